@@ -1,0 +1,173 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// PolicyAssignment is one policy in one member. The hub writes it: the spec says which revision the member runs, and
+// the status holds the result and all that must survive a restart. Deleting it deletes nothing in the member.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,shortName=assignment;assignments,categories=fleetgen
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Policy,type=string,JSONPath=`.spec.policy.name`
+// +kubebuilder:printcolumn:name=Member,type=string,JSONPath=`.spec.member`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Triggers,type=integer,JSONPath=`.status.triggers`
+// +kubebuilder:printcolumn:name=Downstreams,type=integer,JSONPath=`.status.downstreams`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Revision,type=string,priority=1,JSONPath=`.spec.revision`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type PolicyAssignment struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says what the member is to do.
+	Spec PolicyAssignmentSpec `json:"spec"`
+	// Status says what it has done.
+	// +optional
+	Status PolicyAssignmentStatus `json:"status,omitzero"`
+}
+
+// PolicyAssignmentList is a list of PolicyAssignments.
+//
+// +kubebuilder:object:root=true
+type PolicyAssignmentList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []PolicyAssignment `json:"items"`
+}
+
+// PolicyAssignmentSpec says what one member is to do for one policy.
+type PolicyAssignmentSpec struct {
+	// Policy names the policy.
+	Policy PolicyReference `json:"policy"`
+	// PolicyUID tells the policy from an earlier one of the same name.
+	PolicyUID types.UID `json:"policyUID"`
+	// Member names the MemberCluster.
+	Member string `json:"member"`
+	// Revision names the ControllerRevision to enforce. It is empty until the first rollout reaches the member.
+	// +optional
+	Revision string `json:"revision,omitempty"`
+	// Start is when the policy started on the member, by the clock of the hub's API server.
+	Start metav1.Time `json:"start"`
+	// Suspend follows the policy's.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+	// Removal is set while the policy leaves the member.
+	// +optional
+	Removal Removal `json:"removal,omitempty"`
+	// Approved is the ID of held deletions that may go ahead. `hub approve` sets it.
+	// +optional
+	Approved string `json:"approved,omitempty"`
+}
+
+// PolicyReference identifies a policy by name.
+type PolicyReference struct {
+	// Group is fleetgen.io or policies.kyverno.io.
+	Group string `json:"group"`
+	// Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+	Kind string `json:"kind"`
+	// Namespace is that of a NamespacedGeneratingPolicy.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the policy's name.
+	Name string `json:"name"`
+}
+
+// String gives the reference as group/kind/namespace/name.
+func (r PolicyReference) String() string {
+	return r.Group + "/" + r.Kind + "/" + r.Namespace + "/" + r.Name
+}
+
+// Removal says why a policy leaves a member, and so what becomes of its downstreams.
+//
+// +kubebuilder:validation:Enum=PolicyDeleted;Deselected;Orphan
+type Removal string
+
+// The values of Removal.
+const (
+	// RemovalPolicyDeleted prunes the downstreams.
+	RemovalPolicyDeleted Removal = "PolicyDeleted"
+	// RemovalDeselected prunes them, subject to the brake.
+	RemovalDeselected Removal = "Deselected"
+	// RemovalOrphan releases them.
+	RemovalOrphan Removal = "Orphan"
+)
+
+// PolicyAssignmentStatus is the result of one policy in one member. Its size does not depend on the number of triggers.
+type PolicyAssignmentStatus struct {
+	// ObservedGeneration is the generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Revision is the revision that this status describes.
+	// +optional
+	Revision string `json:"revision,omitempty"`
+	// Conditions holds Ready.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	Counts `json:",inline"`
+
+	// Problems are the first few.
+	// +listType=atomic
+	// +optional
+	Problems []Problem `json:"problems,omitempty"`
+	// Held describes the deletions that wait for approval.
+	// +optional
+	Held *HeldDeletions `json:"held,omitempty"`
+	// ClusterID is the cluster that ledger and kinds belong to.
+	// +optional
+	ClusterID string `json:"clusterID,omitempty"`
+	// Ledger records which triggers have been served.
+	// +optional
+	Ledger Ledger `json:"ledger,omitzero"`
+	// Kinds are the resources that may hold downstreams. Each is recorded before it is first written.
+	// +listType=atomic
+	// +optional
+	Kinds []metav1.GroupVersionResource `json:"kinds,omitempty"`
+}
+
+// HeldDeletions is a set of deletions that the brake holds.
+type HeldDeletions struct {
+	// ID stands for exactly this set of objects.
+	ID string `json:"id"`
+	// Count is the size of the set.
+	Count int32 `json:"count"`
+	// Cause says why it is held.
+	Cause string `json:"cause"`
+	// Objects are the first few.
+	// +listType=atomic
+	Objects []string `json:"objects"`
+}
+
+// Ledger records, in bounded space, which triggers a policy has served in a member. Times are by the member's clock.
+type Ledger struct {
+	// Start is when the policy started on the member.
+	Start metav1.Time `json:"start"`
+	// Events covers creations and changes since the start.
+	// +optional
+	Events Mark `json:"events,omitzero"`
+	// Existing covers the objects that were there before it.
+	// +optional
+	Existing Mark `json:"existing,omitzero"`
+}
+
+// Mark divides served triggers from unserved ones by time, with a few exceptions on either side.
+type Mark struct {
+	// ServedBefore is the time before which all triggers but the pending ones have been served.
+	// +optional
+	ServedBefore metav1.Time `json:"servedBefore,omitzero"`
+	// Pending are digests of the triggers that are still to be served.
+	// +listType=atomic
+	// +optional
+	Pending []string `json:"pending,omitempty"`
+	// Served are digests of later triggers that have been served.
+	// +listType=atomic
+	// +optional
+	Served []string `json:"served,omitempty"`
+}

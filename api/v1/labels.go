@@ -1,0 +1,29 @@
+package v1
+
+// Labels on a downstream. They only select: AnnotationOwner decides whose an object is. A value that does not fit a
+// label is shortened with a hash.
+const (
+	// LabelManagedBy has the value ManagedBy, on the hub's CRDs too.
+	LabelManagedBy  = "app.kubernetes.io/managed-by"
+	LabelHub        = "fleetgen.io/hub"
+	LabelCluster    = "fleetgen.io/cluster"
+	LabelClusterID  = "fleetgen.io/cluster-id"
+	LabelPolicy     = "fleetgen.io/policy"
+	LabelTriggerUID = "fleetgen.io/trigger-uid"
+	LabelSourceUID  = "fleetgen.io/source-uid"
+)
+
+// ManagedBy is the value of LabelManagedBy, and the hub's field manager.
+const ManagedBy = "fleetgen"
+
+// AnnotationOwner, on a downstream, is a JSON object that names its hub, cluster, policy, trigger and source, and the
+// downstream itself.
+const AnnotationOwner = "fleetgen.io/owner"
+
+// Marks on the hub's own objects.
+const (
+	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.
+	LabelMember = "fleetgen.io/member"
+	// Finalizer keeps a policy until it has left every member.
+	Finalizer = "fleetgen.io/downstreams"
+)

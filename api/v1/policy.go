@@ -1,0 +1,304 @@
+package v1
+
+import (
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// GeneratingPolicy creates objects in every selected member for each object that it matches there.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,shortName=gpol,categories=fleetgen
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Members,type=integer,JSONPath=`.status.members`
+// +kubebuilder:printcolumn:name=Members-Ready,type=integer,JSONPath=`.status.readyMembers`
+// +kubebuilder:printcolumn:name=Downstreams,type=integer,JSONPath=`.status.downstreams`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type GeneratingPolicy struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says what to generate, for which objects, in which members.
+	Spec PolicySpec `json:"spec"`
+	// Status sums up the policy over all members.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status PolicyStatus `json:"status,omitzero"`
+}
+
+// NamespacedGeneratingPolicy is a GeneratingPolicy confined to the members' namespace of the same name as its own.
+// It acts there as the ServiceAccount "fleetgen", and cannot read the hub.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=ngpol,categories=fleetgen
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Members,type=integer,JSONPath=`.status.members`
+// +kubebuilder:printcolumn:name=Members-Ready,type=integer,JSONPath=`.status.readyMembers`
+// +kubebuilder:printcolumn:name=Downstreams,type=integer,JSONPath=`.status.downstreams`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type NamespacedGeneratingPolicy struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says what to generate, for which objects, in which members.
+	Spec PolicySpec `json:"spec"`
+	// Status sums up the policy over all members.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status PolicyStatus `json:"status,omitzero"`
+}
+
+// GeneratingPolicyList is a list of GeneratingPolicies.
+//
+// +kubebuilder:object:root=true
+type GeneratingPolicyList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []GeneratingPolicy `json:"items"`
+}
+
+// NamespacedGeneratingPolicyList is a list of NamespacedGeneratingPolicies.
+//
+// +kubebuilder:object:root=true
+type NamespacedGeneratingPolicyList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []NamespacedGeneratingPolicy `json:"items"`
+}
+
+// PolicySpec is the spec of both policy kinds.
+//
+// +kubebuilder:validation:XValidation:rule="(has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)",message="set either matchConstraints or oncePerCluster"
+type PolicySpec struct {
+	// ClusterSelector picks members by their labels. Without it the policy runs in all of them.
+	// +optional
+	ClusterSelector *ClusterSelector `json:"clusterSelector,omitempty"`
+
+	// MatchConstraints picks the triggers: the objects in a member for which the policy generates.
+	// +kubebuilder:validation:XValidation:rule="has(self.resourceRules) && size(self.resourceRules) > 0",message="resourceRules needs at least one entry"
+	// +optional
+	MatchConstraints *admissionv1.MatchResources `json:"matchConstraints,omitempty"`
+
+	// OncePerCluster makes the member itself the one trigger, in place of matchConstraints.
+	// +optional
+	OncePerCluster bool `json:"oncePerCluster,omitempty"`
+
+	// MatchConditions are CEL expressions that must all be true for a trigger.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	MatchConditions []admissionv1.MatchCondition `json:"matchConditions,omitempty"`
+
+	// Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+	// ones before it.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Variables []Variable `json:"variables,omitempty"`
+
+	// Generate lists what to make for each trigger. Nothing is written unless every entry evaluates.
+	// +kubebuilder:validation:MinItems=1
+	// +listType=atomic
+	Generate []Generation `json:"generate"`
+
+	// Evaluation says when the policy runs and whether its downstreams are kept in sync.
+	// +optional
+	Evaluation Evaluation `json:"evaluation,omitzero"`
+
+	// UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+	// downstream's whole body, and fields that others add are removed.
+	// +optional
+	UseServerSideApply bool `json:"useServerSideApply,omitempty"`
+
+	// IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+	// to others.
+	// +kubebuilder:validation:items:Pattern=`^(/([^/~]|~[01])+)+$`
+	// +listType=atomic
+	// +optional
+	IgnoreFields []string `json:"ignoreFields,omitempty"`
+
+	// RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+	// deletion obeys prune.stateful and prune.limit.
+	// +optional
+	RecreateOnImmutable bool `json:"recreateOnImmutable,omitempty"`
+
+	// Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+	// Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+	// +optional
+	Adopt AdoptMode `json:"adopt,omitempty"`
+
+	// Prune limits what the policy may delete.
+	// +optional
+	Prune Prune `json:"prune,omitzero"`
+
+	// Rollout stages each new revision over the members. Without it all get the revision at once.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
+
+	// Suspend stops every write, repairs included, until it is unset.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+
+	// AuditAnnotations are shown on the Event that reports what was generated.
+	// +listType=atomic
+	// +optional
+	AuditAnnotations []admissionv1.AuditAnnotation `json:"auditAnnotations,omitempty"`
+
+	// WebhookConfiguration is accepted so that Kyverno's manifests apply. It has no effect.
+	// +optional
+	WebhookConfiguration *WebhookConfiguration `json:"webhookConfiguration,omitempty"`
+}
+
+// Variable is a named CEL expression.
+type Variable struct {
+	// Name is a CEL identifier.
+	// +kubebuilder:validation:MinLength=1
+	Name string `json:"name"`
+	// Expression gives the value.
+	// +kubebuilder:validation:MinLength=1
+	Expression string `json:"expression"`
+}
+
+// Generation is one step of generating.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.expression) != has(self.template)",message="set either expression or template"
+type Generation struct {
+	// Expression is CEL that calls generator.apply.
+	// +kubebuilder:validation:MinLength=1
+	// +optional
+	Expression string `json:"expression,omitempty"`
+	// Template gives the objects as YAML.
+	// +optional
+	Template *Template `json:"template,omitempty"`
+}
+
+// Template is one or more objects written as YAML.
+type Template struct {
+	// Value holds the YAML documents.
+	// +kubebuilder:validation:MinLength=1
+	Value string `json:"value"`
+	// Interpolate is "cel" to evaluate (( … )) placeholders, or "none" (the default) to take the text as it is.
+	// +optional
+	Interpolate Interpolation `json:"interpolate,omitempty"`
+}
+
+// Interpolation says whether a template has placeholders.
+//
+// +kubebuilder:validation:Enum=none;cel
+type Interpolation string
+
+// The values of Interpolation.
+const (
+	InterpolateNone Interpolation = "none"
+	InterpolateCEL  Interpolation = "cel"
+)
+
+// Evaluation says when a policy runs.
+type Evaluation struct {
+	// Admission, on by default, takes up objects that are created, changed or deleted after the policy starts.
+	// +optional
+	Admission Toggle `json:"admission,omitzero"`
+	// GenerateExisting also takes up objects that were there before the policy started.
+	// +optional
+	GenerateExisting Toggle `json:"generateExisting,omitzero"`
+	// Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+	// served once.
+	// +optional
+	Synchronize Toggle `json:"synchronize,omitzero"`
+	// OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+	// selecting a member.
+	// +optional
+	OrphanDownstreamOnPolicyDelete Toggle `json:"orphanDownstreamOnPolicyDelete,omitzero"`
+	// SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+	// when it is false, a downstream never triggers its own policy.
+	// +optional
+	SkipBackgroundRequests *bool `json:"skipBackgroundRequests,omitempty"`
+}
+
+// Toggle turns a behaviour on or off.
+type Toggle struct {
+	// Enabled turns it on.
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+}
+
+// On reports whether the toggle is set to true.
+func (t Toggle) On() bool { return t.Enabled != nil && *t.Enabled }
+
+// Off reports whether the toggle is set to false. An unset toggle is neither on nor off.
+func (t Toggle) Off() bool { return t.Enabled != nil && !*t.Enabled }
+
+// AdoptMode says which existing objects a policy may take over.
+//
+// +kubebuilder:validation:Enum=Never;Kyverno;Always
+type AdoptMode string
+
+// The values of AdoptMode.
+const (
+	AdoptNever   AdoptMode = "Never"
+	AdoptKyverno AdoptMode = "Kyverno"
+	AdoptAlways  AdoptMode = "Always"
+)
+
+// Prune limits what a policy may delete.
+type Prune struct {
+	// Clones deletes clones too when the policy is deleted or stops selecting a member.
+	// +optional
+	Clones bool `json:"clones,omitempty"`
+	// Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+	// PersistentVolumeClaims. Otherwise they are released.
+	// +optional
+	Stateful bool `json:"stateful,omitempty"`
+	// Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+	// without approval. The default is 25, and 0 turns the brake off.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Limit *int32 `json:"limit,omitempty"`
+}
+
+// Rollout stages a revision over the members.
+type Rollout struct {
+	// Waves go in order. A member is in the first that selects it, and members in none go last.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=16
+	Waves []Wave `json:"waves"`
+	// TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+	// selected members, rounded down. The default is 0.
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 : self.matches('^(100|[1-9]?[0-9])%$')",message="must be a count or a percentage such as 10%"
+	// +optional
+	TolerateFailures *intstr.IntOrString `json:"tolerateFailures,omitempty"`
+}
+
+// Wave is one stage of a rollout.
+type Wave struct {
+	// Name is shown in status.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+	Name string `json:"name"`
+	// ClusterSelector picks the wave's members. Without it the wave takes all that are in no earlier wave.
+	// +optional
+	ClusterSelector *ClusterSelector `json:"clusterSelector,omitempty"`
+	// Soak is how long the wave's members must have been Ready before the next wave begins, such as 10m.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:Pattern=`^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$`
+	// +optional
+	Soak metav1.Duration `json:"soak,omitzero"`
+}
+
+// WebhookConfiguration has no effect.
+type WebhookConfiguration struct {
+	// TimeoutSeconds has no effect.
+	// +optional
+	TimeoutSeconds *int32 `json:"timeoutSeconds,omitempty"`
+}

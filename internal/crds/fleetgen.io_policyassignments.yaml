@@ -1,0 +1,363 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: policyassignments.fleetgen.io
+spec:
+  group: fleetgen.io
+  names:
+    categories:
+    - fleetgen
+    kind: PolicyAssignment
+    listKind: PolicyAssignmentList
+    plural: policyassignments
+    shortNames:
+    - assignment
+    - assignments
+    singular: policyassignment
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.policy.name
+      name: Policy
+      type: string
+    - jsonPath: .spec.member
+      name: Member
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.triggers
+      name: Triggers
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.revision
+      name: Revision
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PolicyAssignment is one policy in one member. The hub writes it: the spec says which revision the member runs, and
+          the status holds the result and all that must survive a restart. Deleting it deletes nothing in the member.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what the member is to do.
+            properties:
+              approved:
+                description: Approved is the ID of held deletions that may go ahead.
+                  `hub approve` sets it.
+                type: string
+              member:
+                description: Member names the MemberCluster.
+                type: string
+              policy:
+                description: Policy names the policy.
+                properties:
+                  group:
+                    description: Group is fleetgen.io or policies.kyverno.io.
+                    type: string
+                  kind:
+                    description: Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+                    type: string
+                  name:
+                    description: Name is the policy's name.
+                    type: string
+                  namespace:
+                    description: Namespace is that of a NamespacedGeneratingPolicy.
+                    type: string
+                required:
+                - group
+                - kind
+                - name
+                type: object
+              policyUID:
+                description: PolicyUID tells the policy from an earlier one of the
+                  same name.
+                type: string
+              removal:
+                description: Removal is set while the policy leaves the member.
+                enum:
+                - PolicyDeleted
+                - Deselected
+                - Orphan
+                type: string
+              revision:
+                description: Revision names the ControllerRevision to enforce. It
+                  is empty until the first rollout reaches the member.
+                type: string
+              start:
+                description: Start is when the policy started on the member, by the
+                  clock of the hub's API server.
+                format: date-time
+                type: string
+              suspend:
+                description: Suspend follows the policy's.
+                type: boolean
+            required:
+            - member
+            - policy
+            - policyUID
+            - start
+            type: object
+          status:
+            description: Status says what it has done.
+            properties:
+              clusterID:
+                description: ClusterID is the cluster that ledger and kinds belong
+                  to.
+                type: string
+              conditions:
+                description: Conditions holds Ready.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              held:
+                description: Held describes the deletions that wait for approval.
+                properties:
+                  cause:
+                    description: Cause says why it is held.
+                    type: string
+                  count:
+                    description: Count is the size of the set.
+                    format: int32
+                    type: integer
+                  id:
+                    description: ID stands for exactly this set of objects.
+                    type: string
+                  objects:
+                    description: Objects are the first few.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - cause
+                - count
+                - id
+                - objects
+                type: object
+              kinds:
+                description: Kinds are the resources that may hold downstreams. Each
+                  is recorded before it is first written.
+                items:
+                  description: |-
+                    GroupVersionResource unambiguously identifies a resource.  It doesn't anonymously include GroupVersion
+                    to avoid automatic coercion.  It doesn't use a GroupVersion to avoid custom marshalling
+                  properties:
+                    group:
+                      type: string
+                    resource:
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              ledger:
+                description: Ledger records which triggers have been served.
+                properties:
+                  events:
+                    description: Events covers creations and changes since the start.
+                    properties:
+                      pending:
+                        description: Pending are digests of the triggers that are
+                          still to be served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      served:
+                        description: Served are digests of later triggers that have
+                          been served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      servedBefore:
+                        description: ServedBefore is the time before which all triggers
+                          but the pending ones have been served.
+                        format: date-time
+                        type: string
+                    type: object
+                  existing:
+                    description: Existing covers the objects that were there before
+                      it.
+                    properties:
+                      pending:
+                        description: Pending are digests of the triggers that are
+                          still to be served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      served:
+                        description: Served are digests of later triggers that have
+                          been served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      servedBefore:
+                        description: ServedBefore is the time before which all triggers
+                          but the pending ones have been served.
+                        format: date-time
+                        type: string
+                    type: object
+                  start:
+                    description: Start is when the policy started on the member.
+                    format: date-time
+                    type: string
+                required:
+                - start
+                type: object
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              revision:
+                description: Revision is the revision that this status describes.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

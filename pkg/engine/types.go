@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Options say how to compile a policy.
+type Options struct {
+	// Namespace is that of a NamespacedGeneratingPolicy, and empty for a GeneratingPolicy.
+	Namespace string
+	Limits    Limits
+}
+
+// Limits bound one evaluation. A zero field takes its value from DefaultLimits.
+type Limits struct {
+	Cost    uint64
+	Timeout time.Duration
+	Objects int
+	Bytes   int64
+}
+
+// DefaultLimits returns the limits that apply unless others are given.
+func DefaultLimits() Limits {
+	return Limits{Cost: 10_000_000, Timeout: 5 * time.Second, Objects: 5000, Bytes: 64 << 20}
+}
+
+// Resource is a kind as a cluster serves it.
+type Resource struct {
+	schema.GroupVersionResource
+	Kind       string
+	Namespaced bool
+}
+
+// Operations are the events on a trigger that a policy's rules name.
+type Operations struct {
+	Create, Update, Delete bool
+	// Status is an update of the status alone.
+	Status bool
+}
+
+// Cluster is the member as CEL sees it.
+type Cluster struct {
+	Name, ID, KubernetesVersion string
+	Labels, Annotations         map[string]string
+}
+
+// Read is one lookup by a policy.
+type Read struct {
+	// Hub is true for a read of the hub, and false for one of the member.
+	Hub       bool
+	Resource  schema.GroupVersionResource
+	Namespace string
+	// Name is empty for a list.
+	Name string
+	// Subresource may go with a name.
+	Subresource string
+	// Selector may go with a list. It is a label selector in canonical form.
+	Selector string
+}
+
+// Reader is an evaluation's view of one member and the hub. The engine does not modify what it returns.
+type Reader interface {
+	// Read returns the objects that a read finds. A missing object is no error.
+	Read(ctx context.Context, read Read) ([]*unstructured.Unstructured, error)
+	// Namespace returns a trigger's namespace, or nil. It is apart from Read because a namespaced policy sees its own
+	// Namespace though it may read no cluster-scoped kind.
+	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)
+	// Resolve finds a kind in the member.
+	Resolve(ctx context.Context, kind schema.GroupVersionKind) (Resource, error)
+}
+
+// Input is all that an evaluation depends on.
+type Input struct {
+	// Trigger is nil for a oncePerCluster policy.
+	Trigger *unstructured.Unstructured
+	// Resource is the trigger's.
+	Resource Resource
+	// Deleted says that Trigger is the last state of a deleted object.
+	Deleted    bool
+	Cluster    Cluster
+	Reader     Reader
+	Exceptions []*Exception
+	// Seed returns the secret from which random() derives its values. It is called only if random() is.
+	Seed func(ctx context.Context) ([]byte, error)
+}
+
+// Result is what a policy wants for one trigger. After an error it holds no objects, but Reads and Sensitive are set.
+type Result struct {
+	// Skipped says why the trigger does not match. It is empty if it does.
+	Skipped string
+	// ExemptBy names the exception that covers the trigger in full, if any.
+	ExemptBy string
+	// Objects are in the order in which to write them.
+	Objects []Desired
+	// Reads are all the lookups made, misses and lists included.
+	Reads []Read
+	// Missing are the reads of one object that found none.
+	Missing []Read
+	// Waiting is true if generator.apply skipped a null element, so that Objects is incomplete.
+	Waiting bool
+	// Random is true if random() was called.
+	Random bool
+	// Sensitive is true if the trigger, a source or an output is a Secret. Text that may echo the objects' values
+	// must then not be shown.
+	Sensitive bool
+	// Audit holds the audit annotations that are not empty.
+	Audit map[string]string
+	// ExceptionErrors holds, by name, the exceptions that could not be evaluated and so did not apply.
+	ExceptionErrors map[string]error
+}
+
+// Desired is an object that a policy wants. It belongs to the caller.
+type Desired struct {
+	Object   *unstructured.Unstructured
+	Resource Resource
+	// Source is set for a clone.
+	Source *Source
+}
+
+// Source is the object that a clone copies.
+type Source struct {
+	// Read finds that one object, even if the policy got it from a list.
+	Read Read
+	UID  types.UID
+}
