@@ -1,0 +1,132 @@
+package testbed
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+)
+
+const auditPolicy = `
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules:
+  - {level: None, users: [` + AdminUser + `, "system:apiserver", "system:anonymous"]}
+  - {level: Metadata, verbs: [watch], omitStages: [ResponseComplete]}
+  - {level: Metadata}
+`
+
+// Request is one request as the API server recorded it.
+type Request struct {
+	Time time.Time
+	// User is who authenticated, and As is whom they impersonated, if anyone.
+	User, As string
+	Verb     string
+	// Resource is a plural, with any subresource after a slash. It is empty for discovery and the like.
+	Resource, Namespace, Name string
+	DryRun                    bool
+	Code                      int
+}
+
+func (r Request) String() string {
+	return fmt.Sprintf("%s %s %s/%s: %d", r.Verb, r.Resource, r.Namespace, r.Name, r.Code)
+}
+
+// Requests is a part of an audit log, oldest first.
+type Requests []Request
+
+// Where returns the requests that keep accepts.
+func (rs Requests) Where(keep func(Request) bool) Requests {
+	var kept Requests
+	for _, r := range rs {
+		if keep(r) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+// Verb returns the requests with one of these verbs.
+func (rs Requests) Verb(verbs ...string) Requests {
+	return rs.Where(func(r Request) bool { return slices.Contains(verbs, r.Verb) })
+}
+
+// Resource returns the requests for one resource.
+func (rs Requests) Resource(resource string) Requests {
+	return rs.Where(func(r Request) bool { return r.Resource == resource })
+}
+
+// WriteAttempts returns the requests that asked for a change, whatever the answer. A dry run is none.
+func (rs Requests) WriteAttempts() Requests {
+	return rs.Verb("create", "update", "patch", "delete", "deletecollection").Where(func(r Request) bool { return !r.DryRun })
+}
+
+// Writes returns the write attempts that succeeded.
+func (rs Requests) Writes() Requests {
+	return rs.WriteAttempts().Where(func(r Request) bool { return r.Code < http.StatusMultipleChoices })
+}
+
+// Audit reads a cluster's audit log. A request is recorded as its answer ends, so its effect can be seen a moment
+// before its record; a watch is recorded as it starts.
+type Audit struct {
+	path string
+
+	mu       sync.Mutex
+	offset   int64
+	requests Requests
+}
+
+// Requests returns every request so far, reading only what is new. To look at a span, slice the result from an
+// earlier one's length.
+func (a *Audit) Requests() (Requests, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	file, err := os.Open(a.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if _, err := file.Seek(a.offset, io.SeekStart); err != nil {
+		return nil, err
+	}
+	for lines := bufio.NewReader(file); ; {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) { // an unfinished line is read again next time
+			return slices.Clip(a.requests), nil
+		}
+		var event auditv1.Event
+		if err := errors.Join(err, json.Unmarshal(line, &event)); err != nil {
+			return nil, fmt.Errorf("read the audit log: %w", err)
+		}
+		a.offset += int64(len(line))
+		a.requests = append(a.requests, requestOf(&event))
+	}
+}
+
+func requestOf(event *auditv1.Event) Request {
+	r := Request{
+		Time: event.RequestReceivedTimestamp.Time, User: event.User.Username, Verb: event.Verb,
+		DryRun: strings.Contains(event.RequestURI, "dryRun="),
+	}
+	if as := event.ImpersonatedUser; as != nil {
+		r.As = as.Username
+	}
+	if object := event.ObjectRef; object != nil {
+		r.Resource = strings.TrimSuffix(object.Resource+"/"+object.Subresource, "/")
+		r.Namespace, r.Name = object.Namespace, object.Name
+	}
+	if status := event.ResponseStatus; status != nil {
+		r.Code = int(status.Code)
+	}
+	return r
+}

@@ -1,0 +1,79 @@
+package testbed
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const controllerManager = "kube-controller-manager"
+
+// Root returns the root directory of the repository.
+var Root = sync.OnceValues(func() (string, error) {
+	dir, err := output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}"))
+	return strings.TrimSpace(dir), err
+})
+
+// HubBinary builds the hub once, with the race detector if this program has it, and returns its path.
+var HubBinary = sync.OnceValues(func() (string, error) {
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	info, ok := debug.ReadBuildInfo()
+	race := ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	path := filepath.Join(root, "bin", "hub")
+	if race {
+		path += "-race"
+	}
+	_, err = output(exec.Command("go", "build", "-C", root, fmt.Sprintf("-race=%t", race), "-o", path, "./cmd/hub"))
+	return path, err
+})
+
+// RunHub runs a hub command, such as crds or approve, to its end and returns what it printed.
+func RunHub(args ...string) (string, error) {
+	path, err := HubBinary()
+	if err != nil {
+		return "", err
+	}
+	return output(exec.Command(path, args...))
+}
+
+// HasControllerManager reports whether kube-controller-manager is installed. setup-envtest does not supply it.
+func HasControllerManager() bool {
+	_, err := Program(controllerManager)
+	return err == nil
+}
+
+// Program returns the path of a Kubernetes program, such as kubectl.
+func Program(name string) (string, error) {
+	dir := os.Getenv("KUBEBUILDER_ASSETS")
+	if dir == "" {
+		root, err := Root()
+		if err != nil {
+			return "", err
+		}
+		dir = filepath.Join(root, "bin", "k8s")
+	}
+	path, err := exec.LookPath(filepath.Join(dir, name))
+	if err != nil {
+		return "", fmt.Errorf("%w: run `make control-plane`, or set KUBEBUILDER_ASSETS", err)
+	}
+	return path, nil
+}
+
+func output(command *exec.Cmd) (string, error) {
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", command, err, &stderr)
+	}
+	return string(stdout), err
+}
