@@ -1,0 +1,25 @@
+# Every namespace with a "team" label gets a clone of one Secret on the hub. Rotate it there, and every clone follows.
+#
+#   kubectl -n fleetgen-sources create secret docker-registry regcred --from-file=.dockerconfigjson=config.json
+#
+# Until that Secret exists, the policy's status says that it waits for it. If the Secret is deleted, the clones stay
+# until `hub approve pull-secret`.
+apiVersion: fleetgen.io/v1
+kind: GeneratingPolicy
+metadata:
+  name: pull-secret
+spec:
+  evaluation:
+    synchronize: {enabled: true}
+    generateExisting: {enabled: true}
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [namespaces]
+        operations: [CREATE, UPDATE]
+    objectSelector:
+      matchExpressions:
+        - {key: team, operator: Exists}
+  generate:
+    - expression: generator.apply(object.metadata.name, [hub.get("v1", "secrets", "fleetgen-sources", "regcred")])
