@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/common/types"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/manifest"
+)
+
+const maxAuditValue = 10 << 10
+
+// These are names that an expression may mention: see expr.Program.Names.
+var (
+	randomNames  = []string{"random()", "random.random()"}
+	triggerNames = []string{"object", "oldObject", "request"}
+	readNames    = []string{".get()", ".Get()", ".list()", ".List()"}
+	// revealingNames are the ways from a Secret to its values. An annotation may hold a copy of them.
+	revealingNames = []string{
+		".data", ".stringData", ".annotations", expr.AnyField,
+		"json.marshal()", "json.encode()", ".format()", "listObjToMap()", ".listObjToMap()",
+	}
+)
+
+func (e *evaluation) audit(run *expr.Run) error {
+	for _, annotation := range e.policy.audit {
+		value, err := run.Eval(annotation.Program)
+		if err != nil {
+			return err
+		}
+		if text, _ := value.(types.String); text != "" {
+			put(&e.result.Audit, annotation.name, string(text))
+		}
+	}
+	// Masking comes last, since any annotation may be the one that reads a Secret.
+	for _, annotation := range e.policy.audit {
+		text, ok := e.result.Audit[annotation.name]
+		if !ok {
+			continue
+		}
+		if e.result.Sensitive && (e.mayDeriveFromSecret(annotation.Program) || e.quotesSecret(text)) {
+			text = withheld
+		}
+		e.result.Audit[annotation.name] = truncate(text, maxAuditValue)
+	}
+	return nil
+}
+
+// mayDeriveFromSecret judges by the expression, so that it also catches a value that was transformed.
+func (e *evaluation) mayDeriveFromSecret(p *expr.Program) bool {
+	triggerIsSecret := e.in.Resource.GroupResource() == secrets
+	readSecret := slices.ContainsFunc(e.result.Reads, func(r Read) bool { return r.Resource.GroupResource() == secrets })
+	reaches := triggerIsSecret && p.Names.HasAny(triggerNames...) || readSecret && p.Names.HasAny(readNames...)
+	return reaches && p.Names.HasAny(revealingNames...) || p.Names.HasAny(randomNames...)
+}
+
+// quotesSecret reports whether a text holds a value of a Secret that was read or generated.
+func (e *evaluation) quotesSecret(text string) bool {
+	quotes := func(object *unstructured.Unstructured) bool {
+		if !manifest.IsSecret(object) {
+			return false
+		}
+		data, _ := object.Object["data"].(map[string]any)
+		for _, value := range data {
+			encoded, _ := value.(string)
+			raw, _ := base64.StdEncoding.DecodeString(encoded)
+			for _, form := range []string{strings.TrimRight(encoded, "="), strings.TrimSpace(string(raw))} {
+				if form != "" && strings.Contains(text, form) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(e.given, quotes) || slices.ContainsFunc(e.outputs, func(o output) bool { return quotes(o.object) })
+}

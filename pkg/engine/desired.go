@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+var definitions = schema.GroupResource{Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}
+
+// identity says which object in a member is meant.
+type identity struct {
+	resource        schema.GroupResource
+	namespace, name string
+}
+
+// desired resolves the outputs' kinds, which must wait for the last since any may define one, and orders them.
+func (e *evaluation) desired() ([]Desired, error) {
+	var out []Desired
+	seen := make(map[identity]output, len(e.outputs))
+	for _, o := range e.outputs {
+		resource, err := e.place(o.object)
+		if err != nil {
+			return nil, e.faultIn(o, err)
+		}
+		id := identity{resource.GroupResource(), o.object.GetNamespace(), o.object.GetName()}
+		if e.isOwnSource(o, id) {
+			continue
+		}
+		if first, ok := seen[id]; ok {
+			if !reflect.DeepEqual(first.object.Object, o.object.Object) {
+				return nil, e.faultIn(o, fmt.Errorf("%s already generated it with other content", first.path))
+			}
+			continue
+		}
+		seen[id] = o
+		d := Desired{Object: o.object, Resource: resource}
+		if o.source.object != nil {
+			d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID()}
+		}
+		out = append(out, d)
+	}
+	slices.SortStableFunc(out, func(a, b Desired) int { return cmp.Compare(rank(a.Resource), rank(b.Resource)) })
+	return out, nil
+}
+
+func (e *evaluation) faultIn(o output, err error) error {
+	return fmt.Errorf("%s: %s %s: %w", o.path, e.show(o.object.GetKind()), e.quote(o.object.GetName()), err)
+}
+
+// rank puts first what other objects need.
+func rank(resource Resource) int {
+	switch resource.GroupResource() {
+	case namespaces.GroupResource():
+		return 0
+	case definitions:
+		return 1
+	}
+	return 2
+}
+
+// isOwnSource reports whether writing an output would overwrite the object that it copies.
+func (e *evaluation) isOwnSource(o output, id identity) bool {
+	read := o.source.read
+	gone := e.in.Deleted && o.source.object == e.in.Trigger
+	return !read.Hub && !gone && id == identity{read.Resource.GroupResource(), read.Namespace, read.Name}
+}
+
+// place finds an object's resource, and makes its namespace agree with the scope.
+func (e *evaluation) place(object *unstructured.Unstructured) (Resource, error) {
+	version, err := e.parseAPIVersion(object.GetAPIVersion())
+	if err := cmp.Or(err, e.checkName(object.GetName())); err != nil {
+		return Resource{}, err
+	}
+	kind := version.WithKind(object.GetKind())
+	resource, err := e.resolve(kind)
+	if err != nil {
+		var defined bool
+		if resource, defined = e.definedByOutput(kind); !defined {
+			return Resource{}, err
+		}
+		put(&e.kinds, kind, resource)
+	}
+	switch {
+	case resource.Namespaced && object.GetNamespace() == "":
+		return Resource{}, errors.New("the kind is namespaced, and no namespace is given")
+	case resource.Namespaced:
+		return resource, e.checkNamespace(object.GetNamespace())
+	case e.policy.namespace != "":
+		return Resource{}, errors.New("a NamespacedGeneratingPolicy cannot generate a cluster-scoped kind; use a GeneratingPolicy")
+	}
+	object.SetNamespace("")
+	return resource, nil
+}
+
+// definedByOutput finds a kind in the CustomResourceDefinitions among the outputs.
+func (e *evaluation) definedByOutput(kind schema.GroupVersionKind) (Resource, bool) {
+	for _, o := range e.outputs {
+		spec := func(path ...string) string {
+			text, _, _ := unstructured.NestedString(o.object.Object, append([]string{"spec"}, path...)...)
+			return text
+		}
+		if o.object.GroupVersionKind().GroupKind() != (schema.GroupKind{Group: definitions.Group, Kind: "CustomResourceDefinition"}) ||
+			spec("group") != kind.Group || spec("names", "kind") != kind.Kind {
+			continue
+		}
+		if plural := spec("names", "plural"); len(content.IsDNS1123Label(plural)) == 0 && definesVersion(o.object, kind.Version) {
+			return Resource{
+				GroupVersionResource: kind.GroupVersion().WithResource(plural), Kind: kind.Kind, Namespaced: spec("scope") == "Namespaced",
+			}, true
+		}
+	}
+	return Resource{}, false
+}
+
+func definesVersion(definition *unstructured.Unstructured, name string) bool {
+	field, _, _ := unstructured.NestedFieldNoCopy(definition.Object, "spec", "versions")
+	versions, _ := field.([]any)
+	return slices.ContainsFunc(versions, func(version any) bool {
+		fields, _ := version.(map[string]any)
+		return fields["name"] == name
+	})
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	apitypes "k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/random"
+)
+
+// evaluation is the state of one call of Evaluate, and the host of its expressions.
+type evaluation struct {
+	ctx    context.Context
+	policy *Policy
+	in     Input
+	result Result
+
+	operations                   Operations
+	allowedImages, allowedValues []string
+	now                          time.Time
+	seed                         []byte
+	// ordinals counts the calls of random() for each site and pattern.
+	ordinals map[random.Call]uint64
+
+	namespace *unstructured.Unstructured
+	reads     map[Read]ref.Val
+	kinds     map[schema.GroupVersionKind]Resource
+	// given holds the trigger and every object that was read, and sources indexes them.
+	given   []*unstructured.Unstructured
+	sources map[apitypes.UID]source
+
+	outputs []output
+	// A placeholder's value is copied twice, into its document and out of it, so each copy has its own budget.
+	outputBudget, placeholderBudget, textBudget plain.Budget
+}
+
+// Evaluate returns what the policy wants for one trigger. It modifies nothing in the input.
+//
+// An error of in.Reader or in.Seed always fails it, and can be found with errors.Is and errors.As.
+func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, p.timedOut)
+	defer cancel()
+	size := plain.Budget(p.limits.Bytes)
+	e := &evaluation{ctx: ctx, policy: p, in: in, outputBudget: size, placeholderBudget: size, textBudget: size}
+	if err := cmp.Or(e.evaluate(), context.Cause(ctx)); err != nil {
+		r := e.result
+		return Result{
+			Reads: r.Reads, Missing: r.Missing, Random: r.Random, Sensitive: e.Withhold(), ExceptionErrors: r.ExceptionErrors,
+		}, err
+	}
+	return e.result, nil
+}
+
+func (e *evaluation) evaluate() (err error) {
+	if e.result.Skipped, err = e.checkConstraints(); err != nil || e.result.Skipped != "" {
+		return err
+	}
+	if err := e.applyExceptions(); err != nil || e.result.ExemptBy != "" {
+		return err
+	}
+	run := expr.NewRun(e.ctx, e, e.policy.limits.Cost)
+	unmet, err := firstUnmet(run, e.policy.conditions)
+	if err != nil {
+		return err
+	}
+	if unmet != nil {
+		e.result.Skipped = fmt.Sprintf("match condition %q is false", unmet.name)
+		return nil
+	}
+	for _, s := range e.policy.steps {
+		if err := e.generate(run, s); err != nil {
+			return err
+		}
+	}
+	if err := e.audit(run); err != nil {
+		return err
+	}
+	e.result.Objects, err = e.desired()
+	return err
+}
+
+// checkConstraints says why the trigger is outside the policy's matchConstraints, or returns "".
+func (e *evaluation) checkConstraints() (string, error) {
+	p, trigger := e.policy, e.in.Trigger
+	switch {
+	case p.match == nil && trigger == nil:
+		e.operations.Create = true
+		return "", nil
+	case p.match == nil:
+		return "the policy is oncePerCluster, and no object triggers it", nil
+	case trigger == nil:
+		return "", errors.New("the policy has matchConstraints, and needs a trigger")
+	}
+	e.remember(Read{Resource: e.in.Resource.GroupVersionResource}, trigger)
+	e.operations = p.Operations(e.in.Resource, trigger.GetName())
+	switch ops := e.operations; {
+	case p.namespace != "" && e.triggerNamespace() != p.namespace:
+		return fmt.Sprintf("the object is outside the policy's namespace %q", p.namespace), nil
+	case e.in.Deleted && !ops.Delete:
+		return "no resource rule matches the object's deletion, or an exclusion does", nil
+	case !e.in.Deleted && !ops.Create && !ops.Update && !ops.Status:
+		return "no resource rule matches the object's creation or update, or an exclusion does", nil
+	case !selects(p.match.objects, trigger):
+		return fmt.Sprintf("the object's labels do not match the objectSelector %q", p.match.objects), nil
+	case p.match.namespaces.Empty():
+		return "", nil
+	}
+	namespace, err := e.namespaceObject()
+	if err != nil {
+		return "", fmt.Errorf("spec.matchConstraints.namespaceSelector: %w", err)
+	}
+	if namespace != nil && !selects(p.match.namespaces, namespace) {
+		return fmt.Sprintf("the labels of namespace %q do not match the namespaceSelector %q", namespace.GetName(), p.match.namespaces), nil
+	}
+	return "", nil
+}
+
+func selects(selector labels.Selector, object *unstructured.Unstructured) bool {
+	return selector.Empty() || selector.Matches(labels.Set(object.GetLabels()))
+}
+
+// firstUnmet returns the first condition that is false. That outweighs the error of another, unless it ended the run.
+func firstUnmet(run *expr.Run, conditions []named) (*named, error) {
+	var failed error
+	for i := range conditions {
+		value, err := run.Eval(conditions[i].Program)
+		switch {
+		case run.Ended():
+			return nil, err
+		case err != nil:
+			failed = cmp.Or(failed, err)
+		case value == types.False:
+			return &conditions[i], nil
+		}
+	}
+	return nil, failed
+}
+
+// put sets a key of a map that is made on first use.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/google/cel-go/common/types/ref"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/manifest"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
+)
+
+// output is a normalized object whose kind is not yet resolved.
+type output struct {
+	// path is the field that produced it.
+	path   string
+	object *unstructured.Unstructured
+	// source has no object unless this is a clone of something that was read.
+	source source
+}
+
+func (e *evaluation) generate(run *expr.Run, s step) error {
+	if s.template == nil {
+		_, err := run.Eval(s.programs[0])
+		return err
+	}
+	values := make([]any, len(s.programs))
+	for i, program := range s.programs {
+		value, err := run.Eval(program)
+		if err != nil {
+			return err
+		}
+		if values[i], err = e.placeholderBudget.Copy(value); err != nil {
+			return program.Fail(e.explainSize(err))
+		}
+	}
+	if err := e.render(s, values); err != nil {
+		return fmt.Errorf("%s: %w", s.path, e.explainSize(err))
+	}
+	return nil
+}
+
+func (e *evaluation) render(s step, values []any) error {
+	documents, err := s.template.Render(values, &e.textBudget)
+	if err != nil {
+		return err
+	}
+	for i, document := range documents {
+		if err := e.collectDocument(s.path, document); err != nil {
+			return fmt.Errorf("document %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (e *evaluation) collectDocument(path string, document any) error {
+	document, err := e.outputBudget.Copy(document)
+	if err != nil {
+		return err
+	}
+	fields, _ := document.(map[string]any)
+	value, _, _ := unstructured.NestedFieldNoCopy(fields, "metadata", "namespace")
+	namespace, ok := value.(string)
+	if !ok && value != nil {
+		return fmt.Errorf("metadata.namespace must be a string, not %s", plain.TypeName(value))
+	}
+	return e.collect(path, namespace, document)
+}
+
+// apply is generator.apply.
+func (e *evaluation) apply(path string, args []ref.Val) error {
+	last := len(args) - 1
+	texts, err := stringsOf(args[:last])
+	if err != nil {
+		return err
+	}
+	var namespace string
+	if len(texts) > 0 {
+		namespace = texts[0]
+	}
+	value, err := e.outputBudget.Copy(args[last])
+	if err != nil {
+		return e.explainSize(err)
+	}
+	elements, ok := value.([]any)
+	if !ok {
+		return fmt.Errorf("want a list of objects, not %s; put it in [ ]", plain.TypeName(value))
+	}
+	for i, element := range elements {
+		if err := e.collect(path, namespace, element); err != nil {
+			return fmt.Errorf("element %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (e *evaluation) explainSize(err error) error {
+	if errors.Is(err, plain.ErrTooLarge) {
+		return fmt.Errorf("the output is larger than %d bytes; generate less or raise --max-output-size", e.policy.limits.Bytes)
+	}
+	return err
+}
+
+// collect takes an object, null or a list of those.
+func (e *evaluation) collect(path, namespace string, element any) error {
+	namespace, err := e.confine(namespace)
+	if err != nil {
+		return err
+	}
+	fields, _ := element.(map[string]any)
+	items, ok := fields["items"].([]any)
+	if !ok {
+		return e.collectOne(path, namespace, element)
+	}
+	for i, item := range items {
+		if err := e.collectOne(path, namespace, item); err != nil {
+			return fmt.Errorf("item %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (e *evaluation) collectOne(path, namespace string, element any) error {
+	fields, ok := element.(map[string]any)
+	switch limit := e.policy.limits.Objects; {
+	case element == nil:
+		e.result.Waiting = true
+		return nil
+	case !ok:
+		return fmt.Errorf("want an object, not %s", plain.TypeName(element))
+	case len(e.outputs) >= limit:
+		return fmt.Errorf("the policy generates more than %d objects for one trigger; generate less or raise --max-objects", limit)
+	}
+	o := output{path: path, object: &unstructured.Unstructured{Object: fields}}
+	e.result.Sensitive = e.result.Sensitive || manifest.IsSecret(o.object)
+	clone, uid, from := o.object.GetResourceVersion() != "", o.object.GetUID(), o.object.GetNamespace()
+	if err := manifest.Normalize(o.object, e.quote); err != nil {
+		return err
+	}
+	switch {
+	case clone && manifest.IsToken(o.object):
+		return nil
+	case clone:
+		o.source = e.sources[uid]
+		manifest.CleanClone(o.object, o.source.object)
+	case from != "" && from != namespace:
+		// The garbage collector deletes an object whose owner is in another namespace.
+		o.object.SetOwnerReferences(nil)
+	}
+	o.object.SetNamespace(namespace)
+	e.outputs = append(e.outputs, o)
+	return nil
+}

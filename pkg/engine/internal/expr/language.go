@@ -1,0 +1,133 @@
+// Package expr compiles and runs CEL expressions under one budget, with errors that say where they arose.
+//
+// A Program is planned once and shared. What belongs to one evaluation is in a Run, which every call finds through
+// its activation. Calls go through this package's own node in place of cel-go's cost tracker, which takes quadratic
+// time on a long comprehension, charges a call only after making it, and counts each program apart.
+package expr
+
+import (
+	"fmt"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/functions"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
+)
+
+// variablesType is the struct whose fields are a policy's variables.
+var variablesType = cel.ObjectType("fleetgen.Variables")
+
+// Function is a function that the Host implements.
+type Function struct {
+	// Names are its spellings. The Host is called with the first.
+	Names      []string
+	Signatures [][]*cel.Type
+	Result     *cel.Type
+}
+
+// Declarations are what a language has besides the pure libraries and "variables".
+type Declarations struct {
+	Globals map[string]*cel.Type
+	// Structs holds the fields of each object type, by its name. Their values are maps.
+	Structs   map[string]map[string]*cel.Type
+	Functions []Function
+}
+
+// Language is a CEL environment. It is costly to make, and safe to share.
+type Language struct {
+	env     *cel.Env
+	structs map[string]map[string]*cel.Type
+	// hosted maps each spelling of a Host's function to the first.
+	hosted map[string]string
+	// bindings holds implementations by overload ID and by function name.
+	bindings map[string]*functions.Overload
+}
+
+// NewLanguage returns the language that has these declarations.
+func NewLanguage(declared Declarations) (*Language, error) {
+	l := &Language{structs: declared.Structs, hosted: map[string]string{}}
+	options := append(cellib.Options(), cel.Variable("variables", variablesType), rangeFunction())
+	for name, t := range declared.Globals {
+		options = append(options, cel.Variable(name, t))
+	}
+	for _, f := range declared.Functions {
+		for _, name := range f.Names {
+			l.hosted[name] = f.Names[0]
+			options = append(options, f.declare(name))
+		}
+	}
+	var err error
+	if l.env, err = cel.NewEnv(options...); err != nil {
+		return nil, err
+	}
+	l.bindings, err = bindingsOf(l.env)
+	return l, err
+}
+
+func (f Function) declare(name string) cel.EnvOption {
+	// The planner insists on a binding, though the call node never uses it.
+	options := []cel.FunctionOpt{cel.SingletonFunctionBinding(func(...ref.Val) ref.Val { return types.NullValue })}
+	for i, args := range f.Signatures {
+		options = append(options, cel.Overload(fmt.Sprint(name, "_", i), args, f.Result))
+	}
+	return cel.Function(name, options...)
+}
+
+func bindingsOf(env *cel.Env) (map[string]*functions.Overload, error) {
+	bindings := map[string]*functions.Overload{}
+	for _, function := range env.Functions() {
+		overloads, err := function.Bindings()
+		if err != nil {
+			return nil, err
+		}
+		for _, overload := range overloads {
+			bindings[overload.Operator] = overload
+		}
+	}
+	// The planner has its own nodes for these, and the environment only stubs.
+	bindings[operators.Equals] = &functions.Overload{Binary: types.Equal}
+	bindings[operators.NotEquals] = &functions.Overload{Binary: func(a, b ref.Val) ref.Val {
+		return types.Bool(types.Equal(a, b) != types.True)
+	}}
+	return bindings, nil
+}
+
+// provider tells the checker of the declared structs and of the variables compiled so far.
+type provider struct {
+	types.Provider
+	structs   map[string]map[string]*cel.Type
+	variables map[string]*Program
+}
+
+// variables is the value of "variables". It is a function so that no CEL error can print the Run behind it.
+type variables func(*Program) (any, error)
+
+func (p *provider) FindStructType(name string) (*types.Type, bool) {
+	if _, ok := p.structs[name]; ok || name == variablesType.TypeName() {
+		return types.NewTypeTypeWithParam(cel.ObjectType(name)), true
+	}
+	return p.Provider.FindStructType(name)
+}
+
+func (p *provider) FindStructFieldType(name, field string) (*types.FieldType, bool) {
+	if t, ok := p.structs[name][field]; ok {
+		return &types.FieldType{Type: t}, true
+	}
+	variable, ok := p.variables[field]
+	if !ok || name != variablesType.TypeName() {
+		return p.Provider.FindStructFieldType(name, field)
+	}
+	return &types.FieldType{
+		Type:  variable.result,
+		IsSet: func(any) bool { return true },
+		GetFrom: func(target any) (any, error) {
+			if evaluate, ok := target.(variables); ok {
+				return evaluate(variable)
+			}
+			return nil, errNoOverload
+		},
+	}, true
+}

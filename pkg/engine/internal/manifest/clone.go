@@ -1,0 +1,94 @@
+package manifest
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// trackingMarks would make another tool take a clone for its own, and prune or overwrite it.
+var trackingMarks = marks{
+	"app.kubernetes.io/instance", "app.kubernetes.io/managed-by",
+	"argocd.argoproj.io/instance", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id",
+	"kustomize.toolkit.fluxcd.io/*", "helm.toolkit.fluxcd.io/*",
+	"meta.helm.sh/*", "helm.sh/*",
+	"kubectl.kubernetes.io/last-applied-configuration", "applyset.kubernetes.io/*",
+}
+
+// IsToken reports whether an object is a ServiceAccount's token, which is of no use apart from that account.
+func IsToken(object *unstructured.Unstructured) bool {
+	return IsSecret(object) && object.Object["type"] == string(corev1.SecretTypeServiceAccountToken)
+}
+
+// CleanClone drops from a normalized copy what belongs to its source alone. The source is nil if it is unknown.
+func CleanClone(clone, source *unstructured.Unstructured) {
+	metadata := child(clone.Object, "metadata")
+	delete(metadata, "finalizers")
+	trackingMarks.dropFrom(metadata)
+	dropInheritedOwners(clone, source)
+
+	spec := child(clone.Object, "spec")
+	switch clone.GroupVersionKind().GroupKind().String() {
+	case "Service":
+		cleanService(spec)
+	case "PersistentVolumeClaim":
+		delete(spec, "volumeName")
+		marks{
+			"pv.kubernetes.io/*", "volume.kubernetes.io/selected-node",
+			"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner",
+		}.dropFrom(metadata)
+	case "ServiceAccount":
+		delete(clone.Object, "secrets")
+	case "Namespace":
+		marks{corev1.LabelMetadataName}.dropFrom(metadata)
+	case "Job.batch":
+		cleanJob(metadata, spec)
+	case "Deployment.apps":
+		marks{"deployment.kubernetes.io/revision"}.dropFrom(metadata)
+	case "DaemonSet.apps":
+		marks{"deprecated.daemonset.template.generation"}.dropFrom(metadata)
+	}
+}
+
+func dropInheritedOwners(clone, source *unstructured.Unstructured) {
+	owners := slices.DeleteFunc(clone.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+		return source == nil || slices.ContainsFunc(source.GetOwnerReferences(), func(inherited metav1.OwnerReference) bool {
+			return inherited.UID == owner.UID
+		})
+	})
+	if len(owners) == 0 {
+		owners = nil
+	}
+	clone.SetOwnerReferences(owners)
+}
+
+func cleanService(spec map[string]any) {
+	if spec["clusterIP"] != corev1.ClusterIPNone {
+		delete(spec, "clusterIP")
+		delete(spec, "clusterIPs")
+	}
+	delete(spec, "healthCheckNodePort")
+	ports, _ := spec["ports"].([]any)
+	for _, port := range ports {
+		fields, _ := port.(map[string]any)
+		delete(fields, "nodePort")
+	}
+}
+
+func cleanJob(metadata, spec map[string]any) {
+	if manual, _ := spec["manualSelector"].(bool); manual {
+		return
+	}
+	delete(spec, "selector")
+	generated := marks{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
+	generated.dropFrom(metadata)
+	generated.dropFrom(child(child(spec, "template"), "metadata"))
+}
+
+// child returns the map under a key, or nil.
+func child(parent map[string]any, key string) map[string]any {
+	fields, _ := parent[key].(map[string]any)
+	return fields
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/template"
+)
+
+// Policy is a compiled policy. It is immutable, and safe for concurrent use.
+type Policy struct {
+	namespace string
+	limits    Limits
+	timedOut  error
+	// match is nil for a oncePerCluster policy.
+	match      *matcher
+	conditions []named
+	steps      []step
+	audit      []named
+	// mentionsSecret is true if the policy may make a Secret from its own text.
+	mentionsSecret bool
+	// words are the policy's literals.
+	words sets.Set[string]
+}
+
+// named is a condition or an audit annotation.
+type named struct {
+	name string
+	*expr.Program
+}
+
+// step is an entry of spec.generate: one program, or a template with a program for each placeholder.
+type step struct {
+	path     string
+	template *template.Template
+	programs []*expr.Program
+}
+
+// Compile checks a policy and prepares it for evaluation. The Policy does not refer to spec afterwards.
+func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
+	p := &Policy{namespace: opts.Namespace, limits: opts.Limits.orDefaults(), mentionsSecret: mentionsSecret(spec)}
+	p.timedOut = fmt.Errorf("the evaluation took longer than %s; simplify the policy or raise --evaluation-timeout: %w",
+		p.limits.Timeout, context.DeadlineExceeded)
+	var err error
+	if p.match, err = compileMatcher(spec); err != nil {
+		return nil, err
+	}
+	if err := checkIgnoreFields(spec.IgnoreFields); err != nil {
+		return nil, err
+	}
+	c, err := p.newCompiler()
+	if err != nil {
+		return nil, err
+	}
+	if p.conditions, err = c.conditions(spec.MatchConditions, "condition/"); err != nil {
+		return nil, err
+	}
+	if err := c.variables(spec.Variables); err != nil {
+		return nil, err
+	}
+	if p.steps, err = c.steps(spec.Generate); err != nil {
+		return nil, err
+	}
+	if p.audit, err = c.audit(spec.AuditAnnotations); err != nil {
+		return nil, err
+	}
+	p.words = c.words
+	return p, nil
+}
+
+func (l Limits) orDefaults() Limits {
+	d := DefaultLimits()
+	return Limits{
+		Cost: cmp.Or(l.Cost, d.Cost), Timeout: cmp.Or(l.Timeout, d.Timeout),
+		Objects: cmp.Or(l.Objects, d.Objects), Bytes: cmp.Or(l.Bytes, d.Bytes),
+	}
+}
+
+var secretKind = regexp.MustCompile(`\bSecret\b`)
+
+func mentionsSecret(spec *v1.PolicySpec) bool {
+	return slices.ContainsFunc(spec.Variables, func(v v1.Variable) bool { return secretKind.MatchString(v.Expression) }) ||
+		slices.ContainsFunc(spec.Generate, func(g v1.Generation) bool {
+			return secretKind.MatchString(g.Expression) || g.Template != nil && secretKind.MatchString(g.Template.Value)
+		})
+}
+
+func checkIgnoreFields(pointers []string) error {
+	for i, pointer := range pointers {
+		if !strings.HasPrefix(pointer, "/") {
+			return fmt.Errorf("spec.ignoreFields[%d]: %q is not a JSON pointer to a field, such as /spec/replicas", i, pointer)
+		}
+		for _, identity := range []string{"/apiVersion/", "/kind/", "/metadata/name/", "/metadata/namespace/"} {
+			if strings.HasPrefix(identity, pointer+"/") || strings.HasPrefix(pointer, identity) {
+				return fmt.Errorf("spec.ignoreFields[%d]: %s cannot be ignored, because it says which object is meant; "+
+					"name a field of the body, or one label or annotation", i, pointer)
+			}
+		}
+	}
+	return nil
+}
