@@ -30,7 +30,7 @@ func compileMatcher(spec *v1.PolicySpec) (*matcher, error) {
 	case spec.OncePerCluster == (constraints != nil):
 		return nil, errors.New("spec: set either matchConstraints or oncePerCluster")
 	case spec.OncePerCluster:
-		return nil, nil //nolint:nilnil // A nil matcher matches no object.
+		return nil, nil // A nil matcher matches no object.
 	case len(constraints.ResourceRules) == 0:
 		return nil, errors.New(path + ".resourceRules: needs at least one entry")
 	}

@@ -36,7 +36,7 @@ func Options() []cel.EnvOption {
 		library.CIDR(),
 		library.Format(),
 		library.IP(),
-		library.Lists(),
+		library.Lists(library.ListsVersion(1)),
 		library.Quantity(),
 		library.Regex(),
 		library.SemverLib(library.SemverVersion(1)),

@@ -3,8 +3,8 @@ package cellib
 import (
 	"bytes"
 	"compress/gzip"
-	"crypto/md5"  //nolint:gosec // Policies ask for it by name.
-	"crypto/sha1" //nolint:gosec // Policies ask for it by name.
+	"crypto/md5"
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"

@@ -18,7 +18,7 @@ func (l *Language) decorator(p *Program) interpreter.InterpretableDecoratorV2 {
 	return func(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
 		switch n := node.(type) {
 		case interpreter.InterpretableConstructor:
-			return &literal{InterpretableV2: n, cost: 1 + uint64(len(n.InitVals()))}, nil
+			return &literal{InterpretableV2: n, cost: literalCost(n)}, nil
 		case interpreter.InterpretableCall:
 			return l.planCall(p, n)
 		}

@@ -40,6 +40,7 @@ type Program struct {
 	result    *cel.Type
 	positions *ast.SourceInfo
 	program   cel.Program
+	variables map[string]*Program
 }
 
 // Compiler compiles the expressions of one policy.
@@ -62,7 +63,7 @@ func (c *Compiler) Define(name string, p *Program) { c.variables[name] = p }
 
 // Compile parses, checks and plans an expression.
 func (c *Compiler) Compile(source Source) (*Program, error) {
-	p := &Program{Source: source, Names: sets.New[string](), Words: sets.New[string]()}
+	p := &Program{Source: source, Names: sets.New[string](), Words: sets.New[string](), variables: c.variables}
 	parsed, issues := c.env.Parse(source.Text)
 	if issues.Err() != nil {
 		return nil, c.firstIssue(p, issues)

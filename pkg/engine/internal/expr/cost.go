@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
+	"github.com/google/cel-go/interpreter"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
 )
@@ -64,6 +66,15 @@ func priceOf(function string) price {
 		return quantity
 	}
 	return deep
+}
+
+// literalCost uses cel-go's prices, which follow what a list and a map take in memory.
+func literalCost(literal interpreter.InterpretableConstructor) uint64 {
+	cost := uint64(len(literal.InitVals()))
+	if literal.Type() == types.ListType {
+		return cost + common.ListCreateBaseCost
+	}
+	return cost + common.MapCreateBaseCost
 }
 
 func shallow(args []ref.Val, _ uint64) (cost uint64) {

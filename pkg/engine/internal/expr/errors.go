@@ -12,7 +12,10 @@ import (
 
 const withheld = " (details are withheld because a Secret is involved)"
 
-var errNoOverload = errors.New("no such overload")
+var (
+	errNoOverload = errors.New("no such overload")
+	errCircular   = errors.New("a variable depends on itself")
+)
 
 // harmless are the beginnings of CEL's messages that say what happened before they say to which value.
 var harmless = []string{

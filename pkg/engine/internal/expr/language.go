@@ -17,9 +17,6 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
 )
 
-// variablesType is the struct whose fields are a policy's variables.
-var variablesType = cel.ObjectType("fleetgen.Variables")
-
 // Function is a function that the Host implements.
 type Function struct {
 	// Names are its spellings. The Host is called with the first.
@@ -102,9 +99,6 @@ type provider struct {
 	variables map[string]*Program
 }
 
-// variables is the value of "variables". It is a function so that no CEL error can print the Run behind it.
-type variables func(*Program) (any, error)
-
 func (p *provider) FindStructType(name string) (*types.Type, bool) {
 	if _, ok := p.structs[name]; ok || name == variablesType.TypeName() {
 		return types.NewTypeTypeWithParam(cel.ObjectType(name)), true
@@ -116,18 +110,8 @@ func (p *provider) FindStructFieldType(name, field string) (*types.FieldType, bo
 	if t, ok := p.structs[name][field]; ok {
 		return &types.FieldType{Type: t}, true
 	}
-	variable, ok := p.variables[field]
-	if !ok || name != variablesType.TypeName() {
-		return p.Provider.FindStructFieldType(name, field)
+	if variable, ok := p.variables[field]; ok && name == variablesType.TypeName() {
+		return &types.FieldType{Type: variable.result}, true
 	}
-	return &types.FieldType{
-		Type:  variable.result,
-		IsSet: func(any) bool { return true },
-		GetFrom: func(target any) (any, error) {
-			if evaluate, ok := target.(variables); ok {
-				return evaluate(variable)
-			}
-			return nil, errNoOverload
-		},
-	}, true
+	return p.Provider.FindStructFieldType(name, field)
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
 )
 
 // runName is how nodes find the Run in an activation. No expression can spell it.
@@ -28,19 +30,14 @@ type Run struct {
 	host        Host
 	limit, left uint64
 	current     *Program
-	variables   map[*Program]outcome
+	variables   map[*Program]ref.Val
 	// failure, once set, is the result of everything.
 	failure error
 }
 
-type outcome struct {
-	value ref.Val
-	err   error
-}
-
 // NewRun returns a Run that ends when ctx does or the cost is spent.
 func NewRun(ctx context.Context, host Host, cost uint64) *Run {
-	return &Run{ctx: ctx, host: host, limit: cost, left: cost, variables: map[*Program]outcome{}}
+	return &Run{ctx: ctx, host: host, limit: cost, left: cost, variables: map[*Program]ref.Val{}}
 }
 
 // Ended reports whether the Run met an error that no other result can outweigh.
@@ -62,15 +59,6 @@ func (r *Run) Eval(p *Program) (ref.Val, error) {
 		return nil, p.explain(err, r.host.Withhold())
 	}
 	return value, p.checkResult(value.Type().TypeName())
-}
-
-func (r *Run) variable(p *Program) (any, error) {
-	result, ok := r.variables[p]
-	if !ok {
-		result.value, result.err = r.Eval(p)
-		r.variables[p] = result
-	}
-	return result.value, result.err
 }
 
 func (r *Run) charge(node int64, cost uint64) {
@@ -110,7 +98,7 @@ func (a *activation) ResolveName(name string) (any, bool) {
 	case runName:
 		return r, true
 	case "variables":
-		return variables(r.variable), true
+		return variables{cellib.Opaque[*Run]{Of: variablesType, Native: r}}, true
 	}
 	value, err := r.host.Global(name)
 	if err != nil {

@@ -16,8 +16,11 @@ import (
 // ErrTooLarge says that a Budget is spent.
 var ErrTooLarge = errors.New("the value is too large")
 
-// overhead is what each value and key counts besides its text.
-const overhead = 8
+// Each value and key counts overhead besides its text, and a map more, so that a budget also bounds memory.
+const (
+	overhead    = 8
+	mapOverhead = 64
+)
 
 // Budget is the number of bytes that may still be produced.
 type Budget int64
@@ -109,7 +112,7 @@ func (b *Budget) object(in map[string]any) (any, error) {
 			return nil, err
 		}
 	}
-	return out, b.spend(0)
+	return out, b.spend(mapOverhead)
 }
 
 func (b *Budget) mapper(in traits.Mapper) (any, error) {
@@ -127,7 +130,7 @@ func (b *Budget) mapper(in traits.Mapper) (any, error) {
 			return nil, err
 		}
 	}
-	return out, b.spend(0)
+	return out, b.spend(mapOverhead)
 }
 
 func (b *Budget) put(out map[string]any, key string, value any) (err error) {

@@ -86,7 +86,7 @@ func (g *generator) choose(n int) int {
 		draw := binary.BigEndian.Uint64(g.unread)
 		g.unread = g.unread[8:]
 		if draw < math.MaxUint64-math.MaxUint64%choices {
-			return int(draw % choices) //nolint:gosec // It is below n.
+			return int(draw % choices)
 		}
 	}
 }
@@ -160,7 +160,7 @@ func (g *generator) class(bounds []rune) error {
 	pick := g.choose(total)
 	for i := 0; i < len(bounds); i += 2 {
 		if pick < width(i) {
-			g.out = append(g.out, max(bounds[i], low)+rune(pick)) //nolint:gosec // It is within the class.
+			g.out = append(g.out, max(bounds[i], low)+rune(pick))
 			return nil
 		}
 		pick -= width(i)
