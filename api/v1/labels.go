@@ -24,6 +24,14 @@ const AnnotationOwner = "fleetgen.io/owner"
 const (
 	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.
 	LabelMember = "fleetgen.io/member"
+	// LabelShard, on a member, pins it to the shard of that number.
+	LabelShard = "fleetgen.io/shard"
+	// LabelPolicyKey, on an assignment or a revision, is a digest of its policy's reference.
+	LabelPolicyKey = "fleetgen.io/policy-key"
+	// AnnotationPolicy, on a revision, is its policy's reference as JSON.
+	AnnotationPolicy = "fleetgen.io/policy"
+	// AnnotationRegistration, on a MemberCluster that the hub made, is a JSON object that names its source.
+	AnnotationRegistration = "fleetgen.io/registration"
 	// Finalizer keeps a policy until it has left every member.
 	Finalizer = "fleetgen.io/downstreams"
 )

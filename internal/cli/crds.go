@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fleetgen/fleetgen/internal/crds"
+)
+
+func newCRDs() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "crds",
+		Short:   "Print the CustomResourceDefinitions",
+		Example: "  hub crds | kubectl apply --server-side -f -",
+		Args:    cobra.NoArgs,
+	}
+	kyverno := cmd.Flags().Bool("kyverno", false, "add the policies.kyverno.io ones; not on a hub that runs Kyverno itself")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		all, err := crds.All(*kyverno)
+		if err != nil {
+			return err
+		}
+		for _, crd := range all {
+			fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(crd)
+			if err != nil {
+				return err
+			}
+			delete(fields, "status")
+			text, err := yaml.Marshal(fields)
+			if err != nil {
+				return err
+			}
+			if _, err := fmt.Fprintf(cmd.OutOrStdout(), "---\n%s", text); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return cmd
+}

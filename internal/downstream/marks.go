@@ -1,0 +1,183 @@
+// Package downstream decides whose an object in a member is and whether it has drifted, and writes it.
+package downstream
+
+import (
+	"encoding/json"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/request"
+)
+
+// Owner is one policy of one hub in one cluster. It holds no UID of the hub's, so a rebuilt hub is the same owner.
+type Owner struct {
+	Hub       string    `json:"hub"`
+	ClusterID types.UID `json:"clusterID"`
+	// Policy is a v1.PolicyReference as text.
+	Policy string `json:"policy"`
+}
+
+// SamePolicy reports whether two owners differ at most in their cluster.
+func (o Owner) SamePolicy(other Owner) bool { return o.Hub == other.Hub && o.Policy == other.Policy }
+
+// Marks are the content of a downstream's owner annotation. This is a stored format: fields may only be added.
+type Marks struct {
+	Owner
+	Member string `json:"member"`
+	// Object is the downstream itself, as kind.group/namespace/name, so that a copy of it is nobody's.
+	Object string `json:"object"`
+	// Trigger has only a UID for a oncePerCluster policy.
+	Trigger Reference  `json:"trigger"`
+	Source  *Reference `json:"source,omitempty"`
+	// Released objects are never pruned. OneShot ones are released from the start, yet still their policy's.
+	Released bool `json:"released,omitempty"`
+	OneShot  bool `json:"oneShot,omitempty"`
+	// Shared says that other triggers than Trigger may produce the object too.
+	Shared bool `json:"shared,omitempty"`
+	// Random identifies the key behind any random values in the object.
+	Random string `json:"random,omitempty"`
+	// Declared is the policy's part of the metadata. Without it nobody could tell what the policy stopped declaring
+	// from what others added.
+	Declared Declared `json:"declared,omitzero"`
+}
+
+// Declared lists metadata by key, name or UID.
+type Declared struct {
+	Labels      []string `json:"labels,omitempty"`
+	Annotations []string `json:"annotations,omitempty"`
+	Finalizers  []string `json:"finalizers,omitempty"`
+	Owners      []string `json:"owners,omitempty"`
+}
+
+// Reference names a trigger or a source.
+type Reference struct {
+	Hub       bool      `json:"hub,omitempty"`
+	Group     string    `json:"group,omitempty"`
+	Version   string    `json:"version,omitempty"`
+	Resource  string    `json:"resource,omitempty"`
+	Namespace string    `json:"namespace,omitempty"`
+	Name      string    `json:"name,omitempty"`
+	UID       types.UID `json:"uid"`
+}
+
+// Refer makes a reference to an object in the member.
+func Refer(resource schema.GroupVersionResource, name types.NamespacedName, uid types.UID) Reference {
+	return Reference{
+		Group: resource.Group, Version: resource.Version, Resource: resource.Resource,
+		Namespace: name.Namespace, Name: name.Name, UID: uid,
+	}
+}
+
+// GVR returns the referent's resource.
+func (r Reference) GVR() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: r.Group, Version: r.Version, Resource: r.Resource}
+}
+
+// Key returns where the referent is.
+func (r Reference) Key() Key {
+	return Key{r.GVR().GroupResource(), types.NamespacedName{Namespace: r.Namespace, Name: r.Name}}
+}
+
+// Key is the place of an object in a cluster, whatever version it is read in. The zero Key stands for the cluster.
+type Key struct {
+	Resource schema.GroupResource
+	Name     types.NamespacedName
+}
+
+func (k Key) String() string {
+	if k == (Key{}) {
+		return "cluster"
+	}
+	return request.Describe(k.Resource, k.Name)
+}
+
+// NameOf returns an object's namespace and name.
+func NameOf(object metav1.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// MarksOf returns an object's marks, or nil if it has none that speak of this very object.
+func MarksOf(object *unstructured.Unstructured) *Marks {
+	text, _ := stringMap(object, "annotations")[v1.AnnotationOwner].(string)
+	var marks Marks
+	if text == "" || json.Unmarshal([]byte(text), &marks) != nil || marks.Object != identity(object) {
+		return nil
+	}
+	return &marks
+}
+
+func (m *Marks) encode() string {
+	encoded, _ := json.Marshal(m) // it holds only strings and booleans
+	return string(encoded)
+}
+
+func identity(object *unstructured.Unstructured) string {
+	return object.GroupVersionKind().GroupKind().String() + "/" + object.GetNamespace() + "/" + object.GetName()
+}
+
+// stringMap returns an object's labels or annotations without copying them.
+func stringMap(object *unstructured.Unstructured, field string) map[string]any {
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	values, _ := metadata[field].(map[string]any)
+	return values
+}
+
+// Standing is what a policy may do with an object that has a name it wants.
+type Standing int
+
+const (
+	// Foreign objects are never written.
+	Foreign Standing = iota
+	// Adoptable objects are someone else's, and the policy is allowed to take them over.
+	Adoptable
+	// Ours covers the policy's released objects too, and those restored from another cluster.
+	Ours
+)
+
+// Standing tells the owner's standing towards an object.
+func (o Owner) Standing(object *unstructured.Unstructured, adopt v1.AdoptMode) Standing {
+	marks := MarksOf(object)
+	switch {
+	case marks != nil && o.SamePolicy(marks.Owner):
+		return Ours
+	case marks != nil && (marks.Hub != o.Hub || !marks.Released || marks.OneShot):
+		return Foreign
+	case adopt == v1.AdoptAlways, adopt == v1.AdoptKyverno && ByKyverno(object):
+		return Adoptable
+	}
+	return Foreign
+}
+
+const kyvernoPrefix = "generate.kyverno.io/"
+
+// ByKyverno reports whether Kyverno generated an object.
+func ByKyverno(object *unstructured.Unstructured) bool {
+	labels := stringMap(object, "labels")
+	return labels[v1.LabelManagedBy] == "kyverno" && labels[kyvernoPrefix+"policy-name"] != nil
+}
+
+// Holder says, for a message, whose a foreign object is.
+func Holder(object *unstructured.Unstructured) string {
+	if marks := MarksOf(object); marks != nil {
+		return "belongs to " + strings.Replace(marks.Policy, "//", "/", 1) + " of hub " + marks.Hub
+	}
+	if ByKyverno(object) {
+		return "was generated by Kyverno; `adopt: Kyverno` takes it over"
+	}
+	return "was not generated by this hub; delete it, or take it over with `adopt: Always`"
+}
+
+var statefulKinds = map[schema.GroupResource]bool{
+	{Resource: "namespaces"}:                                               true,
+	{Resource: "persistentvolumes"}:                                        true,
+	{Resource: "persistentvolumeclaims"}:                                   true,
+	{Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}: true,
+}
+
+// Stateful reports whether deleting an object of this kind destroys data that no policy can make again.
+func Stateful(resource schema.GroupResource) bool { return statefulKinds[resource] }

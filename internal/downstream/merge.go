@@ -1,0 +1,119 @@
+package downstream
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+)
+
+// Rules are the parts of a policy's spec that bear on how an existing object is written.
+type Rules struct {
+	serverSide bool
+	recreate   bool
+	adopt      v1.AdoptMode
+	ignored    []path
+}
+
+// RulesOf reads the rules from a spec.
+func RulesOf(spec *v1.PolicySpec) Rules {
+	return Rules{spec.UseServerSideApply, spec.RecreateOnImmutable, spec.Adopt, parsePaths(spec.IgnoreFields...)}
+}
+
+// merge returns what a live object should become: the wanted body and metadata, with what is others' left in.
+func (r Rules) merge(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstructured {
+	next := wanted.Object.DeepCopy()
+	next.Object["metadata"] = remark(wanted, live).Object["metadata"]
+	if status, ok := live.Object["status"]; ok {
+		next.Object["status"] = status
+	}
+	for _, p := range filledIn[next.GroupVersionKind().GroupKind().String()] {
+		p.carry(next.Object, live.Object, true)
+	}
+	r.leaveToOthers(wanted, next, live)
+	return next
+}
+
+// leaveToOthers gives next the live values of the fields that are not the policy's once the object exists.
+func (r Rules) leaveToOthers(wanted *Wanted, next, live *unstructured.Unstructured) {
+	for _, p := range slices.Concat(takenOver(wanted.Object), r.ignored) {
+		p.carry(next.Object, live.Object, false)
+	}
+	if len(r.ignored) > 0 {
+		wanted.Marks.put(next)
+	}
+}
+
+// ownBody digests a live body as if what is left to others were as the policy has it. It changes only on drift.
+func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
+	filled := filledIn[live.GroupVersionKind().GroupKind().String()]
+	others := slices.Concat(takenOver(wanted.Object), r.ignored)
+	if len(filled)+len(others) == 0 {
+		return body(live)
+	}
+	own := live.DeepCopy()
+	for _, p := range filled {
+		// Carrying there and back changes nothing, unless the policy leaves the field out.
+		probe := wanted.Object.DeepCopy()
+		if p.carry(probe.Object, live.Object, true); body(probe) != body(wanted.Object) {
+			others = append(others, p)
+		}
+	}
+	for _, p := range others {
+		p.carry(own.Object, wanted.Object.Object, false)
+	}
+	return body(own)
+}
+
+// remark returns a copy of live, without managedFields, whose metadata has what the policy declares now, and no longer
+// what it declared before or what Kyverno marked it with.
+func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstructured {
+	var before Declared
+	if marks := MarksOf(live); marks != nil {
+		before = marks.Declared
+	}
+	next := &unstructured.Unstructured{Object: maps.Clone(live.Object)}
+	metadata := maps.Clone(live.Object["metadata"].(map[string]any))
+	next.Object["metadata"] = metadata
+	delete(metadata, "managedFields")
+
+	for field, declared := range map[string][]string{"labels": before.Labels, "annotations": before.Annotations} {
+		values := map[string]any{}
+		for key, value := range stringMap(live, field) {
+			if !slices.Contains(declared, key) && key != v1.LabelSourceUID && !strings.HasPrefix(key, kyvernoPrefix) {
+				values[key] = value
+			}
+		}
+		maps.Copy(values, stringMap(wanted.Object, field))
+		metadata[field] = values
+	}
+	now := wanted.Marks.Declared
+	if len(before.Finalizers)+len(now.Finalizers) > 0 {
+		theirs := slices.DeleteFunc(live.GetFinalizers(), func(name string) bool {
+			return slices.Contains(before.Finalizers, name) || slices.Contains(now.Finalizers, name)
+		})
+		next.SetFinalizers(append(theirs, now.Finalizers...))
+	}
+	if len(before.Owners)+len(now.Owners) > 0 {
+		theirs := slices.DeleteFunc(live.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+			return slices.Contains(before.Owners, string(owner.UID)) || slices.Contains(now.Owners, string(owner.UID))
+		})
+		next.SetOwnerReferences(append(theirs, wanted.Object.GetOwnerReferences()...))
+	}
+	return next
+}
+
+// LastEditor names the field manager, other than the hub, that changed an object last.
+func LastEditor(live *unstructured.Unstructured) string {
+	editor, latest := "an unnamed client", &metav1.Time{}
+	for _, entry := range live.GetManagedFields() {
+		if entry.Manager != v1.ManagedBy && entry.Subresource != "status" && entry.Time != nil && !entry.Time.Before(latest) {
+			editor, latest = entry.Manager, entry.Time
+		}
+	}
+	return editor
+}

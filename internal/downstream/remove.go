@@ -1,0 +1,38 @@
+package downstream
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/request"
+)
+
+// Delete deletes an object if it is still exactly the one given. One that is already gone is no error.
+func (w *Writer) Delete(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured) error {
+	err := w.at(resource, live).Delete(ctx, live.GetName(), metav1.DeleteOptions{
+		Preconditions:     &metav1.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())},
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+		DryRun:            w.dryRun,
+	})
+	if request.Gone(err, live.GetName()) {
+		return nil
+	}
+	return request.Failed("delete", resource, NameOf(live), err)
+}
+
+// Release marks a downstream so that it is never pruned, if it is still exactly the one given.
+func (w *Writer) Release(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured) error {
+	marks := MarksOf(live)
+	marks.Released = true
+	released := live.DeepCopy()
+	stringMap(released, "annotations")[v1.AnnotationOwner] = marks.encode()
+	_, err := w.update(ctx, &Wanted{Resource: resource}, released, w.dryRun)
+	if request.Gone(err, live.GetName()) {
+		return nil
+	}
+	return err
+}

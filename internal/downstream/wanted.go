@@ -1,0 +1,125 @@
+package downstream
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/digest"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Wanted is a desired object with its marks on.
+type Wanted struct {
+	Object   *unstructured.Unstructured
+	Resource schema.GroupVersionResource
+	Marks    Marks
+	// Content equals the Content of a live object that is exactly as wanted.
+	Content uint64
+}
+
+// KeyOf returns where a desired object belongs.
+func KeyOf(desired engine.Desired) Key {
+	return Key{desired.Resource.GroupResource(), NameOf(desired.Object)}
+}
+
+// NameOfRead returns the namespace and name that a read asks for.
+func NameOfRead(read engine.Read) types.NamespacedName {
+	return types.NamespacedName{Namespace: read.Namespace, Name: read.Name}
+}
+
+// Mark completes marks from a desired object, and puts them on it.
+func Mark(desired engine.Desired, marks Marks) *Wanted {
+	object := desired.Object
+	marks.Object = identity(object)
+	if source := desired.Source; source != nil {
+		marks.Source = new(Refer(source.Read.Resource, NameOfRead(source.Read), source.UID))
+		marks.Source.Hub = source.Read.Hub
+	}
+	delete(stringMap(object, "labels"), v1.LabelManagedBy)
+	marks.Declared = Declared{
+		Labels:      slices.Sorted(maps.Keys(stringMap(object, "labels"))),
+		Annotations: slices.Sorted(maps.Keys(stringMap(object, "annotations"))),
+		Finalizers:  object.GetFinalizers(),
+	}
+	for _, owner := range object.GetOwnerReferences() {
+		marks.Declared.Owners = append(marks.Declared.Owners, string(owner.UID))
+	}
+	marks.put(object)
+	return &Wanted{object, desired.Resource.GroupVersionResource, marks, Content(object, &marks)}
+}
+
+// Key returns where the object belongs.
+func (w *Wanted) Key() Key { return Key{w.Resource.GroupResource(), NameOf(w.Object)} }
+
+// markLabels are the labels that the hub sets.
+var markLabels = []string{
+	v1.LabelManagedBy, v1.LabelHub, v1.LabelCluster, v1.LabelClusterID, v1.LabelPolicy, v1.LabelTriggerUID, v1.LabelSourceUID,
+}
+
+func (m *Marks) put(object *unstructured.Unstructured) {
+	labels := ensureMap(object, "labels")
+	labels[v1.LabelManagedBy] = v1.ManagedBy
+	labels[v1.LabelHub] = LabelValue(m.Hub)
+	labels[v1.LabelCluster] = LabelValue(m.Member)
+	labels[v1.LabelClusterID] = string(m.ClusterID)
+	labels[v1.LabelPolicy] = LabelValue(m.Policy[strings.LastIndexByte(m.Policy, '/')+1:])
+	labels[v1.LabelTriggerUID] = string(m.Trigger.UID)
+	delete(labels, v1.LabelSourceUID)
+	if m.Source != nil {
+		labels[v1.LabelSourceUID] = string(m.Source.UID)
+	}
+	ensureMap(object, "annotations")[v1.AnnotationOwner] = m.encode()
+}
+
+func ensureMap(object *unstructured.Unstructured, field string) map[string]any {
+	values := stringMap(object, field)
+	if values == nil {
+		values = map[string]any{}
+		object.Object["metadata"].(map[string]any)[field] = values
+	}
+	return values
+}
+
+// LabelValue fits the name of a hub, member or policy into a label.
+func LabelValue(name string) string { return digest.Shorten(name, content.LabelValueMaxLength) }
+
+// Selector selects all downstreams of a hub.
+func Selector(hub string) string { return v1.LabelHub + "=" + LabelValue(hub) }
+
+// Content digests what a policy has a say in: the body, the marks, and the metadata that the marks declare.
+func Content(object *unstructured.Unstructured, marks *Marks) uint64 {
+	return digest.Join(body(object), ownMetadata(object, marks))
+}
+
+func body(object *unstructured.Unstructured) uint64 {
+	return digest.Without(object.Object, "metadata", "status")
+}
+
+func ownMetadata(object *unstructured.Unstructured, marks *Marks) uint64 {
+	labels, annotations := stringMap(object, "labels"), stringMap(object, "annotations")
+	sum := digest.Of(annotations[v1.AnnotationOwner])
+	for _, key := range slices.Concat(markLabels, marks.Declared.Labels) {
+		sum = digest.Join(sum, digest.Of(labels[key]))
+	}
+	for _, key := range marks.Declared.Annotations {
+		sum = digest.Join(sum, digest.Of(annotations[key]))
+	}
+	for _, finalizer := range marks.Declared.Finalizers {
+		sum = digest.Join(sum, digest.Of(slices.Contains(object.GetFinalizers(), finalizer)))
+	}
+	if len(marks.Declared.Owners) > 0 {
+		for _, owner := range object.GetOwnerReferences() {
+			if slices.Contains(marks.Declared.Owners, string(owner.UID)) {
+				sum += digest.Of(owner.String())
+			}
+		}
+	}
+	return sum
+}

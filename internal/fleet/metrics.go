@@ -1,0 +1,39 @@
+package fleet
+
+import (
+	"maps"
+
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+var (
+	memberReady = prometheus.NewDesc("fleetgen_member_ready", "Whether the hub is connected to the member.", []string{"member"}, nil)
+	watchers    = prometheus.NewDesc("fleetgen_watchers", "Watchers running for the member.", []string{"member"}, nil)
+	queueDepth  = prometheus.NewDesc("fleetgen_queue_depth", "Tasks waiting in the member's queue.", []string{"member"}, nil)
+)
+
+// Describe implements prometheus.Collector.
+func (f *Fleet) Describe(descriptions chan<- *prometheus.Desc) {
+	descriptions <- memberReady
+	descriptions <- watchers
+	descriptions <- queueDepth
+}
+
+// Collect reads the members that there are, so that a member's series go when it does.
+func (f *Fleet) Collect(metrics chan<- prometheus.Metric) {
+	f.mu.Lock()
+	runners := maps.Clone(f.runners)
+	f.mu.Unlock()
+	for name, r := range runners {
+		var ready, watching, queued int
+		if r.ready.Load() {
+			ready = 1
+		}
+		if loop := r.loop.Load(); loop != nil {
+			watching, queued = loop.Load()
+		}
+		for description, value := range map[*prometheus.Desc]int{memberReady: ready, watchers: watching, queueDepth: queued} {
+			metrics <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), name)
+		}
+	}
+}

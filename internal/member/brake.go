@@ -1,0 +1,95 @@
+package member
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/digest"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+)
+
+const (
+	defaultPruneLimit = 25
+	heldShown         = 10
+)
+
+func limit(p *plan) int {
+	if p.spec.Prune.Limit == nil {
+		return defaultPruneLimit
+	}
+	return int(*p.spec.Prune.Limit)
+}
+
+// applyBrake clears the braked deletions that may go ahead, and holds the others.
+func (a *Assignment) applyBrake(p *plan) {
+	var braked []*stray
+	pending := 0
+	for _, s := range a.sweep.strays {
+		switch v := s.verdict; {
+		case v == nil || s.cleared:
+		case v.action == prune && v.braked:
+			braked = append(braked, s)
+		case v.pending:
+			pending++
+		}
+	}
+	old := a.sweep.held
+	a.sweep.held = hold(braked, pending, limit(p), old)
+	if held := a.sweep.held; held != nil && held.ID == a.config.Approved {
+		a.log.Info("Held deletions were approved", "count", held.Count, "id", held.ID)
+		a.sweep.held = nil
+	} else if held != nil && (old == nil || old.ID != held.ID) {
+		a.log.Info("Holding deletions", "count", held.Count, "cause", held.Cause, "id", held.ID)
+		a.event(corev1.EventTypeWarning, v1.ReasonDeletionsHeld, downstream.Key{}, a.heldMessage())
+	}
+	for _, s := range braked {
+		// One that was held is judged afresh before it goes.
+		if s.cleared = a.sweep.held == nil; s.cleared && s.verdict.held {
+			s.verdict, a.sweep.wanted = nil, true
+		} else {
+			s.verdict.held = !s.cleared
+		}
+	}
+}
+
+// hold describes the deletions if they must wait for approval, and is nil if they may go ahead. pending more will follow
+// in the same pass. What was held stays held, however far the set shrinks.
+func hold(braked []*stray, pending, limit int, before *v1.HeldDeletions) *v1.HeldDeletions {
+	var why string
+	switch {
+	case len(braked) == 0 || limit == 0:
+		return nil
+	case slices.ContainsFunc(braked, func(s *stray) bool { return s.verdict.needsApproval }):
+		why = "a source on the hub is gone"
+	case len(braked)+pending > limit:
+		why = fmt.Sprintf("they exceed prune.limit (%d)", limit)
+	case before != nil:
+		why = before.Cause
+	default:
+		return nil
+	}
+	slices.SortFunc(braked, func(a, b *stray) int {
+		return cmp.Or(cmp.Compare(a.key.Name.Namespace, b.key.Name.Namespace), cmp.Compare(a.key.Name.Name, b.key.Name.Name), cmp.Compare(a.uid, b.uid))
+	})
+	held := &v1.HeldDeletions{Count: int32(len(braked)), Cause: why}
+	uids := make([]string, len(braked))
+	for i, s := range braked {
+		if uids[i] = string(s.uid); i < heldShown {
+			held.Objects = append(held.Objects, s.key.String())
+		}
+	}
+	held.ID = digest.Stable(16, uids...)
+	return held
+}
+
+func (a *Assignment) heldMessage() string {
+	name := a.policy.Name
+	if a.policy.Namespace != "" {
+		name = a.policy.Namespace + "/" + name
+	}
+	return fmt.Sprintf("%d deletions are held because %s; undo the change, or run `hub approve %s`", a.sweep.held.Count, a.sweep.held.Cause, name)
+}

@@ -1,0 +1,84 @@
+package member
+
+import (
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/view"
+)
+
+const (
+	// maxDeletions bounds the last states that are kept, as they are while a policy is suspended.
+	maxDeletions = 10_000
+	// deletionTries covers about two minutes of failing requests.
+	deletionTries = 20
+)
+
+// deletion is the task of serving a DELETE rule once.
+type deletion struct {
+	task
+	kind     *triggerKind
+	last     *unstructured.Unstructured
+	failures int
+}
+
+func (d *deletion) key() downstream.Key {
+	return downstream.Key{Resource: d.kind.resource.GroupResource(), Name: downstream.NameOf(d.last)}
+}
+
+func (a *Assignment) onDeletion(kind *triggerKind, last *unstructured.Unstructured) {
+	d := &deletion{kind: kind, last: last}
+	if len(a.deletions) == maxDeletions {
+		a.event(corev1.EventTypeWarning, "DeletionMissed", d.key(), "too many deletions are waiting to be served")
+		return
+	}
+	d.run = a.guarded(func(p *plan) { a.serveDeletion(p, d) })
+	a.deletions[d] = struct{}{}
+	a.loop.queue.add(&d.task, true)
+}
+
+// serveDeletion retries failed requests for a while. Anything else is an Event: the trigger is gone, and cannot change.
+func (a *Assignment) serveDeletion(p *plan, d *deletion) {
+	if _, waiting := a.deletions[d]; !waiting {
+		return
+	}
+	r := &run{Assignment: a, plan: p, source: p.Live()}
+	err := r.serveDeletion(d)
+	r.announce(d.key())
+	problem := explain(err, r.evaluation.Sensitive)
+	if d.failures++; errors.Is(err, errSuperseded) || problem != nil && problem.transient && problem.retryIn == 0 && d.failures < deletionTries {
+		a.loop.queue.addAfter(&d.task, backoff(d.failures, len(a.deletions)))
+		return
+	}
+	delete(a.deletions, d)
+	if problem != nil {
+		a.report(d.key(), nil, problem)
+	}
+}
+
+func (r *run) serveDeletion(d *deletion) (err error) {
+	if r.removal != "" {
+		return nil
+	}
+	r.unlocked(func() {
+		if d.kind.scope.Selector != "" { // leaving a selector looks like a deletion
+			var live *unstructured.Unstructured
+			live, err = request.Get(r.ctx, r.Client(), d.kind.resource.GroupVersionResource, downstream.NameOf(d.last))
+			if err != nil || live != nil && live.GetUID() == d.last.GetUID() {
+				return
+			}
+		}
+		r.evaluation, err = r.Evaluate(r.ctx, view.Trigger{Resource: d.kind.resource, Object: d.last, Deleted: true}, r.source)
+	})
+	if r.reportExceptions(d.key()); err != nil {
+		return err
+	}
+	if err := r.applyAll(); err != nil {
+		return err
+	}
+	return r.awaitSources()
+}

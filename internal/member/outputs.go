@@ -1,0 +1,152 @@
+package member
+
+import (
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// maxOutputKinds bounds status and watchers where triggers choose the kind.
+const maxOutputKinds = 64
+
+// output is a resource that holds, or may come to hold, the policy's downstreams.
+type output struct {
+	watcher *watcher
+	scanned bool
+	// recorded puts it in Status, and saved says that such a status is stored. Only then may it be written, since after
+	// a restart nothing else would tell where to look for strays.
+	recorded, saved bool
+}
+
+func (a *Assignment) outputScope(resource schema.GroupVersionResource) watch.Scope {
+	return watch.Scope{Resource: resource, Namespace: a.policy.Namespace, Selector: downstream.Selector(a.loop.hub.trust.HubName), User: a.plan.User()}
+}
+
+func (a *Assignment) holdOutputs() {
+	var scopes []watch.Scope
+	for resource := range a.outputs {
+		scopes = append(scopes, a.outputScope(resource))
+	}
+	for scope, w := range a.outputHolder.Hold(scopes...) {
+		if out := a.outputs[scope.Resource]; out.watcher == nil {
+			out.watcher = w
+		}
+	}
+}
+
+// watchOutput returns an output whose index is current.
+func (a *Assignment) watchOutput(resource schema.GroupVersionResource) (out *output, err error) {
+	if a.outputs[resource] == nil {
+		if len(a.outputs) == maxOutputKinds {
+			return nil, fmt.Errorf("a policy may generate at most %d kinds", maxOutputKinds)
+		}
+		a.outputs[resource] = &output{}
+		a.setup.done = nil
+		a.loop.queue.add(&a.setup.task, true)
+	}
+	if out = a.outputs[resource]; out.watcher == nil {
+		a.holdOutputs()
+	}
+	if err = out.watcher.Err(); errors.Is(err, watch.ErrListing) {
+		a.unlocked(func() { err = out.watcher.Wait(a.ctx) })
+	}
+	return out, err
+}
+
+// record returns once an output is in the stored status.
+func (a *Assignment) record(out *output) (err error) {
+	if out.recorded = true; out.saved {
+		return nil
+	}
+	a.unlocked(a.saving.Lock)
+	defer a.saving.Unlock()
+	if !out.saved {
+		a.unlocked(func() { err = a.host.Save(a.ctx) })
+		out.saved = err == nil
+	}
+	return err
+}
+
+// unprovenOutputs are those whose watchers fail, perhaps because their version or their kind is no longer served.
+func (a *Assignment) unprovenOutputs() (resources []schema.GroupVersionResource) {
+	for resource, out := range a.outputs {
+		if out.watcher != nil && out.watcher.Err() != nil && !errors.Is(out.watcher.Err(), watch.ErrListing) {
+			resources = append(resources, resource)
+		}
+	}
+	return resources
+}
+
+func (a *Assignment) moveOutputs(moved map[schema.GroupVersionResource]schema.GroupVersionResource) {
+	for from, to := range moved {
+		if out := a.outputs[from]; out != nil && !to.Empty() && a.outputs[to] == nil {
+			a.outputs[to] = &output{recorded: out.recorded}
+		}
+		delete(a.outputs, from)
+	}
+}
+
+// dropUnusedOutputs stops watching the kinds that the policy neither has nor wants any object of.
+func (a *Assignment) dropUnusedOutputs() {
+	used := map[schema.GroupVersionResource]bool{}
+	for _, c := range a.claims {
+		used[c.resource] = true
+	}
+	for resource, out := range a.outputs {
+		if out.recorded && !used[resource] && a.countDownstreams(out) == 0 {
+			delete(a.outputs, resource)
+		}
+	}
+	a.holdOutputs()
+}
+
+func (a *Assignment) countDownstreams(out *output) (count int32) {
+	if out.watcher == nil {
+		return 0
+	}
+	for _, e := range out.watcher.All() {
+		if e.Summary.owner == a.owner {
+			count++
+		}
+	}
+	return count
+}
+
+func (a *Assignment) scanOutput(resource schema.GroupVersionResource, out *output) {
+	out.scanned = true
+	for name, e := range out.watcher.All() {
+		if e.Summary.owner == a.owner {
+			out.recorded = true
+			a.noteStray(resource, name, 0)
+		}
+	}
+}
+
+func (a *Assignment) onOutput(e event) {
+	if a.outputs[e.Scope.Resource] == nil {
+		return
+	}
+	key := downstream.Key{Resource: e.Scope.Resource.GroupResource(), Name: e.Name}
+	c := a.claims[key]
+	switch {
+	case c != nil && c.resource == e.Scope.Resource:
+		c.stirred = true
+		a.mark(c.winner(), causeDownstream)
+	case c == nil && (e.Old != nil && e.Old.Summary.owner == a.owner || e.New != nil && e.New.Summary.owner == a.owner):
+		a.noteStray(e.Scope.Resource, e.Name, 0)
+		a.settle()
+	}
+}
+
+// entryOf returns what the index has of a downstream, or nil.
+func (a *Assignment) entryOf(resource schema.GroupVersionResource, name types.NamespacedName) *entry {
+	if out := a.outputs[resource]; out != nil && out.watcher != nil {
+		return out.watcher.Entry(name)
+	}
+	return nil
+}

@@ -1,0 +1,260 @@
+package member
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/metrics"
+	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// errSuperseded ends a run whose plan or trigger has changed. Whatever changed it has queued another.
+var errSuperseded = errors.New("superseded")
+
+// run is one look at one trigger. Its methods are called with a.mu held.
+type run struct {
+	*Assignment
+	*plan // the one it began under
+	// t is nil for a deletion.
+	t      *trigger
+	source view.Source
+
+	evaluation view.Evaluation
+	written    []string
+}
+
+// serve is the one reconcile path.
+func (a *Assignment) serve(p *plan, t *trigger) {
+	if a.triggers[t.key] != t {
+		return
+	}
+	causes, marked, events := t.causes, t.marked, t.events
+	t.causes = 0
+	if drifted := a.takeDrift(t); causes == causeDownstream && !drifted {
+		return
+	}
+	t.blame |= causes
+	reads := &reads{Assignment: a, plan: p, t: t}
+	r := &run{Assignment: a, plan: p, t: t, source: reads}
+	outcome, err := r.serve()
+	reads.finish()
+
+	if len(r.written) > 0 && causes != 0 {
+		metrics.Latency.Observe(time.Since(marked).Seconds())
+	}
+	r.announce(t.key)
+	if errors.Is(err, errSuperseded) || a.ctx.Err() != nil {
+		t.causes |= causes | causeRetry
+		a.loop.queue.addAfter(&t.task, time.Second)
+		return
+	}
+	t.runs++
+	a.sweep.wanted = true
+	problem := explain(err, r.evaluation.Sensitive)
+	if problem == nil {
+		t.blame = 0
+		if t.events == events && (t.debt == owed || outcome == served) {
+			t.debt = cmp.Or(outcome, t.debt)
+		}
+	}
+	if done := !p.synchronized() && t.debt == served && problem == nil; done || a.triggers[t.key] != t {
+		reads.forget()
+	}
+	a.conclude(t, problem)
+}
+
+// serve returns what becomes of the trigger's debt if there is no error.
+func (r *run) serve() (debt, error) {
+	t := r.t
+	trigger, found, err := r.fetch()
+	switch {
+	case err != nil:
+		return none, err
+	case !found:
+		return none, nil
+	case trigger.Object != nil && trigger.Resource.GroupVersionResource == view.Namespaces && trigger.Object.GetDeletionTimestamp() != nil:
+		t.matched, t.exempt = false, true // nothing can be made in it, and what is in it is going anyway
+		return passed, nil
+	}
+	r.unlocked(func() { r.evaluation, err = r.Evaluate(r.ctx, trigger, r.source) })
+	if !r.active(r.plan) {
+		return none, errSuperseded
+	}
+	r.reportExceptions(t.key)
+	e := &r.evaluation
+	if !r.synchronized() && t.debt == served && !errors.Is(err, watch.ErrListing) {
+		// The ledger's mark covers this object. That means served only if it matches.
+		if t.matched = e.Skipped == "" && e.ExemptBy == ""; !t.matched {
+			t.debt = passed
+		}
+		return none, nil
+	}
+	if t.exempt = e.ExemptBy != ""; err == nil && (t.exempt || e.Skipped != "") {
+		if t.matched = false; !t.exempt {
+			r.setClaims(t, nil)
+		}
+		return passed, nil
+	}
+	if t.matched = t.takenUp || t.debt != none; !t.matched && err == nil {
+		t.matched, err = r.servedBefore()
+	}
+	if err != nil || !t.matched {
+		return none, err
+	}
+	if t.takenUp = true; t.debt == none {
+		t.due, t.debt = r.loaded.Start.Unix(), owed
+	}
+	if err := r.applyAll(); err != nil {
+		return none, err
+	}
+	return served, r.awaitSources()
+}
+
+// fetch returns the trigger, unless it is gone or there is nothing to do for it.
+func (r *run) fetch() (trigger view.Trigger, found bool, err error) {
+	t := r.t
+	kind, watched := r.locateTrigger(r.plan, t.key)
+	if watched && kind != nil {
+		if r.unlocked(func() { err = kind.watcher.Wait(r.ctx) }); err != nil {
+			return trigger, false, err
+		}
+	}
+	if !watched || kind != nil && kind.watcher.Entry(t.key.Name) == nil {
+		return trigger, false, r.dismiss(kind)
+	}
+	if !r.synchronized() {
+		r.setClaims(t, nil)
+		if t.debt == served && t.runs > 0 && !t.problem.listing() || t.debt == none && !r.Adopts() {
+			return trigger, false, nil
+		}
+	}
+	if kind == nil {
+		return trigger, true, nil
+	}
+	trigger.Resource = kind.resource
+	r.unlocked(func() { trigger.Object, err = kind.watcher.Get(r.ctx, t.key.Name) })
+	if err == nil && (trigger.Object == nil || trigger.Object.GetUID() != t.uid) {
+		err = errSuperseded
+	}
+	return trigger, true, err
+}
+
+// dismiss forgets a trigger that is no longer in any index. Its downstreams become strays.
+func (r *run) dismiss(kind *triggerKind) (err error) {
+	t := r.t
+	if kind != nil && kind.scope.Selector != "" && t.debt == served && !r.synchronized() {
+		uid, stillThere := t.uid, false
+		r.unlocked(func() {
+			object, failure := request.Get(r.ctx, r.Client(), kind.resource.GroupVersionResource, t.key.Name)
+			stillThere, err = object != nil && object.GetUID() == uid, failure
+		})
+		if stillThere {
+			r.departed[uid] = struct{}{}
+		}
+		if err != nil || t.causes != 0 {
+			return cmp.Or(err, errSuperseded)
+		}
+	}
+	r.setClaims(t, nil)
+	delete(r.triggers, t.key)
+	t.causes = 0
+	return nil
+}
+
+// servedBefore reports whether a trigger that has had no event is taken up all the same, because what it wants was
+// already generated for it: by this policy before the hub or the member was rebuilt, or by Kyverno.
+func (r *run) servedBefore() (bool, error) {
+	for _, desired := range r.evaluation.Objects {
+		out, err := r.watchOutput(desired.Resource.GroupVersionResource)
+		if err != nil {
+			return false, err
+		}
+		name := downstream.NameOf(desired.Object)
+		var live *unstructured.Unstructured
+		r.unlocked(func() {
+			if live, err = out.watcher.Get(r.ctx, name); live == nil && err == nil && r.Adopts() {
+				live, err = request.Get(r.ctx, r.Client(), desired.Resource.GroupVersionResource, name)
+			}
+		})
+		if err != nil || live != nil && r.TakesUp(r.t.key, live) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+func (r *run) awaitSources() error {
+	if !r.evaluation.Waiting {
+		return nil
+	}
+	var missing []string
+	for _, read := range r.evaluation.Missing {
+		missing = append(missing, view.Describe(read))
+	}
+	return waiting(cmp.Or(strings.Join(missing, ", "), "an object that generator.apply was given as null"))
+}
+
+func (r *run) reportExceptions(trigger downstream.Key) {
+	for name, err := range r.evaluation.ExceptionErrors {
+		problem := v1.Problem{Member: r.Cluster.Name, Trigger: trigger.String(), Message: explain(err, r.evaluation.Sensitive).message}
+		r.host.ExceptionFailed(name, problem.String())
+	}
+}
+
+// announce records what a run generated, with its audit annotations.
+func (r *run) announce(trigger downstream.Key) {
+	if len(r.written) == 0 {
+		return
+	}
+	message := strings.Join(r.written[:min(len(r.written), 3)], ", ")
+	if more := len(r.written) - 3; more > 0 {
+		message += fmt.Sprintf(" and %d more", more)
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.evaluation.Audit)) {
+		message += fmt.Sprintf("; %s=%s", key, r.evaluation.Audit[key])
+	}
+	r.event(corev1.EventTypeNormal, "Generated", trigger, message)
+}
+
+func (a *Assignment) event(eventType, reason string, trigger downstream.Key, message string) {
+	a.host.Event(eventType, reason, v1.Problem{Member: a.plan.Cluster.Name, Trigger: trigger.String(), Message: message}.String())
+}
+
+// conclude records how a run ended, and arranges a retry if it failed.
+func (a *Assignment) conclude(t *trigger, problem *problem) {
+	old := t.problem
+	t.problem = problem
+	if t.unsettled && t.causes&unsettling == 0 && !problem.listing() {
+		t.unsettled = false
+		a.unsettled--
+	}
+	if old != nil {
+		a.failing--
+	}
+	if problem == nil {
+		// What healed one trigger, such as a grant, has probably healed the others.
+		if t.failures = 0; old != nil && old.transient && !old.listing() && time.Since(a.retriedAll) > 5*time.Second {
+			a.retryAll()
+		}
+		return
+	}
+	a.failing++
+	if t.failures++; problem.transient {
+		a.loop.queue.addAfter(&t.task, cmp.Or(problem.retryIn, backoff(t.failures, a.failing)))
+	}
+	if (t.matched || t.debt != none) && !problem.listing() {
+		a.report(t.key, old, problem)
+	}
+}

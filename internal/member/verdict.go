@@ -1,0 +1,139 @@
+package member
+
+import (
+	"errors"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/view"
+)
+
+// errDoubt says that the API server and an index disagree. Nothing is done until the watch has caught up.
+var errDoubt = errors.New("the index is behind")
+
+type action uint8
+
+const (
+	keep action = iota
+	release
+	prune
+)
+
+// verdict is what is to become of a stray, at one version.
+type verdict struct {
+	action          action
+	why             string
+	resourceVersion string
+	// braked deletions count towards prune.limit, and those that need approval are held however few they are.
+	braked, needsApproval bool
+	// pending is true for a kept stray that will be a braked deletion once its trigger's writes succeed.
+	pending bool
+	held    bool
+}
+
+// judge gives a stray its verdict.
+func (a *Assignment) judge(p *plan, live *view.Live, s *stray) (err error) {
+	s.verdict = nil
+	out := a.outputs[s.resource]
+	if !a.active(p) {
+		return errSuperseded
+	}
+	var object *unstructured.Unstructured
+	if out != nil {
+		if a.unlocked(func() { object, err = out.watcher.Get(a.ctx, s.key.Name) }); err != nil {
+			return err
+		}
+	}
+	var marks *downstream.Marks
+	if object != nil && object.GetUID() == s.uid && object.GetDeletionTimestamp() == nil {
+		marks = downstream.MarksOf(object)
+	}
+	if marks == nil || marks.Owner != a.owner.Value() || marks.Released {
+		if a.sweep.strays[s.key] == s {
+			delete(a.sweep.strays, s.key)
+		}
+		return nil
+	}
+	s.trigger, s.runs = marks.Trigger.Key(), a.runsOf(marks.Trigger.Key())
+
+	v := onRemoval(p, marks)
+	if p.removal == "" {
+		if v, err = a.whileRunning(p, live, s, marks); err != nil {
+			return err
+		}
+	}
+	if v.action == prune && downstream.Stateful(s.key.Resource) && !p.spec.Prune.Stateful {
+		v = verdict{action: release, why: v.why + ", but its kind is stateful and prune.stateful is not set"}
+	}
+	v.resourceVersion = object.GetResourceVersion()
+	s.verdict = &v
+	return nil
+}
+
+func onRemoval(p *plan, marks *downstream.Marks) verdict {
+	why := "the policy was deleted"
+	if p.removal != v1.RemovalPolicyDeleted {
+		why = "the policy left this member"
+	}
+	switch {
+	case p.removal == v1.RemovalOrphan || !p.synchronized() || p.spec.Evaluation.OrphanDownstreamOnPolicyDelete.On():
+		return verdict{action: release, why: why + ", and orphans its downstreams"}
+	case marks.Source != nil && !p.spec.Prune.Clones:
+		return verdict{action: release, why: why + ", and prune.clones is not set"}
+	}
+	return verdict{action: prune, why: why, braked: p.removal == v1.RemovalDeselected}
+}
+
+// whileRunning first asks what this process knows against a deletion, and then the API servers.
+func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *downstream.Marks) (verdict, error) {
+	t := a.triggers[s.trigger]
+	switch {
+	case t != nil && t.problem != nil && (t.problem.incomplete || t.problem.reason != v1.ReasonWaiting):
+		return verdict{pending: t.problem.incomplete}, nil
+	case t != nil && t.exempt && t.uid == marks.Trigger.UID:
+		return verdict{}, nil
+	case marks.Shared && !s.replace && a.anyUnevaluated():
+		return verdict{}, errDoubt
+	}
+	var fate view.Fate
+	var err error
+	if a.unlocked(func() { fate, err = p.FateOf(a.ctx, live, s.key, marks) }); err != nil {
+		return verdict{}, explain(err, false)
+	}
+	t = a.triggers[s.trigger]
+	switch {
+	case fate.Matches && t != nil && !t.takenUp:
+		// It has a synchronized downstream, which takes it up. What it wants is made before anything goes.
+		t.takenUp = true
+		a.mark(t, causeNew)
+		return verdict{}, nil
+	case fate.Wanted && s.replace:
+		fate.Why = "an immutable field has changed, and recreateOnImmutable is set"
+	case fate.Wanted || s.replace:
+		return verdict{}, errDoubt
+	case fate.Keep:
+		return verdict{}, nil
+	case fate.Release:
+		return verdict{action: release, why: fate.Why}, nil
+	}
+	ownDoing := fate.TriggerGone || s.blame&causeTrigger != 0 && s.blame&(causePolicy|causeSource) == 0
+	return verdict{
+		action: prune, why: fate.Why, braked: !ownDoing || fate.HubSourceGone,
+		needsApproval: fate.HubSourceGone || !ownDoing && marks.Source == nil && (fate.HubReadMissed || s.blame&causeHubSourceGone != 0),
+	}, nil
+}
+
+// anyUnevaluated reports whether some trigger might want objects that it has not been able to claim.
+func (a *Assignment) anyUnevaluated() bool {
+	if a.failing == 0 {
+		return false
+	}
+	for _, t := range a.triggers {
+		if t.problem != nil && !t.problem.incomplete && len(t.claims) == 0 && t.matched {
+			return true
+		}
+	}
+	return false
+}

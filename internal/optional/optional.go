@@ -1,0 +1,187 @@
+// Package optional reads and watches kinds on the hub whose CRDs may arrive, or leave, while the hub runs.
+package optional
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+)
+
+// Kind is one such kind. Its objects are kept unstructured, so that one which does not fit its Go type affects no other.
+type Kind struct {
+	schema.GroupVersionKind
+	crd string
+	// ours is true if the kind counts only while its CRD is labelled as the hub's.
+	ours  bool
+	cache cache.Cache
+	live  client.Reader
+
+	mu        sync.Mutex
+	listeners []func(client.Object)
+	informer  cache.Informer
+}
+
+// Follow returns a Kind. One in Kyverno's group is served only while its CRD is the hub's, not Kyverno's own.
+func Follow(manager ctrl.Manager, kind schema.GroupVersionKind) (*Kind, error) {
+	plural, _ := meta.UnsafeGuessKindToResource(kind)
+	k := &Kind{
+		GroupVersionKind: kind, crd: plural.GroupResource().String(), ours: kind.Group == v1.KyvernoGroup,
+		cache: manager.GetCache(), live: manager.GetAPIReader(),
+	}
+	named := predicate.NewPredicateFuncs(func(crd client.Object) bool { return crd.GetName() == k.crd })
+	return k, ctrl.NewControllerManagedBy(manager).Named("crd-"+strings.ReplaceAll(k.crd, ".", "-")).
+		For(&apiextensionsv1.CustomResourceDefinition{}, builder.OnlyMetadata, builder.WithPredicates(named)).Complete(k)
+}
+
+// Reconcile keeps an informer while the CRD is there.
+func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+	served, err := k.served(ctx)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	if !served {
+		return ctrl.Result{}, k.cache.RemoveInformer(ctx, k.empty())
+	}
+	informer, err := k.cache.GetInformer(ctx, k.empty(), cache.BlockUntilSynced(false))
+	if meta.IsNoMatchError(err) {
+		ctrl.LoggerFrom(ctx).Info("The CRD does not serve the version that the hub needs, or not yet", "version", k.Version)
+		return ctrl.Result{RequeueAfter: 5 * time.Second}, nil
+	}
+	if err != nil || informer == k.informer {
+		return ctrl.Result{}, err
+	}
+	k.informer = informer
+	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc: k.notify, UpdateFunc: func(_, object any) { k.notify(object) }, DeleteFunc: k.notify,
+	})
+	return ctrl.Result{}, err
+}
+
+func (k *Kind) notify(item any) {
+	if missed, ok := item.(toolscache.DeletedFinalStateUnknown); ok {
+		item = missed.Obj
+	}
+	k.mu.Lock()
+	listeners := k.listeners
+	k.mu.Unlock()
+	for _, listener := range listeners {
+		listener(item.(client.Object))
+	}
+}
+
+// Source queues the keys for each object of the kind that exists, changes or goes.
+func Source[K comparable](k *Kind, keys func(client.Object) []K) source.TypedSource[K] {
+	return source.TypedFunc[K](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[K]) error {
+		listener := func(object client.Object) {
+			for _, key := range keys(object) {
+				queue.Add(key)
+			}
+		}
+		k.mu.Lock()
+		k.listeners = append(k.listeners, listener)
+		k.mu.Unlock()
+		// If this fails, no informer has had objects to tell of.
+		if existing, err := k.List(ctx); err == nil {
+			for i := range existing {
+				listener(&existing[i])
+			}
+		}
+		return nil
+	})
+}
+
+func (k *Kind) empty() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(k.GroupVersionKind)
+	return object
+}
+
+func (k *Kind) definition(ctx context.Context, from client.Reader) (*metav1.PartialObjectMetadata, error) {
+	crd := &metav1.PartialObjectMetadata{}
+	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+	if err := from.Get(ctx, client.ObjectKey{Name: k.crd}, crd); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return crd, nil
+}
+
+func (k *Kind) served(ctx context.Context) (bool, error) {
+	crd, err := k.definition(ctx, k.cache)
+	return crd != nil && (!k.ours || crd.Labels[v1.LabelManagedBy] == v1.ManagedBy), err
+}
+
+// Leaving asks the API server whether the CRD is gone or being deleted.
+func (k *Kind) Leaving(ctx context.Context) (bool, error) {
+	crd, err := k.definition(ctx, k.live)
+	return err == nil && (crd == nil || crd.DeletionTimestamp != nil), err
+}
+
+// syncTimeout turns an informer that cannot list into an error.
+const syncTimeout = 20 * time.Second
+
+// Get returns an object from the cache, or nil if it or the kind is absent. It must not be modified.
+func (k *Kind) Get(ctx context.Context, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	return k.get(ctx, k.cache, key)
+}
+
+// GetLive is Get from the API server.
+func (k *Kind) GetLive(ctx context.Context, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	return k.get(ctx, k.live, key)
+}
+
+func (k *Kind) get(ctx context.Context, from client.Reader, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	if served, err := k.served(ctx); !served {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+	defer cancel()
+	object := k.empty()
+	if err := from.Get(ctx, key, object, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return object, nil
+}
+
+// List returns all objects from the cache, which must not be modified.
+func (k *Kind) List(ctx context.Context) ([]unstructured.Unstructured, error) {
+	if served, err := k.served(ctx); !served {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+	defer cancel()
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(k.GroupVersion().WithKind(k.Kind + "List"))
+	err := k.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
+	return list.Items, err
+}
+
+// Decode reads an object into its Go type.
+func Decode[T any](object *unstructured.Unstructured) (*T, error) {
+	typed := new(T)
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed); err != nil {
+		return nil, fmt.Errorf("read %s %s: %w", object.GetKind(), object.GetName(), err)
+	}
+	return typed, nil
+}

@@ -1,0 +1,234 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/ledger"
+	"github.com/fleetgen/fleetgen/internal/registration"
+	"github.com/fleetgen/fleetgen/internal/revision"
+	"github.com/fleetgen/fleetgen/internal/rollout"
+	"github.com/fleetgen/fleetgen/internal/status"
+)
+
+// Checked is a spec in which nothing is wrong.
+type Checked struct {
+	Revision *revision.Revision
+	Selector labels.Selector
+	strategy rollout.Strategy
+}
+
+// Check finds all that is wrong with a spec, beyond what its schema refuses.
+func Check(policy *v1.GeneratingPolicy, compile func() (*revision.Revision, error)) (*Checked, error) {
+	selector, err := policy.Spec.ClusterSelector.Selector()
+	if err != nil {
+		return nil, fmt.Errorf("spec.clusterSelector: %w", err)
+	}
+	strategy, err := rollout.Parse(policy.Spec.Rollout)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := compile()
+	if err != nil {
+		return nil, err
+	}
+	return &Checked{compiled, selector, strategy}, nil
+}
+
+// plan is what a policy's assignments should be.
+type plan struct {
+	slots []*slot
+	// obsolete assignments are deleted, which deletes nothing in a member.
+	obsolete []*v1.PolicyAssignment
+
+	target, stable, selector string
+	rollout                  *v1.RolloutStatus
+	wait                     time.Duration
+}
+
+// slot is the policy's place in one member.
+type slot struct {
+	member *v1.MemberCluster
+	// current is nil if there is no assignment yet.
+	current *v1.PolicyAssignment
+	wanted  v1.PolicyAssignmentSpec
+}
+
+// makePlan takes a nil checked for a spec that is invalid. The last good revision and selector then stay in force.
+func makePlan(policy *v1.GeneratingPolicy, checked *Checked, members []v1.MemberCluster, assignments []v1.PolicyAssignment, now time.Time) *plan {
+	p := &plan{target: policy.Status.Revision, stable: policy.Status.StableRevision, selector: policy.Status.ClusterSelector}
+	if checked != nil {
+		p.target, p.selector = checked.Revision.Name, checked.Selector.String()
+	}
+	selector, err := labels.Parse(p.selector)
+	known := err == nil && p.target != ""
+
+	byMember := map[string]*v1.PolicyAssignment{}
+	for i := range assignments {
+		if a := &assignments[i]; a.Spec.PolicyUID == policy.UID {
+			byMember[a.Spec.Member] = a
+		} else {
+			p.obsolete = append(p.obsolete, a)
+		}
+	}
+	for i := range members {
+		s := &slot{member: &members[i], current: byMember[members[i].Name]}
+		selected := policy.DeletionTimestamp == nil && (known && selector.Matches(labels.Set(s.member.Labels)) || !known && s.current != nil)
+		if s.health().Reason != v1.ReasonDuplicate && s.want(policy, p, selected, now) {
+			p.slots = append(p.slots, s)
+			delete(byMember, s.member.Name)
+		}
+	}
+	for _, a := range byMember {
+		p.obsolete = append(p.obsolete, a)
+	}
+	p.stage(policy, checked, now)
+	return p
+}
+
+// want sets all of wanted but a selected member's revision, and reports whether there is to be an assignment.
+func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now time.Time) bool {
+	switch {
+	case s.current != nil:
+		s.wanted = s.current.Spec
+	case selected:
+		s.wanted = v1.PolicyAssignmentSpec{
+			Policy: ReferenceTo(policy), PolicyUID: policy.UID, Member: s.member.Name, Start: start(policy, p.selector, s.member, now),
+		}
+	default:
+		return false
+	}
+	s.wanted.Suspend, s.wanted.Removal = policy.Spec.Suspend, ""
+	if selected {
+		return true
+	}
+	if s.wanted.Revision == "" {
+		return false
+	}
+	s.wanted.Removal = v1.RemovalDeselected
+	if policy.DeletionTimestamp != nil {
+		// What the spec says of pruning now holds, wherever its rollout had come to.
+		s.wanted.Removal, s.wanted.Revision = v1.RemovalPolicyDeleted, cmp.Or(p.target, s.wanted.Revision)
+	}
+	if evaluation := policy.Spec.Evaluation; evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On() {
+		if s.wanted.Removal = v1.RemovalOrphan; s.health().Status != metav1.ConditionTrue || s.suspended() {
+			return false // there is nothing to delete, and so no reason to wait
+		}
+	}
+	return s.report().Reason != v1.ReasonRemoved
+}
+
+// start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
+// from the objects, not the clock, since the hub may have been down then.
+func start(policy *v1.GeneratingPolicy, selector string, member *v1.MemberCluster, now time.Time) metav1.Time {
+	start := policy.CreationTimestamp.Time
+	if reselected := policy.Status.Revision != "" && policy.Status.ClusterSelector != selector; reselected {
+		start = ledger.LastChange(policy)
+		if len(selector) < len(policy.Status.ClusterSelector) { // a removal leaves no time behind
+			start = now
+		}
+	}
+	if since := registration.Since(member); since.After(start) {
+		start = since
+	}
+	return metav1.NewTime(start.Truncate(time.Second))
+}
+
+// stage gives each selected member its revision.
+func (p *plan) stage(policy *v1.GeneratingPolicy, checked *Checked, now time.Time) {
+	var step rollout.Step
+	if checked != nil && policy.Spec.Rollout != nil && p.target != p.stable && policy.DeletionTimestamp == nil {
+		step = checked.strategy.Next(p.rolloutMembers(), now)
+		p.rollout, p.wait = step.Status, step.Wait
+	}
+	if checked != nil && step.Status == nil {
+		p.stable = p.target
+	}
+	for _, s := range p.slots {
+		switch {
+		case s.wanted.Removal != "":
+		case step.Reached[s.member.Name] || p.stable == p.target && p.target != "":
+			s.wanted.Revision = p.target
+		case s.wanted.Revision == "":
+			s.wanted.Revision = p.stable
+		}
+	}
+}
+
+func (p *plan) rolloutMembers() (members []rollout.Member) {
+	for _, s := range p.slots {
+		if s.wanted.Removal != "" {
+			continue
+		}
+		m := rollout.Member{Name: s.member.Name, Labels: s.member.Labels, Updated: s.wanted.Revision == p.target}
+		// What a member said of an earlier revision is no failure of this one. A suspended one cannot vouch for it.
+		if state := s.state(); m.Updated {
+			m.Failed = state.failed() || state.Reason == v1.ReasonSuspended && !s.wanted.Suspend
+			if state.Status == metav1.ConditionTrue {
+				m.ReadySince = state.LastTransitionTime.Time
+			}
+		}
+		members = append(members, m)
+	}
+	return members
+}
+
+func (p *plan) revisionsInUse() sets.Set[string] {
+	inUse := sets.New(p.target, p.stable)
+	for _, s := range p.slots {
+		if inUse.Insert(s.wanted.Revision); s.current != nil {
+			inUse.Insert(s.current.Spec.Revision)
+		}
+	}
+	return inUse
+}
+
+func (s *slot) suspended() bool {
+	return s.wanted.Suspend || s.member.Spec.Suspend || s.member.Spec.Paused
+}
+
+func (s *slot) health() metav1.Condition {
+	for _, condition := range s.member.Status.Conditions {
+		if condition.Type == v1.ConditionReady {
+			return condition
+		}
+	}
+	return metav1.Condition{Reason: v1.ReasonConnecting}
+}
+
+// report returns the assignment's Ready condition, if it answers what is wanted of it now.
+func (s *slot) report() metav1.Condition {
+	if s.current == nil || !s.upToDate() || s.current.Status.ClusterID != s.member.Status.ClusterID {
+		return metav1.Condition{}
+	}
+	return status.Current(s.current.Status.Conditions, s.current, v1.ConditionReady)
+}
+
+func (s *slot) upToDate() bool {
+	spec := s.current.Spec
+	return spec.Revision == s.wanted.Revision && spec.Suspend == s.wanted.Suspend && spec.Removal == s.wanted.Removal
+}
+
+// state is how the policy does in the member.
+type state struct{ metav1.Condition }
+
+func (s *slot) state() state {
+	switch health, report := s.health(), s.report(); {
+	case health.Status != metav1.ConditionTrue && health.Reason != v1.ReasonConnecting:
+		return state{metav1.Condition{Reason: v1.ReasonMemberNotReady, Message: health.Reason + ": " + health.Message}}
+	case health.Status != metav1.ConditionTrue || report.Reason == "":
+		return state{metav1.Condition{Reason: v1.ReasonProgressing}}
+	default:
+		return state{report}
+	}
+}
+
+func (s state) failed() bool {
+	return s.Status != metav1.ConditionTrue && s.Reason != v1.ReasonProgressing && s.Reason != v1.ReasonSuspended
+}

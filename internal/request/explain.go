@@ -1,0 +1,89 @@
+package request
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+var (
+	// denial is the authorizer's wording. It says what was really checked, which may not be the request's own verb.
+	denial     = regexp.MustCompile(`User "([^"]*)" cannot (\w+) resource "([^"]*)" in API group "([^"]*)"(?: in the namespace "([^"]*)")?`)
+	escalation = regexp.MustCompile(`user "([^"]*)" \(groups=.*\) is attempting to grant RBAC permissions not currently held`)
+	// decider finds who refused a request, in the words that the API server itself puts before the refusal.
+	decider   = regexp.MustCompile(`^admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'|exceeded quota: [\w.-]+|failed calling webhook "[^"]*"`)
+	subscript = regexp.MustCompile(`(?s)\[[^0-9].*`)
+)
+
+// Permission says which RBAC rule is missing, or returns "" if that is not why the request failed.
+func (e *Error) Permission() string {
+	if !apierrors.IsForbidden(e.Err) {
+		return ""
+	}
+	message := e.Err.Error()
+	if match := denial.FindStringSubmatch(message); match != nil {
+		user, verb, resource, group, namespace := match[1], match[2], match[3], match[4], match[5]
+		where := "a ClusterRole"
+		if namespace != "" {
+			where += ", or a Role in " + namespace + ","
+		}
+		verbs := verb
+		if verb == "list" || verb == "watch" {
+			verbs = "get, list, watch"
+		}
+		return fmt.Sprintf("%s may not %s %s; grant it %s with the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
+			user, verb, resource, where, group, resource, verbs)
+	}
+	if match := escalation.FindStringSubmatch(message); match != nil {
+		verb := "escalate"
+		if strings.HasSuffix(e.Resource.Resource, "bindings") {
+			verb = "bind"
+		}
+		return fmt.Sprintf("%s may not grant rights that it lacks; grant it those, or a ClusterRole with the rule "+
+			"{apiGroups: [%q], resources: [roles, clusterroles], verbs: [%s]}", match[1], e.Resource.Group, verb)
+	}
+	return ""
+}
+
+// Explain describes the failure for status and logs. API servers and webhooks echo what they were sent, so if that may
+// have held a Secret's values, only the kind of refusal, its author and the fields at fault are told.
+func (e *Error) Explain(sensitive bool) string {
+	object, cause := e.Object, e.Err.Error()
+	if transport, ok := errors.AsType[*url.Error](e.Err); ok {
+		cause = transport.Err.Error() // the URL differs from try to try
+	} else if permission := e.Permission(); permission != "" {
+		cause = permission
+	} else if sensitive && !slices.Contains([]string{"get", "list", "watch"}, e.Verb) {
+		cause = discreet(e.Err)
+		if strings.Contains(cause, "metadata.name") {
+			object = types.NamespacedName{}
+		}
+	}
+	return fmt.Sprintf("%s %s: %s", e.Verb, Describe(e.Resource.GroupResource(), object), cause)
+}
+
+func discreet(err error) string {
+	const withheld = " (details withheld: they may hold a Secret's values)"
+	failure, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok {
+		return "the request failed" + withheld
+	}
+	status := failure.ErrStatus
+	parts := []string{fmt.Sprintf("refused with status %d", status.Code)}
+	if who := decider.FindString(status.Message); who != "" {
+		parts = append(parts, who)
+	} else if status.Details != nil {
+		for _, cause := range status.Details.Causes {
+			if cause.Field != "" {
+				parts = append(parts, subscript.ReplaceAllString(cause.Field, "[…]")+": "+string(cause.Type))
+			}
+		}
+	}
+	return strings.Join(slices.Compact(parts), "; ") + withheld
+}

@@ -1,0 +1,119 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Fate is what live reads say of a downstream that seems no longer to be wanted. Unless Wanted, Keep or Release is
+// set, it may be deleted.
+type Fate struct {
+	// Matches is true if its trigger exists and matches, and Wanted if that still produces it.
+	Matches, Wanted bool
+	Keep, Release   bool
+	Why             string
+
+	TriggerGone bool
+	// HubSourceGone is true for the clone of a hub object that no longer exists. HubReadMissed is true if the
+	// evaluation got any such object.
+	HubSourceGone, HubReadMissed bool
+}
+
+// FateOf reads a downstream's trigger from the API server, and evaluates the policy for it again.
+func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks *downstream.Marks) (Fate, error) {
+	trigger, gone, err := v.fetchTrigger(ctx, live, marks.Trigger)
+	if err != nil {
+		return Fate{}, err
+	}
+	fate := Fate{Why: "its trigger was deleted", TriggerGone: true}
+	if !gone {
+		e, err := v.Evaluate(ctx, trigger, live)
+		if err != nil {
+			return Fate{}, err
+		}
+		if fate = e.fateOf(key, marks); trigger.Object != nil && trigger.Object.GetUID() != marks.Trigger.UID {
+			fate.Why, fate.TriggerGone = "its trigger was deleted and made anew", true
+		}
+	}
+	switch source := marks.Source; {
+	case fate.Wanted || fate.Keep:
+	case fate.TriggerGone && v.Revision.Policy.Operations(trigger.Resource, marks.Trigger.Name).Delete:
+		fate.Release, fate.Why = true, fate.Why+", and a rule names DELETE"
+	case fate.Matches && !fate.TriggerGone && source != nil:
+		read := engine.Read{Hub: source.Hub, Resource: source.GVR(), Namespace: source.Namespace, Name: source.Name}
+		if _, refused := (reader{View: v}).allow(ctx, read); refused != nil {
+			fate.HubSourceGone = source.Hub // it cannot be told, so a person decides
+			break
+		}
+		found, err := live.Read(ctx, read)
+		if err != nil && request.Cause(err).Permission() == "" {
+			return Fate{}, err
+		}
+		if len(found) == 0 {
+			fate.HubSourceGone = source.Hub
+		}
+		if len(found) == 0 && err == nil {
+			fate.Why = "its source " + Describe(read) + " was deleted"
+		}
+	}
+	return fate, nil
+}
+
+// fetchTrigger does not take a kind that is no longer served for proof that its objects are gone.
+func (v *View) fetchTrigger(ctx context.Context, live *Live, reference downstream.Reference) (trigger Trigger, gone bool, err error) {
+	if reference.Key() == (downstream.Key{}) {
+		return Trigger{}, false, nil
+	}
+	resource, err := v.Member.Discovery().ByResource(ctx, reference.GVR())
+	if err != nil {
+		return trigger, false, err
+	}
+	trigger.Resource = forEngine(resource)
+	if reference.GVR() == Namespaces {
+		trigger.Object, err = live.Namespace(ctx, reference.Name)
+		return trigger, trigger.Object == nil, err
+	}
+	var found []*unstructured.Unstructured
+	found, err = live.Read(ctx, engine.Read{Resource: reference.GVR(), Namespace: reference.Namespace, Name: reference.Name})
+	if len(found) > 0 {
+		trigger.Object = found[0]
+	}
+	return trigger, len(found) == 0, err
+}
+
+func (e Evaluation) fateOf(key downstream.Key, marks *downstream.Marks) Fate {
+	at := func(hub bool, place downstream.Key) func(engine.Read) bool {
+		return func(read engine.Read) bool {
+			return read.Hub == hub && place == downstream.Key{Resource: read.Resource.GroupResource(), Name: downstream.NameOfRead(read)}
+		}
+	}
+	// A policy that generates an object only while it finds none would otherwise create and delete it for ever.
+	isSource := slices.ContainsFunc(e.Reads, at(false, key))
+	switch {
+	case e.ExemptBy != "":
+		return Fate{Keep: true}
+	case e.Skipped != "":
+		return Fate{Why: "its trigger no longer matches: " + e.Skipped, Keep: isSource, HubReadMissed: e.missedOnHub()}
+	}
+	sourceMissing := marks.Source != nil && slices.ContainsFunc(e.Missing, at(marks.Source.Hub, marks.Source.Key()))
+	return Fate{
+		Matches: true, Why: "its trigger no longer produces it", HubReadMissed: e.missedOnHub(),
+		Wanted: slices.ContainsFunc(e.Objects, func(d engine.Desired) bool { return downstream.KeyOf(d) == key }),
+		// An evaluation that lacks a source is incomplete, and one with another random key may name things otherwise.
+		Keep: isSource || e.Waiting && !sourceMissing || marks.Random != "" && e.Marks.Random != "" && marks.Random != e.Marks.Random,
+	}
+}
+
+func (e Evaluation) missedOnHub() bool {
+	return slices.ContainsFunc(e.Missing, func(read engine.Read) bool { return read.Hub })
+}
+
+// IsSecret reports whether a resource is that of Secrets.
+func IsSecret(resource schema.GroupResource) bool { return resource == secrets }

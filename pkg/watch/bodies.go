@@ -1,0 +1,80 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/fleetgen/fleetgen/internal/request"
+)
+
+// Get returns the caller's own copy of an object, no older than its entry. It returns nil if the object is not in the
+// index, or if its body was not cached and the API server says that it is gone.
+func (w *Watcher[S]) Get(ctx context.Context, name types.NamespacedName) (*unstructured.Unstructured, error) {
+	entry := w.Entry(name)
+	if entry == nil {
+		return nil, nil
+	}
+	if cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion); ok {
+		return decode(cached)
+	}
+	// Callers share the request, so it must outlive any one of them.
+	fetched := w.fetches.DoChan(name.String()+"@"+entry.ResourceVersion, func() (any, error) {
+		object, err := request.Get(w.manager.ctx, w.manager.clients.Dynamic(w.scope.User), w.scope.Resource, name)
+		if object != nil {
+			w.keep(object)
+		}
+		return object, err
+	})
+	select {
+	case result := <-fetched:
+		object, _ := result.Val.(*unstructured.Unstructured)
+		return object.DeepCopy(), result.Err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// List returns the caller's own copies of all objects in the scope, in no order. Any miss makes it one request.
+func (w *Watcher[S]) List(ctx context.Context) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	for name, entry := range w.All() {
+		cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion)
+		if !ok {
+			return w.fetchAll(ctx)
+		}
+		object, err := decode(cached)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
+}
+
+func (w *Watcher[S]) fetchAll(ctx context.Context) ([]*unstructured.Unstructured, error) {
+	objects, err := request.List(ctx, w.manager.clients.Dynamic(w.scope.User), w.scope.Resource, w.scope.Namespace,
+		w.narrow(metav1.ListOptions{}))
+	for _, object := range objects {
+		w.keep(object)
+	}
+	return objects, err
+}
+
+func (w *Watcher[S]) keep(object *unstructured.Unstructured) {
+	if encoded, err := json.Marshal(object.Object); err == nil { // what was decoded from JSON encodes
+		w.manager.bodies.put(bodyKey{&w.scope, nameOf(object)}, body{object.GetResourceVersion(), encoded})
+	}
+}
+
+func decode(encoded []byte) (*unstructured.Unstructured, error) {
+	object := &unstructured.Unstructured{}
+	if err := json.Unmarshal(encoded, &object.Object); err != nil {
+		return nil, fmt.Errorf("decode cached object: %w", err)
+	}
+	return object, nil
+}

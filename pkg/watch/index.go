@@ -1,0 +1,158 @@
+package watch
+
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+
+	"github.com/fleetgen/fleetgen/internal/digest"
+)
+
+// Observe enters the API server's answer to a write, so that the index is never behind the caller's own writes. It does
+// nothing if the watch has already passed that version.
+func (w *Watcher[S]) Observe(object *unstructured.Unstructured) {
+	name := nameOf(object)
+	if !w.covers(object) || w.knows(name, object.GetResourceVersion()) {
+		return
+	}
+	entry := w.compact(object)
+	w.mu.Lock()
+	var events []Event[S]
+	if newer(entry.ResourceVersion, w.version) {
+		events = w.enter(name, entry)
+		if w.observed != nil {
+			w.observed[name] = struct{}{}
+		}
+	}
+	w.mu.Unlock()
+	w.emit(events...)
+}
+
+func (w *Watcher[S]) covers(object *unstructured.Unstructured) bool {
+	selector, err := labels.Parse(w.scope.Selector)
+	return err == nil && selector.Matches(labels.Set(object.GetLabels())) &&
+		(w.scope.Namespace == "" || w.scope.Namespace == object.GetNamespace()) &&
+		(w.scope.Name == "" || w.scope.Name == object.GetName())
+}
+
+// knows reports whether the index has this version of an object, or a later one.
+func (w *Watcher[S]) knows(name types.NamespacedName, version string) bool {
+	entry := w.Entry(name)
+	return entry != nil && (entry.ResourceVersion == version || newer(entry.ResourceVersion, version))
+}
+
+// watched enters an object that the watch delivered.
+func (w *Watcher[S]) watched(object *unstructured.Unstructured) {
+	name, version := nameOf(object), object.GetResourceVersion()
+	var entry *Entry[S]
+	if !w.knows(name, version) {
+		entry = w.compact(object)
+	}
+	w.mu.Lock()
+	w.version = version
+	var events []Event[S]
+	if entry != nil {
+		events = w.enter(name, entry)
+	}
+	w.mu.Unlock()
+	w.emit(events...)
+}
+
+// left removes an object that the watch saw leave the scope.
+func (w *Watcher[S]) left(object *unstructured.Unstructured) {
+	name, version := nameOf(object), object.GetResourceVersion()
+	w.mu.Lock()
+	w.version = version
+	old := w.index[name]
+	gone := old != nil && !newer(old.ResourceVersion, version)
+	if gone {
+		delete(w.index, name)
+	}
+	w.mu.Unlock()
+	if gone {
+		w.manager.bodies.remove(bodyKey{&w.scope, name})
+		w.emit(Event[S]{Name: name, Old: old, Last: object})
+	}
+}
+
+// replace makes a whole list the index, but for what was observed after the list was taken.
+func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version string) {
+	w.mu.Lock()
+	for name := range w.observed {
+		if entry := w.index[name]; entry != nil && newer(entry.ResourceVersion, version) {
+			index[name] = entry
+		}
+	}
+	var events []Event[S]
+	if w.version != "" {
+		for name, old := range w.index {
+			if index[name] == nil {
+				events = append(events, Event[S]{Name: name, Old: old})
+			}
+		}
+		for name, entry := range index {
+			events = append(events, changes(name, w.index[name], entry)...)
+		}
+	}
+	w.index, w.version, w.observed = index, version, nil
+	w.mu.Unlock()
+	for _, event := range events {
+		if w.Entry(event.Name) == nil {
+			w.manager.bodies.remove(bodyKey{&w.scope, event.Name})
+		}
+	}
+	w.emit(events...)
+}
+
+// enter stores an entry unless a later one is there. The caller holds w.mu.
+func (w *Watcher[S]) enter(name types.NamespacedName, entry *Entry[S]) []Event[S] {
+	old := w.index[name]
+	if old != nil && newer(old.ResourceVersion, entry.ResourceVersion) {
+		return nil
+	}
+	w.index[name] = entry
+	return changes(name, old, entry)
+}
+
+func changes[S any](name types.NamespacedName, old, entry *Entry[S]) []Event[S] {
+	switch {
+	case old == nil:
+		return []Event[S]{{Name: name, New: entry}}
+	case old.UID != entry.UID:
+		return []Event[S]{{Name: name, Old: old}, {Name: name, New: entry}}
+	case old.ResourceVersion != entry.ResourceVersion:
+		return []Event[S]{{Name: name, Old: old, New: entry}}
+	}
+	return nil
+}
+
+// compact reduces an object to its entry, and offers the body to the cache.
+func (w *Watcher[S]) compact(object *unstructured.Unstructured) *Entry[S] {
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	entry := &Entry[S]{
+		UID:             object.GetUID(),
+		ResourceVersion: object.GetResourceVersion(),
+		Digest: digest.Join(
+			digest.Without(object.Object, "metadata", "status"),
+			digest.Without(metadata, "resourceVersion", "generation", "managedFields")),
+		StatusDigest: digest.Of(object.Object["status"]),
+	}
+	if summarize := w.manager.options.Summarize; summarize != nil {
+		entry.Summary = summarize(object)
+	}
+	if !w.scope.MetadataOnly {
+		w.keep(object)
+	}
+	return entry
+}
+
+func nameOf(object *unstructured.Unstructured) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// newer is false for versions that have no order, as an aggregated API's may not. Then the watch alone is believed.
+func newer(a, b string) bool {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	return err == nil && order > 0
+}

@@ -1,0 +1,141 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// ErrListing is a Watcher's state until its first list has ended and its watch has begun.
+var ErrListing = errors.New("still listing")
+
+// patience is how long after a watcher's start Wait still blocks.
+const patience = 2 * time.Second
+
+// Entry is what a Watcher always knows of an object.
+type Entry[S any] struct {
+	UID             types.UID
+	ResourceVersion string
+	// Digest covers all but the status and the server's bookkeeping; StatusDigest covers the status. They can be
+	// compared within one process.
+	Digest, StatusDigest uint64
+	Summary              S
+}
+
+// Event reports a change to one object or, if Old and New are both nil, to the result of Watcher.Err.
+type Event[S any] struct {
+	Scope Scope
+	Name  types.NamespacedName
+	// Old is nil for an object that entered the scope, and New for one that left it. They never differ in UID.
+	Old, New *Entry[S]
+	// Last is the final state of an object that left, if the watch saw it go. It must not be modified.
+	Last *unstructured.Unstructured
+}
+
+// Watcher follows the objects of one Scope.
+type Watcher[S any] struct {
+	manager *Manager[S]
+	scope   Scope
+	stop    context.CancelFunc
+	started time.Time
+	tried   chan struct{} // closed when err first stops being ErrListing
+	fetches singleflight.Group
+
+	mu sync.RWMutex
+	// holders is replaced, never modified, so that it can be read after unlocking. So are entries.
+	holders []*Holder[S]
+	index   map[types.NamespacedName]*Entry[S]
+	// version is how far the list and watch have come. It is empty until the first list ends.
+	version string
+	// observed holds the names given to Observe since the latest list began.
+	observed map[types.NamespacedName]struct{}
+	err      error
+	// endAttempt ends the current list and watch, or the pause after them.
+	endAttempt context.CancelFunc
+}
+
+func (m *Manager[S]) start(scope Scope) *Watcher[S] {
+	ctx, stop := context.WithCancel(m.ctx)
+	w := &Watcher[S]{
+		manager: m, scope: scope, stop: stop, started: time.Now(), tried: make(chan struct{}),
+		index: map[types.NamespacedName]*Entry[S]{}, err: ErrListing, endAttempt: func() {},
+	}
+	go w.run(ctx)
+	return w
+}
+
+// Err is nil while the index is complete and being kept current. Otherwise it says why not.
+func (w *Watcher[S]) Err() error {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.err
+}
+
+// Wait is Err, but gives a new watcher a moment to finish its first list. After that moment it no longer blocks, so a
+// kind that hangs cannot tie up its callers; an Event follows when the list ends.
+func (w *Watcher[S]) Wait(ctx context.Context) error {
+	if err := w.Err(); !errors.Is(err, ErrListing) {
+		return err
+	}
+	select {
+	case <-w.tried:
+	case <-time.After(patience - time.Since(w.started)):
+	case <-ctx.Done():
+	}
+	return w.Err()
+}
+
+// Entry returns the entry of an object, or nil if it is not in the scope. It must not be modified.
+func (w *Watcher[S]) Entry(name types.NamespacedName) *Entry[S] {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.index[name]
+}
+
+// All returns a snapshot of the index.
+func (w *Watcher[S]) All() map[types.NamespacedName]*Entry[S] {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return maps.Clone(w.index)
+}
+
+func (w *Watcher[S]) setErr(err error) {
+	w.mu.Lock()
+	old := w.err
+	w.err = err
+	w.mu.Unlock()
+	if errors.Is(old, ErrListing) {
+		close(w.tried)
+	}
+	if (old == nil) != (err == nil) || err != nil && old.Error() != err.Error() {
+		w.emit(Event[S]{})
+	}
+}
+
+func (w *Watcher[S]) emit(events ...Event[S]) {
+	holders := w.currentHolders()
+	for _, event := range events {
+		event.Scope = w.scope
+		for _, holder := range holders {
+			holder.handle(event)
+		}
+	}
+}
+
+func (w *Watcher[S]) currentHolders() []*Holder[S] {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.holders
+}
+
+func (w *Watcher[S]) setHolders(holders []*Holder[S]) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.holders = holders
+}
