@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/request"
@@ -64,14 +65,10 @@ func (r *run) serveDeletion(d *deletion) (err error) {
 	if r.removal != "" {
 		return nil
 	}
+	if exists, err := r.stillExists(d.kind, downstream.NameOf(d.last), d.last.GetUID()); exists || err != nil {
+		return err
+	}
 	r.unlocked(func() {
-		if d.kind.scope.Selector != "" { // leaving a selector looks like a deletion
-			var live *unstructured.Unstructured
-			live, err = request.Get(r.ctx, r.Client(), d.kind.resource.GroupVersionResource, downstream.NameOf(d.last))
-			if err != nil || live != nil && live.GetUID() == d.last.GetUID() {
-				return
-			}
-		}
 		r.evaluation, err = r.Evaluate(r.ctx, view.Trigger{Resource: d.kind.resource, Object: d.last, Deleted: true}, r.source)
 	})
 	if r.reportExceptions(d.key()); err != nil {
@@ -81,4 +78,16 @@ func (r *run) serveDeletion(d *deletion) (err error) {
 		return err
 	}
 	return r.awaitSources()
+}
+
+// stillExists tells an object that left a watcher's label selector from one that was deleted, as the watch cannot.
+func (r *run) stillExists(kind *triggerKind, name types.NamespacedName, uid types.UID) (exists bool, err error) {
+	if kind.scope.Selector != "" {
+		r.unlocked(func() {
+			var live *unstructured.Unstructured
+			live, err = request.Get(r.ctx, r.Client(), kind.resource.GroupVersionResource, name)
+			exists = live != nil && live.GetUID() == uid
+		})
+	}
+	return exists, err
 }

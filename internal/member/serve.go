@@ -152,15 +152,12 @@ func (r *run) fetch() (trigger view.Trigger, found bool, err error) {
 }
 
 // dismiss forgets a trigger that is no longer in any index. Its downstreams become strays.
-func (r *run) dismiss(kind *triggerKind) (err error) {
+func (r *run) dismiss(kind *triggerKind) error {
 	t := r.t
-	if kind != nil && kind.scope.Selector != "" && t.debt == served && !r.synchronized() {
-		uid, stillThere := t.uid, false
-		r.unlocked(func() {
-			object, failure := request.Get(r.ctx, r.Client(), kind.resource.GroupVersionResource, t.key.Name)
-			stillThere, err = object != nil && object.GetUID() == uid, failure
-		})
-		if stillThere {
+	if kind != nil && t.debt == served && !r.synchronized() {
+		uid := t.uid
+		exists, err := r.stillExists(kind, t.key.Name, uid)
+		if exists {
 			r.departed[uid] = struct{}{}
 		}
 		if err != nil || t.causes != 0 {
