@@ -1,6 +1,7 @@
 CONTROLLER_GEN_VERSION := v0.22.0
 GOLANGCI_LINT_VERSION  := 2.12.2
 SETUP_ENVTEST_VERSION  := v0.25.3
+HELM_VERSION           := 4.2.0
 KUBERNETES_VERSION     := 1.34.3
 
 # Tools live in directories named for their versions, so a new version is a new target.
@@ -8,6 +9,7 @@ TOOLS          := $(CURDIR)/bin/tools
 CONTROLLER_GEN := $(TOOLS)/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
 GOLANGCI_LINT  := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 SETUP_ENVTEST  := $(TOOLS)/setup-envtest-$(SETUP_ENVTEST_VERSION)/setup-envtest
+HELM           := $(TOOLS)/helm-$(HELM_VERSION)/bin/helm
 KUBERNETES     := $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)
 MICROMAMBA     := $(shell command -v micromamba)
 CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --channel conda-forge --prefix
@@ -16,17 +18,36 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build test demo playground generate lint control-plane
+.PHONY: build dist bench test demo playground generate lint control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
 
 # One package at a time, since many start control planes. Building first still uses every core.
-test: control-plane
+test: control-plane bin/helm
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: no kube-controller-manager, so the tests that need it are SKIPPED. Install micromamba to run them."
 	go list -race -export -deps -test $(PACKAGES) >/dev/null
 	go test -race -p 1 -count 1 -timeout 40m $(TESTFLAGS) $(PACKAGES)
+
+# For example: make bench BENCHFLAGS='-run real'
+bench: control-plane
+	go run ./test/bench $(BENCHFLAGS)
+
+VERSION   ?= $(shell sed -n 's/^appVersion: //p' charts/fleetgen/Chart.yaml)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+dist: bin/helm
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=fleetgen_$(VERSION)_$${os}_$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/hub \
+			-ldflags '-s -w -X github.com/fleetgen/fleetgen/internal/cli.version=$(VERSION)' ./cmd/hub; \
+		cp -R LICENSE README.md docs examples dist/$$name; \
+		tar -czf dist/$$name.tar.gz -C dist $$name; rm -r dist/$$name; \
+	done
+	bin/helm package charts/fleetgen --version $(VERSION) --app-version $(VERSION) --destination dist
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz *.tgz >checksums.txt
 
 demo: control-plane
 	@go run ./test/demo
@@ -36,6 +57,9 @@ playground: control-plane
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=internal/crds
+	go run ./cmd/hub crds --kyverno >charts/fleetgen/files/crds.yaml
+	$(CONTROLLER_GEN) crd:maxDescLen=0 paths=sigs.k8s.io/cluster-api/api/core/v1beta2 output:crd:dir=bin/cluster-api
+	cp bin/cluster-api/cluster.x-k8s.io_clusters.yaml test/steering/testdata/
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run
@@ -67,4 +91,14 @@ ifdef MICROMAMBA
 	$(CONDA_CREATE) $(@D:/bin=) golangci-lint=$(GOLANGCI_LINT_VERSION)
 else
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif
+
+bin/helm: $(HELM)
+	ln -sf $< $@
+
+$(HELM):
+ifdef MICROMAMBA
+	$(CONDA_CREATE) $(@D:/bin=) kubernetes-helm=$(HELM_VERSION)
+else
+	GOBIN=$(@D) go install helm.sh/helm/v4/cmd/helm@v$(HELM_VERSION)
 endif

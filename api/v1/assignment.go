@@ -84,7 +84,7 @@ func (r PolicyReference) String() string {
 
 // Removal says why a policy leaves a member, and so what becomes of its downstreams.
 //
-// +kubebuilder:validation:Enum=PolicyDeleted;Deselected;Orphan
+// +kubebuilder:validation:Enum=PolicyDeleted;Deselected;Drained;Orphan
 type Removal string
 
 // The values of Removal.
@@ -93,6 +93,8 @@ const (
 	RemovalPolicyDeleted Removal = "PolicyDeleted"
 	// RemovalDeselected prunes them, subject to the brake.
 	RemovalDeselected Removal = "Deselected"
+	// RemovalDrained prunes them, clones too.
+	RemovalDrained Removal = "Drained"
 	// RemovalOrphan releases them.
 	RemovalOrphan Removal = "Orphan"
 )

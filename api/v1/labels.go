@@ -3,7 +3,7 @@ package v1
 // Labels on a downstream. They only select: AnnotationOwner decides whose an object is. A value that does not fit a
 // label is shortened with a hash.
 const (
-	// LabelManagedBy has the value ManagedBy, on the hub's CRDs too.
+	// LabelManagedBy has the value ManagedBy.
 	LabelManagedBy  = "app.kubernetes.io/managed-by"
 	LabelHub        = "fleetgen.io/hub"
 	LabelCluster    = "fleetgen.io/cluster"
@@ -24,6 +24,8 @@ const AnnotationOwner = "fleetgen.io/owner"
 const (
 	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.
 	LabelMember = "fleetgen.io/member"
+	// LabelCRD, set to "true", tells the hub's policies.kyverno.io CRDs from Kyverno's own.
+	LabelCRD = "fleetgen.io/crd"
 	// LabelShard, on a member, pins it to the shard of that number.
 	LabelShard = "fleetgen.io/shard"
 	// LabelPolicyKey, on an assignment or a revision, is a digest of its policy's reference.

@@ -46,6 +46,10 @@ type MemberClusterSpec struct {
 	// Paused acts like suspend. The hub sets it while the member's Cluster API Cluster is paused.
 	// +optional
 	Paused bool `json:"paused,omitempty"`
+	// Drain takes every policy off the member and deletes its synchronized downstreams, clones too, without
+	// approval. Policies that orphan, and stateful kinds, still keep theirs. `hub leave --prune` sets it.
+	// +optional
+	Drain bool `json:"drain,omitempty"`
 }
 
 // SecretReference locates a member's credentials on the hub.

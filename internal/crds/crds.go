@@ -31,7 +31,7 @@ func All(kyverno bool) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 		if err := yaml.UnmarshalStrict(text, crd); err != nil {
 			return nil, err
 		}
-		crd.Labels, crd.Annotations = map[string]string{v1.LabelManagedBy: v1.ManagedBy}, nil
+		crd.Labels, crd.Annotations = map[string]string{v1.LabelCRD: "true"}, nil
 		ours = append(ours, crd)
 		policyKinds := []string{v1.KindGeneratingPolicy, v1.KindNamespacedGeneratingPolicy, v1.KindPolicyException}
 		if kyverno && slices.Contains(policyKinds, crd.Spec.Names.Kind) {

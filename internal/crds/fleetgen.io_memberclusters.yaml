@@ -70,6 +70,11 @@ spec:
           spec:
             description: Spec says how to reach the cluster.
             properties:
+              drain:
+                description: |-
+                  Drain takes every policy off the member and deletes its synchronized downstreams, clones too, without
+                  approval. Policies that orphan, and stateful kinds, still keep theirs. `hub leave --prune` sets it.
+                type: boolean
               paused:
                 description: Paused acts like suspend. The hub sets it while the member's
                   Cluster API Cluster is paused.

@@ -112,6 +112,7 @@ spec:
                 enum:
                 - PolicyDeleted
                 - Deselected
+                - Drained
                 - Orphan
                 type: string
               revision:

@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
 	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -35,6 +36,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/policy"
 	"github.com/fleetgen/fleetgen/internal/registration"
 	"github.com/fleetgen/fleetgen/internal/revision"
+	"github.com/fleetgen/fleetgen/internal/webhook"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -68,6 +70,12 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	if err != nil {
 		return err
 	}
+	live, err := client.New(restConfig, client.Options{
+		Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(), HTTPClient: manager.GetHTTPClient(), FieldOwner: v1.ManagedBy,
+	})
+	if err != nil {
+		return err
+	}
 	hubClient, now := client.WithFieldOwner(manager.GetClient(), v1.ManagedBy), connection.Clock().Now
 	trust, notices := o.Trust(connection.ID()), notice.NewRecorder(ctx, events)
 	revisions := &revision.Store{Client: hubClient, Namespace: o.Namespace, Limits: o.Limits}
@@ -81,7 +89,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		Hub: member.NewHub(ctx, member.HubOptions{
 			Trust: trust, Connection: connection, Cache: bodies, Resync: o.resync,
 			RandomKey: func(ctx context.Context) ([]byte, error) {
-				return randomKey(ctx, hubClient, manager.GetAPIReader(), o.Namespace)
+				return randomKey(ctx, hubClient, live, o.Namespace)
 			},
 		}),
 	}
@@ -90,12 +98,22 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
 	)
 	if err == nil && o.shard.Index == 0 {
-		policies := &policy.Controller{Client: hubClient, Live: manager.GetAPIReader(), Revisions: revisions, Notices: notices, Now: now}
+		policies := &policy.Controller{Client: hubClient, Live: live, Revisions: revisions, Notices: notices, Now: now}
 		registrations := &registration.Controller{
 			Client: hubClient, Notices: notices, Now: now, Selector: selector,
 			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
 		}
-		err = errors.Join(policies.Register(ctx, manager), registrations.Register(manager))
+		err = errors.Join(policies.Register(ctx, manager), registrations.Register(manager),
+			manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
+				if err := o.publish(ctx, live); err != nil && ctx.Err() == nil {
+					ctrl.LoggerFrom(ctx).Error(err, "Cannot publish the settings that `hub diff` and `hub explain` read")
+				}
+				return nil
+			})))
+	}
+	if err == nil && o.webhookAddress != "0" {
+		server := &webhook.Server{Client: live, Namespace: o.Namespace, Configuration: o.webhookConfiguration}
+		err = server.Register(manager, o.webhookAddress, o.Limits)
 	}
 	if err != nil {
 		return err

@@ -4,79 +4,32 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/fleet"
-	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 )
-
-// DefaultNamespace is where the hub is installed unless told otherwise.
-const DefaultNamespace = "fleetgen-system"
-
-// Settings are the options on which a policy's results depend. Commands that preview results need the same ones.
-type Settings struct {
-	Namespace            string        `json:"-"`
-	HubName              string        `json:"hubName"`
-	SourceNamespaces     []string      `json:"sourceNamespaces"`
-	ExceptionNamespaces  []string      `json:"exceptionNamespaces"`
-	ExcludedNamespaces   []string      `json:"excludedNamespaces"`
-	ClusterAPINamespaces []string      `json:"clusterAPINamespaces"`
-	ArgoCDNamespace      string        `json:"argoCDNamespace"`
-	MaxTriggerKinds      int           `json:"maxTriggerKinds"`
-	Limits               engine.Limits `json:"limits"`
-}
-
-// DefaultSettings returns the settings of a hub with no flags.
-func DefaultSettings() Settings {
-	return Settings{
-		Namespace: DefaultNamespace, HubName: "hub", SourceNamespaces: []string{"fleetgen-sources"},
-		ExcludedNamespaces: []string{"kube-system", "kube-public", "kube-node-lease", "kyverno"},
-		MaxTriggerKinds:    64, Limits: engine.DefaultLimits(),
-	}
-}
-
-// Trust returns the reach of policies on the hub with that identity.
-func (s *Settings) Trust(hubID types.UID) *view.Trust {
-	return &view.Trust{
-		HubName: s.HubName, HubNamespace: s.Namespace, HubID: hubID, CredentialNamespaces: s.discoveryNamespaces(),
-		SourceNamespaces: s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
-	}
-}
-
-// Exceptions returns the namespaces whose exceptions count.
-func (s *Settings) Exceptions() []string {
-	if len(s.ExceptionNamespaces) == 0 {
-		return []string{s.Namespace}
-	}
-	return s.ExceptionNamespaces
-}
-
-func (s *Settings) discoveryNamespaces() []string {
-	return append(slices.Clone(s.ClusterAPINamespaces), strings.Fields(s.ArgoCDNamespace)...)
-}
 
 // Options are the flags of `hub run`.
 type Options struct {
 	Settings
-	credentials      clusters.Credentials
-	discoverSelector string
-	cacheSize        resource.QuantityValue
-	outputSize       resource.QuantityValue
-	resync           time.Duration
-	shard            fleet.Shard
-	leaderElect      bool
-	metricsAddress   string
-	probeAddress     string
-	pprofAddress     string
+	credentials          clusters.Credentials
+	discoverSelector     string
+	cacheSize            resource.QuantityValue
+	outputSize           resource.QuantityValue
+	resync               time.Duration
+	shard                fleet.Shard
+	leaderElect          bool
+	metricsAddress       string
+	probeAddress         string
+	pprofAddress         string
+	webhookAddress       string
+	webhookConfiguration string
 }
 
 // NewOptions returns Options that the flags fill in.
@@ -110,6 +63,8 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	flags.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "address for /metrics, or 0 for none")
 	flags.StringVar(&o.probeAddress, "health-probe-bind-address", ":8081", "address for /healthz and /readyz, or 0 for none")
 	flags.StringVar(&o.pprofAddress, "pprof-bind-address", "0", "address for /debug/pprof, or 0 for none")
+	flags.StringVar(&o.webhookAddress, "webhook-bind-address", "0", "address for the validating webhook, or 0 for none")
+	flags.StringVar(&o.webhookConfiguration, "webhook-configuration", "fleetgen", "ValidatingWebhookConfiguration whose caBundle the hub keeps")
 	return o
 }
 

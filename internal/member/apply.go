@@ -137,7 +137,7 @@ func (r *run) refused(c *claim, err error) error {
 		problem := explain(err, false)
 		problem.transient = failure != nil || len(holders) == 0
 		return problem
-	case immutable != nil && immutable.Replaceable && !r.evaluation.Marks.OneShot && (r.spec.Prune.Stateful || !downstream.Stateful(c.key.Resource)):
+	case immutable != nil && immutable.Replaceable && !r.evaluation.Marks.OneShot && !r.Spares(c.key.Resource):
 		r.noteReplacement(c, r.t.blame)
 		return nil
 	case terminating || namespace != "" && request.Gone(err, namespace):

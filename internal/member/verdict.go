@@ -64,7 +64,7 @@ func (a *Assignment) judge(p *plan, live *view.Live, s *stray) (err error) {
 			return err
 		}
 	}
-	if v.action == prune && downstream.Stateful(s.key.Resource) && !p.spec.Prune.Stateful {
+	if v.action == prune && p.Spares(s.key.Resource) {
 		v = verdict{action: release, why: v.why + ", but its kind is stateful and prune.stateful is not set"}
 	}
 	v.resourceVersion = object.GetResourceVersion()
@@ -73,17 +73,11 @@ func (a *Assignment) judge(p *plan, live *view.Live, s *stray) (err error) {
 }
 
 func onRemoval(p *plan, marks *downstream.Marks) verdict {
-	why := "the policy was deleted"
-	if p.removal != v1.RemovalPolicyDeleted {
-		why = "the policy left this member"
+	fate := p.FateOnRemoval(p.removal, marks)
+	if fate.Release {
+		return verdict{action: release, why: fate.Why}
 	}
-	switch {
-	case p.removal == v1.RemovalOrphan || !p.synchronized() || p.spec.Evaluation.OrphanDownstreamOnPolicyDelete.On():
-		return verdict{action: release, why: why + ", and orphans its downstreams"}
-	case marks.Source != nil && !p.spec.Prune.Clones:
-		return verdict{action: release, why: why + ", and prune.clones is not set"}
-	}
-	return verdict{action: prune, why: why, braked: p.removal == v1.RemovalDeselected}
+	return verdict{action: prune, why: fate.Why, braked: p.removal == v1.RemovalDeselected}
 }
 
 // whileRunning first asks what this process knows against a deletion, and then the API servers.

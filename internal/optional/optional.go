@@ -127,7 +127,7 @@ func (k *Kind) definition(ctx context.Context, from client.Reader) (*metav1.Part
 
 func (k *Kind) served(ctx context.Context) (bool, error) {
 	crd, err := k.definition(ctx, k.cache)
-	return crd != nil && (!k.ours || crd.Labels[v1.LabelManagedBy] == v1.ManagedBy), err
+	return crd != nil && (!k.ours || crd.Labels[v1.LabelCRD] == "true"), err
 }
 
 // Leaving asks the API server whether the CRD is gone or being deleted.

@@ -71,6 +71,7 @@ func (c *Controller) finish(ctx context.Context, reference v1.PolicyReference, p
 
 // abandon removes all that the hub holds of a policy, and nothing in any member. The policy is nil if it is gone.
 func (c *Controller) abandon(ctx context.Context, reference v1.PolicyReference, policy *unstructured.Unstructured) error {
+	c.tally.set(reference, nil)
 	left, err := c.stored(ctx, reference)
 	if err != nil {
 		return err

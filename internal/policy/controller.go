@@ -59,6 +59,7 @@ type Controller struct {
 	Now       func() time.Time
 
 	kinds map[schema.GroupKind]*optional.Kind
+	tally tally
 }
 
 type queue = workqueue.TypedRateLimitingInterface[v1.PolicyReference]
@@ -90,7 +91,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 		c.kinds[gvk.GroupKind()] = kind
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference { return []v1.PolicyReference{ReferenceTo(o)} }))
 	}
-	return b.Complete(c)
+	return errors.Join(b.Complete(c), manager.Add(&c.tally))
 }
 
 func later(policies func(context.Context, client.Object) []v1.PolicyReference) handler.TypedEventHandler[client.Object, v1.PolicyReference] {
@@ -174,6 +175,7 @@ func (c *Controller) reconcile(ctx context.Context, reference v1.PolicyReference
 		return ctrl.Result{}, c.finish(ctx, reference, object)
 	}
 	next := summarize(policy, plan, invalid)
+	c.tally.set(reference, &next)
 	if !equality.Semantic.DeepEqual(next, policy.Status) {
 		if err := status.Write(ctx, c.Client, object.GroupVersionKind(), object, next); err != nil {
 			return ctrl.Result{}, status.IgnoreStale(err)

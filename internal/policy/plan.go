@@ -79,7 +79,8 @@ func makePlan(policy *v1.GeneratingPolicy, checked *Checked, members []v1.Member
 	}
 	for i := range members {
 		s := &slot{member: &members[i], current: byMember[members[i].Name]}
-		selected := policy.DeletionTimestamp == nil && (known && selector.Matches(labels.Set(s.member.Labels)) || !known && s.current != nil)
+		selected := policy.DeletionTimestamp == nil && !s.member.Spec.Drain &&
+			(known && selector.Matches(labels.Set(s.member.Labels)) || !known && s.current != nil)
 		if s.health().Reason != v1.ReasonDuplicate && s.want(policy, p, selected, now) {
 			p.slots = append(p.slots, s)
 			delete(byMember, s.member.Name)
@@ -115,6 +116,9 @@ func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now tim
 	if policy.DeletionTimestamp != nil {
 		// What the spec says of pruning now holds, wherever its rollout had come to.
 		s.wanted.Removal, s.wanted.Revision = v1.RemovalPolicyDeleted, cmp.Or(p.target, s.wanted.Revision)
+	}
+	if s.member.Spec.Drain {
+		s.wanted.Removal = v1.RemovalDrained
 	}
 	if evaluation := policy.Spec.Evaluation; evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On() {
 		if s.wanted.Removal = v1.RemovalOrphan; s.health().Status != metav1.ConditionTrue || s.suspended() {

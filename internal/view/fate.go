@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -64,6 +65,26 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 		}
 	}
 	return fate, nil
+}
+
+// FateOnRemoval is the fate of a downstream whose policy leaves the member.
+func (v *View) FateOnRemoval(removal v1.Removal, marks *downstream.Marks) Fate {
+	spec, why := v.Revision.Spec, "the policy left this member"
+	if removal == v1.RemovalPolicyDeleted {
+		why = "the policy was deleted"
+	}
+	switch {
+	case removal == v1.RemovalOrphan || !spec.Evaluation.Synchronize.On() || spec.Evaluation.OrphanDownstreamOnPolicyDelete.On():
+		return Fate{Release: true, Why: why + ", and orphans its downstreams"}
+	case marks.Source != nil && !spec.Prune.Clones && removal != v1.RemovalDrained:
+		return Fate{Release: true, Why: why + ", and prune.clones is not set"}
+	}
+	return Fate{Why: why}
+}
+
+// Spares reports whether the policy releases objects of a kind where it would delete others.
+func (v *View) Spares(resource schema.GroupResource) bool {
+	return downstream.Stateful(resource) && !v.Revision.Spec.Prune.Stateful
 }
 
 // fetchTrigger does not take a kind that is no longer served for proof that its objects are gone.

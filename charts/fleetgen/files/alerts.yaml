@@ -1,0 +1,28 @@
+groups:
+  - name: fleetgen
+    rules:
+      - alert: FleetgenDown
+        expr: absent(fleetgen_policies)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "No hub is leading, so nothing is generated or repaired."}
+      - alert: FleetgenMemberNotReady
+        expr: fleetgen_member_ready == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Member {{ $labels.member }} is not Ready. `hub status` says why."}
+      - alert: FleetgenPolicyNotReady
+        expr: fleetgen_policies{ready="false"} > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} policies are failing. `hub status` says where."}
+      - alert: FleetgenDeletionsHeld
+        expr: fleetgen_held_deletions > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} deletions wait for `hub approve`."}
+      - alert: FleetgenQueueBacklog
+        expr: fleetgen_queue_depth > 0 and on (member) fleetgen_member_ready == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "The queue of member {{ $labels.member }} does not drain."}

@@ -1,0 +1,9744 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: generatingpolicies.fleetgen.io
+spec:
+  group: fleetgen.io
+  names:
+    categories:
+    - fleetgen
+    kind: GeneratingPolicy
+    listKind: GeneratingPolicyList
+    plural: generatingpolicies
+    shortNames:
+    - gpol
+    singular: generatingpolicy
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: GeneratingPolicy creates objects in every selected member for
+          each object that it matches there.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: memberclusters.fleetgen.io
+spec:
+  group: fleetgen.io
+  names:
+    categories:
+    - fleetgen
+    kind: MemberCluster
+    listKind: MemberClusterList
+    plural: memberclusters
+    shortNames:
+    - member
+    - members
+    singular: membercluster
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.kubernetesVersion
+      name: Version
+      type: string
+    - jsonPath: .spec.suspend
+      name: Suspended
+      type: boolean
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.clusterID
+      name: Cluster-ID
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          MemberCluster is a cluster that policies run in. The hub makes one for each labelled Secret, Cluster API Cluster
+          and Argo CD cluster, and users may write their own. Deleting it deletes nothing in the cluster.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says how to reach the cluster.
+            properties:
+              drain:
+                description: |-
+                  Drain takes every policy off the member and deletes its synchronized downstreams, clones too, without
+                  approval. Policies that orphan, and stateful kinds, still keep theirs. `hub leave --prune` sets it.
+                type: boolean
+              paused:
+                description: Paused acts like suspend. The hub sets it while the member's
+                  Cluster API Cluster is paused.
+                type: boolean
+              secretRef:
+                description: SecretRef names the Secret that holds the credentials.
+                properties:
+                  format:
+                    description: |-
+                      Format is Kubeconfig (the default), under the key kubeconfig, value or value.yaml; or ArgoCD, for an
+                      Argo CD cluster Secret.
+                    enum:
+                    - Kubeconfig
+                    - ArgoCD
+                    type: string
+                  name:
+                    description: Name is the Secret's name.
+                    minLength: 1
+                    type: string
+                  namespace:
+                    description: Namespace is the hub's own (the default), or one
+                      in which it discovers members.
+                    type: string
+                required:
+                - name
+                type: object
+              suspend:
+                description: Suspend stops every write to the member until it is unset.
+                type: boolean
+            required:
+            - secretRef
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status gives the cluster's identity and health.
+            properties:
+              clusterID:
+                description: ClusterID is the UID of the cluster's kube-system namespace.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Ready (the hub is connected) and CredentialsValid (what the Secret holds now works). A member
+                  stays Ready on its earlier credentials for as long as they work.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              kubernetesVersion:
+                description: KubernetesVersion is the version of the cluster's API
+                  server.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              registeredAt:
+                description: RegisteredAt is when this member came to stand for that
+                  cluster. Of two that do, the later is a Duplicate.
+                format: date-time
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: namespacedgeneratingpolicies.fleetgen.io
+spec:
+  group: fleetgen.io
+  names:
+    categories:
+    - fleetgen
+    kind: NamespacedGeneratingPolicy
+    listKind: NamespacedGeneratingPolicyList
+    plural: namespacedgeneratingpolicies
+    shortNames:
+    - ngpol
+    singular: namespacedgeneratingpolicy
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          NamespacedGeneratingPolicy is a GeneratingPolicy confined to the members' namespace of the same name as its own.
+          It acts there as the ServiceAccount "fleetgen", and cannot read the hub.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: policyassignments.fleetgen.io
+spec:
+  group: fleetgen.io
+  names:
+    categories:
+    - fleetgen
+    kind: PolicyAssignment
+    listKind: PolicyAssignmentList
+    plural: policyassignments
+    shortNames:
+    - assignment
+    - assignments
+    singular: policyassignment
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.policy.name
+      name: Policy
+      type: string
+    - jsonPath: .spec.member
+      name: Member
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.triggers
+      name: Triggers
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.revision
+      name: Revision
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PolicyAssignment is one policy in one member. The hub writes it: the spec says which revision the member runs, and
+          the status holds the result and all that must survive a restart. Deleting it deletes nothing in the member.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what the member is to do.
+            properties:
+              approved:
+                description: Approved is the ID of held deletions that may go ahead.
+                  `hub approve` sets it.
+                type: string
+              member:
+                description: Member names the MemberCluster.
+                type: string
+              policy:
+                description: Policy names the policy.
+                properties:
+                  group:
+                    description: Group is fleetgen.io or policies.kyverno.io.
+                    type: string
+                  kind:
+                    description: Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+                    type: string
+                  name:
+                    description: Name is the policy's name.
+                    type: string
+                  namespace:
+                    description: Namespace is that of a NamespacedGeneratingPolicy.
+                    type: string
+                required:
+                - group
+                - kind
+                - name
+                type: object
+              policyUID:
+                description: PolicyUID tells the policy from an earlier one of the
+                  same name.
+                type: string
+              removal:
+                description: Removal is set while the policy leaves the member.
+                enum:
+                - PolicyDeleted
+                - Deselected
+                - Drained
+                - Orphan
+                type: string
+              revision:
+                description: Revision names the ControllerRevision to enforce. It
+                  is empty until the first rollout reaches the member.
+                type: string
+              start:
+                description: Start is when the policy started on the member, by the
+                  clock of the hub's API server.
+                format: date-time
+                type: string
+              suspend:
+                description: Suspend follows the policy's.
+                type: boolean
+            required:
+            - member
+            - policy
+            - policyUID
+            - start
+            type: object
+          status:
+            description: Status says what it has done.
+            properties:
+              clusterID:
+                description: ClusterID is the cluster that ledger and kinds belong
+                  to.
+                type: string
+              conditions:
+                description: Conditions holds Ready.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              held:
+                description: Held describes the deletions that wait for approval.
+                properties:
+                  cause:
+                    description: Cause says why it is held.
+                    type: string
+                  count:
+                    description: Count is the size of the set.
+                    format: int32
+                    type: integer
+                  id:
+                    description: ID stands for exactly this set of objects.
+                    type: string
+                  objects:
+                    description: Objects are the first few.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - cause
+                - count
+                - id
+                - objects
+                type: object
+              kinds:
+                description: Kinds are the resources that may hold downstreams. Each
+                  is recorded before it is first written.
+                items:
+                  description: |-
+                    GroupVersionResource unambiguously identifies a resource.  It doesn't anonymously include GroupVersion
+                    to avoid automatic coercion.  It doesn't use a GroupVersion to avoid custom marshalling
+                  properties:
+                    group:
+                      type: string
+                    resource:
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              ledger:
+                description: Ledger records which triggers have been served.
+                properties:
+                  events:
+                    description: Events covers creations and changes since the start.
+                    properties:
+                      pending:
+                        description: Pending are digests of the triggers that are
+                          still to be served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      served:
+                        description: Served are digests of later triggers that have
+                          been served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      servedBefore:
+                        description: ServedBefore is the time before which all triggers
+                          but the pending ones have been served.
+                        format: date-time
+                        type: string
+                    type: object
+                  existing:
+                    description: Existing covers the objects that were there before
+                      it.
+                    properties:
+                      pending:
+                        description: Pending are digests of the triggers that are
+                          still to be served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      served:
+                        description: Served are digests of later triggers that have
+                          been served.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      servedBefore:
+                        description: ServedBefore is the time before which all triggers
+                          but the pending ones have been served.
+                        format: date-time
+                        type: string
+                    type: object
+                  start:
+                    description: Start is when the policy started on the member.
+                    format: date-time
+                    type: string
+                required:
+                - start
+                type: object
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              revision:
+                description: Revision is the revision that this status describes.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: policyexceptions.fleetgen.io
+spec:
+  group: fleetgen.io
+  names:
+    categories:
+    - fleetgen
+    kind: PolicyException
+    listKind: PolicyExceptionList
+    plural: policyexceptions
+    singular: policyexception
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PolicyException exempts some triggers from policies. What was generated for them is left as it is, and
+          enforcement resumes when the exception ends. It counts only in one of the hub's exception namespaces.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says which triggers are exempt from which policies.
+            properties:
+              allowedValues:
+                description: 'AllowedValues makes the exception partial: the policy
+                  still runs, and sees these in exceptions.allowedValues.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the exception holds in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluationMode:
+                description: EvaluationMode is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                type: string
+              expiresAt:
+                description: ExpiresAt is when the exception ends.
+                format: date-time
+                type: string
+              images:
+                description: 'Images makes the exception partial: the policy still
+                  runs, and sees these in exceptions.allowedImages.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger. With none, every trigger is covered.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              policyRefs:
+                description: PolicyRefs name the policies, in either API group.
+                items:
+                  description: ExceptedPolicy names a policy exactly, with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+                        Other kinds are passed over.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the policy's name.
+                      minLength: 1
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              properties:
+                additionalProperties:
+                  type: string
+                description: Properties are free-form notes, such as a ticket. They
+                  have no effect.
+                type: object
+              reportResult:
+                description: ReportResult is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                enum:
+                - skip
+                - pass
+                type: string
+            required:
+            - policyRefs
+            type: object
+          status:
+            description: Status says whether the exception is in force.
+            properties:
+              conditions:
+                description: |-
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
+                  evaluates without error).
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: generatingpolicies.policies.kyverno.io
+spec:
+  group: policies.kyverno.io
+  names:
+    categories:
+    - fleetgen
+    - kyverno
+    kind: GeneratingPolicy
+    listKind: GeneratingPolicyList
+    plural: generatingpolicies
+    singular: generatingpolicy
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: GeneratingPolicy creates objects in every selected member for
+          each object that it matches there.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: GeneratingPolicy creates objects in every selected member for
+          each object that it matches there.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: GeneratingPolicy creates objects in every selected member for
+          each object that it matches there.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: namespacedgeneratingpolicies.policies.kyverno.io
+spec:
+  group: policies.kyverno.io
+  names:
+    categories:
+    - fleetgen
+    - kyverno
+    kind: NamespacedGeneratingPolicy
+    listKind: NamespacedGeneratingPolicyList
+    plural: namespacedgeneratingpolicies
+    singular: namespacedgeneratingpolicy
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          NamespacedGeneratingPolicy is a GeneratingPolicy confined to the members' namespace of the same name as its own.
+          It acts there as the ServiceAccount "fleetgen", and cannot read the hub.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          NamespacedGeneratingPolicy is a GeneratingPolicy confined to the members' namespace of the same name as its own.
+          It acts there as the ServiceAccount "fleetgen", and cannot read the hub.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.members
+      name: Members
+      type: integer
+    - jsonPath: .status.readyMembers
+      name: Members-Ready
+      type: integer
+    - jsonPath: .status.downstreams
+      name: Downstreams
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          NamespacedGeneratingPolicy is a GeneratingPolicy confined to the members' namespace of the same name as its own.
+          It acts there as the ServiceAccount "fleetgen", and cannot read the hub.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to generate, for which objects, in which members.
+            properties:
+              adopt:
+                description: |-
+                  Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
+                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                enum:
+                - Never
+                - Kyverno
+                - Always
+                type: string
+              auditAnnotations:
+                description: AuditAnnotations are shown on the Event that reports
+                  what was generated.
+                items:
+                  description: AuditAnnotation describes how to produce an audit annotation
+                    for an API request.
+                  properties:
+                    key:
+                      description: |-
+                        key specifies the audit annotation key. The audit annotation keys of
+                        a ValidatingAdmissionPolicy must be unique. The key must be a qualified
+                        name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
+
+                        The key is combined with the resource name of the
+                        ValidatingAdmissionPolicy to construct an audit annotation key:
+                        "{ValidatingAdmissionPolicy name}/{key}".
+
+                        If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy
+                        and the same audit annotation key, the annotation key will be identical.
+                        In this case, the first annotation written with the key will be included
+                        in the audit event and all subsequent annotations with the same key
+                        will be discarded.
+
+                        Required.
+                      type: string
+                    valueExpression:
+                      description: |-
+                        valueExpression represents the expression which is evaluated by CEL to
+                        produce an audit annotation value. The expression must evaluate to either
+                        a string or null value. If the expression evaluates to a string, the
+                        audit annotation is included with the string value. If the expression
+                        evaluates to null or empty string the audit annotation will be omitted.
+                        The valueExpression may be no longer than 5kb in length.
+                        If the result of the valueExpression is more than 10kb in length, it
+                        will be truncated to 10kb.
+
+                        If multiple ValidatingAdmissionPolicyBinding resources match an
+                        API request, then the valueExpression will be evaluated for
+                        each binding. All unique values produced by the valueExpressions
+                        will be joined together in a comma-separated list.
+
+                        Required.
+                      type: string
+                  required:
+                  - key
+                  - valueExpression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the policy runs in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluation:
+                description: Evaluation says when the policy runs and whether its
+                  downstreams are kept in sync.
+                properties:
+                  admission:
+                    description: Admission, on by default, takes up objects that are
+                      created, changed or deleted after the policy starts.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  generateExisting:
+                    description: GenerateExisting also takes up objects that were
+                      there before the policy started.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  orphanDownstreamOnPolicyDelete:
+                    description: |-
+                      OrphanDownstreamOnPolicyDelete leaves synchronized downstreams in place when the policy is deleted or stops
+                      selecting a member.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                  skipBackgroundRequests:
+                    description: |-
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
+                      when it is false, a downstream never triggers its own policy.
+                    type: boolean
+                  synchronize:
+                    description: |-
+                      Synchronize keeps downstreams as the policy says: repaired, updated and pruned. Without it each trigger is
+                      served once.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                    type: object
+                type: object
+              generate:
+                description: Generate lists what to make for each trigger. Nothing
+                  is written unless every entry evaluates.
+                items:
+                  description: Generation is one step of generating.
+                  properties:
+                    expression:
+                      description: Expression is CEL that calls generator.apply.
+                      minLength: 1
+                      type: string
+                    template:
+                      description: Template gives the objects as YAML.
+                      properties:
+                        interpolate:
+                          description: Interpolate is "cel" to evaluate (( … )) placeholders,
+                            or "none" (the default) to take the text as it is.
+                          enum:
+                          - none
+                          - cel
+                          type: string
+                        value:
+                          description: Value holds the YAML documents.
+                          minLength: 1
+                          type: string
+                      required:
+                      - value
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either expression or template
+                    rule: has(self.expression) != has(self.template)
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              ignoreFields:
+                description: |-
+                  IgnoreFields are JSON pointers, such as /spec/replicas, to fields that are set at creation and then left
+                  to others.
+                items:
+                  pattern: ^(/([^/~]|~[01])+)+$
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              matchConstraints:
+                description: 'MatchConstraints picks the triggers: the objects in
+                  a member for which the policy generates.'
+                properties:
+                  excludeResourceRules:
+                    description: |-
+                      excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about.
+                      The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchPolicy:
+                    description: |-
+                      matchPolicy defines how the "MatchResources" list is used to match incoming requests.
+                      Allowed values are "Exact" or "Equivalent".
+
+                      - Exact: match a request only if it exactly matches a specified rule.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+
+                      - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version.
+                      For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1,
+                      and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`,
+                      a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+
+                      Defaults to "Equivalent"
+                    type: string
+                  namespaceSelector:
+                    description: |-
+                      namespaceSelector decides whether to run the admission control policy on an object based
+                      on whether the namespace for that object matches the selector. If the
+                      object itself is a namespace, the matching is performed on
+                      object.metadata.labels. If the object is another cluster scoped resource,
+                      it never skips the policy.
+
+                      For example, to run the webhook on any objects whose namespace is not
+                      associated with "runlevel" of "0" or "1";  you will set the selector as
+                      follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "runlevel",
+                            "operator": "NotIn",
+                            "values": [
+                              "0",
+                              "1"
+                            ]
+                          }
+                        ]
+                      }
+
+                      If instead you want to only run the policy on any objects whose
+                      namespace is associated with the "environment" of "prod" or "staging";
+                      you will set the selector as follows:
+                      "namespaceSelector": {
+                        "matchExpressions": [
+                          {
+                            "key": "environment",
+                            "operator": "In",
+                            "values": [
+                              "prod",
+                              "staging"
+                            ]
+                          }
+                        ]
+                      }
+
+                      See
+                      https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/
+                      for more examples of label selectors.
+
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  objectSelector:
+                    description: |-
+                      objectSelector decides whether to run the validation based on if the
+                      object has matching labels. objectSelector is evaluated against both
+                      the oldObject and newObject that would be sent to the cel validation, and
+                      is considered to match if either object matches the selector. A null
+                      object (oldObject in the case of create, or newObject in the case of
+                      delete) or an object that cannot have labels (like a
+                      DeploymentRollback or a PodProxyOptions object) is not considered to
+                      match.
+                      Use the object selector only if the webhook is opt-in, because end
+                      users may skip the admission webhook by setting the labels.
+                      Default to the empty LabelSelector, which matches everything.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  resourceRules:
+                    description: |-
+                      resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches.
+                      The policy cares about an operation if it matches _any_ Rule.
+                    items:
+                      description: NamedRuleWithOperations is a tuple of Operations
+                        and Resources with ResourceNames.
+                      properties:
+                        apiGroups:
+                          description: |-
+                            apiGroups is the API groups the resources belong to. '*' is all groups.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        apiVersions:
+                          description: |-
+                            apiVersions is the API versions the resources belong to. '*' is all versions.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        operations:
+                          description: |-
+                            operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or *
+                            for all of those operations and any future admission operations that are added.
+                            If '*' is present, the length of the slice must be one.
+                            Required.
+                          items:
+                            description: OperationType specifies an operation for
+                              a request.
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resourceNames:
+                          description: resourceNames is an optional white list of
+                            names that the rule applies to.  An empty set means that
+                            everything is allowed.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: |-
+                            resources is a list of resources this rule applies to.
+
+                            For example:
+                            'pods' means pods.
+                            'pods/log' means the log subresource of pods.
+                            '*' means all resources, but not subresources.
+                            'pods/*' means all subresources of pods.
+                            '*/scale' means all scale subresources.
+                            '*/*' means all resources and their subresources.
+
+                            If wildcard is present, the validation rule will ensure resources do not
+                            overlap with each other.
+
+                            Depending on the enclosing object, subresources might not be allowed.
+                            Required.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        scope:
+                          description: |-
+                            scope specifies the scope of this rule.
+                            Valid values are "Cluster", "Namespaced", and "*"
+                            "Cluster" means that only cluster-scoped resources will match this rule.
+                            Namespace API objects are cluster-scoped.
+                            "Namespaced" means that only namespaced resources will match this rule.
+                            "*" means that there are no scope restrictions.
+                            Subresources match the scope of their parent resource.
+                            Default is "*".
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: resourceRules needs at least one entry
+                  rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              oncePerCluster:
+                description: OncePerCluster makes the member itself the one trigger,
+                  in place of matchConstraints.
+                type: boolean
+              prune:
+                description: Prune limits what the policy may delete.
+                properties:
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
+                    type: boolean
+                  limit:
+                    description: |-
+                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
+                      without approval. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
+                type: object
+              recreateOnImmutable:
+                description: |-
+                  RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
+                  deletion obeys prune.stateful and prune.limit.
+                type: boolean
+              rollout:
+                description: Rollout stages each new revision over the members. Without
+                  it all get the revision at once.
+                properties:
+                  tolerateFailures:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
+                      selected members, rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count or a percentage such as 10%
+                      rule: 'type(self) == int ? self >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                  waves:
+                    description: Waves go in order. A member is in the first that
+                      selects it, and members in none go last.
+                    items:
+                      description: Wave is one stage of a rollout.
+                      properties:
+                        clusterSelector:
+                          description: ClusterSelector picks the wave's members. Without
+                            it the wave takes all that are in no earlier wave.
+                          properties:
+                            matchExpressions:
+                              description: MatchExpressions are requirements that
+                                a member's labels must all meet.
+                              items:
+                                description: SelectorRequirement relates one label
+                                  to a set of values.
+                                properties:
+                                  key:
+                                    description: Key is the label's name.
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: Operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: Values go with In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: MatchLabels are labels that a member must
+                                have.
+                              maxProperties: 32
+                              type: object
+                              x-kubernetes-validations:
+                              - message: keys must be label names
+                                rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is shown in status.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: Soak is how long the wave's members must have
+                            been Ready before the next wave begins, such as 10m.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - waves
+                type: object
+              suspend:
+                description: Suspend stops every write, repairs included, until it
+                  is unset.
+                type: boolean
+              useServerSideApply:
+                description: |-
+                  UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
+                  downstream's whole body, and fields that others add are removed.
+                type: boolean
+              variables:
+                description: |-
+                  Variables are named CEL expressions, read as variables.NAME. Each is evaluated on first use and sees the
+                  ones before it.
+                items:
+                  description: Variable is a named CEL expression.
+                  properties:
+                    expression:
+                      description: Expression gives the value.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is a CEL identifier.
+                      minLength: 1
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              webhookConfiguration:
+                description: WebhookConfiguration is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                properties:
+                  timeoutSeconds:
+                    description: TimeoutSeconds has no effect.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - generate
+            type: object
+            x-kubernetes-validations:
+            - message: set either matchConstraints or oncePerCluster
+              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+          status:
+            default:
+              observedGeneration: -1
+            description: Status sums up the policy over all members.
+            properties:
+              clusterSelector:
+                description: ClusterSelector is the selector in force, as text.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              downstreams:
+                description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              failedMembers:
+                description: FailedMembers counts those that are unreachable or report
+                  a problem.
+                format: int32
+                type: integer
+              failedTriggers:
+                description: FailedTriggers counts those with any other problem.
+                format: int32
+                type: integer
+              heldDeletions:
+                description: HeldDeletions counts the deletions that wait for approval.
+                format: int32
+                type: integer
+              members:
+                description: Members counts the members that the policy selects or
+                  is still leaving.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first few, over all members.
+                items:
+                  description: Problem is one thing that keeps a policy from being
+                    Ready.
+                  properties:
+                    member:
+                      description: Member is where it happened.
+                      type: string
+                    message:
+                      description: Message gives the cause and what to do.
+                      type: string
+                    reason:
+                      description: Reason is the kind of problem.
+                      type: string
+                    trigger:
+                      description: Trigger is the object that was being served, if
+                        any.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              readyMembers:
+                description: ReadyMembers counts those that enforce the current revision
+                  without error.
+                format: int32
+                type: integer
+              revision:
+                description: Revision names the ControllerRevision of the last spec
+                  that compiled.
+                type: string
+              rollout:
+                description: Rollout is present while a staged rollout is under way.
+                properties:
+                  failedMembers:
+                    description: FailedMembers counts the failures among them.
+                    format: int32
+                    type: integer
+                  halted:
+                    description: Halted is true while there are more failures than
+                      tolerateFailures.
+                    type: boolean
+                  updatedMembers:
+                    description: UpdatedMembers counts the members that were given
+                      the revision.
+                    format: int32
+                    type: integer
+                  waitingFor:
+                    description: WaitingFor says what must happen next.
+                    type: string
+                  wave:
+                    description: Wave is the latest wave to have begun.
+                    type: string
+                required:
+                - failedMembers
+                - updatedMembers
+                - waitingFor
+                - wave
+                type: object
+              stableRevision:
+                description: StableRevision is the last revision whose rollout finished.
+                type: string
+              triggers:
+                description: Triggers counts the objects that the policy has taken
+                  up.
+                format: int32
+                type: integer
+              waitingTriggers:
+                description: WaitingTriggers counts those that wait for a source or
+                  a namespace.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    fleetgen.io/crd: "true"
+  name: policyexceptions.policies.kyverno.io
+spec:
+  group: policies.kyverno.io
+  names:
+    categories:
+    - fleetgen
+    - kyverno
+    kind: PolicyException
+    listKind: PolicyExceptionList
+    plural: policyexceptions
+    singular: policyexception
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PolicyException exempts some triggers from policies. What was generated for them is left as it is, and
+          enforcement resumes when the exception ends. It counts only in one of the hub's exception namespaces.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says which triggers are exempt from which policies.
+            properties:
+              allowedValues:
+                description: 'AllowedValues makes the exception partial: the policy
+                  still runs, and sees these in exceptions.allowedValues.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the exception holds in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluationMode:
+                description: EvaluationMode is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                type: string
+              expiresAt:
+                description: ExpiresAt is when the exception ends.
+                format: date-time
+                type: string
+              images:
+                description: 'Images makes the exception partial: the policy still
+                  runs, and sees these in exceptions.allowedImages.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger. With none, every trigger is covered.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              policyRefs:
+                description: PolicyRefs name the policies, in either API group.
+                items:
+                  description: ExceptedPolicy names a policy exactly, with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+                        Other kinds are passed over.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the policy's name.
+                      minLength: 1
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              properties:
+                additionalProperties:
+                  type: string
+                description: Properties are free-form notes, such as a ticket. They
+                  have no effect.
+                type: object
+              reportResult:
+                description: ReportResult is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                enum:
+                - skip
+                - pass
+                type: string
+            required:
+            - policyRefs
+            type: object
+          status:
+            description: Status says whether the exception is in force.
+            properties:
+              conditions:
+                description: |-
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
+                  evaluates without error).
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PolicyException exempts some triggers from policies. What was generated for them is left as it is, and
+          enforcement resumes when the exception ends. It counts only in one of the hub's exception namespaces.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says which triggers are exempt from which policies.
+            properties:
+              allowedValues:
+                description: 'AllowedValues makes the exception partial: the policy
+                  still runs, and sees these in exceptions.allowedValues.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the exception holds in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluationMode:
+                description: EvaluationMode is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                type: string
+              expiresAt:
+                description: ExpiresAt is when the exception ends.
+                format: date-time
+                type: string
+              images:
+                description: 'Images makes the exception partial: the policy still
+                  runs, and sees these in exceptions.allowedImages.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger. With none, every trigger is covered.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              policyRefs:
+                description: PolicyRefs name the policies, in either API group.
+                items:
+                  description: ExceptedPolicy names a policy exactly, with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+                        Other kinds are passed over.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the policy's name.
+                      minLength: 1
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              properties:
+                additionalProperties:
+                  type: string
+                description: Properties are free-form notes, such as a ticket. They
+                  have no effect.
+                type: object
+              reportResult:
+                description: ReportResult is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                enum:
+                - skip
+                - pass
+                type: string
+            required:
+            - policyRefs
+            type: object
+          status:
+            description: Status says whether the exception is in force.
+            properties:
+              conditions:
+                description: |-
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
+                  evaluates without error).
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PolicyException exempts some triggers from policies. What was generated for them is left as it is, and
+          enforcement resumes when the exception ends. It counts only in one of the hub's exception namespaces.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says which triggers are exempt from which policies.
+            properties:
+              allowedValues:
+                description: 'AllowedValues makes the exception partial: the policy
+                  still runs, and sees these in exceptions.allowedValues.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterSelector:
+                description: ClusterSelector picks members by their labels. Without
+                  it the exception holds in all of them.
+                properties:
+                  matchExpressions:
+                    description: MatchExpressions are requirements that a member's
+                      labels must all meet.
+                    items:
+                      description: SelectorRequirement relates one label to a set
+                        of values.
+                      properties:
+                        key:
+                          description: Key is the label's name.
+                          maxLength: 317
+                          pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: Operator is In, NotIn, Exists or DoesNotExist.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: Values go with In and NotIn.
+                          items:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values; Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: MatchLabels are labels that a member must have.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be label names
+                      rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              evaluationMode:
+                description: EvaluationMode is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                type: string
+              expiresAt:
+                description: ExpiresAt is when the exception ends.
+                format: date-time
+                type: string
+              images:
+                description: 'Images makes the exception partial: the policy still
+                  runs, and sees these in exceptions.allowedImages.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              matchConditions:
+                description: MatchConditions are CEL expressions that must all be
+                  true for a trigger. With none, every trigger is covered.
+                items:
+                  description: MatchCondition represents a condition which must by
+                    fulfilled for a request to be sent to a webhook.
+                  properties:
+                    expression:
+                      description: |-
+                        expression represents the expression which will be evaluated by CEL. Must evaluate to bool.
+                        CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+
+                        'object' - The object from the incoming request. The value is null for DELETE requests.
+                        'oldObject' - The existing object. The value is null for CREATE requests.
+                        'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest).
+                        'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+                          See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+                          request resource.
+                        Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
+
+                        Required.
+                      type: string
+                    name:
+                      description: |-
+                        name is an identifier for this match condition, used for strategic merging of MatchConditions,
+                        as well as providing an identifier for logging purposes. A good name should be descriptive of
+                        the associated expression.
+                        Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and
+                        must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or
+                        '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an
+                        optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
+
+                        Required.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              policyRefs:
+                description: PolicyRefs name the policies, in either API group.
+                items:
+                  description: ExceptedPolicy names a policy exactly, with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is GeneratingPolicy or NamespacedGeneratingPolicy.
+                        Other kinds are passed over.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the policy's name.
+                      minLength: 1
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              properties:
+                additionalProperties:
+                  type: string
+                description: Properties are free-form notes, such as a ticket. They
+                  have no effect.
+                type: object
+              reportResult:
+                description: ReportResult is accepted so that Kyverno's manifests
+                  apply. It has no effect.
+                enum:
+                - skip
+                - pass
+                type: string
+            required:
+            - policyRefs
+            type: object
+          status:
+            description: Status says whether the exception is in force.
+            properties:
+              conditions:
+                description: |-
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
+                  evaluates without error).
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}

@@ -1,0 +1,124 @@
+{{- range $shard := until (int .Values.shards) }}
+{{- with $ }}
+{{- $name := ternary .Release.Name (printf "%s-shard-%d" .Release.Name $shard) (eq $shard 0) }}
+{{- $selector := printf "%s\nfleetgen.io/shard: \"%d\"" (include "fleetgen.selector" .) $shard }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ $name | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "fleetgen.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector:
+    matchLabels: {{- $selector | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (fromYaml $selector) .Values.podLabels | toYaml | nindent 8 }}
+      annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "fleetgen.serviceAccount" . | quote }}
+      securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
+      {{- with .Values.loginPlugins }}
+      initContainers:
+        {{- range . }}
+        - name: {{ printf "plugin-%s" .name | quote }}
+          image: {{ .image | quote }}
+          command: [cp, {{ .path | quote }}, {{ printf "/plugins/%s" .name | quote }}]
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+          resources: {{- toYaml $.Values.resources | nindent 12 }}
+          volumeMounts: [{name: plugins, mountPath: /plugins}]
+        {{- end }}
+      {{- end }}
+      containers:
+        - name: hub
+          image: {{ printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - run
+            - --namespace={{ .Release.Namespace }}
+            - --hub-name={{ .Values.hubName }}
+            - --shards={{ .Values.shards }}
+            - --shard={{ $shard }}
+            - --cache-size={{ .Values.cacheSize }}
+            - --source-namespaces={{ join "," .Values.sources.namespaces }}
+            - "--metrics-bind-address=:{{ .Values.metrics.port }}"
+            - "--health-probe-bind-address=:{{ .Values.probePort }}"
+            {{- if .Values.webhook.enabled }}
+            - "--webhook-bind-address=:{{ .Values.webhook.port }}"
+            - --webhook-configuration={{ .Release.Name }}
+            {{- end }}
+            {{- with .Values.exceptionNamespaces }}
+            - {{ printf "--exception-namespaces=%s" (join "," .) | quote }}
+            {{- end }}
+            {{- with .Values.discovery.clusterAPINamespaces }}
+            - --discover-cluster-api={{ join "," . }}
+            {{- end }}
+            {{- with .Values.discovery.argoCDNamespace }}
+            - {{ printf "--discover-argocd=%s" . | quote }}
+            {{- end }}
+            {{- with .Values.discovery.selector }}
+            - {{ printf "--discover-selector=%s" . | quote }}
+            {{- end }}
+            {{- range .Values.loginPlugins }}
+            - --allow-exec={{ .name }}
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ . | quote }}
+            {{- end }}
+          env:
+            - {name: PATH, value: "/plugins:/usr/local/bin:/usr/bin:/bin"}
+            - {name: HOME, value: /tmp}
+            {{- if dig "limits" "memory" "" .Values.resources }}
+            - {name: GOMEMLIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1"}}}
+            {{- end }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - {name: metrics, containerPort: {{ .Values.metrics.port }}}
+            - {name: probes, containerPort: {{ .Values.probePort }}}
+            {{- if .Values.webhook.enabled }}
+            - {name: webhook, containerPort: {{ .Values.webhook.port }}}
+            {{- end }}
+          livenessProbe: {httpGet: {path: /healthz, port: probes}, timeoutSeconds: 5, failureThreshold: 6}
+          readinessProbe: {httpGet: {path: /readyz, port: probes}, timeoutSeconds: 5}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          volumeMounts:
+            - {name: plugins, mountPath: /plugins, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+      volumes:
+        - {name: plugins, emptyDir: {}}
+        - {name: tmp, emptyDir: {}}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- $selector | nindent 14 }}
+      {{- range $field, $value := set (pick .Values "nodeSelector" "tolerations" "affinity" "priorityClassName") "imagePullSecrets" .Values.image.pullSecrets }}
+      {{- with $value }}
+      {{ $field }}: {{ toJson . }}
+      {{- end }}
+      {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ $name | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "fleetgen.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {{- $selector | nindent 6 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,28 @@
+{{- if .Values.webhook.enabled }}
+# The hub fills in caBundle, so that every render is the same.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ .Release.Name | quote }}
+  labels: {{- include "fleetgen.labels" . | nindent 4 }}
+webhooks:
+  - name: validate.fleetgen.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: {{ .Values.webhook.failurePolicy }}
+    clientConfig:
+      {{- with .Values.webhook.url }}
+      url: {{ . | quote }}
+      {{- else }}
+      service: {namespace: {{ .Release.Namespace | quote }}, name: {{ .Release.Name | quote }}, path: /validate}
+      {{- end }}
+    rules:
+      - apiGroups: [fleetgen.io{{ if .Values.crds.kyverno }}, policies.kyverno.io{{ end }}]
+        apiVersions: ["*"]
+        resources: [generatingpolicies, namespacedgeneratingpolicies, policyexceptions]
+        operations: [CREATE, UPDATE]
+    # Even with the hub down, nothing stands in the way of a deletion or of removing a finalizer.
+    matchConditions:
+      - name: spec-changed
+        expression: "!has(object.metadata.deletionTimestamp) && (oldObject == null || object.spec != oldObject.spec)"
+{{- end }}

@@ -1,0 +1,77 @@
+image:
+  # Build the Dockerfile, push it, and name it here.
+  repository: fleetgen/fleetgen
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Marks this hub's downstreams. Under another name the hub does not know them.
+hubName: hub
+# Each shard is a Deployment with its own Lease and its share of the members.
+shards: 1
+# For each shard. One leads, the others stand by.
+replicas: 2
+
+crds:
+  install: true
+  # Also serve policies.kyverno.io, so that Kyverno's manifests apply unchanged. Not where Kyverno itself runs.
+  kyverno: false
+
+sources:
+  # What hub.get and hub.list may read. A namespace that is absent is created, and outlives an uninstall.
+  namespaces: [fleetgen-sources]
+  resources:
+    - {apiGroups: [""], resources: [secrets, configmaps]}
+
+# Where PolicyExceptions count: the release's namespace if empty, or "*" for all.
+exceptionNamespaces: []
+
+# Whoever can write in these namespaces can register a member, and so receive every source.
+discovery:
+  clusterAPINamespaces: []
+  argoCDNamespace: ""
+  selector: ""
+
+# Statically linked login programs that members' credentials may run. Each is copied from its image, which needs cp.
+#  - {name: kubelogin, image: my-registry/kubelogin:1, path: /usr/local/bin/kubelogin}
+loginPlugins: []
+
+cacheSize: 128Mi
+# Further flags of `hub run`.
+extraArgs: []
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+webhook:
+  enabled: true
+  # With Ignore, a policy that is applied while the hub is down is checked when it is back.
+  failurePolicy: Ignore
+  port: 9443
+  # Replaces the Service, for a hub that runs outside the cluster: https://HOST:PORT/validate
+  url: ""
+
+metrics:
+  port: 8080
+  # These two need the Prometheus operator's CRDs.
+  serviceMonitor: {enabled: false, labels: {}}
+  alerts: {enabled: false, labels: {}}
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
+
+probePort: 8081
+
+# docs/performance.md has a sizing table.
+resources:
+  requests: {cpu: 100m, memory: 256Mi}
+  limits: {memory: 1Gi}
+
+serviceAccount:
+  annotations: {}
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
