@@ -107,6 +107,13 @@ func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstr
 	return next
 }
 
+// Edited reports whether anyone but the hub has set a field of an object, as far as managedFields tells.
+func Edited(live *unstructured.Unstructured) bool {
+	return slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager != v1.ManagedBy && entry.Subresource != "status"
+	})
+}
+
 // LastEditor names the field manager, other than the hub, that changed an object last.
 func LastEditor(live *unstructured.Unstructured) string {
 	editor, latest := "an unnamed client", &metav1.Time{}

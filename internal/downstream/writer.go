@@ -63,13 +63,15 @@ type Memory struct {
 
 // Outcome is the result of Sync.
 type Outcome struct {
-	// Before is nil if the object was created. After is the same object as Before if nothing was written.
+	// Before is nil if the object was created.
 	Before, After *unstructured.Unstructured
 	Memory        Memory
 }
 
-// Written reports whether the object changed.
-func (o Outcome) Written() bool { return o.Before != o.After }
+// Written reports whether a change was stored.
+func (o Outcome) Written() bool {
+	return o.Before == nil || o.Before.GetResourceVersion() != o.After.GetResourceVersion()
+}
 
 // Sync makes an object as wanted. live is its last known state, or nil; Sync looks again if that proves stale.
 func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, memory Memory) (Outcome, error) {
@@ -114,9 +116,6 @@ func (w *Writer) write(ctx context.Context, wanted *Wanted, live *unstructured.U
 	after, err := write(ctx, wanted, live, memory)
 	if err != nil {
 		return nil, w.explainRefusal(ctx, wanted, err)
-	}
-	if w.dryRun == nil && after.GetResourceVersion() == live.GetResourceVersion() || w.dryRun != nil && same(after, live) {
-		return live, nil
 	}
 	return after, nil
 }

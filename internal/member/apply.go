@@ -55,16 +55,14 @@ func (r *run) apply(desired engine.Desired, c *claim) error {
 	marks.Shared = !marks.OneShot && (wasShared || len(c.claimants) > 1)
 	wanted := downstream.Mark(desired, marks)
 
-	switch {
-	case e != nil && e.Summary.content == wanted.Content:
-		if c.memory.Wanted != wanted.Content || c.memory.Live != wanted.Content {
-			c.memory = downstream.Memory{Wanted: wanted.Content, Live: wanted.Content}
+	if e != nil {
+		if memory, asWanted := r.writer.Recall(wanted, e.Summary.content, c.memory); asWanted {
+			c.memory = memory
+			r.cancelReplacement(c)
+			return c.contest.lingering(c.key, time.Now())
 		}
-		fallthrough
-	case e != nil && c.memory.Wanted == wanted.Content && c.memory.Live == e.Summary.content:
-		r.cancelReplacement(c)
-		return c.contest.lingering(c.key, time.Now())
-	case wasShared && !marks.OneShot && !r.setup.loaded:
+	}
+	if wasShared && !marks.OneShot && !r.setup.loaded {
 		r.deferred = append(r.deferred, r.t) // an older claimant may not have been evaluated yet
 		return nil
 	}
@@ -72,10 +70,15 @@ func (r *run) apply(desired engine.Desired, c *claim) error {
 		return err
 	}
 	var live *unstructured.Unstructured
-	if r.unlocked(func() { live, err = out.watcher.Get(r.ctx, c.key.Name) }); err != nil {
-		return err
-	}
 	repair := c.memory.Wanted == wanted.Content
+	if changed := c.memory.Wanted != 0 && !repair; changed && e != nil && e.Summary.owner == r.owner && e.Summary.plain {
+		live = r.writer.StandIn(wanted, e.UID, e.ResourceVersion)
+	}
+	if live == nil {
+		if r.unlocked(func() { live, err = out.watcher.Get(r.ctx, c.key.Name) }); err != nil {
+			return err
+		}
+	}
 	if repair {
 		if err := c.contest.hold(c.key, live, time.Now()); err != nil {
 			return err
@@ -113,6 +116,9 @@ func (r *run) write(wanted *downstream.Wanted, live *unstructured.Unstructured, 
 	r.log.V(1).Info("Wrote downstream", "object", c.key.String(), "repair", repair)
 	r.written = append(r.written, verb+c.key.String())
 	if unknown != "" {
+		if r.evaluation.Sensitive {
+			unknown = "unknown field (withheld: its name may hold a Secret's value)"
+		}
 		r.event(corev1.EventTypeWarning, "UnknownField", wanted.Marks.Trigger.Key(), clip(c.key.String()+": the API server dropped the "+unknown))
 	}
 	if repair {

@@ -162,7 +162,7 @@ func (a *Assignment) replan(revised bool) {
 	next.writer = downstream.NewWriter(next.Client(), downstream.RulesOf(next.spec))
 	if a.plan == nil {
 		a.owner = unique.Make(next.Owner())
-	} else if limit(next) > limit(a.plan) {
+	} else if next.PruneLimit() > a.plan.PruneLimit() {
 		a.sweep.held = nil // whoever raises the limit asks for a new count
 	}
 	a.plan, a.passing = next, a.passing || revised

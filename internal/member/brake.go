@@ -12,17 +12,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 
-const (
-	defaultPruneLimit = 25
-	heldShown         = 10
-)
-
-func limit(p *plan) int {
-	if p.spec.Prune.Limit == nil {
-		return defaultPruneLimit
-	}
-	return int(*p.spec.Prune.Limit)
-}
+const heldShown = 10
 
 // applyBrake clears the braked deletions that may go ahead, and holds the others.
 func (a *Assignment) applyBrake(p *plan) {
@@ -38,7 +28,7 @@ func (a *Assignment) applyBrake(p *plan) {
 		}
 	}
 	old := a.sweep.held
-	a.sweep.held = hold(braked, pending, limit(p), old)
+	a.sweep.held = hold(braked, pending, p.PruneLimit(), old)
 	if held := a.sweep.held; held != nil && held.ID == a.config.Approved {
 		a.log.Info("Held deletions were approved", "count", held.Count, "id", held.ID)
 		a.sweep.held = nil

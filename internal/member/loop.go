@@ -30,17 +30,17 @@ type (
 type summary struct {
 	ledger.Times
 	// owner is zero, and the fields after terminating mean nothing, unless the object has marks.
-	owner            unique.Handle[downstream.Owner]
-	terminating      bool
-	released, shared bool
-	content          uint64
+	owner                   unique.Handle[downstream.Owner]
+	terminating             bool
+	released, shared, plain bool
+	content                 uint64
 }
 
 func summarize(object *unstructured.Unstructured) summary {
 	s := summary{Times: ledger.TimesOf(object), terminating: object.GetDeletionTimestamp() != nil}
 	if marks := downstream.MarksOf(object); marks != nil {
 		s.owner, s.released, s.shared = unique.Make(marks.Owner), marks.Released, marks.Shared
-		s.content = downstream.Content(object, marks)
+		s.content, s.plain = downstream.Content(object, marks), downstream.Plain(object, marks)
 	}
 	return s
 }
@@ -67,6 +67,8 @@ type HubOptions struct {
 // NewHub returns a Hub that lasts as long as ctx.
 func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := watch.Options[summary]{Cache: o.Cache, Summarize: summarize, Resync: o.Resync}
+	outputs := downstream.Selector(o.Trust.HubName)
+	options.SeldomRead = func(scope watch.Scope, s summary) bool { return s.plain && scope.Selector == outputs }
 	return &Hub{o.Trust, o.Connection, o.RandomKey, options, watch.NewManager(ctx, o.Connection, options)}
 }
 

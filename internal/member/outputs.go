@@ -41,6 +41,11 @@ func (a *Assignment) holdOutputs() {
 
 // watchOutput returns an output whose index is current.
 func (a *Assignment) watchOutput(resource schema.GroupVersionResource) (out *output, err error) {
+	if a.outputs[resource] == nil { // its CRD may be among the evaluation's objects, and not yet established
+		if a.unlocked(func() { _, err = a.loop.connection.Discovery().ByResource(a.ctx, resource) }); err != nil {
+			return nil, err
+		}
+	}
 	if a.outputs[resource] == nil {
 		if len(a.outputs) == maxOutputKinds {
 			return nil, fmt.Errorf("a policy may generate at most %d kinds", maxOutputKinds)

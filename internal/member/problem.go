@@ -26,6 +26,7 @@ type problem struct {
 	// transient problems are retried, after retryIn if that is set. The others wait for an event.
 	transient bool
 	retryIn   time.Duration
+	retryAt   time.Time
 	// incomplete is true if the trigger was evaluated, but not all that it wants was written.
 	incomplete bool
 }

@@ -43,6 +43,7 @@ func (a *Assignment) serve(p *plan, t *trigger) {
 	causes, marked, events := t.causes, t.marked, t.events
 	t.causes = 0
 	if drifted := a.takeDrift(t); causes == causeDownstream && !drifted {
+		a.scheduleRetry(t) // being queued has cancelled it
 		return
 	}
 	t.blame |= causes
@@ -196,11 +197,7 @@ func (r *run) awaitSources() error {
 	if !r.evaluation.Waiting {
 		return nil
 	}
-	var missing []string
-	for _, read := range r.evaluation.Missing {
-		missing = append(missing, view.Describe(read))
-	}
-	return waiting(cmp.Or(strings.Join(missing, ", "), "an object that generator.apply was given as null"))
+	return waiting(r.evaluation.WaitsFor())
 }
 
 func (r *run) reportExceptions(trigger downstream.Key) {
@@ -226,7 +223,11 @@ func (r *run) announce(trigger downstream.Key) {
 }
 
 func (a *Assignment) event(eventType, reason string, trigger downstream.Key, message string) {
-	a.host.Event(eventType, reason, v1.Problem{Member: a.plan.Cluster.Name, Trigger: trigger.String(), Message: message}.String())
+	about := v1.Problem{Member: a.plan.Cluster.Name, Message: message}
+	if trigger != (downstream.Key{}) {
+		about.Trigger = trigger.String()
+	}
+	a.host.Event(eventType, reason, about.String())
 }
 
 // conclude records how a run ended, and arranges a retry if it failed.
@@ -248,10 +249,16 @@ func (a *Assignment) conclude(t *trigger, problem *problem) {
 		return
 	}
 	a.failing++
-	if t.failures++; problem.transient {
-		a.loop.queue.addAfter(&t.task, cmp.Or(problem.retryIn, backoff(t.failures, a.failing)))
-	}
+	t.failures++
+	problem.retryAt = time.Now().Add(cmp.Or(problem.retryIn, backoff(t.failures, a.failing)))
+	a.scheduleRetry(t)
 	if (t.matched || t.debt != none) && !problem.listing() {
 		a.report(t.key, old, problem)
+	}
+}
+
+func (a *Assignment) scheduleRetry(t *trigger) {
+	if t.problem != nil && t.problem.transient {
+		a.loop.queue.addAfter(&t.task, time.Until(t.problem.retryAt))
 	}
 }

@@ -88,8 +88,6 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 		return verdict{pending: t.problem.incomplete}, nil
 	case t != nil && t.exempt && t.uid == marks.Trigger.UID:
 		return verdict{}, nil
-	case marks.Shared && !s.replace && a.anyUnevaluated():
-		return verdict{}, errDoubt
 	}
 	var fate view.Fate
 	var err error
@@ -109,6 +107,8 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 		return verdict{}, errDoubt
 	case fate.Keep:
 		return verdict{}, nil
+	case marks.Shared && a.anyUnevaluated(fate):
+		return verdict{}, errDoubt
 	case fate.Release:
 		return verdict{action: release, why: fate.Why}, nil
 	}
@@ -119,13 +119,16 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 	}, nil
 }
 
-// anyUnevaluated reports whether some trigger might want objects that it has not been able to claim.
-func (a *Assignment) anyUnevaluated() bool {
+// anyUnevaluated reports whether some trigger might want a stray, and has not been able to claim it. One that waits for
+// a source was evaluated, and cannot want the clone of an object that is gone.
+func (a *Assignment) anyUnevaluated(fate view.Fate) bool {
 	if a.failing == 0 {
 		return false
 	}
 	for _, t := range a.triggers {
-		if t.problem != nil && !t.problem.incomplete && len(t.claims) == 0 && t.matched {
+		switch p := t.problem; {
+		case p == nil || p.incomplete || len(t.claims) > 0 || p.reason == v1.ReasonWaiting && fate.SourceGone:
+		case t.matched || t.debt != none || p.reason == v1.ReasonRequestFailed:
 			return true
 		}
 	}

@@ -121,9 +121,11 @@ func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now tim
 		s.wanted.Removal = v1.RemovalDrained
 	}
 	if evaluation := policy.Spec.Evaluation; evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On() {
-		if s.wanted.Removal = v1.RemovalOrphan; s.health().Status != metav1.ConditionTrue || s.suspended() {
-			return false // there is nothing to delete, and so no reason to wait
-		}
+		s.wanted.Removal = v1.RemovalOrphan
+	}
+	// A member that is away is waited for only if there may be something to delete in it.
+	if away := s.health().Status != metav1.ConditionTrue || s.suspended(); away {
+		return s.wanted.Removal != v1.RemovalOrphan && len(s.current.Status.Kinds) > 0
 	}
 	return s.report().Reason != v1.ReasonRemoved
 }

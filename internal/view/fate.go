@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -21,7 +22,7 @@ type Fate struct {
 	Keep, Release   bool
 	Why             string
 
-	TriggerGone bool
+	TriggerGone, SourceGone bool
 	// HubSourceGone is true for the clone of a hub object that no longer exists. HubReadMissed is true if the
 	// evaluation got any such object.
 	HubSourceGone, HubReadMissed bool
@@ -47,8 +48,8 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 	case fate.Wanted || fate.Keep:
 	case fate.TriggerGone && v.Revision.Policy.Operations(trigger.Resource, marks.Trigger.Name).Delete:
 		fate.Release, fate.Why = true, fate.Why+", and a rule names DELETE"
-	case fate.Matches && !fate.TriggerGone && source != nil:
-		read := engine.Read{Hub: source.Hub, Resource: source.GVR(), Namespace: source.Namespace, Name: source.Name}
+	case source != nil && (fate.Matches && !fate.TriggerGone || marks.Shared): // other triggers may wait for the source
+		read := ReadOf(*source)
 		if _, refused := (reader{View: v}).allow(ctx, read); refused != nil {
 			fate.HubSourceGone = source.Hub // it cannot be told, so a person decides
 			break
@@ -61,10 +62,15 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 			fate.HubSourceGone = source.Hub
 		}
 		if len(found) == 0 && err == nil {
-			fate.Why = "its source " + Describe(read) + " was deleted"
+			fate.Why, fate.SourceGone = "its source "+Describe(read)+" was deleted", true
 		}
 	}
 	return fate, nil
+}
+
+// ReadOf returns the read that finds a trigger or a source.
+func ReadOf(r downstream.Reference) engine.Read {
+	return engine.Read{Hub: r.Hub, Resource: r.GVR(), Namespace: r.Namespace, Name: r.Name}
 }
 
 // FateOnRemoval is the fate of a downstream whose policy leaves the member.
@@ -81,6 +87,9 @@ func (v *View) FateOnRemoval(removal v1.Removal, marks *downstream.Marks) Fate {
 	}
 	return Fate{Why: why}
 }
+
+// PruneLimit returns how many deletions the brake lets pass, or 0 if it is off.
+func (v *View) PruneLimit() int { return int(ptr.Deref(v.Revision.Spec.Prune.Limit, 25)) }
 
 // Spares reports whether the policy releases objects of a kind where it would delete others.
 func (v *View) Spares(resource schema.GroupResource) bool {
@@ -102,7 +111,7 @@ func (v *View) fetchTrigger(ctx context.Context, live *Live, reference downstrea
 		return trigger, trigger.Object == nil, err
 	}
 	var found []*unstructured.Unstructured
-	found, err = live.Read(ctx, engine.Read{Resource: reference.GVR(), Namespace: reference.Namespace, Name: reference.Name})
+	found, err = live.Read(ctx, ReadOf(reference))
 	if len(found) > 0 {
 		trigger.Object = found[0]
 	}

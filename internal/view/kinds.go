@@ -75,7 +75,7 @@ func (v *View) expand(ctx context.Context, rule admissionv1.Rule, kinds *Trigger
 
 // served returns all that is in a rule's groups and versions, as far as discovery answers.
 func (v *View) served(ctx context.Context, rule admissionv1.Rule) (served []clusters.Resource, err error) {
-	discovery, anyVersion := v.Member.Discovery(), slices.Contains(rule.APIVersions, "*")
+	discovery, anyVersion := v.discovery(v.Member), slices.Contains(rule.APIVersions, "*")
 	var versions []schema.GroupVersion
 	for _, group := range rule.APIGroups {
 		if group != "*" && !anyVersion {

@@ -35,7 +35,7 @@ func (r reader) Namespace(ctx context.Context, name string) (*unstructured.Unstr
 }
 
 func (r reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (engine.Resource, error) {
-	resource, err := r.Member.Discovery().ByKind(ctx, kind)
+	resource, err := r.discovery(r.Member).ByKind(ctx, kind)
 	if err == nil && !resource.Watchable {
 		err = fmt.Errorf("%s cannot be watched, and so cannot be generated", resource.GroupResource())
 	}
@@ -77,7 +77,7 @@ func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error
 	if (read.Hub || r.onHub()) && r.Trust.protects(key.Resource, read.Namespace) {
 		return read, errProtected(key)
 	}
-	resource, err := cluster.Discovery().ByResource(ctx, read.Resource)
+	resource, err := r.discovery(cluster).ByResource(ctx, read.Resource)
 	switch {
 	case err != nil:
 		return read, err

@@ -14,6 +14,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kinds"
 	"github.com/fleetgen/fleetgen/internal/revision"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -32,11 +33,33 @@ type View struct {
 	Exceptions  []*engine.Exception
 	// RandomKey returns the hub's key for random().
 	RandomKey func(context.Context) ([]byte, error)
+	// Offline, if set, stands in for Hub and Member. Such a View evaluates, but has no Client and no Live.
+	Offline *Offline
+}
+
+// Offline is what an evaluation needs to know of clusters that are not there.
+type Offline struct {
+	MemberID types.UID
+	Kinds    kinds.Discovery
+}
+
+func (v *View) memberID() types.UID {
+	if v.Offline != nil {
+		return v.Offline.MemberID
+	}
+	return v.Member.ID()
+}
+
+func (v *View) discovery(cluster *clusters.Connection) kinds.Discovery {
+	if v.Offline != nil {
+		return v.Offline.Kinds
+	}
+	return cluster.Discovery()
 }
 
 // Owner returns the owner of the policy's downstreams.
 func (v *View) Owner() downstream.Owner {
-	return downstream.Owner{Hub: v.Trust.HubName, ClusterID: v.Member.ID(), Policy: v.Policy.String()}
+	return downstream.Owner{Hub: v.Trust.HubName, ClusterID: v.memberID(), Policy: v.Policy.String()}
 }
 
 // User returns who the policy acts as in the member, or "" for the hub itself.
@@ -50,7 +73,7 @@ func (v *View) User() string {
 // Client acts as the policy.
 func (v *View) Client() dynamic.Interface { return v.Member.Dynamic(v.User()) }
 
-func (v *View) onHub() bool { return v.Member.ID() == v.Trust.HubID }
+func (v *View) onHub() bool { return v.memberID() == v.Trust.HubID }
 
 // Excluded says why an object can be no trigger wherever it is and whatever it holds, or returns "".
 func (v *View) Excluded(key downstream.Key) string {
@@ -110,13 +133,14 @@ type Trigger struct {
 type Evaluation struct {
 	engine.Result
 	Marks downstream.Marks
+	lacks []string
 }
 
 // Evaluate runs the policy for a trigger, reading through source.
 func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Evaluation, error) {
 	oneShot := trigger.Deleted || !v.Revision.Spec.Evaluation.Synchronize.On()
 	e := Evaluation{Marks: downstream.Marks{
-		Owner: v.Owner(), Member: v.Cluster.Name, Trigger: downstream.Reference{UID: v.Member.ID()},
+		Owner: v.Owner(), Member: v.Cluster.Name, Trigger: downstream.Reference{UID: v.memberID()},
 		Released: oneShot, OneShot: oneShot,
 	}}
 	if (trigger.Object == nil) != v.Revision.Spec.OncePerCluster {
@@ -139,6 +163,9 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 			return v.derive(key, e.Marks.Trigger.UID), err
 		},
 	})
+	if e.Waiting {
+		e.lacks = v.describeMissing(trigger, e.Result)
+	}
 	for _, desired := range e.Objects {
 		if key := downstream.KeyOf(desired); v.onHub() && v.Trust.hides(key.Resource, desired.Object) {
 			e.Objects = nil
@@ -151,7 +178,7 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 // derive is part of what random() promises: changing it would change every generated password.
 func (v *View) derive(key []byte, trigger types.UID) []byte {
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(v.Policy.String() + "\x00" + string(v.Member.ID()) + "\x00" + string(trigger)))
+	mac.Write([]byte(v.Policy.String() + "\x00" + string(v.memberID()) + "\x00" + string(trigger)))
 	return mac.Sum(nil)
 }
 

@@ -141,7 +141,9 @@ func (w *Watcher[S]) compact(object *unstructured.Unstructured) *Entry[S] {
 	if summarize := w.manager.options.Summarize; summarize != nil {
 		entry.Summary = summarize(object)
 	}
-	if !w.scope.MetadataOnly {
+	if seldom := w.manager.options.SeldomRead; w.scope.MetadataOnly || seldom != nil && seldom(w.scope, entry.Summary) {
+		w.manager.bodies.remove(bodyKey{&w.scope, nameOf(object)})
+	} else {
 		w.keep(object)
 	}
 	return entry

@@ -36,6 +36,8 @@ type Options[S any] struct {
 	Cache *Cache
 	// Summarize, if set, picks what the index keeps of each object.
 	Summarize func(*unstructured.Unstructured) S
+	// SeldomRead, if set, picks objects whose bodies are cached only once they have been asked for.
+	SeldomRead func(Scope, S) bool
 	// Resync is about how often each watcher lists afresh. Zero means never.
 	Resync time.Duration
 }

@@ -85,7 +85,7 @@ func (s *scenario) refuseWrites(configMap testbed.Ref) (allow func()) {
 		spec:
 		  matchConstraints:
 		    resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE], resourceNames: [`+configMap.Name+`]}]
-		  validations: [{expression: "false"}]`)
+		  validations: [{expression: "object.metadata.namespace != '`+configMap.Namespace+`'"}]`)
 	s.one.put(binding, `spec: {policyName: $ID, validationActions: [Deny]}`)
 	testbed.Eventually(s.t, func() error {
 		if err := s.one.Cluster.Client.Create(s.t.Context(), configMap.Object(), client.DryRunAll); !apierrors.IsInvalid(err) {

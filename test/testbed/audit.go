@@ -115,7 +115,7 @@ func (a *Audit) Requests() (Requests, error) {
 
 func requestOf(event *auditv1.Event) Request {
 	r := Request{
-		Time: event.RequestReceivedTimestamp.Time, User: event.User.Username, Verb: event.Verb,
+		Time: event.StageTimestamp.Time, User: event.User.Username, Verb: event.Verb,
 		DryRun: strings.Contains(event.RequestURI, "dryRun="),
 	}
 	if as := event.ImpersonatedUser; as != nil {
