@@ -1,0 +1,107 @@
+// Package steering tests how operators direct a fleet: discovery, staged rollouts, suspension and shards.
+//
+// The tests share one hub and three members, and run in turn. Each registers the members that it needs.
+package steering
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/test/testbed"
+)
+
+var fleet *testbed.Fleet
+
+func TestMain(m *testing.M) {
+	if err := run(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(m *testing.M) (err error) {
+	ctx := context.Background()
+	fleet, err = testbed.StartFleet(ctx, testbed.FleetOptions{Members: 3, Unregistered: true, Flags: []string{
+		"--discover-cluster-api=clusters,more-clusters", "--discover-argocd=argocd", "--discover-selector=!unmanaged",
+	}})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, fleet.Stop()) }()
+	for _, namespace := range []string{"clusters", "more-clusters", "argocd", "elsewhere"} {
+		if err := fleet.HubCluster.ApplyObjects(ctx, testbed.Namespace(namespace).Object()); err != nil {
+			return err
+		}
+	}
+	m.Run()
+	return nil
+}
+
+// register registers or relabels a member until the test ends.
+func register(t *testing.T, member *testbed.Member, labels map[string]string) {
+	t.Helper()
+	require.NoError(t, fleet.Register(t.Context(), member.Name, member.HubKubeconfig(), labels))
+	t.Cleanup(func() { require.NoError(t, client.IgnoreNotFound(fleet.Unregister(context.Background(), member.Name))) })
+	fleet.HubCluster.For(t).Await(testbed.MemberCluster(member.Name), testbed.Ready)
+}
+
+// apply applies an object on the hub until the test ends.
+func apply(t *testing.T, document string) testbed.Ref {
+	t.Helper()
+	ref := testbed.RefOf(fleet.HubCluster.For(t).Apply(document))
+	t.Cleanup(func() {
+		require.NoError(t, client.IgnoreNotFound(fleet.HubCluster.Delete(context.Background(), ref)))
+		require.NoError(t, fleet.HubCluster.AwaitGone(context.Background(), ref))
+	})
+	return ref
+}
+
+// settings is a policy that keeps one ConfigMap of its own name in each member, with a value given as CEL.
+func settings(name, value string, spec ...string) string {
+	return fmt.Sprintf(`
+apiVersion: fleetgen.io/v1
+kind: GeneratingPolicy
+metadata: {name: %[1]s}
+spec:
+  oncePerCluster: true
+  evaluation: {synchronize: {enabled: true}}
+  generate:
+    - expression: |
+        generator.apply("default", [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "%[1]s"}, "data": {"value": %[2]s}}])
+  %[3]s`, name, value, strings.Join(spec, "\n  "))
+}
+
+func value(text string) testbed.Check { return testbed.Has(fmt.Sprintf("data: {value: %q}", text)) }
+
+// enforces shows that a member's ConfigMap is kept at a value, by editing it.
+func enforces(t *testing.T, member *testbed.Member, ref testbed.Ref, text string) {
+	t.Helper()
+	edited := member.For(t).Patch(ref, "data: {value: drifted}")
+	member.For(t).Await(ref, value(text), testbed.SameAs(edited))
+}
+
+func assignmentOf(t *testing.T, policy, member string) (found v1.PolicyAssignment) {
+	t.Helper()
+	testbed.Eventually(t, func() error {
+		var list v1.PolicyAssignmentList
+		if err := fleet.HubCluster.Client.List(t.Context(), &list); err != nil {
+			return err
+		}
+		i := slices.IndexFunc(list.Items, func(a v1.PolicyAssignment) bool { return a.Spec.Policy.Name == policy && a.Spec.Member == member })
+		if i < 0 {
+			return fmt.Errorf("%s has no assignment in %s", policy, member)
+		}
+		found = list.Items[i]
+		return nil
+	})
+	return found
+}
