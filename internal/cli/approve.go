@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/policy"
+	"github.com/fleetgen/fleetgen/internal/report"
 )
 
 func newApprove() *cobra.Command {
@@ -23,34 +25,27 @@ func newApprove() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	target := newTarget(cmd)
-	member := cmd.Flags().String("member", "", "approve only in this member")
+	namespace, member := target.policyArgument(cmd), target.memberFlag(cmd, "approve only in this member")
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		hub, err := target.client()
+		hub, snapshot, err := target.read(cmd)
 		if err != nil {
 			return err
 		}
-		var all v1.PolicyAssignmentList
-		if err := hub.List(cmd.Context(), &all); err != nil {
+		p, err := snapshot.Policy(args[0], *namespace)
+		if err != nil {
 			return err
 		}
-		held := slices.DeleteFunc(all.Items, func(a v1.PolicyAssignment) bool {
-			name := strings.TrimPrefix(a.Spec.Policy.Namespace+"/"+a.Spec.Policy.Name, "/")
-			return a.Status.Held == nil || name != args[0] || *member != "" && a.Spec.Member != *member
-		})
+		var held []*v1.PolicyAssignment
+		out, total := cmd.OutOrStdout(), int32(0)
+		for _, m := range snapshot.Members {
+			if a := snapshot.Assignment(policy.ReferenceTo(p), m.Name); a != nil && a.Status.Held != nil && (*member == "" || m.Name == *member) {
+				held, total = append(held, a), total+a.Status.Held.Count
+				fmt.Fprintf(out, "%s: %d deletions, held because %s\n%s", m.Name, a.Status.Held.Count, a.Status.Held.Cause, report.Held(a.Status.Held))
+			}
+		}
 		if len(held) == 0 {
 			return fmt.Errorf("policy %s has no held deletions", args[0])
-		}
-		out, total := cmd.OutOrStdout(), int32(0)
-		for _, a := range held {
-			total += a.Status.Held.Count
-			fmt.Fprintf(out, "%s: %d deletions, held because %s\n", a.Spec.Member, a.Status.Held.Count, a.Status.Held.Cause)
-			for _, object := range a.Status.Held.Objects {
-				fmt.Fprintln(out, " ", object)
-			}
-			if more := int(a.Status.Held.Count) - len(a.Status.Held.Objects); more > 0 {
-				fmt.Fprintf(out, "  and %d more\n", more)
-			}
 		}
 		if !*yes {
 			fmt.Fprintf(out, "Delete these %d objects? [y/N] ", total)
@@ -62,7 +57,7 @@ func newApprove() *cobra.Command {
 		for _, a := range held {
 			approved := a.DeepCopy()
 			approved.Spec.Approved = a.Status.Held.ID
-			if err := hub.Patch(cmd.Context(), approved, client.MergeFrom(&a)); err != nil {
+			if err := hub.Patch(cmd.Context(), approved, client.MergeFrom(a)); err != nil {
 				return fmt.Errorf("approve in member %s: %w", a.Spec.Member, err)
 			}
 		}

@@ -3,8 +3,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
@@ -17,11 +19,18 @@ import (
 
 // Main runs the command line, and returns the exit code.
 func Main(ctx context.Context) int {
-	if err := New().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
+	cmd, err := New().ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errDiffers):
 		return 1
 	}
-	return 0
+	fmt.Fprintln(os.Stderr, "Error:", err)
+	if cmd.Name() == "diff" {
+		return 2
+	}
+	return 1
 }
 
 // New returns the root command.
@@ -32,7 +41,8 @@ func New() *cobra.Command {
 
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(newRun(), newCRDs(), newVersion(), newApprove())
+	root.AddCommand(newRun(), newCRDs(), newVersion(), newApprove(),
+		newJoin(), newLeave(), newStatus(), newExplain(), newDiff(), newSuspend(), newResume(), newRender(), newConvert())
 	return root
 }
 
@@ -63,5 +73,6 @@ func (t *target) client() (client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Timeout, config.WarningHandler = time.Minute, rest.NewWarningWriter(os.Stderr, rest.WarningWriterOptions{Deduplicate: true})
 	return client.New(config, client.Options{Scheme: hub.Scheme(), FieldOwner: v1.ManagedBy + "-cli"})
 }

@@ -136,7 +136,8 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 			&appsv1.ControllerRevision{}: {Namespaces: in(o.Namespace), Label: labels.SelectorFromSet(labels.Set{v1.LabelManagedBy: v1.ManagedBy})},
 			&v1.PolicyAssignment{}:       {Transform: cache.TransformStripManagedFields()},
 		}},
-		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute},
+		// Controllers announce each step of their start. Their errors are logged at any level.
+		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute, Logger: ctrl.Log.V(1)},
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.probeAddress,
 		PprofBindAddress:       o.pprofAddress,

@@ -30,9 +30,6 @@ import (
 // Kind is one such kind. Its objects are kept unstructured, so that one which does not fit its Go type affects no other.
 type Kind struct {
 	schema.GroupVersionKind
-	crd string
-	// ours is true if the kind counts only while its CRD is labelled as the hub's.
-	ours  bool
 	cache cache.Cache
 	live  client.Reader
 
@@ -41,15 +38,11 @@ type Kind struct {
 	informer  cache.Informer
 }
 
-// Follow returns a Kind. One in Kyverno's group is served only while its CRD is the hub's, not Kyverno's own.
+// Follow returns a Kind, which has objects while it is Served.
 func Follow(manager ctrl.Manager, kind schema.GroupVersionKind) (*Kind, error) {
-	plural, _ := meta.UnsafeGuessKindToResource(kind)
-	k := &Kind{
-		GroupVersionKind: kind, crd: plural.GroupResource().String(), ours: kind.Group == v1.KyvernoGroup,
-		cache: manager.GetCache(), live: manager.GetAPIReader(),
-	}
-	named := predicate.NewPredicateFuncs(func(crd client.Object) bool { return crd.GetName() == k.crd })
-	return k, ctrl.NewControllerManagedBy(manager).Named("crd-"+strings.ReplaceAll(k.crd, ".", "-")).
+	k, name := &Kind{GroupVersionKind: kind, cache: manager.GetCache(), live: manager.GetAPIReader()}, crdName(kind)
+	named := predicate.NewPredicateFuncs(func(crd client.Object) bool { return crd.GetName() == name })
+	return k, ctrl.NewControllerManagedBy(manager).Named("crd-"+strings.ReplaceAll(name, ".", "-")).
 		For(&apiextensionsv1.CustomResourceDefinition{}, builder.OnlyMetadata, builder.WithPredicates(named)).Complete(k)
 }
 
@@ -64,7 +57,7 @@ func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, erro
 	}
 	informer, err := k.cache.GetInformer(ctx, k.empty(), cache.BlockUntilSynced(false))
 	if meta.IsNoMatchError(err) {
-		ctrl.LoggerFrom(ctx).Info("The CRD does not serve the version that the hub needs, or not yet", "version", k.Version)
+		ctrl.Log.Info("A CRD does not serve the version that the hub needs, or not yet", "kind", k.String())
 		return ctrl.Result{RequeueAfter: 5 * time.Second}, nil
 	}
 	if err != nil || informer == k.informer {
@@ -116,23 +109,33 @@ func (k *Kind) empty() *unstructured.Unstructured {
 	return object
 }
 
-func (k *Kind) definition(ctx context.Context, from client.Reader) (*metav1.PartialObjectMetadata, error) {
+func crdName(kind schema.GroupVersionKind) string {
+	plural, _ := meta.UnsafeGuessKindToResource(kind)
+	return plural.GroupResource().String()
+}
+
+func definition(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (*metav1.PartialObjectMetadata, error) {
 	crd := &metav1.PartialObjectMetadata{}
 	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
-	if err := from.Get(ctx, client.ObjectKey{Name: k.crd}, crd); err != nil {
+	if err := from.Get(ctx, client.ObjectKey{Name: crdName(kind)}, crd); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
 	return crd, nil
 }
 
+// Served reports whether a kind has a CRD. In Kyverno's group that must be the hub's, not Kyverno's own.
+func Served(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (bool, error) {
+	crd, err := definition(ctx, from, kind)
+	return crd != nil && (kind.Group != v1.KyvernoGroup || crd.Labels[v1.LabelCRD] == "true"), err
+}
+
 func (k *Kind) served(ctx context.Context) (bool, error) {
-	crd, err := k.definition(ctx, k.cache)
-	return crd != nil && (!k.ours || crd.Labels[v1.LabelCRD] == "true"), err
+	return Served(ctx, k.cache, k.GroupVersionKind)
 }
 
 // Leaving asks the API server whether the CRD is gone or being deleted.
 func (k *Kind) Leaving(ctx context.Context) (bool, error) {
-	crd, err := k.definition(ctx, k.live)
+	crd, err := definition(ctx, k.live, k.GroupVersionKind)
 	return err == nil && (crd == nil || crd.DeletionTimestamp != nil), err
 }
 

@@ -85,7 +85,7 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 	switch {
 	case err != nil:
 	case want == nil && own:
-		ctrl.LoggerFrom(ctx).Info("Unregistering member; its downstreams stay", "member", member.Name)
+		ctrl.Log.Info("Unregistering member; its downstreams stay", "member", member.Name)
 		err = c.Client.Delete(ctx, member, client.Preconditions{UID: &member.UID})
 	case want == nil:
 	case source.From == fromSecret && Reserved(source.Name):

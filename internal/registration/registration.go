@@ -63,6 +63,12 @@ func recordOf(member *v1.MemberCluster) (r record, ok bool) {
 	return r, err == nil
 }
 
+// BySecret reports whether a member was registered by a labelled Secret.
+func BySecret(member *v1.MemberCluster) bool {
+	r, _ := recordOf(member)
+	return r.From == fromSecret
+}
+
 // Since returns when a member was registered or last relabelled, as far as can be told after the fact.
 func Since(member *v1.MemberCluster) time.Time {
 	if r, ok := recordOf(member); ok && r.Digest == labelsDigest(member.Labels) {

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/enroll"
+	"github.com/fleetgen/fleetgen/internal/policy"
+	"github.com/fleetgen/fleetgen/internal/report"
+)
+
+func newSuspend() *cobra.Command {
+	return newSuspension("suspend", "Stop every write of a policy, or to a member", true)
+}
+
+func newResume() *cobra.Command {
+	return newSuspension("resume", "Undo suspend, and catch up", false)
+}
+
+func newSuspension(verb, short string, suspend bool) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     verb + " (POLICY | --member MEMBER)",
+		Short:   short,
+		Example: fmt.Sprintf("  hub %[1]s pull-secret\n  hub %[1]s --member prod-1", verb),
+		Args:    cobra.MaximumNArgs(1),
+	}
+	target := newTarget(cmd)
+	namespace, member := target.policyArgument(cmd), target.memberFlag(cmd, verb+" this member, for all policies")
+	timeout := new(time.Duration)
+	if suspend {
+		cmd.Flags().DurationVar(timeout, "timeout", 30*time.Second, "how long to wait for the hub to confirm, or 0 not to")
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if (len(args) == 1) == (*member != "") {
+			return errors.New("name either a policy or a --member")
+		}
+		hub, snapshot, err := target.read(cmd)
+		if err != nil {
+			return err
+		}
+		object, only := &unstructured.Unstructured{}, ""
+		object.SetGroupVersionKind(v1.GroupVersion.WithKind("MemberCluster"))
+		object.SetName(*member)
+		if *member == "" {
+			p, err := snapshot.Policy(args[0], *namespace)
+			if err != nil {
+				return err
+			}
+			object.SetGroupVersionKind(p.GroupVersionKind())
+			object.SetNamespace(p.Namespace)
+			object.SetName(p.Name)
+			only = p.GroupVersionKind().Group + ":" + report.Name(policy.ReferenceTo(p))
+		}
+		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"suspend": %t}}`, suspend))
+		if err := hub.Patch(cmd.Context(), object, patch); err != nil {
+			return err
+		}
+		if *timeout > 0 {
+			ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
+			defer cancel()
+			if err := awaitSuspension(ctx, hub, only, *member); err != nil {
+				return fmt.Errorf("suspend is set, but %w", err)
+			}
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s is %s\n", object.GetKind(), object.GetName(), map[bool]string{true: "suspended", false: "resumed"}[suspend])
+		return err
+	}
+	return cmd
+}
+
+// awaitSuspension returns once the last write under way has ended, in every member that the hub can reach.
+func awaitSuspension(ctx context.Context, hub client.Reader, policy, member string) error {
+	return enroll.Await(ctx, func(ctx context.Context) (string, error) {
+		snapshot, err := report.Read(ctx, hub)
+		if err != nil {
+			return "", err
+		}
+		for _, m := range snapshot.Status(nil).Members {
+			for _, a := range m.Assignments {
+				concerned := m.Name == member || a.Group+":"+a.Policy == policy
+				if concerned && a.Revision != "" && a.Reason != v1.ReasonSuspended && a.Reason != v1.ReasonMemberNotReady {
+					return "the hub to confirm it for policy " + a.Policy + " in member " + m.Name, nil
+				}
+			}
+		}
+		return "", nil
+	})
+}
