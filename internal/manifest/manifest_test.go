@@ -79,6 +79,8 @@ func TestBadInputIsRefusedWithItsPlaceAndWithoutItsValues(t *testing.T) {
 		second + "data: {a: {{ hunter2 }} }":                 "line 4: a key cannot be a mapping; put quotes",
 		second + "-----hunter2":                              "document separator",
 		"stringData: {a: hunter2}":                           "needs an apiVersion and a kind",
+		strings.ReplaceAll(both, "\n", "\r"):                 "end lines with LF or CRLF",
+		first + "...\n" + second:                             "text follows",
 		"hunter2":                                            "not a Kubernetes object",
 		"apiVersion: v1\nkind: List\nitems: [{a: hunter2}]":  "document 1, item 1: not a Kubernetes object",
 		second + "data: {a: hunter2\xfc}":                    "save it as UTF-8",

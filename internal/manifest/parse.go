@@ -48,8 +48,11 @@ func parse(file string, text []byte) ([]Document, error) {
 
 // decode returns what is between two "---" lines: nothing, one YAML document, or any number of JSON ones.
 func decode(section []byte) (values []any, err error) {
+	// The decoder below reports bad syntax, but lets the last of two keys win, and stops after one YAML document.
 	var tree yamlv3.Node
-	if yamlv3.Unmarshal(section, &tree) == nil { // the decoder below reports bad syntax, but lets the last of two keys win
+	trees, more := yamlv3.NewDecoder(bytes.NewReader(section)), false
+	if trees.Decode(&tree) == nil {
+		more = !errors.Is(trees.Decode(new(yamlv3.Node)), io.EOF)
 		if err := checkKeys(&tree, nil); err != nil {
 			return nil, err
 		}
@@ -57,6 +60,8 @@ func decode(section []byte) (values []any, err error) {
 	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(section), len(section)); ; {
 		var raw json.RawMessage
 		switch err := decoder.Decode(&raw); {
+		case errors.Is(err, io.EOF) && more && len(values) < 2:
+			return nil, errors.New(`text follows the document's end; separate documents with "---", and end lines with LF or CRLF`)
 		case errors.Is(err, io.EOF):
 			return values, nil
 		case err != nil:
