@@ -1,6 +1,7 @@
 package downstream
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/edits"
 )
 
 // Rules are the parts of a policy's spec that bear on how an existing object is written.
@@ -108,19 +110,18 @@ func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstr
 }
 
 // Edited reports whether anyone but the hub has set a field of an object, as far as managedFields tells.
-func Edited(live *unstructured.Unstructured) bool {
-	return slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Manager != v1.ManagedBy && entry.Subresource != "status"
-	})
-}
+func Edited(live *unstructured.Unstructured) bool { return lastEdit(live).Manager != "" }
 
 // LastEditor names the field manager, other than the hub, that changed an object last.
 func LastEditor(live *unstructured.Unstructured) string {
-	editor, latest := "an unnamed client", &metav1.Time{}
-	for _, entry := range live.GetManagedFields() {
-		if entry.Manager != v1.ManagedBy && entry.Subresource != "status" && entry.Time != nil && !entry.Time.Before(latest) {
-			editor, latest = entry.Manager, entry.Time
+	return cmp.Or(lastEdit(live).Manager, "an unnamed client")
+}
+
+func lastEdit(live *unstructured.Unstructured) (last edits.Edit) {
+	for edit := range edits.Of(live) {
+		if edit.Manager != v1.ManagedBy && !edit.Status && edit.Time >= last.Time {
+			last = edit
 		}
 	}
-	return editor
+	return last
 }

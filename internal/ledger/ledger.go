@@ -16,6 +16,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/digest"
+	"github.com/fleetgen/fleetgen/internal/edits"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -32,13 +33,11 @@ type Times struct {
 // TimesOf reads an object's history. managedFields shows fields that were set, not ones that were removed.
 func TimesOf(object metav1.Object) Times {
 	times := Times{Created: object.GetCreationTimestamp().Unix()}
-	for _, entry := range object.GetManagedFields() {
-		switch {
-		case entry.Time == nil:
-		case entry.Subresource == "status":
-			times.StatusChanged = max(times.StatusChanged, entry.Time.Unix())
-		default:
-			times.Changed = max(times.Changed, entry.Time.Unix())
+	for edit := range edits.Of(object) {
+		if edit.Status {
+			times.StatusChanged = max(times.StatusChanged, edit.Time)
+		} else {
+			times.Changed = max(times.Changed, edit.Time)
 		}
 	}
 	return times

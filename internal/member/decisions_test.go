@@ -3,6 +3,7 @@ package member
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -55,7 +56,7 @@ func TestContestNeedsAStreakOfQuickUndoings(t *testing.T) {
 }
 
 func TestUrgentTasksOvertakeAndNoneRunsTwice(t *testing.T) {
-	q := &queue{paused: true}
+	q := &queue{paused: true, busy: new(atomic.Int64)}
 	tasks := []*task{{}, {}, {}}
 	for _, task := range tasks {
 		q.add(task, false)
@@ -73,18 +74,25 @@ func TestUrgentTasksOvertakeAndNoneRunsTwice(t *testing.T) {
 	require.Nil(t, q.next(tasks[1]))
 }
 
-func TestQueueBoundsItsWorkers(t *testing.T) {
-	var q queue
-	var done sync.WaitGroup
-	started, release := make(chan struct{}, 100), make(chan struct{})
-	for range 100 {
-		done.Add(1)
-		q.add(&task{run: func() { started <- struct{}{}; <-release; done.Done() }}, false)
+func TestQueueBoundsItsWorkersAndAlwaysHasOneForWhatIsUrgent(t *testing.T) {
+	for others, share := range map[int64]int{0: workers, backlogWorkers/4 - 1: 4, 10 * backlogWorkers: 1} {
+		q := queue{busy: new(atomic.Int64)}
+		q.busy.Store(others)
+		var done sync.WaitGroup
+		started, release := make(chan struct{}, 100), make(chan struct{})
+		for range 100 {
+			done.Add(1)
+			q.add(&task{run: func() { started <- struct{}{}; <-release; done.Done() }}, false)
+		}
+		for range share {
+			<-started
+		}
+		require.Equal(t, 100-share, q.len())
+		if share < workers {
+			q.add(&task{run: func() { close(release) }}, true)
+		} else {
+			close(release)
+		}
+		done.Wait()
 	}
-	for range workers {
-		<-started
-	}
-	require.Equal(t, 100-workers, q.len())
-	close(release)
-	done.Wait()
 }

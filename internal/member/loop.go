@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unique"
 
@@ -53,6 +54,7 @@ type Hub struct {
 	options    watch.Options[summary]
 	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
 	sources *watch.Manager[summary]
+	busy    atomic.Int64
 }
 
 // HubOptions configure a Hub.
@@ -69,7 +71,7 @@ func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := watch.Options[summary]{Cache: o.Cache, Summarize: summarize, Resync: o.Resync}
 	outputs := downstream.Selector(o.Trust.HubName)
 	options.SeldomRead = func(scope watch.Scope, s summary) bool { return s.plain && scope.Selector == outputs }
-	return &Hub{o.Trust, o.Connection, o.RandomKey, options, watch.NewManager(ctx, o.Connection, options)}
+	return &Hub{trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, sources: watch.NewManager(ctx, o.Connection, options)}
 }
 
 // Loop does all work in one member, over one Connection.
@@ -91,7 +93,7 @@ type Loop struct {
 func (h *Hub) NewLoop(ctx context.Context, connection *clusters.Connection) *Loop {
 	return &Loop{
 		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
-		notices: rate.NewLimiter(1, 25), assignments: map[*Assignment]struct{}{},
+		queue: queue{busy: &h.busy}, notices: rate.NewLimiter(1, 25), assignments: map[*Assignment]struct{}{},
 	}
 }
 

@@ -2,11 +2,17 @@ package member
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// workers bounds how many tasks of one member run at once.
-const workers = 16
+const (
+	// workers bounds how many tasks of one member run at once.
+	workers = 16
+	// backlogWorkers is how many work on backlogs over all members, which bounds the memory of requests in flight. Busy
+	// members get equal shares of at least one, so none ever waits for another; urgent tasks need no share.
+	backlogWorkers = 1024
+)
 
 // task is a piece of work that is never queued twice, nor run twice at once. The queue's mutex guards its fields.
 type task struct {
@@ -19,6 +25,9 @@ type task struct {
 // queue runs a member's tasks, urgent ones first. Unlike client-go's queues it has no goroutine while idle, which
 // matters with a thousand of them.
 type queue struct {
+	// busy counts the queues of the process that have a worker.
+	busy *atomic.Int64
+
 	mu sync.Mutex
 	// A task that was promoted to urgent is in both lists, and is passed over the second time.
 	urgent, backlog []*task
@@ -89,11 +98,15 @@ func (q *queue) push(t *task) {
 }
 
 func (q *queue) hire() {
-	if !q.paused && q.active < workers {
-		q.active++
+	if !q.paused && q.active < workers && (len(q.urgent) > 0 || q.active < q.share()) {
+		if q.active++; q.active == 1 {
+			q.busy.Add(1)
+		}
 		go q.work()
 	}
 }
+
+func (q *queue) share() int { return int(min(max(backlogWorkers/max(q.busy.Load(), 1), 1), workers)) }
 
 func (q *queue) work() {
 	for t := q.next(nil); t != nil; t = q.next(t) {
@@ -111,18 +124,22 @@ func (q *queue) next(done *task) *task {
 		}
 	}
 	for _, list := range []*[]*task{&q.urgent, &q.backlog} {
-		for !q.paused && len(*list) > 0 {
+		for !q.paused && len(*list) > 0 && (list == &q.urgent || q.active <= q.share()) {
 			t := (*list)[0]
 			if (*list)[0], *list = nil, (*list)[1:]; len(*list) == 0 {
 				*list = nil
 			}
 			if t.queued && !t.running {
 				t.queued, t.running = false, true
-				q.depth--
+				if q.depth--; len(q.backlog) > 0 {
+					q.hire() // its share may have grown
+				}
 				return t
 			}
 		}
 	}
-	q.active--
+	if q.active--; q.active == 0 {
+		q.busy.Add(-1)
+	}
 	return nil
 }

@@ -92,7 +92,8 @@ func (m *Member) run(ctx context.Context) {
 		p.probe(ctx, offered)
 		m.publish(p.state, offered)
 		if pause = backoff.Step(); p.state.Err == nil && p.state.CredentialsErr == nil && p.failures == 0 {
-			backoff, pause = reconnects, wait.Jitter(probeInterval*9/10, 0.2)
+			// Waking costs more than a probe does, so the probes of all members fall on whole seconds.
+			backoff, pause = reconnects, time.Until(time.Now().Add(wait.Jitter(probeInterval, 0.1)).Truncate(time.Second))
 		}
 	}
 }

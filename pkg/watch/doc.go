@@ -10,7 +10,7 @@
 // Underneath is a client-go reflector with three changes. It lists consistently, where the stock one may be served from
 // a stale cache. It reduces each page to entries before asking for the next, which is why it pages and does not use
 // streaming lists. And its watches are short and have a deadline of their own, so that one which falls silent is
-// replaced, from the last version seen, within two minutes. A periodic relist finds whatever is still missed.
+// replaced, from the last version seen, within two minutes. A periodic list of metadata finds whatever is still missed.
 //
 // Events say where to look, not what is there: handlers should queue work that then reads the index. They are called
 // with no lock held, and not for the first list, which the holder reads with Watcher.All once Watcher.Err is nil.

@@ -38,7 +38,7 @@ type Options[S any] struct {
 	Summarize func(*unstructured.Unstructured) S
 	// SeldomRead, if set, picks objects whose bodies are cached only once they have been asked for.
 	SeldomRead func(Scope, S) bool
-	// Resync is about how often each watcher lists afresh. Zero means never.
+	// Resync is about how often each watcher checks its index against the API server. Zero means never.
 	Resync time.Duration
 }
 

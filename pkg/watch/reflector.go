@@ -41,7 +41,7 @@ func (w *Watcher[S]) run(ctx context.Context) {
 		w.mu.Unlock()
 
 		began := time.Now()
-		err := w.reflect(attempt, end)
+		err := w.reflect(attempt)
 		if attempt.Err() != nil || err == nil && time.Since(began) > retries.Cap {
 			backoff = retries
 		}
@@ -62,10 +62,9 @@ func (w *Watcher[S]) restart() {
 	w.endAttempt()
 }
 
-// reflect lists once, and then watches until that fails or a resync is due.
-func (w *Watcher[S]) reflect(ctx context.Context, end context.CancelFunc) error {
-	source := &source[S]{Watcher: w, resyncDue: end}
-	defer source.stopTimer()
+// reflect lists once, and then watches until that fails.
+func (w *Watcher[S]) reflect(ctx context.Context) error {
+	source := &source[S]{w}
 	options := cache.ReflectorOptions{Name: w.scope.Resource.Resource, Backoff: new(retries)}
 	err := cache.NewReflectorWithOptions(source, nil, source, options).ListAndWatchWithContext(ctx)
 	if failed := request.Cause(err); failed != nil {
@@ -75,11 +74,7 @@ func (w *Watcher[S]) reflect(ctx context.Context, end context.CancelFunc) error 
 }
 
 // source is both ends of one reflector: where it reads from, and where it stores to.
-type source[S any] struct {
-	*Watcher[S]
-	resyncDue func()
-	resync    *time.Timer
-}
+type source[S any] struct{ *Watcher[S] }
 
 func (*source[S]) IsWatchListSemanticsUnSupported() bool { return true }
 
@@ -189,16 +184,7 @@ func (s *source[S]) Replace(items []any, version string) error {
 		index[object.name] = object.entry
 	}
 	s.replace(index, version)
-	if period := s.manager.options.Resync; period > 0 {
-		s.resync = time.AfterFunc(wait.Jitter(period*3/4, 2.0/3), s.resyncDue)
-	}
 	return nil
-}
-
-func (s *source[S]) stopTimer() {
-	if s.resync != nil {
-		s.resync.Stop()
-	}
 }
 
 // withObject gives whole and metadata-only objects one form.

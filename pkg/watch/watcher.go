@@ -67,6 +67,9 @@ func (m *Manager[S]) start(scope Scope) *Watcher[S] {
 		index: map[types.NamespacedName]*Entry[S]{}, err: ErrListing, endAttempt: func() {},
 	}
 	go w.run(ctx)
+	if m.options.Resync > 0 {
+		go w.resync(ctx, m.options.Resync)
+	}
 	return w
 }
 
