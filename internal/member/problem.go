@@ -3,6 +3,7 @@ package member
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,7 +56,7 @@ func explain(err error, sensitive bool) *problem {
 	case errors.Is(err, watch.ErrListing):
 		p.reason, p.transient = v1.ReasonProgressing, true
 	case failed != nil:
-		p.reason, p.message, p.transient = v1.ReasonRequestFailed, failed.Explain(sensitive), true
+		p.reason, p.message, p.transient = v1.ReasonRequestFailed, censorLike(err, failed, failed.Explain(sensitive)), true
 		if failed.Permission() != "" {
 			p.reason = v1.ReasonForbidden
 		}
@@ -74,6 +75,16 @@ func explain(err error, sensitive bool) *problem {
 	}
 	p.message = clip(p.message)
 	return p
+}
+
+// censorLike takes out of a message the names that the engine took out of its error for the same request.
+func censorLike(err error, failed *request.Error, message string) string {
+	for _, name := range []string{failed.Object.Name, failed.Object.Namespace, failed.Resource.Resource} {
+		if !strings.Contains(err.Error(), name) {
+			message = strings.ReplaceAll(message, name, "(withheld)")
+		}
+	}
+	return message
 }
 
 func clip(message string) string { return status.Clip(message, maxMessage) }

@@ -13,6 +13,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/request"
 )
 
 // ErrNotServed says that a cluster has no such kind.
@@ -154,7 +157,7 @@ func (d *Discovery) get(ctx context.Context, path string, into any) error {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
 	if err := d.clients.get(ctx, path, into); err != nil && !apierrors.IsNotFound(err) {
-		return fmt.Errorf("discover %s: %w", path, err)
+		return request.Failed("discover", schema.GroupVersionResource{Resource: path}, types.NamespacedName{}, err)
 	}
 	return nil
 }
