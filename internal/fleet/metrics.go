@@ -1,9 +1,11 @@
 package fleet
 
 import (
+	"context"
 	"maps"
 
 	"github.com/prometheus/client_golang/prometheus"
+	clientmetrics "k8s.io/client-go/tools/metrics"
 )
 
 var (
@@ -11,6 +13,15 @@ var (
 	watchers    = prometheus.NewDesc("fleetgen_watchers", "Watchers running for the member.", []string{"member"}, nil)
 	queueDepth  = prometheus.NewDesc("fleetgen_queue_depth", "Tasks waiting in the member's queue.", []string{"member"}, nil)
 )
+
+// client-go counts requests by host, which would leave series behind for every member that there ever was.
+func init() { clientmetrics.RequestResult = anyHost{clientmetrics.RequestResult} }
+
+type anyHost struct{ clientmetrics.ResultMetric }
+
+func (m anyHost) Increment(ctx context.Context, code, method, _ string) {
+	m.ResultMetric.Increment(ctx, code, method, "")
+}
 
 // Describe implements prometheus.Collector.
 func (f *Fleet) Describe(descriptions chan<- *prometheus.Desc) {
