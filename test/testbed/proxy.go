@@ -27,6 +27,7 @@ type Proxy struct {
 
 	down, dropping    atomic.Bool
 	connections, skew atomic.Int64
+	identity          atomic.Pointer[string]
 
 	mu         sync.Mutex
 	injections []*injection
@@ -48,13 +49,13 @@ func StartProxy(target Endpoint) (*Proxy, error) {
 		watches:  map[*watchStream]struct{}{},
 	}
 	quiet := log.New(io.Discard, "", 0) // broken connections are the point
-	p.server = httptest.NewUnstartedServer(p.withFaults(&httputil.ReverseProxy{
+	p.server = httptest.NewUnstartedServer(p.withFaults(p.withIdentity(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(address)
 			askForPlainJSON(r.Out.Header)
 		},
 		Transport: roundTripper(p.forward), FlushInterval: -1, ErrorLog: quiet,
-	}))
+	})))
 	p.server.EnableHTTP2 = true
 	p.server.Config.ErrorLog, p.server.Config.ConnState = quiet, p.track
 	p.server.StartTLS()

@@ -3,6 +3,7 @@ package testbed
 import (
 	"context"
 	"encoding/json"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -27,6 +28,14 @@ func Watches(r *http.Request) bool {
 
 // LaterPages matches the pages of a list after the first.
 func LaterPages(r *http.Request) bool { return r.URL.Query().Get("continue") != "" }
+
+// Probes matches the request by which the hub checks a member's health and identity.
+func Probes(r *http.Request) bool { return r.URL.Path == "/api/v1/namespaces/kube-system" }
+
+// Sometimes matches a share of all requests, picked at random.
+func Sometimes(share float64) Match {
+	return func(*http.Request) bool { return rand.Float64() < share }
+}
 
 // Fault strikes one request. It returns the answer to give, or nil to let the request through. Its context ends with
 // the request, or when the fault is healed.

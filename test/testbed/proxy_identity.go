@@ -1,0 +1,23 @@
+package testbed
+
+import (
+	"fmt"
+	"net/http"
+)
+
+// PoseAs makes the cluster seem to be another, whose kube-system has this UID. One control plane can so stand for many
+// members.
+func (p *Proxy) PoseAs(id string) { p.identity.Store(&id) }
+
+func (p *Proxy) withIdentity(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		id := p.identity.Load()
+		if id == nil || !Probes(r) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		p.clockSkew().date(w.Header())
+		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "kube-system", "uid": %q}}`, *id)
+	})
+}
