@@ -18,7 +18,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build dist bench test demo playground generate lint control-plane
+.PHONY: build dist bench test soak demo playground generate lint control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -48,6 +48,10 @@ dist: bin/helm
 	done
 	bin/helm package charts/fleetgen --version $(VERSION) --app-version $(VERSION) --destination dist
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz *.tgz >checksums.txt
+
+# The convergence test at length. For other seeds: make soak TESTFLAGS='-seed 21'
+soak: control-plane
+	go test ./test/convergence -v -count 1 -timeout 60m -seeds 20 -operations 500 $(TESTFLAGS)
 
 demo: control-plane
 	@go run ./test/demo
