@@ -10,6 +10,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/request"
@@ -36,7 +37,7 @@ var (
 )
 
 // explainRefusal turns the error of an update into an ImmutableError, if that is all it is.
-func (w *Writer) explainRefusal(ctx context.Context, wanted *Wanted, refusal error) error {
+func (w *Writer) explainRefusal(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, refusal error) error {
 	fields := immutableFields(refusal)
 	if len(fields) == 0 {
 		return refusal
@@ -46,6 +47,12 @@ func (w *Writer) explainRefusal(ctx context.Context, wanted *Wanted, refusal err
 		options := metav1.CreateOptions{FieldManager: v1.ManagedBy, DryRun: []string{metav1.DryRunAll}}
 		if _, err := w.at(wanted.Resource, wanted.Object).Create(ctx, wanted.Object, options); !apierrors.IsAlreadyExists(err) && err != nil {
 			return request.Failed("create", wanted.Resource, NameOf(wanted.Object), err)
+		}
+		// Only a synchronized downstream is ever deleted, so one that is being adopted or reclaimed is first made one.
+		if marks := MarksOf(live); !wanted.Marks.OneShot && (marks == nil || marks.Owner != wanted.Marks.Owner || marks.Released) {
+			if _, err := w.update(ctx, wanted, remark(wanted, live), w.dryRun); err != nil {
+				return err
+			}
 		}
 	}
 	return &ImmutableError{wanted.Key(), fields, w.rules.recreate}

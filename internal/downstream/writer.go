@@ -100,8 +100,6 @@ func (w *Writer) write(ctx context.Context, wanted *Wanted, live *unstructured.U
 	switch {
 	case standing == Foreign:
 		return nil, &ConflictError{wanted.Key(), Holder(live)}
-	case live.GetDeletionTimestamp() != nil:
-		return live, nil
 	case wanted.Marks.OneShot && !w.rules.serverSide && standing == Ours:
 		return live, nil
 	case wanted.Marks.OneShot && !w.rules.serverSide:
@@ -115,7 +113,7 @@ func (w *Writer) write(ctx context.Context, wanted *Wanted, live *unstructured.U
 	}
 	after, err := write(ctx, wanted, live, memory)
 	if err != nil {
-		return nil, w.explainRefusal(ctx, wanted, err)
+		return nil, w.explainRefusal(ctx, wanted, live, err)
 	}
 	return after, nil
 }

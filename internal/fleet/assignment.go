@@ -99,6 +99,13 @@ func (a *assignment) stop() {
 	a.fleet.statuses.Add(a)
 }
 
+// atWork is false for an assignment that may be nobody's any more, whose last status is not worth retrying for ever.
+func (a *assignment) atWork() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.work != nil
+}
+
 func (a *assignment) Changed() {
 	a.fleet.statuses.AddAfter(a, max(gatherTime, saveSeparation-time.Since(time.Unix(0, a.savedAt.Load()))))
 }

@@ -196,7 +196,7 @@ func (f *Fleet) storeNext() bool {
 		return false
 	}
 	defer f.statuses.Done(a)
-	if err := a.Save(f.ctx); err != nil && !a.deleted.Load() {
+	if err := a.Save(f.ctx); err != nil && !a.deleted.Load() && (a.atWork() || f.statuses.NumRequeues(a) < 10) {
 		if f.statuses.NumRequeues(a) == 3 { // not yet at the first, which may be a deletion that the cache will show
 			ctrl.LoggerFrom(f.ctx).Error(err, "Cannot store status; retrying", "assignment", a.name)
 		}

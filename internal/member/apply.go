@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/metrics"
 	"github.com/fleetgen/fleetgen/internal/request"
@@ -30,6 +31,9 @@ func (r *run) applyAll() error {
 			}
 		}
 		err := r.apply(desired, c)
+		if err == nil {
+			err = r.awaitTermination(c)
+		}
 		if errors.Is(err, errSuperseded) {
 			return err
 		}
@@ -46,7 +50,7 @@ func (r *run) applyAll() error {
 }
 
 func (r *run) apply(desired engine.Desired, c *claim) error {
-	out, err := r.watchOutput(c.resource)
+	out, err := r.watchOutput(r.plan, c.resource)
 	if err != nil {
 		return err
 	}
@@ -100,7 +104,11 @@ func (r *run) write(wanted *downstream.Wanted, live *unstructured.Unstructured, 
 			out.watcher.Observe(outcome.After)
 		}
 	})
+	if len(c.claimants) > 0 && c.winner() != r.t { // an older trigger has claimed it meanwhile
+		r.mark(c.winner(), causeClaims)
+	}
 	if err != nil {
+		c.memory.Live = 0 // whatever happens to it next is worth a look
 		return r.refused(c, err)
 	}
 	c.memory = outcome.Memory
@@ -127,6 +135,22 @@ func (r *run) write(wanted *downstream.Wanted, live *unstructured.Unstructured, 
 	return nil
 }
 
+// awaitTermination reports an object that a finalizer keeps from being deleted and made anew.
+func (r *run) awaitTermination(c *claim) (err error) {
+	if e := r.entryOf(c.resource, c.key.Name); e == nil || !e.Summary.terminating {
+		return nil
+	}
+	if name := c.key.Name.Namespace; name != "" {
+		var namespace *unstructured.Unstructured
+		if r.unlocked(func() { namespace, err = r.source.Namespace(r.ctx, name) }); namespace == nil || namespace.GetDeletionTimestamp() != nil {
+			return err
+		}
+	}
+	problem := waiting("the finalizers of " + c.key.String() + ", which was deleted")
+	problem.transient = r.evaluation.Marks.OneShot // only a claim is told when it has gone
+	return problem
+}
+
 // refused works out what a failed write waits for, and makes the trigger depend on that.
 func (r *run) refused(c *claim, err error) error {
 	_, conflict := errors.AsType[*downstream.ConflictError](err)
@@ -144,7 +168,9 @@ func (r *run) refused(c *claim, err error) error {
 		problem.transient = failure != nil || len(holders) == 0
 		return problem
 	case immutable != nil && immutable.Replaceable && !r.evaluation.Marks.OneShot && !r.Spares(c.key.Resource):
-		r.noteReplacement(c, r.t.blame)
+		if !r.noteReplacement(c, r.t.blame) {
+			return &problem{reason: v1.ReasonProgressing, transient: true} // the watch has yet to show it as ours
+		}
 		return nil
 	case terminating || namespace != "" && request.Gone(err, namespace):
 		var current *unstructured.Unstructured

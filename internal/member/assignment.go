@@ -2,6 +2,7 @@ package member
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -166,6 +167,7 @@ func (a *Assignment) replan(revised bool) {
 		a.sweep.held = nil // whoever raises the limit asks for a new count
 	}
 	a.plan, a.passing = next, a.passing || revised
+	maps.DeleteFunc(a.outputs, func(_ schema.GroupVersionResource, out *output) bool { return out.unused() })
 	for _, s := range a.sweep.strays {
 		s.verdict = nil
 	}

@@ -17,7 +17,7 @@ const heldShown = 10
 // applyBrake clears the braked deletions that may go ahead, and holds the others.
 func (a *Assignment) applyBrake(p *plan) {
 	var braked []*stray
-	pending := 0
+	pending := a.claimsInDoubt()
 	for _, s := range a.sweep.strays {
 		switch v := s.verdict; {
 		case v == nil || s.cleared:
@@ -46,7 +46,21 @@ func (a *Assignment) applyBrake(p *plan) {
 	}
 }
 
-// hold describes the deletions if they must wait for approval, and is nil if they may go ahead. pending more will follow
+// claimsInDoubt counts the claims of triggers that have yet to be evaluated since the policy or a source changed. Were
+// they left out, such triggers could drop them a few at a time as they recover.
+func (a *Assignment) claimsInDoubt() (count int) {
+	if a.failing == 0 {
+		return 0
+	}
+	for _, t := range a.triggers {
+		if t.problem != nil && !t.problem.incomplete && t.problem.reason != v1.ReasonWaiting && t.blame&unsettling != 0 {
+			count += len(t.claims)
+		}
+	}
+	return count
+}
+
+// hold describes the deletions if they must wait for approval, and is nil if they may go ahead. pending more may follow
 // in the same pass. What was held stays held, however far the set shrinks.
 func hold(braked []*stray, pending, limit int, before *v1.HeldDeletions) *v1.HeldDeletions {
 	var why string

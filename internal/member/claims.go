@@ -97,7 +97,7 @@ func (a *Assignment) takeDrift(t *trigger) (drifted bool) {
 	for _, c := range t.claims {
 		if c.stirred && c.winner() == t {
 			e := a.entryOf(c.resource, c.key.Name)
-			drifted = drifted || e == nil || e.Summary.content != c.memory.Live
+			drifted = drifted || e == nil || e.Summary.terminating || e.Summary.content != c.memory.Live
 			c.stirred = false
 		}
 	}

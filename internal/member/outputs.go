@@ -23,6 +23,13 @@ type output struct {
 	recorded, saved bool
 }
 
+func (o *output) failing() bool {
+	return o.watcher != nil && o.watcher.Err() != nil && !errors.Is(o.watcher.Err(), watch.ErrListing)
+}
+
+// unused is true for a kind that cannot be watched, and so was never written.
+func (o *output) unused() bool { return !o.recorded && o.failing() }
+
 func (a *Assignment) outputScope(resource schema.GroupVersionResource) watch.Scope {
 	return watch.Scope{Resource: resource, Namespace: a.policy.Namespace, Selector: downstream.Selector(a.loop.hub.trust.HubName), User: a.plan.User()}
 }
@@ -40,11 +47,14 @@ func (a *Assignment) holdOutputs() {
 }
 
 // watchOutput returns an output whose index is current.
-func (a *Assignment) watchOutput(resource schema.GroupVersionResource) (out *output, err error) {
+func (a *Assignment) watchOutput(p *plan, resource schema.GroupVersionResource) (out *output, err error) {
 	if a.outputs[resource] == nil { // its CRD may be among the evaluation's objects, and not yet established
 		if a.unlocked(func() { _, err = a.loop.connection.Discovery().ByResource(a.ctx, resource) }); err != nil {
 			return nil, err
 		}
+	}
+	if !a.active(p) {
+		return nil, errSuperseded
 	}
 	if a.outputs[resource] == nil {
 		if len(a.outputs) == maxOutputKinds {
@@ -80,7 +90,7 @@ func (a *Assignment) record(out *output) (err error) {
 // unprovenOutputs are those whose watchers fail, perhaps because their version or their kind is no longer served.
 func (a *Assignment) unprovenOutputs() (resources []schema.GroupVersionResource) {
 	for resource, out := range a.outputs {
-		if out.watcher != nil && out.watcher.Err() != nil && !errors.Is(out.watcher.Err(), watch.ErrListing) {
+		if out.failing() {
 			resources = append(resources, resource)
 		}
 	}

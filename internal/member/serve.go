@@ -49,7 +49,9 @@ func (a *Assignment) serve(p *plan, t *trigger) {
 	t.blame |= causes
 	reads := &reads{Assignment: a, plan: p, t: t}
 	r := &run{Assignment: a, plan: p, t: t, source: reads}
+	t.serving = true
 	outcome, err := r.serve()
+	t.serving = false
 	reads.finish()
 
 	if len(r.written) > 0 && causes != 0 {
@@ -175,7 +177,7 @@ func (r *run) dismiss(kind *triggerKind) error {
 // already generated for it: by this policy before the hub or the member was rebuilt, or by Kyverno.
 func (r *run) servedBefore() (bool, error) {
 	for _, desired := range r.evaluation.Objects {
-		out, err := r.watchOutput(desired.Resource.GroupVersionResource)
+		out, err := r.watchOutput(r.plan, desired.Resource.GroupVersionResource)
 		if err != nil {
 			return false, err
 		}

@@ -117,8 +117,12 @@ func (a *Assignment) scan(p *plan) bool {
 		return err == nil
 	}
 	for resource, out := range a.outputs {
+		others := complete
 		if healthy(out.watcher) && !out.scanned {
 			a.scanOutput(resource, out)
+		}
+		if out.unused() { // it is reported, but need not hold up the kinds that were written
+			complete = others
 		}
 	}
 	for _, kind := range a.kinds {

@@ -73,10 +73,16 @@ func (a *Assignment) noteStray(resource schema.GroupVersionResource, name types.
 	a.sweep.wanted = true
 }
 
-func (a *Assignment) noteReplacement(c *claim, blame cause) {
-	if e, s := a.entryOf(c.resource, c.key.Name), a.sweep.strays[c.key]; e != nil && (s == nil || s.uid != e.UID) {
+// noteReplacement has the sweep delete a claimed object. It reports false if that is no synchronized downstream of ours.
+func (a *Assignment) noteReplacement(c *claim, blame cause) bool {
+	e, s := a.entryOf(c.resource, c.key.Name), a.sweep.strays[c.key]
+	if e == nil || e.Summary.owner != a.owner || e.Summary.released {
+		return false
+	}
+	if s == nil || s.uid != e.UID {
 		a.sweep.strays[c.key] = &stray{key: c.key, resource: c.resource, uid: e.UID, blame: blame, replace: true}
 	}
+	return true
 }
 
 func (a *Assignment) cancelReplacement(c *claim) {

@@ -60,6 +60,7 @@ type trigger struct {
 	causes, blame cause
 	marked        time.Time
 	unsettled     bool
+	serving       bool
 	runs          uint32
 
 	problem      *problem

@@ -28,7 +28,7 @@ type verdict struct {
 	resourceVersion string
 	// braked deletions count towards prune.limit, and those that need approval are held however few they are.
 	braked, needsApproval bool
-	// pending is true for a kept stray that will be a braked deletion once its trigger's writes succeed.
+	// pending is true for a kept stray that may be a braked deletion once its trigger succeeds.
 	pending bool
 	held    bool
 }
@@ -84,8 +84,13 @@ func onRemoval(p *plan, marks *downstream.Marks) verdict {
 func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *downstream.Marks) (verdict, error) {
 	t := a.triggers[s.trigger]
 	switch {
+	case t != nil && t.serving:
+		return verdict{pending: true}, nil // what replaces it may yet fail to be written
 	case t != nil && t.problem != nil && (t.problem.incomplete || t.problem.reason != v1.ReasonWaiting):
-		return verdict{pending: t.problem.incomplete}, nil
+		if t.uid == marks.Trigger.UID { // its downstream takes it up, and so its failure counts
+			t.takenUp, t.matched = true, true
+		}
+		return verdict{pending: true}, nil
 	case t != nil && t.exempt && t.uid == marks.Trigger.UID:
 		return verdict{}, nil
 	}
@@ -113,10 +118,10 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 		return verdict{action: release, why: fate.Why}, nil
 	}
 	ownDoing := fate.TriggerGone || s.blame&causeTrigger != 0 && s.blame&(causePolicy|causeSource) == 0
-	return verdict{
-		action: prune, why: fate.Why, braked: !ownDoing || fate.HubSourceGone,
-		needsApproval: fate.HubSourceGone || !ownDoing && marks.Source == nil && (fate.HubReadMissed || s.blame&causeHubSourceGone != 0),
-	}, nil
+	// Whoever saw why it was dropped knows whether a list on the hub lost an object. After a restart nobody did.
+	sourceGone := fate.HubSourceGone || fate.HubSourceUnknown && (s.blame == 0 || s.blame&causeHubSourceGone != 0)
+	needsApproval := sourceGone && (!ownDoing || marks.Source != nil)
+	return verdict{action: prune, why: fate.Why, braked: !ownDoing || needsApproval, needsApproval: needsApproval}, nil
 }
 
 // anyUnevaluated reports whether some trigger might want a stray, and has not been able to claim it. One that waits for

@@ -98,6 +98,10 @@ func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now tim
 	switch {
 	case s.current != nil:
 		s.wanted = s.current.Spec
+		// An approval is used up once the hub has seen it and holds that set no longer.
+		if held := s.current.Status.Held; s.current.Status.ObservedGeneration == s.current.Generation && (held == nil || held.ID != s.wanted.Approved) {
+			s.wanted.Approved = ""
+		}
 	case selected:
 		s.wanted = v1.PolicyAssignmentSpec{
 			Policy: ReferenceTo(policy), PolicyUID: policy.UID, Member: s.member.Name, Start: start(policy, p.selector, s.member, now),
@@ -123,11 +127,13 @@ func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now tim
 	if evaluation := policy.Spec.Evaluation; evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On() {
 		s.wanted.Removal = v1.RemovalOrphan
 	}
-	// A member that is away is waited for only if there may be something to delete in it.
-	if away := s.health().Status != metav1.ConditionTrue || s.suspended(); away {
-		return s.wanted.Removal != v1.RemovalOrphan && len(s.current.Status.Kinds) > 0
+	if s.report().Reason == v1.ReasonRemoved {
+		return false
 	}
-	return s.report().Reason != v1.ReasonRemoved
+	// A member that cannot act is waited for only if something was written in it. Where that is only to be marked as
+	// released, the wait must not hold up a deletion.
+	stuck := s.state().failed() || s.health().Status != metav1.ConditionTrue || s.suspended()
+	return !stuck || len(s.current.Status.Kinds) > 0 && (s.wanted.Removal != v1.RemovalOrphan || policy.DeletionTimestamp == nil)
 }
 
 // start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
@@ -218,7 +224,8 @@ func (s *slot) report() metav1.Condition {
 
 func (s *slot) upToDate() bool {
 	spec := s.current.Spec
-	return spec.Revision == s.wanted.Revision && spec.Suspend == s.wanted.Suspend && spec.Removal == s.wanted.Removal
+	return spec.Revision == s.wanted.Revision && spec.Suspend == s.wanted.Suspend && spec.Removal == s.wanted.Removal &&
+		spec.Approved == s.wanted.Approved
 }
 
 // state is how the policy does in the member.

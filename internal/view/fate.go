@@ -23,9 +23,9 @@ type Fate struct {
 	Why             string
 
 	TriggerGone, SourceGone bool
-	// HubSourceGone is true for the clone of a hub object that no longer exists. HubReadMissed is true if the
-	// evaluation got any such object.
-	HubSourceGone, HubReadMissed bool
+	// HubSourceGone is true if what it was made from is on the hub no longer. HubSourceUnknown is true if it may have
+	// been made from a list on the hub, of which nobody can tell what is missing.
+	HubSourceGone, HubSourceUnknown bool
 }
 
 // FateOf reads a downstream's trigger from the API server, and evaluates the policy for it again.
@@ -35,12 +35,18 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 		return Fate{}, err
 	}
 	fate := Fate{Why: "its trigger was deleted", TriggerGone: true}
+	var readHub bool
 	if !gone {
 		e, err := v.Evaluate(ctx, trigger, live)
 		if err != nil {
 			return Fate{}, err
 		}
-		if fate = e.fateOf(key, marks); trigger.Object != nil && trigger.Object.GetUID() != marks.Trigger.UID {
+		readHub = slices.ContainsFunc(e.Reads, func(read engine.Read) bool { return read.Hub })
+		if fate = e.fateOf(key, marks); marks.Source == nil {
+			fate.HubSourceGone = slices.ContainsFunc(e.Missing, func(read engine.Read) bool { return read.Hub })
+			fate.HubSourceUnknown = slices.ContainsFunc(e.Reads, func(read engine.Read) bool { return read.Hub && read.Name == "" })
+		}
+		if trigger.Object != nil && trigger.Object.GetUID() != marks.Trigger.UID {
 			fate.Why, fate.TriggerGone = "its trigger was deleted and made anew", true
 		}
 	}
@@ -48,7 +54,8 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 	case fate.Wanted || fate.Keep:
 	case fate.TriggerGone && v.Revision.Policy.Operations(trigger.Resource, marks.Trigger.Name).Delete:
 		fate.Release, fate.Why = true, fate.Why+", and a rule names DELETE"
-	case source != nil && (fate.Matches && !fate.TriggerGone || marks.Shared): // other triggers may wait for the source
+	case source != nil && ((fate.Matches || readHub) && !fate.TriggerGone || marks.Shared):
+		// A condition may have missed the source, and other triggers may wait for it.
 		read := ReadOf(*source)
 		if _, refused := (reader{View: v}).allow(ctx, read); refused != nil {
 			fate.HubSourceGone = source.Hub // it cannot be told, so a person decides
@@ -130,19 +137,15 @@ func (e Evaluation) fateOf(key downstream.Key, marks *downstream.Marks) Fate {
 	case e.ExemptBy != "":
 		return Fate{Keep: true}
 	case e.Skipped != "":
-		return Fate{Why: "its trigger no longer matches: " + e.Skipped, Keep: isSource, HubReadMissed: e.missedOnHub()}
+		return Fate{Why: "its trigger no longer matches: " + e.Skipped, Keep: isSource}
 	}
 	sourceMissing := marks.Source != nil && slices.ContainsFunc(e.Missing, at(marks.Source.Hub, marks.Source.Key()))
 	return Fate{
-		Matches: true, Why: "its trigger no longer produces it", HubReadMissed: e.missedOnHub(),
+		Matches: true, Why: "its trigger no longer produces it",
 		Wanted: slices.ContainsFunc(e.Objects, func(d engine.Desired) bool { return downstream.KeyOf(d) == key }),
 		// An evaluation that lacks a source is incomplete, and one with another random key may name things otherwise.
 		Keep: isSource || e.Waiting && !sourceMissing || marks.Random != "" && e.Marks.Random != "" && marks.Random != e.Marks.Random,
 	}
-}
-
-func (e Evaluation) missedOnHub() bool {
-	return slices.ContainsFunc(e.Missing, func(read engine.Read) bool { return read.Hub })
 }
 
 // IsSecret reports whether a resource is that of Secrets.

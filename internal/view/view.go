@@ -166,6 +166,11 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 	if e.Waiting {
 		e.lacks = v.describeMissing(trigger, e.Result)
 	}
+	e.Objects = slices.DeleteFunc(e.Objects, func(desired engine.Desired) bool { // the engine cannot know that the member is the hub
+		source := desired.Source
+		return source != nil && source.Read.Hub && v.onHub() &&
+			downstream.KeyOf(desired) == downstream.Key{Resource: source.Read.Resource.GroupResource(), Name: downstream.NameOfRead(source.Read)}
+	})
 	for _, desired := range e.Objects {
 		if key := downstream.KeyOf(desired); v.onHub() && v.Trust.hides(key.Resource, desired.Object) {
 			e.Objects = nil

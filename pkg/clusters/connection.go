@@ -66,6 +66,7 @@ func Connect(ctx context.Context, config *rest.Config) (*Connection, error) {
 func newClients(host string, roundTripper http.RoundTripper) (*clients, error) {
 	config := dynamic.ConfigFor(&rest.Config{Host: host, QPS: -1, UserAgent: "fleetgen", WarningHandlerWithContext: request.Warnings{}})
 	client := &http.Client{Transport: transport.NewUserAgentRoundTripper(config.UserAgent, roundTripper), CheckRedirect: noRedirect}
+	config.NegotiatedSerializer = newCodecs(config.NegotiatedSerializer)
 	raw, err := rest.UnversionedRESTClientForConfigAndClient(config, client)
 	if err != nil {
 		return nil, err

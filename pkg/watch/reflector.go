@@ -140,11 +140,13 @@ func (s *source[S]) WatchWithContext(ctx context.Context, options metav1.ListOpt
 	}
 	length := wait.Jitter(watchLength, 0.5)
 	options.TimeoutSeconds = new(int64(length.Seconds()))
-	ctx, cancel := context.WithTimeout(ctx, length+watchGrace)
-	stream, err := open(ctx, s.narrow(options))
-	if err != nil {
-		cancel()
-		return nil, s.failed("watch", err)
+	bounded, cancel := context.WithTimeout(ctx, length+watchGrace)
+	stream, err := open(bounded, s.narrow(options))
+	if err = s.failed("watch", err); err != nil {
+		if cancel(); ctx.Err() == nil {
+			s.setErr(err) // the reflector retries a 429 by itself, and would never say
+		}
+		return nil, err
 	}
 	s.setErr(nil)
 	return boundedWatch{stream, cancel}, nil
