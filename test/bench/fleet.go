@@ -91,7 +91,8 @@ func startSimulated(ctx context.Context, count int) *many {
 	}
 	client := must(rest.HTTPClientFor(endpoint.Config("")))
 	m.control = func(path string, answer any) {
-		response := must(client.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, endpoint.URL+path, nil))))
+		response, err := client.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, endpoint.URL+path, nil)))
+		check(err)
 		defer response.Body.Close()
 		if answer != nil {
 			check(json.NewDecoder(response.Body).Decode(answer))
