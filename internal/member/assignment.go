@@ -89,6 +89,10 @@ type Assignment struct {
 	retriedAll         time.Time
 	// passing is true from a new revision, or the beginning, until all is served and swept.
 	passing bool
+	// passed is true once that has happened.
+	passed bool
+	// ledgerOutdated is false until an owed trigger has matched. A restart owes all that do not, until it has looked.
+	ledgerOutdated bool
 
 	outputs      map[schema.GroupVersionResource]*output
 	claims       map[downstream.Key]*claim

@@ -66,6 +66,7 @@ func (a *Assignment) serve(p *plan, t *trigger) {
 	t.runs++
 	a.sweep.wanted = true
 	problem := explain(err, r.evaluation.Sensitive)
+	a.ledgerOutdated = a.ledgerOutdated || t.debt != served && t.matched && !problem.listing()
 	if problem == nil {
 		t.blame = 0
 		if t.events == events && (t.debt == owed || outcome == served) {

@@ -27,7 +27,7 @@ func (a *Assignment) Status() (status v1.PolicyAssignmentStatus, again bool) {
 	counts, problems := a.tally()
 	ready := a.condition(problems)
 	// A restart that finds nothing wrong has nothing to say until it has looked at everything.
-	resuming := !a.setup.loaded && ready.Reason == v1.ReasonProgressing && status.ObservedGeneration == a.config.Generation
+	resuming := !a.passed && ready.Reason == v1.ReasonProgressing && status.ObservedGeneration == a.config.Generation
 	if (!resuming || status.Conditions == nil) && a.ctx.Err() == nil {
 		if status.Revision != a.config.Revision.Name {
 			status.Conditions = nil // a soak counts from the time at which this revision became Ready
@@ -61,7 +61,7 @@ func (a *Assignment) advanceLedger(l *v1.Ledger) (behind bool) {
 			horizon = 0
 		}
 	}
-	if len(a.triggers) == 0 && a.setup.done == nil || a.plan.removal != "" {
+	if !a.ledgerOutdated || a.plan.removal != "" {
 		return false
 	}
 	var items []ledger.Item

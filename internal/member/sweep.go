@@ -125,7 +125,7 @@ func (a *Assignment) sweepUp(p *plan) {
 	}
 	a.sweep.problem, a.sweep.failures = nil, 0
 	if a.passing && a.active(p) && a.settled() && !a.sweep.again() {
-		a.passing = false
+		a.passing, a.passed = false, true
 		if p.synchronized() && a.running == 1 && a.failing == 0 {
 			a.dropUnusedOutputs()
 		}
