@@ -39,6 +39,9 @@ var controllers = []string{
 	"persistentvolumeclaim-protection-controller", "root-ca-certificate-publisher-controller",
 }
 
+// Without a logger, controller-runtime's client prints a stack trace.
+func init() { log.SetLogger(logr.Discard()) }
+
 // ClusterOptions says what a Cluster has beyond etcd and kube-apiserver.
 type ClusterOptions struct {
 	// ControllerManager runs kube-controller-manager too, if it is installed.
@@ -63,7 +66,6 @@ type Cluster struct {
 
 // StartCluster starts a cluster and waits until it serves. The caller must Stop it.
 func StartCluster(ctx context.Context, options ClusterOptions) (*Cluster, error) {
-	log.SetLogger(logr.Discard()) // without one, controller-runtime's client prints a stack trace
 	dir, err := newWorkspace()
 	if err != nil {
 		return nil, err
