@@ -28,17 +28,33 @@ func (r *run) endTenure(at key) {
 	}
 }
 
-func (r *run) dropUnsteadyClaims() {
-	now := r.claims()
-	maps.DeleteFunc(r.steady, func(c claim, _ string) bool { return now[c] == "" })
+// round is what the audit needs to know of the claims in one round.
+type round struct {
+	// steady claims have stood all through it, and current ones stand now.
+	steady, current map[claim]string
+	// dropped downstreams have lost a claim in it.
+	dropped map[key]bool
 }
 
-// stayedWanted reports whether one trigger has wanted a downstream all through this round and the one before, in which
-// the hub may have decided on a deletion that was still on its way.
+func newRound(claims map[claim]string) round {
+	return round{maps.Clone(claims), claims, map[key]bool{}}
+}
+
+func (r *round) follow(claims map[claim]string) {
+	for c := range r.current {
+		if claims[c] == "" {
+			delete(r.steady, c)
+			r.dropped[c.downstream] = true
+		}
+	}
+	r.current = claims
+}
+
+// stayedWanted reports whether one trigger has wanted a downstream all through this round. If it was dropped in the
+// round before, a deletion may have been on its way since then.
 func (r *run) stayedWanted(at key) bool {
-	return r.greetings[at] != nil || slices.ContainsFunc(triggerNames, func(trigger string) bool {
-		return r.steady[claim{at, trigger}] != "" && r.before[claim{at, trigger}] != ""
-	})
+	steady := slices.ContainsFunc(triggerNames, func(trigger string) bool { return r.round.steady[claim{at, trigger}] != "" })
+	return r.greetings[at] != nil || steady && !r.previous.dropped[at]
 }
 
 // audit checks the writes that the members have recorded since the last call.

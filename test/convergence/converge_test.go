@@ -15,12 +15,12 @@ import (
 
 // converge waits until the hub and the members agree with the model, and approves what the brake holds meanwhile.
 func (r *run) converge() {
-	err := testbed.Until(r.t.Context(), func() error { return errors.Join(r.compareHub(), r.compareMembers()) })
-	require.NoError(r.t, r.Hub.Err())
-	if err != nil {
-		r.audit() // it may know the cause
-		r.t.Fatal(err)
-	}
+	err := testbed.Until(r.t.Context(), func() error {
+		differences := errors.Join(r.compareHub(), r.compareMembers())
+		r.audit()
+		return differences
+	})
+	require.NoError(r.t, errors.Join(r.Hub.Err(), err))
 	r.note("converged")
 	for _, g := range r.greetings {
 		if !g.missable {
@@ -62,7 +62,9 @@ func (r *run) compareMembers() error {
 	var differences []error
 	for at := range r.tenures {
 		if r.heldByUser(at) {
-			require.Contains(r.t, found, at, "a user's object is gone")
+			if found[at] == nil {
+				differences = append(differences, fmt.Errorf("a user's %s is gone", at))
+			}
 			delete(found, at)
 		}
 	}

@@ -26,9 +26,8 @@ type run struct {
 	random *rand.Rand
 	sites  map[string]*site
 	// edited holds the policies that were changed in this round, of which the hub may not know yet.
-	edited map[string]bool
-	// steady holds the claims that have stood all through this round, and before those of the round before.
-	steady, before map[claim]string
+	edited          map[string]bool
+	round, previous round
 	// tenures say when each name has been that of a trigger, a source or a foreign object.
 	tenures map[key][]tenure
 
@@ -97,7 +96,7 @@ func newSite(t *testing.T, cluster *testbed.Cluster) *site {
 
 // playRound makes changes, some of them during a fault, and checks the result.
 func (r *run) playRound() {
-	r.edited, r.before, r.steady = map[string]bool{}, r.steady, r.claims()
+	r.edited, r.previous, r.round = map[string]bool{}, r.round, newRound(r.claims())
 	begins := r.random.IntN(roundLength / 2)
 	ends := begins + 1 + r.random.IntN(roundLength-begins-1)
 	var heal func()
@@ -106,7 +105,7 @@ func (r *run) playRound() {
 			heal = r.strike()
 		}
 		r.operate()
-		r.dropUnsteadyClaims()
+		r.round.follow(r.claims())
 		// The hub meets some changes one by one, and others in a heap.
 		time.Sleep(time.Duration(r.random.IntN(3)*r.random.IntN(15)) * time.Millisecond)
 		if step == ends {
@@ -115,7 +114,6 @@ func (r *run) playRound() {
 		}
 	}
 	r.converge()
-	r.audit()
 }
 
 func (r *run) note(format string, args ...any) {
