@@ -14,8 +14,10 @@ import (
 
 var (
 	// denial is the authorizer's wording. It says what was really checked, which may not be the request's own verb.
-	denial     = regexp.MustCompile(`User "([^"]*)" cannot (\w+) resource "([^"]*)" in API group "([^"]*)"(?: in the namespace "([^"]*)")?`)
-	escalation = regexp.MustCompile(`user "([^"]*)" \(groups=.*\) is attempting to grant RBAC permissions not currently held`)
+	denial = regexp.MustCompile(`User "([^"]*)" cannot (\w+) resource "([^"]*)" in API group "([^"]*)"(?: in the namespace "([^"]*)")?`)
+	// From Kubernetes 1.36 a refused impersonation is told in the verbs of its constrained form. The plain right covers them.
+	impersonation = regexp.MustCompile(`User "([^"]*)" cannot impersonate(?:-on)?:`)
+	escalation    = regexp.MustCompile(`user "([^"]*)" \(groups=.*\) is attempting to grant RBAC permissions not currently held`)
 	// decider finds who refused a request, in the words that the API server itself puts before the refusal.
 	decider   = regexp.MustCompile(`^admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'|exceeded quota: [\w.-]+|failed calling webhook "[^"]*"`)
 	subscript = regexp.MustCompile(`(?s)\[[^0-9].*`)
@@ -39,6 +41,10 @@ func (e *Error) Permission() string {
 		}
 		return fmt.Sprintf("%s may not %s %s; grant it %s with the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
 			user, verb, resource, where, group, resource, verbs)
+	}
+	if match := impersonation.FindStringSubmatch(message); match != nil {
+		return match[1] + ` may not impersonate serviceaccounts; grant it a ClusterRole with the rule ` +
+			`{apiGroups: [""], resources: [serviceaccounts], resourceNames: [fleetgen], verbs: [impersonate]}`
 	}
 	if match := escalation.FindStringSubmatch(message); match != nil {
 		verb := "escalate"

@@ -32,6 +32,7 @@ func TestSensitiveRefusalsKeepTheirCauseAndLoseTheirValues(t *testing.T) {
 		"metadata.name":               {"MARKER", invalid(field.NewPath("metadata", "name"))},
 		`admission webhook "guard"`:   {"x", apierrors.NewBadRequest(`admission webhook "guard" denied the request: MARKER`)},
 		"verbs: [create]":             {"x", apierrors.NewForbidden(secrets.GroupResource(), "x", errors.New(`User "u" cannot create resource "secrets" in API group ""`))},
+		"verbs: [impersonate]":        {"x", apierrors.NewForbidden(secrets.GroupResource(), "x", errors.New(`User "u" cannot impersonate-on:serviceaccount:create resource "secrets" in API group ""`))},
 		"the request failed (details": {"x", errors.New("MARKER")},
 	} {
 		text := Cause(Failed("create", secrets, types.NamespacedName{Name: c.name}, c.err)).Explain(true)

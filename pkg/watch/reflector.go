@@ -2,7 +2,9 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -29,11 +31,18 @@ const (
 // retries never pause for more than 15 s.
 var retries = wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 10, Cap: 10 * time.Second}
 
+var (
+	// emptyWatch is what client-go returns, with no error, once its connections keep closing before any answer.
+	emptyWatch    = reflect.TypeOf(apiwatch.NewEmptyWatch())
+	errUnanswered = errors.New("the connection closes before the watch begins")
+	errBreaks     = errors.New("the watch keeps breaking off; check any proxy on the way")
+)
+
 // run lists and watches until ctx ends. Errors are reported through Err, not logged.
 func (w *Watcher[S]) run(ctx context.Context) {
 	defer w.manager.bodies.removeScope(&w.scope)
 	ctx = logr.NewContext(ctx, logr.Discard())
-	backoff := retries
+	backoff, breaks := retries, 0
 	for ctx.Err() == nil {
 		attempt, end := context.WithCancel(ctx)
 		w.mu.Lock()
@@ -43,7 +52,12 @@ func (w *Watcher[S]) run(ctx context.Context) {
 		began := time.Now()
 		err := w.reflect(attempt)
 		if attempt.Err() != nil || err == nil && time.Since(began) > retries.Cap {
-			backoff = retries
+			backoff, breaks = retries, 0
+		} else if err == nil {
+			// The reflector only logs an error within a watch. One, such as a 410, is mended by the next list.
+			if breaks++; breaks > 2 {
+				err = w.failed("watch", errBreaks)
+			}
 		}
 		if err != nil && attempt.Err() == nil {
 			w.setErr(err)
@@ -95,36 +109,39 @@ type listed[S any] struct {
 
 func (l *listed[S]) DeepCopyObject() runtime.Object { return new(*l) }
 
-// ListWithContext returns one page. It drops the reflector's resourceVersion, which would admit a stale answer.
-func (s *source[S]) ListWithContext(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-	if options.Continue == "" {
-		s.mu.Lock()
-		s.observed = map[types.NamespacedName]struct{}{}
-		s.mu.Unlock()
-	}
-	page, err := s.listPage(ctx, s.narrow(metav1.ListOptions{Limit: request.PageSize, Continue: options.Continue}))
-	if err != nil {
-		return nil, s.failed("list", err)
-	}
-	position, err := meta.ListAccessor(page)
-	if err != nil {
-		return nil, err
-	}
+// ListWithContext returns the whole scope, whatever the options. The reflector's resourceVersion would admit a stale
+// answer, and once a continue token has expired its pager takes the next answer for the whole list.
+func (s *source[S]) ListWithContext(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+	s.mu.Lock()
+	s.observed = map[types.NamespacedName]struct{}{}
+	s.mu.Unlock()
 	list := &metainternal.List{}
-	list.ResourceVersion, list.Continue = position.GetResourceVersion(), position.GetContinue()
-	return list, meta.EachListItem(page, func(item runtime.Object) error {
-		return withObject(item, func(object *unstructured.Unstructured) {
-			name := nameOf(object)
-			entry := s.Entry(name)
-			if entry == nil || entry.ResourceVersion != object.GetResourceVersion() || entry.UID != object.GetUID() {
-				entry = s.compact(object)
-			}
-			list.Items = append(list.Items, &listed[S]{name: name, entry: entry})
-		})
-	})
+	add := func(object *unstructured.Unstructured) {
+		name := nameOf(object)
+		entry := s.Entry(name)
+		if entry == nil || entry.ResourceVersion != object.GetResourceVersion() || entry.UID != object.GetUID() {
+			entry = s.compact(object)
+		}
+		list.Items = append(list.Items, &listed[S]{name: name, entry: entry})
+	}
+	for page, err := range request.Pages(ctx, s.listPage, s.narrow(metav1.ListOptions{})) {
+		if err == nil {
+			list.ResourceVersion = page.GetResourceVersion()
+			err = meta.EachListItem(page, func(item runtime.Object) error { return withObject(item, add) })
+		}
+		if err != nil {
+			return nil, s.failed("list", err)
+		}
+	}
+	return list, nil
 }
 
-func (w *Watcher[S]) listPage(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+type page interface {
+	runtime.Object
+	metav1.ListInterface
+}
+
+func (w *Watcher[S]) listPage(ctx context.Context, options metav1.ListOptions) (page, error) {
 	clients, scope := w.manager.clients, w.scope
 	if scope.MetadataOnly {
 		return clients.Metadata(scope.User).Resource(scope.Resource).Namespace(scope.Namespace).List(ctx, options)
@@ -142,6 +159,9 @@ func (s *source[S]) WatchWithContext(ctx context.Context, options metav1.ListOpt
 	options.TimeoutSeconds = new(int64(length.Seconds()))
 	bounded, cancel := context.WithTimeout(ctx, length+watchGrace)
 	stream, err := open(bounded, s.narrow(options))
+	if reflect.TypeOf(stream) == emptyWatch {
+		err = errUnanswered
+	}
 	if err = s.failed("watch", err); err != nil {
 		if cancel(); ctx.Err() == nil {
 			s.setErr(err) // the reflector retries a 429 by itself, and would never say

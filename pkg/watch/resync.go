@@ -30,8 +30,7 @@ func (w *Watcher[S]) resync(ctx context.Context, period time.Duration) {
 func (w *Watcher[S]) inSync(ctx context.Context) bool {
 	unlisted := w.All()
 	client := w.manager.clients.Metadata(w.scope.User).Resource(w.scope.Resource).Namespace(w.scope.Namespace)
-	for options := w.narrow(metav1.ListOptions{Limit: request.PageSize}); ; {
-		page, err := client.List(ctx, options)
+	for page, err := range request.Pages(ctx, client.List, w.narrow(metav1.ListOptions{})) {
 		if err != nil {
 			return false
 		}
@@ -45,9 +44,6 @@ func (w *Watcher[S]) inSync(ctx context.Context) bool {
 				return false
 			}
 			delete(unlisted, name)
-		}
-		if options.Continue = page.Continue; options.Continue == "" {
-			break
 		}
 	}
 	for name := range unlisted {

@@ -2,10 +2,12 @@ package watch_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -28,6 +30,8 @@ type bench struct {
 	proxy   *testbed.Proxy
 	manager *watch.Manager[string]
 	scope   watch.Scope
+	// watches, if set, answers them in place of the proxy.
+	watches atomic.Pointer[roundTripper]
 
 	mu     sync.Mutex
 	events []string
@@ -43,6 +47,8 @@ func TestManager(t *testing.T) {
 		"a-miss-is-a-request":                              {0, missIsARequest},
 		"a-hit-is-a-copy":                                  {1 << 20, hitIsACopy},
 		"a-failed-page-leaves-the-index-whole":             {1 << 20, failedPage},
+		"a-watch-that-never-begins-is-an-error":            {1 << 20, failingWatches(hangUp, "closes before")},
+		"a-watch-that-keeps-breaking-is-an-error":          {1 << 20, failingWatches(garble, "keeps breaking")},
 		"a-relist-reports-what-the-watch-missed":           {1 << 20, relistReports},
 		"observed-writes-never-outlive-their-object":       {1 << 20, observedWrites},
 		"metadata-only-fetches-bodies-on-demand":           {1 << 20, metadataOnly},
@@ -52,14 +58,22 @@ func TestManager(t *testing.T) {
 			proxy, err := testbed.StartProxy(cluster.Endpoint)
 			require.NoError(t, err)
 			t.Cleanup(proxy.Stop)
-			connection, err := clusters.Connect(t.Context(), proxy.Config(cluster.Token(testbed.HubUser)))
+			b := &bench{T: t, Driver: cluster.For(t), proxy: proxy, scope: watch.Scope{Resource: configMaps, Namespace: name}}
+			config := proxy.Config(cluster.Token(testbed.HubUser))
+			config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+				return roundTripper(func(r *http.Request) (*http.Response, error) {
+					if answer := b.watches.Load(); answer != nil && testbed.Watches(r) {
+						return answer.RoundTrip(r)
+					}
+					return next.RoundTrip(r)
+				})
+			})
+			connection, err := clusters.Connect(t.Context(), config)
 			require.NoError(t, err)
 			t.Cleanup(connection.Close)
 			require.NoError(t, cluster.ApplyObjects(t.Context(), testbed.Namespace(name).Object()))
-			test.run(&bench{
-				T: t, Driver: cluster.For(t), proxy: proxy, scope: watch.Scope{Resource: configMaps, Namespace: name},
-				manager: watch.NewManager(t.Context(), connection, watch.Options[string]{Cache: watch.NewCache(test.cache), Summarize: color}),
-			})
+			b.manager = watch.NewManager(t.Context(), connection, watch.Options[string]{Cache: watch.NewCache(test.cache), Summarize: color})
+			test.run(b)
 		})
 	}
 }
@@ -166,15 +180,39 @@ func failedPage(b *bench) {
 		b.put(fmt.Sprint("n", i), "red")
 	}
 	_, watcher := b.hold()
-	heal := b.proxy.Inject(testbed.LaterPages, testbed.Fail(http.StatusInternalServerError))
-	b.manager.Resync()
-	b.await("the list fails", func() bool { return watcher.Err() != nil })
-	require.Len(b, watcher.All(), count)
-	heal()
-	testbed.Eventually(b, watcher.Err)
-	require.Len(b, watcher.All(), count)
+	for _, code := range []int{http.StatusInternalServerError, http.StatusGone} {
+		heal := b.proxy.Inject(testbed.LaterPages, testbed.Fail(code))
+		b.manager.Resync()
+		b.await("the list fails", func() bool { return watcher.Err() != nil })
+		require.Len(b, watcher.All(), count)
+		heal()
+		testbed.Eventually(b, watcher.Err)
+		require.Len(b, watcher.All(), count)
+	}
 	b.awaitEvents()
 }
+
+// failingWatches has lists succeed, and every watch end in a way of which client-go makes no error.
+func failingWatches(answer roundTripper, want string) func(*bench) {
+	return func(b *bench) {
+		_, watcher := b.hold()
+		b.watches.Store(&answer)
+		b.manager.Resync()
+		b.await(want, func() bool { return strings.Contains(fmt.Sprint(watcher.Err()), want) })
+		b.watches.Store(nil)
+		testbed.Eventually(b, watcher.Err)
+	}
+}
+
+func hangUp(*http.Request) (*http.Response, error) { return nil, io.EOF }
+
+func garble(*http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: io.NopCloser(strings.NewReader("<html>"))}, nil
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 func relistReports(b *bench) {
 	for _, name := range []string{"changed", "deleted", "remade", "same"} {

@@ -69,6 +69,9 @@ func refuse(code, retryAfter int) Fault {
 func failure(code, retryAfter int) *metav1.Status {
 	status := apierrors.NewGenericServerResponse(code, "", schema.GroupResource{}, "", "injected fault", retryAfter, false).ErrStatus
 	status.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
+	if code == http.StatusGone {
+		status.Reason = metav1.StatusReasonExpired // as an API server says it, and client-go acts on it
+	}
 	return &status
 }
 
