@@ -146,3 +146,16 @@ const (
 	ReasonUnreachable        = "Unreachable"
 	ReasonDuplicate          = "Duplicate"
 )
+
+// Reasons that only Events have.
+const (
+	ReasonGenerated      = "Generated"
+	ReasonRepaired       = "Repaired"
+	ReasonDeleted        = "Deleted"
+	ReasonReleased       = "Released"
+	ReasonWaveBegun      = "WaveBegun"
+	ReasonUnknownField   = "UnknownField"
+	ReasonDeletionMissed = "DeletionMissed"
+	ReasonNameTaken      = "NameTaken"
+	ReasonNameReserved   = "NameReserved"
+)

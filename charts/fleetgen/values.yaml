@@ -1,6 +1,6 @@
 image:
   # Build the Dockerfile, push it, and name it here.
-  repository: fleetgen/fleetgen
+  repository: localhost/fleetgen
   # The chart's appVersion if empty.
   tag: ""
   pullPolicy: IfNotPresent

@@ -88,7 +88,7 @@ func newLeave() *cobra.Command {
 		Use:   "leave NAME",
 		Short: "Take a cluster out of the fleet",
 		Long: "Removes the member's credentials from the hub. What was generated in it stays, unless --prune is given.\n" +
-			"So does the ServiceAccount: `hub join NAME --dry-run | kubectl delete -f -` in the member removes it.",
+			"So does the hub's token: revoke it there with `kubectl -n fleetgen-system delete serviceaccount fleetgen-hub`.",
 		Example: "  hub leave prod-1\n  hub leave prod-1 --prune",
 		Args:    cobra.ExactArgs(1),
 	}

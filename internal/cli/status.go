@@ -31,6 +31,7 @@ func newStatus() *cobra.Command {
 	cmd.Flags().BoolVar(&c.all, "all", false, "show every member, not only the first 20")
 	cmd.Flags().BoolVarP(&c.watch, "watch", "w", false, "show each change; for one policy, until it is Ready, invalid or halted")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit with 1 if a policy or member is failing")
+	cmd.MarkFlagsMutuallyExclusive("watch", "check")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		hub, err := target.client()
 		if err != nil {
@@ -52,7 +53,7 @@ func (c *statusCommand) run(cmd *cobra.Command, hub client.Reader, args []string
 			shown = text
 		}
 		switch following := c.watch && len(args) == 1 && err == nil; {
-		case !c.watch && c.check && status.Failing():
+		case c.check && status.Failing():
 			return errors.New("a policy or a member is failing")
 		case !c.watch, following && status.Policies[0].Ready:
 			return nil
@@ -61,6 +62,9 @@ func (c *statusCommand) run(cmd *cobra.Command, hub client.Reader, args []string
 		}
 		select {
 		case <-cmd.Context().Done():
+			if len(args) == 1 {
+				return fmt.Errorf("interrupted before policy %s was Ready", args[0])
+			}
 			return nil
 		case <-time.After(time.Second):
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/enroll"
 	"github.com/fleetgen/fleetgen/internal/policy"
 	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/status"
 )
 
 func newSuspend() *cobra.Command {
@@ -57,11 +58,14 @@ func newSuspension(verb, short string, suspend bool) *cobra.Command {
 			object.SetGroupVersionKind(p.GroupVersionKind())
 			object.SetNamespace(p.Namespace)
 			object.SetName(p.Name)
-			only = p.GroupVersionKind().Group + ":" + report.Name(policy.ReferenceTo(p))
+			only = p.GroupVersionKind().Group + ":" + status.PolicyName(policy.ReferenceTo(p))
 		}
 		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"suspend": %t}}`, suspend))
 		if err := hub.Patch(cmd.Context(), object, patch); err != nil {
 			return err
+		}
+		if paused, _, _ := unstructured.NestedBool(object.Object, "spec", "paused"); paused && !suspend {
+			return fmt.Errorf("member %s is no longer suspended, but nothing is written while its Cluster is paused", *member)
 		}
 		if *timeout > 0 {
 			ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)

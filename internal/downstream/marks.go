@@ -147,7 +147,10 @@ const (
 
 // Standing tells the owner's standing towards an object.
 func (o Owner) Standing(object *unstructured.Unstructured, adopt v1.AdoptMode) Standing {
-	marks := MarksOf(object)
+	return o.standing(object, MarksOf(object), adopt)
+}
+
+func (o Owner) standing(object *unstructured.Unstructured, marks *Marks, adopt v1.AdoptMode) Standing {
 	switch {
 	case marks != nil && o.SamePolicy(marks.Owner):
 		return Ours

@@ -75,7 +75,7 @@ func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
 // what it declared before or what Kyverno marked it with.
 func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstructured {
 	var before Declared
-	if marks := MarksOf(live); marks != nil {
+	if marks := wanted.marksOf(live); marks != nil {
 		before = marks.Declared
 	}
 	next := &unstructured.Unstructured{Object: maps.Clone(live.Object)}

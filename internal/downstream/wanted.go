@@ -58,6 +58,14 @@ func Mark(desired engine.Desired, marks Marks) *Wanted {
 // Key returns where the object belongs.
 func (w *Wanted) Key() Key { return Key{w.Resource.GroupResource(), NameOf(w.Object)} }
 
+// marksOf is MarksOf for the object in the wanted one's place. Mostly they are the wanted marks, and need no parsing.
+func (w *Wanted) marksOf(live *unstructured.Unstructured) *Marks {
+	if stringMap(live, "annotations")[v1.AnnotationOwner] == stringMap(w.Object, "annotations")[v1.AnnotationOwner] {
+		return &w.Marks
+	}
+	return MarksOf(live)
+}
+
 // markLabels are the labels that the hub sets.
 var markLabels = []string{
 	v1.LabelManagedBy, v1.LabelHub, v1.LabelCluster, v1.LabelClusterID, v1.LabelPolicy, v1.LabelTriggerUID, v1.LabelSourceUID,

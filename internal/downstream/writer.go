@@ -96,8 +96,8 @@ func (w *Writer) write(ctx context.Context, wanted *Wanted, live *unstructured.U
 	if live == nil {
 		return w.create(ctx, wanted)
 	}
-	standing, marks := wanted.Marks.Standing(live, w.rules.adopt), MarksOf(live)
-	switch {
+	marks := wanted.marksOf(live)
+	switch standing := wanted.Marks.standing(live, marks, w.rules.adopt); {
 	case standing == Foreign:
 		return nil, &ConflictError{wanted.Key(), Holder(live)}
 	case wanted.Marks.OneShot && !w.rules.serverSide && standing == Ours:

@@ -29,6 +29,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/registration"
 	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/status"
 )
 
 // MemberManifests is all that joining puts in a member.
@@ -125,7 +126,7 @@ func (f *Fleet) checkIdentity(ctx context.Context, member client.Reader, name st
 	}
 	for _, m := range snapshot.Members {
 		switch same := m.Status.ClusterID == string(system.UID); {
-		case same && m.Name != name && report.Health(&m).Reason != v1.ReasonDuplicate:
+		case same && m.Name != name && status.Health(&m).Reason != v1.ReasonDuplicate:
 			return fmt.Errorf("this cluster is already the member %s", m.Name)
 		case m.Name == name && !same && m.Status.ClusterID != "":
 			return fmt.Errorf("member %s is another cluster; run `hub leave %[1]s` first", name)
@@ -182,7 +183,7 @@ func (f *Fleet) awaitReady(ctx context.Context, j *Joining) error {
 		if m.Spec.Drain { // a `hub leave --prune` was broken off
 			return "the member to stop draining", f.drain(ctx, &m, false)
 		}
-		if health := report.Health(&m); health.Status != metav1.ConditionTrue {
+		if health := status.Health(&m); health.Status != metav1.ConditionTrue {
 			return "the member to be Ready: " + health.Reason + ": " + health.Message, nil
 		}
 		if !maps.Equal(m.Labels, labels.Merge(m.Labels, j.Labels)) {

@@ -13,6 +13,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/policy"
 	"github.com/fleetgen/fleetgen/internal/registration"
 	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/status"
 )
 
 // Leave unregisters a member. With prune, its synchronized downstreams are deleted first.
@@ -51,7 +52,7 @@ func (f *Fleet) Leave(ctx context.Context, name string, prune bool) error {
 }
 
 func (f *Fleet) prune(ctx context.Context, member *v1.MemberCluster) error {
-	if health := report.Health(member); health.Status != metav1.ConditionTrue {
+	if health := status.Health(member); health.Status != metav1.ConditionTrue {
 		return fmt.Errorf("nothing can be pruned while the member is not Ready: %s", health.Message)
 	}
 	if err := f.drain(ctx, member, true); err != nil {
@@ -64,7 +65,7 @@ func (f *Fleet) prune(ctx context.Context, member *v1.MemberCluster) error {
 		}
 		for i := range snapshot.Policies {
 			if reference := policy.ReferenceTo(&snapshot.Policies[i]); snapshot.Assignment(reference, member.Name) != nil {
-				return "policy " + report.Name(reference) + " to leave the member", nil
+				return "policy " + status.PolicyName(reference) + " to leave the member", nil
 			}
 		}
 		return "", nil

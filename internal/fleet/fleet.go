@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -168,6 +169,10 @@ const statusWriters = 16
 // run stores assignments' status until ctx ends. It then stops every member and stores what each had done by then.
 func (f *Fleet) run(ctx context.Context, stop context.CancelFunc) error {
 	defer stop()
+	if err := metrics.Registry.Register(f); err != nil { // only now, so that a standby has no such series
+		return err
+	}
+	ctrl.LoggerFrom(f.ctx).Info("Serving members", "shard", f.Shard.Index, "shards", f.Shard.Count)
 	var writers sync.WaitGroup
 	for range statusWriters {
 		writers.Go(func() {

@@ -3,12 +3,14 @@ package fleet
 import (
 	"context"
 	"maps"
+	"strconv"
 
 	"github.com/prometheus/client_golang/prometheus"
 	clientmetrics "k8s.io/client-go/tools/metrics"
 )
 
 var (
+	shards      = prometheus.NewDesc("fleetgen_shards", "The number of shards, as told by the leader of each.", []string{"shard"}, nil)
 	memberReady = prometheus.NewDesc("fleetgen_member_ready", "Whether the hub is connected to the member.", []string{"member"}, nil)
 	watchers    = prometheus.NewDesc("fleetgen_watchers", "Watchers running for the member.", []string{"member"}, nil)
 	queueDepth  = prometheus.NewDesc("fleetgen_queue_depth", "Tasks waiting in the member's queue.", []string{"member"}, nil)
@@ -25,6 +27,7 @@ func (m anyHost) Increment(ctx context.Context, code, method, _ string) {
 
 // Describe implements prometheus.Collector.
 func (f *Fleet) Describe(descriptions chan<- *prometheus.Desc) {
+	descriptions <- shards
 	descriptions <- memberReady
 	descriptions <- watchers
 	descriptions <- queueDepth
@@ -32,6 +35,7 @@ func (f *Fleet) Describe(descriptions chan<- *prometheus.Desc) {
 
 // Collect reads the members that there are, so that a member's series go when it does.
 func (f *Fleet) Collect(metrics chan<- prometheus.Metric) {
+	metrics <- prometheus.MustNewConstMetric(shards, prometheus.GaugeValue, float64(f.Shard.Count), strconv.Itoa(f.Shard.Index))
 	f.mu.Lock()
 	runners := maps.Clone(f.runners)
 	f.mu.Unlock()

@@ -12,9 +12,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/edits"
 	"github.com/fleetgen/fleetgen/internal/exception"
-	"github.com/fleetgen/fleetgen/internal/ledger"
 	"github.com/fleetgen/fleetgen/internal/member"
+	"github.com/fleetgen/fleetgen/internal/status"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -91,7 +92,7 @@ func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberClust
 	}
 	config, err := ParseSecret(r.Credentials, registered, secret)
 	r.prober.Offer(config)
-	r.offered, r.refused, r.secretChanged = version, err, ledger.LastChange(secret)
+	r.offered, r.refused, r.secretChanged = version, err, edits.LastChange(secret)
 	return nil
 }
 
@@ -133,7 +134,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		config := member.Config{
 			Generation: stored.Generation, Revision: revision, Removal: stored.Spec.Removal, Approved: stored.Spec.Approved,
 			Cluster:   ClusterOf(registered, state.Version),
-			Suspended: stored.Spec.Suspend || registered.Spec.Suspend || registered.Spec.Paused,
+			Suspended: stored.Spec.Suspend || status.Suspended(registered),
 		}
 		var left time.Duration
 		if config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registered.Labels, r.Now()); left > 0 && (wait == 0 || left < wait) {

@@ -24,7 +24,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
-	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -94,7 +93,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		}),
 	}
 	err = errors.Join(
-		exceptions.Register(manager), members.Register(ctx, manager), runtimemetrics.Registry.Register(members),
+		exceptions.Register(manager), members.Register(ctx, manager),
 		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
 	)
 	if err == nil && o.shard.Index == 0 {
@@ -137,7 +136,8 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 			&v1.PolicyAssignment{}:       {Transform: cache.TransformStripManagedFields()},
 		}},
 		// Controllers announce each step of their start. Their errors are logged at any level.
-		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute, Logger: ctrl.Log.V(1)},
+		Logger:                 ctrl.Log.V(1),
+		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute},
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.probeAddress,
 		PprofBindAddress:       o.pprofAddress,

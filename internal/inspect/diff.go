@@ -10,13 +10,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/policy"
-	"github.com/fleetgen/fleetgen/internal/report"
 	"github.com/fleetgen/fleetgen/internal/revision"
+	"github.com/fleetgen/fleetgen/internal/status"
 	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -58,24 +57,28 @@ func (h *Hub) Diff(ctx context.Context, candidate *v1.GeneratingPolicy, only str
 	reference := policy.ReferenceTo(candidate)
 	checked, err := policy.Check(candidate, func() (*revision.Revision, error) { return h.revisions.Compile(reference, &candidate.Spec) })
 	if err != nil {
-		return nil, fmt.Errorf("policy %s: %w", report.Name(reference), err)
+		return nil, fmt.Errorf("policy %s: %w", status.PolicyName(reference), err)
 	}
 	var diffs []*MemberDiff
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i := range h.Members {
 		registered := &h.Members[i]
-		assignment, selected := h.Assignment(reference, registered.Name), checked.Selector.Matches(labels.Set(registered.Labels)) && !registered.Spec.Drain
-		if only != "" && only != registered.Name || !selected && assignment == nil || report.Health(registered).Reason == v1.ReasonDuplicate {
+		assignment, selected := h.Assignment(reference, registered.Name), policy.Selects(candidate, checked.Selector, registered)
+		if only != "" && only != registered.Name || !selected && assignment == nil || status.Health(registered).Reason == v1.ReasonDuplicate {
 			continue
 		}
-		d := &MemberDiff{Policy: report.Name(reference), Member: registered.Name}
+		d := &MemberDiff{Policy: status.PolicyName(reference), Member: registered.Name}
 		diffs = append(diffs, d)
-		if candidate.Spec.Suspend || registered.Spec.Suspend || registered.Spec.Paused {
+		if candidate.Spec.Suspend || status.Suspended(registered) {
 			d.Notes = append(d.Notes, "suspended: nothing is written until it is resumed")
 		}
+		var removal v1.Removal
+		if !selected {
+			removal = policy.Removal(candidate, registered)
+		}
 		group.Go(func() error {
-			if err := h.diffMember(ctx, d, registered, reference, checked.Revision, assignment, selected); err != nil {
+			if err := h.diffMember(ctx, d, registered, reference, checked.Revision, assignment, removal); err != nil {
 				d.Errors = append(d.Errors, describe(err, false))
 			}
 			return nil
@@ -91,11 +94,13 @@ type differ struct {
 	writer *downstream.Writer
 	// wanted are the objects that some trigger claims, and troubled the triggers for which nothing may be deleted.
 	wanted, troubled map[downstream.Key]bool
-	braked           int
+	// exempt is true if an exception hides what some trigger wants, which may be any shared object.
+	exempt bool
+	braked int
 }
 
 func (h *Hub) diffMember(ctx context.Context, result *MemberDiff, registered *v1.MemberCluster, reference v1.PolicyReference,
-	r *revision.Revision, assignment *v1.PolicyAssignment, selected bool,
+	r *revision.Revision, assignment *v1.PolicyAssignment, removal v1.Removal,
 ) error {
 	m, err := h.connect(ctx, registered)
 	if err != nil {
@@ -110,7 +115,7 @@ func (h *Hub) diffMember(ctx context.Context, result *MemberDiff, registered *v1
 		survey: s, MemberDiff: result, writer: downstream.NewWriter(s.Client(), downstream.RulesOf(r.Spec)).DryRun(),
 		wanted: map[downstream.Key]bool{}, troubled: map[downstream.Key]bool{},
 	}
-	if selected {
+	if removal == "" {
 		triggers, err := s.triggers(ctx)
 		for _, trigger := range triggers {
 			d.serve(ctx, s.judge(ctx, trigger))
@@ -119,7 +124,11 @@ func (h *Hub) diffMember(ctx context.Context, result *MemberDiff, registered *v1
 			return err
 		}
 	}
-	return d.sweep(ctx, selected)
+	var held *v1.HeldDeletions
+	if assignment != nil {
+		held = assignment.Status.Held
+	}
+	return d.sweep(ctx, removal, held)
 }
 
 func (d *differ) fail(o outcome, err error) {
@@ -133,10 +142,10 @@ func (d *differ) serve(ctx context.Context, o outcome) {
 		d.fail(o, o.err)
 		return
 	case o.idle != "":
-		d.troubled[o.trigger] = o.Skipped == ""
+		d.troubled[o.trigger], d.exempt = o.Skipped == "", d.exempt || o.ExemptBy != ""
 		return
-	case o.Waiting:
-		d.Notes = append(d.Notes, fmt.Sprintf("trigger %s would wait for %s", o.trigger, o.WaitsFor()))
+	case o.WaitsFor != "":
+		d.Notes = append(d.Notes, fmt.Sprintf("trigger %s would wait for %s", o.trigger, o.WaitsFor))
 	}
 	for _, desired := range o.Objects {
 		if key := downstream.KeyOf(desired); !d.wanted[key] {
@@ -184,17 +193,17 @@ func (d *differ) compare(ctx context.Context, o outcome, desired engine.Desired)
 	return nil
 }
 
-func (d *differ) sweep(ctx context.Context, selected bool) error {
+func (d *differ) sweep(ctx context.Context, removal v1.Removal, held *v1.HeldDeletions) error {
 	needsApproval := false
 	for _, key := range slices.SortedFunc(maps.Keys(d.downstreams), func(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }) {
 		marks := d.prunable(d.downstreams[key].object)
-		if marks == nil || d.wanted[key] || d.troubled[marks.Trigger.Key()] {
+		if marks == nil || d.wanted[key] || d.troubled[marks.Trigger.Key()] || marks.Shared && d.exempt {
 			continue
 		}
 		var fate view.Fate
 		var err error
-		if !selected {
-			fate = d.FateOnRemoval(v1.RemovalDeselected, marks)
+		if removal != "" {
+			fate = d.FateOnRemoval(removal, marks)
 		} else if fate, err = d.FateOf(ctx, d.live, key, marks); err != nil {
 			return err
 		}
@@ -204,13 +213,13 @@ func (d *differ) sweep(ctx context.Context, selected bool) error {
 			d.Changes = append(d.Changes, Change{Action: Release, Object: key.String(), Note: fate.Why + "; the object stays"})
 		default:
 			d.Changes = append(d.Changes, Change{Action: Delete, Object: key.String(), Note: fate.Why})
-			if needsApproval = needsApproval || fate.HubSourceGone; !fate.TriggerGone {
+			if needsApproval = needsApproval || fate.HubSourceGone; fate.Braked || fate.HubSourceGone {
 				d.braked++
 			}
 		}
 	}
-	if limit := d.PruneLimit(); limit > 0 && (needsApproval || d.braked > limit) {
-		d.Notes = append(d.Notes, fmt.Sprintf("%d deletions would be held until `hub approve`", d.braked))
+	if why := view.Brake(d.braked, d.PruneLimit(), needsApproval, held); why != "" {
+		d.Notes = append(d.Notes, fmt.Sprintf("%d deletions would be held until `hub approve`: %s", d.braked, why))
 	}
 	return nil
 }

@@ -19,9 +19,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/ledger"
 	"github.com/fleetgen/fleetgen/internal/policy"
-	"github.com/fleetgen/fleetgen/internal/report"
 	"github.com/fleetgen/fleetgen/internal/request"
-	"github.com/fleetgen/fleetgen/internal/rollout"
+	"github.com/fleetgen/fleetgen/internal/status"
 	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -80,7 +79,7 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 		if err != nil {
 			findings = append(findings, "cannot tell: "+describe(err, false))
 		}
-		e.Policies = append(e.Policies, PolicyVerdict{report.Name(policy.ReferenceTo(&h.Policies[i])), findings})
+		e.Policies = append(e.Policies, PolicyVerdict{status.PolicyName(policy.ReferenceTo(&h.Policies[i])), findings})
 	}
 	return e, nil
 }
@@ -124,7 +123,7 @@ func originOf(marks *downstream.Marks, m *member) *Origin {
 		origin.State = "released; it is neither repaired nor pruned"
 	}
 	if marks.Source != nil {
-		origin.Sources = []string{view.Describe(view.ReadOf(*marks.Source))}
+		origin.Sources = []string{view.ReadOf(*marks.Source).String()}
 	}
 	return origin
 }
@@ -175,10 +174,10 @@ func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *
 	case assignment.Spec.Revision != p.Status.Revision:
 		findings = append(findings, "its rollout has not reached this member")
 	}
-	if p.Spec.Suspend || registered.Spec.Suspend || registered.Spec.Paused {
+	if p.Spec.Suspend || status.Suspended(registered) {
 		findings = append(findings, "it or the member is suspended, so nothing is written")
 	}
-	if health := report.Health(registered); health.Reason != v1.ReasonConnected {
+	if health := status.Health(registered); health.Reason != v1.ReasonConnected {
 		findings = append(findings, "the hub is not connected to the member: "+health.Message)
 	}
 	return findings, assignment.Spec.Revision != ""
@@ -194,7 +193,7 @@ func (s *survey) producers(ctx context.Context, triggers []view.Trigger, about s
 		own := about.marks != nil && s.Owner().SamePolicy(about.marks.Owner) && about.marks.Trigger.Key() == o.trigger
 		if own {
 			for _, read := range o.Reads {
-				if source := view.Describe(read); !slices.Contains(origin.Sources, source) {
+				if source := read.String(); !slices.Contains(origin.Sources, source) {
 					origin.Sources = append(origin.Sources, source)
 				}
 			}
@@ -245,10 +244,10 @@ func (o outcome) String() string {
 		return "fails: " + describe(o.err, o.Sensitive)
 	case o.idle != "":
 		return o.idle
-	case o.Waiting:
-		return "waits for " + o.WaitsFor()
+	case o.WaitsFor != "":
+		return "waits for " + o.WaitsFor
 	case len(objects) == 0:
 		return "matches, and generates nothing"
 	}
-	return "generates " + rollout.Few(objects)
+	return "generates " + status.Few(objects)
 }

@@ -14,6 +14,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/edits"
 	"github.com/fleetgen/fleetgen/internal/ledger"
 	"github.com/fleetgen/fleetgen/internal/request"
 	"github.com/fleetgen/fleetgen/internal/view"
@@ -130,21 +131,21 @@ func (s *survey) judge(ctx context.Context, trigger view.Trigger) (o outcome) {
 	uid, due := s.Member.ID(), s.ledger.Start.Unix()
 	if object := trigger.Object; object != nil {
 		o.trigger, uid = downstream.Key{Resource: trigger.Resource.GroupResource(), Name: downstream.NameOf(object)}, object.GetUID()
-		due = ledger.Due(ledger.TimesOf(object), s.Revision.Policy.Operations(trigger.Resource, object.GetName()), s.Revision.Spec.Evaluation, due)
+		due = ledger.Due(edits.TimesOf(object), s.Revision.Policy.Operations(trigger.Resource, object.GetName()), s.Revision.Spec.Evaluation, due)
 	}
 	o.Evaluation, o.err = s.Evaluate(ctx, trigger, s.live)
-	synchronize, pending := s.Revision.Spec.Evaluation.Synchronize.On(), ledger.Pending(&s.ledger, uid)
+	synchronize, debt := s.Revision.Spec.Evaluation.Synchronize.On(), ledger.Recall(&s.ledger, uid, due)
 	switch {
 	case o.Skipped != "":
 		o.idle = "does not match: " + o.Skipped
 	case o.ExemptBy != "":
 		o.idle = "is exempt by PolicyException " + o.ExemptBy
-	case trigger.Resource.GroupVersionResource == view.Namespaces && trigger.Object.GetDeletionTimestamp() != nil:
+	case trigger.Ending():
 		o.idle, o.err = "is being deleted", nil
-	case pending || synchronize && (due != 0 || s.synchronized[uid]):
-	case due != 0 && ledger.Served(&s.ledger, uid, due):
+	case debt == ledger.Owed, synchronize && (debt == ledger.Served || s.synchronized[uid]):
+	case debt == ledger.Served:
 		o.idle, o.err = "was served once, and synchronize is off", nil
-	case due == 0:
+	default:
 		var takenUp bool
 		if takenUp, o.err = s.servedBefore(ctx, o); !takenUp && o.err == nil {
 			o.idle = fmt.Sprintf("is not taken up: it has had no event that the rules name since the policy's start (%s), and generateExisting does not cover it",
@@ -156,13 +157,13 @@ func (s *survey) judge(ctx context.Context, trigger view.Trigger) (o outcome) {
 
 func (s *survey) servedBefore(ctx context.Context, o outcome) (bool, error) {
 	for _, desired := range o.Objects {
-		err := s.list(ctx, desired.Resource.GroupVersionResource)
-		object := s.downstreams[downstream.KeyOf(desired)].object
-		if err == nil && s.Adopts() {
-			object, err = s.existing(ctx, desired)
+		if err := s.list(ctx, desired.Resource.GroupVersionResource); err != nil {
+			return false, err
 		}
-		if err != nil || object != nil && s.TakesUp(o.trigger, object) {
-			return err == nil, err
+		if key := downstream.KeyOf(desired); s.listed[key.Resource] {
+			if found, err := s.ServedBefore(ctx, &o.Evaluation, desired, s.downstreams[key].object); found || err != nil {
+				return found, err
+			}
 		}
 	}
 	return false, nil

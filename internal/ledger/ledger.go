@@ -25,33 +25,9 @@ const (
 	maxServed  = 32
 )
 
-// Times are what an object's metadata tells of its history, in Unix seconds on the member's clock.
-type Times struct {
-	Created, Changed, StatusChanged int64
-}
-
-// TimesOf reads an object's history. managedFields shows fields that were set, not ones that were removed.
-func TimesOf(object metav1.Object) Times {
-	times := Times{Created: object.GetCreationTimestamp().Unix()}
-	for edit := range edits.Of(object) {
-		if edit.Status {
-			times.StatusChanged = max(times.StatusChanged, edit.Time)
-		} else {
-			times.Changed = max(times.Changed, edit.Time)
-		}
-	}
-	return times
-}
-
-// LastChange returns when an object was made or, its status aside, last changed.
-func LastChange(object metav1.Object) time.Time {
-	times := TimesOf(object)
-	return time.Unix(max(times.Created, times.Changed), 0)
-}
-
 // Due returns the time of the latest event for which a policy that began at start takes up an object, or 0. For an
 // object taken up only because it existed, that is its creation.
-func Due(times Times, operations engine.Operations, evaluation v1.Evaluation, start int64) (due int64) {
+func Due(times edits.Times, operations engine.Operations, evaluation v1.Evaluation, start int64) (due int64) {
 	if !evaluation.Admission.Off() {
 		if operations.Create {
 			due = times.Created
@@ -90,22 +66,43 @@ func (i Item) servedToken() string {
 	return digest.Stable(10, string(i.UID), strconv.FormatInt(i.Due, 10))
 }
 
-// Pending reports whether a ledger lists a trigger as still owed.
-func Pending(ledger *v1.Ledger, uid types.UID) bool {
+// Debt says where a trigger stands with its latest event.
+type Debt uint8
+
+const (
+	// None is for one that has had no event that the policy acts on.
+	None Debt = iota
+	// Owed is for one that is yet to be served.
+	Owed
+	// Passed is for one that did not match, or was exempt, and is served if that changes. No ledger records it.
+	Passed
+	// Served is for one that has had its objects.
+	Served
+)
+
+// Recall returns what a ledger says of a trigger that is Due at a time.
+func Recall(ledger *v1.Ledger, uid types.UID, due int64) Debt {
+	mark := &ledger.Events
+	if due < ledger.Start.Unix() {
+		mark = &ledger.Existing
+	}
+	switch {
+	case pending(ledger, uid):
+		return Owed
+	case due == 0:
+		return None
+	case due < mark.ServedBefore.Unix() || len(mark.Served) > 0 && slices.Contains(mark.Served, Item{UID: uid, Due: due}.servedToken()):
+		return Served
+	}
+	return Owed
+}
+
+func pending(ledger *v1.Ledger, uid types.UID) bool {
 	if len(ledger.Events.Pending)+len(ledger.Existing.Pending) == 0 {
 		return false
 	}
 	token := pendingToken(uid)
 	return slices.Contains(ledger.Events.Pending, token) || slices.Contains(ledger.Existing.Pending, token)
-}
-
-// Served reports whether a ledger says that a trigger, due at that time and not Pending, was served.
-func Served(ledger *v1.Ledger, uid types.UID, due int64) bool {
-	mark := &ledger.Events
-	if due < ledger.Start.Unix() {
-		mark = &ledger.Existing
-	}
-	return due < mark.ServedBefore.Unix() || len(mark.Served) > 0 && slices.Contains(mark.Served, Item{UID: uid, Due: due}.servedToken())
 }
 
 // Advance returns the ledger that records items, which it reorders. No mark is moved past horizon, the time up to which

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/edits"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -18,25 +19,28 @@ const start = 1000
 
 func TestDue(t *testing.T) {
 	create, update, status := engine.Operations{Create: true}, engine.Operations{Update: true}, engine.Operations{Status: true}
+	times := func(created, changed, status int64) edits.Times {
+		return edits.Times{Created: created, Changed: changed, StatusChanged: status}
+	}
 	existing := v1.Evaluation{GenerateExisting: v1.Toggle{Enabled: new(true)}}
 	noAdmission := existing
 	noAdmission.Admission.Enabled = new(false)
 	for name, c := range map[string]struct {
-		times      Times
+		times      edits.Times
 		operations engine.Operations
 		evaluation v1.Evaluation
 		due        int64
 	}{
-		"created in the second of the start": {Times{1000, 1000, 0}, create, v1.Evaluation{}, 1000},
-		"created before":                     {Times{999, 1005, 0}, create, v1.Evaluation{}, 0},
-		"changed since":                      {Times{999, 1005, 0}, update, v1.Evaluation{}, 1005},
-		"creation is no update":              {Times{1005, 1005, 0}, update, v1.Evaluation{}, 0},
-		"status is no update":                {Times{999, 999, 1005}, update, v1.Evaluation{}, 0},
-		"status under a status rule":         {Times{999, 999, 1005}, status, v1.Evaluation{}, 1005},
-		"existing":                           {Times{900, 950, 0}, update, existing, 900},
-		"existing under a DELETE rule":       {Times{900, 950, 0}, engine.Operations{Delete: true}, existing, 0},
-		"new without admission":              {Times{1001, 1001, 0}, create, noAdmission, 0},
-		"at the start without admission":     {Times{1000, 1000, 0}, create, noAdmission, 999},
+		"created in the second of the start": {times(1000, 1000, 0), create, v1.Evaluation{}, 1000},
+		"created before":                     {times(999, 1005, 0), create, v1.Evaluation{}, 0},
+		"changed since":                      {times(999, 1005, 0), update, v1.Evaluation{}, 1005},
+		"creation is no update":              {times(1005, 1005, 0), update, v1.Evaluation{}, 0},
+		"status is no update":                {times(999, 999, 1005), update, v1.Evaluation{}, 0},
+		"status under a status rule":         {times(999, 999, 1005), status, v1.Evaluation{}, 1005},
+		"existing":                           {times(900, 950, 0), update, existing, 900},
+		"existing under a DELETE rule":       {times(900, 950, 0), engine.Operations{Delete: true}, existing, 0},
+		"new without admission":              {times(1001, 1001, 0), create, noAdmission, 0},
+		"at the start without admission":     {times(1000, 1000, 0), create, noAdmission, 999},
 	} {
 		require.Equal(t, c.due, Due(c.times, c.operations, c.evaluation, start), name)
 	}
@@ -50,7 +54,7 @@ func items(count int, owed func(i int) bool) (all []Item) {
 }
 
 func wouldServe(l *v1.Ledger, item Item) bool {
-	return Pending(l, item.UID) || !Served(l, item.UID, item.Due)
+	return Recall(l, item.UID, item.Due) == Owed
 }
 
 func TestRestartServesExactlyWhatIsOwed(t *testing.T) {

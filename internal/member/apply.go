@@ -127,7 +127,7 @@ func (r *run) write(wanted *downstream.Wanted, live *unstructured.Unstructured, 
 		if r.evaluation.Sensitive {
 			unknown = "unknown field (withheld: its name may hold a Secret's value)"
 		}
-		r.event(corev1.EventTypeWarning, "UnknownField", wanted.Marks.Trigger.Key(), clip(c.key.String()+": the API server dropped the "+unknown))
+		r.event(corev1.EventTypeWarning, v1.ReasonUnknownField, wanted.Marks.Trigger.Key(), clip(c.key.String()+": the API server dropped the "+unknown))
 	}
 	if repair {
 		return r.repaired(c, outcome)

@@ -93,6 +93,8 @@ type Assignment struct {
 	passed bool
 	// ledgerOutdated is false until an owed trigger has matched. A restart owes all that do not, until it has looked.
 	ledgerOutdated bool
+	// recorded digests the triggers that the ledger records in full, which most tasks leave as they are.
+	recorded uint64
 
 	outputs      map[schema.GroupVersionResource]*output
 	claims       map[downstream.Key]*claim

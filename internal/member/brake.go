@@ -10,6 +10,8 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/digest"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/status"
+	"github.com/fleetgen/fleetgen/internal/view"
 )
 
 const heldShown = 10
@@ -61,19 +63,11 @@ func (a *Assignment) claimsInDoubt() (count int) {
 }
 
 // hold describes the deletions if they must wait for approval, and is nil if they may go ahead. pending more may follow
-// in the same pass. What was held stays held, however far the set shrinks.
+// in the same pass.
 func hold(braked []*stray, pending, limit int, before *v1.HeldDeletions) *v1.HeldDeletions {
-	var why string
-	switch {
-	case len(braked) == 0 || limit == 0:
-		return nil
-	case slices.ContainsFunc(braked, func(s *stray) bool { return s.verdict.needsApproval }):
-		why = "a source on the hub is gone"
-	case len(braked)+pending > limit:
-		why = fmt.Sprintf("they exceed prune.limit (%d)", limit)
-	case before != nil:
-		why = before.Cause
-	default:
+	needsApproval := slices.ContainsFunc(braked, func(s *stray) bool { return s.verdict.needsApproval })
+	why := view.Brake(len(braked)+pending, limit, needsApproval, before)
+	if len(braked) == 0 || why == "" {
 		return nil
 	}
 	slices.SortFunc(braked, func(a, b *stray) int {
@@ -91,9 +85,6 @@ func hold(braked []*stray, pending, limit int, before *v1.HeldDeletions) *v1.Hel
 }
 
 func (a *Assignment) heldMessage() string {
-	name := a.policy.Name
-	if a.policy.Namespace != "" {
-		name = a.policy.Namespace + "/" + name
-	}
-	return fmt.Sprintf("%d deletions are held because %s; undo the change, or run `hub approve %s`", a.sweep.held.Count, a.sweep.held.Cause, name)
+	return fmt.Sprintf("%d deletions are held because %s; undo the change, or run `hub approve %s`", a.sweep.held.Count, a.sweep.held.Cause,
+		status.PolicyName(a.policy))
 }

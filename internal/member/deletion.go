@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/request"
 	"github.com/fleetgen/fleetgen/internal/view"
@@ -34,7 +35,7 @@ func (d *deletion) key() downstream.Key {
 func (a *Assignment) onDeletion(kind *triggerKind, last *unstructured.Unstructured) {
 	d := &deletion{kind: kind, last: last}
 	if len(a.deletions) == maxDeletions {
-		a.event(corev1.EventTypeWarning, "DeletionMissed", d.key(), "too many deletions are waiting to be served")
+		a.event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, d.key(), "too many deletions are waiting to be served")
 		return
 	}
 	d.run = a.guarded(func(p *plan) { a.serveDeletion(p, d) })
@@ -57,7 +58,7 @@ func (a *Assignment) serveDeletion(p *plan, d *deletion) {
 	}
 	delete(a.deletions, d)
 	if problem != nil {
-		a.report(d.key(), nil, problem)
+		a.report(d.key(), problem)
 	}
 }
 

@@ -3,6 +3,7 @@ package member
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,12 +96,12 @@ func backoff(failures, failing int) time.Duration {
 	return wait.Jitter(min(50*time.Millisecond<<min(failures, 20), ceiling), 0.25)
 }
 
-// report counts a failure, and tells of it unless it is the same as the last.
-func (a *Assignment) report(trigger downstream.Key, last, now *problem) {
+// report counts a failure, and tells of it unless one with the same reason is known.
+func (a *Assignment) report(trigger downstream.Key, now *problem, known ...*problem) {
 	if now.reason != v1.ReasonWaiting {
 		metrics.Errors.WithLabelValues(now.reason).Inc()
 	}
-	if last == nil || last.reason != now.reason {
+	if !slices.ContainsFunc(known, func(p *problem) bool { return p != nil && p.reason == now.reason }) {
 		a.event(corev1.EventTypeWarning, now.reason, trigger, now.message)
 	}
 }

@@ -102,7 +102,7 @@ func (r *run) leaveNotice(key downstream.Key, outcome downstream.Outcome) {
 		InvolvedObject: corev1.ObjectReference{
 			APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(),
 		},
-		Type: corev1.EventTypeNormal, Reason: "Repaired", Source: corev1.EventSource{Component: v1.ManagedBy},
+		Type: corev1.EventTypeNormal, Reason: v1.ReasonRepaired, Source: corev1.EventSource{Component: v1.ManagedBy},
 		FirstTimestamp: now, LastTimestamp: now, Count: 1,
 		Message: clip(fmt.Sprintf("%s: %s %s of hub %s keeps this object in sync. To keep a change, ask for a PolicyException.",
 			what, r.Policy.Kind, r.Policy.Name, r.Trust.HubName)),

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,8 +13,9 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/ledger"
 	"github.com/fleetgen/fleetgen/internal/metrics"
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/status"
 	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -66,64 +66,64 @@ func (a *Assignment) serve(p *plan, t *trigger) {
 	t.runs++
 	a.sweep.wanted = true
 	problem := explain(err, r.evaluation.Sensitive)
-	a.ledgerOutdated = a.ledgerOutdated || t.debt != served && t.matched && !problem.listing()
+	a.ledgerOutdated = a.ledgerOutdated || t.debt != ledger.Served && t.matched && !problem.listing()
 	if problem == nil {
 		t.blame = 0
-		if t.events == events && (t.debt == owed || outcome == served) {
+		if t.events == events && (t.debt == ledger.Owed || outcome == ledger.Served) {
 			t.debt = cmp.Or(outcome, t.debt)
 		}
 	}
-	if done := !p.synchronized() && t.debt == served && problem == nil; done || a.triggers[t.key] != t {
+	if done := !p.synchronized() && t.debt == ledger.Served && problem == nil; done || a.triggers[t.key] != t {
 		reads.forget()
 	}
 	a.conclude(t, problem)
 }
 
 // serve returns what becomes of the trigger's debt if there is no error.
-func (r *run) serve() (debt, error) {
+func (r *run) serve() (ledger.Debt, error) {
 	t := r.t
 	trigger, found, err := r.fetch()
 	switch {
 	case err != nil:
-		return none, err
+		return ledger.None, err
 	case !found:
-		return none, nil
-	case trigger.Object != nil && trigger.Resource.GroupVersionResource == view.Namespaces && trigger.Object.GetDeletionTimestamp() != nil:
-		t.matched, t.exempt = false, true // nothing can be made in it, and what is in it is going anyway
-		return passed, nil
+		return ledger.None, nil
+	case trigger.Ending():
+		t.matched, t.exempt = false, true
+		return ledger.Passed, nil
 	}
 	r.unlocked(func() { r.evaluation, err = r.Evaluate(r.ctx, trigger, r.source) })
 	if !r.active(r.plan) {
-		return none, errSuperseded
+		return ledger.None, errSuperseded
 	}
 	r.reportExceptions(t.key)
 	e := &r.evaluation
-	if !r.synchronized() && t.debt == served && !errors.Is(err, watch.ErrListing) {
+	if !r.synchronized() && t.debt == ledger.Served && !errors.Is(err, watch.ErrListing) {
 		// The ledger's mark covers this object. That means served only if it matches.
 		if t.matched = e.Skipped == "" && e.ExemptBy == ""; !t.matched {
-			t.debt = passed
+			t.debt = ledger.Passed
 		}
-		return none, nil
+		return ledger.None, nil
 	}
 	if t.exempt = e.ExemptBy != ""; err == nil && (t.exempt || e.Skipped != "") {
 		if t.matched = false; !t.exempt {
 			r.setClaims(t, nil)
 		}
-		return passed, nil
+		return ledger.Passed, nil
 	}
-	if t.matched = t.takenUp || t.debt != none; !t.matched && err == nil {
+	if t.matched = t.takenUp || t.debt != ledger.None; !t.matched && err == nil {
 		t.matched, err = r.servedBefore()
 	}
 	if err != nil || !t.matched {
-		return none, err
+		return ledger.None, err
 	}
-	if t.takenUp = true; t.debt == none {
-		t.due, t.debt = r.loaded.Start.Unix(), owed
+	if t.takenUp = true; t.debt == ledger.None {
+		t.due, t.debt = r.loaded.Start.Unix(), ledger.Owed
 	}
 	if err := r.applyAll(); err != nil {
-		return none, err
+		return ledger.None, err
 	}
-	return served, r.awaitSources()
+	return ledger.Served, r.awaitSources()
 }
 
 // fetch returns the trigger, unless it is gone or there is nothing to do for it.
@@ -140,7 +140,7 @@ func (r *run) fetch() (trigger view.Trigger, found bool, err error) {
 	}
 	if !r.synchronized() {
 		r.setClaims(t, nil)
-		if t.debt == served && t.runs > 0 && !t.problem.listing() || t.debt == none && !r.Adopts() {
+		if t.debt == ledger.Served && t.runs > 0 && !t.problem.listing() || t.debt == ledger.None && !r.Adopts() {
 			return trigger, false, nil
 		}
 	}
@@ -158,7 +158,7 @@ func (r *run) fetch() (trigger view.Trigger, found bool, err error) {
 // dismiss forgets a trigger that is no longer in any index. Its downstreams become strays.
 func (r *run) dismiss(kind *triggerKind) error {
 	t := r.t
-	if kind != nil && t.debt == served && !r.synchronized() {
+	if kind != nil && t.debt == ledger.Served && !r.synchronized() {
 		uid := t.uid
 		exists, err := r.stillExists(kind, t.key.Name, uid)
 		if exists {
@@ -174,33 +174,30 @@ func (r *run) dismiss(kind *triggerKind) error {
 	return nil
 }
 
-// servedBefore reports whether a trigger that has had no event is taken up all the same, because what it wants was
-// already generated for it: by this policy before the hub or the member was rebuilt, or by Kyverno.
-func (r *run) servedBefore() (bool, error) {
+func (r *run) servedBefore() (found bool, err error) {
 	for _, desired := range r.evaluation.Objects {
 		out, err := r.watchOutput(r.plan, desired.Resource.GroupVersionResource)
 		if err != nil {
 			return false, err
 		}
-		name := downstream.NameOf(desired.Object)
-		var live *unstructured.Unstructured
 		r.unlocked(func() {
-			if live, err = out.watcher.Get(r.ctx, name); live == nil && err == nil && r.Adopts() {
-				live, err = request.Get(r.ctx, r.Client(), desired.Resource.GroupVersionResource, name)
+			var ours *unstructured.Unstructured
+			if ours, err = out.watcher.Get(r.ctx, downstream.NameOf(desired.Object)); err == nil {
+				found, err = r.ServedBefore(r.ctx, &r.evaluation, desired, ours)
 			}
 		})
-		if err != nil || live != nil && r.TakesUp(r.t.key, live) {
-			return err == nil, err
+		if found || err != nil {
+			return found, err
 		}
 	}
 	return false, nil
 }
 
 func (r *run) awaitSources() error {
-	if !r.evaluation.Waiting {
+	if r.evaluation.WaitsFor == "" {
 		return nil
 	}
-	return waiting(r.evaluation.WaitsFor())
+	return waiting(r.evaluation.WaitsFor)
 }
 
 func (r *run) reportExceptions(trigger downstream.Key) {
@@ -215,14 +212,11 @@ func (r *run) announce(trigger downstream.Key) {
 	if len(r.written) == 0 {
 		return
 	}
-	message := strings.Join(r.written[:min(len(r.written), 3)], ", ")
-	if more := len(r.written) - 3; more > 0 {
-		message += fmt.Sprintf(" and %d more", more)
-	}
+	message := status.Few(r.written)
 	for _, key := range slices.Sorted(maps.Keys(r.evaluation.Audit)) {
 		message += fmt.Sprintf("; %s=%s", key, r.evaluation.Audit[key])
 	}
-	r.event(corev1.EventTypeNormal, "Generated", trigger, message)
+	r.event(corev1.EventTypeNormal, v1.ReasonGenerated, trigger, message)
 }
 
 func (a *Assignment) event(eventType, reason string, trigger downstream.Key, message string) {
@@ -255,8 +249,8 @@ func (a *Assignment) conclude(t *trigger, problem *problem) {
 	t.failures++
 	problem.retryAt = time.Now().Add(cmp.Or(problem.retryIn, backoff(t.failures, a.failing)))
 	a.scheduleRetry(t)
-	if (t.matched || t.debt != none) && !problem.listing() {
-		a.report(t.key, old, problem)
+	if (t.matched || t.debt != ledger.None) && !problem.listing() {
+		a.report(t.key, problem, old)
 	}
 }
 

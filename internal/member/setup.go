@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -53,6 +54,7 @@ func (a *Assignment) setUp(p *plan) {
 	if !a.active(p) {
 		return
 	}
+	known := a.setup.problems
 	a.setup.problems = nil
 	partial, tooMany := false, false
 	for _, err := range append(kinds.Problems, movedErr) {
@@ -70,6 +72,9 @@ func (a *Assignment) setUp(p *plan) {
 	a.setup.done = nil
 	if a.scan(p) && movedErr == nil && !tooMany && (!partial || kinds.Open) {
 		a.setup.done, a.sweep.wanted = p, true
+	}
+	for _, problem := range a.setup.problems {
+		a.report(downstream.Key{}, problem, known...)
 	}
 	switch {
 	case len(a.setup.problems) > 0:

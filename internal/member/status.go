@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/digest"
 	"github.com/fleetgen/fleetgen/internal/ledger"
 )
 
@@ -64,13 +65,20 @@ func (a *Assignment) advanceLedger(l *v1.Ledger) (behind bool) {
 	if !a.ledgerOutdated || a.plan.removal != "" {
 		return false
 	}
-	var items []ledger.Item
+	items, sum := make([]ledger.Item, 0, len(a.triggers)), uint64(0)
 	for _, t := range a.triggers {
-		if t.debt == owed || t.debt == served {
-			items = append(items, ledger.Item{UID: t.uid, Due: t.due, Owed: t.debt == owed})
+		if t.debt == ledger.Owed || t.debt == ledger.Served {
+			item := ledger.Item{UID: t.uid, Due: t.due, Owed: t.debt == ledger.Owed}
+			items, sum = append(items, item), sum+digest.Of(item)
 		}
 	}
-	*l, behind = ledger.Advance(*l, items, horizon)
+	if sum == a.recorded && sum != 0 {
+		return false
+	}
+	if *l, behind = ledger.Advance(*l, items, horizon); behind {
+		sum = 0
+	}
+	a.recorded = sum
 	return behind && horizon > 0
 }
 
@@ -90,7 +98,7 @@ func (a *Assignment) tally() (counts v1.Counts, problems []v1.Problem) {
 		if t.matched {
 			counts.Triggers++
 		}
-		if t.problem != nil && !t.problem.listing() && (t.matched || t.debt != none) {
+		if t.problem != nil && !t.problem.listing() && (t.matched || t.debt != ledger.None) {
 			troubled[t] = t.problem
 		}
 	}

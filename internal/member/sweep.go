@@ -115,7 +115,7 @@ func (a *Assignment) sweepUp(p *plan) {
 		a.sweep.problem = nil
 	case err != nil:
 		problem := explain(err, false)
-		a.report(downstream.Key{}, a.sweep.problem, problem)
+		a.report(downstream.Key{}, problem, a.sweep.problem)
 		a.sweep.problem = problem
 	}
 	if err != nil {
@@ -148,7 +148,7 @@ func (a *Assignment) sweepStrays(p *plan) error {
 		return nil
 	}
 	unjudged := slices.DeleteFunc(slices.Collect(maps.Values(a.sweep.strays)), func(s *stray) bool {
-		return s.verdict != nil && s.runs == a.runsOf(s.trigger) && (s.verdict.action == keep || s.verdict.held)
+		return s.verdict != nil && !s.verdict.provisional && s.runs == a.runsOf(s.trigger) && (s.verdict.action == keep || s.verdict.held)
 	})
 	live := p.Live()
 	judged := a.each(unjudged, func(s *stray) error { return a.judge(p, live, s) })
@@ -225,9 +225,9 @@ func (a *Assignment) carryOut(p *plan, s *stray) (err error) {
 	case object == nil || object.GetResourceVersion() != v.resourceVersion:
 		return errDoubt
 	}
-	act, verb, counter := p.writer.Delete, "Deleted", metrics.Deletes
+	act, verb, counter := p.writer.Delete, v1.ReasonDeleted, metrics.Deletes
 	if v.action == release {
-		act, verb, counter = p.writer.Release, "Released", metrics.Releases
+		act, verb, counter = p.writer.Release, v1.ReasonReleased, metrics.Releases
 	}
 	if a.unlocked(func() { err = act(a.ctx, s.resource, object) }); apierrors.IsConflict(err) {
 		return errDoubt

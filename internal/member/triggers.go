@@ -30,18 +30,6 @@ const (
 	unsettling = causeNew | causePolicy | causeSource | causeHubSourceGone
 )
 
-// debt says where a trigger stands with its latest event.
-type debt uint8
-
-const (
-	// none: it has had no event that the policy acts on.
-	none debt = iota
-	owed
-	// passed: it did not match, or was exempt. It is served if that changes.
-	passed
-	served
-)
-
 // trigger is the state of one object that may be a trigger.
 type trigger struct {
 	task
@@ -52,7 +40,7 @@ type trigger struct {
 	// due is when the latest event happened, and events counts them, so that a run can tell if it served the latest.
 	due    int64
 	events uint32
-	debt   debt
+	debt   ledger.Debt
 	// takenUp is true once the policy has generated for it, and matched while it still does or is trying to.
 	takenUp, matched, exempt bool
 
@@ -146,7 +134,7 @@ func (a *Assignment) due(current *entry, operations engine.Operations) int64 {
 }
 
 func (a *Assignment) owe(t *trigger, due int64) {
-	t.due, t.debt = due, owed
+	t.due, t.debt = due, ledger.Owed
 	t.events++
 }
 
@@ -185,23 +173,22 @@ func (a *Assignment) enter(key downstream.Key, uid types.UID, created, due int64
 		a.triggers[key] = t
 	}
 	if t.uid != uid {
-		t.uid, t.created, t.debt, t.takenUp = uid, created, none, false
+		t.uid, t.created, t.debt, t.takenUp = uid, created, ledger.None, false
 		t.events++
 		a.mark(t, causeNew)
 		if _, returned := a.departed[uid]; returned {
-			t.due, t.debt = due, served
-		} else if ledger.Pending(&a.loaded, uid) {
-			a.owe(t, cmp.Or(due, a.loaded.Start.Unix()))
+			t.due, t.debt = due, ledger.Served
 		}
 	}
-	switch {
-	case due == 0:
-	case t.debt != none:
+	if t.debt != ledger.None {
 		t.due = max(t.due, due) // the time at which a restart will find it due
-	case ledger.Served(&a.loaded, uid, due):
-		t.due, t.debt = due, served
-	default:
-		a.owe(t, due)
+		return t
+	}
+	switch ledger.Recall(&a.loaded, uid, due) {
+	case ledger.Served:
+		t.due, t.debt = due, ledger.Served
+	case ledger.Owed:
+		a.owe(t, cmp.Or(due, a.loaded.Start.Unix()))
 	}
 	return t
 }

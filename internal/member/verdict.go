@@ -7,6 +7,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/ledger"
 	"github.com/fleetgen/fleetgen/internal/view"
 )
 
@@ -30,7 +31,9 @@ type verdict struct {
 	braked, needsApproval bool
 	// pending is true for a kept stray that may be a braked deletion once its trigger succeeds.
 	pending bool
-	held    bool
+	// provisional is true for one that is kept for the sake of other triggers than its own, and so judged in every sweep.
+	provisional bool
+	held        bool
 }
 
 // judge gives a stray its verdict.
@@ -77,7 +80,7 @@ func onRemoval(p *plan, marks *downstream.Marks) verdict {
 	if fate.Release {
 		return verdict{action: release, why: fate.Why}
 	}
-	return verdict{action: prune, why: fate.Why, braked: p.removal == v1.RemovalDeselected}
+	return verdict{action: prune, why: fate.Why, braked: fate.Braked}
 }
 
 // whileRunning first asks what this process knows against a deletion, and then the API servers.
@@ -93,6 +96,8 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 		return verdict{pending: true}, nil
 	case t != nil && t.exempt && t.uid == marks.Trigger.UID:
 		return verdict{}, nil
+	case marks.Shared && !s.replace && a.anyExempt(p):
+		return verdict{provisional: true}, nil
 	}
 	var fate view.Fate
 	var err error
@@ -117,11 +122,25 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 	case fate.Release:
 		return verdict{action: release, why: fate.Why}, nil
 	}
-	ownDoing := fate.TriggerGone || s.blame&causeTrigger != 0 && s.blame&(causePolicy|causeSource) == 0
+	ownDoing := !fate.Braked || s.blame&causeTrigger != 0 && s.blame&(causePolicy|causeSource) == 0
 	// Whoever saw why it was dropped knows whether a list on the hub lost an object. After a restart nobody did.
 	sourceGone := fate.HubSourceGone || fate.HubSourceUnknown && (s.blame == 0 || s.blame&causeHubSourceGone != 0)
 	needsApproval := sourceGone && (!ownDoing || marks.Source != nil)
 	return verdict{action: prune, why: fate.Why, braked: !ownDoing || needsApproval, needsApproval: needsApproval}, nil
+}
+
+// anyExempt reports whether an exception hides what some trigger wants. One that it came to cover while this process ran
+// still has its claims.
+func (a *Assignment) anyExempt(p *plan) bool {
+	if len(p.Exceptions) == 0 {
+		return false
+	}
+	for _, t := range a.triggers {
+		if t.exempt && len(t.claims) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // anyUnevaluated reports whether some trigger might want a stray, and has not been able to claim it. One that waits for
@@ -133,7 +152,7 @@ func (a *Assignment) anyUnevaluated(fate view.Fate) bool {
 	for _, t := range a.triggers {
 		switch p := t.problem; {
 		case p == nil || p.incomplete || len(t.claims) > 0 || p.reason == v1.ReasonWaiting && fate.SourceGone:
-		case t.matched || t.debt != none || p.reason == v1.ReasonRequestFailed:
+		case t.matched || t.debt != ledger.None || p.reason == v1.ReasonRequestFailed:
 			return true
 		}
 	}

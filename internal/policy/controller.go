@@ -196,12 +196,12 @@ func (c *Controller) announce(reference v1.PolicyReference, policy *v1.Generatin
 	before, now := status.Current(policy.Status.Conditions, policy, v1.ConditionReady), status.Current(next.Conditions, policy, v1.ConditionReady)
 	switch {
 	case before.Reason == now.Reason:
-	case slices.Contains([]string{v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady}, now.Reason):
+	case slices.Contains([]string{v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady, v1.ReasonTriggersDisagree}, now.Reason):
 		c.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
 	case now.Reason == v1.ReasonEnforced || now.Reason == v1.ReasonSuspended:
 		c.Notices.Record(on, corev1.EventTypeNormal, now.Reason, now.Message)
 	}
 	if old := policy.Status.Rollout; next.Rollout != nil && (old == nil || old.Wave != next.Rollout.Wave || policy.Status.Revision != next.Revision) {
-		c.Notices.Record(on, corev1.EventTypeNormal, "WaveBegun", "revision "+next.Revision+" goes to wave "+next.Rollout.Wave)
+		c.Notices.Record(on, corev1.EventTypeNormal, v1.ReasonWaveBegun, "revision "+next.Revision+" goes to wave "+next.Rollout.Wave)
 	}
 }

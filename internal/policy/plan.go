@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,36 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/ledger"
+	"github.com/fleetgen/fleetgen/internal/edits"
 	"github.com/fleetgen/fleetgen/internal/registration"
-	"github.com/fleetgen/fleetgen/internal/revision"
 	"github.com/fleetgen/fleetgen/internal/rollout"
 	"github.com/fleetgen/fleetgen/internal/status"
 )
-
-// Checked is a spec in which nothing is wrong.
-type Checked struct {
-	Revision *revision.Revision
-	Selector labels.Selector
-	strategy rollout.Strategy
-}
-
-// Check finds all that is wrong with a spec, beyond what its schema refuses.
-func Check(policy *v1.GeneratingPolicy, compile func() (*revision.Revision, error)) (*Checked, error) {
-	selector, err := policy.Spec.ClusterSelector.Selector()
-	if err != nil {
-		return nil, fmt.Errorf("spec.clusterSelector: %w", err)
-	}
-	strategy, err := rollout.Parse(policy.Spec.Rollout)
-	if err != nil {
-		return nil, err
-	}
-	compiled, err := compile()
-	if err != nil {
-		return nil, err
-	}
-	return &Checked{compiled, selector, strategy}, nil
-}
 
 // plan is what a policy's assignments should be.
 type plan struct {
@@ -79,9 +53,8 @@ func makePlan(policy *v1.GeneratingPolicy, checked *Checked, members []v1.Member
 	}
 	for i := range members {
 		s := &slot{member: &members[i], current: byMember[members[i].Name]}
-		selected := policy.DeletionTimestamp == nil && !s.member.Spec.Drain &&
-			(known && selector.Matches(labels.Set(s.member.Labels)) || !known && s.current != nil)
-		if s.health().Reason != v1.ReasonDuplicate && s.want(policy, p, selected, now) {
+		selected := known && Selects(policy, selector, s.member) || !known && s.current != nil && Selects(policy, labels.Everything(), s.member)
+		if status.Health(s.member).Reason != v1.ReasonDuplicate && s.want(policy, p, selected, now) {
 			p.slots = append(p.slots, s)
 			delete(byMember, s.member.Name)
 		}
@@ -116,24 +89,35 @@ func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now tim
 	if s.wanted.Revision == "" {
 		return false
 	}
-	s.wanted.Removal = v1.RemovalDeselected
-	if policy.DeletionTimestamp != nil {
+	if s.wanted.Removal = Removal(policy, s.member); policy.DeletionTimestamp != nil {
 		// What the spec says of pruning now holds, wherever its rollout had come to.
-		s.wanted.Removal, s.wanted.Revision = v1.RemovalPolicyDeleted, cmp.Or(p.target, s.wanted.Revision)
-	}
-	if s.member.Spec.Drain {
-		s.wanted.Removal = v1.RemovalDrained
-	}
-	if evaluation := policy.Spec.Evaluation; evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On() {
-		s.wanted.Removal = v1.RemovalOrphan
+		s.wanted.Revision = cmp.Or(p.target, s.wanted.Revision)
 	}
 	if s.report().Reason == v1.ReasonRemoved {
 		return false
 	}
 	// A member that cannot act is waited for only if something was written in it. Where that is only to be marked as
 	// released, the wait must not hold up a deletion.
-	stuck := s.state().failed() || s.health().Status != metav1.ConditionTrue || s.suspended()
+	stuck := s.state().failed() || status.Health(s.member).Status != metav1.ConditionTrue || s.suspended()
 	return !stuck || len(s.current.Status.Kinds) > 0 && (s.wanted.Removal != v1.RemovalOrphan || policy.DeletionTimestamp == nil)
+}
+
+// Selects reports whether a policy with that clusterSelector is to run in a member.
+func Selects(policy *v1.GeneratingPolicy, selector labels.Selector, member *v1.MemberCluster) bool {
+	return policy.DeletionTimestamp == nil && !member.Spec.Drain && selector.Matches(labels.Set(member.Labels))
+}
+
+// Removal says how a policy leaves a member that it no longer Selects.
+func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
+	switch evaluation := policy.Spec.Evaluation; {
+	case evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On():
+		return v1.RemovalOrphan
+	case member.Spec.Drain:
+		return v1.RemovalDrained
+	case policy.DeletionTimestamp != nil:
+		return v1.RemovalPolicyDeleted
+	}
+	return v1.RemovalDeselected
 }
 
 // start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
@@ -141,7 +125,7 @@ func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now tim
 func start(policy *v1.GeneratingPolicy, selector string, member *v1.MemberCluster, now time.Time) metav1.Time {
 	start := policy.CreationTimestamp.Time
 	if reselected := policy.Status.Revision != "" && policy.Status.ClusterSelector != selector; reselected {
-		start = ledger.LastChange(policy)
+		start = edits.LastChange(policy)
 		if len(selector) < len(policy.Status.ClusterSelector) { // a removal leaves no time behind
 			start = now
 		}
@@ -202,16 +186,7 @@ func (p *plan) revisionsInUse() sets.Set[string] {
 }
 
 func (s *slot) suspended() bool {
-	return s.wanted.Suspend || s.member.Spec.Suspend || s.member.Spec.Paused
-}
-
-func (s *slot) health() metav1.Condition {
-	for _, condition := range s.member.Status.Conditions {
-		if condition.Type == v1.ConditionReady {
-			return condition
-		}
-	}
-	return metav1.Condition{Reason: v1.ReasonConnecting}
+	return s.wanted.Suspend || status.Suspended(s.member)
 }
 
 // report returns the assignment's Ready condition, if it answers what is wanted of it now.
@@ -232,7 +207,7 @@ func (s *slot) upToDate() bool {
 type state struct{ metav1.Condition }
 
 func (s *slot) state() state {
-	switch health, report := s.health(), s.report(); {
+	switch health, report := status.Health(s.member), s.report(); {
 	case health.Status != metav1.ConditionTrue && health.Reason != v1.ReasonConnecting:
 		return state{metav1.Condition{Reason: v1.ReasonMemberNotReady, Message: health.Reason + ": " + health.Message}}
 	case health.Status != metav1.ConditionTrue || report.Reason == "":

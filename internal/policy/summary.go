@@ -7,7 +7,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/rollout"
 	"github.com/fleetgen/fleetgen/internal/status"
 )
 
@@ -51,16 +50,16 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, invalid error) v1.PolicySta
 	case len(failed) > 0:
 		reason, message = s.Problems[0].Reason, s.Problems[0].String()
 		if len(failed) > 1 {
-			message += "; also failing: " + rollout.Few(failed[1:])
+			message += "; also failing: " + status.Few(failed[1:])
 		}
 	case p.rollout != nil && !policy.Spec.Suspend:
 		reason, message = v1.ReasonProgressing, "in wave "+p.rollout.Wave+", waiting for "+p.rollout.WaitingFor
 	case len(busy) > 0 && p.rollout == nil:
-		reason, message = v1.ReasonProgressing, "waiting for "+rollout.Few(busy)
+		reason, message = v1.ReasonProgressing, "waiting for "+status.Few(busy)
 	case policy.Spec.Suspend:
 		reason, message = v1.ReasonSuspended, "the policy is suspended"
 	case len(suspended) > 0:
-		reason, message = v1.ReasonSuspended, "suspended in "+rollout.Few(suspended)
+		reason, message = v1.ReasonSuspended, "suspended in "+status.Few(suspended)
 	}
 	if policy.DeletionTimestamp != nil {
 		message = "being deleted; to stop waiting, unregister the member or set orphanDownstreamOnPolicyDelete: " + message

@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/ledger"
+	"github.com/fleetgen/fleetgen/internal/edits"
 	"github.com/fleetgen/fleetgen/internal/notice"
 	"github.com/fleetgen/fleetgen/internal/optional"
 	"github.com/fleetgen/fleetgen/internal/status"
@@ -89,9 +89,9 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 		err = c.Client.Delete(ctx, member, client.Preconditions{UID: &member.UID})
 	case want == nil:
 	case source.From == fromSecret && Reserved(source.Name):
-		c.Notices.Record(object, corev1.EventTypeWarning, "NameReserved", "not registered: names that begin with capi. or argocd. are kept for discovered members")
+		c.Notices.Record(object, corev1.EventTypeWarning, v1.ReasonNameReserved, "not registered: names that begin with capi. or argocd. are kept for discovered members")
 	case exists && !own:
-		c.Notices.Record(object, corev1.EventTypeWarning, "NameTaken", "not registered: MemberCluster "+member.Name+" was written by someone else")
+		c.Notices.Record(object, corev1.EventTypeWarning, v1.ReasonNameTaken, "not registered: MemberCluster "+member.Name+" was written by someone else")
 	default:
 		before := member.DeepCopy()
 		if update(member, source, *want, c.Now()); !exists {
@@ -127,7 +127,7 @@ func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label
 		return nil, nil, err
 	}
 	want := &wanted{
-		labels: maps.Clone(secret.Labels), changed: ledger.LastChange(&secret),
+		labels: maps.Clone(secret.Labels), changed: edits.LastChange(&secret),
 		secretRef: v1.SecretReference{Namespace: key.Namespace, Name: key.Name, Format: format},
 	}
 	delete(want.labels, label)
@@ -145,7 +145,7 @@ func (c *Controller) readCluster(ctx context.Context, key client.ObjectKey, regi
 		return nil, nil, err
 	}
 	want := &wanted{
-		labels: cluster.Labels, changed: ledger.LastChange(cluster),
+		labels: cluster.Labels, changed: edits.LastChange(cluster),
 		secretRef: v1.SecretReference{Namespace: key.Namespace, Name: key.Name + "-kubeconfig", Format: v1.FormatKubeconfig},
 		paused:    ptr.Deref(cluster.Spec.Paused, false) || metav1.HasAnnotation(cluster.ObjectMeta, clusterv1.PausedAnnotation),
 	}

@@ -13,7 +13,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/digest"
-	"github.com/fleetgen/fleetgen/internal/ledger"
+	"github.com/fleetgen/fleetgen/internal/edits"
 )
 
 // The kinds of source. The names of discovered members begin with theirs and a dot.
@@ -74,7 +74,7 @@ func Since(member *v1.MemberCluster) time.Time {
 	if r, ok := recordOf(member); ok && r.Digest == labelsDigest(member.Labels) {
 		return r.Since.Time
 	}
-	return ledger.LastChange(member)
+	return edits.LastChange(member)
 }
 
 func labelsDigest(labels map[string]string) string {

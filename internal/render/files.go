@@ -133,7 +133,7 @@ func (f files) Read(_ context.Context, read engine.Read) (found []*unstructured.
 		c = f.hub
 	}
 	if read.Subresource == "scale" {
-		return nil, fmt.Errorf("only an API server can give the scale of %s; read the object itself", view.Describe(read))
+		return nil, fmt.Errorf("only an API server can give the scale of %s; read the object itself", read)
 	}
 	if read.Name != "" {
 		return view.AsList(c[downstream.Key{Resource: resource, Name: downstream.NameOfRead(read)}].Object, nil)

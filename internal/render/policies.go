@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/exception"
@@ -12,6 +11,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/policy"
 	"github.com/fleetgen/fleetgen/internal/revision"
+	"github.com/fleetgen/fleetgen/internal/status"
 )
 
 // compiled is a policy that the hub would accept.
@@ -22,7 +22,7 @@ type compiled struct {
 }
 
 func (c *compiled) String() string {
-	return "policy " + strings.TrimPrefix(c.reference.Namespace+"/"+c.reference.Name, "/")
+	return "policy " + status.PolicyName(c.reference)
 }
 
 // compile fills in the policies and exceptions, and returns all that is wrong with them.

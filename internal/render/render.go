@@ -164,11 +164,11 @@ func (r *run) serve(ctx context.Context, v *view.View, policy *compiled, name st
 	}
 	switch {
 	case err != nil && len(e.Missing) > 0 && !e.Sensitive:
-		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, view.Describe(e.Missing[len(e.Missing)-1]))
+		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, e.Missing[len(e.Missing)-1])
 	case err != nil:
 		r.fail("%s, trigger %s: %w", policy, name, err)
-	case e.Waiting:
-		r.fail("%s, trigger %s: waits for a source that is not in the files: %s", policy, name, e.WaitsFor())
+	case e.WaitsFor != "":
+		r.fail("%s, trigger %s: waits for a source that is not in the files: %s", policy, name, e.WaitsFor)
 	case e.ExemptBy != "":
 		r.note("%s, trigger %s: exempt by exception %s", policy, name, e.ExemptBy)
 	}

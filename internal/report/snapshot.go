@@ -11,7 +11,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,6 +18,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/optional"
 	"github.com/fleetgen/fleetgen/internal/policy"
+	"github.com/fleetgen/fleetgen/internal/status"
 )
 
 // Snapshot is a hub's objects at one moment.
@@ -88,11 +88,6 @@ func (s *Snapshot) Assignment(policy v1.PolicyReference, member string) *v1.Poli
 	return s.assignments[slot{policy, member}]
 }
 
-// Name is how commands show a policy.
-func Name(policy v1.PolicyReference) string {
-	return strings.TrimPrefix(policy.Namespace+"/"+policy.Name, "/")
-}
-
 // Policy finds a policy by NAME or NAMESPACE/NAME, and by GROUP: before that if both groups have one. A bare name is
 // looked for in the namespace first.
 func (s *Snapshot) Policy(name, namespace string) (*v1.GeneratingPolicy, error) {
@@ -103,7 +98,7 @@ func (s *Snapshot) Policy(name, namespace string) (*v1.GeneratingPolicy, error) 
 	for _, wanted := range []string{namespace + "/" + bare, bare} {
 		found := slices.DeleteFunc(slices.Clone(s.Policies), func(p v1.GeneratingPolicy) bool {
 			reference := policy.ReferenceTo(&p)
-			return Name(reference) != wanted || reference.Group != cmp.Or(group, reference.Group)
+			return status.PolicyName(reference) != wanted || reference.Group != cmp.Or(group, reference.Group)
 		})
 		if len(found) > 1 {
 			return nil, fmt.Errorf("both API groups have a policy %s: say %s:%[1]s or %[3]s:%[1]s", wanted, v1.Group, v1.KyvernoGroup)
@@ -120,12 +115,4 @@ func (s *Snapshot) Member(name string) (*v1.MemberCluster, error) {
 		return &s.Members[i], nil
 	}
 	return nil, fmt.Errorf("there is no member %s", name)
-}
-
-// Health returns a member's Ready condition.
-func Health(member *v1.MemberCluster) metav1.Condition {
-	if ready := meta.FindStatusCondition(member.Status.Conditions, v1.ConditionReady); ready != nil {
-		return *ready
-	}
-	return metav1.Condition{Reason: v1.ReasonConnecting, Message: "the hub has not tried it yet"}
 }

@@ -97,7 +97,7 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 	for i := range policies {
 		p, reference := &policies[i], policy.ReferenceTo(&policies[i])
 		all.Policies = append(all.Policies, PolicyStatus{
-			Name: Name(reference), Group: reference.Group, State: stateOf(status.Current(p.Status.Conditions, p, v1.ConditionReady)),
+			Name: status.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(p.Status.Conditions, p, v1.ConditionReady)),
 			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams,
 			HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
 		})
@@ -113,11 +113,11 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 }
 
 func (s *Snapshot) memberStatus(member *v1.MemberCluster, policies []v1.GeneratingPolicy) MemberStatus {
-	m := MemberStatus{Name: member.Name, State: stateOf(Health(member)), Version: member.Status.KubernetesVersion}
+	m := MemberStatus{Name: member.Name, State: stateOf(status.Health(member)), Version: member.Status.KubernetesVersion}
 	connected := m.Ready
 	if credentials := status.Current(member.Status.Conditions, member, v1.ConditionCredentialsValid); connected && credentials.Status == metav1.ConditionFalse {
 		m.State = State{Reason: credentials.Reason, Message: "still connected on earlier credentials; " + credentials.Message}
-	} else if connected && (member.Spec.Suspend || member.Spec.Paused) {
+	} else if connected && status.Suspended(member) {
 		m.State = State{Reason: v1.ReasonSuspended, Message: "nothing is written"}
 	}
 	for i := range policies {
@@ -127,7 +127,7 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, policies []v1.Generati
 			continue
 		}
 		one := AssignmentStatus{
-			Policy: Name(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
+			Policy: status.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
 			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: a.Status.Held,
 		}
 		switch {

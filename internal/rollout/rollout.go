@@ -5,13 +5,13 @@ package rollout
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/status"
 )
 
 // LastWave is the name of the wave of members that no wave selects.
@@ -84,7 +84,7 @@ func (s Strategy) Next(members []Member, now time.Time) Step {
 		waves[i] = append(waves[i], m)
 	}
 	tolerated, _ := s.tolerated(len(members)) // Parse has tried it
-	step, status := Step{Reached: map[string]bool{}}, &v1.RolloutStatus{}
+	step, progress := Step{Reached: map[string]bool{}}, &v1.RolloutStatus{}
 	var failed []string
 	for i, wave := range waves {
 		updated := 0
@@ -94,7 +94,7 @@ func (s Strategy) Next(members []Member, now time.Time) Step {
 			}
 		}
 		// One member that was relabelled out of an earlier wave does not begin a later one; a majority has.
-		open := status.WaitingFor == "" || 2*updated > len(wave)
+		open := progress.WaitingFor == "" || 2*updated > len(wave)
 		for _, m := range wave {
 			if open || m.Updated {
 				step.Reached[m.Name] = true
@@ -104,18 +104,18 @@ func (s Strategy) Next(members []Member, now time.Time) Step {
 			}
 		}
 		if open && len(wave) > 0 {
-			status.Wave = s.waves[i].name
+			progress.Wave = s.waves[i].name
 		}
-		if status.WaitingFor == "" {
-			status.WaitingFor, step.Wait = s.waves[i].waitingFor(wave, now)
+		if progress.WaitingFor == "" {
+			progress.WaitingFor, step.Wait = s.waves[i].waitingFor(wave, now)
 		}
-		if status.Halted = len(failed) > tolerated; status.Halted {
-			status.WaitingFor, step.Wait = fmt.Sprintf("a fix: more than %d failed (%s)", tolerated, Few(failed)), 0
+		if progress.Halted = len(failed) > tolerated; progress.Halted {
+			progress.WaitingFor, step.Wait = fmt.Sprintf("a fix: more than %d failed (%s)", tolerated, status.Few(failed)), 0
 		}
 	}
-	if status.WaitingFor != "" {
-		status.UpdatedMembers, status.FailedMembers = int32(len(step.Reached)), int32(len(failed))
-		step.Status = status
+	if progress.WaitingFor != "" {
+		progress.UpdatedMembers, progress.FailedMembers = int32(len(step.Reached)), int32(len(failed))
+		step.Status = progress
 	}
 	return step
 }
@@ -134,18 +134,9 @@ func (w wave) waitingFor(members []Member, now time.Time) (what string, wait tim
 	}
 	switch {
 	case len(busy) > 0:
-		return Few(busy) + " to be Ready", 0
+		return status.Few(busy) + " to be Ready", 0
 	case soaked.After(now):
 		return fmt.Sprintf("the soak of wave %s, until %s", w.name, soaked.UTC().Format(time.RFC3339)), soaked.Sub(now)
 	}
 	return "", 0
-}
-
-// Few lists the first few names, and counts the rest.
-func Few(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

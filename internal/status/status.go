@@ -1,10 +1,9 @@
-// Package status stores the status of the hub's objects.
+// Package status stores, reads and words the status of the hub's objects.
 package status
 
 import (
 	"context"
 	"encoding/json"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,19 +13,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Write replaces an object's whole status. It fails with a conflict unless the object still has the UID and, if that is
-// not empty, the resourceVersion.
+// Write replaces an object's whole status. It fails with a conflict unless the object still has its resourceVersion or,
+// if that is empty, as invalid unless it still has its UID.
 func Write[S any](ctx context.Context, c client.Client, kind schema.GroupVersionKind, object metav1.Object, status S) error {
 	type operation struct {
 		Op    string `json:"op"`
 		Path  string `json:"path"`
 		Value any    `json:"value"`
 	}
-	operations := []operation{{"add", "/status", status}, {"test", "/metadata/uid", object.GetUID()}}
+	condition := operation{"test", "/metadata/uid", object.GetUID()}
 	if version := object.GetResourceVersion(); version != "" {
-		operations = append(operations, operation{"replace", "/metadata/resourceVersion", version})
+		condition = operation{"replace", "/metadata/resourceVersion", version}
 	}
-	patch, err := json.Marshal(operations)
+	patch, err := json.Marshal([]operation{{"add", "/status", status}, condition})
 	if err != nil {
 		return err
 	}
@@ -63,12 +62,4 @@ func Current(conditions []metav1.Condition, object metav1.Object, conditionType 
 		return *condition
 	}
 	return metav1.Condition{}
-}
-
-// Clip cuts a message to about limit bytes.
-func Clip(message string, limit int) string {
-	if len(message) <= limit {
-		return message
-	}
-	return strings.ToValidUTF8(message[:limit], "") + "…"
 }

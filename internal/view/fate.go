@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,6 +22,9 @@ type Fate struct {
 	Matches, Wanted bool
 	Keep, Release   bool
 	Why             string
+
+	// Braked is true if a deletion counts towards prune.limit.
+	Braked bool
 
 	TriggerGone, SourceGone bool
 	// HubSourceGone is true if what it was made from is on the hub no longer. HubSourceUnknown is true if it may have
@@ -50,6 +54,7 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 			fate.Why, fate.TriggerGone = "its trigger was deleted and made anew", true
 		}
 	}
+	fate.Braked = !fate.TriggerGone
 	switch source := marks.Source; {
 	case fate.Wanted || fate.Keep:
 	case fate.TriggerGone && v.Revision.Policy.Operations(trigger.Resource, marks.Trigger.Name).Delete:
@@ -69,7 +74,7 @@ func (v *View) FateOf(ctx context.Context, live *Live, key downstream.Key, marks
 			fate.HubSourceGone = source.Hub
 		}
 		if len(found) == 0 && err == nil {
-			fate.Why, fate.SourceGone = "its source "+Describe(read)+" was deleted", true
+			fate.Why, fate.SourceGone = "its source "+read.String()+" was deleted", true
 		}
 	}
 	return fate, nil
@@ -92,11 +97,26 @@ func (v *View) FateOnRemoval(removal v1.Removal, marks *downstream.Marks) Fate {
 	case marks.Source != nil && !spec.Prune.Clones && removal != v1.RemovalDrained:
 		return Fate{Release: true, Why: why + ", and prune.clones is not set"}
 	}
-	return Fate{Why: why}
+	return Fate{Why: why, Braked: removal == v1.RemovalDeselected}
 }
 
 // PruneLimit returns how many deletions the brake lets pass, or 0 if it is off.
 func (v *View) PruneLimit() int { return int(ptr.Deref(v.Revision.Spec.Prune.Limit, 25)) }
+
+// Brake says why so many deletions must wait for approval, or returns "" if they may go ahead. What was held before
+// stays held, however far the set shrinks.
+func Brake(count, limit int, hubSourceGone bool, before *v1.HeldDeletions) string {
+	switch {
+	case count == 0 || limit == 0:
+	case hubSourceGone:
+		return "a source on the hub is gone"
+	case count > limit:
+		return fmt.Sprintf("they exceed prune.limit (%d)", limit)
+	case before != nil:
+		return before.Cause
+	}
+	return ""
+}
 
 // Spares reports whether the policy releases objects of a kind where it would delete others.
 func (v *View) Spares(resource schema.GroupResource) bool {
@@ -144,7 +164,7 @@ func (e Evaluation) fateOf(key downstream.Key, marks *downstream.Marks) Fate {
 		Matches: true, Why: "its trigger no longer produces it",
 		Wanted: slices.ContainsFunc(e.Objects, func(d engine.Desired) bool { return downstream.KeyOf(d) == key }),
 		// An evaluation that lacks a source is incomplete, and one with another random key may name things otherwise.
-		Keep: isSource || e.Waiting && !sourceMissing || marks.Random != "" && e.Marks.Random != "" && marks.Random != e.Marks.Random,
+		Keep: isSource || e.WaitsFor != "" && !sourceMissing || marks.Random != "" && e.Marks.Random != "" && marks.Random != e.Marks.Random,
 	}
 }
 

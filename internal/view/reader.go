@@ -134,15 +134,3 @@ func AsList(object *unstructured.Unstructured, err error) ([]*unstructured.Unstr
 	}
 	return []*unstructured.Unstructured{object}, err
 }
-
-// Describe names what a read asks for.
-func Describe(read engine.Read) string {
-	text := request.Describe(read.Resource.GroupResource(), downstream.NameOfRead(read))
-	if read.Selector != "" {
-		text += " with labels " + read.Selector
-	}
-	if read.Hub {
-		text += " on the hub"
-	}
-	return text
-}

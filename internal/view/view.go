@@ -108,20 +108,6 @@ func (v *View) skipped(resource schema.GroupResource, trigger *unstructured.Unst
 	return ""
 }
 
-// Adopts reports whether the policy takes over any objects that it did not generate.
-func (v *View) Adopts() bool {
-	return v.Revision.Spec.Adopt != "" && v.Revision.Spec.Adopt != v1.AdoptNever
-}
-
-// TakesUp reports whether an existing object that a trigger wants shows that the trigger was served before, so that the
-// policy takes it up without any event.
-func (v *View) TakesUp(trigger downstream.Key, wanted *unstructured.Unstructured) bool {
-	if marks := downstream.MarksOf(wanted); marks != nil {
-		return v.Revision.Spec.Evaluation.Synchronize.On() && v.Owner().SamePolicy(marks.Owner) && marks.Trigger.Key() == trigger
-	}
-	return v.Adopts() && downstream.ByKyverno(wanted)
-}
-
 // Trigger is an object to evaluate a policy for. For a oncePerCluster policy it is the zero value.
 type Trigger struct {
 	Resource engine.Resource
@@ -129,11 +115,16 @@ type Trigger struct {
 	Deleted  bool
 }
 
+// Ending reports whether the trigger is a namespace that is being deleted. Nothing can be made in it, and what is in it
+// is going anyway.
+func (t Trigger) Ending() bool {
+	return t.Resource.GroupVersionResource == Namespaces && t.Object.GetDeletionTimestamp() != nil
+}
+
 // Evaluation is an engine's result, and the marks that its objects are to carry.
 type Evaluation struct {
 	engine.Result
 	Marks downstream.Marks
-	lacks []string
 }
 
 // Evaluate runs the policy for a trigger, reading through source.
@@ -163,9 +154,6 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 			return v.derive(key, e.Marks.Trigger.UID), err
 		},
 	})
-	if e.Waiting {
-		e.lacks = v.describeMissing(trigger, e.Result)
-	}
 	e.Objects = slices.DeleteFunc(e.Objects, func(desired engine.Desired) bool { // the engine cannot know that the member is the hub
 		source := desired.Source
 		return source != nil && source.Read.Hub && v.onHub() &&

@@ -141,8 +141,7 @@ func (c *Connection) verify(ctx context.Context, through *clients) error {
 	return err
 }
 
-// Version asks for the API server's version.
-func (c *Connection) Version(ctx context.Context) (string, error) {
+func (c *Connection) serverVersion(ctx context.Context) (string, error) {
 	var info version.Info
 	if err := c.own.get(ctx, "/version", &info); err != nil {
 		return "", fmt.Errorf("get /version: %w", err)

@@ -106,9 +106,9 @@ func (c Credentials) checkCluster(cluster *clientcmdapi.Cluster) error {
 	case cluster.CertificateAuthority != "":
 		return fileError("certificate-authority", "certificate-authority-data")
 	case cluster.InsecureSkipTLSVerify && !c.AllowInsecureTLS:
-		return errors.New("insecure-skip-tls-verify is refused: give the server's CA, or run the hub with --insecure-kubeconfig-tls")
+		return errors.New("insecure-skip-tls-verify is refused: give the server's CA, or pass --insecure-kubeconfig-tls")
 	case server.Scheme != "https" && !c.AllowInsecureTLS:
-		return errors.New("a server without TLS is insecure and refused: use https, or run the hub with --insecure-kubeconfig-tls")
+		return errors.New("a server without TLS is insecure and refused: use https, or pass --insecure-kubeconfig-tls")
 	}
 	return nil
 }
@@ -126,7 +126,7 @@ func (c Credentials) checkUser(user *clientcmdapi.AuthInfo) error {
 	case user.Exec == nil:
 		return nil
 	case !slices.Contains(c.AllowExec, user.Exec.Command):
-		return fmt.Errorf("exec is refused: to run the login program %q, start the hub with --allow-exec=%[1]s", user.Exec.Command)
+		return fmt.Errorf("exec is refused: to run the login program %q, pass --allow-exec=%[1]s", user.Exec.Command)
 	}
 	for _, variable := range user.Exec.Env {
 		if variable.Name == "PATH" || strings.HasPrefix(variable.Name, "LD_") || strings.Contains(variable.Name, "=") {

@@ -171,7 +171,7 @@ func (p *prober) use(ctx context.Context, config *rest.Config) error {
 }
 
 func (p *prober) readVersion(ctx context.Context) error {
-	version, err := p.state.Connection.Version(ctx)
+	version, err := p.state.Connection.serverVersion(ctx)
 	if err == nil {
 		p.state.Version, p.versionRead = version, time.Now()
 	}

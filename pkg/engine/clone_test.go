@@ -74,7 +74,7 @@ func TestClonesThatAreSkipped(t *testing.T) {
 		result, err := w.evaluate(t, generating(t, expression))
 		require.NoError(t, err)
 		assert.Equal(t, want, namesOf(result), expression)
-		assert.False(t, result.Waiting)
+		assert.Empty(t, result.WaitsFor)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/cel-go/common/types"
@@ -39,6 +40,10 @@ type evaluation struct {
 	// given holds the trigger and every object that was read, and sources indexes them.
 	given   []*unstructured.Unstructured
 	sources map[apitypes.UID]source
+
+	// lacks names the missing objects for people.
+	lacks       []string
+	skippedNull bool
 
 	outputs []output
 	// A placeholder's value is copied twice, into its document and out of it, so each copy has its own budget.
@@ -85,6 +90,9 @@ func (e *evaluation) evaluate() (err error) {
 	}
 	if err := e.audit(run); err != nil {
 		return err
+	}
+	if e.skippedNull {
+		e.result.WaitsFor = cmp.Or(strings.Join(e.lacks, ", "), "an object that generator.apply was given as null")
 	}
 	e.result.Objects, err = e.desired()
 	return err

@@ -56,8 +56,8 @@ generate:
 	for _, desired := range result.Objects {
 		fmt.Println(desired.Object.GetName(), desired.Object.Object["data"])
 	}
-	fmt.Println("waiting for", result.Missing[0].Name)
+	fmt.Println("waiting for", result.WaitsFor)
 	// Output:
 	// cluster map[domain:east.example.com]
-	// waiting for trust
+	// waiting for configmaps fleetgen-sources/trust on the hub
 }

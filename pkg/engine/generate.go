@@ -126,7 +126,7 @@ func (e *evaluation) collectOne(path, namespace string, element any) error {
 	fields, ok := element.(map[string]any)
 	switch limit := e.policy.limits.Objects; {
 	case element == nil:
-		e.result.Waiting = true
+		e.skippedNull = true
 		return nil
 	case !ok:
 		return fmt.Errorf("want an object, not %s", plain.TypeName(element))

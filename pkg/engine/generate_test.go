@@ -55,7 +55,7 @@ func TestOutputsArePlacedAndOrdered(t *testing.T) {
 	}, namesOf(result))
 	assert.Equal(t, "foxes", result.Objects[2].Resource.Resource)
 	assert.Empty(t, result.Objects[3].Object.GetOwnerReferences(), "the owner is in another namespace")
-	assert.True(t, result.Waiting)
+	assert.NotEmpty(t, result.WaitsFor)
 }
 
 func TestBadOutputs(t *testing.T) {
@@ -90,7 +90,7 @@ metadata: {namespace: outer}
 items: [`+configMap(`"a", "namespace": "inner"`)+`]`))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"ConfigMap outer/a"}, namesOf(result))
-	assert.True(t, result.Waiting)
+	assert.NotEmpty(t, result.WaitsFor)
 
 	for value, want := range map[string]string{
 		"a: b\nc: (( object.nope ))":        "line 2, column 13: no such key: nope",

@@ -39,7 +39,7 @@ func TestReadsAreRecordedAndMadeOnce(t *testing.T) {
 	}, result.Reads)
 	assert.Equal(t, []engine.Read{missing}, result.Missing)
 	assert.Equal(t, 4, w.reads)
-	assert.False(t, result.Waiting)
+	assert.Empty(t, result.WaitsFor)
 	assert.False(t, result.Sensitive)
 }
 

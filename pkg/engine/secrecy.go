@@ -51,6 +51,14 @@ func (e *evaluation) quote(text string) string {
 	return strconv.Quote(truncate(text, 256))
 }
 
+// showMissing names an object as it is found missing. Until a Secret has been seen, no name can be one of its values.
+func (e *evaluation) showMissing(read Read) string {
+	if e.result.Sensitive || e.result.Random {
+		read.Namespace, read.Name = e.show(read.Namespace), e.show(read.Name)
+	}
+	return read.String()
+}
+
 // censor takes out of an error's message those of the texts that are not public.
 func (e *evaluation) censor(err error, texts ...string) error {
 	message := err.Error()

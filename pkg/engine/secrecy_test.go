@@ -102,3 +102,15 @@ func TestAuditAnnotations(t *testing.T) {
 	_, err = new(world).evaluate(t, specOf(t, `auditAnnotations: [{key: a, valueExpression: object.metadata}]`))
 	assert.EqualError(t, err, "spec.auditAnnotations[0].valueExpression: line 1, column 1: the result must be of type string, not map")
 }
+
+func TestAMissingObjectIsNamedUnlessASecretMayHaveNamedIt(t *testing.T) {
+	for name, want := range map[string]string{
+		`object.metadata.name + "-tls"`: "configmaps team/team-tls",
+		`variables.password`:            "configmaps team/(withheld)",
+	} {
+		spec := withPassword(generating(t, `generator.apply("team", [resource.get("v1", "configmaps", "team", `+name+`)])`))
+		result, err := (&world{member: objects(storedSecret)}).evaluate(t, spec)
+		require.NoError(t, err)
+		assert.Equal(t, want, result.WaitsFor)
+	}
+}

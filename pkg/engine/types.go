@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/request"
 )
 
 // Options say how to compile a policy.
@@ -63,6 +65,18 @@ type Read struct {
 	Selector string
 }
 
+// String names what the read asks for.
+func (r Read) String() string {
+	text := request.Describe(r.Resource.GroupResource(), types.NamespacedName{Namespace: r.Namespace, Name: r.Name})
+	if r.Selector != "" {
+		text += " with labels " + r.Selector
+	}
+	if r.Hub {
+		text += " on the hub"
+	}
+	return text
+}
+
 // Reader is an evaluation's view of one member and the hub. The engine does not modify what it returns.
 type Reader interface {
 	// Read returns the objects that a read finds. A missing object is no error.
@@ -101,8 +115,9 @@ type Result struct {
 	Reads []Read
 	// Missing are the reads of one object that found none.
 	Missing []Read
-	// Waiting is true if generator.apply skipped a null element, so that Objects is incomplete.
-	Waiting bool
+	// WaitsFor is empty unless generator.apply skipped a null element, so that Objects is incomplete. It then names
+	// what is missing, in words that may be shown.
+	WaitsFor string
 	// Random is true if random() was called.
 	Random bool
 	// Sensitive is true if the trigger, a source or an output is a Secret. Text that may echo the objects' values

@@ -60,6 +60,22 @@ func TestExceptionHoldsInItsMembersUntilItIsDeleted(t *testing.T) {
 	s.one.Await(s.output("exempt"))
 }
 
+func TestSharedOutputStaysWhileAnExemptTriggerMayWantIt(t *testing.T) {
+	s := beginAlone(t)
+	s.enforce()
+	original := s.serve("earlier")
+	s.addTrigger("exempt", `data: {output: earlier}`)
+	s.awaitPolicy(testbed.Ready, testbed.Has(`status: {triggers: 2}`))
+	s.except(v1.Group, testbed.HubNamespace)
+	s.awaitPolicy(testbed.Ready, testbed.Has(`status: {triggers: 1}`))
+
+	restartHub(t, func() { s.one.Delete(s.trigger("earlier")) })
+	s.awaitFullPass()
+	s.one.Verify(s.output("earlier"), testbed.SameAs(original))
+	s.one.Delete(s.trigger("exempt"))
+	s.one.AwaitGone(s.output("earlier"))
+}
+
 func TestPartialExceptionPassesItsValuesToThePolicy(t *testing.T) {
 	s := begin(t)
 	s.enforce(valued(`"allowed:" + exceptions.allowedValues.join(",")`))

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
@@ -36,6 +38,7 @@ func TestMissingKindIsReportedAndTakenUpWhenItArrives(t *testing.T) {
 	s := begin(t)
 	s.submit(append(namedForItsKind, groupRule("$ID.example.com", "widgets", "CREATE"))...)
 	s.awaitPolicy(testbed.Problem(v1.ReasonKindMissing, s.one.name, "widgets"))
+	s.hub.awaitEvent("default", func(e corev1.Event) bool { return e.InvolvedObject.Name == s.id && e.Reason == v1.ReasonKindMissing })
 	s.addKind(s.one, "Widget")
 	s.one.Await(s.output("widget"))
 	s.awaitPolicy(testbed.Ready)

@@ -6,6 +6,11 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations: {summary: "No hub is leading, so nothing is generated or repaired."}
+      - alert: FleetgenShardDown
+        expr: count(count by (shard) (fleetgen_shards)) < max(fleetgen_shards)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "A shard has no leader, so its members are not served, whatever their status says."}
       - alert: FleetgenMemberNotReady
         expr: fleetgen_member_ready == 0
         for: 10m

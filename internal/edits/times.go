@@ -1,0 +1,31 @@
+package edits
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Times are what an object's metadata tells of its history, in Unix seconds.
+type Times struct {
+	Created, Changed, StatusChanged int64
+}
+
+// TimesOf reads an object's history. managedFields shows fields that were set, not ones that were removed.
+func TimesOf(object metav1.Object) Times {
+	times := Times{Created: object.GetCreationTimestamp().Unix()}
+	for edit := range Of(object) {
+		if edit.Status {
+			times.StatusChanged = max(times.StatusChanged, edit.Time)
+		} else {
+			times.Changed = max(times.Changed, edit.Time)
+		}
+	}
+	return times
+}
+
+// LastChange returns when an object was made or, its status aside, last changed.
+func LastChange(object metav1.Object) time.Time {
+	times := TimesOf(object)
+	return time.Unix(max(times.Created, times.Changed), 0)
+}

@@ -1,0 +1,40 @@
+package member
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// Hub is what the loops of all members share.
+type Hub struct {
+	trust      *view.Trust
+	connection *clusters.Connection
+	randomKey  func(context.Context) ([]byte, error)
+	options    watch.Options[summary]
+	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
+	sources *watch.Manager[summary]
+	busy    atomic.Int64
+}
+
+// HubOptions configure a Hub.
+type HubOptions struct {
+	Trust      *view.Trust
+	Connection *clusters.Connection
+	RandomKey  func(context.Context) ([]byte, error)
+	Cache      *watch.Cache
+	Resync     time.Duration
+}
+
+// NewHub returns a Hub that lasts as long as ctx.
+func NewHub(ctx context.Context, o HubOptions) *Hub {
+	options := watch.Options[summary]{Cache: o.Cache, Summarize: summarize, Resync: o.Resync}
+	outputs := downstream.Selector(o.Trust.HubName)
+	options.SeldomRead = func(scope watch.Scope, s summary) bool { return s.plain && scope.Selector == outputs }
+	return &Hub{trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, sources: watch.NewManager(ctx, o.Connection, options)}
+}
