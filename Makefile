@@ -18,7 +18,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build dist bench test soak demo playground generate lint control-plane
+.PHONY: build dist bench test soak demo playground generate promises lint control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -64,6 +64,10 @@ generate: $(CONTROLLER_GEN)
 	go run ./cmd/hub crds --kyverno >charts/fleetgen/files/crds.yaml
 	$(CONTROLLER_GEN) crd:maxDescLen=0 paths=sigs.k8s.io/cluster-api/api/core/v1beta2 output:crd:dir=bin/cluster-api
 	cp bin/cluster-api/cluster.x-k8s.io_clusters.yaml test/steering/testdata/
+
+# Adds what is new to the record of what later versions must keep.
+promises: control-plane
+	go test ./test/compat -count 1 -record
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run

@@ -77,7 +77,7 @@ func startReal(ctx context.Context, count int) *many {
 func startSimulated(ctx context.Context, count int) *many {
 	root := must(testbed.Root())
 	binary := filepath.Join(root, "bin", "simulated")
-	check(exec.CommandContext(ctx, "go", "build", "-C", root, "-o", binary, "./test/simulated").Run())
+	must(testbed.Go("build", "-o", binary, "./test/simulated"))
 	simulator := exec.CommandContext(ctx, binary, fmt.Sprint("-members=", count), fmt.Sprint("-namespaces=", teams))
 	simulator.Stderr = os.Stderr
 	leash, out := must(simulator.StdinPipe()), must(simulator.StdoutPipe())

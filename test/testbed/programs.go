@@ -26,15 +26,27 @@ var HubBinary = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, ok := debug.ReadBuildInfo()
-	race := ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	path := filepath.Join(root, "bin", "hub")
-	if race {
+	if racing() {
 		path += "-race"
 	}
-	_, err = output(exec.Command("go", "build", "-C", root, fmt.Sprintf("-race=%t", race), "-o", path, "./cmd/hub"))
+	_, err = Go("build", "-o", path, "./cmd/hub")
 	return path, err
 })
+
+// Go runs a verb of the go command at the Root. It passes on the race detector, and so finds its packages compiled.
+func Go(verb string, args ...string) (string, error) {
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	return output(exec.Command("go", append([]string{verb, "-C", root, fmt.Sprintf("-race=%t", racing())}, args...)...))
+}
+
+func racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 // RunHub runs a hub command, such as crds or approve, to its end and returns what it printed.
 func RunHub(args ...string) (string, error) {

@@ -1,0 +1,98 @@
+package compat
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/test/testbed"
+)
+
+// recordSample has the hub run testdata/sample.yaml, and keeps all that it stored under the chart's version, unless that
+// version has its sample.
+func recordSample(t *testing.T) {
+	text, err := os.ReadFile("../../charts/fleetgen/Chart.yaml")
+	require.NoError(t, err)
+	var chart struct{ AppVersion string }
+	require.NoError(t, yaml.Unmarshal(text, &chart))
+	dir := "testdata/stored/" + chart.AppVersion
+	if _, err := os.Stat(dir); err == nil {
+		return
+	}
+	fleet := testbed.NewFleet(t, testbed.FleetOptions{Members: 1, Metrics: true, Flags: []string{"--resync-period=1s"}})
+	hub, member := fleet.HubCluster.For(t), fleet.Members[0].For(t)
+	play(t, hub, member)
+	awaitIdle(t, fleet)
+	require.NoError(t, fleet.Hub.Stop())
+
+	require.NoError(t, os.MkdirAll(dir, 0o755))
+	ours := v1.GroupVersion.String() + " "
+	dump(t, hub, dir+"/hub.yaml", "v1 Secret", "apps/v1 ControllerRevision", ours+"MemberCluster", ours+"GeneratingPolicy",
+		v1.KyvernoGroup+"/v1beta1 GeneratingPolicy", ours+"PolicyException", ours+"PolicyAssignment")
+	dump(t, member, dir+"/member.yaml", "v1 Namespace", "v1 ConfigMap", "v1 Secret", "networking.k8s.io/v1 NetworkPolicy",
+		"scheduling.k8s.io/v1 PriorityClass")
+}
+
+// play leaves a deleted one-shot object, an edit under an exception, and held deletions.
+func play(t *testing.T, hub, member testbed.Driver) {
+	addTeam := func(name string) {
+		member.Apply(fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {team: %[1]s}}}", name))
+	}
+	addTeam("shop")
+	testbed.NextSecond()
+	sample := load(t, "testdata/sample.yaml")
+	require.NoError(t, hub.Cluster.ApplyObjects(t.Context(), sample...))
+	addTeam("mail")
+	for _, object := range sample {
+		if object.GetKind() == v1.KindGeneratingPolicy {
+			hub.Await(testbed.RefOf(object), testbed.Ready)
+		}
+	}
+	member.Await(testbed.ConfigMap("mail", "before"))
+	member.Delete(testbed.ConfigMap("shop", "welcome"))
+
+	hub.Await(testbed.RefOf(hub.Apply(`
+		apiVersion: fleetgen.io/v1
+		kind: PolicyException
+		metadata: {name: shop, namespace: fleetgen-system}
+		spec:
+		  policyRefs: [{name: settings, kind: GeneratingPolicy}]
+		  matchConditions: [{name: shop, expression: object.metadata.name == "shop"}]`)), testbed.Ready)
+	hub.Await(testbed.Policy("settings"), testbed.Has(`status: {triggers: 1}`))
+	member.Patch(testbed.ConfigMap("shop", "settings"), `data: {owner: tenant}`)
+
+	hub.Patch(testbed.Policy("renamed"), `spec: {variables: [{name: name, expression: '"after"'}]}`)
+	hub.Await(testbed.Policy("renamed"), testbed.NotReady(v1.ReasonDeletionsHeld))
+}
+
+// dump leaves out what an API server makes for itself, but for kube-system, which is the cluster's identity.
+func dump(t *testing.T, cluster testbed.Driver, path string, kinds ...string) {
+	documents := []string{"# Written by `make promises`. Never edit it: later versions must take it up as it is.\n"}
+	for _, kind := range kinds {
+		list := &unstructured.UnstructuredList{}
+		version, kind, _ := strings.Cut(kind, " ")
+		list.SetAPIVersion(version)
+		list.SetKind(kind + "List")
+		require.NoError(t, cluster.Cluster.Client.List(t.Context(), list))
+		for _, object := range list.Items {
+			if object.GetNamespace() == "kube-system" || strings.HasPrefix(object.GetName(), "system-") ||
+				slices.Contains([]string{"default", "kube-public", "kube-node-lease"}, object.GetName()) {
+				continue
+			}
+			if object.SetResourceVersion(""); object.GetLabels()[v1.LabelMember] != "" {
+				delete(object.Object, "data")
+			}
+			text, err := yaml.Marshal(object.Object)
+			require.NoError(t, err)
+			documents = append(documents, string(text))
+		}
+	}
+	require.NoError(t, os.WriteFile(path, []byte(strings.Join(documents, "---\n")), 0o644))
+}
