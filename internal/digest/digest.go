@@ -12,7 +12,7 @@ import (
 // seed is random, so that nobody can craft an edit that leaves a digest unchanged.
 var seed = maphash.MakeSeed()
 
-// Of digests a decoded JSON value, or a comparable one. The result means nothing outside this process.
+// Of digests a decoded JSON value. The result means nothing outside this process.
 func Of(value any) uint64 {
 	switch value := value.(type) {
 	case map[string]any:

@@ -93,8 +93,6 @@ type Assignment struct {
 	passed bool
 	// ledgerOutdated is false until an owed trigger has matched. A restart owes all that do not, until it has looked.
 	ledgerOutdated bool
-	// recorded digests the triggers that the ledger records in full, which most tasks leave as they are.
-	recorded uint64
 
 	outputs      map[schema.GroupVersionResource]*output
 	claims       map[downstream.Key]*claim
@@ -268,7 +266,11 @@ func (a *Assignment) retryAll() {
 
 // settle runs after every task, and starts what was waiting for the triggers.
 func (a *Assignment) settle() {
-	a.changed()
+	// Amid a backlog there is only progress to tell, unless the ledger is all that keeps a trigger from being served twice.
+	amid := a.unsettled > 0 && a.setup.done == a.plan && a.plan.synchronized() && !a.config.Suspended
+	if !amid || !a.notified && a.loop.hub.progress.Allow() {
+		a.changed()
+	}
 	if !a.settled() {
 		return
 	}

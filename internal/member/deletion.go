@@ -52,7 +52,8 @@ func (a *Assignment) serveDeletion(p *plan, d *deletion) {
 	err := r.serveDeletion(d)
 	r.announce(d.key())
 	problem := explain(err, r.evaluation.Sensitive)
-	if d.failures++; errors.Is(err, errSuperseded) || problem != nil && problem.transient && problem.retryIn == 0 && d.failures < deletionTries {
+	passing := problem.listing() || problem != nil && problem.transient && problem.retryIn == 0
+	if d.failures++; errors.Is(err, errSuperseded) || passing && d.failures < deletionTries {
 		a.loop.queue.addAfter(&d.task, backoff(d.failures, len(a.deletions)))
 		return
 	}

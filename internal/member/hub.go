@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -20,6 +22,10 @@ type Hub struct {
 	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
 	sources *watch.Manager[summary]
 	busy    atomic.Int64
+	// progress limits reports from amid backlogs. Each costs a look at every trigger, and perhaps a write on the hub.
+	progress *rate.Limiter
+	// starting has an element for each loop that is taking its first look at its member.
+	starting chan struct{}
 }
 
 // HubOptions configure a Hub.
@@ -36,5 +42,8 @@ func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := watch.Options[summary]{Cache: o.Cache, Summarize: summarize, Resync: o.Resync}
 	outputs := downstream.Selector(o.Trust.HubName)
 	options.SeldomRead = func(scope watch.Scope, s summary) bool { return s.plain && scope.Selector == outputs }
-	return &Hub{trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, sources: watch.NewManager(ctx, o.Connection, options)}
+	return &Hub{
+		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options,
+		sources: watch.NewManager(ctx, o.Connection, options), progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
+	}
 }

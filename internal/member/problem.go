@@ -55,7 +55,7 @@ func explain(err error, sensitive bool) *problem {
 	_, immutable := errors.AsType[*downstream.ImmutableError](err)
 	switch failed := request.Cause(err); {
 	case errors.Is(err, watch.ErrListing):
-		p.reason, p.transient = v1.ReasonProgressing, true
+		p.reason, p.transient, p.retryIn = v1.ReasonProgressing, true, 5*time.Second // the end of the list is an event
 	case failed != nil:
 		p.reason, p.message, p.transient = v1.ReasonRequestFailed, censorLike(err, failed, failed.Explain(sensitive)), true
 		if failed.Permission() != "" {

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/digest"
 	"github.com/fleetgen/fleetgen/internal/ledger"
 )
 
@@ -65,20 +64,13 @@ func (a *Assignment) advanceLedger(l *v1.Ledger) (behind bool) {
 	if !a.ledgerOutdated || a.plan.removal != "" {
 		return false
 	}
-	items, sum := make([]ledger.Item, 0, len(a.triggers)), uint64(0)
+	var items []ledger.Item
 	for _, t := range a.triggers {
 		if t.debt == ledger.Owed || t.debt == ledger.Served {
-			item := ledger.Item{UID: t.uid, Due: t.due, Owed: t.debt == ledger.Owed}
-			items, sum = append(items, item), sum+digest.Of(item)
+			items = append(items, ledger.Item{UID: t.uid, Due: t.due, Owed: t.debt == ledger.Owed})
 		}
 	}
-	if sum == a.recorded && sum != 0 {
-		return false
-	}
-	if *l, behind = ledger.Advance(*l, items, horizon); behind {
-		sum = 0
-	}
-	a.recorded = sum
+	*l, behind = ledger.Advance(*l, items, horizon)
 	return behind && horizon > 0
 }
 

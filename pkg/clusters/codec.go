@@ -1,15 +1,25 @@
 package clusters
 
 import (
+	"errors"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/fleetgen/fleetgen/internal/decode"
 )
 
-// codecs are the dynamic client's, with a shortcut for JSON. The stock decoder parses a whole document to learn its
-// kind, and then again for each layer, which took a third of the hub's CPU in a bulk update.
+// asStock has the JSON library admit and write what apimachinery's does.
+var asStock = json.JoinOptions(
+	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true))
+
+// codecs are the dynamic client's, with quicker JSON. The stock ones parse a whole document to learn its kind, and then
+// again for each layer, which is most of what a bulk update would cost.
 type codecs struct {
 	runtime.NegotiatedSerializer
 	json runtime.SerializerInfo
@@ -18,7 +28,8 @@ type codecs struct {
 func newCodecs(stock runtime.NegotiatedSerializer) codecs {
 	info, _ := runtime.SerializerInfoForMediaType(stock.SupportedMediaTypes(), runtime.ContentTypeJSON)
 	stream := *info.StreamSerializer
-	info.Serializer, stream.Serializer, info.StreamSerializer = onePass{info.Serializer}, onePass{stream.Serializer}, &stream
+	info.Serializer, info.StreamSerializer = quick{info.Serializer}, &stream
+	stream.Serializer, stream.Framer = quick{stream.Serializer}, framer{stream.Framer}
 	return codecs{stock, info}
 }
 
@@ -26,19 +37,59 @@ func (c codecs) SupportedMediaTypes() []runtime.SerializerInfo {
 	return []runtime.SerializerInfo{c.json}
 }
 
-// onePass decodes objects and watch events. It leaves a Status, a list and anything malformed to the stock decoder.
-type onePass struct{ runtime.Serializer }
+// quick handles objects and watch events. It leaves a Status, a list and anything malformed to the stock serializer.
+type quick struct{ runtime.Serializer }
 
-func (d onePass) Decode(data []byte, defaults *schema.GroupVersionKind, into runtime.Object) (runtime.Object, *schema.GroupVersionKind, error) {
+func (q quick) Encode(object runtime.Object, w io.Writer) error {
+	if object, ok := object.(*unstructured.Unstructured); ok {
+		return json.MarshalWrite(w, object.Object, asStock)
+	}
+	return q.Serializer.Encode(object, w)
+}
+
+func (q quick) Decode(data []byte, defaults *schema.GroupVersionKind, into runtime.Object) (runtime.Object, *schema.GroupVersionKind, error) {
 	if event, ok := into.(*metav1.WatchEvent); ok {
-		return event, defaults, json.Unmarshal(data, event)
+		return event, defaults, json.Unmarshal(data, event, asStock)
 	}
 	object, ok := into.(*unstructured.Unstructured)
 	if into == nil {
 		object, ok = &unstructured.Unstructured{}, true
 	}
-	if ok && json.Unmarshal(data, &object.Object) == nil && object.GetName() != "" && object.GetKind() != "" {
-		return object, new(object.GroupVersionKind()), nil
+	if ok {
+		var err error
+		if object.Object, err = decode.Object(data); err == nil && object.GetName() != "" && object.GetKind() != "" {
+			return object, new(object.GroupVersionKind()), nil
+		}
 	}
-	return d.Serializer.Decode(data, defaults, into)
+	return q.Serializer.Decode(data, defaults, into)
+}
+
+// framer splits a watch's stream into events.
+type framer struct{ runtime.Framer }
+
+func (framer) NewFrameReader(stream io.ReadCloser) io.ReadCloser {
+	return &frames{Closer: stream, values: jsontext.NewDecoder(stream, asStock)}
+}
+
+type frames struct {
+	io.Closer
+	values *jsontext.Decoder
+	rest   []byte
+}
+
+// Read returns one event, or as much of it as fits and io.ErrShortBuffer.
+func (f *frames) Read(into []byte) (n int, err error) {
+	if len(f.rest) == 0 {
+		if f.rest, err = f.values.ReadValue(); err != nil {
+			for errors.Unwrap(err) != nil { // client-go knows a closed connection by the bare error
+				err = errors.Unwrap(err)
+			}
+			return 0, err
+		}
+	}
+	n = copy(into, f.rest)
+	if f.rest = f.rest[n:]; len(f.rest) > 0 {
+		return n, io.ErrShortBuffer
+	}
+	return n, nil
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/fleetgen/fleetgen/internal/decode"
 	"github.com/fleetgen/fleetgen/internal/request"
 )
 
@@ -20,7 +21,7 @@ func (w *Watcher[S]) Get(ctx context.Context, name types.NamespacedName) (*unstr
 		return nil, nil
 	}
 	if cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion); ok {
-		return decode(cached)
+		return thaw(cached)
 	}
 	// Callers share the request, so it must outlive any one of them.
 	fetched := w.fetches.DoChan(name.String()+"@"+entry.ResourceVersion, func() (any, error) {
@@ -47,7 +48,7 @@ func (w *Watcher[S]) List(ctx context.Context) ([]*unstructured.Unstructured, er
 		if !ok {
 			return w.fetchAll(ctx)
 		}
-		object, err := decode(cached)
+		object, err := thaw(cached)
 		if err != nil {
 			return nil, err
 		}
@@ -71,10 +72,10 @@ func (w *Watcher[S]) keep(object *unstructured.Unstructured) {
 	}
 }
 
-func decode(encoded []byte) (*unstructured.Unstructured, error) {
-	object := &unstructured.Unstructured{}
-	if err := json.Unmarshal(encoded, &object.Object); err != nil {
+func thaw(encoded []byte) (*unstructured.Unstructured, error) {
+	fields, err := decode.Object(encoded)
+	if err != nil {
 		return nil, fmt.Errorf("decode cached object: %w", err)
 	}
-	return object, nil
+	return &unstructured.Unstructured{Object: fields}, nil
 }

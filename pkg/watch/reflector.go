@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// A watch is asked to last between one and one and a half watchLengths, and is cut off watchGrace after that.
-	watchLength = time.Minute
+	// A watch is asked to last for watchLength and up to a fifth more, and is cut off watchGrace after that.
+	watchLength = 90 * time.Second
 	watchGrace  = 10 * time.Second
 )
 
@@ -155,7 +155,7 @@ func (s *source[S]) WatchWithContext(ctx context.Context, options metav1.ListOpt
 	if scope.MetadataOnly {
 		open = clients.Metadata(scope.User).Resource(scope.Resource).Namespace(scope.Namespace).Watch
 	}
-	length := wait.Jitter(watchLength, 0.5)
+	length := wait.Jitter(watchLength, 0.2)
 	options.TimeoutSeconds = new(int64(length.Seconds()))
 	bounded, cancel := context.WithTimeout(ctx, length+watchGrace)
 	stream, err := open(bounded, s.narrow(options))

@@ -30,9 +30,10 @@ func benchSimulated(ctx context.Context) {
 	m.smallCache()
 }
 
-// idleCPU watches for as long as the longest watch lasts. A resync is too rare for that, and is measured in smallCache.
+// idleCPU watches for as long as the longest watch lasts, which is also how often Go collects an idle heap.
+// A resync is too rare for that, and is measured in smallCache.
 func (m *many) idleCPU() {
-	cores, _ := m.idle(90 * time.Second)
+	cores, _ := m.idle(2 * time.Minute)
 	row("idle CPU between resyncs", "%.3f cores", cores)
 	m.idleCores = cores
 }

@@ -1,0 +1,60 @@
+package clusters
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/streaming"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+func bothCodecs() (stock, ours runtime.SerializerInfo) {
+	negotiated := dynamic.ConfigFor(&rest.Config{}).NegotiatedSerializer
+	stock, _ = runtime.SerializerInfoForMediaType(negotiated.SupportedMediaTypes(), runtime.ContentTypeJSON)
+	return stock, newCodecs(negotiated).json
+}
+
+func TestObjectsAreWrittenAsClientGoWould(t *testing.T) {
+	object := &unstructured.Unstructured{Object: map[string]any{
+		"kind": "A", "text": "<é\xff\n", "numbers": []any{int64(1) << 62, 0.5, 1e21}, "map": map[string]any(nil), "list": []any(nil),
+	}}
+	stock, ours := bothCodecs()
+	var want, got bytes.Buffer
+	require.NoError(t, stock.Serializer.Encode(object, &want))
+	require.NoError(t, ours.Serializer.Encode(object, &got))
+	require.JSONEq(t, want.String(), got.String())
+}
+
+func TestWatchesAreReadAndEndAsClientGoWould(t *testing.T) {
+	events := `{"type":"ADDED","object":{"a":"` + strings.Repeat("x", 10_000) + `"}}` + "\n" + `{ "type": "DELETED",` + "\n" + `"object": {} }`
+	read := func(codec runtime.SerializerInfo, text string, end error) (all []metav1.WatchEvent, err error) {
+		stream := io.NopCloser(iotest.HalfReader(io.MultiReader(strings.NewReader(text), iotest.ErrReader(end))))
+		decoder := streaming.NewDecoder(codec.StreamSerializer.NewFrameReader(stream), codec.StreamSerializer.Serializer)
+		for {
+			var event metav1.WatchEvent
+			if _, _, err := decoder.Decode(nil, &event); err != nil {
+				return all, err
+			}
+			all = append(all, event)
+		}
+	}
+	stock, ours := bothCodecs()
+	for _, text := range []string{events, events + `{"type":`} {
+		for _, end := range []error{io.EOF, syscall.ECONNRESET} {
+			want, wantErr := read(stock, text, end)
+			got, err := read(ours, text, end)
+			require.Len(t, want, 2)
+			require.Equal(t, want, got)
+			require.Equal(t, wantErr, err)
+		}
+	}
+}
