@@ -197,7 +197,7 @@ func (d *differ) sweep(ctx context.Context, removal v1.Removal, held *v1.HeldDel
 	needsApproval := false
 	for _, key := range slices.SortedFunc(maps.Keys(d.downstreams), func(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }) {
 		marks := d.prunable(d.downstreams[key].object)
-		if marks == nil || d.wanted[key] || d.troubled[marks.Trigger.Key()] || marks.Shared && d.exempt {
+		if marks == nil || d.wanted[key] || d.troubled[marks.Trigger.Key()] {
 			continue
 		}
 		var fate view.Fate
@@ -212,6 +212,9 @@ func (d *differ) sweep(ctx context.Context, removal v1.Removal, held *v1.HeldDel
 		case fate.Release || d.Spares(key.Resource):
 			d.Changes = append(d.Changes, Change{Action: Release, Object: key.String(), Note: fate.Why + "; the object stays"})
 		default:
+			if marks.Shared && d.exempt && removal == "" {
+				fate.Why += "; it may be kept for an exempt trigger"
+			}
 			d.Changes = append(d.Changes, Change{Action: Delete, Object: key.String(), Note: fate.Why})
 			if needsApproval = needsApproval || fate.HubSourceGone; fate.Braked || fate.HubSourceGone {
 				d.braked++

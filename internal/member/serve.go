@@ -88,8 +88,9 @@ func (r *run) serve() (ledger.Debt, error) {
 		return ledger.None, err
 	case !found:
 		return ledger.None, nil
-	case trigger.Ending():
-		t.matched, t.exempt = false, true
+	}
+	if t.ending = trigger.Ending(); t.ending {
+		t.matched, t.exempt = false, false
 		return ledger.Passed, nil
 	}
 	r.unlocked(func() { r.evaluation, err = r.Evaluate(r.ctx, trigger, r.source) })

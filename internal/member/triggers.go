@@ -42,7 +42,9 @@ type trigger struct {
 	events uint32
 	debt   ledger.Debt
 	// takenUp is true once the policy has generated for it, and matched while it still does or is trying to.
-	takenUp, matched, exempt bool
+	takenUp, matched bool
+	// exempt is true while an exception covers it, and ending while it is a namespace that is being deleted.
+	exempt, ending bool
 
 	// causes have come since the latest run began, and blame since the latest that succeeded.
 	causes, blame cause

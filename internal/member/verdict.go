@@ -94,10 +94,8 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 			t.takenUp, t.matched = true, true
 		}
 		return verdict{pending: true}, nil
-	case t != nil && t.exempt && t.uid == marks.Trigger.UID:
+	case t != nil && (t.exempt || t.ending) && t.uid == marks.Trigger.UID:
 		return verdict{}, nil
-	case marks.Shared && !s.replace && a.anyExempt(p):
-		return verdict{provisional: true}, nil
 	}
 	var fate view.Fate
 	var err error
@@ -117,6 +115,8 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 		return verdict{}, errDoubt
 	case fate.Keep:
 		return verdict{}, nil
+	case marks.Shared && a.anyExempt(p):
+		return verdict{provisional: true}, nil
 	case marks.Shared && a.anyUnevaluated(fate):
 		return verdict{}, errDoubt
 	case fate.Release:

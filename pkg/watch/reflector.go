@@ -49,9 +49,9 @@ func (w *Watcher[S]) run(ctx context.Context) {
 		w.endAttempt = end
 		w.mu.Unlock()
 
-		began := time.Now()
-		err := w.reflect(attempt)
-		if attempt.Err() != nil || err == nil && time.Since(began) > retries.Cap {
+		source := &source[S]{Watcher: w}
+		err := source.reflect(attempt)
+		if attempt.Err() != nil || err == nil && time.Since(source.listed) > retries.Cap {
 			backoff, breaks = retries, 0
 		} else if err == nil {
 			// The reflector only logs an error within a watch. One, such as a 410, is mended by the next list.
@@ -77,10 +77,9 @@ func (w *Watcher[S]) restart() {
 }
 
 // reflect lists once, and then watches until that fails.
-func (w *Watcher[S]) reflect(ctx context.Context) error {
-	source := &source[S]{w}
-	options := cache.ReflectorOptions{Name: w.scope.Resource.Resource, Backoff: new(retries)}
-	err := cache.NewReflectorWithOptions(source, nil, source, options).ListAndWatchWithContext(ctx)
+func (s *source[S]) reflect(ctx context.Context) error {
+	options := cache.ReflectorOptions{Name: s.scope.Resource.Resource, Backoff: new(retries)}
+	err := cache.NewReflectorWithOptions(s, nil, s, options).ListAndWatchWithContext(ctx)
 	if failed := request.Cause(err); failed != nil {
 		return failed
 	}
@@ -88,7 +87,11 @@ func (w *Watcher[S]) reflect(ctx context.Context) error {
 }
 
 // source is both ends of one reflector: where it reads from, and where it stores to.
-type source[S any] struct{ *Watcher[S] }
+type source[S any] struct {
+	*Watcher[S]
+	// listed is when the list ended, and the watch began.
+	listed time.Time
+}
 
 func (*source[S]) IsWatchListSemanticsUnSupported() bool { return true }
 
@@ -206,6 +209,7 @@ func (s *source[S]) Replace(items []any, version string) error {
 		index[object.name] = object.entry
 	}
 	s.replace(index, version)
+	s.listed = time.Now()
 	return nil
 }
 
