@@ -23,12 +23,18 @@ TESTFLAGS ?=
 build:
 	go build -o bin/hub ./cmd/hub
 
-# One package at a time, since many start control planes. Building first still uses every core.
+# Two packages run at a time, but test/faults fills the machine by itself. The control planes spend less on collecting garbage.
+LISTED  = $(shell go list $(PACKAGES))
+HEAVY   = $(filter %/test/faults,$(LISTED))
+go-test = $(if $1,GOGC=300 GORACE=atexit_sleep_ms=0 go test -race -p 2 -count 1 -timeout 40m $(TESTFLAGS) $1)
+
 test: control-plane bin/helm
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: no kube-controller-manager, so the tests that need it are SKIPPED. Install micromamba to run them."
 	go list -race -export -deps -test $(PACKAGES) >/dev/null
-	go test -race -p 1 -count 1 -timeout 40m $(TESTFLAGS) $(PACKAGES)
+	go build -race -o bin/hub-race ./cmd/hub
+	@$(call go-test,$(filter-out $(HEAVY),$(LISTED)))
+	@$(call go-test,$(HEAVY))
 
 # For example: make bench BENCHFLAGS='-run real'
 bench: control-plane

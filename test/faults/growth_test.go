@@ -126,6 +126,7 @@ func TestStatusOfAThousandFailingMembersIsSmallAndExact(t *testing.T) {
 func TestUnrelatedSecretsCostTheHubNoMemory(t *testing.T) {
 	const count, each = 5000, 16 << 10
 	const peak = "go_memstats_heap_sys_bytes" // it never falls
+	t.Setenv("GOGC", "100")                   // for the hub, whatever the tests run under
 	s := newScenario(t)
 	m := s.join(testbed.NewCluster(t, testbed.ClusterOptions{}), "crowded")
 	s.enforce(generating("Secret", `"data": resource.get("v1", "secrets", object.metadata.namespace, object.metadata.name).data`))
