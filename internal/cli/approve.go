@@ -41,7 +41,7 @@ func newApprove() *cobra.Command {
 		for _, m := range snapshot.Members {
 			if a := snapshot.Assignment(policy.ReferenceTo(p), m.Name); a != nil && a.Status.Held != nil && (*member == "" || m.Name == *member) {
 				held, total = append(held, a), total+a.Status.Held.Count
-				fmt.Fprintf(out, "%s: %d deletions, held because %s\n%s", m.Name, a.Status.Held.Count, a.Status.Held.Cause, report.Held(a.Status.Held))
+				fmt.Fprint(out, report.Held(m.Name, a.Status.Held))
 			}
 		}
 		if len(held) == 0 {

@@ -130,7 +130,7 @@ func (s Status) Detail(style Style) string {
 		for _, problem := range a.Problems {
 			fmt.Fprintf(&trouble, "%s: %s: %s\n", m.Name, style.Paint("bad", problem.Reason), problem)
 		}
-		trouble.WriteString(Held(a.Held))
+		trouble.WriteString(Held(m.Name, a.Held))
 	}
 	out.WriteString("\n")
 	table(&out, rows)
@@ -141,11 +141,12 @@ func (s Status) Detail(style Style) string {
 	return out.String()
 }
 
-// Held lists held deletions, one on a line.
-func Held(held *v1.HeldDeletions) (text string) {
+// Held lists a member's held deletions, one on a line, under their cause.
+func Held(member string, held *v1.HeldDeletions) string {
 	if held == nil {
 		return ""
 	}
+	text := fmt.Sprintf("%s: %d deletions, held because %s\n", member, held.Count, held.Cause)
 	for _, object := range held.Objects {
 		text += "  " + object + "\n"
 	}

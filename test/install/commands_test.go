@@ -193,7 +193,7 @@ func (s *site) approve(t *testing.T) {
 	require.Contains(t, s.command(t, 1, "", "approve pull-secret"), "no held deletions")
 	hub.Delete(testbed.Secret(testbed.SourceNamespace, "regcred"))
 	hub.Await(testbed.Policy("pull-secret"), testbed.Has("status: {heldDeletions: 2}"))
-	require.Contains(t, s.command(t, 0, "", "status pull-secret"), "  secrets shop/regcred\n")
+	require.Contains(t, s.command(t, 0, "", "status pull-secret"), "deletions, held because a source on the hub is gone\n  secrets shop/regcred\n")
 
 	s.command(t, 1, "n\n", "approve pull-secret")
 	s.command(t, 0, "y\n", "approve pull-secret --member west")
