@@ -6,6 +6,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -57,7 +58,7 @@ func (c *Cluster) ClearHub(ctx context.Context) error {
 	for namespace, kinds := range map[string][]client.Object{
 		metav1.NamespaceNone:    {&v1.GeneratingPolicy{}, &v1.PolicyAssignment{}, &v1.MemberCluster{}},
 		metav1.NamespaceDefault: {&corev1.Event{}},
-		HubNamespace:            {&corev1.Secret{}, &appsv1.ControllerRevision{}},
+		HubNamespace:            {&corev1.Secret{}, &appsv1.ControllerRevision{}, &coordinationv1.Lease{}},
 		SourceNamespace:         {&corev1.Secret{}},
 	} {
 		for _, kind := range kinds {
