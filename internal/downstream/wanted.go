@@ -101,6 +101,11 @@ func LabelValue(name string) string { return digest.Shorten(name, content.LabelV
 // Selector selects all downstreams of a hub.
 func Selector(hub string) string { return v1.LabelHub + "=" + LabelValue(hub) }
 
+// PolicySelector selects a hub's downstreams of the policies with one name.
+func PolicySelector(hub, policy string) string {
+	return Selector(hub) + "," + v1.LabelPolicy + "=" + LabelValue(policy)
+}
+
 // Content digests what a policy has a say in: the body, the marks, and the metadata that the marks declare.
 func Content(object *unstructured.Unstructured, marks *Marks) uint64 {
 	return digest.Join(body(object), ownMetadata(object, marks))

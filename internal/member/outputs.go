@@ -3,11 +3,14 @@ package member
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/request"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -106,14 +109,50 @@ func (a *Assignment) moveOutputs(moved map[schema.GroupVersionResource]schema.Gr
 	}
 }
 
-// dropUnusedOutputs stops watching the kinds that the policy neither has nor wants any object of.
-func (a *Assignment) dropUnusedOutputs() {
+// finishedOutputs are the kinds that the policy is done with: all if it is leaving, and otherwise those that it neither
+// has nor wants any object of.
+func (a *Assignment) finishedOutputs(p *plan) (resources []schema.GroupVersionResource) {
 	used := map[schema.GroupVersionResource]bool{}
 	for _, c := range a.claims {
 		used[c.resource] = true
 	}
 	for resource, out := range a.outputs {
-		if out.recorded && !used[resource] && a.countDownstreams(out) == 0 {
+		if out.recorded && (p.removal != "" || p.synchronized() && !used[resource] && a.countDownstreams(out) == 0) {
+			resources = append(resources, resource)
+		}
+	}
+	return resources
+}
+
+// catchUp enters in an output's index all that the API server has of the policy. A write whose answer was lost is in
+// no index until the watch tells of it, and once the policy is done with a kind nothing would look again.
+func (a *Assignment) catchUp(p *plan, resource schema.GroupVersionResource) (err error) {
+	out := a.outputs[resource]
+	if out == nil {
+		return nil
+	}
+	w, list := out.watcher, p.Client().Resource(resource).Namespace(a.policy.Namespace).List
+	options := metav1.ListOptions{LabelSelector: downstream.PolicySelector(a.loop.hub.trust.HubName, a.policy.Name)}
+	a.unlocked(func() {
+		for page, failure := range request.Pages(a.ctx, list, options) {
+			if failure != nil {
+				err = request.Failed("list", resource, types.NamespacedName{Namespace: a.policy.Namespace}, failure)
+				return
+			}
+			for i := range page.Items {
+				if w.Observe(&page.Items[i]); w.Entry(downstream.NameOf(&page.Items[i])) == nil {
+					err = errDoubt
+				}
+			}
+		}
+	})
+	return err
+}
+
+// dropOutputs stops watching those of some kinds that are still finished, and hold nothing of the policy's.
+func (a *Assignment) dropOutputs(p *plan, resources []schema.GroupVersionResource) {
+	for _, resource := range a.finishedOutputs(p) {
+		if slices.Contains(resources, resource) && a.countDownstreams(a.outputs[resource]) == 0 {
 			delete(a.outputs, resource)
 		}
 	}

@@ -106,6 +106,9 @@ func (a *Assignment) sweepUp(p *plan) {
 	}
 	a.sweep.wanted = false
 	err := a.sweepStrays(p)
+	if err == nil {
+		err = a.endPass(p)
+	}
 	a.sweep.ended = time.Now()
 	switch {
 	case errors.Is(err, errSuperseded) || a.ctx.Err() != nil:
@@ -124,12 +127,27 @@ func (a *Assignment) sweepUp(p *plan) {
 		return
 	}
 	a.sweep.problem, a.sweep.failures = nil, 0
-	if a.passing && a.active(p) && a.settled() && !a.sweep.again() {
-		a.passing, a.passed = false, true
-		if p.synchronized() && a.running == 1 && a.failing == 0 {
-			a.dropUnusedOutputs()
+}
+
+// endPass ends a pass if nothing is left to do, even after a live look at the kinds that the policy is done with.
+func (a *Assignment) endPass(p *plan) error {
+	over := func() bool { return a.passing && a.active(p) && a.settled() && !a.sweep.again() }
+	if !over() {
+		return nil
+	}
+	finished := a.finishedOutputs(p)
+	for _, resource := range finished {
+		if err := a.catchUp(p, resource); err != nil {
+			return err
 		}
 	}
+	if over() {
+		a.passing, a.passed = false, true
+		if p.synchronized() && a.running == 1 && a.failing == 0 {
+			a.dropOutputs(p, finished)
+		}
+	}
+	return nil
 }
 
 // again reports whether some stray has yet to be judged.

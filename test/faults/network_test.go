@@ -3,6 +3,7 @@ package faults
 import (
 	"context"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -58,6 +59,35 @@ func TestChangesArriveThoughTheirEventsAreLost(t *testing.T) {
 			m.awaitDownstreams("ConfigMap", "added-out", "changed-out", "drifted-out", "lost-out")
 			m.Await(m.output("changed"), hasValue("second"))
 			m.Await(m.output("drifted"), hasValue("first"))
+		})
+	}
+}
+
+func TestDownstreamThatTheHubNeverHeardOfIsPruned(t *testing.T) {
+	t.Parallel()
+	for name, drop := range map[string]func(*scenario){
+		"policy deleted": func(s *scenario) {
+			s.hub.Delete(s.policy)
+			s.hub.AwaitGone(s.policy)
+		},
+		"kind changed": func(s *scenario) { s.enforce(generating("Secret", `"stringData": object.data`)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := begin(t)
+			m := s.join(east, "east")
+			s.enforce()
+
+			var held atomic.Int32
+			release := m.proxy.Inject(creates, counted(&held, testbed.Hang))
+			m.put("a", "first")
+			awaitTrue(t, "the create is under way", func() bool { return held.Load() > 0 })
+			m.proxy.SilenceWatches()
+			m.proxy.LoseAnswers(func(r *http.Request) bool { return creates(r) && strings.HasSuffix(r.URL.Path, "/configmaps") })
+			release()
+			m.Await(m.output("a"))
+
+			drop(s)
+			m.VerifyAbsent(m.output("a"))
 		})
 	}
 }

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"encoding/pem"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -28,6 +29,7 @@ type Proxy struct {
 	down, dropping    atomic.Bool
 	connections, skew atomic.Int64
 	identity          atomic.Pointer[string]
+	unanswered        atomic.Pointer[Match]
 
 	mu         sync.Mutex
 	injections []*injection
@@ -111,6 +113,9 @@ func (p *Proxy) forward(request *http.Request) (response *http.Response, err err
 	}
 	if response, err = p.upstream.RoundTrip(request); err != nil {
 		return nil, err
+	}
+	if lose := p.unanswered.Load(); lose != nil && (*lose)(request) {
+		return nil, errors.Join(errors.New("the answer is lost"), response.Body.Close())
 	}
 	skew.date(response.Header)
 	if Watches(request) && response.StatusCode == http.StatusOK {

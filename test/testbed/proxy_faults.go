@@ -96,6 +96,9 @@ func (p *Proxy) Inject(match Match, fault Fault) (heal func()) {
 	}
 }
 
+// LoseAnswers lets each request that matches take effect, and then fails it.
+func (p *Proxy) LoseAnswers(match Match) { p.unanswered.Store(&match) }
+
 func (p *Proxy) withFaults(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
