@@ -65,6 +65,10 @@ func StartFleet(ctx context.Context, options FleetOptions) (*Fleet, error) {
 		f.Members = append(f.Members, &Member{Cluster: cluster, Name: fmt.Sprintf("member-%d", i+1)})
 	}
 	if err := f.start(ctx, options); err != nil {
+		err = fmt.Errorf("start a fleet: %w\nThe log of the hub's cluster ends:\n%s", err, f.HubCluster.dir.logTail())
+		if f.Hub != nil {
+			err = fmt.Errorf("%w\nThe hub's log ends:\n%s", err, f.Hub.dir.logTail())
+		}
 		return nil, errors.Join(err, f.Stop())
 	}
 	return f, nil
