@@ -3,6 +3,7 @@ GOLANGCI_LINT_VERSION  := 2.12.2
 SETUP_ENVTEST_VERSION  := v0.25.3
 HELM_VERSION           := 4.2.0
 KUBERNETES_VERSION     := 1.34.3
+ETCD_VERSION           := v3.6.17
 
 # Tools live in directories named for their versions, so a new version is a new target.
 TOOLS          := $(CURDIR)/bin/tools
@@ -11,6 +12,7 @@ GOLANGCI_LINT  := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-l
 SETUP_ENVTEST  := $(TOOLS)/setup-envtest-$(SETUP_ENVTEST_VERSION)/setup-envtest
 HELM           := $(TOOLS)/helm-$(HELM_VERSION)/bin/helm
 KUBERNETES     := $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)
+ETCD           := $(TOOLS)/etcd-$(ETCD_VERSION)/etcd
 MICROMAMBA     := $(shell command -v micromamba)
 CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --channel conda-forge --prefix
 
@@ -83,7 +85,8 @@ ifdef KUBEBUILDER_ASSETS
 control-plane:
 	@:
 else ifdef MICROMAMBA
-control-plane: $(KUBERNETES)/bin/kube-apiserver
+control-plane: $(KUBERNETES)/bin/kube-apiserver $(ETCD)
+	@ln -sf $(ETCD) $(KUBERNETES)/bin/etcd
 	@ln -sfn $(KUBERNETES)/bin bin/k8s
 else
 control-plane: $(SETUP_ENVTEST)
@@ -92,7 +95,13 @@ control-plane: $(SETUP_ENVTEST)
 endif
 
 $(KUBERNETES)/bin/kube-apiserver:
-	$(CONDA_CREATE) $(KUBERNETES) kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION) etcd
+	$(CONDA_CREATE) $(KUBERNETES) kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION)
+
+# On conda-forge's etcd 3.4.16, kube-apiserver neither streams lists nor serves them from its cache, as real clusters do.
+# `go install` refuses etcd's go.mod for its replace directives, so a module of one requirement stands in.
+$(ETCD):
+	rm -rf $(@D) && mkdir -p $(@D)
+	cd $(@D) && go mod init etcd && go get go.etcd.io/etcd/server/v3@$(ETCD_VERSION) && go build -o $@ go.etcd.io/etcd/server/v3
 
 $(SETUP_ENVTEST):
 	GOBIN=$(@D) go install sigs.k8s.io/controller-runtime/tools/setup-envtest@$(SETUP_ENVTEST_VERSION)
