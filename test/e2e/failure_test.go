@@ -2,10 +2,13 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -52,6 +55,22 @@ func TestFailedWriteDeletesNothingAndIsRetried(t *testing.T) {
 		allow()
 		s.one.Await(s.output("renamed"))
 		s.one.AwaitGone(s.output("a"))
+	})
+}
+
+// The source's annotations are within the API server's limit, but leave no room for the owner annotation.
+func TestCloneOverTheAnnotationLimitIsReportedAndKept(t *testing.T) {
+	forEach(t, clones, func(_ *testing.T, s *scenario) {
+		s.enforce()
+		original := s.serve("a")
+		filler := strings.Repeat("x", validation.TotalAnnotationSizeLimitB-len("filler"))
+		s.sources().edit(s.source("a"), fmt.Sprintf(`{metadata: {annotations: {filler: %s}}, data: {value: second}}`, filler))
+		s.awaitPolicy(testbed.NotReady("", "metadata.annotations", fmt.Sprint(validation.TotalAnnotationSizeLimitB)))
+		s.one.Verify(s.output("a"), testbed.Unchanged(original))
+
+		s.sources().edit(s.source("a"), `metadata: {annotations: {filler: null}}`)
+		s.one.Await(s.output("a"), hasValue("second"), testbed.SameAs(original))
+		s.awaitPolicy(testbed.Ready)
 	})
 }
 
