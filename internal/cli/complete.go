@@ -3,14 +3,14 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/fleetgen/fleetgen/internal/policy"
-	"github.com/fleetgen/fleetgen/internal/status"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 func (t *target) completePolicy(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if _, snapshot, err := t.read(cmd); err == nil && len(args) == 0 {
 		for i := range snapshot.Policies {
-			names = append(names, status.PolicyName(policy.ReferenceTo(&snapshot.Policies[i])))
+			names = append(names, words.PolicyName(policy.ReferenceTo(&snapshot.Policies[i])))
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

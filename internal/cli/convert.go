@@ -6,9 +6,10 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/convert"
-	"github.com/fleetgen/fleetgen/internal/kinds"
 	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -34,7 +35,7 @@ func newConvert() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var discovery kinds.Discovery
+		var discovery access.Discovery
 		if discovery, err = kinds.NewTable(documents); err != nil {
 			return err
 		}

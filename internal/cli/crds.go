@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
-	"github.com/fleetgen/fleetgen/internal/crds"
+	"github.com/fleetgen/fleetgen/internal/manifest/crds"
 )
 
 func newCRDs() *cobra.Command {

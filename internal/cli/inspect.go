@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/fleetgen/fleetgen/internal/hub"
-	"github.com/fleetgen/fleetgen/internal/inspect"
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -27,7 +27,7 @@ func newInspection(cmd *cobra.Command, memberUsage string) *inspection {
 	i := &inspection{target: newTarget(cmd), format: newFormat(cmd)}
 	i.member = i.memberFlag(cmd, memberUsage)
 	i.access = i.memberAccessFlags(cmd, "reach --member through this kubeconfig context, not with its Secret on the hub")
-	cmd.Flags().StringVar(&i.hubNamespace, "hub-namespace", hub.DefaultNamespace, "the hub's own namespace")
+	cmd.Flags().StringVar(&i.hubNamespace, "hub-namespace", app.DefaultNamespace, "the hub's own namespace")
 	cmd.Flags().StringSliceVar(&i.credentials.AllowExec, "allow-exec", nil, "login programs that members' Secrets may run on this machine")
 	cmd.Flags().BoolVar(&i.credentials.AllowInsecureTLS, "insecure-kubeconfig-tls", false, "admit members whose server is not verified")
 	return i

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/enroll"
-	"github.com/fleetgen/fleetgen/internal/hub"
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/enroll"
 )
 
 // enrolment has the flags that join and leave share.
@@ -23,7 +23,7 @@ type enrolment struct {
 
 func newEnrolment(cmd *cobra.Command) *enrolment {
 	e := &enrolment{target: newTarget(cmd)}
-	cmd.Flags().StringVarP(&e.namespace, "namespace", "n", hub.DefaultNamespace, "the hub's own namespace")
+	cmd.Flags().StringVarP(&e.namespace, "namespace", "n", app.DefaultNamespace, "the hub's own namespace")
 	cmd.Flags().DurationVar(&e.timeout, "timeout", 2*time.Minute, "how long to wait")
 	return e
 }

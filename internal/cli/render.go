@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
 
-	"github.com/fleetgen/fleetgen/internal/hub"
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/render"
 	"github.com/fleetgen/fleetgen/internal/manifest"
-	"github.com/fleetgen/fleetgen/internal/render"
 )
 
 func newRender() *cobra.Command {
@@ -30,7 +30,7 @@ func newRender() *cobra.Command {
 			"  kubectl get namespaces -o yaml | hub render -f policy.yaml --objects -",
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	in, flags := render.Input{Settings: hub.DefaultSettings()}, cmd.Flags()
+	in, flags := render.Input{Settings: app.DefaultSettings()}, cmd.Flags()
 	policies := manifestFlag(cmd, "filename", "f", "policies, exceptions and CRDs")
 	objects := manifestFlag(cmd, "objects", "", "the member's objects, which are triggers and sources")
 	hubObjects := manifestFlag(cmd, "hub-objects", "", "what hub.get and hub.list read, if not --objects")

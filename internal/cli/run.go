@@ -8,7 +8,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/fleetgen/fleetgen/internal/hub"
+	"github.com/fleetgen/fleetgen/internal/app"
 )
 
 func newRun() *cobra.Command {
@@ -18,8 +18,8 @@ func newRun() *cobra.Command {
 		Example: "  hub run --kubeconfig hub.yaml --leader-elect=false",
 		Args:    cobra.NoArgs,
 	}
-	target, options := newTarget(cmd), hub.NewOptions(cmd.Flags())
-	cmd.Flags().StringVarP(&options.Namespace, "namespace", "n", hub.DefaultNamespace, "the hub's own namespace")
+	target, options := newTarget(cmd), app.NewOptions(cmd.Flags())
+	cmd.Flags().StringVarP(&options.Namespace, "namespace", "n", app.DefaultNamespace, "the hub's own namespace")
 	verbose := cmd.Flags().Bool("verbose", false, "log every write, not only deletions")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := target.config()
@@ -35,7 +35,7 @@ func newRun() *cobra.Command {
 		ctrl.SetLogger(log)
 		klog.SetLogger(log)
 		log.Info("Starting fleetgen", "version", currentVersion())
-		return hub.Run(logr.NewContext(cmd.Context(), log), config, options)
+		return app.Run(logr.NewContext(cmd.Context(), log), config, options)
 	}
 	return cmd
 }

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
 )
 
 type statusCommand struct {

@@ -12,10 +12,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/enroll"
-	"github.com/fleetgen/fleetgen/internal/policy"
-	"github.com/fleetgen/fleetgen/internal/report"
-	"github.com/fleetgen/fleetgen/internal/status"
+	"github.com/fleetgen/fleetgen/internal/cli/enroll"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 func newSuspend() *cobra.Command {
@@ -58,7 +58,7 @@ func newSuspension(verb, short string, suspend bool) *cobra.Command {
 			object.SetGroupVersionKind(p.GroupVersionKind())
 			object.SetNamespace(p.Namespace)
 			object.SetName(p.Name)
-			only = p.GroupVersionKind().Group + ":" + status.PolicyName(policy.ReferenceTo(p))
+			only = p.GroupVersionKind().Group + ":" + words.PolicyName(policy.ReferenceTo(p))
 		}
 		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"suspend": %t}}`, suspend))
 		if err := hub.Patch(cmd.Context(), object, patch); err != nil {

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/hub"
-	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
 )
 
 // target is the hub cluster, as the usual flags name it.
@@ -42,7 +42,7 @@ func (t *target) client() (client.Client, error) {
 		return nil, err
 	}
 	config.Timeout, config.WarningHandler = time.Minute, rest.NewWarningWriter(os.Stderr, rest.WarningWriterOptions{Deduplicate: true})
-	return client.New(config, client.Options{Scheme: hub.Scheme(), FieldOwner: v1.ManagedBy + "-cli"})
+	return client.New(config, client.Options{Scheme: app.Scheme(), FieldOwner: v1.ManagedBy + "-cli"})
 }
 
 // read connects to the hub and takes a snapshot.

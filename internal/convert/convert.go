@@ -22,9 +22,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/digest"
-	"github.com/fleetgen/fleetgen/internal/kinds"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -39,7 +40,7 @@ type Output struct {
 }
 
 // Convert makes a policy of each generate rule.
-func Convert(ctx context.Context, documents []manifest.Document, discovery kinds.Discovery) *Output {
+func Convert(ctx context.Context, documents []manifest.Document, discovery access.Discovery) *Output {
 	out := &Output{}
 	for _, document := range documents {
 		switch kind := document.Object.GroupVersionKind(); {
@@ -66,7 +67,7 @@ func Convert(ctx context.Context, documents []manifest.Document, discovery kinds
 	return out
 }
 
-func (out *Output) addPolicy(ctx context.Context, document manifest.Document, discovery kinds.Discovery) {
+func (out *Output) addPolicy(ctx context.Context, document manifest.Document, discovery access.Discovery) {
 	policy, err := decode(document)
 	if err != nil {
 		out.Problems = append(out.Problems, err)
@@ -102,7 +103,7 @@ func (out *Output) addPolicy(ctx context.Context, document manifest.Document, di
 type rule struct {
 	legacyRule
 	ctx    context.Context
-	kinds  kinds.Discovery
+	kinds  access.Discovery
 	policy *legacyPolicy
 
 	spec               v1.PolicySpec

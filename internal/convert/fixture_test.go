@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/render"
 	"github.com/fleetgen/fleetgen/internal/convert"
-	"github.com/fleetgen/fleetgen/internal/hub"
-	"github.com/fleetgen/fleetgen/internal/kinds"
 	"github.com/fleetgen/fleetgen/internal/manifest"
-	"github.com/fleetgen/fleetgen/internal/render"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 )
 
 const (
@@ -76,7 +76,7 @@ func evaluate(t *testing.T, policies, objects string, deleted bool) (out *render
 		printed += fmt.Sprintf("---\n%s", text)
 	}
 	out, err := render.Render(t.Context(), render.Input{
-		Policies: read(t, printed), Objects: read(t, objects), Namespace: "default", Settings: hub.DefaultSettings(), Deleted: deleted,
+		Policies: read(t, printed), Objects: read(t, objects), Namespace: "default", Settings: app.DefaultSettings(), Deleted: deleted,
 	})
 	require.NoError(t, err, printed)
 	return out, printed

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // ImmutableError says that an update was refused only because fields cannot change.

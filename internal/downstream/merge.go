@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/edits"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
 )
 
 // Rules are the parts of a policy's spec that bear on how an existing object is written.

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
 // Plain reports whether a downstream holds nothing of anyone else's, and nothing that Sync would protect, as most do.

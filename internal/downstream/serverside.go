@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/util/csaupgrade"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // applyFields is the drift rule of useServerSideApply: the policy owns only what it declares.

@@ -14,8 +14,8 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/digest"
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // ErrRandomChanged protects an object whose random values came from another key or cluster.

@@ -19,7 +19,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/crds"
+	"github.com/fleetgen/fleetgen/internal/manifest/crds"
 )
 
 // Decode gives a document its Go type. A field that the type lacks is an error.

@@ -14,9 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/revision"
-	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -36,7 +35,7 @@ type Host interface {
 // Config is all that the hub tells an Assignment.
 type Config struct {
 	Generation int64
-	Revision   *revision.Revision
+	Revision   *access.Revision
 	Exceptions []*engine.Exception
 	Cluster    engine.Cluster
 	Removal    v1.Removal
@@ -46,7 +45,7 @@ type Config struct {
 
 // plan is the part of a Config on which results depend. Work that began under another plan writes nothing more.
 type plan struct {
-	*view.View
+	*access.View
 	spec    *v1.PolicySpec
 	removal v1.Removal
 	writer  *downstream.Writer
@@ -160,7 +159,7 @@ func (a *Assignment) Configure(config Config) {
 
 func (a *Assignment) replan(revised bool) {
 	hub, config := a.loop.hub, a.config
-	next := &plan{spec: config.Revision.Spec, removal: config.Removal, View: &view.View{
+	next := &plan{spec: config.Revision.Spec, removal: config.Removal, View: &access.View{
 		Trust: hub.trust, Hub: hub.connection, Member: a.loop.connection, RandomKey: hub.randomKey,
 		Cluster: config.Cluster, Policy: a.policy, Revision: config.Revision, Exceptions: config.Exceptions,
 	}}

@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/digest"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/status"
-	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 const heldShown = 10
@@ -66,7 +66,7 @@ func (a *Assignment) claimsInDoubt() (count int) {
 // in the same pass.
 func hold(braked []*stray, pending, limit int, before *v1.HeldDeletions) *v1.HeldDeletions {
 	needsApproval := slices.ContainsFunc(braked, func(s *stray) bool { return s.verdict.needsApproval })
-	why := view.Brake(len(braked)+pending, limit, needsApproval, before)
+	why := access.Brake(len(braked)+pending, limit, needsApproval, before)
 	if len(braked) == 0 || why == "" {
 		return nil
 	}
@@ -86,5 +86,5 @@ func hold(braked []*stray, pending, limit int, before *v1.HeldDeletions) *v1.Hel
 
 func (a *Assignment) heldMessage() string {
 	return fmt.Sprintf("%d deletions are held because %s; undo the change, or run `hub approve %s`", a.sweep.held.Count, a.sweep.held.Cause,
-		status.PolicyName(a.policy))
+		words.PolicyName(a.policy))
 }

@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/request"
-	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 const (
@@ -71,7 +71,7 @@ func (r *run) serveDeletion(d *deletion) (err error) {
 		return err
 	}
 	r.unlocked(func() {
-		r.evaluation, err = r.Evaluate(r.ctx, view.Trigger{Resource: d.kind.resource, Object: d.last, Deleted: true}, r.source)
+		r.evaluation, err = r.Evaluate(r.ctx, access.Trigger{Resource: d.kind.resource, Object: d.last, Deleted: true}, r.source)
 	})
 	if r.reportExceptions(d.key()); err != nil {
 		return err

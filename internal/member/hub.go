@@ -7,16 +7,15 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/view"
-	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // Hub is what the loops of all members share.
 type Hub struct {
-	trust      *view.Trust
-	connection *clusters.Connection
+	trust      *access.Trust
+	connection access.Cluster
 	randomKey  func(context.Context) ([]byte, error)
 	options    watch.Options[summary]
 	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
@@ -30,8 +29,8 @@ type Hub struct {
 
 // HubOptions configure a Hub.
 type HubOptions struct {
-	Trust      *view.Trust
-	Connection *clusters.Connection
+	Trust      *access.Trust
+	Connection access.Cluster
 	RandomKey  func(context.Context) ([]byte, error)
 	Cache      *watch.Cache
 	Resync     time.Duration

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -23,7 +23,7 @@ const (
 type Loop struct {
 	ctx        context.Context
 	hub        *Hub
-	connection *clusters.Connection
+	connection access.Cluster
 	watches    *watch.Manager[summary]
 	queue      queue
 	// notices limits the Events left in the member.
@@ -35,7 +35,7 @@ type Loop struct {
 }
 
 // NewLoop returns a Loop that lasts as long as ctx.
-func (h *Hub) NewLoop(ctx context.Context, connection *clusters.Connection) *Loop {
+func (h *Hub) NewLoop(ctx context.Context, connection access.Cluster) *Loop {
 	l := &Loop{
 		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
 		queue: queue{busy: &h.busy, paused: true}, notices: rate.NewLimiter(1, 25), assignments: map[*Assignment]struct{}{},

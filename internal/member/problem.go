@@ -12,9 +12,9 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/metrics"
-	"github.com/fleetgen/fleetgen/internal/request"
-	"github.com/fleetgen/fleetgen/internal/status"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -88,7 +88,7 @@ func censorLike(err error, failed *request.Error, message string) string {
 	return message
 }
 
-func clip(message string) string { return status.Clip(message, maxMessage) }
+func clip(message string) string { return words.Clip(message, maxMessage) }
 
 // backoff doubles up to 10 s, or beyond so that any number of failing triggers retry about 20 times a second in all.
 func backoff(failures, failing int) time.Duration {

@@ -11,8 +11,8 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/metrics"
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 )
 
 const (

@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/ledger"
-	"github.com/fleetgen/fleetgen/internal/metrics"
-	"github.com/fleetgen/fleetgen/internal/status"
-	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -29,9 +29,9 @@ type run struct {
 	*plan // the one it began under
 	// t is nil for a deletion.
 	t      *trigger
-	source view.Source
+	source access.Source
 
-	evaluation view.Evaluation
+	evaluation access.Evaluation
 	written    []string
 }
 
@@ -128,7 +128,7 @@ func (r *run) serve() (ledger.Debt, error) {
 }
 
 // fetch returns the trigger, unless it is gone or there is nothing to do for it.
-func (r *run) fetch() (trigger view.Trigger, found bool, err error) {
+func (r *run) fetch() (trigger access.Trigger, found bool, err error) {
 	t := r.t
 	kind, watched := r.locateTrigger(r.plan, t.key)
 	if watched && kind != nil {
@@ -213,7 +213,7 @@ func (r *run) announce(trigger downstream.Key) {
 	if len(r.written) == 0 {
 		return
 	}
-	message := status.Few(r.written)
+	message := words.Few(r.written)
 	for _, key := range slices.Sorted(maps.Keys(r.evaluation.Audit)) {
 		message += fmt.Sprintf("; %s=%s", key, r.evaluation.Audit[key])
 	}

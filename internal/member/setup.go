@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/view"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -41,7 +41,7 @@ type triggerKind struct {
 }
 
 func (a *Assignment) setUp(p *plan) {
-	var kinds view.TriggerKinds
+	var kinds access.TriggerKinds
 	var moved map[schema.GroupVersionResource]schema.GroupVersionResource
 	var movedErr error
 	unproven := a.unprovenOutputs()
@@ -60,7 +60,7 @@ func (a *Assignment) setUp(p *plan) {
 	for _, err := range append(kinds.Problems, movedErr) {
 		if err != nil {
 			a.setup.problems = append(a.setup.problems, explain(err, false))
-			tooMany = tooMany || errors.Is(err, view.ErrTooManyKinds)
+			tooMany = tooMany || errors.Is(err, access.ErrTooManyKinds)
 			partial = partial || !errors.Is(err, clusters.ErrNotServed)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/request"
-	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -40,7 +40,7 @@ type dependency struct {
 	readers map[*trigger]struct{}
 }
 
-// reads is the view.Source of one run. It enters each dependency before it reads, so that no later change is missed.
+// reads is the access.Source of one run. It enters each dependency before it reads, so that no later change is missed.
 // Its Source methods are called without a.mu.
 type reads struct {
 	*Assignment
@@ -64,20 +64,20 @@ func (r *reads) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 	case read.Name == "":
 		return w.List(ctx)
 	}
-	return view.AsList(w.Get(ctx, name))
+	return access.AsList(w.Get(ctx, name))
 }
 
 func (r *reads) Namespace(ctx context.Context, namespace string) (*unstructured.Unstructured, error) {
 	name := types.NamespacedName{Name: namespace}
 	r.mu.Lock()
-	w := r.depend(place{sourceScope{Scope: r.TriggerScope(view.Namespaces)}, name})
+	w := r.depend(place{sourceScope{Scope: r.TriggerScope(access.Namespaces)}, name})
 	r.mu.Unlock()
 
 	if err := w.Wait(ctx); err != nil {
 		return nil, err
 	}
 	if w.Entry(name) == nil { // the watch of what is in it may be ahead
-		return request.Get(ctx, r.Member.Dynamic(""), view.Namespaces, name)
+		return request.Get(ctx, r.Member.Dynamic(""), access.Namespaces, name)
 	}
 	return w.Get(ctx, name)
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/ledger"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 )
 
 const problemsShown = 5

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/edits"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 

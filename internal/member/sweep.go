@@ -14,9 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/metrics"
-	"github.com/fleetgen/fleetgen/internal/view"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 )
 
 const (
@@ -250,7 +250,7 @@ func (a *Assignment) carryOut(p *plan, s *stray) (err error) {
 	if a.unlocked(func() { err = act(a.ctx, s.resource, object) }); apierrors.IsConflict(err) {
 		return errDoubt
 	} else if err != nil {
-		return explain(err, view.IsSecret(s.key.Resource))
+		return explain(err, access.IsSecret(s.key.Resource))
 	}
 	if a.sweep.strays[s.key] == s {
 		delete(a.sweep.strays, s.key)

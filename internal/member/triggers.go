@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/ledger"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 

@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/ledger"
-	"github.com/fleetgen/fleetgen/internal/view"
 )
 
 // errDoubt says that the API server and an index disagree. Nothing is done until the watch has caught up.
@@ -37,7 +37,7 @@ type verdict struct {
 }
 
 // judge gives a stray its verdict.
-func (a *Assignment) judge(p *plan, live *view.Live, s *stray) (err error) {
+func (a *Assignment) judge(p *plan, live *access.Live, s *stray) (err error) {
 	s.verdict = nil
 	out := a.outputs[s.resource]
 	if !a.active(p) {
@@ -84,7 +84,7 @@ func onRemoval(p *plan, marks *downstream.Marks) verdict {
 }
 
 // whileRunning first asks what this process knows against a deletion, and then the API servers.
-func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *downstream.Marks) (verdict, error) {
+func (a *Assignment) whileRunning(p *plan, live *access.Live, s *stray, marks *downstream.Marks) (verdict, error) {
 	t := a.triggers[s.trigger]
 	switch {
 	case t != nil && t.serving:
@@ -97,7 +97,7 @@ func (a *Assignment) whileRunning(p *plan, live *view.Live, s *stray, marks *dow
 	case t != nil && (t.exempt || t.ending) && t.uid == marks.Trigger.UID:
 		return verdict{}, nil
 	}
-	var fate view.Fate
+	var fate access.Fate
 	var err error
 	if a.unlocked(func() { fate, err = p.FateOf(a.ctx, live, s.key, marks) }); err != nil {
 		return verdict{}, explain(err, false)
@@ -145,7 +145,7 @@ func (a *Assignment) anyExempt(p *plan) bool {
 
 // anyUnevaluated reports whether some trigger might want a stray, and has not been able to claim it. One that waits for
 // a source was evaluated, and cannot want the clone of an object that is gone.
-func (a *Assignment) anyUnevaluated(fate view.Fate) bool {
+func (a *Assignment) anyUnevaluated(fate access.Fate) bool {
 	if a.failing == 0 {
 		return false
 	}

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fleetgen/fleetgen/internal/decode"
+	"github.com/fleetgen/fleetgen/internal/kube/decode"
 )
 
 // asStock has the JSON library admit and write what apimachinery's does.

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // ErrNotServed says that a cluster has no such kind.

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/fleetgen/fleetgen/internal/decode"
-	"github.com/fleetgen/fleetgen/internal/request"
+	"github.com/fleetgen/fleetgen/internal/kube/decode"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // Get returns the caller's own copy of an object, no older than its entry. It returns nil if the object is not in the

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
-	"github.com/fleetgen/fleetgen/internal/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
 // Observe enters the API server's answer to a write, so that the index is never behind the caller's own writes. It does

@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/fleetgen/fleetgen/internal/cli"
-	"github.com/fleetgen/fleetgen/internal/inspect"
-	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
 )
 
 func TestCommandsAndFlagsAreKept(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/fleetgen/fleetgen/internal/crds"
+	"github.com/fleetgen/fleetgen/internal/manifest/crds"
 )
 
 func TestSchemasAreKept(t *testing.T) {

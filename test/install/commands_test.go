@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/inspect"
-	"github.com/fleetgen/fleetgen/internal/report"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/fleetgen/fleetgen/internal/cli"
-	"github.com/fleetgen/fleetgen/internal/kinds"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/revision"
+	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 

@@ -1,0 +1,70 @@
+// Package access is what one policy sees of one member and of the hub: which kinds and objects can be its triggers, and
+// what it may read and write. The controller and the commands that preview its work share it.
+package access
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+)
+
+// Trust is how far all policies of a hub may reach.
+type Trust struct {
+	HubName      string
+	HubNamespace string
+	// HubID is the identity of the hub's own cluster, which may be a member too.
+	HubID types.UID
+	// CredentialNamespaces are the other namespaces of the hub that hold members' credentials.
+	CredentialNamespaces []string
+	SourceNamespaces     []string
+	// ExcludedNamespaces, and the hub's, hold no triggers.
+	ExcludedNamespaces []string
+	MaxTriggerKinds    int
+}
+
+var (
+	// Namespaces is the resource of that name.
+	Namespaces = schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}
+
+	secrets   = schema.GroupResource{Resource: "secrets"}
+	revisions = schema.GroupResource{Group: "apps", Resource: "controllerrevisions"}
+	leases    = schema.GroupResource{Group: "coordination.k8s.io", Resource: "leases"}
+
+	kyvernoKinds = []string{"generatingpolicies", "namespacedgeneratingpolicies", "policyexceptions"}
+)
+
+// HoldsCredentials reports whether members' credentials may be in a namespace of the hub.
+func (t *Trust) HoldsCredentials(namespace string) bool {
+	return namespace == t.HubNamespace || slices.Contains(t.CredentialNamespaces, namespace)
+}
+
+// ownKind reports whether the hub is steered through a resource.
+func ownKind(resource schema.GroupResource) bool {
+	return resource.Group == v1.Group || resource.Group == v1.KyvernoGroup && slices.Contains(kyvernoKinds, resource.Resource)
+}
+
+// protects reports whether policies are kept from a place in the hub's cluster.
+func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
+	switch resource {
+	case secrets:
+		return t.HoldsCredentials(namespace)
+	case revisions, leases:
+		return namespace == t.HubNamespace
+	}
+	return ownKind(resource)
+}
+
+// hides is protects for an object at hand, which covers a registration that was left in the wrong namespace too.
+func (t *Trust) hides(resource schema.GroupResource, object *unstructured.Unstructured) bool {
+	return t.protects(resource, object.GetNamespace()) || resource == secrets && object.GetLabels()[v1.LabelMember] != ""
+}
+
+func errProtected(key downstream.Key) error {
+	return fmt.Errorf("%s is out of every policy's reach: the hub's credentials and its own objects are protected", key)
+}

@@ -1,0 +1,186 @@
+package access
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// ServiceAccount is who a namespaced policy acts as, in its namespace.
+const ServiceAccount = "fleetgen"
+
+// Revision is what a member needs of one version of a policy. It is never modified.
+type Revision struct {
+	Name string
+	// Spec lacks the fields that steer the fleet: changing them makes no new revision.
+	Spec   *v1.PolicySpec
+	Policy *engine.Policy
+}
+
+// View is one revision of one policy in one member. It is never modified.
+type View struct {
+	Trust       *Trust
+	Hub, Member Cluster
+	Cluster     engine.Cluster
+	Policy      v1.PolicyReference
+	Revision    *Revision
+	Exceptions  []*engine.Exception
+	// RandomKey returns the hub's key for random().
+	RandomKey func(context.Context) ([]byte, error)
+	// Offline, if set, stands in for Hub and Member. Such a View evaluates, but has no Client and no Live.
+	Offline *Offline
+}
+
+// Offline is what an evaluation needs to know of clusters that are not there.
+type Offline struct {
+	MemberID types.UID
+	Kinds    Discovery
+}
+
+func (v *View) memberID() types.UID {
+	if v.Offline != nil {
+		return v.Offline.MemberID
+	}
+	return v.Member.ID()
+}
+
+func (v *View) discovery(cluster Cluster) Discovery {
+	if v.Offline != nil {
+		return v.Offline.Kinds
+	}
+	return cluster.Discovery()
+}
+
+// Owner returns the owner of the policy's downstreams.
+func (v *View) Owner() downstream.Owner {
+	return downstream.Owner{Hub: v.Trust.HubName, ClusterID: v.memberID(), Policy: v.Policy.String()}
+}
+
+// User returns who the policy acts as in the member, or "" for the hub itself.
+func (v *View) User() string {
+	if v.Policy.Namespace == "" {
+		return ""
+	}
+	return "system:serviceaccount:" + v.Policy.Namespace + ":" + ServiceAccount
+}
+
+// Client acts as the policy.
+func (v *View) Client() dynamic.Interface { return v.Member.Dynamic(v.User()) }
+
+func (v *View) onHub() bool { return v.memberID() == v.Trust.HubID }
+
+// Excluded says why an object can be no trigger wherever it is and whatever it holds, or returns "".
+func (v *View) Excluded(key downstream.Key) string {
+	namespace := key.Name.Namespace
+	if key.Resource == Namespaces.GroupResource() {
+		namespace = key.Name.Name
+	}
+	switch {
+	case namespace == v.Trust.HubNamespace || slices.Contains(v.Trust.ExcludedNamespaces, namespace):
+		return "namespace " + namespace + " holds no triggers"
+	case v.onHub() && (v.Trust.HoldsCredentials(namespace) || ownKind(key.Resource)):
+		return "the hub's credentials and its own objects are no triggers"
+	}
+	return ""
+}
+
+func (v *View) skipped(resource schema.GroupResource, trigger *unstructured.Unstructured) string {
+	if why := v.Excluded(downstream.Key{Resource: resource, Name: downstream.NameOf(trigger)}); why != "" {
+		return why
+	}
+	skipGenerated := v.Revision.Spec.Evaluation.SkipBackgroundRequests
+	switch marks := downstream.MarksOf(trigger); {
+	case v.onHub() && v.Trust.hides(resource, trigger):
+		return "a member's credentials are no trigger"
+	case marks == nil || marks.Hub != v.Trust.HubName:
+		return ""
+	case marks.Policy == v.Policy.String():
+		return "a downstream never triggers its own policy"
+	case skipGenerated == nil || *skipGenerated:
+		return "the hub generated it, and skipBackgroundRequests is not false"
+	}
+	return ""
+}
+
+// Trigger is an object to evaluate a policy for. For a oncePerCluster policy it is the zero value.
+type Trigger struct {
+	Resource engine.Resource
+	Object   *unstructured.Unstructured
+	Deleted  bool
+}
+
+// Ending reports whether the trigger is a namespace that is being deleted. Nothing can be made in it, and what is in it
+// is going anyway.
+func (t Trigger) Ending() bool {
+	return t.Resource.GroupVersionResource == Namespaces && t.Object.GetDeletionTimestamp() != nil
+}
+
+// Evaluation is an engine's result, and the marks that its objects are to carry.
+type Evaluation struct {
+	engine.Result
+	Marks downstream.Marks
+}
+
+// Evaluate runs the policy for a trigger, reading through source.
+func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Evaluation, error) {
+	oneShot := trigger.Deleted || !v.Revision.Spec.Evaluation.Synchronize.On()
+	e := Evaluation{Marks: downstream.Marks{
+		Owner: v.Owner(), Member: v.Cluster.Name, Trigger: downstream.Reference{UID: v.memberID()},
+		Released: oneShot, OneShot: oneShot,
+	}}
+	if (trigger.Object == nil) != v.Revision.Spec.OncePerCluster {
+		e.Skipped = "oncePerCluster decides whether the cluster or its objects are the triggers"
+		return e, nil
+	}
+	if object := trigger.Object; object != nil {
+		if e.Skipped = v.skipped(trigger.Resource.GroupResource(), object); e.Skipped != "" {
+			return e, nil
+		}
+		e.Marks.Trigger = downstream.Refer(trigger.Resource.GroupVersionResource, downstream.NameOf(object), object.GetUID())
+	}
+	var err error
+	e.Result, err = v.Revision.Policy.Evaluate(ctx, engine.Input{
+		Trigger: trigger.Object, Resource: trigger.Resource, Deleted: trigger.Deleted,
+		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
+		Seed: func(ctx context.Context) ([]byte, error) {
+			key, err := v.RandomKey(ctx)
+			e.Marks.Random = v.fingerprint(key)
+			return v.derive(key, e.Marks.Trigger.UID), err
+		},
+	})
+	e.Objects = slices.DeleteFunc(e.Objects, func(desired engine.Desired) bool { // the engine cannot know that the member is the hub
+		source := desired.Source
+		return source != nil && source.Read.Hub && v.onHub() &&
+			downstream.KeyOf(desired) == downstream.Key{Resource: source.Read.Resource.GroupResource(), Name: downstream.NameOfRead(source.Read)}
+	})
+	for _, desired := range e.Objects {
+		if key := downstream.KeyOf(desired); v.onHub() && v.Trust.hides(key.Resource, desired.Object) {
+			e.Objects = nil
+			return e, errProtected(key)
+		}
+	}
+	return e, err
+}
+
+// derive is part of what random() promises: changing it would change every generated password.
+func (v *View) derive(key []byte, trigger types.UID) []byte {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(v.Policy.String() + "\x00" + string(v.memberID()) + "\x00" + string(trigger)))
+	return mac.Sum(nil)
+}
+
+// fingerprint tells keys and clusters apart, and reveals nothing of any trigger's seed.
+func (v *View) fingerprint(key []byte) string {
+	return hex.EncodeToString(v.derive(key, "fingerprint")[:8])
+}

@@ -1,0 +1,163 @@
+// Package app puts the controllers together into the process that `hub run` starts.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/app/webhook"
+	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/controller/registration"
+	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/member"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// Scheme returns the types that are used on the hub.
+func Scheme() *runtime.Scheme {
+	s := runtime.NewScheme()
+	utilruntime.Must(errors.Join(scheme.AddToScheme(s), apiextensionsv1.AddToScheme(s), v1.AddToScheme(s)))
+	return s
+}
+
+// Run runs the hub until ctx ends, or leadership is lost.
+func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
+	selector, err := o.complete()
+	if err != nil {
+		return err
+	}
+	connection, err := clusters.Connect(ctx, restConfig)
+	if err != nil {
+		return fmt.Errorf("reach the hub cluster: %w", err)
+	}
+	defer connection.Close()
+	if _, err := connection.Discovery().ByKind(ctx, v1.GroupVersion.WithKind("PolicyAssignment")); err != nil {
+		return fmt.Errorf("%w; install the CRDs with `hub crds | kubectl apply --server-side -f -`", err)
+	}
+	manager, err := newManager(restConfig, o)
+	if err != nil {
+		return err
+	}
+	events, err := corev1client.NewForConfigAndClient(restConfig, manager.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	live, err := client.New(restConfig, client.Options{
+		Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(), HTTPClient: manager.GetHTTPClient(), FieldOwner: v1.ManagedBy,
+	})
+	if err != nil {
+		return err
+	}
+	hubClient, now := client.WithFieldOwner(manager.GetClient(), v1.ManagedBy), connection.Clock().Now
+	trust, notices := o.Trust(connection.ID()), notice.NewRecorder(ctx, events)
+	revisions := &revision.Store{Client: hubClient, Namespace: o.Namespace, Limits: o.Limits}
+	bodies := watch.NewCache(o.cacheSize.Value())
+	metrics.Cache(bodies, o.cacheSize.Value())
+
+	exceptions := &exception.Controller{Client: hubClient, Namespaces: o.Exceptions(), Limits: o.Limits, Now: now}
+	members := &fleet.Fleet{
+		Client: hubClient, Trust: trust, Credentials: o.credentials, Revisions: revisions, Exceptions: exceptions,
+		Notices: notices, Shard: o.shard, Now: now,
+		Hub: member.NewHub(ctx, member.HubOptions{
+			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync,
+			RandomKey: func(ctx context.Context) ([]byte, error) {
+				return randomKey(ctx, hubClient, live, o.Namespace)
+			},
+		}),
+	}
+	err = errors.Join(
+		exceptions.Register(manager), members.Register(ctx, manager),
+		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
+	)
+	if err == nil && o.shard.Index == 0 {
+		policies := &policy.Controller{Client: hubClient, Live: live, Revisions: revisions, Notices: notices, Now: now}
+		registrations := &registration.Controller{
+			Client: hubClient, Notices: notices, Now: now, Selector: selector,
+			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
+		}
+		err = errors.Join(policies.Register(ctx, manager), registrations.Register(manager),
+			manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
+				if err := o.publish(ctx, live); err != nil && ctx.Err() == nil {
+					ctrl.LoggerFrom(ctx).Error(err, "Cannot publish the settings that `hub diff` and `hub explain` read")
+				}
+				return nil
+			})))
+	}
+	if err == nil && o.webhookAddress != "0" {
+		server := &webhook.Server{Client: live, Namespace: o.Namespace, Configuration: o.webhookConfiguration}
+		err = server.Register(manager, o.webhookAddress, o.Limits)
+	}
+	if err != nil {
+		return err
+	}
+	return manager.Start(ctx)
+}
+
+func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
+	in := func(namespaces ...string) map[string]cache.Config {
+		configs := map[string]cache.Config{}
+		for _, namespace := range namespaces {
+			configs[namespace] = cache.Config{}
+		}
+		return configs
+	}
+	return ctrl.NewManager(restConfig, ctrl.Options{
+		Scheme: Scheme(),
+		Cache: cache.Options{ByObject: map[client.Object]cache.ByObject{
+			&corev1.Secret{}:             {Namespaces: in(append(o.discoveryNamespaces(), o.Namespace)...), Transform: keepCredentials},
+			&appsv1.ControllerRevision{}: {Namespaces: in(o.Namespace), Label: labels.SelectorFromSet(labels.Set{v1.LabelManagedBy: v1.ManagedBy})},
+			&v1.PolicyAssignment{}:       {Transform: cache.TransformStripManagedFields()},
+		}},
+		// Controllers announce each step of their start. Their errors are logged at any level.
+		Logger:                 ctrl.Log.V(1),
+		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute},
+		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
+		HealthProbeBindAddress: o.probeAddress,
+		PprofBindAddress:       o.pprofAddress,
+
+		LeaderElection:                o.leaderElect,
+		LeaderElectionID:              fmt.Sprintf("fleetgen-shard-%d", o.shard.Index),
+		LeaderElectionNamespace:       o.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+		RetryPeriod:                   new(time.Second),
+	})
+}
+
+// keepCredentials drops from the cache what else is in the hub's Secrets, such as Helm's releases and clusters' CA keys.
+func keepCredentials(object any) (any, error) {
+	if secret, ok := object.(*corev1.Secret); ok {
+		secret.Annotations = nil
+		maps.DeleteFunc(secret.Data, func(key string, _ []byte) bool {
+			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", randomKeyEntry}, key)
+		})
+	}
+	return object, nil
+}

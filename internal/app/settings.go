@@ -1,0 +1,97 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// DefaultNamespace is where the hub is installed unless told otherwise.
+const DefaultNamespace = "fleetgen-system"
+
+// Settings are the options on which a policy's results depend. Commands that preview results need the same ones.
+type Settings struct {
+	Namespace            string        `json:"-"`
+	HubName              string        `json:"hubName"`
+	SourceNamespaces     []string      `json:"sourceNamespaces"`
+	ExceptionNamespaces  []string      `json:"exceptionNamespaces"`
+	ExcludedNamespaces   []string      `json:"excludedNamespaces"`
+	ClusterAPINamespaces []string      `json:"clusterAPINamespaces"`
+	ArgoCDNamespace      string        `json:"argoCDNamespace"`
+	MaxTriggerKinds      int           `json:"maxTriggerKinds"`
+	Limits               engine.Limits `json:"limits"`
+}
+
+// DefaultSettings returns the settings of a hub with no flags.
+func DefaultSettings() Settings {
+	return Settings{
+		Namespace: DefaultNamespace, HubName: "hub", SourceNamespaces: []string{"fleetgen-sources"},
+		ExcludedNamespaces: []string{"kube-system", "kube-public", "kube-node-lease", "kyverno"},
+		MaxTriggerKinds:    64, Limits: engine.DefaultLimits(),
+	}
+}
+
+// Trust returns the reach of policies on the hub with that identity.
+func (s *Settings) Trust(hubID types.UID) *access.Trust {
+	return &access.Trust{
+		HubName: s.HubName, HubNamespace: s.Namespace, HubID: hubID, CredentialNamespaces: s.discoveryNamespaces(),
+		SourceNamespaces: s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
+	}
+}
+
+// Exceptions returns the namespaces whose exceptions count.
+func (s *Settings) Exceptions() []string {
+	if len(s.ExceptionNamespaces) == 0 {
+		return []string{s.Namespace}
+	}
+	return s.ExceptionNamespaces
+}
+
+func (s *Settings) discoveryNamespaces() []string {
+	return append(slices.Clone(s.ClusterAPINamespaces), strings.Fields(s.ArgoCDNamespace)...)
+}
+
+// A running hub publishes its Settings in this ConfigMap of its namespace. It never reads them back.
+const (
+	settingsConfigMap = "fleetgen-settings"
+	settingsEntry     = "settings.json"
+)
+
+func (s *Settings) publish(ctx context.Context, live client.Client) error {
+	encoded, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	published := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: settingsConfigMap}}
+	_, err = controllerutil.CreateOrUpdate(ctx, live, published, func() error {
+		published.Data = map[string]string{settingsEntry: string(encoded)}
+		return nil
+	})
+	return err
+}
+
+// ReadSettings returns the settings of the hub that runs, or last ran, in a namespace.
+func ReadSettings(ctx context.Context, hub client.Reader, namespace string) (*Settings, error) {
+	settings := DefaultSettings()
+	settings.Namespace = namespace
+	var published corev1.ConfigMap
+	err := hub.Get(ctx, client.ObjectKey{Namespace: namespace, Name: settingsConfigMap}, &published)
+	if err == nil {
+		err = json.Unmarshal([]byte(published.Data[settingsEntry]), &settings)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("has a hub run in namespace %s? Cannot read its settings: %w", namespace, err)
+	}
+	return &settings, nil
+}

@@ -1,0 +1,254 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/restmapper"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Explanation says where an object came from, and what each policy makes of it.
+type Explanation struct {
+	Member string `json:"member"`
+	Object string `json:"object"`
+	Exists bool   `json:"exists"`
+	// Origin is set for a downstream.
+	Origin   *Origin         `json:"origin,omitempty"`
+	Policies []PolicyVerdict `json:"policies"`
+}
+
+// Origin is where a downstream came from.
+type Origin struct {
+	Hub     string   `json:"hub"`
+	Policy  string   `json:"policy"`
+	Trigger string   `json:"trigger"`
+	Sources []string `json:"sources,omitempty"`
+	State   string   `json:"state"`
+}
+
+// PolicyVerdict is what one policy has to do with the object.
+type PolicyVerdict struct {
+	Policy   string   `json:"policy"`
+	Findings []string `json:"findings"`
+}
+
+// subject is the object in question.
+type subject struct {
+	resource engine.Resource
+	key      downstream.Key
+	// object is nil if it is missing, and marks unless it is a downstream.
+	object *unstructured.Unstructured
+	marks  *downstream.Marks
+}
+
+// Explain explains one object of a member. Its kind is given as to kubectl.
+func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind string, name types.NamespacedName) (*Explanation, error) {
+	m, err := h.connect(ctx, registered)
+	if err != nil {
+		return nil, fmt.Errorf("member %s: %w", registered.Name, err)
+	}
+	defer m.connection.Close()
+	about, err := m.find(ctx, kind, name)
+	if err != nil {
+		return nil, fmt.Errorf("member %s: %s", registered.Name, describe(err, false))
+	}
+	e := &Explanation{Member: m.Name, Object: about.key.String(), Exists: about.object != nil}
+	if about.marks != nil {
+		e.Origin = originOf(about.marks, m)
+	}
+	for i := range h.Policies {
+		findings, err := h.findings(ctx, m, &h.Policies[i], about, e.Origin)
+		if err != nil {
+			findings = append(findings, "cannot tell: "+describe(err, false))
+		}
+		e.Policies = append(e.Policies, PolicyVerdict{words.PolicyName(policy.ReferenceTo(&h.Policies[i])), findings})
+	}
+	return e, nil
+}
+
+func (m *member) find(ctx context.Context, kind string, name types.NamespacedName) (about subject, err error) {
+	served, err := discovery.NewDiscoveryClientForConfig(m.config)
+	if err != nil {
+		return about, err
+	}
+	cached := memory.NewMemCacheClient(served)
+	mapper := restmapper.NewShortcutExpander(restmapper.NewDeferredDiscoveryRESTMapper(cached), cached, nil)
+	gvk, err := mapper.KindFor(schema.ParseGroupResource(strings.ToLower(kind)).WithVersion(""))
+	if meta.IsNoMatchError(err) {
+		return about, fmt.Errorf("it has no kind %q", kind)
+	} else if err != nil {
+		return about, err
+	}
+	resource, err := m.connection.Discovery().ByKind(ctx, gvk)
+	if err != nil {
+		return about, err
+	}
+	if !resource.Namespaced {
+		name.Namespace = ""
+	}
+	about.resource = engine.Resource{GroupVersionResource: resource.GroupVersionResource, Kind: resource.Kind, Namespaced: resource.Namespaced}
+	about.key = downstream.Key{Resource: resource.GroupResource(), Name: name}
+	if about.object, err = request.Get(ctx, m.connection.Dynamic(""), resource.GroupVersionResource, name); about.object != nil {
+		about.marks = downstream.MarksOf(about.object)
+	}
+	return about, err
+}
+
+func originOf(marks *downstream.Marks, m *member) *Origin {
+	origin := &Origin{Hub: marks.Hub, Policy: marks.PolicyName(), Trigger: marks.Trigger.Key().String(), State: "synchronized"}
+	switch {
+	case marks.ClusterID != m.connection.ID():
+		origin.State = "restored from another cluster; it is never pruned"
+	case marks.OneShot:
+		origin.State = "generated once; it is neither repaired nor pruned"
+	case marks.Released:
+		origin.State = "released; it is neither repaired nor pruned"
+	}
+	if marks.Source != nil {
+		origin.Sources = []string{access.ReadOf(*marks.Source).String()}
+	}
+	return origin
+}
+
+func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, about subject, origin *Origin) (findings []string, err error) {
+	reference := policy.ReferenceTo(p)
+	assignment := h.Assignment(reference, m.Name)
+	findings, runs := standing(p, m.MemberCluster, assignment)
+	if !runs {
+		return findings, nil
+	}
+	r, err := h.revisions.Load(ctx, reference, assignment.Spec.Revision)
+	if err != nil {
+		return findings, err
+	}
+	s, err := newSurvey(ctx, h.view(m, reference, r), assignment)
+	if err != nil {
+		return findings, err
+	}
+	isTrigger := about.object != nil && ledger.Live(r.Policy.Operations(about.resource, ""))
+	if isTrigger {
+		findings = append(findings, "as a trigger, it "+s.judge(ctx, access.Trigger{Resource: about.resource, Object: about.object}).String())
+	}
+	if about.marks != nil && !s.Owner().SamePolicy(about.marks.Owner) && isTrigger {
+		return findings, nil
+	}
+	triggers, err := s.triggers(ctx)
+	produced := s.producers(ctx, triggers, about, origin)
+	if len(produced) == 0 && !isTrigger {
+		produced = []string{"no rule names this kind, and no trigger produces this object"}
+	}
+	return append(findings, produced...), err
+}
+
+// standing says what keeps a policy from running, or from running as it is written, in a member.
+func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *v1.PolicyAssignment) (findings []string, runs bool) {
+	if accepted := meta.FindStatusCondition(p.Status.Conditions, v1.ConditionAccepted); accepted != nil && accepted.Reason == v1.ReasonInvalid {
+		findings = append(findings, "its spec does not compile: "+accepted.Message)
+	}
+	selector, err := p.Spec.ClusterSelector.Selector()
+	switch {
+	case err == nil && !selector.Matches(labels.Set(registered.Labels)):
+		return append(findings, fmt.Sprintf("its clusterSelector (%s) does not select this member", selector)), false
+	case assignment == nil:
+		return append(findings, "it is not assigned to this member"), false
+	case assignment.Spec.Removal != "":
+		return append(findings, "it is leaving this member"), false
+	case assignment.Spec.Revision != p.Status.Revision:
+		findings = append(findings, "its rollout has not reached this member")
+	}
+	if p.Spec.Suspend || status.Suspended(registered) {
+		findings = append(findings, "it or the member is suspended, so nothing is written")
+	}
+	if health := status.Health(registered); health.Reason != v1.ReasonConnected {
+		findings = append(findings, "the hub is not connected to the member: "+health.Message)
+	}
+	return findings, assignment.Spec.Revision != ""
+}
+
+// producers tells of the triggers that produce the subject. If it is missing and none does, it tells of those in its
+// namespace, which are the likely ones.
+func (s *survey) producers(ctx context.Context, triggers []access.Trigger, about subject, origin *Origin) (findings []string) {
+	var nearby []string
+	for _, trigger := range triggers {
+		o := s.judge(ctx, trigger)
+		at := slices.IndexFunc(o.Objects, func(d engine.Desired) bool { return downstream.KeyOf(d) == about.key })
+		own := about.marks != nil && s.Owner().SamePolicy(about.marks.Owner) && about.marks.Trigger.Key() == o.trigger
+		if own {
+			for _, read := range o.Reads {
+				if source := read.String(); !slices.Contains(origin.Sources, source) {
+					origin.Sources = append(origin.Sources, source)
+				}
+			}
+		}
+		namespace := about.key.Name.Namespace
+		switch text := "trigger " + o.trigger.String() + " "; {
+		case at >= 0 && o.idle == "":
+			findings = append(findings, text+"produces it"+s.obstacle(ctx, o, o.Objects[at], about))
+		case at >= 0 || own:
+			findings = append(findings, text+o.String())
+		case about.object == nil && (o.trigger.Name.Namespace == namespace || o.trigger.Name.Name == namespace || trigger.Object == nil):
+			nearby = append(nearby, text+o.String())
+		}
+	}
+	if len(findings) == 0 {
+		findings = nearby
+	}
+	const shown = 5
+	if len(findings) > shown {
+		findings = append(findings[:shown], fmt.Sprintf("and %d more triggers", len(findings)-shown))
+	}
+	return findings
+}
+
+// obstacle says what, if anything, keeps an object from being as a trigger wants it.
+func (s *survey) obstacle(ctx context.Context, o outcome, desired engine.Desired, about subject) string {
+	live, err := s.existing(ctx, desired)
+	if err == nil {
+		_, err = downstream.NewWriter(s.Client(), downstream.RulesOf(s.Revision.Spec)).DryRun().Sync(ctx, downstream.Mark(desired, o.Marks), live, downstream.Memory{})
+	}
+	switch {
+	case err != nil:
+		return ", but: " + describe(err, o.Sensitive)
+	case about.object == nil:
+		return ", and nothing stands in the way: it is yet to be written"
+	}
+	return ""
+}
+
+// String completes a sentence that begins with the trigger.
+func (o outcome) String() string {
+	var objects []string
+	for _, desired := range o.Objects {
+		objects = append(objects, downstream.KeyOf(desired).String())
+	}
+	switch {
+	case o.err != nil:
+		return "fails: " + describe(o.err, o.Sensitive)
+	case o.idle != "":
+		return o.idle
+	case o.WaitsFor != "":
+		return "waits for " + o.WaitsFor
+	case len(objects) == 0:
+		return "matches, and generates nothing"
+	}
+	return "generates " + words.Few(objects)
+}

@@ -1,0 +1,119 @@
+// Package inspect says what a policy does in a member, or would do. It uses the controller's engine, view and writer on
+// live reads and dry runs, and stores nothing.
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+)
+
+// Hub is a hub cluster, as it was when it was opened.
+type Hub struct {
+	*report.Snapshot
+	// Credentials says which members' Secrets may be used here.
+	Credentials clusters.Credentials
+	// Direct, if set, reaches the one member in question in place of its Secret.
+	Direct *rest.Config
+
+	client     client.Client
+	connection *clusters.Connection
+	settings   *app.Settings
+	trust      *access.Trust
+	revisions  *revision.Store
+	exceptions []*exception.Exception
+}
+
+// Open reads the hub that runs in a namespace. The caller must Close it.
+func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string) (h *Hub, err error) {
+	h = &Hub{client: c}
+	if h.Snapshot, err = report.Read(ctx, c); err != nil {
+		return nil, err
+	}
+	if h.settings, err = app.ReadSettings(ctx, c, namespace); err != nil {
+		return nil, err
+	}
+	exceptions, err := report.ListServed[v1.PolicyException](ctx, c, v1.KindPolicyException)
+	if err != nil {
+		return nil, err
+	}
+	for i := range exceptions {
+		if compiled, err := exception.Compile(&exceptions[i], h.settings.Exceptions(), h.settings.Limits); err == nil { // as in the hub
+			h.exceptions = append(h.exceptions, compiled)
+		}
+	}
+	if h.connection, err = clusters.Connect(ctx, config); err != nil {
+		return nil, err
+	}
+	h.trust = h.settings.Trust(h.connection.ID())
+	h.revisions = &revision.Store{Client: c, Namespace: namespace, Limits: h.settings.Limits}
+	return h, nil
+}
+
+// Close closes the connection.
+func (h *Hub) Close() { h.connection.Close() }
+
+// member is a connected member.
+type member struct {
+	*v1.MemberCluster
+	config     *rest.Config
+	connection *clusters.Connection
+}
+
+func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *member, err error) {
+	m = &member{MemberCluster: registered, config: h.Direct}
+	if m.config == nil {
+		secret, err := fleet.ReadSecret(ctx, h.client, h.trust, registered)
+		if err != nil {
+			return nil, err
+		}
+		if m.config, err = fleet.ParseSecret(h.Credentials, registered, secret); err != nil {
+			return nil, err
+		}
+	}
+	if m.connection, err = clusters.Connect(ctx, m.config); err != nil {
+		return nil, errors.New(describe(err, false))
+	}
+	if id := string(m.connection.ID()); id != registered.Status.ClusterID {
+		m.connection.Close()
+		return nil, fmt.Errorf("the cluster that answers has the ID %s, but the hub knows the member as %q", id, registered.Status.ClusterID)
+	}
+	return m, nil
+}
+
+func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *access.View {
+	exceptions, _ := exception.InForce(h.exceptions, policy, m.Labels, h.connection.Clock().Now())
+	return &access.View{
+		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: fleet.ClusterOf(m.MemberCluster, m.Status.KubernetesVersion),
+		Policy: policy, Revision: r, Exceptions: exceptions,
+		RandomKey: func(ctx context.Context) ([]byte, error) {
+			key, err := app.ReadRandomKey(ctx, h.client, h.settings.Namespace)
+			if apierrors.IsNotFound(err) {
+				return []byte("a key that the hub has yet to make"), nil
+			}
+			return key, err
+		},
+	}
+}
+
+// describe is the only way from an error to the screen.
+func describe(err error, sensitive bool) string {
+	if failed := request.Cause(err); failed != nil {
+		return failed.Explain(sensitive)
+	}
+	return err.Error()
+}

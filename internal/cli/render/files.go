@@ -1,0 +1,151 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/google/uuid"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// stored is an object from a file, as an API server would hold it.
+type stored struct {
+	access.Trigger
+	key    downstream.Key
+	origin string
+}
+
+// cluster is the objects of the member or of the hub.
+type cluster map[downstream.Key]stored
+
+// load stores documents in the cluster of that name. Namespaced ones that name no namespace go into the given one.
+func load(ctx context.Context, name string, documents []manifest.Document, table *kinds.Table, namespace string) (cluster, error) {
+	c := cluster{}
+	for _, document := range documents {
+		object := document.Object.DeepCopy()
+		resource, err := table.ByKind(ctx, object.GroupVersionKind())
+		if err = cmp.Or(err, checkMetadata(document)); err != nil {
+			return nil, fmt.Errorf("%s: %w", document.Origin, err)
+		}
+		if object.SetNamespace(cmp.Or(object.GetNamespace(), namespace)); !resource.Namespaced {
+			object.SetNamespace("")
+		}
+		key := downstream.Key{Resource: resource.GroupResource(), Name: downstream.NameOf(object)}
+		if first, found := c[key]; found {
+			return nil, fmt.Errorf("%s: %s is already in %s", document.Origin, key, first.origin)
+		}
+		if err := complete(name, key, object); err != nil {
+			return nil, fmt.Errorf("%s: %w", document.Origin, err)
+		}
+		served := engine.Resource{GroupVersionResource: resource.GroupVersionResource, Kind: resource.Kind, Namespaced: resource.Namespaced}
+		c[key] = stored{access.Trigger{Resource: served, Object: object}, key, document.Origin}
+	}
+	return c, nil
+}
+
+// checkMetadata refuses what would otherwise be read as absent, such as all labels if one is an unquoted true.
+func checkMetadata(document manifest.Document) error {
+	_, err := manifest.Decode[metav1.PartialObjectMetadata](manifest.Document{
+		Object: &unstructured.Unstructured{Object: map[string]any{"metadata": document.Object.Object["metadata"]}},
+		Origin: document.Object.GetKind(),
+	})
+	if err == nil && document.Object.GetName() == "" {
+		return fmt.Errorf("the %s has no metadata.name", document.Object.GetKind())
+	}
+	return err
+}
+
+// complete fills in what the API server would, and always alike.
+func complete(cluster string, key downstream.Key, object *unstructured.Unstructured) error {
+	object.SetUID(cmp.Or(object.GetUID(), types.UID(uuid.NewSHA1(uuid.Nil, []byte(cluster+" "+key.String())).String())))
+	object.SetResourceVersion(cmp.Or(object.GetResourceVersion(), "1"))
+	if key.Resource == access.Namespaces.GroupResource() {
+		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{corev1.LabelMetadataName: key.Name.Name}))
+	}
+	if !access.IsSecret(key.Resource) {
+		return nil
+	}
+	texts, _ := object.Object["stringData"].(map[string]any)
+	data, _ := object.Object["data"].(map[string]any)
+	if data == nil && len(texts) > 0 {
+		data = map[string]any{}
+		object.Object["data"] = data
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		text, ok := texts[name].(string)
+		if !ok {
+			return fmt.Errorf("stringData.%s must be a string; quote it", name)
+		}
+		data[name] = base64.StdEncoding.EncodeToString([]byte(text))
+	}
+	delete(object.Object, "stringData")
+	if object.Object["type"] == nil {
+		object.Object["type"] = string(corev1.SecretTypeOpaque)
+	}
+	return nil
+}
+
+// oldestFirst is the order in which triggers win an object.
+func (c cluster) oldestFirst() []stored {
+	return slices.SortedFunc(maps.Values(c), func(a, b stored) int {
+		return cmp.Or(
+			a.Object.GetCreationTimestamp().Compare(b.Object.GetCreationTimestamp().Time),
+			cmp.Compare(a.key.String(), b.key.String()),
+		)
+	})
+}
+
+// namespace assumes a bare Namespace where the files have none.
+func (c cluster) namespace(name string) *unstructured.Unstructured {
+	key := downstream.Key{Resource: access.Namespaces.GroupResource(), Name: types.NamespacedName{Name: name}}
+	if found, ok := c[key]; ok {
+		return found.Object
+	}
+	bare := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name}}}
+	_ = complete("member", key, bare) // only a Secret can fail
+	return bare
+}
+
+// files is a access.Source.
+type files struct{ member, hub cluster }
+
+func (f files) Namespace(_ context.Context, name string) (*unstructured.Unstructured, error) {
+	return f.member.namespace(name), nil
+}
+
+func (f files) Read(_ context.Context, read engine.Read) (found []*unstructured.Unstructured, err error) {
+	c, resource := f.member, read.Resource.GroupResource()
+	if read.Hub {
+		c = f.hub
+	}
+	if read.Subresource == "scale" {
+		return nil, fmt.Errorf("only an API server can give the scale of %s; read the object itself", read)
+	}
+	if read.Name != "" {
+		return access.AsList(c[downstream.Key{Resource: resource, Name: downstream.NameOfRead(read)}].Object, nil)
+	}
+	selector, err := labels.Parse(read.Selector)
+	if err != nil {
+		return nil, err
+	}
+	for key, s := range c {
+		if key.Resource == resource && (read.Namespace == "" || read.Namespace == key.Name.Namespace) && selector.Matches(labels.Set(s.Object.GetLabels())) {
+			found = append(found, s.Object)
+		}
+	}
+	return found, nil
+}

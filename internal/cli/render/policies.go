@@ -1,0 +1,83 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+// compiled is a policy that the hub would accept.
+type compiled struct {
+	*policy.Checked
+	reference v1.PolicyReference
+	origin    string
+}
+
+func (c *compiled) String() string {
+	return "policy " + words.PolicyName(c.reference)
+}
+
+// compile fills in the policies and exceptions, and returns all that is wrong with them.
+func (r *run) compile() error {
+	var problems []error
+	for _, document := range r.Policies {
+		document.Object = document.Object.DeepCopy()
+		document.Object.SetNamespace(cmp.Or(document.Object.GetNamespace(), r.Namespace))
+		switch kind := document.Object.GroupVersionKind(); {
+		case kind == kinds.Definition:
+		case kinds.BuiltIn(kind.GroupVersion()):
+			r.note("%s: passed over, since a %s is no policy; give triggers and sources with --objects", document.Origin, kind.Kind)
+		case kind.Kind == v1.KindPolicyException:
+			problems = append(problems, r.addException(document))
+		default:
+			problems = append(problems, r.addPolicy(document))
+		}
+	}
+	if err := errors.Join(problems...); err != nil || len(r.policies) > 0 {
+		return err
+	}
+	return errors.New("the files given with -f hold no policy")
+}
+
+func (r *run) addPolicy(document manifest.Document) error {
+	object, err := manifest.Policy(document)
+	if err != nil {
+		return err
+	}
+	c := &compiled{reference: policy.ReferenceTo(object), origin: document.Origin}
+	for _, other := range r.policies {
+		if other.reference == c.reference {
+			return fmt.Errorf("%s: %s is already in %s", c.origin, c, other.origin)
+		}
+	}
+	c.Checked, err = policy.Check(object, func() (*access.Revision, error) {
+		return revision.Compile(c.reference, &object.Spec, r.Settings.Limits)
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %s: %w", c.origin, c, err)
+	}
+	r.policies = append(r.policies, c)
+	return nil
+}
+
+func (r *run) addException(document manifest.Document) error {
+	object, err := manifest.Exception(document)
+	if err != nil {
+		return err
+	}
+	e, err := exception.Compile(object, []string{"*"}, r.Settings.Limits)
+	if err != nil {
+		return fmt.Errorf("%s: exception %s: %w", document.Origin, object.Name, err)
+	}
+	r.exceptions = append(r.exceptions, e)
+	return nil
+}

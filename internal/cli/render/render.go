@@ -1,0 +1,195 @@
+// Package render evaluates policies against objects from files, as the hub would in a member that held them.
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Input is all that a rendering depends on.
+type Input struct {
+	// Policies may hold exceptions and CRDs too.
+	Policies []manifest.Document
+	// Objects are the member's, and HubObjects the hub's.
+	Objects, HubObjects []manifest.Document
+	// Namespace is that of the namespaced objects and policies that name none.
+	Namespace string
+	// Cluster gets its ID from the namespace kube-system. Without labels it is selected by every policy.
+	Cluster  engine.Cluster
+	Settings app.Settings
+	// Deleted evaluates each trigger as if it had just been deleted.
+	Deleted bool
+}
+
+// Output is what the policies want.
+type Output struct {
+	// Objects carry no marks, and their order does not depend on that of the input.
+	Objects []*unstructured.Unstructured
+	// Problems are what the hub would report in a policy's status. Objects then lacks something.
+	Problems []error
+	// Notes explain output that may surprise.
+	Notes []string
+}
+
+type run struct {
+	Input
+	Output     Output
+	policies   []*compiled
+	exceptions []*exception.Exception
+	table      *kinds.Table
+	files      files
+	claims     map[downstream.Key]claim
+}
+
+// claim is an object, and who wanted it first.
+type claim struct {
+	object  *unstructured.Unstructured
+	policy  *compiled
+	trigger string
+}
+
+// Render fails only on input that it cannot use.
+func Render(ctx context.Context, in Input) (*Output, error) {
+	r := &run{Input: in, claims: map[downstream.Key]claim{}}
+	if err := errors.Join(r.compile(), r.load(ctx)); err != nil {
+		return nil, err
+	}
+	r.Cluster.ID = string(r.files.member.namespace(metav1.NamespaceSystem).GetUID())
+	for _, policy := range r.policies {
+		if len(r.Cluster.Labels) > 0 && !policy.Selector.Matches(labels.Set(r.Cluster.Labels)) {
+			r.note("%s does not run: its clusterSelector %q does not select the labels %q", policy, policy.Selector, labels.Set(r.Cluster.Labels))
+			continue
+		}
+		r.render(ctx, policy)
+	}
+	for _, c := range r.claims {
+		r.Output.Objects = append(r.Output.Objects, c.object)
+	}
+	// Cluster-scoped objects come first, and so Namespaces and CRDs before what needs them.
+	slices.SortFunc(r.Output.Objects, func(a, b *unstructured.Unstructured) int {
+		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetKind(), b.GetKind()),
+			cmp.Compare(a.GetName(), b.GetName()), cmp.Compare(a.GetAPIVersion(), b.GetAPIVersion()))
+	})
+	return &r.Output, ctx.Err()
+}
+
+func (r *run) load(ctx context.Context) (err error) {
+	objects := slices.Concat(r.Objects, r.HubObjects)
+	if r.table, err = kinds.NewTable(slices.Concat(r.Policies, objects)); err != nil {
+		return err
+	}
+	// One object with a namespace shows that its kind is namespaced, so those go first.
+	slices.SortFunc(objects, func(a, b manifest.Document) int { return cmp.Compare(b.Object.GetNamespace(), a.Object.GetNamespace()) })
+	for _, document := range objects {
+		r.table.Learn(document.Object)
+	}
+	if r.files.member, err = load(ctx, "member", r.Objects, r.table, r.Namespace); err != nil {
+		return err
+	}
+	r.files.hub, err = load(ctx, "hub", r.HubObjects, r.table, r.Namespace)
+	return err
+}
+
+func (r *run) render(ctx context.Context, policy *compiled) {
+	v := &access.View{
+		Trust: r.Settings.Trust(""), Cluster: r.Cluster, Policy: policy.reference, Revision: policy.Revision,
+		Offline:   &access.Offline{MemberID: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), Kinds: r.table},
+		RandomKey: func(context.Context) ([]byte, error) { return []byte("hub render"), nil },
+	}
+	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
+	if policy.Revision.Spec.OncePerCluster {
+		r.serve(ctx, v, policy, "cluster "+r.Cluster.Name, access.Trigger{})
+		return
+	}
+	triggerKinds := v.TriggerKinds(ctx)
+	if err := errors.Join(triggerKinds.Problems...); errors.Is(err, access.ErrTooManyKinds) {
+		r.fail("%s: %w", policy, err)
+		return
+	}
+	matched, skipped := false, []string{}
+	for _, s := range r.files.member.oldestFirst() {
+		if !slices.ContainsFunc(triggerKinds.Resources, func(k engine.Resource) bool { return k.GroupResource() == s.key.Resource }) {
+			continue
+		}
+		s.Deleted = r.Deleted
+		if why := r.serve(ctx, v, policy, s.key.String(), s.Trigger); why != "" {
+			skipped = append(skipped, fmt.Sprintf("%s: %s", s.key, why))
+		} else {
+			matched = true
+		}
+	}
+	if !matched {
+		r.explain(policy, triggerKinds, skipped)
+	}
+}
+
+// explain says why a policy matched nothing.
+func (r *run) explain(policy *compiled, triggerKinds access.TriggerKinds, skipped []string) {
+	text := "no object of a kind that its rules name was given with --objects"
+	if len(skipped) > 0 {
+		text = skipped[0]
+	}
+	if len(skipped) > 1 {
+		text += fmt.Sprintf(" (and %d more)", len(skipped)-1)
+	}
+	for _, problem := range triggerKinds.Problems {
+		text += fmt.Sprintf("; as far as the files show, %s", problem)
+	}
+	r.note("%s matches nothing: %s", policy, text)
+}
+
+// serve evaluates a policy for one trigger, and says why not if that does not match.
+func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, name string, trigger access.Trigger) (skipped string) {
+	e, err := v.Evaluate(ctx, trigger, r.files)
+	for _, exception := range slices.Sorted(maps.Keys(e.ExceptionErrors)) {
+		r.fail("%s, trigger %s: exception %s: %w", policy, name, exception, e.ExceptionErrors[exception])
+	}
+	switch {
+	case err != nil && len(e.Missing) > 0 && !e.Sensitive:
+		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, e.Missing[len(e.Missing)-1])
+	case err != nil:
+		r.fail("%s, trigger %s: %w", policy, name, err)
+	case e.WaitsFor != "":
+		r.fail("%s, trigger %s: waits for a source that is not in the files: %s", policy, name, e.WaitsFor)
+	case e.ExemptBy != "":
+		r.note("%s, trigger %s: exempt by exception %s", policy, name, e.ExemptBy)
+	}
+	for _, desired := range e.Objects {
+		key := downstream.KeyOf(desired)
+		switch first, taken := r.claims[key]; {
+		case !taken:
+			r.claims[key] = claim{desired.Object, policy, name}
+		case first.policy != policy:
+			r.fail("%s, trigger %s: %s belongs to %s", policy, name, key, first.policy)
+		case !reflect.DeepEqual(first.object, desired.Object):
+			r.fail("%s, trigger %s: disagrees on %s with trigger %s, whose version is printed", policy, name, key, first.trigger)
+		}
+	}
+	return e.Skipped
+}
+
+func (r *run) note(format string, args ...any) {
+	r.Output.Notes = append(r.Output.Notes, fmt.Sprintf(format, args...))
+}
+
+func (r *run) fail(format string, args ...any) {
+	r.Output.Problems = append(r.Output.Problems, fmt.Errorf(format, args...))
+}

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+// Status is policies and members, failures first.
+type Status struct {
+	Policies []PolicyStatus `json:"policies"`
+	Members  []MemberStatus `json:"members"`
+}
+
+// State is a Ready condition.
+type State struct {
+	Ready   bool   `json:"ready"`
+	Reason  string `json:"reason"`
+	Message string `json:"message,omitempty"`
+}
+
+// PolicyStatus is one policy over all members.
+type PolicyStatus struct {
+	Name  string `json:"name"`
+	Group string `json:"group"`
+	State
+	Members       int32             `json:"members"`
+	ReadyMembers  int32             `json:"readyMembers"`
+	Downstreams   int32             `json:"downstreams"`
+	HeldDeletions int32             `json:"heldDeletions,omitempty"`
+	Rollout       *v1.RolloutStatus `json:"rollout,omitempty"`
+}
+
+// MemberStatus is one member, and each policy in it.
+type MemberStatus struct {
+	Name string `json:"name"`
+	State
+	Version     string             `json:"version,omitempty"`
+	Assignments []AssignmentStatus `json:"assignments,omitempty"`
+}
+
+// AssignmentStatus is one policy in one member.
+type AssignmentStatus struct {
+	Policy string `json:"policy"`
+	Group  string `json:"group"`
+	State
+	v1.Counts
+	Revision string            `json:"revision,omitempty"`
+	Problems []v1.Problem      `json:"problems,omitempty"`
+	Held     *v1.HeldDeletions `json:"held,omitempty"`
+}
+
+// reasonAwaitingWave is shown for a member that does well on an earlier revision.
+const reasonAwaitingWave = "AwaitingWave"
+
+// The ranks of a State, worst first.
+const (
+	failing = iota
+	pending
+	fine
+)
+
+func (s State) rank() int {
+	switch {
+	case s.Ready:
+		return fine
+	case slices.Contains([]string{v1.ReasonProgressing, v1.ReasonSuspended, v1.ReasonConnecting, v1.ReasonRemoved, reasonAwaitingWave}, s.Reason):
+		return pending
+	}
+	return failing
+}
+
+func (m MemberStatus) worst() int {
+	worst := m.rank()
+	for _, a := range m.Assignments {
+		worst = min(worst, a.rank())
+	}
+	return worst
+}
+
+func stateOf(ready metav1.Condition) State {
+	return State{ready.Status == metav1.ConditionTrue, cmp.Or(ready.Reason, v1.ReasonProgressing), cmp.Or(ready.Message, "the hub has not reported on this yet")}
+}
+
+// Status sums the snapshot up. If only is not nil, it covers just that policy and its members.
+func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
+	policies := s.Policies
+	if only != nil {
+		policies = []v1.GeneratingPolicy{*only}
+	}
+	all := Status{Policies: []PolicyStatus{}, Members: []MemberStatus{}}
+	for i := range policies {
+		p, reference := &policies[i], policy.ReferenceTo(&policies[i])
+		all.Policies = append(all.Policies, PolicyStatus{
+			Name: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(p.Status.Conditions, p, v1.ConditionReady)),
+			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams,
+			HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
+		})
+	}
+	for i := range s.Members {
+		if m := s.memberStatus(&s.Members[i], policies); only == nil || len(m.Assignments) > 0 {
+			all.Members = append(all.Members, m)
+		}
+	}
+	slices.SortFunc(all.Policies, func(a, b PolicyStatus) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(all.Members, func(a, b MemberStatus) int { return cmp.Or(a.worst()-b.worst(), cmp.Compare(a.Name, b.Name)) })
+	return all
+}
+
+func (s *Snapshot) memberStatus(member *v1.MemberCluster, policies []v1.GeneratingPolicy) MemberStatus {
+	m := MemberStatus{Name: member.Name, State: stateOf(status.Health(member)), Version: member.Status.KubernetesVersion}
+	connected := m.Ready
+	if credentials := status.Current(member.Status.Conditions, member, v1.ConditionCredentialsValid); connected && credentials.Status == metav1.ConditionFalse {
+		m.State = State{Reason: credentials.Reason, Message: "still connected on earlier credentials; " + credentials.Message}
+	} else if connected && status.Suspended(member) {
+		m.State = State{Reason: v1.ReasonSuspended, Message: "nothing is written"}
+	}
+	for i := range policies {
+		reference := policy.ReferenceTo(&policies[i])
+		a := s.Assignment(reference, member.Name)
+		if a == nil {
+			continue
+		}
+		one := AssignmentStatus{
+			Policy: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
+			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: a.Status.Held,
+		}
+		switch {
+		case !connected && m.Reason != v1.ReasonConnecting:
+			one.State, one.Problems = State{Reason: v1.ReasonMemberNotReady, Message: m.Message}, nil
+		case a.Spec.Revision != policies[i].Status.Revision && (one.Ready || a.Spec.Revision == ""):
+			one.State = State{Reason: reasonAwaitingWave, Message: "the rollout has not reached it"}
+		}
+		m.Assignments = append(m.Assignments, one)
+	}
+	return m
+}
+
+// Failing reports whether any policy or member has a problem.
+func (s Status) Failing() bool {
+	return len(s.Policies) > 0 && s.Policies[0].rank() == failing || len(s.Members) > 0 && s.Members[0].worst() == failing
+}

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+const (
+	// membersShown keeps a large fleet to one screen, since failures come first.
+	membersShown = 20
+	// With more policies than this, the matrix has numbers for headings and signs for cells.
+	widePolicies = 5
+	maxCell      = 110
+)
+
+// Style says how to show a Status.
+type Style struct {
+	// Paint colours text by its kind: "bad", "busy" or "good". All results must gain the same length.
+	Paint func(kind, text string) string
+	// All shows every member.
+	All bool
+}
+
+func (style Style) state(s State, text string) string {
+	return style.Paint([]string{failing: "bad", pending: "busy", fine: "good"}[s.rank()], text)
+}
+
+func (s State) word() string {
+	if s.Ready {
+		return "Ready"
+	}
+	return s.Reason
+}
+
+// table aligns rows of cells.
+func table(out *strings.Builder, rows [][]string) {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+	}
+	_ = w.Flush() // a Builder does not fail
+}
+
+func oneLine(message string) string {
+	return words.Clip(strings.Join(strings.Fields(message), " "), maxCell)
+}
+
+// Overview shows the policies, and then members by policies.
+func (s Status) Overview(style Style) string {
+	var out strings.Builder
+	plain, wide := func(text string) string { return style.Paint("", text) }, len(s.Policies) <= widePolicies
+	rows, heading := [][]string{{"#", "POLICY", plain("STATE"), "MEMBERS", "DOWNSTREAMS", "MESSAGE"}}, []string{"MEMBER", plain("STATE")}
+	for i, p := range s.Policies {
+		rows = append(rows, []string{fmt.Sprint(i + 1), p.Name, style.state(p.State, p.word()), fmt.Sprintf("%d/%d", p.ReadyMembers, p.Members), fmt.Sprint(p.Downstreams), oneLine(p.Message)})
+		heading = append(heading, plain(map[bool]string{true: p.Name, false: fmt.Sprint(i + 1)}[wide]))
+	}
+	if len(s.Policies) == 0 {
+		rows = [][]string{{"No policies."}}
+	}
+	table(&out, rows)
+	out.WriteString("\n")
+
+	rows = [][]string{heading}
+	for _, m := range s.shown(style) {
+		row := []string{m.Name, style.state(m.State, m.word())}
+		for _, p := range s.Policies {
+			cell := plain("-")
+			if i := slices.IndexFunc(m.Assignments, func(a AssignmentStatus) bool { return a.Policy == p.Name && a.Group == p.Group }); i >= 0 {
+				a := m.Assignments[i]
+				cell = style.state(a.State, map[bool]string{true: a.word(), false: []string{failing: "X", pending: "~", fine: "."}[a.rank()]}[wide])
+			}
+			row = append(row, cell)
+		}
+		if m.rank() == failing {
+			row = append(row, oneLine(m.Message))
+		}
+		rows = append(rows, row)
+	}
+	if len(s.Members) == 0 {
+		return out.String() + "No members. Add one with `hub join`.\n"
+	}
+	table(&out, rows)
+	if !wide {
+		out.WriteString("\nX failing   ~ pending   . Ready   - not selected\n")
+	}
+	return out.String() + s.rest(style)
+}
+
+func (s Status) shown(style Style) []MemberStatus {
+	if style.All {
+		return s.Members
+	}
+	return s.Members[:min(len(s.Members), membersShown)]
+}
+
+func (s Status) rest(style Style) string {
+	var counts [fine + 1]int
+	hidden := s.Members[len(s.shown(style)):]
+	for _, m := range hidden {
+		counts[m.worst()]++
+	}
+	if len(hidden) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("and %d more members: %d failing, %d pending, %d Ready (--all shows them)\n", len(hidden), counts[failing], counts[pending], counts[fine])
+}
+
+// Detail shows the one policy of a Status with its rollout, errors and held deletions.
+func (s Status) Detail(style Style) string {
+	var out, trouble strings.Builder
+	p := s.Policies[0]
+	fmt.Fprintf(&out, "%s: %s, %s\n", p.Name, style.state(p.State, p.word()), p.Message)
+	if r := p.Rollout; r != nil {
+		fmt.Fprintf(&out, "Rollout: wave %s, %d of %d members updated, %d failed; waiting for %s\n", r.Wave, r.UpdatedMembers, p.Members, r.FailedMembers, r.WaitingFor)
+	}
+	rows := [][]string{{"MEMBER", style.Paint("", "STATE"), "TRIGGERS", "FAILED", "WAITING", "DOWNSTREAMS", "REVISION"}}
+	for _, m := range s.shown(style) {
+		a := m.Assignments[0]
+		rows = append(rows, []string{
+			m.Name, style.state(a.State, a.word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), fmt.Sprint(a.Downstreams), a.Revision,
+		})
+		if len(a.Problems) == 0 && a.rank() == failing {
+			a.Problems = []v1.Problem{{Reason: a.Reason, Message: a.Message}}
+		}
+		for _, problem := range a.Problems {
+			fmt.Fprintf(&trouble, "%s: %s: %s\n", m.Name, style.Paint("bad", problem.Reason), problem)
+		}
+		trouble.WriteString(Held(m.Name, a.Held))
+	}
+	out.WriteString("\n")
+	table(&out, rows)
+	out.WriteString(s.rest(style))
+	if trouble.Len() > 0 {
+		out.WriteString("\n" + trouble.String())
+	}
+	return out.String()
+}
+
+// Held lists a member's held deletions, one on a line, under their cause.
+func Held(member string, held *v1.HeldDeletions) string {
+	if held == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%s: %d deletions, held because %s\n", member, held.Count, held.Cause)
+	for _, object := range held.Objects {
+		text += "  " + object + "\n"
+	}
+	if more := int(held.Count) - len(held.Objects); more > 0 {
+		text += fmt.Sprintf("  and %d more\n", more)
+	}
+	return text
+}

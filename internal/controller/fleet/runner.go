@@ -1,0 +1,181 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
+	"github.com/fleetgen/fleetgen/internal/member"
+	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// runner is one member in this process. Only that member's Reconcile uses it, but for the atomic fields, which metrics read.
+type runner struct {
+	*Fleet
+	name string
+	uid  types.UID
+
+	// prober is nil while the member has no Secret.
+	prober     *clusters.Member
+	stopProber context.CancelFunc
+	// offered identifies the version of the Secret that was last read, and refused says what is wrong with it.
+	offered       string
+	refused       error
+	secretChanged time.Time
+
+	connection  *clusters.Connection
+	loop        atomic.Pointer[member.Loop]
+	stopLoop    context.CancelFunc
+	assignments map[types.UID]*assignment
+	ready       atomic.Bool
+}
+
+func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (ctrl.Result, error) {
+	if err := r.readCredentials(ctx, registered); err != nil {
+		return ctrl.Result{}, err
+	}
+	var state clusters.State
+	if r.prober != nil {
+		state = r.prober.State()
+	}
+	usable, err := r.reportHealth(ctx, registered, state)
+	if !usable || state.Connection != r.connection {
+		r.halt()
+	}
+	if !usable {
+		return ctrl.Result{}, err
+	}
+	if r.connection == nil {
+		var loopCtx context.Context
+		loopCtx, r.stopLoop = context.WithCancel(ctrl.LoggerInto(r.ctx, ctrl.LoggerFrom(r.ctx).WithValues("member", r.name)))
+		r.connection = state.Connection
+		r.loop.Store(r.Hub.NewLoop(loopCtx, access.Connected(state.Connection)))
+	}
+	r.loop.Load().SetReachable(state.Err == nil)
+	wait, failure := r.assign(ctx, registered, state)
+	if err := errors.Join(err, failure); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: wait}, nil
+}
+
+// readCredentials offers each new version of the Secret to the prober. A broken one leaves a working connection alone;
+// taking the Secret away ends it.
+func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberCluster) error {
+	secret, err := ReadSecret(ctx, r.Client, r.Trust, registered)
+	if _, refused := errors.AsType[refusal](err); refused {
+		r.stop()
+		r.refused = err
+		return nil
+	} else if err != nil {
+		return err
+	}
+	version := string(secret.UID) + secret.ResourceVersion + string(registered.Spec.SecretRef.Format)
+	if version == r.offered {
+		return nil
+	}
+	if r.prober == nil {
+		var proberCtx context.Context
+		proberCtx, r.stopProber = context.WithCancel(r.ctx)
+		r.prober = clusters.NewMember(proberCtx, func() { r.queue.Add(r.name) })
+	}
+	config, err := ParseSecret(r.Credentials, registered, secret)
+	r.prober.Offer(config)
+	r.offered, r.refused, r.secretChanged = version, err, edits.LastChange(secret)
+	return nil
+}
+
+// assign hands the loop the member's assignments. It returns the time until an exception expires, or 0.
+func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state clusters.State) (wait time.Duration, err error) {
+	var list v1.PolicyAssignmentList
+	if err := r.Client.List(ctx, &list, client.MatchingFields{byMember: r.name}); err != nil {
+		return 0, err
+	}
+	exceptions, err := r.Exceptions.All(ctx)
+	if err != nil {
+		return 0, err
+	}
+	present := map[types.UID]bool{}
+	for i := range list.Items {
+		present[list.Items[i].UID] = true
+	}
+	for uid, a := range r.assignments { // first, as one of the same policy may be about to start
+		if !present[uid] {
+			a.deleted.Store(true)
+			a.stop()
+			delete(r.assignments, uid)
+		}
+	}
+	for i := range list.Items {
+		stored := &list.Items[i]
+		if stored.Spec.Revision == "" {
+			continue
+		}
+		revision, failure := r.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)
+		if r.assignments[stored.UID] == nil {
+			r.assignments[stored.UID] = r.newAssignment(stored)
+		}
+		a := r.assignments[stored.UID]
+		if failure != nil {
+			err = errors.Join(err, a.lacks(stored, failure))
+			continue
+		}
+		config := member.Config{
+			Generation: stored.Generation, Revision: revision, Removal: stored.Spec.Removal, Approved: stored.Spec.Approved,
+			Cluster:   ClusterOf(registered, state.Version),
+			Suspended: stored.Spec.Suspend || status.Suspended(registered),
+		}
+		var left time.Duration
+		if config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registered.Labels, r.Now()); left > 0 && (wait == 0 || left < wait) {
+			wait = left
+		}
+		a.run(r.loop.Load(), registered, stored, config)
+	}
+	return wait, err
+}
+
+// ClusterOf returns a member as CEL sees it.
+func ClusterOf(registered *v1.MemberCluster, version string) engine.Cluster {
+	annotations := map[string]string{}
+	for key, value := range registered.Annotations {
+		if key != v1.AnnotationRegistration && key != corev1.LastAppliedConfigAnnotation {
+			annotations[key] = value
+		}
+	}
+	return engine.Cluster{
+		Name: registered.Name, ID: registered.Status.ClusterID, KubernetesVersion: version, Labels: registered.Labels, Annotations: annotations,
+	}
+}
+
+// halt ends all work in the member. The assignments keep their state for the next connection.
+func (r *runner) halt() {
+	if r.connection == nil {
+		return
+	}
+	r.stopLoop()
+	for _, a := range r.assignments {
+		a.stop()
+	}
+	r.connection = nil
+	r.loop.Store(nil)
+}
+
+func (r *runner) stop() {
+	r.halt()
+	if r.prober != nil {
+		r.stopProber()
+		r.prober, r.offered = nil, ""
+	}
+}

@@ -1,0 +1,118 @@
+// Package registration turns labelled Secrets, Cluster API Clusters and Argo CD cluster Secrets into MemberClusters.
+package registration
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
+)
+
+// The kinds of source. The names of discovered members begin with theirs and a dot.
+const (
+	fromSecret     = "secret"
+	fromClusterAPI = "capi"
+	fromArgoCD     = "argocd"
+)
+
+// Source is the object that a member is registered by.
+type Source struct {
+	From      string `json:"from"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+// memberName cannot be that of another source: a namespace has no dot, and there is one Argo CD namespace.
+func (s Source) memberName() string {
+	name := s.Name
+	switch s.From {
+	case fromClusterAPI:
+		name = fromClusterAPI + "." + s.Namespace + "." + s.Name
+	case fromArgoCD:
+		name = fromArgoCD + "." + s.Name
+	}
+	return digest.Shorten(name, validation.DNS1123SubdomainMaxLength)
+}
+
+// Reserved reports whether a name is kept for discovered members.
+func Reserved(name string) bool {
+	return strings.HasPrefix(name, fromClusterAPI+".") || strings.HasPrefix(name, fromArgoCD+".")
+}
+
+// record is the content of v1.AnnotationRegistration.
+type record struct {
+	Source
+	// Labels are those that came from the source. Users may add others to the MemberCluster.
+	Labels []string `json:"labels,omitempty"`
+	// Since is when the member was registered or its source was last relabelled.
+	Since metav1.Time `json:"since"`
+	// Digest covers all the member's labels as they were then.
+	Digest string `json:"digest"`
+}
+
+func recordOf(member *v1.MemberCluster) (r record, ok bool) {
+	err := json.Unmarshal([]byte(member.Annotations[v1.AnnotationRegistration]), &r)
+	return r, err == nil
+}
+
+// BySecret reports whether a member was registered by a labelled Secret.
+func BySecret(member *v1.MemberCluster) bool {
+	r, _ := recordOf(member)
+	return r.From == fromSecret
+}
+
+// Since returns when a member was registered or last relabelled, as far as can be told after the fact.
+func Since(member *v1.MemberCluster) time.Time {
+	if r, ok := recordOf(member); ok && r.Digest == labelsDigest(member.Labels) {
+		return r.Since.Time
+	}
+	return edits.LastChange(member)
+}
+
+func labelsDigest(labels map[string]string) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		parts = append(parts, key, labels[key])
+	}
+	return digest.Stable(10, parts...)
+}
+
+// wanted is what a source says of its member.
+type wanted struct {
+	labels    map[string]string
+	secretRef v1.SecretReference
+	paused    bool
+	// changed is when the source last changed. The hub may have been down then.
+	changed time.Time
+}
+
+// update brings a new or existing member in line with its source.
+func update(member *v1.MemberCluster, source Source, want wanted, now time.Time) {
+	r, existed := recordOf(member)
+	before := maps.Clone(member.Labels)
+	labels := map[string]string{}
+	maps.Copy(labels, member.Labels)
+	maps.DeleteFunc(labels, func(key, _ string) bool { return slices.Contains(r.Labels, key) })
+	maps.Copy(labels, want.labels)
+
+	if !existed || !maps.Equal(before, labels) {
+		// A removal leaves no time behind, and a discovered source may be far older than its discovery.
+		since, removed := want.changed, len(labels) < len(before)
+		if removed || !existed && source.From != fromSecret {
+			since = now
+		}
+		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)
+	}
+	r.Source, r.Labels = source, slices.Sorted(maps.Keys(want.labels))
+	encoded, _ := json.Marshal(r) // it holds only strings and a time
+	metav1.SetMetaDataAnnotation(&member.ObjectMeta, v1.AnnotationRegistration, string(encoded))
+	member.Labels, member.Spec.SecretRef, member.Spec.Paused = labels, want.secretRef, want.paused
+}

@@ -1,0 +1,146 @@
+// Package ledger decides which objects a policy takes up, and records in bounded space which of them it has served.
+//
+// Every trigger falls due at a time that its own metadata shows, so a restart can work it out again. A mark then says
+// that all due before some time were served. The mark trails the last few served triggers, which are listed instead:
+// it moves on the evidence of later events, never merely because time passed while a watch may have been silent.
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+const (
+	maxPending = 100
+	maxServed  = 32
+)
+
+// Due returns the time of the latest event for which a policy that began at start takes up an object, or 0. For an
+// object taken up only because it existed, that is its creation.
+func Due(times edits.Times, operations engine.Operations, evaluation v1.Evaluation, start int64) (due int64) {
+	if !evaluation.Admission.Off() {
+		if operations.Create {
+			due = times.Created
+		}
+		if operations.Update && times.Changed > times.Created {
+			due = times.Changed
+		}
+		if operations.Status {
+			due = max(due, times.StatusChanged)
+		}
+	}
+	switch {
+	case due >= start:
+		return due
+	case evaluation.GenerateExisting.On() && Live(operations) && (times.Created < start || evaluation.Admission.Off() && times.Created == start):
+		return min(times.Created, start-1)
+	}
+	return 0
+}
+
+// Live reports whether the operations match an object that exists.
+func Live(operations engine.Operations) bool {
+	return operations.Create || operations.Update || operations.Status
+}
+
+// Item is a trigger that was served or is owed.
+type Item struct {
+	UID  types.UID
+	Due  int64
+	Owed bool
+}
+
+func pendingToken(uid types.UID) string { return digest.Stable(10, string(uid)) }
+
+func (i Item) servedToken() string {
+	return digest.Stable(10, string(i.UID), strconv.FormatInt(i.Due, 10))
+}
+
+// Debt says where a trigger stands with its latest event.
+type Debt uint8
+
+const (
+	// None is for one that has had no event that the policy acts on.
+	None Debt = iota
+	// Owed is for one that is yet to be served.
+	Owed
+	// Passed is for one that did not match, or was exempt, and is served if that changes. No ledger records it.
+	Passed
+	// Served is for one that has had its objects.
+	Served
+)
+
+// Recall returns what a ledger says of a trigger that is Due at a time.
+func Recall(ledger *v1.Ledger, uid types.UID, due int64) Debt {
+	mark := &ledger.Events
+	if due < ledger.Start.Unix() {
+		mark = &ledger.Existing
+	}
+	switch {
+	case pending(ledger, uid):
+		return Owed
+	case due == 0:
+		return None
+	case due < mark.ServedBefore.Unix() || len(mark.Served) > 0 && slices.Contains(mark.Served, Item{UID: uid, Due: due}.servedToken()):
+		return Served
+	}
+	return Owed
+}
+
+func pending(ledger *v1.Ledger, uid types.UID) bool {
+	if len(ledger.Events.Pending)+len(ledger.Existing.Pending) == 0 {
+		return false
+	}
+	token := pendingToken(uid)
+	return slices.Contains(ledger.Events.Pending, token) || slices.Contains(ledger.Existing.Pending, token)
+}
+
+// Advance returns the ledger that records items, which it reorders. No mark is moved past horizon, the time up to which
+// the caller believes that it has seen every event. behind is true if that left served triggers unrecorded.
+func Advance(old v1.Ledger, items []Item, horizon int64) (ledger v1.Ledger, behind bool) {
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.UID, b.UID)) })
+	existing, _ := slices.BinarySearchFunc(items, old.Start.Unix(), func(i Item, start int64) int { return cmp.Compare(i.Due, start) })
+	ledger.Start = old.Start
+	var existingBehind bool
+	ledger.Existing, existingBehind = advance(old.Existing, items[:existing], horizon)
+	ledger.Events, behind = advance(old.Events, items[existing:], horizon)
+	return ledger, behind || existingBehind
+}
+
+func advance(old v1.Mark, items []Item, horizon int64) (mark v1.Mark, behind bool) {
+	before := old.ServedBefore.Unix()
+	served := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Owed })
+	if len(served) > maxServed {
+		wanted := served[len(served)-maxServed-1].Due + 1
+		behind = wanted > max(before, horizon)
+		before = max(before, min(wanted, horizon))
+	}
+	for _, item := range items {
+		if item.Owed && len(mark.Pending) == maxPending {
+			before = min(before, item.Due) // serving twice is better than never
+			break
+		}
+		if item.Owed {
+			mark.Pending = append(mark.Pending, pendingToken(item.UID))
+		}
+	}
+	for _, item := range served[max(0, len(served)-maxServed):] {
+		if item.Due >= before {
+			mark.Served = append(mark.Served, item.servedToken())
+		}
+	}
+	if before > 0 {
+		mark.ServedBefore = metav1.NewTime(time.Unix(before, 0))
+	}
+	return mark, behind
+}

@@ -1,0 +1,31 @@
+// Package words shortens and names things for the messages that people read.
+package words
+
+import (
+	"fmt"
+	"strings"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+)
+
+// Clip cuts a message to about limit bytes.
+func Clip(message string, limit int) string {
+	if len(message) <= limit {
+		return message
+	}
+	return strings.ToValidUTF8(message[:limit], "") + "…"
+}
+
+// Few lists the first few names, and counts the rest.
+func Few(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// PolicyName is how messages and commands name a policy.
+func PolicyName(policy v1.PolicyReference) string {
+	return strings.TrimPrefix(policy.Namespace+"/"+policy.Name, "/")
+}
