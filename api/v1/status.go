@@ -130,6 +130,7 @@ const (
 	ReasonConflict         = "Conflict"
 	ReasonContested        = "Contested"
 	ReasonImmutable        = "Immutable"
+	ReasonIncomplete       = "Incomplete"
 	ReasonTriggersDisagree = "TriggersDisagree"
 	ReasonRandomChanged    = "RandomChanged"
 	ReasonDeletionsHeld    = "DeletionsHeld"

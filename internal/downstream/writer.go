@@ -66,6 +66,9 @@ type Outcome struct {
 	// Before is nil if the object was created.
 	Before, After *unstructured.Unstructured
 	Memory        Memory
+	// Incomplete is set while the stored object does not hold all that is declared. No event tells when it could, so the
+	// caller must Sync again from time to time, with Memory. That stores nothing until it would help.
+	Incomplete *IncompleteError
 }
 
 // Written reports whether a change was stored.
@@ -80,7 +83,7 @@ func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Un
 		after, err := w.write(ctx, wanted, live, memory)
 		if err == nil {
 			memory = Memory{wanted.Content, Content(after, &wanted.Marks), w.rules.ownBody(wanted, after)}
-			return Outcome{live, after, memory}, nil
+			return Outcome{Before: live, After: after, Memory: memory}, nil
 		}
 		stale := apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || live != nil && request.Gone(err, name.Name)
 		if !stale || tries == 4 {

@@ -1,0 +1,58 @@
+package downstream
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxFieldsNamed keeps the advice at the end of a message from being clipped.
+const maxFieldsNamed = 5
+
+// IncompleteError says that the API server accepted an object, but does not store all that the policy declares.
+type IncompleteError struct {
+	Key Key
+	// Fields are the paths of what the stored object lacks, or holds another value for. They hold no values.
+	Fields []string
+}
+
+func (e *IncompleteError) Error() string { return e.Explain(false) }
+
+// Explain describes the problem for status and logs. If the object may hold a Secret's values, so may any name that
+// the policy chose, such as a map's key. Then each path ends before the first such name.
+func (e *IncompleteError) Explain(sensitive bool) string {
+	var fields []string
+	for _, field := range e.Fields {
+		if sensitive {
+			field = discreetPath(field)
+		}
+		if !slices.Contains(fields, field) {
+			fields = append(fields, field)
+		}
+	}
+	named := strings.Join(fields[:min(len(fields), maxFieldsNamed)], ", ")
+	if len(fields) > maxFieldsNamed {
+		named += fmt.Sprintf(" and %d more", len(fields)-maxFieldsNamed)
+	}
+	return fmt.Sprintf("%s does not hold %s as declared: the member's schema or admission drops or changes it; "+
+		"upgrade the CRD, exempt the object from that admission rule, correct the policy, or list the field in ignoreFields",
+		e.Key, named)
+}
+
+// wellKnownFields are named by Kubernetes, so they tell nothing of a Secret.
+var wellKnownFields = []string{
+	"metadata.labels", "metadata.annotations", "metadata.finalizers", "metadata.ownerReferences",
+	"spec", "data", "stringData", "binaryData", "type", "rules", "subjects",
+}
+
+func discreetPath(field string) string {
+	for _, known := range wellKnownFields {
+		if field == known {
+			return field
+		}
+		if strings.HasPrefix(field, known+".") || strings.HasPrefix(field, known+"[") {
+			return known + "[…]"
+		}
+	}
+	return "a field (withheld: its name may hold a Secret's value)"
+}
