@@ -13,8 +13,19 @@ import (
 // nothing if the watch has already passed that version.
 func (w *Watcher[S]) Observe(object *unstructured.Unstructured) {
 	name := nameOf(object)
-	if !w.covers(object) || w.knows(name, object.GetResourceVersion()) {
+	if !w.covers(object) || w.Entry(name).isOf(object) {
 		return
+	}
+	if !w.observe(name, object) {
+		// Either the watch was quicker than the answer, and the object has changed again, or the versions went back.
+		w.doubtVersion.raise()
+	}
+}
+
+// observe reports whether the index has this version of the object now.
+func (w *Watcher[S]) observe(name types.NamespacedName, object *unstructured.Unstructured) bool {
+	if w.knows(name, object.GetResourceVersion()) {
+		return w.Entry(name).isOf(object)
 	}
 	entry := w.compact(object)
 	w.mu.Lock()
@@ -25,21 +36,33 @@ func (w *Watcher[S]) Observe(object *unstructured.Unstructured) {
 			w.observed[name] = struct{}{}
 		}
 	}
+	entered := w.index[name].isOf(object)
 	w.mu.Unlock()
 	w.emit(events...)
+	return entered
 }
 
 func (w *Watcher[S]) covers(object *unstructured.Unstructured) bool {
 	selector, err := labels.Parse(w.scope.Selector)
-	return err == nil && selector.Matches(labels.Set(object.GetLabels())) &&
-		(w.scope.Namespace == "" || w.scope.Namespace == object.GetNamespace()) &&
-		(w.scope.Name == "" || w.scope.Name == object.GetName())
+	inNamespace := w.scope.Namespace == "" || w.scope.Namespace == object.GetNamespace()
+	named := w.scope.Name == "" || w.scope.Name == object.GetName()
+	return err == nil && inNamespace && named && selector.Matches(labels.Set(object.GetLabels()))
 }
 
 // knows reports whether the index has this version of an object, or a later one.
 func (w *Watcher[S]) knows(name types.NamespacedName, version string) bool {
 	entry := w.Entry(name)
-	return entry != nil && (entry.ResourceVersion == version || newer(entry.ResourceVersion, version))
+	if entry == nil {
+		return false
+	}
+	return entry.ResourceVersion == version || newer(entry.ResourceVersion, version)
+}
+
+// advance notes that the watch has nothing more to deliver up to a version.
+func (w *Watcher[S]) advance(version string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.version = version
 }
 
 // watched enters an object that the watch delivered.
@@ -76,7 +99,8 @@ func (w *Watcher[S]) left(object *unstructured.Unstructured) {
 	}
 }
 
-// replace makes a whole list the index, but for what was observed after the list was taken.
+// replace makes a whole list the index, but for what was observed after the list was taken. No version from before
+// the list began is compared or kept, so it does not matter if versions have gone back.
 func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version string) {
 	w.mu.Lock()
 	for name := range w.observed {
@@ -85,7 +109,7 @@ func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version s
 		}
 	}
 	var events []Event[S]
-	if w.version != "" {
+	if w.listed {
 		for name, old := range w.index {
 			if index[name] == nil {
 				events = append(events, Event[S]{Name: name, Old: old})
@@ -95,7 +119,7 @@ func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version s
 			events = append(events, changes(name, w.index[name], entry)...)
 		}
 	}
-	w.index, w.version, w.observed = index, version, nil
+	w.index, w.version, w.observed, w.listed = index, version, nil, true
 	w.mu.Unlock()
 	for _, event := range events {
 		if w.Entry(event.Name) == nil {
@@ -121,7 +145,7 @@ func changes[S any](name types.NamespacedName, old, entry *Entry[S]) []Event[S] 
 		return []Event[S]{{Name: name, New: entry}}
 	case old.UID != entry.UID:
 		return []Event[S]{{Name: name, Old: old}, {Name: name, New: entry}}
-	case old.ResourceVersion != entry.ResourceVersion:
+	case old.ResourceVersion != entry.ResourceVersion, old.Digest != entry.Digest, old.StatusDigest != entry.StatusDigest:
 		return []Event[S]{{Name: name, Old: old, New: entry}}
 	}
 	return nil
@@ -141,12 +165,21 @@ func (w *Watcher[S]) compact(object *unstructured.Unstructured) *Entry[S] {
 	if summarize := w.manager.options.Summarize; summarize != nil {
 		entry.Summary = summarize(object)
 	}
-	if seldom := w.manager.options.SeldomRead; w.scope.MetadataOnly || seldom != nil && seldom(w.scope, entry.Summary) {
-		w.manager.bodies.remove(bodyKey{&w.scope, nameOf(object)})
-	} else {
+	// Either way no earlier body stays, which after a restore could have this very version.
+	if w.isWorthCaching(entry) {
 		w.keep(object)
+	} else {
+		w.manager.bodies.remove(bodyKey{&w.scope, nameOf(object)})
 	}
 	return entry
+}
+
+func (w *Watcher[S]) isWorthCaching(entry *Entry[S]) bool {
+	if w.scope.MetadataOnly {
+		return false
+	}
+	seldomRead := w.manager.options.SeldomRead
+	return seldomRead == nil || !seldomRead(w.scope, entry.Summary)
 }
 
 func nameOf(object *unstructured.Unstructured) types.NamespacedName {

@@ -76,6 +76,17 @@ func (m *Manager[S]) Resync() {
 	}
 }
 
+// doubtAllBut passes on one watcher's finding that the cluster went back. The others' watches may not have ended.
+func (m *Manager[S]) doubtAllBut(finder *Watcher[S]) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, watcher := range m.watchers {
+		if watcher != finder {
+			watcher.doubtIndex.raise()
+		}
+	}
+}
+
 // Holder is one user of a Manager's watchers.
 type Holder[S any] struct {
 	manager *Manager[S]

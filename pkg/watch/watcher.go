@@ -12,7 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// ErrListing is a Watcher's state until its first list has ended and its watch has begun.
+// ErrListing is a Watcher's state until its first list has ended and its watch has begun. Later, Err wraps it while
+// the watcher is catching up and no request has failed.
 var ErrListing = errors.New("still listing")
 
 // patience is how long after a watcher's start Wait still blocks.
@@ -46,16 +47,21 @@ type Watcher[S any] struct {
 	started time.Time
 	tried   chan struct{} // closed when err first stops being ErrListing
 	fetches singleflight.Group
+	// doubtIndex asks for an audit of every entry, and doubtVersion for one of the version alone.
+	doubtIndex, doubtVersion flag
 
 	mu sync.RWMutex
 	// holders is replaced, never modified, so that it can be read after unlocking. So are entries.
 	holders []*Holder[S]
 	index   map[types.NamespacedName]*Entry[S]
-	// version is how far the list and watch have come. It is empty until the first list ends.
+	// listed is true once the first list has ended.
+	listed bool
+	// version is how far the latest list and its watches have come.
 	version string
 	// observed holds the names given to Observe since the latest list began.
 	observed map[types.NamespacedName]struct{}
 	err      error
+	wasTried bool // tried is closed
 	// endAttempt ends the current list and watch, or the pause after them.
 	endAttempt context.CancelFunc
 }
@@ -65,15 +71,14 @@ func (m *Manager[S]) start(scope Scope) *Watcher[S] {
 	w := &Watcher[S]{
 		manager: m, scope: scope, stop: stop, started: time.Now(), tried: make(chan struct{}),
 		index: map[types.NamespacedName]*Entry[S]{}, err: ErrListing, endAttempt: func() {},
+		doubtIndex: newFlag(), doubtVersion: newFlag(),
 	}
 	go w.run(ctx)
-	if m.options.Resync > 0 {
-		go w.resync(ctx, m.options.Resync)
-	}
 	return w
 }
 
-// Err is nil while the index is complete and being kept current. Otherwise it says why not.
+// Err is nil while the index is complete and being kept current. Otherwise it says why not. An interruption that is
+// mended within three seconds, with no request failing, does not show.
 func (w *Watcher[S]) Err() error {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
@@ -108,17 +113,44 @@ func (w *Watcher[S]) All() map[types.NamespacedName]*Entry[S] {
 	return maps.Clone(w.index)
 }
 
+func (w *Watcher[S]) currentVersion() string {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.version
+}
+
 func (w *Watcher[S]) setErr(err error) {
 	w.mu.Lock()
 	old := w.err
 	w.err = err
-	w.mu.Unlock()
-	if errors.Is(old, ErrListing) {
+	if !w.wasTried {
+		w.wasTried = true
 		close(w.tried)
 	}
-	if (old == nil) != (err == nil) || err != nil && old.Error() != err.Error() {
+	w.mu.Unlock()
+	if !sameError(old, err) {
 		w.emit(Event[S]{})
 	}
+}
+
+// setErrIfNil leaves an earlier error in place, which tells more.
+func (w *Watcher[S]) setErrIfNil(err error) {
+	w.mu.Lock()
+	wasNil := w.err == nil
+	if wasNil {
+		w.err = err
+	}
+	w.mu.Unlock()
+	if wasNil {
+		w.emit(Event[S]{})
+	}
+}
+
+func sameError(a, b error) bool {
+	if a == nil || b == nil {
+		return a == nil && b == nil
+	}
+	return a.Error() == b.Error()
 }
 
 func (w *Watcher[S]) emit(events ...Event[S]) {
