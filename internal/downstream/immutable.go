@@ -9,11 +9,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // ImmutableError says that an update was refused only because fields cannot change.
@@ -36,28 +32,32 @@ var (
 	quoted       = regexp.MustCompile(`"(\\.|[^"\\])*"`)
 )
 
-// explainRefusal turns the error of an update into an ImmutableError, if that is all it is.
-func (w *Writer) explainRefusal(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, refusal error) error {
-	fields := immutableFields(refusal)
-	if len(fields) == 0 {
-		return refusal
+// explainImmutable returns the ImmutableError for a refused update, and readies the object if it is to be replaced.
+func (j *job) explainImmutable(ctx context.Context, live *unstructured.Unstructured, fields []string) error {
+	immutable := &ImmutableError{Key: j.wanted.Key(), Fields: fields, Replaceable: j.rules.recreate}
+	if !j.rules.recreate {
+		return immutable
 	}
-	if w.rules.recreate {
-		// Validation and admission run before the name is found taken.
-		options := metav1.CreateOptions{FieldManager: v1.ManagedBy, DryRun: []string{metav1.DryRunAll}}
-		if _, err := w.at(wanted.Resource, wanted.Object).Create(ctx, wanted.Object, options); !apierrors.IsAlreadyExists(err) && err != nil {
-			return request.Failed("create", wanted.Resource, NameOf(wanted.Object), err)
-		}
-		// Only a synchronized downstream is ever deleted, so one that is being adopted or reclaimed is first made one.
-		if marks := MarksOf(live); !wanted.Marks.OneShot && (marks == nil || marks.Owner != wanted.Marks.Owner || marks.Released) {
-			if _, err := w.update(ctx, wanted, remark(wanted, live), w.dryRun); err != nil {
-				return err
-			}
+	// Validation and admission run before the name is found taken.
+	_, err := j.server.dry().create(ctx, j.wanted)
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	// Only a synchronized downstream is ever deleted, so one that is being adopted or reclaimed is first made one.
+	if !j.wanted.Marks.OneShot && !isSynchronizedBy(j.wanted.Marks.Owner, live) {
+		if _, err := j.server.update(ctx, j.wanted.Resource, remark(j.wanted, live)); err != nil {
+			return err
 		}
 	}
-	return &ImmutableError{wanted.Key(), fields, w.rules.recreate}
+	return immutable
 }
 
+func isSynchronizedBy(owner Owner, live *unstructured.Unstructured) bool {
+	marks := MarksOf(live)
+	return marks != nil && marks.Owner == owner && !marks.Released
+}
+
+// immutableFields returns the fields at fault if an update was refused only because they cannot change.
 func immutableFields(err error) []string {
 	refusal, ok := errors.AsType[*apierrors.StatusError](err)
 	if !ok || !apierrors.IsInvalid(err) || refusal.ErrStatus.Details == nil {

@@ -1,4 +1,3 @@
-// Package downstream decides whose an object in a member is and whether it has drifted, and writes it.
 package downstream
 
 import (
@@ -109,12 +108,21 @@ func NameOf(object metav1.Object) types.NamespacedName {
 
 // MarksOf returns an object's marks, or nil if it has none that speak of this very object.
 func MarksOf(object *unstructured.Unstructured) *Marks {
-	text, _ := stringMap(object, "annotations")[v1.AnnotationOwner].(string)
+	text := ownerAnnotation(object)
+	if text == "" {
+		return nil
+	}
 	var marks Marks
-	if text == "" || json.Unmarshal([]byte(text), &marks) != nil || marks.Object != identity(object) {
+	err := json.Unmarshal([]byte(text), &marks)
+	if err != nil || marks.Object != identity(object) {
 		return nil
 	}
 	return &marks
+}
+
+func ownerAnnotation(object *unstructured.Unstructured) string {
+	text, _ := stringMap(object, "annotations")[v1.AnnotationOwner].(string)
+	return text
 }
 
 func (m *Marks) encode() string {
@@ -123,7 +131,12 @@ func (m *Marks) encode() string {
 }
 
 func identity(object *unstructured.Unstructured) string {
-	return object.GroupVersionKind().GroupKind().String() + "/" + object.GetNamespace() + "/" + object.GetName()
+	return kindOf(object) + "/" + object.GetNamespace() + "/" + object.GetName()
+}
+
+// kindOf returns an object's kind.group.
+func kindOf(object *unstructured.Unstructured) string {
+	return object.GroupVersionKind().GroupKind().String()
 }
 
 // stringMap returns an object's labels or annotations without copying them.
@@ -154,13 +167,16 @@ func (o Owner) standing(object *unstructured.Unstructured, marks *Marks, adopt v
 	switch {
 	case marks != nil && o.SamePolicy(marks.Owner):
 		return Ours
-	case marks != nil && (marks.Hub != o.Hub || !marks.Released || marks.OneShot):
+	case marks != nil && !marks.isOrphanOf(o.Hub):
 		return Foreign
 	case adopt == v1.AdoptAlways, adopt == v1.AdoptKyverno && ByKyverno(object):
 		return Adoptable
 	}
 	return Foreign
 }
+
+// isOrphanOf reports whether a policy of this hub has let go of the object.
+func (m *Marks) isOrphanOf(hub string) bool { return m.Hub == hub && m.Released && !m.OneShot }
 
 const kyvernoPrefix = "generate.kyverno.io/"
 

@@ -3,6 +3,7 @@ package downstream
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 )
 
@@ -33,11 +35,24 @@ func (r Rules) merge(wanted *Wanted, live *unstructured.Unstructured) *unstructu
 	if status, ok := live.Object["status"]; ok {
 		next.Object["status"] = status
 	}
-	for _, p := range filledIn[next.GroupVersionKind().GroupKind().String()] {
+	for _, p := range filledIn[kindOf(next)] {
 		p.carry(next.Object, live.Object, true)
 	}
 	r.leaveToOthers(wanted, next, live)
+	dropEmptyMaps(next, live)
 	return next
+}
+
+// dropEmptyMaps leaves out of next the empty top-level maps that a built-in kind has not stored. Validation can take one
+// for a change, as it does of a StorageClass's immutable parameters.
+func dropEmptyMaps(next, live *unstructured.Unstructured) {
+	for key, value := range next.Object {
+		fields, isMap := value.(map[string]any)
+		omitted := isMap && len(fields) == 0 && live.Object[key] == nil
+		if omitted && shapeOf(next).field(key).is(reflect.Map) {
+			delete(next.Object, key)
+		}
+	}
 }
 
 // leaveToOthers gives next the live values of the fields that are not the policy's once the object exists.
@@ -52,7 +67,7 @@ func (r Rules) leaveToOthers(wanted *Wanted, next, live *unstructured.Unstructur
 
 // ownBody digests a live body as if what is left to others were as the policy has it. It changes only on drift.
 func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
-	filled := filledIn[live.GroupVersionKind().GroupKind().String()]
+	filled := filledIn[kindOf(live)]
 	others := slices.Concat(takenOver(wanted.Object), r.ignored)
 	if len(filled)+len(others) == 0 {
 		return body(live)
@@ -61,7 +76,8 @@ func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
 	for _, p := range filled {
 		// Carrying there and back changes nothing, unless the policy leaves the field out.
 		probe := wanted.Object.DeepCopy()
-		if p.carry(probe.Object, live.Object, true); body(probe) != body(wanted.Object) {
+		p.carry(probe.Object, live.Object, true)
+		if body(probe) != body(wanted.Object) {
 			others = append(others, p)
 		}
 	}
@@ -107,6 +123,25 @@ func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstr
 		next.SetOwnerReferences(append(theirs, wanted.Object.GetOwnerReferences()...))
 	}
 	return next
+}
+
+// sameMetadata disregards the server's bookkeeping, and the order of finalizers and owners.
+func sameMetadata(a, b *unstructured.Unstructured) bool {
+	return maps.Equal(stringMap(a, "labels"), stringMap(b, "labels")) &&
+		maps.Equal(stringMap(a, "annotations"), stringMap(b, "annotations")) &&
+		finalizersAndOwners(a) == finalizersAndOwners(b)
+}
+
+// finalizersAndOwners digests them in no order.
+func finalizersAndOwners(object *unstructured.Unstructured) (sum uint64) {
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	for _, field := range []string{"finalizers", "ownerReferences"} {
+		list, _ := metadata[field].([]any)
+		for _, element := range list {
+			sum += digest.Of(element)
+		}
+	}
+	return sum
 }
 
 // Edited reports whether anyone but the hub has set a field of an object, as far as managedFields tells.

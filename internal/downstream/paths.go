@@ -1,7 +1,6 @@
 package downstream
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -53,7 +52,7 @@ var (
 
 // takenOver is what Kubernetes rewrites even if the policy declares it.
 func takenOver(desired *unstructured.Unstructured) []path {
-	switch kind := desired.GroupVersionKind().GroupKind().String(); {
+	switch kind := kindOf(desired); {
 	case kind == "ClusterRole.rbac.authorization.k8s.io" && desired.Object["aggregationRule"] != nil:
 		return aggregatedRules
 	case kind == "Secret" && desired.Object["type"] == "kubernetes.io/service-account-token":
@@ -76,7 +75,7 @@ func (p path) carry(to, from any, keep bool) any {
 	if list, ok := to.([]any); ok {
 		others, _ := from.([]any)
 		for i := range min(len(list), len(others)) {
-			if p[0] == "*" || p[0] == strconv.Itoa(i) {
+			if selects(p[0], i) {
 				list[i] = p[1:].carry(list[i], others[i], keep)
 			}
 		}
@@ -94,25 +93,13 @@ func (p path) carry(to, from any, keep bool) any {
 	case value != nil:
 		fields[p[0]] = value
 	case old != nil:
-		if delete(fields, p[0]); len(fields) == 0 && from == nil {
+		delete(fields, p[0])
+		if len(fields) == 0 && from == nil {
 			return nil
 		}
 	}
 	return to
 }
 
-// contains reports whether live has every field that wanted has. Lists must agree in length.
-func contains(live, wanted any) bool {
-	switch wanted := wanted.(type) {
-	case map[string]any:
-		fields, ok := live.(map[string]any)
-		for key, value := range wanted {
-			ok = ok && contains(fields[key], value)
-		}
-		return ok
-	case []any:
-		list, ok := live.([]any)
-		return ok && slices.EqualFunc(list, wanted, contains)
-	}
-	return live == wanted
-}
+// selects reports whether a step of a path stands for the element with this index.
+func selects(step string, index int) bool { return step == "*" || step == strconv.Itoa(index) }

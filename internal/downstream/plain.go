@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
 // Plain reports whether a downstream holds nothing of anyone else's, and nothing that Sync would protect, as most do.
@@ -36,7 +35,7 @@ func Plain(object *unstructured.Unstructured, marks *Marks) bool {
 }
 
 func sharedWithKubernetes(object *unstructured.Unstructured) bool {
-	return filledIn[object.GroupVersionKind().GroupKind().String()] != nil || takenOver(object) != nil
+	return filledIn[kindOf(object)] != nil || takenOver(object) != nil
 }
 
 // StandIn returns what Sync may be given in place of one version of a Plain downstream of the same owner, or nil if it
@@ -51,18 +50,6 @@ func (w *Writer) StandIn(wanted *Wanted, uid types.UID, resourceVersion string) 
 	object.SetName(wanted.Object.GetName())
 	object.SetUID(uid)
 	object.SetResourceVersion(resourceVersion)
-	ensureMap(object, "annotations")[v1.AnnotationOwner] = stringMap(wanted.Object, "annotations")[v1.AnnotationOwner]
+	ensureMap(object, "annotations")[v1.AnnotationOwner] = ownerAnnotation(wanted.Object)
 	return object
-}
-
-// Recall returns a Memory if a live object with this Content is known to be as wanted, and needs no closer look.
-func (w *Writer) Recall(wanted *Wanted, live uint64, memory Memory) (Memory, bool) {
-	switch {
-	case memory.Wanted == wanted.Content && memory.Live == live:
-		return memory, true
-	case live == wanted.Content:
-		return Memory{Wanted: live, Live: live}, true
-	}
-	stored, known := w.stored.Get(body(wanted.Object))
-	return Memory{wanted.Content, live, stored}, known && live == digest.Join(stored, ownMetadata(wanted.Object, &wanted.Marks))
 }

@@ -13,10 +13,10 @@ import (
 
 // Delete deletes an object if it is still exactly the one given. One that is already gone is no error.
 func (w *Writer) Delete(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured) error {
-	err := w.at(resource, live).Delete(ctx, live.GetName(), metav1.DeleteOptions{
+	err := w.server.at(resource, live).Delete(ctx, live.GetName(), metav1.DeleteOptions{
 		Preconditions:     &metav1.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())},
 		PropagationPolicy: new(metav1.DeletePropagationBackground),
-		DryRun:            w.dryRun,
+		DryRun:            w.server.dryRunOption(),
 	})
 	if request.Gone(err, live.GetName()) {
 		return nil
@@ -30,7 +30,7 @@ func (w *Writer) Release(ctx context.Context, resource schema.GroupVersionResour
 	marks.Released = true
 	released := live.DeepCopy()
 	stringMap(released, "annotations")[v1.AnnotationOwner] = marks.encode()
-	_, err := w.update(ctx, &Wanted{Resource: resource}, released, w.dryRun)
+	_, err := w.server.update(ctx, resource, released)
 	if request.Gone(err, live.GetName()) {
 		return nil
 	}

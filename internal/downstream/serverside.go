@@ -10,57 +10,101 @@ import (
 	"k8s.io/client-go/util/csaupgrade"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
-// applyFields is the drift rule of useServerSideApply: the policy owns only what it declares.
-func (w *Writer) applyFields(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, memory Memory) (*unstructured.Unstructured, error) {
-	next := wanted.Object.DeepCopy()
-	w.rules.leaveToOthers(wanted, next, live)
-	if memory.Wanted == wanted.Content && contains(live.Object, next.Object) {
+// serverSide is the strategy of useServerSideApply: the policy owns only what it declares. Whether an addition is
+// someone else's field, or lies inside an atomic list or map of the policy's, only the API server's schema tells.
+type serverSide struct{ *job }
+
+func (s serverSide) create(ctx context.Context) (*unstructured.Unstructured, error) {
+	// No stored object has version 1, so this creates or conflicts. A plain apply would overwrite a stranger's object.
+	object := s.wanted.Object.DeepCopy()
+	object.SetResourceVersion("1")
+	return s.server.apply(ctx, s.wanted.Resource, object)
+}
+
+func (s serverSide) update(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	if s.memory.isOf(s.wanted) && s.isKnownRight(live, s.rules.merge(s.wanted, live)) {
 		return live, nil
 	}
-	current, err := w.takeOverFields(ctx, wanted, live)
+	var err error
+	if s.memory.isEmpty() {
+		// The policy may have stopped declaring a field, which a dry run shows only once the field is entered as applied.
+		live, err = s.takeOverFields(ctx, live)
+	}
 	if err != nil {
 		return nil, err
 	}
-	next.SetUID(current.GetUID())
-	next.SetResourceVersion(current.GetResourceVersion())
-	if changed := memory != (Memory{}) && memory.Wanted != wanted.Content; !changed && w.dryRun == nil {
-		tried, err := w.apply(ctx, wanted, next, []string{metav1.DryRunAll})
-		if err != nil || same(tried, current) {
-			return current, err
+	if s.mayBeInOrder(live) {
+		tried, err := s.applyTo(ctx, s.server.dry(), live)
+		if err != nil {
+			return nil, err
+		}
+		if !s.isWorthStoring(live, tried) {
+			return live, nil
 		}
 	}
-	return w.apply(ctx, wanted, next, w.dryRun)
+	live, err = s.takeOverFields(ctx, live)
+	if err != nil {
+		return nil, err
+	}
+	return s.applyTo(ctx, s.server, live)
+}
+
+// mayBeInOrder reports whether only a dry run can tell if an apply would change the object.
+func (s serverSide) mayBeInOrder(live *unstructured.Unstructured) bool {
+	switch {
+	case s.server.dryRun:
+		return false
+	case s.memory.isEmpty():
+		return true
+	case !s.memory.isOf(s.wanted):
+		return false
+	}
+	return s.memory.isIncomplete() || len(s.shortfall(live).fields) == 0
+}
+
+func (s serverSide) applyTo(ctx context.Context, on server, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	next := s.wanted.Object.DeepCopy()
+	s.rules.leaveToOthers(s.wanted, next, live)
+	dropEmptyMaps(next, live)
+	next.SetUID(live.GetUID())
+	next.SetResourceVersion(live.GetResourceVersion())
+	return on.apply(ctx, s.wanted.Resource, next)
+}
+
+// updateMarks enters the marks as applied at once, which would otherwise cost a write after the next restart.
+func (s serverSide) updateMarks(ctx context.Context, marked *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	updated, err := s.server.update(ctx, s.wanted.Resource, marked)
+	if err != nil {
+		return nil, err
+	}
+	return s.takeOverFields(ctx, updated)
 }
 
 // takeOverFields readies an object that was not made by our apply. An apply removes only fields that an earlier apply
 // set, so Kyverno's marks are taken off by an update, and what our updates set is entered as applied.
-func (w *Writer) takeOverFields(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	if w.dryRun != nil {
+func (s serverSide) takeOverFields(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	if s.server.dryRun {
 		return live, nil
 	}
 	var err error
 	if ByKyverno(live) {
-		if live, err = w.update(ctx, wanted, remark(wanted, live), nil); err != nil {
-			return nil, err
-		}
+		live, err = s.server.update(ctx, s.wanted.Resource, remark(s.wanted, live))
 	}
-	if !slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Manager == v1.ManagedBy && entry.Operation == metav1.ManagedFieldsOperationUpdate
-	}) {
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(live.GetManagedFields(), isOurUpdate) {
 		return live, nil
 	}
 	upgraded := live.DeepCopy()
 	if err := csaupgrade.UpgradeManagedFields(upgraded, sets.New(v1.ManagedBy), v1.ManagedBy); err != nil {
 		return nil, err
 	}
-	return w.update(ctx, wanted, upgraded, nil)
+	return s.server.update(ctx, s.wanted.Resource, upgraded)
 }
 
-func (w *Writer) apply(ctx context.Context, wanted *Wanted, next *unstructured.Unstructured, dryRun []string) (*unstructured.Unstructured, error) {
-	options := metav1.ApplyOptions{FieldManager: v1.ManagedBy, Force: true, DryRun: dryRun}
-	applied, err := w.at(wanted.Resource, next).Apply(ctx, next.GetName(), next, options)
-	return applied, request.Failed("apply", wanted.Resource, NameOf(next), err)
+func isOurUpdate(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Manager == v1.ManagedBy && entry.Operation == metav1.ManagedFieldsOperationUpdate
 }

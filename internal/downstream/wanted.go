@@ -60,7 +60,7 @@ func (w *Wanted) Key() Key { return Key{w.Resource.GroupResource(), NameOf(w.Obj
 
 // marksOf is MarksOf for the object in the wanted one's place. Mostly they are the wanted marks, and need no parsing.
 func (w *Wanted) marksOf(live *unstructured.Unstructured) *Marks {
-	if stringMap(live, "annotations")[v1.AnnotationOwner] == stringMap(w.Object, "annotations")[v1.AnnotationOwner] {
+	if ownerAnnotation(live) == ownerAnnotation(w.Object) {
 		return &w.Marks
 	}
 	return MarksOf(live)

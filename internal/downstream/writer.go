@@ -4,19 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 
-	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
+
+// maxTries bounds how often Sync starts over on an object that others keep changing.
+const maxTries = 4
 
 // ErrRandomChanged protects an object whose random values came from another key or cluster.
 var ErrRandomChanged = errors.New("holds random values made with another key or in another cluster, and is left as it is; " +
@@ -31,34 +30,24 @@ type ConflictError struct {
 func (e *ConflictError) Error() string { return fmt.Sprintf("%s exists and %s", e.Key, e.Holder) }
 
 // Writer writes the downstreams of one policy in one member. Every change to an existing object is conditional on the
-// version that was judged.
+// version that was judged. It is safe for concurrent use, and holds no lock during a request.
 type Writer struct {
-	client dynamic.Interface
+	server server
 	rules  Rules
-	dryRun []string
 	// stored maps a wanted body to its ownBody once the API server has defaulted it, which spares a dry run for each
-	// of many equal downstreams.
+	// of many equal downstreams. Only a body that holds all that is declared may be entered.
 	stored *lru.Cache[uint64, uint64]
 }
 
 // NewWriter returns a Writer.
 func NewWriter(client dynamic.Interface, rules Rules) *Writer {
 	stored, _ := lru.New[uint64, uint64](64) // fails only on a size below 1
-	return &Writer{client: client, rules: rules, stored: stored}
+	return &Writer{server: server{client: client}, rules: rules, stored: stored}
 }
 
 // DryRun returns a Writer that asks the API server what each write would do, and stores nothing.
 func (w *Writer) DryRun() *Writer {
-	dry := *w
-	dry.dryRun = []string{metav1.DryRunAll}
-	return &dry
-}
-
-// Memory is what Sync learned of one object. It saves requests; without it Sync comes to the same result.
-type Memory struct {
-	// Wanted and Live are the Contents that were last found to agree.
-	Wanted, Live uint64
-	ownBody      uint64
+	return &Writer{server: w.server.dry(), rules: w.rules, stored: w.stored}
 }
 
 // Outcome is the result of Sync.
@@ -69,6 +58,8 @@ type Outcome struct {
 	// Incomplete is set while the stored object does not hold all that is declared. No event tells when it could, so the
 	// caller must Sync again from time to time, with Memory. That stores nothing until it would help.
 	Incomplete *IncompleteError
+	// Completed says that the write only added what the API server would not keep before. It repaired no drift.
+	Completed bool
 }
 
 // Written reports whether a change was stored.
@@ -78,107 +69,144 @@ func (o Outcome) Written() bool {
 
 // Sync makes an object as wanted. live is its last known state, or nil; Sync looks again if that proves stale.
 func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, memory Memory) (Outcome, error) {
-	name := NameOf(wanted.Object)
-	for tries := 1; ; tries++ {
-		after, err := w.write(ctx, wanted, live, memory)
-		if err == nil {
-			memory = Memory{wanted.Content, Content(after, &wanted.Marks), w.rules.ownBody(wanted, after)}
-			return Outcome{Before: live, After: after, Memory: memory}, nil
-		}
-		stale := apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || live != nil && request.Gone(err, name.Name)
-		if !stale || tries == 4 {
-			return Outcome{}, err
-		}
-		if live, err = request.Get(ctx, w.client, wanted.Resource, name); err != nil {
-			return Outcome{}, err
-		}
-	}
-}
+	j := &job{server: w.server, rules: w.rules, wanted: wanted, memory: memory, unknown: sets.New[string]()}
+	ctx = request.OnUnknownField(ctx, j.noteUnknown)
+	way := w.strategyFor(j)
 
-func (w *Writer) write(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, memory Memory) (*unstructured.Unstructured, error) {
-	if live == nil {
-		return w.create(ctx, wanted)
-	}
-	marks := wanted.marksOf(live)
-	switch standing := wanted.Marks.standing(live, marks, w.rules.adopt); {
-	case standing == Foreign:
-		return nil, &ConflictError{wanted.Key(), Holder(live)}
-	case wanted.Marks.OneShot && !w.rules.serverSide && standing == Ours:
-		return live, nil
-	case wanted.Marks.OneShot && !w.rules.serverSide:
-		return w.update(ctx, wanted, remark(wanted, live), w.dryRun)
-	case marks != nil && marks.Random != "" && wanted.Marks.Random != "" && marks.Random != wanted.Marks.Random:
-		return nil, fmt.Errorf("%s %w", wanted.Key(), ErrRandomChanged)
-	}
-	write := w.replaceBody
-	if w.rules.serverSide {
-		write = w.applyFields
-	}
-	after, err := write(ctx, wanted, live, memory)
+	outcome, err := j.write(ctx, way, live)
 	if err != nil {
-		return nil, w.explainRefusal(ctx, wanted, live, err)
+		return Outcome{}, err
 	}
-	return after, nil
+	if outcome.Written() && !w.server.dryRun {
+		outcome.Completed = outcome.Before != nil && j.isRetry(outcome.Before)
+		outcome.After = j.followUp(ctx, way, outcome)
+	}
+	outcome.Incomplete = j.incomplete(outcome.After)
+	outcome.Memory = j.remember(outcome.After, outcome.Incomplete)
+	return outcome, nil
 }
 
-func (w *Writer) create(ctx context.Context, wanted *Wanted) (*unstructured.Unstructured, error) {
-	if w.rules.serverSide {
-		// No stored object has version 1, so this creates or conflicts. A plain apply would overwrite a stranger's object.
-		object := wanted.Object.DeepCopy()
-		object.SetResourceVersion("1")
-		return w.apply(ctx, wanted, object, w.dryRun)
-	}
-	options := metav1.CreateOptions{FieldManager: v1.ManagedBy, DryRun: w.dryRun}
-	created, err := w.at(wanted.Resource, wanted.Object).Create(ctx, wanted.Object, options)
-	return created, request.Failed("create", wanted.Resource, NameOf(wanted.Object), err)
+// job is one call of Sync, and belongs to its goroutine.
+type job struct {
+	server server
+	rules  Rules
+	wanted *Wanted
+	memory Memory
+	// unknown holds the paths of the fields that the API server has said it does not know.
+	unknown sets.Set[string]
 }
 
-// replaceBody is the default drift rule. Live and wanted bodies may differ only by defaults and admission; where nothing
-// is remembered that tells, a dry run does.
-func (w *Writer) replaceBody(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, memory Memory) (*unstructured.Unstructured, error) {
-	next := w.rules.merge(wanted, live)
-	if sameMetadata(next, live) {
-		own, key := w.rules.ownBody(wanted, live), body(wanted.Object)
-		if stored, _ := w.stored.Get(key); body(next) == body(live) || stored == own || memory.Wanted == wanted.Content && memory.ownBody == own {
-			return live, nil
+func (j *job) noteUnknown(warning string) { j.unknown.Insert(request.UnknownField(warning)) }
+
+// write creates or updates the object, and starts over if it is not as it was last known.
+func (j *job) write(ctx context.Context, way strategy, live *unstructured.Unstructured) (Outcome, error) {
+	// An incomplete object may lack the label that the caller's watch selects on, and so exist unseen.
+	lookFirst := live == nil && j.memory.isIncomplete()
+	for tries := 1; ; tries++ {
+		var err error
+		if lookFirst || tries > 1 {
+			live, err = j.server.get(ctx, j.wanted)
 		}
-		if memory == (Memory{}) && w.dryRun == nil {
-			tried, err := w.update(ctx, wanted, next, []string{metav1.DryRunAll})
-			if err != nil {
-				return nil, err
-			}
-			if body(tried) == body(live) {
-				w.stored.Add(key, own)
-				return live, nil
-			}
+		if err != nil {
+			return Outcome{}, err
+		}
+		after, err := j.writeOnce(ctx, way, live)
+		if !isStale(err, live) || tries == maxTries {
+			return Outcome{Before: live, After: after}, err
 		}
 	}
-	return w.update(ctx, wanted, next, w.dryRun)
 }
 
-func (w *Writer) update(ctx context.Context, wanted *Wanted, next *unstructured.Unstructured, dryRun []string) (*unstructured.Unstructured, error) {
-	updated, err := w.at(wanted.Resource, next).Update(ctx, next, metav1.UpdateOptions{FieldManager: v1.ManagedBy, DryRun: dryRun})
-	return updated, request.Failed("update", wanted.Resource, NameOf(next), err)
-}
-
-func (w *Writer) at(resource schema.GroupVersionResource, object *unstructured.Unstructured) dynamic.ResourceInterface {
-	return w.client.Resource(resource).Namespace(object.GetNamespace())
-}
-
-func same(a, b *unstructured.Unstructured) bool { return body(a) == body(b) && sameMetadata(a, b) }
-
-// sameMetadata disregards the server's bookkeeping, and the order of finalizers and owners.
-func sameMetadata(a, b *unstructured.Unstructured) bool {
-	sum := func(object *unstructured.Unstructured) (sum uint64) {
-		metadata, _ := object.Object["metadata"].(map[string]any)
-		for _, field := range []string{"finalizers", "ownerReferences"} {
-			list, _ := metadata[field].([]any)
-			for _, element := range list {
-				sum += digest.Of(element)
-			}
-		}
-		return sum
+// isStale reports whether a write failed because the object is no longer as it was last known.
+func isStale(err error, known *unstructured.Unstructured) bool {
+	if known != nil && request.Gone(err, known.GetName()) {
+		return true
 	}
-	return maps.Equal(stringMap(a, "labels"), stringMap(b, "labels")) &&
-		maps.Equal(stringMap(a, "annotations"), stringMap(b, "annotations")) && sum(a) == sum(b)
+	return apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err)
+}
+
+func (j *job) writeOnce(ctx context.Context, way strategy, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	if live == nil {
+		return way.create(ctx)
+	}
+	if !j.mayWrite(live) {
+		return nil, &ConflictError{j.wanted.Key(), Holder(live)}
+	}
+	return way.update(ctx, live)
+}
+
+func (j *job) mayWrite(live *unstructured.Unstructured) bool {
+	marks := j.wanted.marksOf(live)
+	if marks == nil && j.memory.wroteUnmarked(live) {
+		return true
+	}
+	return j.wanted.Marks.standing(live, marks, j.rules.adopt) != Foreign
+}
+
+// followUp puts back what admission took from a write, as far as it is let, and returns the object as it then is.
+// Its failures are not returned: the write has happened and must be remembered, and the retry of an incomplete object
+// meets them again.
+func (j *job) followUp(ctx context.Context, way strategy, written Outcome) *unstructured.Unstructured {
+	stored := written.After
+	if len(missingMarks(j.wanted, stored)) > 0 {
+		stored = j.restoreMarks(ctx, way, stored)
+	}
+	if written.Before != nil {
+		return stored
+	}
+	// Admission may treat an update otherwise than a create.
+	incomplete := j.incomplete(stored)
+	if incomplete == nil {
+		return stored
+	}
+	j.memory = j.remember(stored, incomplete)
+	updated, err := j.writeOnce(ctx, way, stored)
+	if err != nil {
+		return stored
+	}
+	return updated
+}
+
+// restoreMarks changes nothing but the marks of an object that we have just written, so that no other field can get
+// the update refused.
+func (j *job) restoreMarks(ctx context.Context, way strategy, written *unstructured.Unstructured) *unstructured.Unstructured {
+	current := written
+	for range maxTries {
+		marked := current.DeepCopy()
+		j.wanted.Marks.put(marked)
+		updated, err := way.updateMarks(ctx, marked)
+		if err == nil {
+			return updated
+		}
+		if !apierrors.IsConflict(err) {
+			break
+		}
+		current, err = j.server.get(ctx, j.wanted)
+		if err != nil || !isStillOurs(current, written) {
+			break
+		}
+	}
+	return written
+}
+
+// isStillOurs reports whether an object is the one that we wrote, and nobody has claimed or disowned it since.
+func isStillOurs(current, written *unstructured.Unstructured) bool {
+	return current != nil && current.GetUID() == written.GetUID() && ownerAnnotation(current) == ownerAnnotation(written)
+}
+
+// incomplete says what a stored object lacks, or returns nil. A one-shot object is never repaired, so nothing could
+// end a report on it.
+func (j *job) incomplete(stored *unstructured.Unstructured) *IncompleteError {
+	if j.wanted.Marks.OneShot {
+		return nil
+	}
+	fields := j.shortfall(stored).fields
+	if len(fields) == 0 {
+		return nil
+	}
+	return &IncompleteError{Key: j.wanted.Key(), Fields: fields}
+}
+
+func (j *job) shortfall(stored *unstructured.Unstructured) shortfall {
+	return j.rules.shortfall(j.wanted, stored, j.unknown)
 }

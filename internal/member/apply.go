@@ -113,6 +113,13 @@ func (r *run) write(wanted *downstream.Wanted, live *unstructured.Unstructured, 
 	}
 	c.memory = outcome.Memory
 	r.cancelReplacement(c)
+	if outcome.Incomplete != nil {
+		defer func() {
+			if err == nil {
+				err = &problem{reason: v1.ReasonIncomplete, message: clip(outcome.Incomplete.Explain(r.evaluation.Sensitive)), transient: true}
+			}
+		}()
+	}
 	if !outcome.Written() {
 		return c.contest.lingering(c.key, time.Now())
 	}
@@ -129,7 +136,7 @@ func (r *run) write(wanted *downstream.Wanted, live *unstructured.Unstructured, 
 		}
 		r.event(corev1.EventTypeWarning, v1.ReasonUnknownField, wanted.Marks.Trigger.Key(), clip(c.key.String()+": the API server dropped the "+unknown))
 	}
-	if repair {
+	if repair && !outcome.Completed {
 		return r.repaired(c, outcome)
 	}
 	return nil

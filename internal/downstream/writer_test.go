@@ -1,0 +1,406 @@
+package downstream_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/test/testbed"
+)
+
+func TestWriter(t *testing.T) {
+	cluster := testbed.NewCluster(t, testbed.ClusterOptions{})
+	for name, test := range map[string]func(*site){
+		"normalised":       normalisedObjectsAreComplete,
+		"atomic":           additionsInsideAtomicFieldsAreRemoved,
+		"pruned":           prunedFieldIsWrittenOnceTheCRDHasIt,
+		"admission":        whatAdmissionTakesIsReportedUntilItCanBeWritten,
+		"create-only":      whatAdmissionTakesOnlyFromACreateIsPutBackAtOnce,
+		"update-only":      markThatAnUpdateLosesIsReported,
+		"immutable":        overriddenImmutableFieldIsNoReasonToReplace,
+		"additions":        whatAdmissionAddsIsNotReported,
+		"one-shot":         oneShotObjectGetsItsMarksAndNoReport,
+		"strangers-object": unmarkedMemoryCoversNoOtherObject,
+	} {
+		for mode, serverSide := range map[string]bool{"update": false, "apply": true} {
+			t.Run(name+"-"+mode, func(t *testing.T) {
+				t.Parallel()
+				test(newSite(t, cluster, name+"-"+mode, serverSide))
+			})
+		}
+	}
+}
+
+// site is one policy's namespace. In its YAML, $ID stands for that namespace's name.
+type site struct {
+	*testing.T
+	testbed.Driver
+	id     string
+	spec   v1.PolicySpec
+	marks  downstream.Marks
+	client dynamic.Interface
+	// requests counts all of the Writer's, and writes those that could store something.
+	requests, writes atomic.Int32
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func newSite(t *testing.T, cluster *testbed.Cluster, id string, serverSide bool) *site {
+	s := &site{T: t, Driver: cluster.For(t), id: id, spec: v1.PolicySpec{UseServerSideApply: serverSide}}
+	s.marks.Owner = downstream.Owner{Hub: "hub", ClusterID: "here", Policy: "fleetgen.io/GeneratingPolicy//p"}
+	require.NoError(t, cluster.ApplyObjects(t.Context(), testbed.Namespace(id).Object()))
+	config := cluster.Config(cluster.Token(testbed.HubUser))
+	config.WarningHandlerWithContext = request.Warnings{}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(r *http.Request) (*http.Response, error) {
+			s.requests.Add(1)
+			if r.Method != http.MethodGet && !r.URL.Query().Has("dryRun") {
+				s.writes.Add(1)
+			}
+			return next.RoundTrip(r)
+		})
+	})
+	s.client = dynamic.NewForConfigOrDie(config)
+	return s
+}
+
+// kept is a downstream, with what the member loop remembers of it.
+type kept struct {
+	*site
+	ref    testbed.Ref
+	wanted *downstream.Wanted
+	writer *downstream.Writer
+	memory downstream.Memory
+}
+
+func (s *site) keepAll(documents string) (all []*kept) {
+	objects, err := testbed.Decode(strings.ReplaceAll(documents, "$ID", s.id))
+	require.NoError(s, err)
+	for _, object := range objects {
+		kind := object.GroupVersionKind()
+		mapping, err := s.Cluster.Client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+		require.NoError(s, err)
+		if object.GetName() == "" {
+			object.SetName(s.id)
+		}
+		if mapping.Scope == meta.RESTScopeNamespace {
+			object.SetNamespace(s.id)
+		}
+		desired := engine.Desired{Object: object}
+		desired.Resource.GroupVersionResource = mapping.Resource
+		k := &kept{site: s, ref: testbed.RefOf(object), wanted: downstream.Mark(desired, s.marks)}
+		k.restart()
+		all = append(all, k)
+	}
+	return all
+}
+
+func (s *site) keep(document string) *kept { return s.keepAll(document)[0] }
+
+func (k *kept) restart() {
+	k.writer, k.memory = downstream.NewWriter(k.client, downstream.RulesOf(&k.spec)), downstream.Memory{}
+}
+
+// trySync does what the loop does, which sees only objects with the hub's label.
+func (k *kept) trySync() (downstream.Outcome, error) {
+	live, err := k.Cluster.Get(k.Context(), k.ref)
+	require.NoError(k, client.IgnoreNotFound(err))
+	if live.GetLabels()[v1.LabelHub] != "hub" {
+		live = nil
+	} else if marks := downstream.MarksOf(live); marks != nil {
+		if memory, asWanted := k.writer.Recall(k.wanted, downstream.Content(live, marks), k.memory); asWanted {
+			k.memory = memory
+			return downstream.Outcome{Before: live, After: live}, nil
+		}
+	}
+	outcome, err := k.writer.Sync(k.Context(), k.wanted, live, k.memory)
+	if err == nil {
+		k.memory = outcome.Memory
+	}
+	return outcome, err
+}
+
+// sync requires that the object then lacks exactly these fields.
+func (k *kept) sync(lacking ...string) downstream.Outcome {
+	k.Helper()
+	outcome, err := k.trySync()
+	require.NoError(k, err, k.ref)
+	var fields []string
+	if outcome.Incomplete != nil {
+		fields = outcome.Incomplete.Fields
+	}
+	assert.Equal(k, lacking, fields, k.ref)
+	return outcome
+}
+
+// syncQuietly is sync, twice, with no attempt to store anything.
+func (k *kept) syncQuietly(lacking ...string) {
+	k.Helper()
+	before := k.writes.Load()
+	k.sync(lacking...)
+	k.sync(lacking...)
+	assert.Equal(k, before, k.writes.Load(), "writes to %s", k.ref)
+}
+
+func normalisedObjectsAreComplete(s *site) {
+	documents, err := os.ReadFile("testdata/normalised.yaml")
+	require.NoError(s, err)
+	for _, k := range s.keepAll(string(documents)) {
+		before := s.requests.Load()
+		k.sync()
+		k.sync()
+		assert.Equal(s, before+1, s.requests.Load(), "requests for %s", k.ref)
+		k.restart()
+		assert.False(s, k.sync().Written(), k.ref)
+	}
+}
+
+// defineWidgets installs the site's own CRD, whose spec has these properties.
+func (s *site) defineWidgets(properties string) {
+	s.Apply(fmt.Sprintf(`
+		apiVersion: apiextensions.k8s.io/v1
+		kind: CustomResourceDefinition
+		metadata: {name: widgets.%[1]s.example.com}
+		spec:
+		  group: %[1]s.example.com
+		  scope: Namespaced
+		  names: {plural: widgets, kind: Widget}
+		  versions:
+		  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%[2]s}}}}}}`,
+		s.id, properties))
+}
+
+const widget = "apiVersion: $ID.example.com/v1\nkind: Widget\n"
+
+func additionsInsideAtomicFieldsAreRemoved(s *site) {
+	s.defineWidgets(`other: {type: string}, list: {type: array, items: {type: object, additionalProperties: {type: string}}},
+		    map: {type: object, x-kubernetes-map-type: atomic, additionalProperties: {type: string}}`)
+	policy := s.keep(`{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, spec: {podSelector: {}, ingress: [{from: [{podSelector: {}}]}]}}`)
+	custom := s.keep(widget + `spec: {list: [{a: b}], map: {a: b}}`)
+	for _, c := range []struct {
+		*kept
+		edit string
+	}{
+		{policy, `spec: {ingress: [{from: [{podSelector: {}, namespaceSelector: {}}]}]}`},
+		{policy, `spec: {podSelector: {matchLabels: {only: this}}}`},
+		{custom, `spec: {list: [{a: b, c: d}]}`},
+		{custom, `spec: {map: {c: d}}`},
+	} {
+		for _, meanwhile := range []func(){func() {}, c.restart} {
+			original := c.sync().After
+			s.Patch(c.ref, c.edit)
+			meanwhile()
+			assert.Equal(s, original.Object["spec"], c.sync().After.Object["spec"], c.edit)
+		}
+	}
+	if s.spec.UseServerSideApply {
+		s.Patch(custom.ref, `spec: {other: theirs}`)
+		custom.syncQuietly()
+		custom.restart()
+		custom.syncQuietly()
+	}
+}
+
+func prunedFieldIsWrittenOnceTheCRDHasIt(s *site) {
+	const old = `size: {type: string}, list: {type: array, items: {type: object, properties: {a: {type: string}%s}}}`
+	s.defineWidgets(fmt.Sprintf(old, ""))
+	all := s.keepAll(widget + `
+		metadata: {name: text}
+		spec: {size: large, colour: red}
+		---
+		` + widget + `
+		metadata: {name: zero}
+		spec: {list: [{a: b, shiny: false}]}`)
+	for i, field := range []string{"spec.colour", "spec.list[0].shiny"} {
+		if s.spec.UseServerSideApply {
+			_, err := all[i].trySync()
+			require.ErrorContains(s, err, "not declared in schema", "an apply is refused, not pruned")
+			continue
+		}
+		all[i].sync(field)
+		all[i].syncQuietly(field)
+		all[i].restart()
+		all[i].syncQuietly(field)
+	}
+
+	s.defineWidgets(fmt.Sprintf(old, ", shiny: {type: boolean}") + ", colour: {type: string}")
+	for _, k := range all {
+		testbed.Eventually(s, func() error {
+			if outcome, err := k.trySync(); err != nil || outcome.Incomplete != nil {
+				return fmt.Errorf("still %v, %v", outcome.Incomplete, err) //nolint:errorlint // either may be nil
+			}
+			return nil
+		})
+		assert.Equal(s, k.wanted.Object.Object["spec"], s.Verify(k.ref).Object["spec"])
+	}
+}
+
+const deployment = `
+	apiVersion: apps/v1
+	kind: Deployment
+	metadata: {name: %s, labels: {team: ""}, annotations: {note: ours}}
+	spec:
+	  minReadySeconds: 5
+	  selector: {matchLabels: {app: a}}
+	  template:
+	    metadata: {labels: {app: a}}
+	    spec:
+	      automountServiceAccountToken: false
+	      tolerations: [{key: first, operator: Exists}, {key: second, operator: Exists}]
+	      containers: [{name: main, image: ours}]`
+
+type theft struct {
+	field string
+	take  func(*testbed.Object)
+}
+
+func removing(path ...string) theft {
+	return theft{strings.Join(path, "."), func(o *testbed.Object) { unstructured.RemoveNestedField(o.Object, path...) }}
+}
+
+func podSpec(o *testbed.Object) map[string]any {
+	return testbed.Field(o, "spec", "template", "spec").(map[string]any)
+}
+
+// thefts are ways in which admission takes something from a deployment, by the deployment's name.
+var thefts = map[string]theft{
+	"hub-label":    removing("metadata", "labels", v1.LabelHub),
+	"policy-label": removing("metadata", "labels", v1.LabelPolicy),
+	"owner":        removing("metadata", "annotations", v1.AnnotationOwner),
+	"label":        removing("metadata", "labels", "team"),
+	"annotation":   removing("metadata", "annotations", "note"),
+	"flag":         removing("spec", "template", "spec", "automountServiceAccountToken"),
+	"element": {"spec.template.spec.tolerations[0]", func(o *testbed.Object) {
+		tolerations := podSpec(o)["tolerations"].([]any)
+		podSpec(o)["tolerations"] = tolerations[len(tolerations)-1:]
+	}},
+	"value": {"spec.template.spec.containers[0].image", func(o *testbed.Object) {
+		podSpec(o)["containers"].([]any)[0].(map[string]any)["image"] = "mirror"
+	}},
+}
+
+func whatAdmissionTakesIsReportedUntilItCanBeWritten(s *site) {
+	var lifted atomic.Bool
+	s.Mutate(s.id, func(o *testbed.Object, _ bool) {
+		_ = unstructured.SetNestedField(o.Object, rand.Text(), "metadata", "annotations", "stamp")
+		if !lifted.Load() {
+			thefts[o.GetName()].take(o)
+		}
+	})
+	for name, theft := range thefts {
+		lifted.Store(false)
+		k := s.keep(fmt.Sprintf(deployment, name))
+		k.sync(theft.field)
+		k.syncQuietly(theft.field)
+
+		s.Patch(k.ref, `spec: {minReadySeconds: 9}`)
+		assert.False(s, k.sync(theft.field).Completed)
+		s.Verify(k.ref, testbed.Has(`spec: {minReadySeconds: 5}`))
+
+		if name != "owner" { // without which the object is then a stranger's
+			k.restart()
+			assert.False(s, k.sync(theft.field).Written(), name)
+			k.syncQuietly(theft.field)
+		}
+		lifted.Store(true)
+		assert.True(s, k.sync().Completed, name)
+		k.syncQuietly()
+	}
+}
+
+func whatAdmissionTakesOnlyFromACreateIsPutBackAtOnce(s *site) {
+	s.Mutate(s.id, func(o *testbed.Object, created bool) {
+		if created {
+			thefts[o.GetName()].take(o)
+		}
+	})
+	for name := range thefts {
+		k := s.keep(fmt.Sprintf(deployment, name))
+		outcome := k.sync()
+		assert.Nil(s, outcome.Before)
+		assert.Equal(s, k.wanted.Object.GetLabels(), s.Verify(k.ref, testbed.Unchanged(outcome.After)).GetLabels())
+		k.restart()
+		k.syncQuietly()
+	}
+}
+
+func markThatAnUpdateLosesIsReported(s *site) {
+	theft := thefts["hub-label"]
+	s.Mutate(s.id, func(o *testbed.Object, created bool) {
+		if !created {
+			theft.take(o)
+		}
+	})
+	s.keep(`{apiVersion: v1, kind: ConfigMap, data: {a: first}}`).sync()
+	changed := s.keep(`{apiVersion: v1, kind: ConfigMap, data: {a: second}}`)
+	changed.sync(theft.field)
+	changed.syncQuietly(theft.field)
+}
+
+func overriddenImmutableFieldIsNoReasonToReplace(s *site) {
+	s.spec.RecreateOnImmutable = true
+	s.Mutate(s.id, func(o *testbed.Object, created bool) {
+		if created {
+			o.Object["type"] = "example.com/theirs"
+			thefts["hub-label"].take(o)
+		}
+	})
+	k := s.keep(`{apiVersion: v1, kind: Secret, type: example.com/ours}`)
+	k.sync("type")
+	k.syncQuietly("type")
+}
+
+func whatAdmissionAddsIsNotReported(s *site) {
+	s.spec.IgnoreFields = []string{"/spec/minReadySeconds", "/spec/template/spec/containers/*/image"}
+	s.Mutate(s.id, func(o *testbed.Object, _ bool) {
+		thefts["value"].take(o)
+		unstructured.RemoveNestedField(o.Object, "spec", "minReadySeconds")
+		podSpec(o)["containers"] = append([]any{map[string]any{"name": "sidecar", "image": "theirs"}}, podSpec(o)["containers"].([]any)...)
+	})
+	k := s.keep(fmt.Sprintf(deployment, "a"))
+	k.sync()
+	k.syncQuietly()
+}
+
+func oneShotObjectGetsItsMarksAndNoReport(s *site) {
+	s.marks.OneShot, s.marks.Released = true, true
+	s.Mutate(s.id, func(o *testbed.Object, created bool) {
+		delete(o.Object, "data")
+		if created {
+			o.SetLabels(nil)
+			o.SetAnnotations(nil)
+		}
+	})
+	k := s.keep(`{apiVersion: v1, kind: ConfigMap, data: {a: b}}`)
+	k.sync()
+	stored := s.Verify(k.ref, testbed.Has(`metadata: {labels: {fleetgen.io/hub: hub}}`))
+	assert.NotNil(s, downstream.MarksOf(stored))
+}
+
+func unmarkedMemoryCoversNoOtherObject(s *site) {
+	theft := thefts["owner"]
+	s.Mutate(s.id, func(o *testbed.Object, _ bool) { theft.take(o) })
+	k := s.keep(`{apiVersion: v1, kind: ConfigMap, data: {a: ours}}`)
+	k.sync(theft.field)
+	s.Delete(k.ref)
+	require.NoError(s, s.Cluster.ApplyObjects(s.Context(), k.ref.Object()))
+	_, err := k.trySync()
+	require.ErrorAs(s, err, new(*downstream.ConflictError))
+}
