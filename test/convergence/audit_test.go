@@ -74,9 +74,12 @@ func (r *run) audit() {
 				r.t.Errorf("%s: the hub wrote to a user's object, %s: %s", when, at, write.Verb)
 			case write.Verb == "delete" && r.stayedWanted(at):
 				r.t.Errorf("%s: the hub deleted %s, which stayed wanted", when, at)
+			case write.Verb == "delete" && r.awaitsApproval(at):
+				r.t.Errorf("%s: the hub deleted %s, which it had to hold", when, at)
 			}
 			if r.writes++; write.Verb == "delete" {
 				r.deletions++
+				r.lastDeletion = time.Now()
 			}
 		}
 		site.audited = len(requests)

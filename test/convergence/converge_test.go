@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
-// converge waits until the hub and the members agree with the model, and approves what the brake holds meanwhile.
+// converge waits until the hub and the members agree with the model, and approves the holds that the model allows.
 func (r *run) converge() {
 	err := testbed.Until(r.t.Context(), func() error {
 		differences := errors.Join(r.compareHub(), r.compareMembers())
@@ -21,6 +22,7 @@ func (r *run) converge() {
 		return differences
 	})
 	require.NoError(r.t, errors.Join(r.Hub.Err(), err))
+	require.NoError(r.t, r.unmetHolds())
 	r.note("converged")
 	for _, g := range r.greetings {
 		if !g.missable {
@@ -29,7 +31,8 @@ func (r *run) converge() {
 	}
 }
 
-// compareHub fails until each policy's latest good spec runs in just the members that it selects.
+// compareHub fails until each policy's latest good spec runs in just the members that it selects, and is Ready in
+// just those where the model has nothing in its way.
 func (r *run) compareHub() error {
 	var policies v1.GeneratingPolicyList
 	require.NoError(r.t, r.HubCluster.Client.List(r.t.Context(), &policies))
@@ -44,9 +47,13 @@ func (r *run) compareHub() error {
 			running = append(running, a.Spec.Member)
 			current = current && a.Status.ObservedGeneration == a.Generation && a.Status.Revision == stored.Status.Revision &&
 				a.Spec.Removal == "" && a.Status.Held == nil
+			at := placement{stored.Name, a.Spec.Member}
 			if a.Status.Held != nil && a.Status.Held.ID != a.Spec.Approved {
-				_, err := testbed.RunHub("approve", stored.Name, "--yes", "--kubeconfig="+r.HubCluster.KubeconfigFile())
-				r.note("approve %s: %v", stored.Name, err) // it fails if the hold has just ended
+				differences = append(differences, r.answerHold(at, a))
+			}
+			ready, obstacle := meta.IsStatusConditionTrue(a.Status.Conditions, v1.ConditionReady), r.obstacle(at)
+			if ready != (obstacle == "") {
+				differences = append(differences, fmt.Errorf("%v has the conditions %+v, and in its way: %q", at, a.Status.Conditions, obstacle))
 			}
 		}
 		if !current || slices.ContainsFunc(members, func(m string) bool { return p.selects(m) != slices.Contains(running, m) }) {

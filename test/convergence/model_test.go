@@ -2,6 +2,7 @@ package convergence
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,7 @@ const (
 	// sources is the namespace of each member's sources, and hubSource the name of the one on the hub.
 	sources, hubSource = "sources", "from-hub"
 	maxCopies          = 3
+	pruneLimit         = 4
 )
 
 // The policies.
@@ -164,6 +166,39 @@ func (m *model) tolerates(at key, labelled bool) bool {
 		}
 	}
 	return false
+}
+
+// placement is one policy in one member.
+type placement struct{ policy, member string }
+
+// placement returns that which makes a synchronized downstream.
+func (k key) placement() placement {
+	switch {
+	case k.name == hubSource:
+		return placement{fetcher, k.member}
+	case slices.Contains(sourceNames, k.name):
+		return placement{lister, k.member}
+	}
+	return placement{copier, k.member}
+}
+
+// obstacle says what keeps a policy from being Ready in a member, or returns "".
+func (m *model) obstacle(at placement) string {
+	for c, value := range m.claims() {
+		switch {
+		case c.downstream.placement() != at:
+		case value == unknown:
+			return "the trigger " + c.trigger + " fails"
+		case m.foreign[c.downstream]:
+			return c.downstream.String() + " is a user's"
+		}
+	}
+	for trigger := range m.triggers {
+		if _, applies := m.applies(fetcher, trigger); applies && m.onHub == "" && at == (placement{fetcher, trigger.member}) {
+			return "the hub's source is missing"
+		}
+	}
+	return ""
 }
 
 // family is the same for the downstreams that one policy makes for one trigger.

@@ -38,7 +38,7 @@ func (p policy) spec(name string) v1.PolicySpec {
 	spec := v1.PolicySpec{
 		MatchConstraints: testbed.Matching("", "configmaps", "match", "true"),
 		Evaluation:       v1.Evaluation{Synchronize: on, GenerateExisting: on},
-		Prune:            v1.Prune{Clones: true, Limit: new(int32(4))},
+		Prune:            v1.Prune{Clones: true, Limit: new(int32(pruneLimit))},
 		Variables:        []v1.Variable{{Name: "version", Expression: strconv.Quote(strconv.Itoa(p.version))}},
 	}
 	if p.only != "" {

@@ -114,11 +114,18 @@ func (r *run) putSource() bool {
 
 var onHub = key{"the hub", secret, testbed.SourceNamespace, hubSource}
 
+func (r *run) deleteHubSource() bool {
+	if r.onHub == "" {
+		return false
+	}
+	r.onHub = ""
+	r.note("delete the hub's source")
+	r.HubCluster.For(r.t).Delete(onHub.ref())
+	return true
+}
+
 func (r *run) deleteSource() bool {
-	if r.random.IntN(4) == 0 && r.onHub != "" {
-		r.onHub = ""
-		r.note("delete the hub's source")
-		r.HubCluster.For(r.t).Delete(onHub.ref())
+	if r.random.IntN(4) == 0 && r.deleteHubSource() {
 		return true
 	}
 	at, found := r.choose(maps.Keys(r.sources), anyKey)
@@ -228,6 +235,16 @@ func (r *run) editPolicy() bool {
 	kind := cmp.Or(pick(r, old.kind, old.kind, configMap, secret), configMap)
 	r.putPolicy(name, policy{version: r.fresh(), kind: kind, only: pick(r, "", "", "", pick(r, members...))})
 	return true
+}
+
+// changeKind has the copier drop all that it has made.
+func (r *run) changeKind() bool {
+	p, exists := r.policies[copier]
+	if exists {
+		other := map[string]string{configMap: secret, secret: configMap}[p.kind]
+		r.putPolicy(copier, policy{version: r.fresh(), kind: other, only: p.only})
+	}
+	return exists
 }
 
 // retirePolicy deletes a policy, or breaks one whose last good spec the hub is known to have seen.

@@ -30,10 +30,14 @@ type run struct {
 	round, previous round
 	// tenures say when each name has been that of a trigger, a source or a foreign object.
 	tenures map[key][]tenure
+	// verdicts say what the brake must do about an operation by itself, and are nil after many.
+	verdicts map[placement]*verdict
+	// lastDeletion is when the hub made its latest.
+	lastDeletion time.Time
 
-	history                               []string
-	serial                                int
-	operations, faults, writes, deletions int
+	history                                      []string
+	serial                                       int
+	operations, faults, writes, deletions, holds int
 }
 
 // site is a member's cluster, and the proxy through which the hub reaches it.
@@ -94,7 +98,7 @@ func newSite(t *testing.T, cluster *testbed.Cluster) *site {
 	return &site{cluster.For(t), proxy, len(cluster.For(t).Requests())}
 }
 
-// playRound makes changes, some of them during a fault, and checks the result.
+// playRound makes changes, some of them during a fault, and checks the result. Then it makes two by themselves.
 func (r *run) playRound() {
 	r.edited, r.previous, r.round = map[string]bool{}, r.round, newRound(r.claims())
 	begins := r.random.IntN(roundLength / 2)
@@ -114,6 +118,8 @@ func (r *run) playRound() {
 		}
 	}
 	r.converge()
+	r.playAlone(pick(r, (*run).putTrigger, (*run).deleteTrigger), unbraked)
+	r.playAlone(pick(r, (*run).changeKind, (*run).changeKind, (*run).deleteSource, (*run).deleteHubSource, (*run).editPolicy), braked)
 }
 
 func (r *run) note(format string, args ...any) {
