@@ -21,15 +21,14 @@ func (e *IncompleteError) Error() string { return e.Explain(false) }
 // Explain describes the problem for status and logs. If the object may hold a Secret's values, so may any name that
 // the policy chose, such as a map's key. Then each path ends before the first such name.
 func (e *IncompleteError) Explain(sensitive bool) string {
-	var fields []string
-	for _, field := range e.Fields {
-		if sensitive {
-			field = discreetPath(field)
-		}
-		if !slices.Contains(fields, field) {
-			fields = append(fields, field)
+	fields := slices.Clone(e.Fields)
+	if sensitive {
+		for i, field := range fields {
+			fields[i] = discreetPath(field)
 		}
 	}
+	slices.Sort(fields)
+	fields = slices.Compact(fields)
 	named := strings.Join(fields[:min(len(fields), maxFieldsNamed)], ", ")
 	if len(fields) > maxFieldsNamed {
 		named += fmt.Sprintf(" and %d more", len(fields)-maxFieldsNamed)

@@ -2,7 +2,6 @@ package downstream
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +43,7 @@ func (r Rules) shortfall(wanted *Wanted, stored *unstructured.Unstructured, unkn
 	}
 	marks := missingMarks(wanted, stored)
 	found := shortfall{fields: marks, marks: len(marks)}
-	c := comparison{
+	c := &comparison{
 		skipped: slices.Concat(notCompared, setByServer[kindOf(wanted.Object)], inapplicable(wanted.Object), takenOver(wanted.Object), r.ignored),
 		unknown: unknown,
 	}
@@ -142,9 +141,12 @@ func (p place) isAt(other path) bool {
 type comparison struct {
 	skipped []path
 	unknown sets.Set[string]
+	// work counts the values that have been looked at.
+	work int
 }
 
-func (c comparison) value(at place, declared, stored any) shortfall {
+func (c *comparison) value(at place, declared, stored any) shortfall {
+	c.work++
 	if declared == nil || slices.ContainsFunc(c.skipped, at.isAt) {
 		return shortfall{}
 	}
@@ -166,7 +168,7 @@ func (c comparison) value(at place, declared, stored any) shortfall {
 }
 
 // absent judges a declared value of which nothing is stored.
-func (c comparison) absent(at place, declared any) shortfall {
+func (c *comparison) absent(at place, declared any) shortfall {
 	var inner shortfall
 	matters := at.shape.keepsEmpty()
 	switch declared := declared.(type) {
@@ -184,7 +186,7 @@ func (c comparison) absent(at place, declared any) shortfall {
 	return inner
 }
 
-func (c comparison) fields(at place, declared, stored map[string]any) (found shortfall) {
+func (c *comparison) fields(at place, declared, stored map[string]any) (found shortfall) {
 	for _, key := range slices.Sorted(maps.Keys(declared)) {
 		value, present := stored[key]
 		if present && value == nil && isZero(declared[key]) {
@@ -193,77 +195,4 @@ func (c comparison) fields(at place, declared, stored map[string]any) (found sho
 		found.add(c.value(at.field(key), declared[key], value))
 	}
 	return found
-}
-
-// elements gives each declared element a stored one of its own that holds it. Admission may add elements and move them.
-func (c comparison) elements(at place, declared, stored []any) (found shortfall) {
-	taken := make([]bool, len(stored))
-	var unmatched []int
-	next := 0
-	for i, element := range declared {
-		match, omitted := c.find(at.element(i), element, stored, taken, next)
-		if match < 0 {
-			unmatched = append(unmatched, i)
-			continue
-		}
-		taken[match], next = true, match+1
-		found.add(omitted)
-	}
-	for _, i := range unmatched {
-		if !isRepeated(declared, i) {
-			found.add(c.unmatched(at.element(i), declared[i], counterpart(declared[i], i, stored, taken)))
-		}
-	}
-	return found
-}
-
-// find returns the index of a free element that holds the declared one, or -1, and the empty values that it omits.
-// It begins where that element most likely is.
-func (c comparison) find(at place, declared any, stored []any, taken []bool, start int) (int, shortfall) {
-	for offset := range stored {
-		i := (start + offset) % len(stored)
-		if taken[i] {
-			continue
-		}
-		found := c.value(at, declared, stored[i])
-		if len(found.fields) == 0 {
-			return i, found
-		}
-	}
-	return -1, shortfall{}
-}
-
-// unmatched names what was changed in an element, or the element itself if it is gone. Even an empty one counts: in a
-// NetworkPolicy it allows everything.
-func (c comparison) unmatched(at place, declared, stored any) shortfall {
-	found := c.value(at, declared, stored)
-	if stored == nil && found.values > 0 {
-		found.fields = []string{at.String()}
-	}
-	return found
-}
-
-// counterpart returns the free stored element that a declared one has most likely become, or nil.
-func counterpart(declared any, index int, stored []any, taken []bool) any {
-	name := elementName(declared)
-	for i, element := range stored {
-		if taken[i] || elementName(element) != name {
-			continue
-		}
-		if name != "" || i == index {
-			return element
-		}
-	}
-	return nil
-}
-
-func elementName(element any) string {
-	fields, _ := element.(map[string]any)
-	name, _ := fields["name"].(string)
-	return name
-}
-
-// isRepeated reports whether an element equals an earlier one, so that a set holds it only once.
-func isRepeated(list []any, index int) bool {
-	return slices.ContainsFunc(list[:index], func(earlier any) bool { return reflect.DeepEqual(earlier, list[index]) })
 }

@@ -49,13 +49,31 @@ func TestShortfall(t *testing.T) {
 	}
 }
 
+func TestLongListsAreComparedInBoundedTime(t *testing.T) {
+	const kind, length = "apiVersion: example.com/v1, kind: Widget", 30_000
+	var declared, pruned, reversed []any
+	for i := range int64(length) {
+		declared = append(declared, map[string]any{"a": i + 1, "b": "unknown"})
+		pruned = append(pruned, map[string]any{"a": i + 1})
+		reversed = append(reversed, map[string]any{"a": length - i, "b": "unknown"})
+	}
+	want := wanted(t, Marks{Owner: us}, kind)
+	stored := want.Object.DeepCopy()
+	want.Object.Object["list"] = declared
+
+	stored.Object["list"] = pruned // comparing each pair would outlast the test's timeout
+	assert.Len(t, Rules{}.shortfall(want, stored, nil).fields, length)
+	stored.Object["list"] = reversed
+	assert.Empty(t, Rules{}.shortfall(want, stored, nil).fields)
+}
+
 func TestSensitiveReportNamesNothingThatThePolicyChose(t *testing.T) {
 	incomplete := &IncompleteError{
 		Key:    Key{schema.GroupResource{Resource: "secrets"}, types.NamespacedName{Namespace: "a", Name: "b"}},
 		Fields: []string{"data.MARKER", "metadata.labels.MARKER", "MARKER", "specMARKER"},
 	}
-	assert.Contains(t, incomplete.Error(), "secrets a/b does not hold data.MARKER, ")
-	assert.Contains(t, incomplete.Explain(true), "secrets a/b does not hold data[…], metadata.labels[…], ")
+	assert.Contains(t, incomplete.Error(), "secrets a/b does not hold MARKER, data.MARKER, ")
+	assert.Contains(t, incomplete.Explain(true), "data[…], metadata.labels[…] as declared")
 	assert.NotContains(t, incomplete.Explain(true), "MARKER")
 }
 
