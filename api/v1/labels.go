@@ -32,6 +32,10 @@ const (
 	LabelPolicyKey = "fleetgen.io/policy-key"
 	// AnnotationPolicy, on a revision, is its policy's reference as JSON.
 	AnnotationPolicy = "fleetgen.io/policy"
+	// AnnotationInForce, on an assignment, is a JSON object with the policy's revision and selector when it was written.
+	AnnotationInForce = "fleetgen.io/in-force"
+	// AnnotationShards, on a shard's heartbeat, is the number of shards that its process was given.
+	AnnotationShards = "fleetgen.io/shards"
 	// AnnotationRegistration, on a MemberCluster that the hub made, is a JSON object that names its source.
 	AnnotationRegistration = "fleetgen.io/registration"
 	// Finalizer keeps a policy until it has left every member.

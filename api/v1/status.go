@@ -146,6 +146,7 @@ const (
 	ReasonUnauthorized       = "Unauthorized"
 	ReasonUnreachable        = "Unreachable"
 	ReasonDuplicate          = "Duplicate"
+	ReasonShardDown          = "ShardDown"
 )
 
 // Reasons that only Events have.

@@ -34,6 +34,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
@@ -76,16 +77,21 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	if err != nil {
 		return err
 	}
+	leases, err := shard.NewLeases(restConfig)
+	if err != nil {
+		return err
+	}
 	hubClient, now := client.WithFieldOwner(manager.GetClient(), v1.ManagedBy), connection.Clock().Now
 	trust, notices := o.Trust(connection.ID()), notice.NewRecorder(ctx, events)
-	revisions := &revision.Store{Client: hubClient, Namespace: o.Namespace, Limits: o.Limits}
+	revisions := &revision.Store{Client: hubClient, Live: live, Namespace: o.Namespace, Limits: o.Limits}
 	bodies := watch.NewCache(o.cacheSize.Value())
 	metrics.Cache(bodies, o.cacheSize.Value())
 
 	exceptions := &exception.Controller{Client: hubClient, Namespaces: o.Exceptions(), Limits: o.Limits, Now: now}
+	heart := &shard.Heart{Leases: leases, Namespace: o.Namespace, Shard: o.shard}
 	members := &fleet.Fleet{
-		Client: hubClient, Trust: trust, Credentials: o.credentials, Revisions: revisions, Exceptions: exceptions,
-		Notices: notices, Shard: o.shard, Now: now,
+		Client: hubClient, Live: live, Trust: trust, Credentials: o.credentials, Revisions: revisions, Exceptions: exceptions,
+		Notices: notices, Shard: o.shard, Heart: heart, Now: now,
 		Hub: member.NewHub(ctx, member.HubOptions{
 			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync,
 			RandomKey: func(ctx context.Context) ([]byte, error) {
@@ -94,7 +100,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		}),
 	}
 	err = errors.Join(
-		exceptions.Register(manager), members.Register(ctx, manager),
+		exceptions.Register(manager), members.Register(ctx, manager), manager.Add(heart),
 		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
 	)
 	if err == nil && o.shard.Index == 0 {
@@ -103,7 +109,8 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 			Client: hubClient, Notices: notices, Now: now, Selector: selector,
 			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
 		}
-		err = errors.Join(policies.Register(ctx, manager), registrations.Register(manager),
+		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}
+		err = errors.Join(policies.Register(ctx, manager), registrations.Register(manager), manager.Add(monitor),
 			manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
 				if err := o.publish(ctx, live); err != nil && ctx.Err() == nil {
 					ctrl.LoggerFrom(ctx).Error(err, "Cannot publish the settings that `hub diff` and `hub explain` read")
@@ -144,7 +151,7 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 		PprofBindAddress:       o.pprofAddress,
 
 		LeaderElection:                o.leaderElect,
-		LeaderElectionID:              fmt.Sprintf("fleetgen-shard-%d", o.shard.Index),
+		LeaderElectionID:              shard.ElectionLease(o.shard.Index),
 		LeaderElectionNamespace:       o.Namespace,
 		LeaderElectionReleaseOnCancel: true,
 		RetryPeriod:                   new(time.Second),

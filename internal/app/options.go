@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -23,7 +23,7 @@ type Options struct {
 	cacheSize            resource.QuantityValue
 	outputSize           resource.QuantityValue
 	resync               time.Duration
-	shard                fleet.Shard
+	shard                shard.Shard
 	leaderElect          bool
 	metricsAddress       string
 	probeAddress         string

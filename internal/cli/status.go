@@ -10,12 +10,17 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/controller/shard"
 )
 
 type statusCommand struct {
 	namespace         *string
 	format            *format
+	hubNamespace      string
 	all, watch, check bool
+
+	hub    client.Reader
+	leases *shard.Leases
 }
 
 func newStatus() *cobra.Command {
@@ -30,45 +35,82 @@ func newStatus() *cobra.Command {
 	c := &statusCommand{namespace: target.policyArgument(cmd), format: newFormat(cmd)}
 	cmd.Flags().BoolVar(&c.all, "all", false, "show every member, not only the first 20")
 	cmd.Flags().BoolVarP(&c.watch, "watch", "w", false, "show each change; for one policy, until it is Ready, invalid or halted")
-	cmd.Flags().BoolVar(&c.check, "check", false, "exit with 1 if a policy or member is failing")
+	cmd.Flags().BoolVar(&c.check, "check", false, "exit with 1 if the hub is not running, or a policy or member is failing")
+	cmd.Flags().StringVar(&c.hubNamespace, "hub-namespace", "", "the hub's own namespace, where its heartbeats are (default: look for them)")
 	cmd.MarkFlagsMutuallyExclusive("watch", "check")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		hub, err := target.client()
-		if err != nil {
+		if err := c.connect(target); err != nil {
 			return err
 		}
-		return c.run(cmd, hub, args)
+		return c.run(cmd, args)
 	}
 	return cmd
 }
 
-func (c *statusCommand) run(cmd *cobra.Command, hub client.Reader, args []string) error {
+func (c *statusCommand) connect(target *target) error {
+	config, err := target.config()
+	if err != nil {
+		return err
+	}
+	c.leases, err = shard.NewLeases(config)
+	if err != nil {
+		return err
+	}
+	c.hub, err = target.client()
+	return err
+}
+
+func (c *statusCommand) run(cmd *cobra.Command, args []string) error {
 	for shown := ""; ; {
-		status, text, err := c.read(cmd, hub, args)
-		if err != nil && (shown == "" || cmd.Context().Err() == nil) {
+		status, text, err := c.read(cmd, args)
+		if err != nil {
+			if shown != "" && cmd.Context().Err() != nil {
+				return interrupted(args)
+			}
 			return err
 		}
-		if err == nil && text != shown {
+		if shown == "" && *c.format == "" && status.Hub.State == report.HubUnknown {
+			fmt.Fprintln(cmd.ErrOrStderr(), "Cannot tell whether a hub runs:", status.Hub.Message)
+		}
+		if text != shown {
 			fmt.Fprint(cmd.OutOrStdout(), c.separator(cmd, shown == "")+text)
 			shown = text
 		}
-		switch following := c.watch && len(args) == 1 && err == nil; {
-		case c.check && status.Failing():
-			return errors.New("a policy or a member is failing")
-		case !c.watch, following && status.Policies[0].Ready:
-			return nil
-		case following && (status.Policies[0].Reason == v1.ReasonInvalid || status.Policies[0].Reason == v1.ReasonRolloutHalted):
-			return errors.New(status.Policies[0].Message)
+		if done, err := c.verdict(status, len(args) == 1); done {
+			return err
 		}
 		select {
 		case <-cmd.Context().Done():
-			if len(args) == 1 {
-				return fmt.Errorf("interrupted before policy %s was Ready", args[0])
-			}
-			return nil
+			return interrupted(args)
 		case <-time.After(time.Second):
 		}
 	}
+}
+
+// verdict reports whether the command ends on this status, and how.
+func (c *statusCommand) verdict(status report.Status, onePolicy bool) (done bool, err error) {
+	switch {
+	case c.check && status.Hub.State == report.HubDown:
+		return true, errors.New("the hub is not running")
+	case c.check && status.Failing():
+		return true, errors.New("a policy or a member is failing")
+	case !c.watch:
+		return true, nil
+	case !onePolicy:
+		return false, nil
+	}
+	followed := status.Policies[0]
+	if followed.Reason == v1.ReasonInvalid || followed.Reason == v1.ReasonRolloutHalted {
+		return true, errors.New(followed.Message)
+	}
+	return followed.Ready, nil
+}
+
+func interrupted(args []string) error {
+	if len(args) == 1 {
+		return fmt.Errorf("interrupted before policy %s was Ready", args[0])
+	}
+	return nil
 }
 
 func (c *statusCommand) separator(cmd *cobra.Command, first bool) string {
@@ -81,15 +123,19 @@ func (c *statusCommand) separator(cmd *cobra.Command, first bool) string {
 	return "---\n"
 }
 
-func (c *statusCommand) read(cmd *cobra.Command, hub client.Reader, args []string) (status report.Status, text string, err error) {
-	snapshot, err := report.Read(cmd.Context(), hub)
+func (c *statusCommand) read(cmd *cobra.Command, args []string) (status report.Status, text string, err error) {
+	snapshot, err := report.Read(cmd.Context(), c.hub)
 	if err != nil {
+		return status, "", err
+	}
+	if err := snapshot.ReadHeartbeats(cmd.Context(), c.leases, c.hubNamespace); err != nil {
 		return status, "", err
 	}
 	var only *v1.GeneratingPolicy
 	render := report.Status.Overview
 	if len(args) == 1 {
-		if only, err = snapshot.Policy(args[0], *c.namespace); err != nil {
+		only, err = snapshot.Policy(args[0], *c.namespace)
+		if err != nil {
 			return status, "", err
 		}
 		render = report.Status.Detail

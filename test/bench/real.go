@@ -152,11 +152,11 @@ func (s *single) quiet() {
 		{"restart", func() { restart(s.Hub) }},
 		{"restart, and resync every 2 s for 10 s", func() { restart(s.Hub, "--resync-period=2s") }},
 	} {
-		inMember, onHub := len(s.requests()), len(must(s.HubCluster.Audit.Requests()).Writes())
+		inMember, onHub := len(s.requests()), len(must(s.HubCluster.Audit.Requests()).Writes().ButHeartbeats())
 		phase.begin()
 		time.Sleep(10 * time.Second)
 		requests := s.requests()[inMember:]
-		writes := len(requests.Writes()) + len(must(s.HubCluster.Audit.Requests()).Writes()) - onHub
+		writes := len(requests.Writes()) + len(must(s.HubCluster.Audit.Requests()).Writes().ButHeartbeats()) - onHub
 		single := len(requests) - len(requests.Verb("list", "watch"))
 		row(phase.name, "%d stored writes, %d requests for single objects %s", writes, single, against(float64(writes+single), 0))
 	}

@@ -40,7 +40,7 @@ func takeUp(t *testing.T, dir string) {
 
 	awaitIdle(t, fleet)
 	assert.Empty(t, member.Requests().WriteAttempts())
-	assert.Empty(t, hub.Requests()[began:].WriteAttempts().Where(func(r testbed.Request) bool { return r.Name != "fleetgen-settings" }))
+	assert.Empty(t, hub.Requests()[began:].WriteAttempts().ButHeartbeats().Where(func(r testbed.Request) bool { return r.Name != "fleetgen-settings" }))
 
 	// Silence would also come of not knowing the objects at all.
 	member.Delete(testbed.RefOf(password))

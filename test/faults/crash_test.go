@@ -118,7 +118,7 @@ func TestRestartOnAConvergedFleetStoresNothing(t *testing.T) {
 	require.NoError(t, s.Hub.Stop())
 	require.NoError(t, s.Hub.Start())
 	awaitResyncs()
-	assert.Empty(t, s.hub.Requests().Where(since(start)).WriteAttempts())
+	assert.Empty(t, s.hub.Requests().Where(since(start)).WriteAttempts().ButHeartbeats())
 	for _, m := range members {
 		assert.Empty(t, m.requests().Where(since(start)).WriteAttempts())
 	}

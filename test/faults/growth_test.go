@@ -97,7 +97,7 @@ func TestBusyTriggerAddsNothingToTheHub(t *testing.T) {
 	m.Await(m.output("a"), hasValue("last"))
 	s.await(testbed.Ready, hasStatus("triggers: 1, downstreams: 1"))
 
-	created := s.hub.Requests().Where(since(start)).Writes().Verb("create")
+	created := s.hub.Requests().Where(since(start)).Writes().ButHeartbeats().Verb("create")
 	assert.Equal(t, created.Resource("events"), created, "only Events are made")
 	assert.Less(t, len(created), 20)
 	assignments, err := s.HubCluster.Assignments(t.Context(), s.id)

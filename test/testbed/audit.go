@@ -76,6 +76,13 @@ func (rs Requests) Writes() Requests {
 	return rs.WriteAttempts().Where(func(r Request) bool { return r.Code < http.StatusMultipleChoices })
 }
 
+// ButHeartbeats leaves out the requests for the shards' heartbeats, which go on while nothing happens.
+func (rs Requests) ButHeartbeats() Requests {
+	return rs.Where(func(r Request) bool {
+		return r.Resource != "leases" || !strings.HasPrefix(r.Name, "fleetgen-heartbeat-")
+	})
+}
+
 // Audit reads a cluster's audit log. A request is recorded as its answer ends, so its effect can be seen a moment
 // before its record; a watch is recorded as it starts.
 type Audit struct {

@@ -10,7 +10,7 @@ groups:
         expr: count(count by (shard) (fleetgen_shards)) < max(fleetgen_shards)
         for: 5m
         labels: {severity: critical}
-        annotations: {summary: "A shard has no leader, so its members are not served, whatever their status says."}
+        annotations: {summary: "A shard has no leader, so its members are not served."}
       - alert: FleetgenMemberNotReady
         expr: fleetgen_member_ready == 0
         for: 10m

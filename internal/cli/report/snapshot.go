@@ -18,6 +18,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
@@ -27,6 +28,10 @@ type Snapshot struct {
 	Policies    []v1.GeneratingPolicy
 	Members     []v1.MemberCluster
 	assignments map[slot]*v1.PolicyAssignment
+
+	// These are set by ReadHeartbeats. The roster is nil if it is not known.
+	hub    HubStatus
+	roster shard.Roster
 }
 
 type slot struct {
@@ -73,9 +78,9 @@ func ListServed[T any](ctx context.Context, hub client.Reader, kind string) (all
 			return nil, err
 		}
 		for i := range list.Items {
-			typed, err := optional.Decode[T](&list.Items[i])
-			if err != nil {
-				return nil, err
+			typed, err := optional.DecodeReadable[T](&list.Items[i])
+			if err != nil && kind == v1.KindPolicyException {
+				continue // it is not in force; a policy's last good revision is, and its status says what is wrong
 			}
 			all = append(all, *typed)
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +15,7 @@ import (
 
 // Status is policies and members, failures first.
 type Status struct {
+	Hub      HubStatus      `json:"hub,omitzero"`
 	Policies []PolicyStatus `json:"policies"`
 	Members  []MemberStatus `json:"members"`
 }
@@ -94,17 +96,25 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 	if only != nil {
 		policies = []v1.GeneratingPolicy{*only}
 	}
-	all := Status{Policies: []PolicyStatus{}, Members: []MemberStatus{}}
+	unserved := map[string]string{}
+	for i := range s.Members {
+		if why := s.unserved(&s.Members[i]); why != "" {
+			unserved[s.Members[i].Name] = why
+		}
+	}
+	all := Status{Hub: s.hub, Policies: []PolicyStatus{}, Members: []MemberStatus{}}
 	for i := range policies {
 		p, reference := &policies[i], policy.ReferenceTo(&policies[i])
 		all.Policies = append(all.Policies, PolicyStatus{
-			Name: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(p.Status.Conditions, p, v1.ConditionReady)),
+			Name: words.PolicyName(reference), Group: reference.Group, State: s.policyState(p, unserved),
 			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams,
 			HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
 		})
 	}
 	for i := range s.Members {
-		if m := s.memberStatus(&s.Members[i], policies); only == nil || len(m.Assignments) > 0 {
+		member := &s.Members[i]
+		m := s.memberStatus(member, unserved[member.Name], policies)
+		if only == nil || len(m.Assignments) > 0 {
 			all.Members = append(all.Members, m)
 		}
 	}
@@ -113,14 +123,43 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 	return all
 }
 
-func (s *Snapshot) memberStatus(member *v1.MemberCluster, policies []v1.GeneratingPolicy) MemberStatus {
-	m := MemberStatus{Name: member.Name, State: stateOf(status.Health(member)), Version: member.Status.KubernetesVersion}
-	connected := m.Ready
-	if credentials := status.Current(member.Status.Conditions, member, v1.ConditionCredentialsValid); connected && credentials.Status == metav1.ConditionFalse {
-		m.State = State{Reason: credentials.Reason, Message: "still connected on earlier credentials; " + credentials.Message}
-	} else if connected && status.Suspended(member) {
-		m.State = State{Reason: v1.ReasonSuspended, Message: "nothing is written"}
+// policyState overrules a status that no process keeps up, or that has yet to tell of a shard that is down.
+func (s *Snapshot) policyState(p *v1.GeneratingPolicy, unserved map[string]string) State {
+	if s.hub.State == HubDown {
+		return State{Reason: v1.ReasonShardDown, Message: s.hub.Message}
 	}
+	state := stateOf(status.Current(p.Status.Conditions, p, v1.ConditionReady))
+	if state.rank() == failing {
+		return state
+	}
+	for _, name := range slices.Sorted(maps.Keys(unserved)) {
+		if s.Assignment(policy.ReferenceTo(p), name) != nil {
+			return State{Reason: v1.ReasonMemberNotReady, Message: "member " + name + ": " + v1.ReasonShardDown + ": " + unserved[name]}
+		}
+	}
+	return state
+}
+
+// memberState also reports whether the member's assignments can be believed.
+func memberState(member *v1.MemberCluster, unserved string) (state State, believed bool) {
+	health := stateOf(status.Health(member))
+	credentials := status.Current(member.Status.Conditions, member, v1.ConditionCredentialsValid)
+	switch {
+	case unserved != "":
+		return State{Reason: v1.ReasonShardDown, Message: unserved}, false
+	case !health.Ready:
+		return health, health.Reason == v1.ReasonConnecting
+	case credentials.Status == metav1.ConditionFalse:
+		return State{Reason: credentials.Reason, Message: "still connected on earlier credentials; " + credentials.Message}, true
+	case status.Suspended(member):
+		return State{Reason: v1.ReasonSuspended, Message: "nothing is written"}, true
+	}
+	return health, true
+}
+
+func (s *Snapshot) memberStatus(member *v1.MemberCluster, unserved string, policies []v1.GeneratingPolicy) MemberStatus {
+	state, believed := memberState(member, unserved)
+	m := MemberStatus{Name: member.Name, State: state, Version: member.Status.KubernetesVersion}
 	for i := range policies {
 		reference := policy.ReferenceTo(&policies[i])
 		a := s.Assignment(reference, member.Name)
@@ -131,10 +170,12 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, policies []v1.Generati
 			Policy: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
 			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: a.Status.Held,
 		}
+		behind := a.Spec.Revision != policies[i].Status.Revision
+		nothingWrong := one.Ready || a.Spec.Revision == ""
 		switch {
-		case !connected && m.Reason != v1.ReasonConnecting:
+		case !believed:
 			one.State, one.Problems = State{Reason: v1.ReasonMemberNotReady, Message: m.Message}, nil
-		case a.Spec.Revision != policies[i].Status.Revision && (one.Ready || a.Spec.Revision == ""):
+		case behind && nothingWrong:
 			one.State = State{Reason: reasonAwaitingWave, Message: "the rollout has not reached it"}
 		}
 		m.Assignments = append(m.Assignments, one)
@@ -142,7 +183,9 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, policies []v1.Generati
 	return m
 }
 
-// Failing reports whether any policy or member has a problem.
+// Failing reports whether the hub is down, or any policy or member has a problem.
 func (s Status) Failing() bool {
-	return len(s.Policies) > 0 && s.Policies[0].rank() == failing || len(s.Members) > 0 && s.Members[0].worst() == failing
+	return s.Hub.State == HubDown ||
+		slices.ContainsFunc(s.Policies, func(p PolicyStatus) bool { return p.rank() == failing }) ||
+		slices.ContainsFunc(s.Members, func(m MemberStatus) bool { return m.worst() == failing })
 }

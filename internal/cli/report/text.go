@@ -37,6 +37,21 @@ func (s State) word() string {
 	return s.Reason
 }
 
+// cell is the state in a matrix: a word if there is room, or else a sign.
+func (s State) cell(wide bool) string {
+	if wide {
+		return s.word()
+	}
+	return []string{failing: "X", pending: "~", fine: "."}[s.rank()]
+}
+
+func (s Status) banner(style Style) string {
+	if s.Hub.State != HubDown {
+		return ""
+	}
+	return fmt.Sprintf("%s in %s: %s\n\n", style.Paint("bad", "The hub is not running"), s.Hub.Namespace, s.Hub.Message)
+}
+
 // table aligns rows of cells.
 func table(out *strings.Builder, rows [][]string) {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
@@ -53,11 +68,17 @@ func oneLine(message string) string {
 // Overview shows the policies, and then members by policies.
 func (s Status) Overview(style Style) string {
 	var out strings.Builder
-	plain, wide := func(text string) string { return style.Paint("", text) }, len(s.Policies) <= widePolicies
+	out.WriteString(s.banner(style))
+	plain := func(text string) string { return style.Paint("", text) }
+	wide := len(s.Policies) <= widePolicies
 	rows, heading := [][]string{{"#", "POLICY", plain("STATE"), "MEMBERS", "DOWNSTREAMS", "MESSAGE"}}, []string{"MEMBER", plain("STATE")}
 	for i, p := range s.Policies {
 		rows = append(rows, []string{fmt.Sprint(i + 1), p.Name, style.state(p.State, p.word()), fmt.Sprintf("%d/%d", p.ReadyMembers, p.Members), fmt.Sprint(p.Downstreams), oneLine(p.Message)})
-		heading = append(heading, plain(map[bool]string{true: p.Name, false: fmt.Sprint(i + 1)}[wide]))
+		column := p.Name
+		if !wide {
+			column = fmt.Sprint(i + 1)
+		}
+		heading = append(heading, plain(column))
 	}
 	if len(s.Policies) == 0 {
 		rows = [][]string{{"No policies."}}
@@ -72,7 +93,7 @@ func (s Status) Overview(style Style) string {
 			cell := plain("-")
 			if i := slices.IndexFunc(m.Assignments, func(a AssignmentStatus) bool { return a.Policy == p.Name && a.Group == p.Group }); i >= 0 {
 				a := m.Assignments[i]
-				cell = style.state(a.State, map[bool]string{true: a.word(), false: []string{failing: "X", pending: "~", fine: "."}[a.rank()]}[wide])
+				cell = style.state(a.State, a.cell(wide))
 			}
 			row = append(row, cell)
 		}
@@ -113,6 +134,7 @@ func (s Status) rest(style Style) string {
 // Detail shows the one policy of a Status with its rollout, errors and held deletions.
 func (s Status) Detail(style Style) string {
 	var out, trouble strings.Builder
+	out.WriteString(s.banner(style))
 	p := s.Policies[0]
 	fmt.Fprintf(&out, "%s: %s, %s\n", p.Name, style.state(p.State, p.word()), p.Message)
 	if r := p.Rollout; r != nil {

@@ -106,7 +106,8 @@ func (c *Controller) compile(at key, object *unstructured.Unstructured) *known {
 	}
 	k := &known{uid: object.GetUID(), generation: object.GetGeneration()}
 	typed, err := optional.Decode[v1.PolicyException](object)
-	if k.err = err; err == nil {
+	k.err = err
+	if err == nil {
 		k.name = name(typed)
 		k.exception, k.err = Compile(typed, c.Namespaces, c.Limits)
 	}
@@ -138,10 +139,7 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		delete(c.known, at)
 		return result, nil
 	}
-	exception, err := optional.Decode[v1.PolicyException](object)
-	if err != nil {
-		return result, err
-	}
+	exception, _ := optional.DecodeReadable[v1.PolicyException](object) // compile reports what cannot be read
 	k := c.compile(at, object)
 	c.mu.Lock()
 	failure := k.failure

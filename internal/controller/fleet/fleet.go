@@ -28,6 +28,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -43,19 +44,23 @@ const (
 // Fleet is the controller for members. Its key is a member's name, so that all that concerns one member happens in turn.
 type Fleet struct {
 	Client      client.Client
+	Live        client.Reader
 	Hub         *member.Hub
 	Trust       *access.Trust
 	Credentials clusters.Credentials
 	Revisions   *revision.Store
 	Exceptions  *exception.Controller
 	Notices     *notice.Recorder
-	Shard       Shard
+	Shard       shard.Shard
+	Heart       *shard.Heart
 	Now         func() time.Time
 
 	// ctx is the lifetime of all members.
 	ctx      context.Context
 	queue    workqueue.TypedRateLimitingInterface[string]
 	statuses workqueue.TypedRateLimitingInterface[*assignment]
+	// held has the *assignment for the UID of each PolicyAssignment of this process's members.
+	held sync.Map
 
 	// working is held for reading by each Reconcile, so that stopping can wait for them.
 	working sync.RWMutex
@@ -86,7 +91,8 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 		})).
 		Watches(&v1.PolicyAssignment{}, handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []string {
 			return []string{o.(*v1.PolicyAssignment).Spec.Member}
-		}), builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, replaced)))
+		}), builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, replaced))).
+		Watches(&v1.PolicyAssignment{}, handler.TypedFuncs[client.Object, string]{UpdateFunc: f.onStatus})
 	for _, kind := range f.Exceptions.Kinds {
 		b.WatchesRawSource(optional.Source(kind, func(client.Object) []string { return f.names(f.ctx) }))
 	}
@@ -110,6 +116,13 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 
 // replaced admits what a relist shows as an update, though the object was deleted and made anew.
 var replaced = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return e.ObjectOld.GetUID() != e.ObjectNew.GetUID() }}
+
+// onStatus lets the holder of an assignment see what others write in its status.
+func (f *Fleet) onStatus(_ context.Context, e event.UpdateEvent, _ workqueue.TypedRateLimitingInterface[string]) {
+	if a, held := f.held.Load(e.ObjectNew.GetUID()); held {
+		a.(*assignment).saw(e.ObjectNew.(*v1.PolicyAssignment).Status)
+	}
+}
 
 func (f *Fleet) names(ctx context.Context, filter ...client.ListOption) (names []string) {
 	var members v1.MemberClusterList
@@ -141,7 +154,7 @@ func (f *Fleet) Reconcile(ctx context.Context, name string) (ctrl.Result, error)
 	r := f.runners[name]
 	f.mu.Unlock()
 	if r != nil && (!wanted || r.uid != registered.UID) {
-		r.stop()
+		r.release()
 		f.setRunner(name, nil)
 		r = nil
 	}
@@ -149,7 +162,7 @@ func (f *Fleet) Reconcile(ctx context.Context, name string) (ctrl.Result, error)
 		return ctrl.Result{}, nil
 	}
 	if r == nil {
-		r = &runner{Fleet: f, name: name, uid: registered.UID, assignments: map[types.UID]*assignment{}}
+		r = &runner{fleet: f, name: name, uid: registered.UID, assignments: map[types.UID]*assignment{}}
 		f.setRunner(name, r)
 	}
 	return r.reconcile(ctx, registered)
@@ -158,8 +171,10 @@ func (f *Fleet) Reconcile(ctx context.Context, name string) (ctrl.Result, error)
 func (f *Fleet) setRunner(name string, r *runner) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.runners[name] = r; r == nil {
+	if r == nil {
 		delete(f.runners, name)
+	} else {
+		f.runners[name] = r
 	}
 }
 
@@ -184,7 +199,7 @@ func (f *Fleet) run(ctx context.Context, stop context.CancelFunc) error {
 	f.working.Lock()
 	defer f.working.Unlock()
 	for _, r := range f.runners {
-		r.stop()
+		r.release()
 	}
 	defer time.AfterFunc(finalSaves, stop).Stop()
 	f.statuses.ShutDown()
@@ -201,13 +216,14 @@ func (f *Fleet) storeNext() bool {
 		return false
 	}
 	defer f.statuses.Done(a)
-	if err := a.Save(f.ctx); err != nil && !a.deleted.Load() && (a.atWork() || f.statuses.NumRequeues(a) < 10) {
-		if f.statuses.NumRequeues(a) == 3 { // not yet at the first, which may be a deletion that the cache will show
-			ctrl.LoggerFrom(f.ctx).Error(err, "Cannot store status; retrying", "assignment", a.name)
-		}
-		f.statuses.AddRateLimited(a)
-	} else {
+	err, failures := a.Save(f.ctx), f.statuses.NumRequeues(a)
+	if err == nil || !a.worthRetrying(failures) {
 		f.statuses.Forget(a)
+		return true
 	}
+	if failures == 3 { // not yet at the first, which may be a deletion that the cache will show
+		ctrl.LoggerFrom(f.ctx).Error(err, "Cannot store status; retrying", "assignment", a.name)
+	}
+	f.statuses.AddRateLimited(a)
 	return true
 }

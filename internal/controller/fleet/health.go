@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -17,6 +18,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
@@ -35,7 +37,8 @@ func (r *runner) reportHealth(ctx context.Context, registered *v1.MemberCluster,
 		next.KubernetesVersion = cmp.Or(state.Version, next.KubernetesVersion)
 		r.identify(next, registered, string(state.Connection.ID()))
 	}
-	if errors.Is(failure, clusters.ErrConnecting) && len(next.Conditions) > 0 && state.Connection == nil {
+	firstAttempt := state.Connection == nil && errors.Is(failure, clusters.ErrConnecting)
+	if firstAttempt && len(next.Conditions) > 0 {
 		return false, nil // after a restart, the last word stands until there is a new one
 	}
 	first, err := r.firstRegistration(ctx, registered, next)
@@ -47,16 +50,22 @@ func (r *runner) reportHealth(ctx context.Context, registered *v1.MemberCluster,
 		reason, message = v1.ReasonDuplicate, "this cluster is already registered as "+first
 	}
 	status.Set(&next.Conditions, registered, v1.ConditionReady, reason == v1.ReasonConnected, reason, message)
-	if why, detail := describe(cmp.Or(credentials, failure)); credentials != nil || failure == nil {
+	if credentials != nil || failure == nil { // a cluster that does not answer says nothing of the credentials
+		why, detail := describe(credentials)
 		status.Set(&next.Conditions, registered, v1.ConditionCredentialsValid, credentials == nil, why, detail)
 	}
 	r.ready.Store(reason == v1.ReasonConnected)
 	usable = state.Connection != nil && state.Version != "" && first == r.name && registered.Status.ClusterID == next.ClusterID
 
+	// Shard 0 would only mark the member again, for as long as it hears no heartbeat.
+	if status.Health(registered).Reason == v1.ReasonShardDown && !r.fleet.Heart.Beating() {
+		r.fleet.queue.AddAfter(r.name, time.Second)
+		return usable, nil
+	}
 	if equality.Semantic.DeepEqual(next, &registered.Status) {
 		return usable, nil
 	}
-	if err := status.Write(ctx, r.Client, v1.GroupVersion.WithKind("MemberCluster"), registered, next); err != nil {
+	if err := status.Write(ctx, r.fleet.Client, v1.GroupVersion.WithKind("MemberCluster"), registered, next); err != nil {
 		return usable, status.IgnoreStale(err)
 	}
 	r.announce(registered, next)
@@ -72,7 +81,7 @@ func (r *runner) identify(next *v1.MemberClusterStatus, registered *v1.MemberClu
 		at = r.secretChanged
 	}
 	if next.ClusterID != "" && !at.After(next.RegisteredAt.Time) { // another cluster answers to the same Secret
-		at = r.Now()
+		at = r.fleet.Now()
 	}
 	next.ClusterID, next.RegisteredAt = id, metav1.NewTime(at).Rfc3339Copy()
 }
@@ -81,7 +90,7 @@ func (r *runner) identify(next *v1.MemberClusterStatus, registered *v1.MemberClu
 // that is already at work.
 func (r *runner) firstRegistration(ctx context.Context, registered *v1.MemberCluster, next *v1.MemberClusterStatus) (string, error) {
 	var same v1.MemberClusterList
-	if err := r.Client.List(ctx, &same, client.MatchingFields{byClusterID: next.ClusterID}); err != nil {
+	if err := r.fleet.Client.List(ctx, &same, client.MatchingFields{byClusterID: next.ClusterID}); err != nil {
 		return "", err
 	}
 	type candidate struct {
@@ -129,16 +138,16 @@ func describe(err error) (reason, message string) {
 
 // announce records an Event for each condition whose reason has changed.
 func (r *runner) announce(registered *v1.MemberCluster, next *v1.MemberClusterStatus) {
-	on := &corev1.ObjectReference{APIVersion: v1.GroupVersion.String(), Kind: "MemberCluster", Name: r.name, UID: r.uid}
 	for _, now := range next.Conditions {
 		before := meta.FindStatusCondition(registered.Status.Conditions, now.Type)
+		unchanged := before != nil && before.Reason == now.Reason
 		switch {
-		case before != nil && before.Reason == now.Reason || now.Reason == v1.ReasonConnecting:
+		case unchanged, now.Reason == v1.ReasonConnecting:
 		case now.Status == metav1.ConditionFalse:
-			r.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
+			r.fleet.Notices.Record(notice.OnMember(registered), corev1.EventTypeWarning, now.Reason, now.Message)
 			return
 		case now.Type == v1.ConditionReady:
-			ctrl.LoggerFrom(r.ctx).Info("Member is ready", "member", r.name, "version", next.KubernetesVersion)
+			ctrl.LoggerFrom(r.fleet.ctx).Info("Member is ready", "member", r.name, "version", next.KubernetesVersion)
 		}
 	}
 }

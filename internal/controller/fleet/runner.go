@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -23,9 +24,9 @@ import (
 
 // runner is one member in this process. Only that member's Reconcile uses it, but for the atomic fields, which metrics read.
 type runner struct {
-	*Fleet
-	name string
-	uid  types.UID
+	fleet *Fleet
+	name  string
+	uid   types.UID
 
 	// prober is nil while the member has no Secret.
 	prober     *clusters.Member
@@ -59,9 +60,9 @@ func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (c
 	}
 	if r.connection == nil {
 		var loopCtx context.Context
-		loopCtx, r.stopLoop = context.WithCancel(ctrl.LoggerInto(r.ctx, ctrl.LoggerFrom(r.ctx).WithValues("member", r.name)))
+		loopCtx, r.stopLoop = context.WithCancel(ctrl.LoggerInto(r.fleet.ctx, ctrl.LoggerFrom(r.fleet.ctx).WithValues("member", r.name)))
 		r.connection = state.Connection
-		r.loop.Store(r.Hub.NewLoop(loopCtx, access.Connected(state.Connection)))
+		r.loop.Store(r.fleet.Hub.NewLoop(loopCtx, access.Connected(state.Connection)))
 	}
 	r.loop.Load().SetReachable(state.Err == nil)
 	wait, failure := r.assign(ctx, registered, state)
@@ -74,7 +75,7 @@ func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (c
 // readCredentials offers each new version of the Secret to the prober. A broken one leaves a working connection alone;
 // taking the Secret away ends it.
 func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberCluster) error {
-	secret, err := ReadSecret(ctx, r.Client, r.Trust, registered)
+	secret, err := ReadSecret(ctx, r.fleet.Client, r.fleet.Trust, registered)
 	if _, refused := errors.AsType[refusal](err); refused {
 		r.stop()
 		r.refused = err
@@ -88,10 +89,10 @@ func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberClust
 	}
 	if r.prober == nil {
 		var proberCtx context.Context
-		proberCtx, r.stopProber = context.WithCancel(r.ctx)
-		r.prober = clusters.NewMember(proberCtx, func() { r.queue.Add(r.name) })
+		proberCtx, r.stopProber = context.WithCancel(r.fleet.ctx)
+		r.prober = clusters.NewMember(proberCtx, func() { r.fleet.queue.Add(r.name) })
 	}
-	config, err := ParseSecret(r.Credentials, registered, secret)
+	config, err := ParseSecret(r.fleet.Credentials, registered, secret)
 	r.prober.Offer(config)
 	r.offered, r.refused, r.secretChanged = version, err, edits.LastChange(secret)
 	return nil
@@ -100,10 +101,10 @@ func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberClust
 // assign hands the loop the member's assignments. It returns the time until an exception expires, or 0.
 func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state clusters.State) (wait time.Duration, err error) {
 	var list v1.PolicyAssignmentList
-	if err := r.Client.List(ctx, &list, client.MatchingFields{byMember: r.name}); err != nil {
+	if err := r.fleet.Client.List(ctx, &list, client.MatchingFields{byMember: r.name}); err != nil {
 		return 0, err
 	}
-	exceptions, err := r.Exceptions.All(ctx)
+	exceptions, err := r.fleet.Exceptions.All(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -113,8 +114,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 	}
 	for uid, a := range r.assignments { // first, as one of the same policy may be about to start
 		if !present[uid] {
-			a.deleted.Store(true)
-			a.stop()
+			a.end(deleted)
 			delete(r.assignments, uid)
 		}
 	}
@@ -123,9 +123,9 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		if stored.Spec.Revision == "" {
 			continue
 		}
-		revision, failure := r.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)
+		revision, failure := r.fleet.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)
 		if r.assignments[stored.UID] == nil {
-			r.assignments[stored.UID] = r.newAssignment(stored)
+			r.assignments[stored.UID] = r.fleet.newAssignment(stored)
 		}
 		a := r.assignments[stored.UID]
 		if failure != nil {
@@ -138,8 +138,9 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			Suspended: stored.Spec.Suspend || status.Suspended(registered),
 		}
 		var left time.Duration
-		if config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registered.Labels, r.Now()); left > 0 && (wait == 0 || left < wait) {
-			wait = left
+		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registered.Labels, r.fleet.Now())
+		if left > 0 {
+			wait = min(cmp.Or(wait, left), left)
 		}
 		a.run(r.loop.Load(), registered, stored, config)
 	}
@@ -172,6 +173,18 @@ func (r *runner) halt() {
 	r.loop.Store(nil)
 }
 
+// release gives the member up, for another process to take.
+func (r *runner) release() {
+	if r.connection != nil {
+		r.stopLoop() // so that no assignment goes on while another is waited for
+	}
+	for _, a := range r.assignments {
+		a.end(released)
+	}
+	r.stop()
+}
+
+// stop drops the connection.
 func (r *runner) stop() {
 	r.halt()
 	if r.prober != nil {

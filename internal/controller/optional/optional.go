@@ -2,8 +2,11 @@
 package optional
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -178,6 +181,31 @@ func (k *Kind) List(ctx context.Context) ([]unstructured.Unstructured, error) {
 	list.SetGroupVersionKind(k.GroupVersion().WithKind(k.Kind + "List"))
 	err := k.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
 	return list.Items, err
+}
+
+// DecodeReadable is Decode, but leaves out the fields of the spec that do not fit the Go type, and a status that does
+// not. The error names the first such field of the spec.
+func DecodeReadable[T any](object *unstructured.Unstructured) (*T, error) {
+	if typed, err := Decode[T](object); err == nil {
+		return typed, nil
+	}
+	misfit := func(part map[string]any) error {
+		return runtime.DefaultUnstructuredConverter.FromUnstructured(part, new(T))
+	}
+	readable := object.DeepCopy().Object
+	if misfit(map[string]any{"status": readable["status"]}) != nil {
+		delete(readable, "status")
+	}
+	var first error
+	spec, _ := readable["spec"].(map[string]any)
+	for _, field := range slices.Sorted(maps.Keys(spec)) {
+		if err := misfit(map[string]any{"spec": map[string]any{field: spec[field]}}); err != nil {
+			first = cmp.Or(first, fmt.Errorf("spec.%s cannot be read: %w", field, err))
+			delete(spec, field)
+		}
+	}
+	typed := new(T)
+	return typed, cmp.Or(runtime.DefaultUnstructuredConverter.FromUnstructured(readable, typed), first)
 }
 
 // Decode reads an object into its Go type.

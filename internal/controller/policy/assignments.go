@@ -2,13 +2,13 @@ package policy
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
@@ -17,38 +17,68 @@ import (
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
-// carryOut writes the difference between the assignments and the plan. They have no owner references, since a
-// foreground deletion would then remove them before they had done their work.
-func (c *Controller) carryOut(ctx context.Context, p *plan) error {
-	var group errgroup.Group
-	group.SetLimit(16)
-	for _, a := range p.obsolete {
-		group.Go(func() error {
-			return status.IgnoreStale(c.Client.Delete(ctx, a.DeepCopy(), client.Preconditions{UID: &a.UID, ResourceVersion: &a.ResourceVersion}))
+// writeAssignment begins the name of each write that creates or changes an assignment.
+const writeAssignment = "write PolicyAssignment "
+
+// assign writes the assignments that differ from the plan, and notes in each slot a write that failed. New ones are made
+// only if mayCreate.
+func (c *Controller) assign(ws *writes, p *plan, mayCreate bool) {
+	started := map[*slot]*write{}
+	record := p.inForce.String()
+	for _, s := range p.slots {
+		forbidden := s.current == nil && !mayCreate
+		if s.upToDate() || forbidden {
+			continue
+		}
+		current, wanted := s.current, s.wanted
+		started[s] = ws.start(writeAssignment+assignmentName(wanted), fmt.Sprint(wanted), func(ctx context.Context) error {
+			return c.put(ctx, current, wanted, record)
 		})
 	}
-	for _, s := range p.slots {
-		switch {
-		case s.current == nil:
-			group.Go(func() error { return client.IgnoreAlreadyExists(c.Client.Create(ctx, newAssignment(s.wanted))) })
-		case !s.upToDate():
-			next := s.current.DeepCopy()
-			next.Spec = s.wanted
-			group.Go(func() error { return status.IgnoreStale(c.Client.Patch(ctx, next, client.MergeFrom(s.current))) })
-		}
+	ws.wait()
+	for s, w := range started {
+		s.unwritten = failure(w.outcome())
 	}
-	return group.Wait()
 }
 
-func newAssignment(spec v1.PolicyAssignmentSpec) *v1.PolicyAssignment {
-	return &v1.PolicyAssignment{Spec: spec, ObjectMeta: metav1.ObjectMeta{
-		Name: digest.Suffixed(spec.Policy.Name+"."+spec.Member, 120, spec.Policy.String(), spec.Member),
-		Labels: map[string]string{
-			v1.LabelPolicyKey: revision.PolicyKey(spec.Policy),
-			v1.LabelPolicy:    downstream.LabelValue(spec.Policy.Name),
-			v1.LabelCluster:   downstream.LabelValue(spec.Member),
-		},
-	}}
+// put sets no owner reference, since a foreground deletion would then remove an assignment before it had
+// done its work.
+func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, wanted v1.PolicyAssignmentSpec, record string) error {
+	if current == nil {
+		return client.IgnoreAlreadyExists(c.Client.Create(ctx, &v1.PolicyAssignment{Spec: wanted, ObjectMeta: metav1.ObjectMeta{
+			Name: assignmentName(wanted),
+			Labels: map[string]string{
+				v1.LabelPolicyKey: revision.PolicyKey(wanted.Policy),
+				v1.LabelPolicy:    downstream.LabelValue(wanted.Policy.Name),
+				v1.LabelCluster:   downstream.LabelValue(wanted.Member),
+			},
+			Annotations: map[string]string{v1.AnnotationInForce: record},
+		}}))
+	}
+	next := current.DeepCopy()
+	next.Spec = wanted
+	metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1.AnnotationInForce, record)
+	return status.IgnoreStale(c.Client.Patch(ctx, next, client.MergeFrom(current)))
+}
+
+func assignmentName(spec v1.PolicyAssignmentSpec) string {
+	return digest.Suffixed(spec.Policy.Name+"."+spec.Member, 120, spec.Policy.String(), spec.Member)
+}
+
+// unassign deletes assignments, and returns the outcomes in a fixed order.
+func (c *Controller) unassign(ws *writes, obsolete []*v1.PolicyAssignment) (outcomes []error) {
+	slices.SortFunc(obsolete, func(a, b *v1.PolicyAssignment) int { return strings.Compare(a.Name, b.Name) })
+	var started []*write
+	for _, a := range obsolete {
+		started = append(started, ws.start("delete PolicyAssignment "+a.Name, string(a.UID), func(ctx context.Context) error {
+			return status.IgnoreStale(c.Client.Delete(ctx, a.DeepCopy(), client.Preconditions{UID: &a.UID, ResourceVersion: &a.ResourceVersion}))
+		}))
+	}
+	ws.wait()
+	for _, w := range started {
+		outcomes = append(outcomes, w.outcome())
+	}
+	return outcomes
 }
 
 // stored asks the API server for a policy's assignments, which the cache may not all have yet. Their CRD may be gone.
@@ -59,40 +89,4 @@ func (c *Controller) stored(ctx context.Context, reference v1.PolicyReference) (
 		return nil, nil
 	}
 	return list.Items, client.IgnoreNotFound(err)
-}
-
-// finish lets a deleted policy go once it has left every member.
-func (c *Controller) finish(ctx context.Context, reference v1.PolicyReference, policy *unstructured.Unstructured) error {
-	if left, err := c.stored(ctx, reference); err != nil || len(left) > 0 {
-		return err
-	}
-	return c.editFinalizers(ctx, policy, controllerutil.RemoveFinalizer)
-}
-
-// abandon removes all that the hub holds of a policy, and nothing in any member. The policy is nil if it is gone.
-func (c *Controller) abandon(ctx context.Context, reference v1.PolicyReference, policy *unstructured.Unstructured) error {
-	c.tally.set(reference, nil)
-	left, err := c.stored(ctx, reference)
-	if err != nil {
-		return err
-	}
-	var p plan
-	for i := range left {
-		p.obsolete = append(p.obsolete, &left[i])
-	}
-	if err := c.carryOut(ctx, &p); err != nil {
-		return err
-	}
-	if err := c.Revisions.Collect(ctx, reference, nil); err != nil || policy == nil {
-		return err
-	}
-	return c.editFinalizers(ctx, policy, controllerutil.RemoveFinalizer)
-}
-
-func (c *Controller) editFinalizers(ctx context.Context, policy *unstructured.Unstructured, edit func(client.Object, string) bool) error {
-	next := policy.DeepCopy()
-	if !edit(next, v1.Finalizer) {
-		return nil
-	}
-	return status.IgnoreStale(c.Client.Patch(ctx, next, client.MergeFromWithOptions(policy, client.MergeFromWithOptimisticLock{})))
 }

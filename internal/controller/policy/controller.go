@@ -3,32 +3,25 @@
 package policy
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
-	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
 const (
@@ -59,14 +52,19 @@ type Controller struct {
 	Notices   *notice.Recorder
 	Now       func() time.Time
 
+	// ctx is the lifetime of writes, which may outlast the pass that began them.
+	ctx   context.Context
 	kinds map[schema.GroupKind]*optional.Kind
 	tally tally
+	// memories holds a *memory for each v1.PolicyReference.
+	memories sync.Map
 }
 
 type queue = workqueue.TypedRateLimitingInterface[v1.PolicyReference]
 
 // Register adds the controller to a manager.
 func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
+	c.ctx = ctx
 	err := manager.GetFieldIndexer().IndexField(ctx, &v1.PolicyAssignment{}, byPolicy, func(o client.Object) []string {
 		return []string{o.(*v1.PolicyAssignment).Spec.Policy.String()}
 	})
@@ -103,7 +101,12 @@ func later(policies func(context.Context, client.Object) []v1.PolicyReference) h
 	}
 	return handler.TypedFuncs[client.Object, v1.PolicyReference]{
 		CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) { add(ctx, e.Object, q) },
-		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) { add(ctx, e.ObjectNew, q) },
+		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
+			if e.ObjectOld.GetAnnotations()[v1.AnnotationPolicy] != e.ObjectNew.GetAnnotations()[v1.AnnotationPolicy] {
+				add(ctx, e.ObjectOld, q) // an altered revision no longer names its policy
+			}
+			add(ctx, e.ObjectNew, q)
+		},
 		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { add(ctx, e.Object, q) },
 	}
 }
@@ -116,93 +119,4 @@ func (c *Controller) allPolicies(ctx context.Context, _ client.Object) (all []v1
 		}
 	}
 	return all
-}
-
-// Reconcile brings a policy's assignments, revisions and status in line with its spec.
-func (c *Controller) Reconcile(ctx context.Context, reference v1.PolicyReference) (ctrl.Result, error) {
-	kind := c.kinds[schema.GroupKind{Group: reference.Group, Kind: reference.Kind}]
-	if kind == nil {
-		return ctrl.Result{}, nil
-	}
-	key := client.ObjectKey{Namespace: reference.Namespace, Name: reference.Name}
-	object, err := kind.Get(ctx, key)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
-	if object == nil {
-		if object, err = kind.GetLive(ctx, key); object != nil || err != nil {
-			return ctrl.Result{}, err
-		}
-		return ctrl.Result{}, c.abandon(ctx, reference, nil)
-	}
-	if object.GetDeletionTimestamp() == nil {
-		if !controllerutil.ContainsFinalizer(object, v1.Finalizer) {
-			return ctrl.Result{}, c.editFinalizers(ctx, object, controllerutil.AddFinalizer)
-		}
-	} else if leaving, err := kind.Leaving(ctx); err != nil {
-		return ctrl.Result{}, err
-	} else if leaving || !controllerutil.ContainsFinalizer(object, v1.Finalizer) {
-		return ctrl.Result{}, c.abandon(ctx, reference, object)
-	}
-	return c.reconcile(ctx, reference, object)
-}
-
-func (c *Controller) reconcile(ctx context.Context, reference v1.PolicyReference, object *unstructured.Unstructured) (ctrl.Result, error) {
-	policy, err := optional.Decode[v1.GeneratingPolicy](object)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
-	var members v1.MemberClusterList
-	var assignments v1.PolicyAssignmentList
-	if err := errors.Join(
-		c.Client.List(ctx, &members, client.UnsafeDisableDeepCopy),
-		c.Client.List(ctx, &assignments, client.UnsafeDisableDeepCopy, client.MatchingFields{byPolicy: reference.String()}),
-	); err != nil {
-		return ctrl.Result{}, err
-	}
-	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
-
-	checked, invalid := Check(policy, func() (*access.Revision, error) { return c.Revisions.Compile(reference, &policy.Spec) })
-	if invalid == nil && (policy.DeletionTimestamp == nil || len(assignments.Items) > 0) {
-		if err := c.Revisions.Save(ctx, reference, checked.Revision, policy.Generation); err != nil {
-			return ctrl.Result{}, c.reportFailure(reference, policy, err)
-		}
-	}
-	plan := makePlan(policy, checked, members.Items, assignments.Items, c.Now())
-	if err := c.carryOut(ctx, plan); err != nil {
-		return ctrl.Result{}, c.reportFailure(reference, policy, err)
-	}
-	if policy.DeletionTimestamp != nil && len(plan.slots) == 0 {
-		return ctrl.Result{}, c.finish(ctx, reference, object)
-	}
-	next := summarize(policy, plan, invalid)
-	c.tally.set(reference, &next)
-	if !equality.Semantic.DeepEqual(next, policy.Status) {
-		if err := status.Write(ctx, c.Client, object.GroupVersionKind(), object, next); err != nil {
-			return ctrl.Result{}, status.IgnoreStale(err)
-		}
-		c.announce(reference, policy, next)
-	}
-	return ctrl.Result{RequeueAfter: plan.wait}, c.Revisions.Collect(ctx, reference, plan.revisionsInUse())
-}
-
-func (c *Controller) reportFailure(reference v1.PolicyReference, policy *v1.GeneratingPolicy, err error) error {
-	c.Notices.Record(notice.OnPolicy(reference, policy.UID), corev1.EventTypeWarning, v1.ReasonRequestFailed, "on the hub: "+err.Error())
-	return err
-}
-
-// announce records an Event for what is new in a status.
-func (c *Controller) announce(reference v1.PolicyReference, policy *v1.GeneratingPolicy, next v1.PolicyStatus) {
-	on := notice.OnPolicy(reference, policy.UID)
-	before, now := status.Current(policy.Status.Conditions, policy, v1.ConditionReady), status.Current(next.Conditions, policy, v1.ConditionReady)
-	switch {
-	case before.Reason == now.Reason:
-	case slices.Contains([]string{v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady, v1.ReasonTriggersDisagree}, now.Reason):
-		c.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
-	case now.Reason == v1.ReasonEnforced || now.Reason == v1.ReasonSuspended:
-		c.Notices.Record(on, corev1.EventTypeNormal, now.Reason, now.Message)
-	}
-	if old := policy.Status.Rollout; next.Rollout != nil && (old == nil || old.Wave != next.Rollout.Wave || policy.Status.Revision != next.Revision) {
-		c.Notices.Record(on, corev1.EventTypeNormal, v1.ReasonWaveBegun, "revision "+next.Revision+" goes to wave "+next.Rollout.Wave)
-	}
 }

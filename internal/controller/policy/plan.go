@@ -15,106 +15,141 @@ import (
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
+// situation is all that a plan is made from.
+type situation struct {
+	policy  *v1.GeneratingPolicy
+	inForce inForce
+	// strategy is nil unless the revision in force is the spec's. A rollout then stays where it is.
+	strategy *rollout.Strategy
+	// reselected is when the selector was edited, if some member that it added may still lack an assignment.
+	reselected  time.Time
+	members     []v1.MemberCluster
+	assignments []v1.PolicyAssignment
+	now         time.Time
+}
+
 // plan is what a policy's assignments should be.
 type plan struct {
 	slots []*slot
 	// obsolete assignments are deleted, which deletes nothing in a member.
 	obsolete []*v1.PolicyAssignment
 
-	target, stable, selector string
-	rollout                  *v1.RolloutStatus
-	wait                     time.Duration
+	inForce inForce
+	rollout *v1.RolloutStatus
+	// wait is how long a soak has left, or 0.
+	wait time.Duration
 }
 
-// slot is the policy's place in one member.
-type slot struct {
-	member *v1.MemberCluster
-	// current is nil if there is no assignment yet.
-	current *v1.PolicyAssignment
-	wanted  v1.PolicyAssignmentSpec
-}
-
-// makePlan takes a nil checked for a spec that is invalid. The last good revision and selector then stay in force.
-func makePlan(policy *v1.GeneratingPolicy, checked *Checked, members []v1.MemberCluster, assignments []v1.PolicyAssignment, now time.Time) *plan {
-	p := &plan{target: policy.Status.Revision, stable: policy.Status.StableRevision, selector: policy.Status.ClusterSelector}
-	if checked != nil {
-		p.target, p.selector = checked.Revision.Name, checked.Selector.String()
-	}
-	selector, err := labels.Parse(p.selector)
-	known := err == nil && p.target != ""
-
-	byMember := map[string]*v1.PolicyAssignment{}
-	for i := range assignments {
-		if a := &assignments[i]; a.Spec.PolicyUID == policy.UID {
-			byMember[a.Spec.Member] = a
+func makePlan(s situation) *plan {
+	p := &plan{inForce: s.inForce}
+	unplaced := map[string]*v1.PolicyAssignment{}
+	for i := range s.assignments {
+		a := &s.assignments[i]
+		if a.Spec.PolicyUID == s.policy.UID {
+			unplaced[a.Spec.Member] = a
 		} else {
 			p.obsolete = append(p.obsolete, a)
 		}
 	}
-	for i := range members {
-		s := &slot{member: &members[i], current: byMember[members[i].Name]}
-		selected := known && Selects(policy, selector, s.member) || !known && s.current != nil && Selects(policy, labels.Everything(), s.member)
-		if status.Health(s.member).Reason != v1.ReasonDuplicate && s.want(policy, p, selected, now) {
-			p.slots = append(p.slots, s)
-			delete(byMember, s.member.Name)
+	selector, err := labels.Parse(s.inForce.Selector)
+	selectorKnown := err == nil && s.inForce.Revision != ""
+	for i := range s.members {
+		member := &s.members[i]
+		current := unplaced[member.Name]
+		var selected bool
+		if selectorKnown {
+			selected = Selects(s.policy, selector, member)
+		} else { // nothing joins or leaves on a guess
+			selected = current != nil && Selects(s.policy, labels.Everything(), member)
+		}
+		if slot := s.place(member, current, selected); slot != nil {
+			p.slots = append(p.slots, slot)
+			delete(unplaced, member.Name)
 		}
 	}
-	for _, a := range byMember {
+	for _, a := range unplaced {
 		p.obsolete = append(p.obsolete, a)
 	}
-	p.stage(policy, checked, now)
+	p.stage(s)
 	return p
 }
 
-// want sets all of wanted but a selected member's revision, and reports whether there is to be an assignment.
-func (s *slot) want(policy *v1.GeneratingPolicy, p *plan, selected bool, now time.Time) bool {
+// place returns nil if the member is to have no assignment. It leaves a selected member's revision to stage.
+func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment, selected bool) *slot {
 	switch {
-	case s.current != nil:
-		s.wanted = s.current.Spec
-		// An approval is used up once the hub has seen it and holds that set no longer.
-		if held := s.current.Status.Held; s.current.Status.ObservedGeneration == s.current.Generation && (held == nil || held.ID != s.wanted.Approved) {
-			s.wanted.Approved = ""
-		}
-	case selected:
-		s.wanted = v1.PolicyAssignmentSpec{
-			Policy: ReferenceTo(policy), PolicyUID: policy.UID, Member: s.member.Name, Start: start(policy, p.selector, s.member, now),
-		}
-	default:
-		return false
+	case status.Health(member).Reason == v1.ReasonDuplicate:
+		return nil
+	case current == nil && !selected:
+		return nil
+	case current == nil:
+		return &slot{member: member, wanted: v1.PolicyAssignmentSpec{
+			Policy: ReferenceTo(s.policy), PolicyUID: s.policy.UID, Member: member.Name, Suspend: s.policy.Spec.Suspend,
+			Start: start(s.policy, s.reselected, member),
+		}}
 	}
-	s.wanted.Suspend, s.wanted.Removal = policy.Spec.Suspend, ""
+	slot := &slot{member: member, current: current, wanted: current.Spec}
+	slot.wanted.Suspend, slot.wanted.Removal = s.policy.Spec.Suspend, ""
+	if approvalSpent(current) {
+		slot.wanted.Approved = ""
+	}
 	if selected {
+		return slot
+	}
+	if current.Spec.Revision == "" { // it never ran
+		return nil
+	}
+	slot.wanted.Removal = Removal(s.policy, member)
+	if deleting(s.policy) {
+		// What the spec says of pruning now holds, wherever its rollout had come to.
+		slot.wanted.Revision = cmp.Or(s.inForce.Revision, current.Spec.Revision)
+	}
+	if s.awaitsRemoval(slot) {
+		return slot
+	}
+	return nil
+}
+
+// awaitsRemoval reports whether the assignment of a member that is no longer selected must stay for now.
+func (s situation) awaitsRemoval(slot *slot) bool {
+	// Until status has the selector, this assignment may be its only record.
+	if !deleting(s.policy) && s.policy.Status.ClusterSelector != s.inForce.Selector {
 		return true
 	}
-	if s.wanted.Revision == "" {
+	if slot.report().Reason == v1.ReasonRemoved {
 		return false
 	}
-	if s.wanted.Removal = Removal(policy, s.member); policy.DeletionTimestamp != nil {
-		// What the spec says of pruning now holds, wherever its rollout had come to.
-		s.wanted.Revision = cmp.Or(p.target, s.wanted.Revision)
-	}
-	if s.report().Reason == v1.ReasonRemoved {
-		return false
+	if slot.canAct() {
+		return true
 	}
 	// A member that cannot act is waited for only if something was written in it. Where that is only to be marked as
 	// released, the wait must not hold up a deletion.
-	stuck := s.state().failed() || status.Health(s.member).Status != metav1.ConditionTrue || s.suspended()
-	return !stuck || len(s.current.Status.Kinds) > 0 && (s.wanted.Removal != v1.RemovalOrphan || policy.DeletionTimestamp == nil)
+	written := len(slot.current.Status.Kinds) > 0
+	onlyMarks := slot.wanted.Removal == v1.RemovalOrphan && deleting(s.policy)
+	return written && !onlyMarks
 }
+
+// approvalSpent reports whether the member has seen the approval, and holds that set no longer.
+func approvalSpent(a *v1.PolicyAssignment) bool {
+	stillHeld := a.Status.Held != nil && a.Status.Held.ID == a.Spec.Approved
+	return a.Status.ObservedGeneration == a.Generation && !stillHeld
+}
+
+func deleting(policy *v1.GeneratingPolicy) bool { return policy.DeletionTimestamp != nil }
 
 // Selects reports whether a policy with that clusterSelector is to run in a member.
 func Selects(policy *v1.GeneratingPolicy, selector labels.Selector, member *v1.MemberCluster) bool {
-	return policy.DeletionTimestamp == nil && !member.Spec.Drain && selector.Matches(labels.Set(member.Labels))
+	return !deleting(policy) && !member.Spec.Drain && selector.Matches(labels.Set(member.Labels))
 }
 
 // Removal says how a policy leaves a member that it no longer Selects.
 func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
-	switch evaluation := policy.Spec.Evaluation; {
+	evaluation := policy.Spec.Evaluation
+	switch {
 	case evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On():
 		return v1.RemovalOrphan
 	case member.Spec.Drain:
 		return v1.RemovalDrained
-	case policy.DeletionTimestamp != nil:
+	case deleting(policy):
 		return v1.RemovalPolicyDeleted
 	}
 	return v1.RemovalDeselected
@@ -122,101 +157,79 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 
 // start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
 // from the objects, not the clock, since the hub may have been down then.
-func start(policy *v1.GeneratingPolicy, selector string, member *v1.MemberCluster, now time.Time) metav1.Time {
-	start := policy.CreationTimestamp.Time
-	if reselected := policy.Status.Revision != "" && policy.Status.ClusterSelector != selector; reselected {
-		start = edits.LastChange(policy)
-		if len(selector) < len(policy.Status.ClusterSelector) { // a removal leaves no time behind
-			start = now
+func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberCluster) metav1.Time {
+	latest := policy.CreationTimestamp.Time
+	for _, t := range []time.Time{reselected, registration.Since(member)} {
+		if t.After(latest) {
+			latest = t
 		}
 	}
-	if since := registration.Since(member); since.After(start) {
-		start = since
+	return metav1.NewTime(latest.Truncate(time.Second))
+}
+
+// selectorEdited returns when a policy's selector changed from one text to another.
+func selectorEdited(policy *v1.GeneratingPolicy, from, to string, now time.Time) time.Time {
+	if len(to) < len(from) { // a removal leaves no time behind
+		return now
 	}
-	return metav1.NewTime(start.Truncate(time.Second))
+	return edits.LastChange(policy)
 }
 
 // stage gives each selected member its revision.
-func (p *plan) stage(policy *v1.GeneratingPolicy, checked *Checked, now time.Time) {
+func (p *plan) stage(s situation) {
 	var step rollout.Step
-	if checked != nil && policy.Spec.Rollout != nil && p.target != p.stable && policy.DeletionTimestamp == nil {
-		step = checked.strategy.Next(p.rolloutMembers(), now)
-		p.rollout, p.wait = step.Status, step.Wait
+	if s.strategy != nil {
+		if s.policy.Spec.Rollout != nil && !p.inForce.rolledOut() && !deleting(s.policy) {
+			step = s.strategy.Next(p.rolloutMembers(), s.now)
+		}
+		if step.Status == nil {
+			p.inForce.Stable = p.inForce.Revision
+		}
 	}
-	if checked != nil && step.Status == nil {
-		p.stable = p.target
-	}
-	for _, s := range p.slots {
+	p.rollout, p.wait = step.Status, step.Wait
+	for _, slot := range p.slots {
 		switch {
-		case s.wanted.Removal != "":
-		case step.Reached[s.member.Name] || p.stable == p.target && p.target != "":
-			s.wanted.Revision = p.target
-		case s.wanted.Revision == "":
-			s.wanted.Revision = p.stable
+		case slot.leaving():
+		case step.Reached[slot.member.Name] || p.inForce.rolledOut():
+			slot.wanted.Revision = p.inForce.Revision
+		case slot.wanted.Revision == "":
+			slot.wanted.Revision = p.inForce.Stable
 		}
 	}
 }
 
 func (p *plan) rolloutMembers() (members []rollout.Member) {
-	for _, s := range p.slots {
-		if s.wanted.Removal != "" {
+	for _, slot := range p.slots {
+		if slot.leaving() {
 			continue
 		}
-		m := rollout.Member{Name: s.member.Name, Labels: s.member.Labels, Updated: s.wanted.Revision == p.target}
-		// What a member said of an earlier revision is no failure of this one. A suspended one cannot vouch for it.
-		if state := s.state(); m.Updated {
-			m.Failed = state.failed() || state.Reason == v1.ReasonSuspended && !s.wanted.Suspend
-			if state.Status == metav1.ConditionTrue {
-				m.ReadySince = state.LastTransitionTime.Time
-			}
+		m := rollout.Member{Name: slot.member.Name, Labels: slot.member.Labels, Updated: slot.wanted.Revision == p.inForce.Revision}
+		if m.Updated { // what a member said of an earlier revision is no failure of this one
+			state := slot.state()
+			cannotVouch := state.phase == suspended && !slot.wanted.Suspend
+			m.Failed = state.phase == failed || cannotVouch
+			m.ReadySince = state.readySince
 		}
 		members = append(members, m)
 	}
 	return members
 }
 
-func (p *plan) revisionsInUse() sets.Set[string] {
-	inUse := sets.New(p.target, p.stable)
-	for _, s := range p.slots {
-		if inUse.Insert(s.wanted.Revision); s.current != nil {
-			inUse.Insert(s.current.Spec.Revision)
-		}
+// revisions are those that the plan gives to members, now or when they join.
+func (p *plan) revisions() sets.Set[string] {
+	names := sets.New(p.inForce.Revision, p.inForce.Stable)
+	for _, slot := range p.slots {
+		names.Insert(slot.wanted.Revision)
 	}
-	return inUse
+	return names.Delete("")
 }
 
-func (s *slot) suspended() bool {
-	return s.wanted.Suspend || status.Suspended(s.member)
-}
-
-// report returns the assignment's Ready condition, if it answers what is wanted of it now.
-func (s *slot) report() metav1.Condition {
-	if s.current == nil || !s.upToDate() || s.current.Status.ClusterID != s.member.Status.ClusterID {
-		return metav1.Condition{}
+// revisionsOf returns the revisions that assignments are given, or have last run. A member needs the one that it ran
+// until it has reported on the next.
+func revisionsOf(assignments []v1.PolicyAssignment) sets.Set[string] {
+	names := sets.New[string]()
+	for i := range assignments {
+		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision)
 	}
-	return status.Current(s.current.Status.Conditions, s.current, v1.ConditionReady)
-}
-
-func (s *slot) upToDate() bool {
-	spec := s.current.Spec
-	return spec.Revision == s.wanted.Revision && spec.Suspend == s.wanted.Suspend && spec.Removal == s.wanted.Removal &&
-		spec.Approved == s.wanted.Approved
-}
-
-// state is how the policy does in the member.
-type state struct{ metav1.Condition }
-
-func (s *slot) state() state {
-	switch health, report := status.Health(s.member), s.report(); {
-	case health.Status != metav1.ConditionTrue && health.Reason != v1.ReasonConnecting:
-		return state{metav1.Condition{Reason: v1.ReasonMemberNotReady, Message: health.Reason + ": " + health.Message}}
-	case health.Status != metav1.ConditionTrue || report.Reason == "":
-		return state{metav1.Condition{Reason: v1.ReasonProgressing}}
-	default:
-		return state{report}
-	}
-}
-
-func (s state) failed() bool {
-	return s.Status != metav1.ConditionTrue && s.Reason != v1.ReasonProgressing && s.Reason != v1.ReasonSuspended
+	return names.Delete("")
 }

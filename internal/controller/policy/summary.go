@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
@@ -17,56 +16,86 @@ const (
 	maxMemberMessage  = 600
 )
 
+// obstacles are what keeps a generation from being in force, apart from its members.
+type obstacles struct {
+	// invalid says what is wrong with the spec.
+	invalid error
+	// failed are writes that the generation needs.
+	failed []*writeError
+	// underWay is true if another such write has yet to end.
+	underWay bool
+}
+
+// note takes the outcomes of writes that the generation needs.
+func (o *obstacles) note(outcomes ...error) {
+	for _, outcome := range outcomes {
+		if failed := failure(outcome); failed != nil {
+			o.failed = append(o.failed, failed)
+		} else if outcome != nil {
+			o.underWay = true
+		}
+	}
+}
+
 // summarize adds the members' reports up to the policy's status.
-func summarize(policy *v1.GeneratingPolicy, p *plan, invalid error) v1.PolicyStatus {
+func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatus {
 	s := v1.PolicyStatus{
 		ObservedGeneration: policy.Generation, Conditions: policy.Status.DeepCopy().Conditions,
-		Revision: p.target, StableRevision: p.stable, ClusterSelector: p.selector, Rollout: p.rollout, Members: int32(len(p.slots)),
+		Revision: p.inForce.Revision, StableRevision: p.inForce.Stable, ClusterSelector: p.inForce.Selector,
+		Rollout: p.rollout, Members: int32(len(p.slots)),
 	}
-	var suspended, busy, failed []string
+	for _, write := range o.failed {
+		s.Problems = append(s.Problems, write.problem())
+	}
+	members := map[phase][]string{}
 	for _, slot := range p.slots {
 		if slot.current != nil {
 			add(&s, slot.current.Status)
 		}
-		switch state := slot.state(); {
-		case state.failed():
-			failed = append(failed, slot.member.Name)
-			s.Problems = append(s.Problems, slot.problems(state)...)
-		case state.Reason == v1.ReasonSuspended:
-			suspended = append(suspended, slot.member.Name)
-		case state.Status == metav1.ConditionTrue && slot.wanted.Revision == p.target:
-			s.ReadyMembers++
-		default:
-			busy = append(busy, slot.member.Name)
+		state := slot.state()
+		if state.phase == enforced && slot.wanted.Revision != p.inForce.Revision {
+			state.phase = progressing
 		}
+		members[state.phase] = append(members[state.phase], slot.member.Name)
+		s.Problems = append(s.Problems, state.problems...)
 	}
-	s.FailedMembers, s.Problems = int32(len(failed)), s.Problems[:min(len(s.Problems), problemsShown)]
+	s.ReadyMembers, s.FailedMembers = int32(len(members[enforced])), int32(len(members[failed]))
+	s.Problems = s.Problems[:min(len(s.Problems), problemsShown)]
 
-	reason, message := v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
-	switch {
-	case invalid != nil && policy.DeletionTimestamp == nil:
-		reason, message = v1.ReasonInvalid, invalid.Error()
-	case p.rollout != nil && p.rollout.Halted && len(failed) > 0:
-		reason, message = v1.ReasonRolloutHalted, "halted in wave "+p.rollout.Wave+": "+s.Problems[0].String()
-	case len(failed) > 0:
-		reason, message = s.Problems[0].Reason, s.Problems[0].String()
-		if len(failed) > 1 {
-			message += "; also failing: " + words.Few(failed[1:])
-		}
-	case p.rollout != nil && !policy.Spec.Suspend:
-		reason, message = v1.ReasonProgressing, "in wave "+p.rollout.Wave+", waiting for "+p.rollout.WaitingFor
-	case len(busy) > 0 && p.rollout == nil:
-		reason, message = v1.ReasonProgressing, "waiting for "+words.Few(busy)
-	case policy.Spec.Suspend:
-		reason, message = v1.ReasonSuspended, "the policy is suspended"
-	case len(suspended) > 0:
-		reason, message = v1.ReasonSuspended, "suspended in "+words.Few(suspended)
-	}
-	if policy.DeletionTimestamp != nil {
+	reason, message := readiness(policy, &s, members, o)
+	if deleting(policy) && len(p.slots) > 0 {
 		message = "being deleted; to stop waiting, unregister the member or set orphanDownstreamOnPolicyDelete: " + message
 	}
-	setConditions(&s, policy, invalid, reason, message)
+	setConditions(&s, policy, o.invalid, reason, message)
 	return s
+}
+
+// readiness gives the gravest reason why the policy is not Ready, or ReasonEnforced.
+func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phase][]string, o obstacles) (reason, message string) {
+	failing, rolling := members[failed], s.Rollout != nil
+	switch {
+	case o.invalid != nil && !deleting(policy):
+		return v1.ReasonInvalid, o.invalid.Error()
+	case len(o.failed) > 0:
+		return s.Problems[0].Reason, s.Problems[0].String()
+	case len(failing) > 0 && rolling && s.Rollout.Halted:
+		return v1.ReasonRolloutHalted, "halted in wave " + s.Rollout.Wave + ": " + s.Problems[0].String()
+	case len(failing) > 1:
+		return s.Problems[0].Reason, s.Problems[0].String() + "; also failing: " + words.Few(failing[1:])
+	case len(failing) == 1:
+		return s.Problems[0].Reason, s.Problems[0].String()
+	case rolling && !policy.Spec.Suspend:
+		return v1.ReasonProgressing, "in wave " + s.Rollout.Wave + ", waiting for " + s.Rollout.WaitingFor
+	case !rolling && len(members[progressing]) > 0:
+		return v1.ReasonProgressing, "waiting for " + words.Few(members[progressing])
+	case o.underWay:
+		return v1.ReasonProgressing, "waiting for the hub's API server"
+	case policy.Spec.Suspend:
+		return v1.ReasonSuspended, "the policy is suspended"
+	case len(members[suspended]) > 0:
+		return v1.ReasonSuspended, "suspended in " + words.Few(members[suspended])
+	}
+	return v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
 }
 
 func add(total *v1.PolicyStatus, one v1.PolicyAssignmentStatus) {
@@ -79,17 +108,6 @@ func add(total *v1.PolicyStatus, one v1.PolicyAssignmentStatus) {
 	}
 }
 
-func (s *slot) problems(state state) []v1.Problem {
-	problems := []v1.Problem{{Reason: state.Reason, Message: words.Clip(state.Message, maxMemberMessage)}}
-	if state.Reason != v1.ReasonMemberNotReady && len(s.current.Status.Problems) > 0 {
-		problems = append(problems[:0], s.current.Status.Problems[:min(len(s.current.Status.Problems), problemsPerMember)]...)
-	}
-	for i := range problems {
-		problems[i].Member = s.member.Name
-	}
-	return problems
-}
-
 // setConditions follows kstatus, whose Reconciling and Stalled are present only while true.
 func setConditions(s *v1.PolicyStatus, policy *v1.GeneratingPolicy, invalid error, reason, message string) {
 	if invalid != nil {
@@ -99,15 +117,14 @@ func setConditions(s *v1.PolicyStatus, policy *v1.GeneratingPolicy, invalid erro
 	}
 	status.Set(&s.Conditions, policy, v1.ConditionReady, reason == v1.ReasonEnforced, reason, message)
 
-	stalled := reason == v1.ReasonInvalid || reason == v1.ReasonRolloutHalted || reason == v1.ReasonDeletionsHeld
-	for _, c := range []struct {
-		conditionType string
-		holds         bool
-	}{{v1.ConditionStalled, stalled}, {v1.ConditionReconciling, !stalled && reason != v1.ReasonEnforced}} {
-		if c.holds {
-			status.Set(&s.Conditions, policy, c.conditionType, true, reason, words.Clip(message, maxMemberMessage))
+	presentIf := func(conditionType string, holds bool) {
+		if holds {
+			status.Set(&s.Conditions, policy, conditionType, true, reason, words.Clip(message, maxMemberMessage))
 		} else {
-			meta.RemoveStatusCondition(&s.Conditions, c.conditionType)
+			meta.RemoveStatusCondition(&s.Conditions, conditionType)
 		}
 	}
+	stalled := reason == v1.ReasonInvalid || reason == v1.ReasonRolloutHalted || reason == v1.ReasonDeletionsHeld
+	presentIf(v1.ConditionStalled, stalled)
+	presentIf(v1.ConditionReconciling, !stalled && reason != v1.ReasonEnforced)
 }

@@ -4,11 +4,13 @@ package revision
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"weak"
 
 	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -44,7 +46,9 @@ func encode(spec *v1.PolicySpec) []byte {
 // Store keeps revisions in the hub's namespace.
 type Store struct {
 	// Client reads from a cache.
-	Client    client.Client
+	Client client.Client
+	// Live reads from the API server. Only Save needs it.
+	Live      client.Reader
 	Namespace string
 	Limits    engine.Limits
 
@@ -70,7 +74,6 @@ func (s *Store) compile(name string, policy v1.PolicyReference, spec *v1.PolicyS
 	if err != nil {
 		return nil, err
 	}
-	revision.Name = name
 	s.compiled.Store(name, weak.Make(revision))
 	return revision, nil
 }
@@ -82,14 +85,37 @@ func (s *Store) cached(name string) *access.Revision {
 	return nil
 }
 
-// Save stores a revision unless it is there.
+// Has reports whether the cache shows a revision as it was stored.
+func (s *Store) Has(ctx context.Context, policy v1.PolicyReference, name string) bool {
+	var stored appsv1.ControllerRevision
+	return s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: name}, &stored) == nil && intact(policy, &stored)
+}
+
+// Save stores a revision, in place of an altered one if need be.
 func (s *Store) Save(ctx context.Context, policy v1.PolicyReference, revision *access.Revision, generation int64) error {
-	stored := &appsv1.ControllerRevision{}
-	if s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: revision.Name}, stored) == nil {
-		return nil
+	err := s.create(ctx, policy, revision, generation)
+	if !apierrors.IsAlreadyExists(err) {
+		return err
 	}
-	reference, _ := json.Marshal(policy)
-	return client.IgnoreAlreadyExists(s.Client.Create(ctx, &appsv1.ControllerRevision{
+	// The cache lacks one that is new, or has lost its label. The hub may list revisions, but not get them.
+	var existing appsv1.ControllerRevisionList
+	if err := s.Live.List(ctx, &existing, client.InNamespace(s.Namespace), client.MatchingFields{"metadata.name": revision.Name}); err != nil {
+		return err
+	}
+	for _, stored := range existing.Items {
+		if intact(policy, &stored) {
+			return nil
+		}
+		if err := s.Client.Delete(ctx, &stored, client.Preconditions{UID: &stored.UID}); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return s.create(ctx, policy, revision, generation)
+}
+
+func (s *Store) create(ctx context.Context, policy v1.PolicyReference, revision *access.Revision, generation int64) error {
+	reference, _ := json.Marshal(policy) // API types always encode
+	stored := &appsv1.ControllerRevision{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.Namespace, Name: revision.Name,
 			Labels:      map[string]string{v1.LabelManagedBy: v1.ManagedBy, v1.LabelPolicyKey: PolicyKey(policy)},
@@ -97,7 +123,33 @@ func (s *Store) Save(ctx context.Context, policy v1.PolicyReference, revision *a
 		},
 		Revision: generation,
 		Data:     runtime.RawExtension{Raw: encode(revision.Spec)},
-	}))
+	}
+	if err := s.Client.Create(ctx, stored); err != nil {
+		return err
+	}
+	if !intact(policy, stored) {
+		return errors.New("admission changes its data, labels or annotations; exempt the hub's namespace from that")
+	}
+	return nil
+}
+
+// intact reports whether a stored revision holds the spec that it is named for, and has the marks by which it is found.
+func intact(policy v1.PolicyReference, stored *appsv1.ControllerRevision) bool {
+	owner, _ := PolicyOf(stored) // the zero reference is no policy's
+	marked := owner == policy && stored.Labels[v1.LabelManagedBy] == v1.ManagedBy && stored.Labels[v1.LabelPolicyKey] == PolicyKey(policy)
+	_, err := specOf(policy, stored)
+	return marked && err == nil
+}
+
+func specOf(policy v1.PolicyReference, stored *appsv1.ControllerRevision) (*v1.PolicySpec, error) {
+	var spec v1.PolicySpec
+	if err := json.Unmarshal(stored.Data.Raw, &spec); err != nil {
+		return nil, err
+	}
+	if _, name := identify(policy, &spec); name != stored.Name {
+		return nil, errors.New("it was altered, and no longer holds the spec that it is named for")
+	}
+	return &spec, nil
 }
 
 // Load returns a stored revision.
@@ -106,29 +158,37 @@ func (s *Store) Load(ctx context.Context, policy v1.PolicyReference, name string
 		return revision, nil
 	}
 	var stored appsv1.ControllerRevision
-	var spec v1.PolicySpec
-	err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: name}, &stored)
-	if err == nil {
-		err = json.Unmarshal(stored.Data.Raw, &spec)
+	if err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: name}, &stored); err != nil {
+		return nil, fmt.Errorf("load revision %s: %w", name, err)
 	}
+	spec, err := specOf(policy, &stored)
 	if err != nil {
 		return nil, fmt.Errorf("load revision %s: %w", name, err)
 	}
-	return s.compile(name, policy, &spec)
+	return s.compile(name, policy, spec)
 }
 
-// Collect deletes a policy's revisions but for those in use.
-func (s *Store) Collect(ctx context.Context, policy v1.PolicyReference, inUse sets.Set[string]) error {
+// Unused names a policy's stored revisions but for those in use.
+func (s *Store) Unused(ctx context.Context, policy v1.PolicyReference, inUse sets.Set[string]) (sets.Set[string], error) {
 	var stored appsv1.ControllerRevisionList
 	if err := s.Client.List(ctx, &stored, client.InNamespace(s.Namespace), client.MatchingLabels{v1.LabelPolicyKey: PolicyKey(policy)}); err != nil {
-		return err
+		return nil, err
 	}
+	unused := sets.New[string]()
 	for _, revision := range stored.Items {
-		if inUse.Has(revision.Name) {
-			continue
+		if !inUse.Has(revision.Name) && revision.DeletionTimestamp == nil {
+			unused.Insert(revision.Name)
 		}
-		s.compiled.Delete(revision.Name)
-		if err := client.IgnoreNotFound(s.Client.Delete(ctx, &revision)); err != nil {
+	}
+	return unused, nil
+}
+
+// Delete deletes revisions.
+func (s *Store) Delete(ctx context.Context, names sets.Set[string]) error {
+	for name := range names {
+		s.compiled.Delete(name)
+		stored := &appsv1.ControllerRevision{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: name}}
+		if err := s.Client.Delete(ctx, stored); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

@@ -68,3 +68,8 @@ func (r *Recorder) Record(object *corev1.ObjectReference, eventType, reason, mes
 func OnPolicy(policy v1.PolicyReference, uid types.UID) *corev1.ObjectReference {
 	return &corev1.ObjectReference{APIVersion: policy.Group + "/v1", Kind: policy.Kind, Namespace: policy.Namespace, Name: policy.Name, UID: uid}
 }
+
+// OnMember refers to a member.
+func OnMember(member *v1.MemberCluster) *corev1.ObjectReference {
+	return &corev1.ObjectReference{APIVersion: v1.GroupVersion.String(), Kind: "MemberCluster", Name: member.Name, UID: member.UID}
+}

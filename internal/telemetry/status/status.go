@@ -15,25 +15,27 @@ import (
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
-// Write replaces an object's whole status. It fails with a conflict unless the object still has its resourceVersion or,
-// if that is empty, as invalid unless it still has its UID.
+// Write replaces an object's whole status. It fails with a conflict unless the object still has its resourceVersion.
 func Write[S any](ctx context.Context, c client.Client, kind schema.GroupVersionKind, object metav1.Object, status S) error {
+	_, err := Replace(ctx, c, kind, object, status)
+	return err
+}
+
+// Replace is Write, and returns the new resourceVersion.
+func Replace[S any](ctx context.Context, c client.Client, kind schema.GroupVersionKind, object metav1.Object, status S) (string, error) {
 	type operation struct {
 		Op    string `json:"op"`
 		Path  string `json:"path"`
 		Value any    `json:"value"`
 	}
-	condition := operation{"test", "/metadata/uid", object.GetUID()}
-	if version := object.GetResourceVersion(); version != "" {
-		condition = operation{"replace", "/metadata/resourceVersion", version}
-	}
-	patch, err := json.Marshal([]operation{{"add", "/status", status}, condition})
+	patch, err := json.Marshal([]operation{{"add", "/status", status}, {"replace", "/metadata/resourceVersion", object.GetResourceVersion()}})
 	if err != nil {
-		return err
+		return "", err
 	}
 	target := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName()}}
 	target.SetGroupVersionKind(kind)
-	return c.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch))
+	err = c.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch))
+	return target.ResourceVersion, err
 }
 
 // IgnoreStale drops the errors that only say that the cache is behind. The event that brings it up to date is on its way.

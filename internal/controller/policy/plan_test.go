@@ -1,0 +1,222 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide/rollout"
+)
+
+var (
+	created = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	on      = v1.Toggle{Enabled: new(true)}
+)
+
+func ready(reason string) []metav1.Condition {
+	condition := metav1.Condition{Type: v1.ConditionReady, Status: metav1.ConditionFalse, Reason: reason, Message: "why"}
+	if reason == v1.ReasonEnforced || reason == v1.ReasonConnected {
+		condition.Status, condition.LastTransitionTime = metav1.ConditionTrue, metav1.NewTime(created)
+	}
+	return []metav1.Condition{condition}
+}
+
+// converged is a synchronized policy that members a and b enforce at revision r1. Each has a label with its name.
+func converged(changes ...func(*situation)) situation {
+	s := situation{
+		policy: &v1.GeneratingPolicy{
+			ObjectMeta: metav1.ObjectMeta{Name: "p", UID: "uid", Generation: 5, CreationTimestamp: metav1.NewTime(created)},
+			Spec:       v1.PolicySpec{Evaluation: v1.Evaluation{Synchronize: on}},
+		},
+		inForce: inForce{Revision: "r1", Stable: "r1"}, strategy: &rollout.Strategy{}, now: created.Add(time.Hour),
+	}
+	for _, name := range []string{"a", "b"} {
+		s.members = append(s.members, v1.MemberCluster{
+			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"name": name}},
+			Status:     v1.MemberClusterStatus{Conditions: ready(v1.ReasonConnected)},
+		})
+		s.assignments = append(s.assignments, v1.PolicyAssignment{
+			Spec:   v1.PolicyAssignmentSpec{PolicyUID: "uid", Member: name, Revision: "r1"},
+			Status: v1.PolicyAssignmentStatus{Conditions: ready(v1.ReasonEnforced), Kinds: []metav1.GroupVersionResource{{Resource: "secrets"}}},
+		})
+	}
+	for _, change := range changes {
+		change(&s)
+	}
+	return s
+}
+
+type changes = []func(*situation)
+
+func edited(s *situation)       { s.inForce.Revision = "r2" }
+func unusable(s *situation)     { s.strategy = nil }
+func deleted(s *situation)      { s.policy.DeletionTimestamp = &metav1.Time{} }
+func paused(s *situation)       { s.policy.Spec.Suspend = true }
+func orphaning(s *situation)    { s.policy.Spec.Evaluation.OrphanDownstreamOnPolicyDelete = on }
+func onlyA(s *situation)        { s.inForce.Selector, s.policy.Status.ClusterSelector = "name=a", "name=a" }
+func statusLags(s *situation)   { s.policy.Status.ClusterSelector = "" }
+func bJoins(s *situation)       { s.assignments = s.assignments[:1] }
+func bAway(s *situation)        { s.members[1].Status.Conditions = ready(v1.ReasonUnreachable) }
+func bUnwritten(s *situation)   { s.assignments[1].Status.Kinds = nil }
+func aUpdated(s *situation)     { s.assignments[0].Spec.Revision = "r2" }
+func aFails(s *situation)       { s.assignments[0].Status.Conditions = ready(v1.ReasonConflict) }
+func neverStored(s *situation)  { s.inForce = inForce{} }
+func bIsDuplicate(s *situation) { s.members[1].Status.Conditions = ready(v1.ReasonDuplicate) }
+
+func bHasLeft(s *situation) {
+	s.assignments[1].Spec.Removal, s.assignments[1].Status.Conditions = v1.RemovalDeselected, ready(v1.ReasonRemoved)
+}
+
+func aGoesFirst(s *situation) {
+	s.policy.Spec.Rollout = &v1.Rollout{Waves: []v1.Wave{
+		{Name: "canary", ClusterSelector: &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"name": "a"}}},
+	}}
+	strategy, _ := rollout.Parse(s.policy.Spec.Rollout)
+	s.strategy = &strategy
+}
+
+func TestPlan(t *testing.T) {
+	for name, c := range map[string]struct {
+		changes changes
+		want    string
+	}{
+		"converged":                                    {nil, "[a:r1 b:r1] stable r1"},
+		"an edit goes to all":                          {changes{edited}, "[a:r2 b:r2] stable r2"},
+		"the first wave goes first":                    {changes{edited, aGoesFirst}, "[a:r2 b:r1] stable r1"},
+		"the next follows once it is Ready":            {changes{edited, aGoesFirst, aUpdated}, "[a:r2 b:r2] stable r1"},
+		"a failure halts it":                           {changes{edited, aGoesFirst, aUpdated, aFails}, "[a:r2 b:r1] stable r1"},
+		"a joiner of a later wave gets the stable one": {changes{edited, aGoesFirst, bJoins}, "[a:r2 b:r1] stable r1"},
+		"an unusable spec leaves a rollout as it is":   {changes{edited, aGoesFirst, aUpdated, unusable}, "[a:r2 b:r1] stable r1"},
+		"a joiner gets the last good revision":         {changes{unusable, bJoins}, "[a:r1 b:r1] stable r1"},
+		"nothing moves without a good revision":        {changes{unusable, neverStored, bJoins}, "[a:r1] stable "},
+		"suspension needs no usable spec":              {changes{unusable, paused}, "[a:r1:suspended b:r1:suspended] stable r1"},
+		"deselection":                                  {changes{onlyA}, "[a:r1 b:r1:Deselected] stable r1"},
+		"a finished removal ends":                      {changes{onlyA, bHasLeft}, "[a:r1 b:delete] stable r1"},
+		"but not before status has the selector":       {changes{onlyA, bHasLeft, statusLags}, "[a:r1 b:r1:Deselected] stable r1"},
+		"deletion takes the latest revision":           {changes{edited, aGoesFirst, deleted}, "[a:r2:PolicyDeleted b:r2:PolicyDeleted] stable r2"},
+		"deletion waits for an absent member":          {changes{deleted, bAway}, "[a:r1:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
+		"unless nothing was written there":             {changes{deleted, bAway, bUnwritten}, "[a:r1:PolicyDeleted b:delete] stable r1"},
+		"or the policy orphans":                        {changes{deleted, bAway, orphaning}, "[a:r1:Orphan b:delete] stable r1"},
+		"a duplicate has no assignment":                {changes{bIsDuplicate}, "[a:r1 b:delete] stable r1"},
+		"a namesake's assignment is replaced": {
+			changes{func(s *situation) { s.assignments[1].Spec.PolicyUID = "other" }}, "[a:r1 b:r1 b:delete] stable r1",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := makePlan(converged(c.changes...))
+			var got []string
+			for _, s := range p.slots {
+				text := s.member.Name + ":" + s.wanted.Revision
+				if s.leaving() {
+					text += ":" + string(s.wanted.Removal)
+				}
+				if s.wanted.Suspend {
+					text += ":suspended"
+				}
+				got = append(got, text)
+			}
+			for _, a := range p.obsolete {
+				got = append(got, a.Spec.Member+":delete")
+			}
+			require.Equal(t, c.want, fmt.Sprint(got, " stable ", p.inForce.Stable))
+		})
+	}
+}
+
+func TestSummary(t *testing.T) {
+	refused := &writeError{"store it", errors.New("no")}
+	for name, c := range map[string]struct {
+		changes         changes
+		obstacles       obstacles
+		reason, mention string
+		ready           int32
+	}{
+		"converged":       {nil, obstacles{}, v1.ReasonEnforced, "2 of 2", 2},
+		"edited":          {changes{edited}, obstacles{}, v1.ReasonProgressing, "waiting for a, b", 0},
+		"in a wave":       {changes{edited, aGoesFirst}, obstacles{}, v1.ReasonProgressing, "in wave canary", 0},
+		"halted":          {changes{edited, aGoesFirst, aUpdated, aFails}, obstacles{}, v1.ReasonRolloutHalted, "member a: why", 0},
+		"member away":     {changes{bAway}, obstacles{}, v1.ReasonMemberNotReady, "member b: Unreachable", 1},
+		"two fail":        {changes{aFails, bAway}, obstacles{}, v1.ReasonConflict, "also failing: b", 0},
+		"invalid":         {changes{unusable, aFails}, obstacles{invalid: errors.New("typo")}, v1.ReasonInvalid, "typo", 1},
+		"write refused":   {changes{unusable}, obstacles{failed: []*writeError{refused}}, v1.ReasonRequestFailed, "cannot store it: no", 2},
+		"write under way": {changes{unusable}, obstacles{underWay: true}, v1.ReasonProgressing, "API server", 2},
+		"left, not gone":  {changes{onlyA, bHasLeft, statusLags}, obstacles{}, v1.ReasonProgressing, "waiting for b", 1},
+		"being deleted":   {changes{deleted, bAway}, obstacles{invalid: errors.New("typo")}, v1.ReasonMemberNotReady, "being deleted", 0},
+		"report on another cluster": {
+			changes{func(s *situation) { s.members[1].Status.ClusterID = "new" }}, obstacles{}, v1.ReasonProgressing, "waiting for b", 1,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := converged(c.changes...)
+			summary := summarize(s.policy, makePlan(s), c.obstacles)
+			condition := meta.FindStatusCondition(summary.Conditions, v1.ConditionReady)
+			require.Equal(t, c.reason, condition.Reason)
+			require.Equal(t, c.reason == v1.ReasonEnforced, condition.Status == metav1.ConditionTrue)
+			require.Contains(t, condition.Message, c.mention)
+			require.Equal(t, c.ready, summary.ReadyMembers)
+		})
+	}
+}
+
+func TestRemoval(t *testing.T) {
+	drained := func(s *situation) { s.members[0].Spec.Drain = true }
+	oneShot := func(s *situation) { s.policy.Spec.Evaluation.Synchronize = v1.Toggle{} }
+	for _, c := range []struct {
+		changes changes
+		want    v1.Removal
+	}{
+		{nil, v1.RemovalDeselected},
+		{changes{deleted}, v1.RemovalPolicyDeleted},
+		{changes{deleted, drained}, v1.RemovalDrained},
+		{changes{drained, orphaning}, v1.RemovalOrphan},
+		{changes{deleted, oneShot}, v1.RemovalOrphan},
+	} {
+		s := converged(c.changes...)
+		require.Equal(t, c.want, Removal(s.policy, &s.members[0]))
+	}
+}
+
+func TestStartIsTheLatestOfCreationSelectionAndRegistration(t *testing.T) {
+	earlier, later := created.Add(-time.Hour), created.Add(time.Hour)
+	for _, c := range []struct{ reselected, registered, want time.Time }{
+		{time.Time{}, earlier, created},
+		{time.Time{}, later, later},
+		{later.Add(time.Millisecond), earlier, later},
+	} {
+		member := &v1.MemberCluster{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(c.registered)}}
+		require.WithinDuration(t, c.want, start(converged().policy, c.reselected, member).Time, 0)
+	}
+}
+
+func TestLatestRecordIsInForce(t *testing.T) {
+	at := func(generation int64, revision, stable string) inForce {
+		return inForce{Revision: revision, Stable: stable, Selector: "of-" + revision, RevisionGeneration: generation, SelectorGeneration: generation}
+	}
+	for name, c := range map[string]struct{ status, assignment, remembered, want inForce }{
+		"only status":                      {status: at(2, "r2", "r2"), want: at(2, "r2", "r2")},
+		"status lags":                      {status: at(2, "r2", "r2"), assignment: at(3, "r3", "r3"), want: at(3, "r3", "r3")},
+		"status was never written":         {assignment: at(1, "r1", "r1"), want: at(1, "r1", "r1")},
+		"the cache lags too":               {status: at(2, "r2", "r2"), assignment: at(2, "r2", "r2"), remembered: at(3, "r3", "r3"), want: at(3, "r3", "r3")},
+		"status is ahead":                  {status: at(3, "r3", "r2"), assignment: at(2, "r2", "r2"), want: at(3, "r3", "r2")},
+		"the rollout has finished since":   {status: at(3, "r3", "r3"), assignment: at(3, "r3", "r2"), want: at(3, "r3", "r3")},
+		"the revision was stored since":    {status: at(3, "r2", "r2"), assignment: at(3, "r3", "r2"), want: at(3, "r3", "r2")},
+		"status cannot vouch for the spec": {status: at(5, "r2", "r2"), want: at(4, "r2", "r2")},
+		"status is from a backup":          {status: at(9, "r9", "r9"), assignment: at(1, "r1", "r1"), want: at(1, "r1", "r1")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := converged()
+			s.policy.Status = v1.PolicyStatus{
+				ObservedGeneration: c.status.RevisionGeneration, Revision: c.status.Revision, StableRevision: c.status.Stable, ClusterSelector: c.status.Selector,
+			}
+			s.assignments[0].Annotations = map[string]string{v1.AnnotationInForce: c.assignment.String()}
+			s.assignments[1].Annotations = map[string]string{v1.AnnotationInForce: "not JSON"}
+			require.Equal(t, c.want, lastInForce(s.policy, recorded(s.policy, s.assignments, c.remembered)))
+		})
+	}
+}

@@ -1,0 +1,333 @@
+package policy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
+	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+)
+
+// memory is what the controller keeps of a policy between passes. Only that policy's Reconcile uses it.
+type memory struct {
+	reference v1.PolicyReference
+	writes    *writes
+	// revisions keeps those in use compiled, so that each can be stored again.
+	revisions map[string]*access.Revision
+
+	// uid is the policy that the rest is about. It is empty until a pass has made a plan.
+	uid types.UID
+	// inForce is never behind this process's own writes, as the cache can be.
+	inForce    inForce
+	reselected time.Time
+}
+
+func (c *Controller) memoryOf(reference v1.PolicyReference) *memory {
+	if m, known := c.memories.Load(reference); known {
+		return m.(*memory)
+	}
+	m := &memory{reference: reference, writes: newWrites(c.ctx), revisions: map[string]*access.Revision{}}
+	c.memories.Store(reference, m)
+	return m
+}
+
+// Reconcile brings a policy's assignments, revisions and status in line with its spec.
+func (c *Controller) Reconcile(ctx context.Context, reference v1.PolicyReference) (ctrl.Result, error) {
+	kind := c.kinds[schema.GroupKind{Group: reference.Group, Kind: reference.Kind}]
+	if kind == nil {
+		return ctrl.Result{}, nil
+	}
+	object, err := find(ctx, kind, client.ObjectKey{Namespace: reference.Namespace, Name: reference.Name})
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	abandoned, err := isAbandoned(ctx, kind, object)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	m := c.memoryOf(reference)
+	var soak time.Duration
+	if abandoned {
+		err = c.abandon(ctx, m, object)
+	} else {
+		soak, err = c.reconcile(ctx, m, kind, object)
+	}
+	retry := m.writes.endPass()
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	if abandoned && retry == 0 {
+		c.memories.Delete(reference)
+	}
+	return ctrl.Result{RequeueAfter: sooner(soak, retry)}, nil
+}
+
+// find returns nil only on the API server's word.
+func find(ctx context.Context, kind *optional.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	object, err := kind.Get(ctx, key)
+	if object != nil || err != nil {
+		return object, err
+	}
+	return kind.GetLive(ctx, key)
+}
+
+// isAbandoned reports whether a policy goes without leaving its members: it is gone, or someone took its finalizer, or
+// its CRD is being deleted.
+func isAbandoned(ctx context.Context, kind *optional.Kind, object *unstructured.Unstructured) (bool, error) {
+	switch {
+	case object == nil:
+		return true, nil
+	case object.GetDeletionTimestamp() == nil:
+		return false, nil
+	case !controllerutil.ContainsFinalizer(object, v1.Finalizer):
+		return true, nil
+	}
+	return kind.Leaving(ctx)
+}
+
+// abandon removes all that the hub holds of a policy, and nothing in any member. The object is nil if it is gone.
+func (c *Controller) abandon(ctx context.Context, m *memory, object *unstructured.Unstructured) error {
+	c.tally.set(m.reference, nil)
+	assignments, err := c.stored(ctx, m.reference)
+	if err != nil {
+		return err
+	}
+	var obsolete []*v1.PolicyAssignment
+	for i := range assignments {
+		obsolete = append(obsolete, &assignments[i])
+	}
+	outcomes := c.unassign(m.writes, obsolete)
+	if errors.Join(outcomes...) == nil && object != nil {
+		outcomes = append(outcomes, c.removeFinalizer(m, object))
+	}
+	outcomes = append(outcomes, c.collect(ctx, m, nil, nil))
+	if failed := failure(errors.Join(outcomes...)); failed != nil {
+		ctrl.LoggerFrom(ctx).Error(failed, "Cannot clean up after a deleted policy; retrying")
+	}
+	return nil
+}
+
+// reconcile makes one pass, and returns how long a soak has left. A write that fails ends no pass: it becomes an
+// obstacle, and what does not depend on it goes on.
+func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Kind, object *unstructured.Unstructured) (time.Duration, error) {
+	var o obstacles
+	protected := controllerutil.ContainsFinalizer(object, v1.Finalizer)
+	if !protected {
+		outcome := c.editFinalizers(m, "add the policy's finalizer", object, controllerutil.AddFinalizer)
+		if outcome == nil {
+			return 0, nil // the change brings the next pass
+		}
+		o.note(outcome)
+	}
+	policy, unreadable := optional.DecodeReadable[v1.GeneratingPolicy](object)
+	checked, invalid := Check(policy, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
+	o.invalid = cmp.Or(unreadable, invalid)
+
+	s, err := c.look(ctx, m, kind, policy)
+	if err != nil {
+		return 0, err
+	}
+	needsRevision := !deleting(policy) || len(s.assignments) > 0
+	var latest string
+	if o.invalid == nil && needsRevision {
+		latest = checked.Revision.Name
+		outcome := c.store(ctx, m, checked.Revision, policy.Generation)
+		if errors.Is(outcome, errUnderWay) && deleting(policy) {
+			return 0, nil // what the new revision says of pruning is worth a few seconds
+		}
+		o.note(outcome)
+		s.takeSpec(checked, outcome)
+	}
+	p := makePlan(s)
+	m.remember(s, p)
+
+	// Without the finalizer, deleting the policy would leave a new member's downstreams behind.
+	c.assign(m.writes, p, protected)
+	o.note(c.unassign(m.writes, p.obsolete)...)
+	if needsRevision {
+		o.note(c.restore(ctx, m, p.revisions().Delete(latest), policy.Generation)...)
+	}
+	if deleting(policy) && len(p.slots) == 0 && len(o.failed) == 0 {
+		outcome := c.finish(ctx, m, object)
+		if failure(outcome) == nil {
+			return 0, ignoreUnderWay(outcome)
+		}
+		o.note(outcome)
+	}
+	c.report(m, object, policy, summarize(policy, p, o))
+	c.warnOfWrites(m, policy, p, o)
+
+	wanted := p.revisions().Insert(latest, policy.Status.Revision, policy.Status.StableRevision) // a restart may go by status
+	c.warn(m, policy, c.collect(ctx, m, wanted, s.assignments))
+	return p.wait, nil
+}
+
+var errCacheBehind = errors.New("the cache has an earlier generation of the policy than its members have")
+
+// look gathers the situation, with what was last in force.
+func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy) (situation, error) {
+	var members v1.MemberClusterList
+	var assignments v1.PolicyAssignmentList
+	if err := errors.Join(
+		c.Client.List(ctx, &members, client.UnsafeDisableDeepCopy),
+		c.Client.List(ctx, &assignments, client.UnsafeDisableDeepCopy, client.MatchingFields{byPolicy: m.reference.String()}),
+	); err != nil {
+		return situation{}, err
+	}
+	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
+	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now()}
+
+	record := m.inForce
+	if m.uid == policy.UID {
+		s.reselected = m.reselected
+	} else {
+		record = inForce{}
+		if policy.Generation > 1 && policy.Status.ObservedGeneration != policy.Generation {
+			// An earlier leader may have written what neither status nor this cache shows yet.
+			live, err := c.stored(ctx, m.reference)
+			if err != nil {
+				return s, err
+			}
+			record = recorded(policy, live, record)
+		}
+	}
+	record = recorded(policy, s.assignments, record)
+	if max(record.RevisionGeneration, record.SelectorGeneration) > policy.Generation {
+		live, err := kind.GetLive(ctx, client.ObjectKeyFromObject(policy))
+		if err != nil || live == nil || live.GetGeneration() != policy.Generation {
+			return s, cmp.Or(err, errCacheBehind)
+		}
+		record = inForce{} // the hub's cluster was restored, or the record is not ours
+	}
+	s.inForce = lastInForce(policy, record)
+	return s, nil
+}
+
+// takeSpec puts a valid spec in force, as far as the outcome of storing its revision allows. The selector does not
+// depend on the revision, but waits for one that is on its way, so that the members which it adds start with that.
+func (s *situation) takeSpec(checked *Checked, stored error) {
+	if errors.Is(stored, errUnderWay) {
+		return
+	}
+	selector := checked.Selector.String()
+	if s.inForce.Revision != "" && s.inForce.Selector != selector {
+		s.reselected = selectorEdited(s.policy, s.inForce.Selector, selector, s.now)
+	}
+	s.inForce.Selector, s.inForce.SelectorGeneration = selector, s.policy.Generation
+	if stored == nil {
+		s.inForce.Revision, s.inForce.RevisionGeneration = checked.Revision.Name, s.policy.Generation
+		s.strategy = &checked.strategy
+	}
+}
+
+func (m *memory) remember(s situation, p *plan) {
+	m.uid, m.inForce, m.reselected = s.policy.UID, p.inForce, time.Time{}
+	if slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }) {
+		m.reselected = s.reselected
+	}
+}
+
+// finish lets a deleted policy go once it has left every member.
+func (c *Controller) finish(ctx context.Context, m *memory, object *unstructured.Unstructured) error {
+	if m.writes.busyWith(writeAssignment) {
+		return errUnderWay
+	}
+	left, err := c.stored(ctx, m.reference)
+	if err != nil || len(left) > 0 {
+		return err
+	}
+	return c.removeFinalizer(m, object)
+}
+
+func (c *Controller) removeFinalizer(m *memory, object *unstructured.Unstructured) error {
+	return c.editFinalizers(m, "remove the policy's finalizer", object, controllerutil.RemoveFinalizer)
+}
+
+func (c *Controller) editFinalizers(m *memory, name string, object *unstructured.Unstructured, edit func(client.Object, string) bool) error {
+	if !edit(object.DeepCopy(), v1.Finalizer) {
+		return nil
+	}
+	return m.writes.do(name, "", func(ctx context.Context) error {
+		next := object.DeepCopy()
+		edit(next, v1.Finalizer)
+		return status.IgnoreStale(c.Client.Patch(ctx, next, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})))
+	})
+}
+
+func ignoreUnderWay(outcome error) error {
+	if errors.Is(outcome, errUnderWay) {
+		return nil
+	}
+	return outcome
+}
+
+// report stores a status, if it is new.
+func (c *Controller) report(m *memory, object *unstructured.Unstructured, policy *v1.GeneratingPolicy, next v1.PolicyStatus) {
+	c.tally.set(m.reference, &next)
+	if equality.Semantic.DeepEqual(next, policy.Status) {
+		return
+	}
+	c.warn(m, policy, m.writes.do("store the policy's status", "", func(ctx context.Context) error {
+		err := status.Write(ctx, c.Client, object.GroupVersionKind(), object, next)
+		if err == nil {
+			c.announce(policy, next)
+		}
+		return status.IgnoreStale(err)
+	}))
+}
+
+// warnOfWrites records an Event for the first write that failed, since status may not be written either.
+func (c *Controller) warnOfWrites(m *memory, policy *v1.GeneratingPolicy, p *plan, o obstacles) {
+	if len(o.failed) > 0 {
+		c.warn(m, policy, o.failed[0])
+	} else if i := slices.IndexFunc(p.slots, func(s *slot) bool { return s.unwritten != nil }); i >= 0 {
+		c.warn(m, policy, p.slots[i].unwritten)
+	}
+}
+
+// warn records an Event if a write has failed.
+func (c *Controller) warn(m *memory, policy *v1.GeneratingPolicy, outcome error) {
+	if err := ignoreUnderWay(outcome); err != nil {
+		c.Notices.Record(notice.OnPolicy(m.reference, policy.UID), corev1.EventTypeWarning, v1.ReasonRequestFailed, err.Error())
+	}
+}
+
+// announce records an Event for what is new in a status. Members announce their own problems.
+func (c *Controller) announce(policy *v1.GeneratingPolicy, next v1.PolicyStatus) {
+	on := notice.OnPolicy(ReferenceTo(policy), policy.UID)
+	before := status.Current(policy.Status.Conditions, policy, v1.ConditionReady)
+	now := status.Current(next.Conditions, policy, v1.ConditionReady)
+	if now.Reason != before.Reason {
+		switch now.Reason {
+		case v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady, v1.ReasonTriggersDisagree:
+			c.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
+		case v1.ReasonEnforced, v1.ReasonSuspended:
+			c.Notices.Record(on, corev1.EventTypeNormal, now.Reason, now.Message)
+		}
+	}
+	if waveBegun(policy.Status, next) {
+		c.Notices.Record(on, corev1.EventTypeNormal, v1.ReasonWaveBegun, "revision "+next.Revision+" goes to wave "+next.Rollout.Wave)
+	}
+}
+
+func waveBegun(before, now v1.PolicyStatus) bool {
+	if now.Rollout == nil {
+		return false
+	}
+	return before.Rollout == nil || before.Rollout.Wave != now.Rollout.Wave || before.Revision != now.Revision
+}
