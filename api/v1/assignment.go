@@ -157,6 +157,9 @@ type Ledger struct {
 	// Existing covers the objects that were there before it.
 	// +optional
 	Existing Mark `json:"existing,omitzero"`
+	// Revision is the one that an object had to match to be served. It is set only while that is not the status's own.
+	// +optional
+	Revision string `json:"revision,omitempty"`
 }
 
 // Mark divides served triggers from unserved ones by time, with a few exceptions on either side.

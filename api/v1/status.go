@@ -123,6 +123,7 @@ const (
 	ReasonRemoved          = "Removed"
 	ReasonMemberNotReady   = "MemberNotReady"
 	ReasonEvaluationFailed = "EvaluationFailed"
+	ReasonInternalError    = "InternalError"
 	ReasonWaiting          = "Waiting"
 	ReasonRequestFailed    = "RequestFailed"
 	ReasonForbidden        = "Forbidden"

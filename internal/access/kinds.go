@@ -34,6 +34,15 @@ type TriggerKinds struct {
 	Open bool
 }
 
+// Partial reports whether discovery failed, so that Resources may lack kinds that the member has.
+func (k TriggerKinds) Partial() bool {
+	return slices.ContainsFunc(k.Problems, func(err error) bool { return !errors.Is(err, clusters.ErrNotServed) })
+}
+
+// Sufficient reports whether enough is known of the triggers to prune. A wildcard that cannot see into one API still
+// knows enough. A rule whose own kind is in doubt does not.
+func (k TriggerKinds) Sufficient() bool { return !k.Partial() || k.Open }
+
 // TriggerKinds expands the policy's rules through discovery.
 func (v *View) TriggerKinds(ctx context.Context) TriggerKinds {
 	var kinds TriggerKinds

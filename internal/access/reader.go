@@ -2,19 +2,16 @@ package access
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -56,18 +53,24 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	owner := r.Owner()
-	return slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool {
-		if (read.Hub || r.onHub()) && r.Trust.hides(read.Resource.GroupResource(), object) {
-			return true
-		}
-		return read.Name == "" && (!read.Hub || r.onHub()) && owner.Standing(object, "") == downstream.Ours
-	}), nil
+	return slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool { return r.hidden(read, object) }), nil
 }
+
+// hidden keeps the hub's credentials out of every read, and the policy's own downstreams out of its lists.
+func (r reader) hidden(read engine.Read, object *unstructured.Unstructured) bool {
+	if r.inHub(read) && r.Trust.hides(read.Resource.GroupResource(), object) {
+		return true
+	}
+	inMember := !read.Hub || r.onHub()
+	return read.Name == "" && inMember && r.Owner().Standing(object, v1.AdoptNever) == downstream.Ours
+}
+
+// inHub reports whether a read reaches the hub's cluster, which may be the member.
+func (r reader) inHub(read engine.Read) bool { return read.Hub || r.onHub() }
 
 // allow refuses a read that the policy may not make, and drops the namespace from that of a cluster-scoped kind.
 func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error) {
-	key := downstream.Key{Resource: read.Resource.GroupResource(), Name: downstream.NameOfRead(read)}
+	key := decide.KeyOfRead(read)
 	cluster := r.Member
 	if read.Hub {
 		cluster = r.Hub
@@ -75,7 +78,7 @@ func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error
 			return read, fmt.Errorf("%s is outside the hub's --source-namespaces (%s)", key, strings.Join(r.Trust.SourceNamespaces, ", "))
 		}
 	}
-	if (read.Hub || r.onHub()) && r.Trust.protects(key.Resource, read.Namespace) {
+	if r.inHub(read) && r.Trust.protects(key.Resource, read.Namespace) {
 		return read, errProtected(key)
 	}
 	resource, err := r.discovery(cluster).ByResource(ctx, read.Resource)
@@ -95,58 +98,4 @@ func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error
 		return read, fmt.Errorf("%s is namespaced, so getting one needs a namespace", key.Resource)
 	}
 	return read, nil
-}
-
-// Live is a Source that asks the API servers, once for each read.
-type Live struct {
-	view    *View
-	answers sync.Map // of engine.Read to *answer
-}
-
-// answer is the result of one read. Its fields are set before done is closed.
-type answer struct {
-	done    chan struct{}
-	objects []*unstructured.Unstructured
-	err     error
-}
-
-// Live returns a Source that knows nothing yet.
-func (v *View) Live() *Live { return &Live{view: v} }
-
-// Read implements Source.
-func (l *Live) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
-	stored, asked := l.answers.LoadOrStore(read, &answer{done: make(chan struct{})})
-	a := stored.(*answer)
-	if asked {
-		<-a.done
-		return a.objects, a.err
-	}
-	defer close(a.done)
-	a.err = errors.New("the read was cut short") // what the others get if this one panics
-	a.objects, a.err = l.ask(ctx, read)
-	return a.objects, a.err
-}
-
-func (l *Live) ask(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
-	client := l.view.Client()
-	if read.Hub {
-		client = l.view.Hub.Dynamic("")
-	}
-	if read.Name == "" {
-		return request.List(ctx, client, read.Resource, read.Namespace, metav1.ListOptions{LabelSelector: read.Selector})
-	}
-	return AsList(request.Get(ctx, client, read.Resource, downstream.NameOfRead(read), strings.Fields(read.Subresource)...))
-}
-
-// Namespace implements Source.
-func (l *Live) Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error) {
-	return request.Get(ctx, l.view.Member.Dynamic(""), Namespaces, types.NamespacedName{Name: name})
-}
-
-// AsList turns the result of a get into that of a read.
-func AsList(object *unstructured.Unstructured, err error) ([]*unstructured.Unstructured, error) {
-	if object == nil {
-		return nil, err
-	}
-	return []*unstructured.Unstructured{object}, err
 }

@@ -1,5 +1,6 @@
-// Package access is what one policy sees of one member and of the hub: which kinds and objects can be its triggers, and
-// what it may read and write. The controller and the commands that preview its work share it.
+// Package access is what one policy may see and do in one member and on the hub, and as whom: which kinds and objects
+// can be its triggers, and what it may read and write. It gathers the facts that package decide rules on, in the same
+// way for the member loop and for the commands that preview its work.
 package access
 
 import (
@@ -44,9 +45,15 @@ func (t *Trust) HoldsCredentials(namespace string) bool {
 	return namespace == t.HubNamespace || slices.Contains(t.CredentialNamespaces, namespace)
 }
 
+// IsSecret reports whether a resource is that of Secrets.
+func IsSecret(resource schema.GroupResource) bool { return resource == secrets }
+
 // ownKind reports whether the hub is steered through a resource.
 func ownKind(resource schema.GroupResource) bool {
-	return resource.Group == v1.Group || resource.Group == v1.KyvernoGroup && slices.Contains(kyvernoKinds, resource.Resource)
+	if resource.Group == v1.KyvernoGroup {
+		return slices.Contains(kyvernoKinds, resource.Resource)
+	}
+	return resource.Group == v1.Group
 }
 
 // protects reports whether policies are kept from a place in the hub's cluster.
@@ -62,7 +69,8 @@ func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
 
 // hides is protects for an object at hand, which covers a registration that was left in the wrong namespace too.
 func (t *Trust) hides(resource schema.GroupResource, object *unstructured.Unstructured) bool {
-	return t.protects(resource, object.GetNamespace()) || resource == secrets && object.GetLabels()[v1.LabelMember] != ""
+	registration := resource == secrets && object.GetLabels()[v1.LabelMember] != ""
+	return registration || t.protects(resource, object.GetNamespace())
 }
 
 func errProtected(key downstream.Key) error {

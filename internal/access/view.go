@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -67,6 +68,16 @@ func (v *View) Owner() downstream.Owner {
 	return downstream.Owner{Hub: v.Trust.HubName, ClusterID: v.memberID(), Policy: v.Policy.String()}
 }
 
+// Prunable returns the marks of a synchronized downstream of the policy, and nil for any other object or one that is
+// being deleted.
+func (v *View) Prunable(object *unstructured.Unstructured) *downstream.Marks {
+	marks := downstream.MarksOf(object)
+	if marks == nil || marks.Owner != v.Owner() || marks.Released || object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	return marks
+}
+
 // User returns who the policy acts as in the member, or "" for the hub itself.
 func (v *View) User() string {
 	if v.Policy.Namespace == "" {
@@ -77,6 +88,19 @@ func (v *View) User() string {
 
 // Client acts as the policy.
 func (v *View) Client() dynamic.Interface { return v.Member.Dynamic(v.User()) }
+
+// Synchronized reports whether the policy repairs, updates and prunes its downstreams.
+func (v *View) Synchronized() bool { return v.Revision.Spec.Evaluation.Synchronize.On() }
+
+// WithRevision returns the same view of another revision, or nil if that is nil.
+func (v *View) WithRevision(revision *Revision) *View {
+	if revision == nil {
+		return nil
+	}
+	other := *v
+	other.Revision = revision
+	return &other
+}
 
 func (v *View) onHub() bool { return v.memberID() == v.Trust.HubID }
 
@@ -120,10 +144,32 @@ type Trigger struct {
 	Deleted  bool
 }
 
+// Key returns where the trigger is. It is zero for the cluster.
+func (t Trigger) Key() downstream.Key {
+	if t.Object == nil {
+		return downstream.Key{}
+	}
+	return downstream.Key{Resource: t.Resource.GroupResource(), Name: downstream.NameOf(t.Object)}
+}
+
+// Party returns the trigger as one of those that may want an object.
+func (t Trigger) Party(standing decide.Standing) *decide.Party {
+	party := &decide.Party{Key: t.Key(), Standing: standing}
+	if t.Object != nil {
+		party.Created = t.Object.GetCreationTimestamp().Unix()
+	}
+	return party
+}
+
+// Older is decide.Older for triggers.
+func Older(a, b Trigger) int {
+	return decide.Older(a.Party(decide.Unevaluated), b.Party(decide.Unevaluated))
+}
+
 // Ending reports whether the trigger is a namespace that is being deleted. Nothing can be made in it, and what is in it
 // is going anyway.
 func (t Trigger) Ending() bool {
-	return t.Resource.GroupVersionResource == Namespaces && t.Object.GetDeletionTimestamp() != nil
+	return t.Resource.GroupVersionResource == Namespaces && !t.Deleted && t.Object.GetDeletionTimestamp() != nil
 }
 
 // Evaluation is an engine's result, and the marks that its objects are to carry.
@@ -134,7 +180,7 @@ type Evaluation struct {
 
 // Evaluate runs the policy for a trigger, reading through source.
 func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Evaluation, error) {
-	oneShot := trigger.Deleted || !v.Revision.Spec.Evaluation.Synchronize.On()
+	oneShot := trigger.Deleted || !v.Synchronized()
 	e := Evaluation{Marks: downstream.Marks{
 		Owner: v.Owner(), Member: v.Cluster.Name, Trigger: downstream.Reference{UID: v.memberID()},
 		Released: oneShot, OneShot: oneShot,
@@ -144,7 +190,8 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 		return e, nil
 	}
 	if object := trigger.Object; object != nil {
-		if e.Skipped = v.skipped(trigger.Resource.GroupResource(), object); e.Skipped != "" {
+		e.Skipped = v.skipped(trigger.Resource.GroupResource(), object)
+		if e.Skipped != "" {
 			return e, nil
 		}
 		e.Marks.Trigger = downstream.Refer(trigger.Resource.GroupVersionResource, downstream.NameOf(object), object.GetUID())
@@ -159,18 +206,25 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 			return v.derive(key, e.Marks.Trigger.UID), err
 		},
 	})
-	e.Objects = slices.DeleteFunc(e.Objects, func(desired engine.Desired) bool { // the engine cannot know that the member is the hub
-		source := desired.Source
-		return source != nil && source.Read.Hub && v.onHub() &&
-			downstream.KeyOf(desired) == downstream.Key{Resource: source.Read.Resource.GroupResource(), Name: downstream.NameOfRead(source.Read)}
-	})
-	for _, desired := range e.Objects {
-		if key := downstream.KeyOf(desired); v.onHub() && v.Trust.hides(key.Resource, desired.Object) {
-			e.Objects = nil
-			return e, errProtected(key)
-		}
+	if err == nil && v.onHub() {
+		e.Objects, err = v.confineToHub(e.Objects)
 	}
 	return e, err
+}
+
+// confineToHub applies what the engine cannot know: that the member is the hub's own cluster. A source there is not
+// cloned onto itself, and nothing that is protected is written.
+func (v *View) confineToHub(objects []engine.Desired) ([]engine.Desired, error) {
+	objects = slices.DeleteFunc(objects, func(desired engine.Desired) bool {
+		source := desired.Source
+		return source != nil && source.Read.Hub && downstream.KeyOf(desired) == decide.KeyOfRead(source.Read)
+	})
+	for _, desired := range objects {
+		if key := downstream.KeyOf(desired); v.Trust.hides(key.Resource, desired.Object) {
+			return nil, errProtected(key)
+		}
+	}
+	return objects, nil
 }
 
 // derive is part of what random() promises: changing it would change every generated password.

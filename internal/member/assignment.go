@@ -2,7 +2,6 @@ package member
 
 import (
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -10,32 +9,39 @@ import (
 	"unique"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/claims"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/member/sources"
+	"github.com/fleetgen/fleetgen/internal/member/sweep"
+	"github.com/fleetgen/fleetgen/internal/member/triggers"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // Host is an Assignment's way back to the hub. Only Save may block or call the Assignment.
 type Host interface {
+	health.Recorder
 	// Changed says that Status may have changed. It is not called again until Status has been.
 	Changed()
 	// Save stores Status now.
 	Save(ctx context.Context) error
-	// Event records an Event on the policy.
-	Event(eventType, reason, message string)
-	// ExceptionFailed reports an exception that could not be evaluated.
-	ExceptionFailed(name, message string)
 }
 
 // Config is all that the hub tells an Assignment.
 type Config struct {
 	Generation int64
 	Revision   *access.Revision
+	// Previous is the revision that the stored ledger speaks of, if that is another. Only Assign reads it.
+	Previous   *access.Revision
 	Exceptions []*engine.Exception
 	Cluster    engine.Cluster
 	Removal    v1.Removal
@@ -43,255 +49,173 @@ type Config struct {
 	Approved   string
 }
 
-// plan is the part of a Config on which results depend. Work that began under another plan writes nothing more.
-type plan struct {
-	*access.View
-	spec    *v1.PolicySpec
-	removal v1.Removal
-	writer  *downstream.Writer
-}
-
-func (p *plan) synchronized() bool { return p.spec.Evaluation.Synchronize.On() }
-
 // Assignment runs one policy in one member.
 type Assignment struct {
 	loop   *Loop
-	host   Host
-	policy v1.PolicyReference
-	owner  unique.Handle[downstream.Owner]
-	log    logr.Logger
 	ctx    context.Context
 	cancel context.CancelFunc
-	// loaded is the ledger as it was at the beginning: what earlier processes served.
-	loaded v1.Ledger
-	// saving makes those who need a kind recorded share one request.
-	saving sync.Mutex
+	owner  index.Owner
+	report health.Reporter
 
-	triggerHolder, outputHolder, sourceHolder, hubHolder *holder
+	// These parts are safe for concurrent use.
+	flow    *queue.Flow
+	sources *sources.Set[*triggers.Trigger]
+	outputs *outputs.Set
 
-	mu     sync.Mutex
-	config Config
-	plan   *plan
-	// running counts tasks under way, and idle is signalled when it reaches 0.
-	running int
-	idle    sync.Cond
+	// mu guards all that follows.
+	mu       sync.Mutex
+	config   Config
+	plan     *plan.Plan
+	agenda   health.Agenda
+	origins  *triggers.Origins
+	triggers *triggers.Table
+	claims   *claims.Table
+	strays   *sweep.Table
 
-	setup setup
-	kinds map[schema.GroupResource]*triggerKind
-	// triggers has every object in the kinds' scopes, whether it matches or not.
-	triggers map[downstream.Key]*trigger
-	// departed are served one-shot triggers that left a watcher's label selector, and may come back.
-	departed  map[types.UID]struct{}
-	deletions map[*deletion]struct{}
-	// unsettled counts the triggers whose claims may be missing or out of date, and failing those with a problem.
-	unsettled, failing int
-	retriedAll         time.Time
-	// passing is true from a new revision, or the beginning, until all is served and swept.
-	passing bool
-	// passed is true once that has happened.
-	passed bool
-	// ledgerOutdated is false until an owed trigger has matched. A restart owes all that do not, until it has looked.
-	ledgerOutdated bool
-
-	outputs      map[schema.GroupVersionResource]*output
-	claims       map[downstream.Key]*claim
-	deferred     []*trigger
-	sweep        sweep
-	sources      map[sourceScope]*source
-	dependencies map[place]*dependency
-
-	// status is the latest that Status returned.
-	status   v1.PolicyAssignmentStatus
-	notified bool
+	setup     setup
+	sweeper   sweeper
+	deletions deletions
+	pass      pass
+	tasks     tasks
+	status    statusState
 }
 
 // Assign starts a policy, from the status that was stored for it. That must have a start in its ledger.
 func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatus, config Config, host Host) *Assignment {
+	view := l.view(policy, config)
+	log := logr.FromContextOrDiscard(l.ctx).WithValues("policy", policy.String())
 	a := &Assignment{
-		loop: l, host: host, policy: policy, loaded: stored.Ledger, status: stored,
-		log:   logr.FromContextOrDiscard(l.ctx).WithValues("policy", policy.String()),
-		kinds: map[schema.GroupResource]*triggerKind{}, triggers: map[downstream.Key]*trigger{},
-		departed: map[types.UID]struct{}{}, deletions: map[*deletion]struct{}{},
-		outputs: map[schema.GroupVersionResource]*output{}, claims: map[downstream.Key]*claim{},
-		sources: map[sourceScope]*source{}, dependencies: map[place]*dependency{},
-		sweep: sweep{strays: map[downstream.Key]*stray{}, held: stored.Held},
+		loop: l, owner: unique.Make(view.Owner()), report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log},
+		flow: l.queue.NewFlow(), config: config, plan: plan.New(view, config.Removal), claims: claims.NewTable(),
+		deletions: deletions{}, status: statusState{host: host, latest: stored},
+		pass: pass{previous: view.WithRevision(config.Previous)},
 	}
 	a.ctx, a.cancel = context.WithCancel(l.ctx)
-	a.idle.L = &a.mu
-	a.setup.run, a.sweep.run = a.guarded(a.setUp), a.guarded(a.sweepUp)
-	a.triggerHolder, a.outputHolder = l.watches.NewHolder(a.handler(a.onTrigger)), l.watches.NewHolder(a.handler(a.onOutput))
-	a.sourceHolder = l.watches.NewHolder(a.handler(func(e event) { a.onSource(false, e) }))
-	a.hubHolder = l.hub.sources.NewHolder(a.handler(func(e event) { a.onSource(true, e) }))
-	for _, kind := range stored.Kinds {
-		a.outputs[schema.GroupVersionResource(kind)] = &output{recorded: true, saved: true}
-	}
-	l.mu.Lock()
-	l.assignments[a] = struct{}{}
-	l.mu.Unlock()
-	a.Configure(config)
+	a.tasks.idle.L = &a.mu
+	a.setup.task.Run = func() { a.runTask(a.setUp) }
+	a.sweeper.task.Run = func() { a.runTask(a.sweep) }
+	a.tasks.recovery.Run = func() { a.runTask(a.recover) }
+
+	a.sources = sources.New(sources.Watched(l.watches), l.hub.sources, a.onSource)
+	a.outputs = outputs.New(outputs.Options{
+		Holder: l.watches.NewHolder(a.onOutput), Owner: a.owner, Discovery: l.connection.Discovery(),
+		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.trust.HubName), User: view.User()},
+		Save:  host.Save, Added: a.setUpSoon,
+	}, stored.Kinds)
+	a.origins = triggers.NewOrigins(l.watches.NewHolder(a.onTrigger))
+	a.triggers = triggers.NewTable(a.origins, a.flow, &a.agenda, stored.Ledger, func(t *triggers.Trigger) {
+		a.runTask(func() { a.serve(t) })
+	})
+	a.strays = sweep.NewTable(a.report, policy, stored.Held)
+
+	l.add(a)
+	a.handle(func() {
+		a.flow.SetPaused(config.Suspended)
+		if config.Suspended {
+			a.suspend()
+		}
+		a.rescan(true)
+		a.beginPass()
+		a.pass.assigned = a.pass.began
+		a.status.changed()
+	})
 	return a
+}
+
+func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
+	return &access.View{
+		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey,
+		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions,
+	}
 }
 
 // Configure gives the assignment its latest Config.
 func (a *Assignment) Configure(config Config) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	old := a.config
-	a.config = config
-	revised := old.Revision == nil || old.Revision.Name != config.Revision.Name || old.Removal != config.Removal
-	if revised || !slices.Equal(old.Exceptions, config.Exceptions) || !reflect.DeepEqual(old.Cluster, config.Cluster) {
-		a.replan(revised)
-	}
-	if old.Suspended && !config.Suspended {
-		a.passing = true
-		for _, t := range a.triggers {
-			if t.causes != 0 {
-				a.loop.queue.add(&t.task, false)
-			}
+	a.handle(func() {
+		old := a.config
+		a.config = config
+		a.flow.SetPaused(config.Suspended)
+		revised := old.Revision.Name != config.Revision.Name || old.Removal != config.Removal
+		if revised || !slices.Equal(old.Exceptions, config.Exceptions) || !reflect.DeepEqual(old.Cluster, config.Cluster) {
+			a.replan(revised)
 		}
-		a.retryAll()
-	}
-	if old.Approved != config.Approved {
-		a.sweepSoon()
-	}
-	a.changed()
+		if config.Suspended {
+			a.suspend()
+		} else if old.Suspended {
+			a.resume()
+		}
+		if old.Approved != config.Approved {
+			a.sweepSoon()
+		}
+		a.status.changed()
+	})
 }
 
+// suspend leaves no plan in force. Events are still noted, and their tasks wait.
+func (a *Assignment) suspend() {
+	a.flow.SetPaused(true)
+	a.plan.Revoke()
+}
+
+func (a *Assignment) resume() {
+	a.plan.Revoke()
+	a.plan = a.plan.Renewed()
+	a.beginPass()
+	a.retryAll()
+	a.flow.SetPaused(false)
+}
+
+// replan puts a plan for a.config in force, and has everything evaluated and judged again.
 func (a *Assignment) replan(revised bool) {
-	hub, config := a.loop.hub, a.config
-	next := &plan{spec: config.Revision.Spec, removal: config.Removal, View: &access.View{
-		Trust: hub.trust, Hub: hub.connection, Member: a.loop.connection, RandomKey: hub.randomKey,
-		Cluster: config.Cluster, Policy: a.policy, Revision: config.Revision, Exceptions: config.Exceptions,
-	}}
-	next.writer = downstream.NewWriter(next.Client(), downstream.RulesOf(next.spec))
-	if a.plan == nil {
-		a.owner = unique.Make(next.Owner())
-	} else if next.PruneLimit() > a.plan.PruneLimit() {
-		a.sweep.held = nil // whoever raises the limit asks for a new count
+	old := a.plan
+	old.Revoke()
+	a.plan = plan.New(a.loop.view(old.View.Policy, a.config), a.config.Removal)
+	if a.pass.previous == nil && old.View.Revision.Name != a.config.Revision.Name {
+		a.pass.previous = old.View
 	}
-	a.plan, a.passing = next, a.passing || revised
-	maps.DeleteFunc(a.outputs, func(_ schema.GroupVersionResource, out *output) bool { return out.unused() })
-	for _, s := range a.sweep.strays {
-		s.verdict = nil
+	if a.plan.Removal != "" {
+		a.origins.Clear()
 	}
-	for _, t := range a.triggers {
-		a.mark(t, causePolicy)
+	a.outputs.DropUnwatchable()
+	a.rescan(revised)
+	if revised {
+		a.beginPass()
 	}
-	a.loop.queue.add(&a.setup.task, true)
+	a.strays.Replan(decide.PruneLimit(a.plan.Spec()) > decide.PruneLimit(old.Spec()))
 }
 
 // Stop ends the assignment, and returns once it can write no more. Status then gives its last state.
 func (a *Assignment) Stop() {
+	a.loop.remove(a)
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	a.cancel()
-	for a.running > 0 {
-		a.idle.Wait()
+	a.plan.Revoke()
+	a.flow.Close()
+	a.status.stopAlarm()
+	for a.tasks.running > 0 {
+		a.tasks.idle.Wait()
 	}
-	for _, h := range []*holder{a.triggerHolder, a.outputHolder, a.sourceHolder, a.hubHolder} {
-		h.Hold()
-	}
-	for _, t := range a.triggers {
-		a.loop.queue.forget(&t.task)
-	}
-	a.loop.queue.forget(&a.setup.task)
-	a.loop.queue.forget(&a.sweep.task)
-	a.mu.Unlock()
-
-	a.loop.mu.Lock()
-	defer a.loop.mu.Unlock()
-	delete(a.loop.assignments, a)
+	a.origins.Close()
+	a.outputs.Close()
+	a.sources.Close()
 }
 
-// guarded makes a task of work, which is called with a.mu held, and not while the assignment is suspended or stopped.
-func (a *Assignment) guarded(work func(*plan)) func() {
-	return func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		if !a.active(a.plan) {
-			return
-		}
-		a.running++
-		work(a.plan)
-		if a.running--; a.running == 0 {
-			a.idle.Broadcast()
-		}
-		a.settle()
-	}
+// Snapshot is what can be told of an Assignment without a look at its triggers.
+type Snapshot struct {
+	// Loading is true while it is on its way to having evaluated every trigger once.
+	Loading bool
+	// DueSince is when its oldest work fell due. It is zero if there is none, or if that waits for a resumption or for the
+	// end of a fault.
+	DueSince time.Time
 }
 
-// unlocked does I/O on behalf of a caller that holds a.mu.
-func (a *Assignment) unlocked(do func()) {
-	a.mu.Unlock()
-	defer a.mu.Lock()
-	do()
-}
-
-// active reports whether work may go on under a plan. The caller holds a.mu.
-func (a *Assignment) active(p *plan) bool {
-	return a.plan == p && !a.config.Suspended && a.ctx.Err() == nil
-}
-
-// handler calls onObject with a.mu held. A change in any watcher's health sets everything that failed going again.
-func (a *Assignment) handler(onObject func(event)) func(watch.Event[summary]) {
-	return func(e event) {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		switch {
-		case a.ctx.Err() != nil:
-		case e.Old != nil || e.New != nil:
-			onObject(e)
-		default:
-			a.retryAll()
-		}
+// Snapshot returns the assignment's state now.
+func (a *Assignment) Snapshot() Snapshot {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.config.Suspended || len(a.setup.faults) > 0 {
+		return Snapshot{}
 	}
-}
-
-func (a *Assignment) retryAll() {
-	a.retriedAll = time.Now()
-	a.loop.queue.add(&a.setup.task, true)
-	for d := range a.deletions {
-		a.loop.queue.add(&d.task, false)
-	}
-	if a.failing == 0 {
-		return
-	}
-	for _, t := range a.triggers {
-		if t.problem != nil && t.problem.transient {
-			t.failures = 0
-			a.mark(t, causeRetry)
-		}
-	}
-}
-
-// settle runs after every task, and starts what was waiting for the triggers.
-func (a *Assignment) settle() {
-	// Amid a backlog there is only progress to tell, unless the ledger is all that keeps a trigger from being served twice.
-	amid := a.unsettled > 0 && a.setup.done == a.plan && a.plan.synchronized() && !a.config.Suspended
-	if !amid || !a.notified && a.loop.hub.progress.Allow() {
-		a.changed()
-	}
-	if !a.settled() {
-		return
-	}
-	a.setup.loaded = true
-	for _, t := range a.deferred {
-		a.mark(t, causeClaims)
-	}
-	a.deferred = nil
-	switch {
-	case a.sweep.wanted && len(a.sweep.strays) == 0 && !a.passing && a.sweep.held == nil && a.sweep.problem == nil:
-		a.sweep.wanted = false
-	case a.sweep.wanted:
-		a.sweepSoon()
-	}
-}
-
-// settled reports whether every trigger has been evaluated under the current plan and sources.
-func (a *Assignment) settled() bool { return a.unsettled == 0 && a.setup.done == a.plan }
-
-func (a *Assignment) changed() {
-	if !a.notified {
-		a.notified = true
-		a.host.Changed()
-	}
+	return Snapshot{Loading: !a.pass.loaded, DueSince: time.Time(a.unfinished())}
 }

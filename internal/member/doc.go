@@ -1,18 +1,25 @@
 // Package member is the work loop of one member: it turns watch events into evaluations, writes and deletions.
 //
-// A Loop has the member's WatchManager and queue, and runs one Assignment for each policy. An event never writes. It
-// marks a trigger with its cause and queues it, and a worker then does the same thing whatever the cause was:
+// A Loop has the member's watchers and queue, and runs one Assignment for each policy. An Assignment joins parts that
+// each own their state:
 //
-//	setup.go     find the trigger kinds, hold the watchers, scan their indexes
-//	triggers.go  note what an event means for a trigger, and queue it
-//	serve.go     evaluate the trigger, reading through sources.go, which records what it depends on
-//	claims.go    enter the objects that it wants; of several triggers, the oldest writes
-//	apply.go     compare each with its entry in the index, and write the difference
-//	sweep.go     delete or release strays: downstreams that no trigger claims
+//	triggers  which objects are triggers, where they come from, and which need a run
+//	sources   what they read, and whom a change concerns
+//	claims    which triggers want which downstreams
+//	outputs   the kinds that hold downstreams
+//	sweep     the downstreams that nobody wants, and the brake
+//	health    problems, and how long work has been due
 //
-// Serving never deletes. Only the sweep does, once every trigger has had its say, after verdict.go has evaluated the
-// stray's trigger again from live reads, and as far as brake.go allows.
+// An event never writes: it tells a part, which queues a task (events.go). There are four tasks:
 //
-// An Assignment's mutex guards all its state, and is never held across a request. It is taken before the locks of the
-// queue and of the watchers.
+//	setup.go      find the trigger kinds, hold the watchers, and queue what is in them
+//	serving.go    evaluate one trigger, claim what it wants, and write the difference
+//	sweeping.go   judge strays by live reads, and delete or release them
+//	deletions.go  serve a DELETE rule
+//
+// Each is made of steps: snapshot, work, commit. A snapshot and a commit hold Assignment.mu from beginning to end, and
+// make no request. The work, in packages serve and sweep, holds no lock: it is given what it needs, and returns what it
+// found. A commit checks first that the plan under which the work began is still in force.
+//
+// Assignment.mu is taken before the locks of the queue, the sources, the outputs and the watchers.
 package member

@@ -2,13 +2,14 @@ package member
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/member/sources"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -17,10 +18,10 @@ type Hub struct {
 	trust      *access.Trust
 	connection access.Cluster
 	randomKey  func(context.Context) ([]byte, error)
-	options    watch.Options[summary]
+	options    watch.Options[index.Summary]
 	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
-	sources *watch.Manager[summary]
-	busy    atomic.Int64
+	sources sources.Feed
+	pool    queue.Pool
 	// progress limits reports from amid backlogs. Each costs a look at every trigger, and perhaps a write on the hub.
 	progress *rate.Limiter
 	// starting has an element for each loop that is taking its first look at its member.
@@ -38,11 +39,10 @@ type HubOptions struct {
 
 // NewHub returns a Hub that lasts as long as ctx.
 func NewHub(ctx context.Context, o HubOptions) *Hub {
-	options := watch.Options[summary]{Cache: o.Cache, Summarize: summarize, Resync: o.Resync}
-	outputs := downstream.Selector(o.Trust.HubName)
-	options.SeldomRead = func(scope watch.Scope, s summary) bool { return s.plain && scope.Selector == outputs }
+	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
 	return &Hub{
 		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options,
-		sources: watch.NewManager(ctx, o.Connection, options), progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
+		sources:  sources.Watched(watch.NewManager(ctx, o.Connection, options)),
+		progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
 	}
 }

@@ -2,15 +2,19 @@ package member
 
 import (
 	"context"
-	"maps"
+	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/time/rate"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/member/serve"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -19,26 +23,28 @@ const (
 	longestStart = 5 * time.Second
 )
 
-// Loop does all work in one member, over one Connection.
+// Loop does all work in one member, over one connection.
 type Loop struct {
 	ctx        context.Context
 	hub        *Hub
 	connection access.Cluster
-	watches    *watch.Manager[summary]
-	queue      queue
-	// notices limits the Events left in the member.
-	notices *rate.Limiter
+	watches    *index.Manager
+	queue      *queue.Queue
+	notices    *serve.Notices
 
-	mu            sync.Mutex
-	assignments   map[*Assignment]struct{}
-	down, started bool
+	// mu guards the fields below. No Assignment is called under it.
+	mu          sync.Mutex
+	assignments sets.Set[*Assignment]
+	unreachable bool
+	// started is zero until the loop's turn has come.
+	started time.Time
 }
 
 // NewLoop returns a Loop that lasts as long as ctx.
 func (h *Hub) NewLoop(ctx context.Context, connection access.Cluster) *Loop {
 	l := &Loop{
 		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
-		queue: queue{busy: &h.busy, paused: true}, notices: rate.NewLimiter(1, 25), assignments: map[*Assignment]struct{}{},
+		queue: h.pool.NewQueue(), notices: serve.NewNotices(), assignments: sets.New[*Assignment](),
 	}
 	go l.start()
 	return l
@@ -54,46 +60,80 @@ func (l *Loop) start() {
 		return
 	}
 	l.mu.Lock()
-	l.started = true
-	l.queue.pause(l.down)
+	l.started = time.Now()
+	l.queue.SetPaused(l.unreachable)
 	l.mu.Unlock()
-	_ = wait.PollUntilContextTimeout(l.ctx, 50*time.Millisecond, longestStart, false, func(context.Context) (bool, error) { return !l.loading(), nil })
+	loaded := func(context.Context) (bool, error) { return !l.loading(), nil }
+	_ = wait.PollUntilContextTimeout(l.ctx, 50*time.Millisecond, longestStart, false, loaded) // either way, its turn is over
 }
 
 // loading reports whether some assignment is on its way to having evaluated every trigger once.
-func (l *Loop) loading() (loading bool) {
+func (l *Loop) loading() bool {
+	assignments, unreachable := l.state()
+	return !unreachable && slices.ContainsFunc(assignments, func(a *Assignment) bool { return a.Snapshot().Loading })
+}
+
+func (l *Loop) state() (assignments []*Assignment, unreachable bool) {
 	l.mu.Lock()
-	assignments, down := maps.Clone(l.assignments), l.down
-	l.mu.Unlock()
-	for a := range assignments {
-		a.mu.Lock()
-		loading = loading || !a.setup.loaded && len(a.setup.problems) == 0 && !a.config.Suspended
-		a.mu.Unlock()
-	}
-	return loading && !down
+	defer l.mu.Unlock()
+	return l.assignments.UnsortedList(), l.unreachable
+}
+
+func (l *Loop) startedAt() time.Time {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.started
+}
+
+func (l *Loop) add(a *Assignment) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.assignments.Insert(a)
+}
+
+func (l *Loop) remove(a *Assignment) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.assignments.Delete(a)
 }
 
 // SetReachable pauses the loop while the member is away. On its return nothing waits out a backoff.
 func (l *Loop) SetReachable(reachable bool) {
 	l.mu.Lock()
-	returned := l.down && reachable
-	l.down = !reachable
-	assignments := maps.Clone(l.assignments)
-	l.queue.pause(l.down || !l.started)
+	returned := l.unreachable && reachable
+	l.unreachable = !reachable
+	l.queue.SetPaused(l.unreachable || l.started.IsZero())
 	l.mu.Unlock()
-
-	if returned {
-		l.watches.Resync()
-		for a := range assignments {
-			a.mu.Lock()
-			a.retryAll()
-			a.mu.Unlock()
-		}
+	if !returned {
+		return
+	}
+	l.watches.Resync()
+	assignments, _ := l.state()
+	for _, a := range assignments {
+		a.handle(a.retryAll)
 	}
 }
 
-// Load returns the number of watchers and of queued tasks.
-func (l *Loop) Load() (watchers, queued int) { return l.watches.Len(), l.queue.len() }
+// Load is how busy a Loop is.
+type Load struct {
+	Watchers, Queued int
+	// Lag is how long the oldest work of any active policy has been due.
+	Lag time.Duration
+}
+
+// Load returns the loop's figures.
+func (l *Loop) Load() Load {
+	var due health.Horizon
+	assignments, _ := l.state()
+	for _, a := range assignments {
+		due = due.Earlier(health.Horizon(a.Snapshot().DueSince))
+	}
+	load := Load{Watchers: l.watches.Len(), Queued: l.queue.Len()}
+	if !due.Clear() {
+		load.Lag = time.Since(time.Time(due))
+	}
+	return load
+}
 
 // Start converts a time on the hub's clock into a start on the member's.
 func (l *Loop) Start(onHub time.Time) metav1.Time {

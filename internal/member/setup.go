@@ -1,18 +1,16 @@
 package member
 
 import (
-	"errors"
-	"maps"
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/pkg/clusters"
-	"github.com/fleetgen/fleetgen/pkg/engine"
-	"github.com/fleetgen/fleetgen/pkg/watch"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 )
 
 const (
@@ -23,157 +21,106 @@ const (
 
 // setup is the task that keeps the watchers of triggers and outputs in line with the plan and the member's kinds.
 type setup struct {
-	task
-	// done is the plan whose watchers are all healthy and scanned, or nil.
-	done *plan
-	// loaded is true once every trigger has been evaluated at least once.
-	loaded   bool
-	problems []*problem
+	task queue.Task
+	// ticket is open while some trigger may be unknown, which keeps the sweep from judging anything.
+	ticket health.Ticket
+	// undiscovered is what discovery could not tell at the last run, and faults all that was reported then.
+	undiscovered, faults []*health.Problem
 }
 
-// triggerKind is one watched kind of trigger.
-type triggerKind struct {
-	resource engine.Resource
-	scope    watch.Scope
-	watcher  *watcher
-	// scanned is the plan under which the whole index was last read.
-	scanned *plan
+// discovery is the result of setup's work.
+type discovery struct {
+	kinds    access.TriggerKinds
+	moves    outputs.Moves
+	movesErr error
 }
 
-func (a *Assignment) setUp(p *plan) {
-	var kinds access.TriggerKinds
-	var moved map[schema.GroupVersionResource]schema.GroupVersionResource
-	var movedErr error
-	unproven := a.unprovenOutputs()
-	a.unlocked(func() {
-		if p.removal == "" {
-			kinds = p.TriggerKinds(a.ctx)
-		}
-		moved, movedErr = a.locate(unproven)
-	})
-	if !a.active(p) {
+// setUpSoon needs no lock.
+func (a *Assignment) setUpSoon() { a.flow.Add(&a.setup.task, queue.Urgent) }
+
+// rescan has every trigger evaluated again.
+func (a *Assignment) rescan(revised bool) {
+	a.triggers.Replan(revised)
+	a.openSetupTicket()
+	a.setup.undiscovered = nil
+	a.setUpSoon()
+}
+
+func (a *Assignment) openSetupTicket() {
+	if !a.setup.ticket.IsOpen() {
+		a.setup.ticket = a.agenda.Open(time.Now())
+	}
+}
+
+func (a *Assignment) setUp() {
+	p := a.currentPlan()
+	var found discovery
+	if p.Removal == "" {
+		found.kinds = p.View.TriggerKinds(a.ctx)
+	}
+	found.moves, found.movesErr = a.outputs.FindMoves(a.ctx)
+	a.commitSetup(p, found)
+}
+
+func (a *Assignment) currentPlan() *plan.Plan {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.plan
+}
+
+func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !p.InForce() {
+		a.setUpSoon()
 		return
 	}
-	known := a.setup.problems
-	a.setup.problems = nil
-	partial, tooMany := false, false
-	for _, err := range append(kinds.Problems, movedErr) {
-		if err != nil {
-			a.setup.problems = append(a.setup.problems, explain(err, false))
-			tooMany = tooMany || errors.Is(err, access.ErrTooManyKinds)
-			partial = partial || !errors.Is(err, clusters.ErrNotServed)
-		}
+	if p.Removal == "" {
+		a.origins.Follow(p.View, found.kinds)
 	}
-	a.holdTriggers(p, kinds.Resources, partial)
-	a.moveOutputs(moved)
-	a.holdOutputs()
+	a.outputs.Watch(found.moves)
+	a.openSetupTicket()
+	a.triggers.Scan(p.View, &a.setup.ticket)
+	if found.kinds.Sufficient() && found.movesErr == nil && a.origins.Scanned() && a.watchesCurrent() {
+		a.setup.ticket.Close()
+	}
 
-	// A wildcard that cannot see into one API still knows enough. A rule whose own kind is in doubt does not.
-	a.setup.done = nil
-	if a.scan(p) && movedErr == nil && !tooMany && (!partial || kinds.Open) {
-		a.setup.done, a.sweep.wanted = p, true
-	}
-	for _, problem := range a.setup.problems {
-		a.report(downstream.Key{}, problem, known...)
+	a.setup.undiscovered = explainAll(append(found.kinds.Problems, found.movesErr))
+	known := a.setup.faults
+	a.setup.faults = slices.DeleteFunc(a.faults(), (*health.Problem).Pending)
+	for _, fault := range a.setup.faults {
+		a.report.Problem(downstream.Key{}, fault, known...)
 	}
 	switch {
-	case len(a.setup.problems) > 0:
-		a.loop.queue.addAfter(&a.setup.task, rediscoverMissing)
-	case kinds.Open:
-		a.loop.queue.addAfter(&a.setup.task, rediscoverOpen)
+	case len(a.setup.faults) > 0:
+		a.flow.AddAfter(&a.setup.task, queue.Urgent, rediscoverMissing)
+	case found.kinds.Open:
+		a.flow.AddAfter(&a.setup.task, queue.Urgent, rediscoverOpen)
 	}
+	a.sweepSoon()
+	a.advance()
+	a.status.changed()
 }
 
-// holdTriggers watches the given kinds and, if discovery was partial, those that were watched before.
-func (a *Assignment) holdTriggers(p *plan, resources []engine.Resource, partial bool) {
-	kinds := map[schema.GroupResource]*triggerKind{}
-	if partial {
-		maps.Copy(kinds, a.kinds)
-	}
-	for _, resource := range resources {
-		kind := &triggerKind{resource: resource, scope: p.TriggerScope(resource.GroupVersionResource)}
-		if old := a.kinds[resource.GroupResource()]; old != nil && old.scope == kind.scope {
-			kind = old
-		}
-		kinds[resource.GroupResource()] = kind
-	}
-	var scopes []watch.Scope
-	for _, kind := range kinds {
-		scopes = append(scopes, kind.scope)
-	}
-	watchers := a.triggerHolder.Hold(scopes...)
-	for _, kind := range kinds {
-		if kind.watcher == nil {
-			kind.watcher = watchers[kind.scope]
-		}
-	}
-	a.kinds = kinds
+// watchesCurrent reports whether the indexes of triggers and downstreams are all complete.
+func (a *Assignment) watchesCurrent() bool {
+	return len(a.origins.Errs()) == 0 && len(a.outputs.Errs()) == 0
 }
 
-// scan reads each index that has not been read under this plan, and reports whether all are now read and current.
-func (a *Assignment) scan(p *plan) bool {
-	complete := true
-	healthy := func(w *watcher) bool {
-		err := w.Err()
-		if err != nil && !errors.Is(err, watch.ErrListing) {
-			a.setup.problems = append(a.setup.problems, explain(err, false))
-		}
-		complete = complete && err == nil
-		return err == nil
+// faults are what keeps the policy from seeing all that it must. A list under way is one only once a pass has been served.
+func (a *Assignment) faults() []*health.Problem {
+	faults := explainAll(slices.Concat(a.origins.Errs(), a.outputs.Errs(), a.sources.Stale()))
+	if a.pass.progress == decide.Evaluating {
+		faults = slices.DeleteFunc(faults, (*health.Problem).Pending)
 	}
-	for resource, out := range a.outputs {
-		others := complete
-		if healthy(out.watcher) && !out.scanned {
-			a.scanOutput(resource, out)
-		}
-		if out.unused() { // it is reported, but need not hold up the kinds that were written
-			complete = others
-		}
-	}
-	for _, kind := range a.kinds {
-		if healthy(kind.watcher) && kind.scanned != p {
-			a.scanTriggers(kind)
-			kind.scanned = p
-		}
-	}
-	if p.spec.OncePerCluster && p.removal == "" {
-		a.noticeCluster()
-	}
-	for key, t := range a.triggers {
-		if kind, watched := a.locateTrigger(p, key); !watched || kind != nil && kind.scanned == p && kind.watcher.Entry(key.Name) == nil {
-			a.mark(t, causePolicy)
-		}
-	}
-	return complete
+	return append(faults, a.setup.undiscovered...)
 }
 
-// locate finds, for each resource, the version in which its kind is served now. It is zero if the kind is gone.
-func (a *Assignment) locate(resources []schema.GroupVersionResource) (map[schema.GroupVersionResource]schema.GroupVersionResource, error) {
-	discovery := a.loop.connection.Discovery()
-	moved := map[schema.GroupVersionResource]schema.GroupVersionResource{}
-	for _, resource := range resources {
-		serves := func(version schema.GroupVersion) (bool, error) {
-			served, err := discovery.Resources(a.ctx, version)
-			return slices.ContainsFunc(served, func(r clusters.Resource) bool { return r.Resource == resource.Resource }), err
-		}
-		if found, err := serves(resource.GroupVersion()); err != nil {
-			return moved, err
-		} else if found {
-			continue
-		}
-		versions, err := discovery.Versions(a.ctx, resource.Group)
+func explainAll(errs []error) (problems []*health.Problem) {
+	for _, err := range errs {
 		if err != nil {
-			return moved, err
+			problems = append(problems, health.Explain(err, false))
 		}
-		var now schema.GroupVersionResource
-		for _, version := range slices.Backward(versions) {
-			if found, err := serves(version); err != nil {
-				return moved, err
-			} else if found {
-				now = version.WithResource(resource.Resource)
-			}
-		}
-		moved[resource] = now
 	}
-	return moved, nil
+	return problems
 }

@@ -3,14 +3,18 @@ package member
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/decide/ledger"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/triggers"
 )
 
 const problemsShown = 5
@@ -19,137 +23,145 @@ const problemsShown = 5
 func (a *Assignment) Status() (status v1.PolicyAssignmentStatus, again bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.notified = false
-	status = *a.status.DeepCopy()
-	status.Kinds = a.recordedKinds()
-	again = a.advanceLedger(&status.Ledger)
-
-	counts, problems := a.tally()
-	ready := a.condition(problems)
-	// A restart that finds nothing wrong has nothing to say until it has looked at everything.
-	resuming := !a.passed && ready.Reason == v1.ReasonProgressing && status.ObservedGeneration == a.config.Generation
-	if (!resuming || status.Conditions == nil) && a.ctx.Err() == nil {
-		if status.Revision != a.config.Revision.Name {
-			status.Conditions = nil // a soak counts from the time at which this revision became Ready
-		}
-		status.ObservedGeneration, status.Revision = a.config.Generation, a.config.Revision.Name
-		status.Counts, status.Problems, status.Held = counts, problems, a.sweep.held
-		meta.SetStatusCondition(&status.Conditions, ready)
+	status = *a.status.latest.DeepCopy()
+	status.Kinds = a.outputs.Recorded()
+	if a.plan.Removal == "" {
+		status.Ledger, again = a.triggers.AdvanceLedger(status.Ledger, a.loop.connection.Clock().Now().Unix())
 	}
-	a.status = status
+	if a.ctx.Err() == nil {
+		a.describe(&status, time.Now())
+	}
+	status.Ledger.Revision = a.ledgerRevision(status.Revision)
+	a.status.latest, a.status.told = status, false
 	return status, again
 }
 
-func (a *Assignment) recordedKinds() (kinds []metav1.GroupVersionResource) {
-	for resource, out := range a.outputs {
-		if out.recorded {
-			kinds = append(kinds, metav1.GroupVersionResource(resource))
-		}
+// describe sets all of a status that tells how the policy does.
+func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) {
+	troubles := a.troubles()
+	h := a.health(troubles, now)
+	reason, message := decide.Readiness(h)
+	if reason == v1.ReasonProgressing && a.resuming(now) {
+		return
 	}
-	slices.SortFunc(kinds, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
-	return kinds
-}
+	a.status.overdue = h.Overdue != nil
+	if status.Revision != a.config.Revision.Name {
+		status.Conditions = nil // a soak counts from the time at which this revision became Ready
+	}
+	status.ObservedGeneration, status.Revision, status.Held = a.config.Generation, a.config.Revision.Name, a.strays.Held()
 
-// advanceLedger leaves the ledger alone while an index is unread, since its triggers would drop out of the record.
-func (a *Assignment) advanceLedger(l *v1.Ledger) (behind bool) {
-	horizon := a.loop.connection.Clock().Now().Unix() - 1
-	for _, kind := range a.kinds {
-		switch {
-		case kind.scanned == nil && kind.watcher.Err() == nil || kind.scanned == nil && len(a.setup.problems) == 0:
-			return false
-		case kind.watcher.Err() != nil:
-			horizon = 0
-		}
-	}
-	if !a.ledgerOutdated || a.plan.removal != "" {
-		return false
-	}
-	var items []ledger.Item
-	for _, t := range a.triggers {
-		if t.debt == ledger.Owed || t.debt == ledger.Served {
-			items = append(items, ledger.Item{UID: t.uid, Due: t.due, Owed: t.debt == ledger.Owed})
-		}
-	}
-	*l, behind = ledger.Advance(*l, items, horizon)
-	return behind && horizon > 0
-}
-
-// tally counts, and returns the first few problems: the assignment's own, then failures, then waits.
-func (a *Assignment) tally() (counts v1.Counts, problems []v1.Problem) {
-	for _, p := range append(slices.Clone(a.setup.problems), a.sweep.problem) {
-		if p != nil {
-			problems = append(problems, v1.Problem{Reason: p.reason, Message: p.message})
-		}
-	}
-	slices.SortFunc(problems, func(a, b v1.Problem) int { return cmp.Compare(a.Message, b.Message) })
-	if a.sweep.held != nil {
-		problems = append(problems, v1.Problem{Reason: v1.ReasonDeletionsHeld, Message: a.heldMessage()})
-	}
-	troubled := a.disagreements()
-	for _, t := range a.triggers {
-		if t.matched {
-			counts.Triggers++
-		}
-		if t.problem != nil && !t.problem.listing() && (t.matched || t.debt != ledger.None) {
-			troubled[t] = t.problem
-		}
-	}
-	var order []*trigger
-	for t, p := range troubled {
-		if order = append(order, t); p.reason == v1.ReasonWaiting {
-			counts.WaitingTriggers++
+	status.Counts = v1.Counts{Triggers: a.triggers.TakenUp(), Downstreams: a.outputs.Count()}
+	for _, trouble := range troubles {
+		if trouble.Problem.Reason == v1.ReasonWaiting {
+			status.WaitingTriggers++
 		} else {
-			counts.FailedTriggers++
+			status.FailedTriggers++
 		}
 	}
-	slices.SortFunc(order, func(x, y *trigger) int {
-		if waits := troubled[x].reason == v1.ReasonWaiting; waits != (troubled[y].reason == v1.ReasonWaiting) {
-			return map[bool]int{true: 1, false: -1}[waits]
-		}
-		return older(x, y)
-	})
-	for _, t := range order[:min(len(order), problemsShown)] {
-		problems = append(problems, v1.Problem{Trigger: t.key.String(), Reason: troubled[t].reason, Message: troubled[t].message})
+	problems := slices.Concat(h.Faults, h.Problems)
+	if h.Overdue != nil && h.Progress != decide.Evaluating && reason == v1.ReasonProgressing {
+		problems = append(problems, *h.Overdue)
 	}
-	byKind := map[schema.GroupResource]int32{} // a kind may be watched in two versions
-	for resource, out := range a.outputs {
-		byKind[resource.GroupResource()] = max(byKind[resource.GroupResource()], a.countDownstreams(out))
+	status.Problems = problems[:min(len(problems), problemsShown)]
+
+	ready := metav1.Condition{Type: v1.ConditionReady, Status: metav1.ConditionFalse, ObservedGeneration: a.config.Generation, Reason: reason, Message: message}
+	if reason == v1.ReasonEnforced {
+		ready.Status = metav1.ConditionTrue
 	}
-	for _, count := range byKind {
-		counts.Downstreams += count
-	}
-	return counts, problems[:min(len(problems), problemsShown)]
+	meta.SetStatusCondition(&status.Conditions, ready)
 }
 
-func (a *Assignment) disagreements() map[*trigger]*problem {
-	troubled := map[*trigger]*problem{}
-	if !a.settled() {
-		return troubled
-	}
-	for _, c := range a.claims {
-		if other := c.dissenter(); other != nil {
-			message := fmt.Sprintf("wants %s otherwise than the older trigger %s, which wins", c.key, c.winner().key)
-			if known := troubled[other]; known == nil || message < known.message {
-				troubled[other] = &problem{reason: v1.ReasonTriggersDisagree, message: clip(message)}
-			}
-		}
-	}
-	return troubled
-}
-
-func (a *Assignment) condition(problems []v1.Problem) metav1.Condition {
-	ready := metav1.Condition{Type: v1.ConditionReady, Status: metav1.ConditionFalse, ObservedGeneration: a.config.Generation}
+func (a *Assignment) health(troubles []triggers.Trouble, now time.Time) decide.Health {
+	h := decide.Health{Progress: a.pass.progress, Leaving: a.plan.Removal != "", Overdue: a.overdue(now)}
 	switch {
-	case a.config.Suspended && a.running == 0:
-		ready.Reason, ready.Message = v1.ReasonSuspended, "nothing is written until the policy and the member are resumed"
-	case len(problems) > 0 && (a.settled() || len(a.setup.problems) > 0):
-		ready.Reason, ready.Message = problems[0].Reason, problems[0].String()
-	case a.passing || a.config.Suspended || len(problems) > 0 || a.plan.removal != "" && len(a.sweep.strays) > 0:
-		ready.Reason, ready.Message = v1.ReasonProgressing, "evaluating triggers"
-	case a.plan.removal != "":
-		ready.Reason, ready.Message = v1.ReasonRemoved, "the policy has left the member"
-	default:
-		ready.Status, ready.Reason, ready.Message = metav1.ConditionTrue, v1.ReasonEnforced, "every trigger is served"
+	case a.config.Suspended && a.tasks.running > 0:
+		h.Activity = decide.Suspending
+	case a.config.Suspended:
+		h.Activity = decide.Suspended
 	}
-	return ready
+	if h.Leaving && a.strays.Len() > 0 {
+		h.Progress = min(h.Progress, decide.Sweeping)
+	}
+	h.Faults = shown(append(a.faults(), a.tasks.panicked)...)
+	slices.SortFunc(h.Faults, func(x, y v1.Problem) int { return cmp.Compare(x.Message, y.Message) })
+	h.Faults = slices.Compact(h.Faults)
+
+	h.Problems = shown(a.strays.Problem(), a.pass.problem, a.strays.HeldProblem())
+	for _, trouble := range troubles[:min(len(troubles), problemsShown)] {
+		h.Problems = append(h.Problems, v1.Problem{Trigger: trouble.Party.Key.String(), Reason: trouble.Problem.Reason, Message: trouble.Problem.Message})
+	}
+	return h
+}
+
+// shown passes over problems that are nil.
+func shown(problems ...*health.Problem) (all []v1.Problem) {
+	for _, p := range problems {
+		if p != nil {
+			all = append(all, v1.Problem{Reason: p.Reason, Message: p.Message})
+		}
+	}
+	return all
+}
+
+// troubles returns each trigger's problem: failures before waits, and the oldest trigger first.
+func (a *Assignment) troubles() []triggers.Trouble {
+	troubles := a.disagreements()
+	maps.Copy(troubles, a.triggers.Troubles())
+	rank := func(t triggers.Trouble) int {
+		if t.Problem.Reason == v1.ReasonWaiting {
+			return 1
+		}
+		return 0
+	}
+	return slices.SortedFunc(maps.Values(troubles), func(x, y triggers.Trouble) int {
+		return cmp.Or(cmp.Compare(rank(x), rank(y)), decide.Older(&x.Party, &y.Party))
+	})
+}
+
+func (a *Assignment) disagreements() map[downstream.Key]triggers.Trouble {
+	troubles := map[downstream.Key]triggers.Trouble{}
+	for _, d := range a.claims.Dissents() {
+		// While a change is reaching them, they may differ only in that one has yet to see it.
+		if !a.triggers.InStep(d.Winner, d.Dissenter) {
+			continue
+		}
+		message := fmt.Sprintf("wants %s otherwise than the older trigger %s, which wins", d.Object, d.Winner)
+		if known, found := troubles[d.Dissenter]; !found || message < known.Problem.Message {
+			troubles[d.Dissenter] = a.triggers.TroubleOf(d.Dissenter, health.New(v1.ReasonTriggersDisagree, health.OnEvent, message))
+		}
+	}
+	return troubles
+}
+
+// overdue describes the work that has been due for longer than decide.Patience, or returns nil.
+func (a *Assignment) overdue(now time.Time) *v1.Problem {
+	const advice = "; if that lasts, look for a slow admission webhook or API server in the member"
+	limit := now.Add(-decide.Patience)
+	problem := &v1.Problem{Reason: v1.ReasonProgressing}
+	strays, firstStray := a.strays.Unfinished()
+	switch {
+	case !a.agenda.Unfinished().Passed(limit):
+		problem.Message = fmt.Sprintf("changes have been due for more than %s", decide.Patience) + advice
+		if count, first := a.triggers.Overdue(limit); count > 0 {
+			problem.Trigger = first.String()
+			problem.Message = fmt.Sprintf("it is one of %d whose changes have been due for more than %s", count, decide.Patience) + advice
+		}
+	case !strays.Passed(limit):
+		problem.Message = fmt.Sprintf("the removal of %s has been due for more than %s", firstStray, decide.Patience) + advice
+	default:
+		return nil
+	}
+	return problem
+}
+
+// ledgerRevision names the revision that the ledger's marks speak of, unless that is the described one. A synchronized
+// policy serves all that they cover, and so does not care.
+func (a *Assignment) ledgerRevision(described string) string {
+	if a.pass.previous != nil && a.pass.progress != decide.Evaluating && !a.triggers.AnyCovered() {
+		a.pass.previous = nil
+	}
+	if a.pass.previous == nil || a.plan.View.Synchronized() || a.pass.previous.Revision.Name == described {
+		return ""
+	}
+	return a.pass.previous.Revision.Name
 }

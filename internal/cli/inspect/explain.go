@@ -18,6 +18,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -107,7 +108,8 @@ func (m *member) find(ctx context.Context, kind string, name types.NamespacedNam
 	}
 	about.resource = engine.Resource{GroupVersionResource: resource.GroupVersionResource, Kind: resource.Kind, Namespaced: resource.Namespaced}
 	about.key = downstream.Key{Resource: resource.GroupResource(), Name: name}
-	if about.object, err = request.Get(ctx, m.connection.Dynamic(""), resource.GroupVersionResource, name); about.object != nil {
+	about.object, err = request.Get(ctx, m.connection.Dynamic(""), resource.GroupVersionResource, name)
+	if about.object != nil {
 		about.marks = downstream.MarksOf(about.object)
 	}
 	return about, err
@@ -124,7 +126,7 @@ func originOf(marks *downstream.Marks, m *member) *Origin {
 		origin.State = "released; it is neither repaired nor pruned"
 	}
 	if marks.Source != nil {
-		origin.Sources = []string{access.ReadOf(*marks.Source).String()}
+		origin.Sources = []string{decide.ReadOf(*marks.Source).String()}
 	}
 	return origin
 }
@@ -140,19 +142,19 @@ func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, a
 	if err != nil {
 		return findings, err
 	}
-	s, err := newSurvey(ctx, h.view(m, reference, r), assignment)
+	s, err := newSurvey(ctx, h.prospect(ctx, m, reference, r))
 	if err != nil {
 		return findings, err
 	}
 	isTrigger := about.object != nil && ledger.Live(r.Policy.Operations(about.resource, ""))
 	if isTrigger {
-		findings = append(findings, "as a trigger, it "+s.judge(ctx, access.Trigger{Resource: about.resource, Object: about.object}).String())
+		findings = append(findings, "as a trigger, it "+s.tell(s.assess(ctx, access.Trigger{Resource: about.resource, Object: about.object})))
 	}
-	if about.marks != nil && !s.Owner().SamePolicy(about.marks.Owner) && isTrigger {
+	if about.marks != nil && !s.view.Owner().SamePolicy(about.marks.Owner) && isTrigger {
 		return findings, nil
 	}
 	triggers, err := s.triggers(ctx)
-	produced := s.producers(ctx, triggers, about, origin)
+	produced := s.tellProducers(ctx, triggers, about, origin)
 	if len(produced) == 0 && !isTrigger {
 		produced = []string{"no rule names this kind, and no trigger produces this object"}
 	}
@@ -184,14 +186,14 @@ func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *
 	return findings, assignment.Spec.Revision != ""
 }
 
-// producers tells of the triggers that produce the subject. If it is missing and none does, it tells of those in its
+// tellProducers tells of the triggers that produce the subject. If it is missing and none does, it tells of those in its
 // namespace, which are the likely ones.
-func (s *survey) producers(ctx context.Context, triggers []access.Trigger, about subject, origin *Origin) (findings []string) {
+func (s *survey) tellProducers(ctx context.Context, triggers []access.Trigger, about subject, origin *Origin) (findings []string) {
 	var nearby []string
 	for _, trigger := range triggers {
-		o := s.judge(ctx, trigger)
+		o := s.assess(ctx, trigger)
 		at := slices.IndexFunc(o.Objects, func(d engine.Desired) bool { return downstream.KeyOf(d) == about.key })
-		own := about.marks != nil && s.Owner().SamePolicy(about.marks.Owner) && about.marks.Trigger.Key() == o.trigger
+		own := about.marks != nil && s.view.Owner().SamePolicy(about.marks.Owner) && about.marks.Trigger.Key() == o.party.Key
 		if own {
 			for _, read := range o.Reads {
 				if source := read.String(); !slices.Contains(origin.Sources, source) {
@@ -200,13 +202,14 @@ func (s *survey) producers(ctx context.Context, triggers []access.Trigger, about
 			}
 		}
 		namespace := about.key.Name.Namespace
-		switch text := "trigger " + o.trigger.String() + " "; {
-		case at >= 0 && o.idle == "":
+		inNamespace := o.party.Key.Name.Namespace == namespace || o.party.Key.Name.Name == namespace || trigger.Object == nil
+		switch text := "trigger " + o.party.Key.String() + " "; {
+		case at >= 0 && o.Standing == decide.Wanting:
 			findings = append(findings, text+"produces it"+s.obstacle(ctx, o, o.Objects[at], about))
 		case at >= 0 || own:
-			findings = append(findings, text+o.String())
-		case about.object == nil && (o.trigger.Name.Namespace == namespace || o.trigger.Name.Name == namespace || trigger.Object == nil):
-			nearby = append(nearby, text+o.String())
+			findings = append(findings, text+s.tell(o))
+		case about.object == nil && inNamespace:
+			nearby = append(nearby, text+s.tell(o))
 		}
 	}
 	if len(findings) == 0 {
@@ -220,10 +223,10 @@ func (s *survey) producers(ctx context.Context, triggers []access.Trigger, about
 }
 
 // obstacle says what, if anything, keeps an object from being as a trigger wants it.
-func (s *survey) obstacle(ctx context.Context, o outcome, desired engine.Desired, about subject) string {
+func (s *survey) obstacle(ctx context.Context, o *outcome, desired engine.Desired, about subject) string {
 	live, err := s.existing(ctx, desired)
 	if err == nil {
-		_, err = downstream.NewWriter(s.Client(), downstream.RulesOf(s.Revision.Spec)).DryRun().Sync(ctx, downstream.Mark(desired, o.Marks), live, downstream.Memory{})
+		_, err = s.dryRun().Sync(ctx, downstream.Mark(desired, o.Marks), live, downstream.Memory{})
 	}
 	switch {
 	case err != nil:
@@ -234,17 +237,28 @@ func (s *survey) obstacle(ctx context.Context, o outcome, desired engine.Desired
 	return ""
 }
 
-// String completes a sentence that begins with the trigger.
-func (o outcome) String() string {
+// tell completes a sentence that begins with the trigger.
+func (s *survey) tell(o *outcome) string {
 	var objects []string
 	for _, desired := range o.Objects {
 		objects = append(objects, downstream.KeyOf(desired).String())
 	}
-	switch {
-	case o.err != nil:
+	switch o.Standing {
+	case decide.Failing:
 		return "fails: " + describe(o.err, o.Sensitive)
-	case o.idle != "":
-		return o.idle
+	case decide.Unmatched:
+		return "does not match: " + o.Skipped
+	case decide.Exempt, decide.ExemptAndFailing:
+		return "is exempt by PolicyException " + o.ExemptBy
+	case decide.Ending:
+		return "is being deleted"
+	case decide.ServedOnce:
+		return "was served once, and synchronize is off"
+	case decide.NotTakenUp:
+		return fmt.Sprintf("is not taken up: it has had no event that the rules name since the policy's start (%s), and generateExisting does not cover it",
+			s.ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
+	}
+	switch {
 	case o.WaitsFor != "":
 		return "waits for " + o.WaitsFor
 	case len(objects) == 0:

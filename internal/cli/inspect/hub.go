@@ -95,6 +95,16 @@ func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *mem
 	return m, nil
 }
 
+// prospect returns a revision's prospect in a member. An earlier revision that cannot be had is not known to the hub either.
+func (h *Hub) prospect(ctx context.Context, m *member, policy v1.PolicyReference, r *access.Revision) Prospect {
+	p := Prospect{View: h.view(m, policy, r)}
+	if assignment := h.Assignment(policy, m.Name); assignment != nil {
+		p.Status = &assignment.Status
+		p.Previous = h.revisions.Previous(ctx, policy, p.Status, r)
+	}
+	return p
+}
+
 func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *access.View {
 	exceptions, _ := exception.InForce(h.exceptions, policy, m.Labels, h.connection.Clock().Now())
 	return &access.View{

@@ -21,10 +21,10 @@ type mask struct {
 	policy  string
 }
 
-func newMask(spec *v1.PolicySpec, o outcome) mask {
+func newMask(spec *v1.PolicySpec, o *outcome) mask {
 	text, _ := json.Marshal(spec) // API types always encode
 	readsSecret := slices.ContainsFunc(o.Reads, func(read engine.Read) bool { return access.IsSecret(read.Resource.GroupResource()) })
-	return mask{o.Random || readsSecret || access.IsSecret(o.trigger.Resource), string(text)}
+	return mask{o.Random || readsSecret || access.IsSecret(o.party.Key.Resource), string(text)}
 }
 
 // diff leaves out status, the server's bookkeeping and the hub's marks. before is nil for a new object.

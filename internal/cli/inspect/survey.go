@@ -1,37 +1,48 @@
 package inspect
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// survey looks at one revision of a policy in one member. It is not for concurrent use.
+// Prospect is one revision of a policy in one member, and what is there before it.
+type Prospect struct {
+	View *access.View
+	// Removal is empty unless the policy is to leave the member.
+	Removal v1.Removal
+	// Status is that of the policy's assignment. It is nil for a policy that would start now.
+	Status *v1.PolicyAssignmentStatus
+	// Previous is the revision that the Status's ledger speaks of, if that is known and is not the View's.
+	Previous *access.Revision
+}
+
+// survey gathers from live reads the facts that the member loop has from its watches. It is not for concurrent use.
 type survey struct {
-	*access.View
+	view   *access.View
 	live   *access.Live
 	ledger v1.Ledger
+	held   *v1.HeldDeletions
+	past   access.Past
 	// downstreams are the hub's, in the kinds that have been listed.
 	downstreams map[downstream.Key]located
-	listed      map[schema.GroupResource]bool
-	// synchronized are the triggers that have synchronized downstreams.
-	synchronized map[types.UID]bool
+	listed      sets.Set[schema.GroupResource]
+	// producers are the triggers that have synchronized downstreams.
+	producers sets.Set[downstream.Key]
 }
 
 type located struct {
@@ -39,17 +50,17 @@ type located struct {
 	object   *unstructured.Unstructured
 }
 
-// newSurvey takes a nil assignment for a policy that would start now.
-func newSurvey(ctx context.Context, v *access.View, assignment *v1.PolicyAssignment) (*survey, error) {
+func newSurvey(ctx context.Context, p Prospect) (*survey, error) {
 	s := &survey{
-		View: v, live: v.Live(), ledger: v1.Ledger{Start: metav1.Unix(v.Member.Clock().Now().Unix()+1, 0)},
-		downstreams: map[downstream.Key]located{}, listed: map[schema.GroupResource]bool{}, synchronized: map[types.UID]bool{},
+		view: p.View, live: p.View.Live(), ledger: v1.Ledger{Start: metav1.Unix(p.View.Member.Clock().Now().Unix()+1, 0)},
+		downstreams: map[downstream.Key]located{}, listed: sets.New[schema.GroupResource](), producers: sets.New[downstream.Key](),
 	}
-	if assignment == nil || assignment.Status.ClusterID != string(v.Member.ID()) {
-		return s, nil
+	var kinds []metav1.GroupVersionResource
+	if p.Status != nil && p.Status.ClusterID == string(p.View.Member.ID()) {
+		s.ledger, s.held, kinds = p.Status.Ledger, p.Status.Held, p.Status.Kinds
 	}
-	s.ledger = assignment.Status.Ledger
-	for _, kind := range assignment.Status.Kinds {
+	s.past = access.Past{Start: s.ledger.Start.Unix(), Previous: p.View.WithRevision(p.Previous), Ours: s.ours}
+	for _, kind := range kinds {
 		if err := s.list(ctx, schema.GroupVersionResource(kind)); err != nil {
 			return nil, err
 		}
@@ -57,54 +68,58 @@ func newSurvey(ctx context.Context, v *access.View, assignment *v1.PolicyAssignm
 	return s, nil
 }
 
+// list reads the hub's downstreams of one kind, unless it has, or the kind is not served.
 func (s *survey) list(ctx context.Context, resource schema.GroupVersionResource) error {
-	if s.listed[resource.GroupResource()] {
+	if s.listed.Has(resource.GroupResource()) {
 		return nil
 	}
-	if _, err := s.Member.Discovery().ByResource(ctx, resource); errors.Is(err, clusters.ErrNotServed) {
+	if _, err := s.view.Member.Discovery().ByResource(ctx, resource); errors.Is(err, clusters.ErrNotServed) {
 		return nil // the policy may be about to generate the CRD
 	}
-	objects, err := request.List(ctx, s.Client(), resource, s.Policy.Namespace, metav1.ListOptions{LabelSelector: downstream.Selector(s.Trust.HubName)})
+	options := metav1.ListOptions{LabelSelector: downstream.Selector(s.view.Trust.HubName)}
+	objects, err := request.List(ctx, s.view.Client(), resource, s.view.Policy.Namespace, options)
+	if err != nil {
+		return err
+	}
 	for _, object := range objects {
 		s.downstreams[downstream.Key{Resource: resource.GroupResource(), Name: downstream.NameOf(object)}] = located{resource, object}
-		if marks := s.prunable(object); marks != nil {
-			s.synchronized[marks.Trigger.UID] = true
+		if marks := s.view.Prunable(object); marks != nil {
+			s.producers.Insert(marks.Trigger.Key())
 		}
 	}
-	s.listed[resource.GroupResource()] = err == nil
-	return err
+	s.listed.Insert(resource.GroupResource())
+	return nil
 }
 
-// prunable returns the marks of a synchronized downstream of the policy, and nil for any other object.
-func (s *survey) prunable(object *unstructured.Unstructured) *downstream.Marks {
-	if marks := downstream.MarksOf(object); marks != nil && marks.Owner == s.Owner() && !marks.Released && object.GetDeletionTimestamp() == nil {
-		return marks
-	}
-	return nil
+// ours returns the hub's downstream in a desired object's place, or nil.
+func (s *survey) ours(ctx context.Context, desired engine.Desired) (*unstructured.Unstructured, error) {
+	err := s.list(ctx, desired.Resource.GroupVersionResource)
+	return s.downstreams[downstream.KeyOf(desired)].object, err
 }
 
 // existing returns the object in a desired one's place, whoever's it is, or nil.
 func (s *survey) existing(ctx context.Context, desired engine.Desired) (*unstructured.Unstructured, error) {
 	resource, key := desired.Resource.GroupVersionResource, downstream.KeyOf(desired)
-	if err := s.list(ctx, resource); err != nil || !s.listed[key.Resource] {
+	if err := s.list(ctx, resource); err != nil || !s.listed.Has(key.Resource) {
 		return nil, err
 	}
 	if found, ok := s.downstreams[key]; ok && found.resource == resource {
 		return found.object, nil
 	}
-	return request.Get(ctx, s.Client(), resource, key.Name)
+	return request.Get(ctx, s.view.Client(), resource, key.Name)
 }
 
 // triggers returns all objects that may be triggers, oldest first, and what keeps others from being seen.
 func (s *survey) triggers(ctx context.Context) ([]access.Trigger, error) {
-	if s.Revision.Spec.OncePerCluster {
+	if s.view.Revision.Spec.OncePerCluster {
 		return []access.Trigger{{}}, nil
 	}
-	kinds := s.TriggerKinds(ctx)
+	kinds := s.view.TriggerKinds(ctx)
 	var triggers []access.Trigger
 	for _, resource := range kinds.Resources {
-		scope := s.TriggerScope(resource.GroupVersionResource)
-		objects, err := request.List(ctx, s.Member.Dynamic(scope.User), scope.Resource, scope.Namespace, metav1.ListOptions{LabelSelector: scope.Selector})
+		scope := s.view.TriggerScope(resource.GroupVersionResource)
+		options := metav1.ListOptions{LabelSelector: scope.Selector}
+		objects, err := request.List(ctx, s.view.Member.Dynamic(scope.User), scope.Resource, scope.Namespace, options)
 		if err != nil {
 			return nil, err
 		}
@@ -112,59 +127,36 @@ func (s *survey) triggers(ctx context.Context) ([]access.Trigger, error) {
 			triggers = append(triggers, access.Trigger{Resource: resource, Object: object})
 		}
 	}
-	slices.SortStableFunc(triggers, func(a, b access.Trigger) int {
-		return cmp.Compare(a.Object.GetCreationTimestamp().Unix(), b.Object.GetCreationTimestamp().Unix())
-	})
+	slices.SortFunc(triggers, access.Older)
 	return triggers, errors.Join(kinds.Problems...)
 }
 
 // outcome is what the policy makes of one trigger.
 type outcome struct {
-	access.Evaluation
-	trigger downstream.Key
-	// idle says why nothing is written for it, whatever Objects holds.
-	idle string
-	err  error
+	access.Assessment
+	party *decide.Party
+	// err is why it is Failing.
+	err error
 }
 
-func (s *survey) judge(ctx context.Context, trigger access.Trigger) (o outcome) {
-	uid, due := s.Member.ID(), s.ledger.Start.Unix()
-	if object := trigger.Object; object != nil {
-		o.trigger, uid = downstream.Key{Resource: trigger.Resource.GroupResource(), Name: downstream.NameOf(object)}, object.GetUID()
-		due = ledger.Due(edits.TimesOf(object), s.Revision.Policy.Operations(trigger.Resource, object.GetName()), s.Revision.Spec.Evaluation, due)
+func (s *survey) assess(ctx context.Context, trigger access.Trigger) *outcome {
+	uid := s.view.Member.ID()
+	if trigger.Object != nil {
+		uid = trigger.Object.GetUID()
 	}
-	o.Evaluation, o.err = s.Evaluate(ctx, trigger, s.live)
-	synchronize, debt := s.Revision.Spec.Evaluation.Synchronize.On(), ledger.Recall(&s.ledger, uid, due)
-	switch {
-	case o.Skipped != "":
-		o.idle = "does not match: " + o.Skipped
-	case o.ExemptBy != "":
-		o.idle = "is exempt by PolicyException " + o.ExemptBy
-	case trigger.Ending():
-		o.idle, o.err = "is being deleted", nil
-	case debt == ledger.Owed, synchronize && (debt == ledger.Served || s.synchronized[uid]):
-	case debt == ledger.Served:
-		o.idle, o.err = "was served once, and synchronize is off", nil
-	default:
-		var takenUp bool
-		if takenUp, o.err = s.servedBefore(ctx, o); !takenUp && o.err == nil {
-			o.idle = fmt.Sprintf("is not taken up: it has had no event that the rules name since the policy's start (%s), and generateExisting does not cover it",
-				s.ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
-		}
+	history := decide.History{
+		Ledger:    ledger.Recall(&s.ledger, uid, s.view.Due(trigger, s.past.Start)),
+		Generated: s.view.Synchronized() && s.producers.Has(trigger.Key()),
 	}
-	return o
+	assessment, err := s.view.Assess(ctx, trigger, history, s.past, s.live)
+	// The hub would ask again, and might then find the trigger to have downstreams.
+	if assessment.Standing == decide.NotTakenUp && request.Cause(err) != nil {
+		assessment.Standing = decide.Failing
+	}
+	return &outcome{assessment, trigger.Party(assessment.Standing), err}
 }
 
-func (s *survey) servedBefore(ctx context.Context, o outcome) (bool, error) {
-	for _, desired := range o.Objects {
-		if err := s.list(ctx, desired.Resource.GroupVersionResource); err != nil {
-			return false, err
-		}
-		if key := downstream.KeyOf(desired); s.listed[key.Resource] {
-			if found, err := s.ServedBefore(ctx, &o.Evaluation, desired, s.downstreams[key].object); found || err != nil {
-				return found, err
-			}
-		}
-	}
-	return false, nil
+// dryRun returns a writer that stores nothing.
+func (s *survey) dryRun() *downstream.Writer {
+	return downstream.NewWriter(s.view.Client(), downstream.RulesOf(s.view.Revision.Spec)).DryRun()
 }

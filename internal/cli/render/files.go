@@ -41,7 +41,8 @@ func load(ctx context.Context, name string, documents []manifest.Document, table
 		if err = cmp.Or(err, checkMetadata(document)); err != nil {
 			return nil, fmt.Errorf("%s: %w", document.Origin, err)
 		}
-		if object.SetNamespace(cmp.Or(object.GetNamespace(), namespace)); !resource.Namespaced {
+		object.SetNamespace(cmp.Or(object.GetNamespace(), namespace))
+		if !resource.Namespaced {
 			object.SetNamespace("")
 		}
 		key := downstream.Key{Resource: resource.GroupResource(), Name: downstream.NameOf(object)}
@@ -99,14 +100,8 @@ func complete(cluster string, key downstream.Key, object *unstructured.Unstructu
 	return nil
 }
 
-// oldestFirst is the order in which triggers win an object.
 func (c cluster) oldestFirst() []stored {
-	return slices.SortedFunc(maps.Values(c), func(a, b stored) int {
-		return cmp.Or(
-			a.Object.GetCreationTimestamp().Compare(b.Object.GetCreationTimestamp().Time),
-			cmp.Compare(a.key.String(), b.key.String()),
-		)
-	})
+	return slices.SortedFunc(maps.Values(c), func(a, b stored) int { return access.Older(a.Trigger, b.Trigger) })
 }
 
 // namespace assumes a bare Namespace where the files have none.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"time"
 
@@ -18,6 +17,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
@@ -56,19 +57,20 @@ type run struct {
 	exceptions []*exception.Exception
 	table      *kinds.Table
 	files      files
-	claims     map[downstream.Key]claim
+	claims     map[downstream.Key]*claim
 }
 
-// claim is an object, and who wanted it first.
+// claim is an object, and the policy that wanted it first.
 type claim struct {
-	object  *unstructured.Unstructured
-	policy  *compiled
-	trigger string
+	policy *compiled
+	wishes decide.Wishes
+	// objects has it as each of that policy's triggers wants it.
+	objects map[*decide.Party]*unstructured.Unstructured
 }
 
 // Render fails only on input that it cannot use.
 func Render(ctx context.Context, in Input) (*Output, error) {
-	r := &run{Input: in, claims: map[downstream.Key]claim{}}
+	r := &run{Input: in, claims: map[downstream.Key]*claim{}}
 	if err := errors.Join(r.compile(), r.load(ctx)); err != nil {
 		return nil, err
 	}
@@ -80,8 +82,8 @@ func Render(ctx context.Context, in Input) (*Output, error) {
 		}
 		r.render(ctx, policy)
 	}
-	for _, c := range r.claims {
-		r.Output.Objects = append(r.Output.Objects, c.object)
+	for _, key := range slices.SortedFunc(maps.Keys(r.claims), func(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }) {
+		r.settle(key, r.claims[key])
 	}
 	// Cluster-scoped objects come first, and so Namespaces and CRDs before what needs them.
 	slices.SortFunc(r.Output.Objects, func(a, b *unstructured.Unstructured) int {
@@ -93,7 +95,8 @@ func Render(ctx context.Context, in Input) (*Output, error) {
 
 func (r *run) load(ctx context.Context) (err error) {
 	objects := slices.Concat(r.Objects, r.HubObjects)
-	if r.table, err = kinds.NewTable(slices.Concat(r.Policies, objects)); err != nil {
+	r.table, err = kinds.NewTable(slices.Concat(r.Policies, objects))
+	if err != nil {
 		return err
 	}
 	// One object with a namespace shows that its kind is namespaced, so those go first.
@@ -101,7 +104,8 @@ func (r *run) load(ctx context.Context) (err error) {
 	for _, document := range objects {
 		r.table.Learn(document.Object)
 	}
-	if r.files.member, err = load(ctx, "member", r.Objects, r.table, r.Namespace); err != nil {
+	r.files.member, err = load(ctx, "member", r.Objects, r.table, r.Namespace)
+	if err != nil {
 		return err
 	}
 	r.files.hub, err = load(ctx, "hub", r.HubObjects, r.table, r.Namespace)
@@ -116,7 +120,7 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 	}
 	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
 	if policy.Revision.Spec.OncePerCluster {
-		r.serve(ctx, v, policy, "cluster "+r.Cluster.Name, access.Trigger{})
+		r.serve(ctx, v, policy, access.Trigger{})
 		return
 	}
 	triggerKinds := v.TriggerKinds(ctx)
@@ -130,7 +134,7 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 			continue
 		}
 		s.Deleted = r.Deleted
-		if why := r.serve(ctx, v, policy, s.key.String(), s.Trigger); why != "" {
+		if why := r.serve(ctx, v, policy, s.Trigger); why != "" {
 			skipped = append(skipped, fmt.Sprintf("%s: %s", s.key, why))
 		} else {
 			matched = true
@@ -157,8 +161,11 @@ func (r *run) explain(policy *compiled, triggerKinds access.TriggerKinds, skippe
 }
 
 // serve evaluates a policy for one trigger, and says why not if that does not match.
-func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, name string, trigger access.Trigger) (skipped string) {
-	e, err := v.Evaluate(ctx, trigger, r.files)
+func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigger access.Trigger) (skipped string) {
+	// Files have no past, so every trigger is new.
+	e, err := v.Assess(ctx, trigger, decide.History{Ledger: ledger.Pending}, access.Past{}, r.files)
+	party := trigger.Party(e.Standing)
+	name := r.nameOf(party)
 	for _, exception := range slices.Sorted(maps.Keys(e.ExceptionErrors)) {
 		r.fail("%s, trigger %s: exception %s: %w", policy, name, exception, e.ExceptionErrors[exception])
 	}
@@ -171,19 +178,45 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, name 
 		r.fail("%s, trigger %s: waits for a source that is not in the files: %s", policy, name, e.WaitsFor)
 	case e.ExemptBy != "":
 		r.note("%s, trigger %s: exempt by exception %s", policy, name, e.ExemptBy)
+	case e.Standing == decide.Ending:
+		r.note("%s, trigger %s: the namespace is being deleted", policy, name)
 	}
-	for _, desired := range e.Objects {
-		key := downstream.KeyOf(desired)
-		switch first, taken := r.claims[key]; {
-		case !taken:
-			r.claims[key] = claim{desired.Object, policy, name}
-		case first.policy != policy:
-			r.fail("%s, trigger %s: %s belongs to %s", policy, name, key, first.policy)
-		case !reflect.DeepEqual(first.object, desired.Object):
-			r.fail("%s, trigger %s: disagrees on %s with trigger %s, whose version is printed", policy, name, key, first.trigger)
+	if e.Standing == decide.Wanting {
+		for _, desired := range e.Objects {
+			r.claim(policy, party, desired)
 		}
 	}
 	return e.Skipped
+}
+
+func (r *run) claim(policy *compiled, party *decide.Party, desired engine.Desired) {
+	key := downstream.KeyOf(desired)
+	if r.claims[key] == nil {
+		r.claims[key] = &claim{policy: policy, objects: map[*decide.Party]*unstructured.Unstructured{}}
+	}
+	c := r.claims[key]
+	if c.policy != policy {
+		r.fail("%s, trigger %s: %s belongs to %s", policy, r.nameOf(party), key, c.policy)
+		return
+	}
+	c.wishes = c.wishes.With(decide.Wish{Party: party, Content: decide.ContentOf(desired)})
+	c.objects[party] = desired.Object
+}
+
+// settle puts out an object as its winner wants it.
+func (r *run) settle(key downstream.Key, c *claim) {
+	winner, _ := c.wishes.Winner() // every wish is that of a trigger that is Wanting
+	r.Output.Objects = append(r.Output.Objects, c.objects[winner.Party])
+	for _, dissenter := range c.wishes.Dissenters() {
+		r.fail("%s, trigger %s: disagrees on %s with trigger %s, whose version is printed", c.policy, r.nameOf(dissenter), key, r.nameOf(winner.Party))
+	}
+}
+
+func (r *run) nameOf(trigger *decide.Party) string {
+	if trigger.Key == (downstream.Key{}) {
+		return "cluster " + r.Cluster.Name
+	}
+	return trigger.Key.String()
 }
 
 func (r *run) note(format string, args ...any) {

@@ -117,6 +117,7 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 	if a.inherited != nil {
 		a.latest, a.inherited, a.restarted = withRecordsOf(a.latest, *a.inherited), nil, time.Now()
 	}
+	config.Previous = a.fleet.Revisions.Previous(a.fleet.ctx, stored.Spec.Policy, &a.latest, config.Revision)
 	a.work = loop.Assign(stored.Spec.Policy, a.latest, config, a)
 }
 

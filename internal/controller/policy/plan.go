@@ -225,11 +225,11 @@ func (p *plan) revisions() sets.Set[string] {
 }
 
 // revisionsOf returns the revisions that assignments are given, or have last run. A member needs the one that it ran
-// until it has reported on the next.
+// until its ledger speaks of the next.
 func revisionsOf(assignments []v1.PolicyAssignment) sets.Set[string] {
 	names := sets.New[string]()
 	for i := range assignments {
-		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision)
+		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision, assignments[i].Status.Ledger.Revision)
 	}
 	return names.Delete("")
 }

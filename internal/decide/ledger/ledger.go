@@ -39,10 +39,12 @@ func Due(times edits.Times, operations engine.Operations, evaluation v1.Evaluati
 			due = max(due, times.StatusChanged)
 		}
 	}
+	// An object from the second of the start counts as new, unless new ones do not count.
+	existed := times.Created < start || evaluation.Admission.Off() && times.Created == start
 	switch {
 	case due >= start:
 		return due
-	case evaluation.GenerateExisting.On() && Live(operations) && (times.Created < start || evaluation.Admission.Off() && times.Created == start):
+	case evaluation.GenerateExisting.On() && Live(operations) && existed:
 		return min(times.Created, start-1)
 	}
 	return 0
@@ -53,11 +55,11 @@ func Live(operations engine.Operations) bool {
 	return operations.Create || operations.Update || operations.Status
 }
 
-// Item is a trigger that was served or is owed.
+// Item is a trigger that was served or is pending.
 type Item struct {
-	UID  types.UID
-	Due  int64
-	Owed bool
+	UID     types.UID
+	Due     int64
+	Pending bool
 }
 
 func pendingToken(uid types.UID) string { return digest.Stable(10, string(uid)) }
@@ -66,35 +68,39 @@ func (i Item) servedToken() string {
 	return digest.Stable(10, string(i.UID), strconv.FormatInt(i.Due, 10))
 }
 
-// Debt says where a trigger stands with its latest event.
-type Debt uint8
+// State says where a trigger stands with its latest event.
+type State uint8
 
 const (
-	// None is for one that has had no event that the policy acts on.
-	None Debt = iota
-	// Owed is for one that is yet to be served.
-	Owed
-	// Passed is for one that did not match, or was exempt, and is served if that changes. No ledger records it.
-	Passed
+	// NotDue is for one that has had no event that the policy acts on.
+	NotDue State = iota
+	// Pending is for one that is yet to be served.
+	Pending
+	// PassedOver is for one that did not match, or was exempt, and is served if that changes. No ledger records it.
+	PassedOver
+	// Covered is for one that a mark has passed. It was served if it matched the ledger's revision.
+	Covered
 	// Served is for one that has had its objects.
 	Served
 )
 
 // Recall returns what a ledger says of a trigger that is Due at a time.
-func Recall(ledger *v1.Ledger, uid types.UID, due int64) Debt {
+func Recall(ledger *v1.Ledger, uid types.UID, due int64) State {
 	mark := &ledger.Events
 	if due < ledger.Start.Unix() {
 		mark = &ledger.Existing
 	}
 	switch {
 	case pending(ledger, uid):
-		return Owed
+		return Pending
 	case due == 0:
-		return None
-	case due < mark.ServedBefore.Unix() || len(mark.Served) > 0 && slices.Contains(mark.Served, Item{UID: uid, Due: due}.servedToken()):
+		return NotDue
+	case due < mark.ServedBefore.Unix():
+		return Covered
+	case len(mark.Served) > 0 && slices.Contains(mark.Served, Item{UID: uid, Due: due}.servedToken()):
 		return Served
 	}
-	return Owed
+	return Pending
 }
 
 func pending(ledger *v1.Ledger, uid types.UID) bool {
@@ -110,7 +116,7 @@ func pending(ledger *v1.Ledger, uid types.UID) bool {
 func Advance(old v1.Ledger, items []Item, horizon int64) (ledger v1.Ledger, behind bool) {
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.UID, b.UID)) })
 	existing, _ := slices.BinarySearchFunc(items, old.Start.Unix(), func(i Item, start int64) int { return cmp.Compare(i.Due, start) })
-	ledger.Start = old.Start
+	ledger.Start, ledger.Revision = old.Start, old.Revision
 	var existingBehind bool
 	ledger.Existing, existingBehind = advance(old.Existing, items[:existing], horizon)
 	ledger.Events, behind = advance(old.Events, items[existing:], horizon)
@@ -119,18 +125,18 @@ func Advance(old v1.Ledger, items []Item, horizon int64) (ledger v1.Ledger, behi
 
 func advance(old v1.Mark, items []Item, horizon int64) (mark v1.Mark, behind bool) {
 	before := old.ServedBefore.Unix()
-	served := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Owed })
+	served := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Pending })
 	if len(served) > maxServed {
 		wanted := served[len(served)-maxServed-1].Due + 1
 		behind = wanted > max(before, horizon)
 		before = max(before, min(wanted, horizon))
 	}
 	for _, item := range items {
-		if item.Owed && len(mark.Pending) == maxPending {
+		if item.Pending && len(mark.Pending) == maxPending {
 			before = min(before, item.Due) // serving twice is better than never
 			break
 		}
-		if item.Owed {
+		if item.Pending {
 			mark.Pending = append(mark.Pending, pendingToken(item.UID))
 		}
 	}

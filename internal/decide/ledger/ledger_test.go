@@ -46,31 +46,31 @@ func TestDue(t *testing.T) {
 	}
 }
 
-func items(count int, owed func(i int) bool) (all []Item) {
+func items(count int, pending func(i int) bool) (all []Item) {
 	for i := range count {
-		all = append(all, Item{UID: types.UID(fmt.Sprint("uid-", i)), Due: start - 20 + int64(i/10), Owed: owed(i)})
+		all = append(all, Item{UID: types.UID(fmt.Sprint("uid-", i)), Due: start - 20 + int64(i/10), Pending: pending(i)})
 	}
 	return all
 }
 
 func wouldServe(l *v1.Ledger, item Item) bool {
-	return Recall(l, item.UID, item.Due) == Owed
+	return Recall(l, item.UID, item.Due) == Pending
 }
 
-func TestRestartServesExactlyWhatIsOwed(t *testing.T) {
+func TestRestartServesExactlyWhatIsPending(t *testing.T) {
 	empty := v1.Ledger{Start: metav1.Unix(start, 0)}
 	all := items(5000, func(i int) bool { return i%60 == 0 })
 	ledger, behind := Advance(empty, slices.Clone(all), 9999)
 	require.False(t, behind)
 	for _, item := range all {
-		require.Equal(t, item.Owed, wouldServe(&ledger, item), item)
+		require.Equal(t, item.Pending, wouldServe(&ledger, item), item)
 	}
 	require.LessOrEqual(t, len(ledger.Events.Served), maxServed)
 	again, _ := Advance(ledger, all, 99999)
 	require.Equal(t, ledger, again, "time alone moves nothing")
 }
 
-func TestNothingOwedIsEverLost(t *testing.T) {
+func TestNothingPendingIsEverLost(t *testing.T) {
 	random, ledger := rand.New(rand.NewPCG(1, 2)), v1.Ledger{Start: metav1.Unix(start, 0)}
 	for range 50 {
 		share := random.IntN(100)
@@ -78,7 +78,7 @@ func TestNothingOwedIsEverLost(t *testing.T) {
 		ledger, _ = Advance(ledger, all, start+random.Int64N(200))
 		require.LessOrEqual(t, len(ledger.Events.Pending), maxPending)
 		for _, item := range all {
-			require.True(t, !item.Owed || wouldServe(&ledger, item), item)
+			require.True(t, !item.Pending || wouldServe(&ledger, item), item)
 		}
 	}
 }

@@ -304,6 +304,10 @@ spec:
                         format: date-time
                         type: string
                     type: object
+                  revision:
+                    description: Revision is the one that an object had to match to
+                      be served. It is set only while that is not the status's own.
+                    type: string
                   start:
                     description: Start is when the policy started on the member.
                     format: date-time

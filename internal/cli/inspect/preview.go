@@ -1,0 +1,236 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// preview fills in a MemberDiff. It takes the member loop's steps in the loop's order, and asks package decide the same
+// questions: assess every trigger, let each winner write, and judge what is left.
+type preview struct {
+	survey  *survey
+	removal v1.Removal
+	writer  *downstream.Writer
+	result  *MemberDiff
+
+	outcomes map[downstream.Key]*outcome
+	wishes   map[downstream.Key]decide.Wishes
+	// unserved are the triggers whose evaluation, or one of whose writes, would fail.
+	unserved sets.Set[downstream.Key]
+	// replaced are the objects that would be made anew, with the change that shows how.
+	replaced map[downstream.Key]Change
+}
+
+// Preview adds to a diff what a revision would do in a member.
+func (d *MemberDiff) Preview(ctx context.Context, prospect Prospect) {
+	s, err := newSurvey(ctx, prospect)
+	if err == nil {
+		p := &preview{
+			survey: s, removal: prospect.Removal, writer: s.dryRun(), result: d,
+			outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{},
+			unserved: sets.New[downstream.Key](), replaced: map[downstream.Key]Change{},
+		}
+		err = p.run(ctx)
+	}
+	if err != nil {
+		d.Errors = append(d.Errors, describe(err, false))
+	}
+}
+
+func (p *preview) run(ctx context.Context) error {
+	if p.removal != "" {
+		return p.sweep(ctx)
+	}
+	triggers, err := p.survey.triggers(ctx)
+	for _, trigger := range triggers {
+		p.claim(p.survey.assess(ctx, trigger))
+	}
+	for _, trigger := range triggers {
+		p.serve(ctx, p.outcomes[trigger.Key()])
+	}
+	if err != nil {
+		return err
+	}
+	return p.sweep(ctx)
+}
+
+func (p *preview) claim(o *outcome) {
+	p.outcomes[o.party.Key] = o
+	if o.Standing != decide.Wanting && o.Standing != decide.Exempt {
+		return
+	}
+	for _, desired := range o.Objects {
+		key := downstream.KeyOf(desired)
+		p.wishes[key] = p.wishes[key].With(decide.Wish{Party: o.party, Content: decide.ContentOf(desired)})
+	}
+}
+
+func (p *preview) serve(ctx context.Context, o *outcome) {
+	if o.Standing == decide.Failing {
+		p.fail(o, o.err)
+	}
+	if o.Standing != decide.Wanting {
+		return
+	}
+	if o.WaitsFor != "" {
+		p.note("trigger %s would wait for %s", o.party.Key, o.WaitsFor)
+	}
+	for _, desired := range o.Objects {
+		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Party != o.party {
+			continue
+		}
+		if err := p.write(ctx, o, desired); err != nil {
+			p.fail(o, err)
+		}
+	}
+}
+
+func (p *preview) fail(o *outcome, err error) {
+	p.unserved.Insert(o.party.Key)
+	p.result.Errors = append(p.result.Errors, v1.Problem{Trigger: o.party.Key.String(), Message: describe(err, o.Sensitive)}.String())
+}
+
+func (p *preview) note(format string, args ...any) {
+	p.result.Notes = append(p.result.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *preview) write(ctx context.Context, o *outcome, desired engine.Desired) error {
+	view := p.survey.view
+	live, err := p.survey.existing(ctx, desired)
+	if err != nil {
+		return err
+	}
+	wanted := downstream.Mark(desired, o.Marks)
+	change, mask := Change{Action: Create, Object: wanted.Key().String()}, newMask(view.Revision.Spec, o)
+	if !p.survey.listed.Has(wanted.Key().Resource) { // its CRD is yet to come
+		p.show(change, mask.diff(nil, wanted.Object))
+		return nil
+	}
+	outcome, err := p.writer.Sync(ctx, wanted, live, downstream.Memory{})
+	switch {
+	case err != nil:
+		change.Diff = mask.diff(live, wanted.Object)
+		return p.refused(o, wanted, change, err)
+	case live == nil:
+		p.show(change, mask.diff(nil, wanted.Object))
+		return nil
+	case view.Owner().Standing(live, view.Revision.Spec.Adopt) == downstream.Adoptable:
+		change.Action = Adopt
+		p.show(change, mask.diff(live, outcome.After))
+		return nil
+	}
+	change.Action = Update
+	if downstream.Edited(live) {
+		change.Note = "overwrites a hand edit by " + downstream.LastEditor(live)
+	}
+	if diff := mask.diff(live, outcome.After); diff != "" {
+		p.show(change, diff)
+	}
+	return nil
+}
+
+func (p *preview) show(change Change, diff string) {
+	change.Diff = diff
+	p.result.Changes = append(p.result.Changes, change)
+}
+
+// refused takes the change that the write would have been, as a creation.
+func (p *preview) refused(o *outcome, wanted *downstream.Wanted, change Change, err error) error {
+	key := wanted.Key()
+	switch decide.RefusalOf(p.survey.view.Revision.Spec, wanted, err) {
+	case decide.NameTaken:
+		p.unserved.Insert(o.party.Key)
+		p.note("conflict: %s", err)
+	case decide.MustReplace:
+		change.Action = Replace
+		p.replaced[key] = change
+	case decide.NamespaceEnding:
+	case decide.NamespaceMissing:
+		namespace := downstream.Key{Resource: access.Namespaces.GroupResource(), Name: types.NamespacedName{Name: key.Name.Namespace}}
+		if _, made := p.wishes[namespace].Winner(); made {
+			p.result.Changes = append(p.result.Changes, change)
+			return nil
+		}
+		p.unserved.Insert(o.party.Key)
+		p.note("trigger %s would wait for namespace %s, to create %s", o.party.Key, key.Name.Namespace, key)
+	default:
+		return err
+	}
+	return nil
+}
+
+func (p *preview) sweep(ctx context.Context) error {
+	view, inquiry := p.survey.view, p.survey.view.Inquire()
+	var deletions decide.Deletions
+	for _, stray := range p.strays() {
+		fate := decide.FateOf(view.Revision.Spec, p.removal, stray, nil)
+		if fate.Action == decide.Investigate {
+			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks)
+			if err != nil {
+				return err
+			}
+			fate = decide.FateOf(view.Revision.Spec, p.removal, stray, evidence)
+		}
+		deletions.Add(stray.Cause, fate)
+		p.showFate(stray, fate)
+	}
+	// What is left is being adopted. The hub first makes it a downstream, and then replaces it like any other.
+	for _, key := range slices.SortedFunc(maps.Keys(p.replaced), compareKeys) {
+		deletions.Braked++
+		p.result.Changes = append(p.result.Changes, p.replaced[key])
+	}
+	if signal, why := decide.Brake(view.Revision.Spec, deletions, p.survey.held); signal == decide.Hold {
+		p.note("%d deletions would be held until `hub approve`: %s", deletions.Braked, why)
+	}
+	return nil
+}
+
+func (p *preview) showFate(stray decide.Stray, fate decide.Fate) {
+	change := Change{Action: Delete, Object: stray.Key.String(), Note: fate.Why}
+	if stray.Replace {
+		change = p.replaced[stray.Key]
+		delete(p.replaced, stray.Key)
+	}
+	switch fate.Action {
+	case decide.Delete:
+		p.result.Changes = append(p.result.Changes, change)
+	case decide.Release:
+		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: fate.Why + "; the object stays"})
+	}
+}
+
+func (p *preview) strays() (strays []decide.Stray) {
+	var others decide.Others
+	for _, o := range p.outcomes {
+		others.Add(o.Standing, o.WaitsFor != "" && len(o.Objects) == 0)
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(p.survey.downstreams), compareKeys) {
+		marks := p.survey.view.Prunable(p.survey.downstreams[key].object)
+		_, replace := p.replaced[key]
+		if marks == nil || len(p.wishes[key]) > 0 && !replace {
+			continue
+		}
+		stray := decide.Stray{
+			Key: key, Marks: marks, Cause: decide.PolicyChanged, Replace: replace, Unserved: p.unserved.Has(marks.Trigger.Key()), Others: others,
+		}
+		if o := p.outcomes[marks.Trigger.Key()]; o != nil {
+			stray.Trigger = o.Standing
+		}
+		strays = append(strays, stray)
+	}
+	return strays
+}
+
+func compareKeys(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }

@@ -1,0 +1,175 @@
+package decide
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+)
+
+// Cause is a set of changes that made a trigger be evaluated. It is empty where nobody saw them, as after a restart.
+type Cause uint8
+
+// The members of a Cause.
+const (
+	TriggerChanged Cause = 1 << iota
+	PolicyChanged
+	SourceChanged
+	// HubSourceDeleted comes with SourceChanged.
+	HubSourceDeleted
+)
+
+// Own reports whether the trigger's own change was the only one.
+func (c Cause) Own() bool { return c == TriggerChanged }
+
+// Stray is a synchronized downstream that no trigger wants, or that must be replaced.
+type Stray struct {
+	Key   downstream.Key
+	Marks *downstream.Marks
+	// Cause is why its last trigger gave it up.
+	Cause   Cause
+	Replace bool
+
+	// Trigger is the standing of the trigger that its marks name. It is Unevaluated if the policy sees no such object.
+	Trigger Standing
+	// Unserved is true if that trigger's evaluation, or one of its writes, has failed.
+	Unserved bool
+	Others   Others
+}
+
+// Others says whether triggers may want objects without anyone knowing which.
+type Others struct {
+	// Failing is true if one cannot be evaluated, and Waiting if one lacks a source.
+	Failing, Waiting bool
+}
+
+// Add counts a trigger whose wishes are not known from earlier. waitsForAll says that it lacks a source, and can make
+// nothing without it.
+func (o *Others) Add(standing Standing, waitsForAll bool) {
+	o.Failing = o.Failing || standing == Failing || standing == ExemptAndFailing
+	o.Waiting = o.Waiting || standing == Wanting && waitsForAll
+}
+
+// Action is what becomes of a Stray.
+type Action uint8
+
+const (
+	// Investigate asks for Evidence.
+	Investigate Action = iota
+	// Doubt says that the Evidence contradicts what the caller believes. Nothing is done until they agree.
+	Doubt
+	// TakeUpTrigger says that the object takes its trigger up. What that wants is made before anything goes.
+	TakeUpTrigger
+	// Keep leaves the object until it, its trigger or the policy changes.
+	Keep
+	// Postpone leaves it until a problem is solved. It may be deleted then.
+	Postpone
+	Release
+	Delete
+)
+
+// Braking says how the brake counts a deletion.
+type Braking uint8
+
+const (
+	// Unbraked deletions go ahead at once.
+	Unbraked Braking = iota
+	// Counted deletions count towards prune.limit.
+	Counted
+	// NeedsApproval deletions are held however few they are.
+	NeedsApproval
+)
+
+// Fate is what becomes of a Stray, and why.
+type Fate struct {
+	Action  Action
+	Braking Braking
+	Why     string
+}
+
+// FateOf decides on a stray. removal is empty unless the policy is leaving the member. The evidence may be nil until
+// the Action is Investigate.
+func FateOf(spec *v1.PolicySpec, removal v1.Removal, s Stray, evidence *Evidence) Fate {
+	var fate Fate
+	switch {
+	case removal != "":
+		fate = onRemoval(spec, removal, s.Marks)
+	case !spec.Evaluation.Synchronize.On():
+		return Fate{Action: Keep}
+	case s.Trigger == NotTakenUp:
+		return Fate{Action: TakeUpTrigger}
+	case s.Unserved:
+		return Fate{Action: Postpone}
+	case evidence == nil:
+		return Fate{Action: Investigate}
+	default:
+		fate = onEvidence(s, evidence)
+	}
+	if fate.Action == Delete && spares(spec, s.Key.Resource) {
+		return Fate{Action: Release, Why: fate.Why + ", but its kind is stateful and prune.stateful is not set"}
+	}
+	return fate
+}
+
+// spares reports whether a policy releases objects of a kind where it would delete others.
+func spares(spec *v1.PolicySpec, resource schema.GroupResource) bool {
+	return downstream.Stateful(resource) && !spec.Prune.Stateful
+}
+
+func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks) Fate {
+	why := "the policy left this member"
+	if removal == v1.RemovalPolicyDeleted {
+		why = "the policy was deleted"
+	}
+	orphans := removal == v1.RemovalOrphan || !spec.Evaluation.Synchronize.On() || spec.Evaluation.OrphanDownstreamOnPolicyDelete.On()
+	keepsClones := !spec.Prune.Clones && removal != v1.RemovalDrained
+	switch {
+	case orphans:
+		return Fate{Action: Release, Why: why + ", and orphans its downstreams"}
+	case marks.Source != nil && keepsClones:
+		return Fate{Action: Release, Why: why + ", and prune.clones is not set"}
+	case removal == v1.RemovalDeselected:
+		return Fate{Action: Delete, Braking: Counted, Why: why}
+	}
+	return Fate{Action: Delete, Why: why}
+}
+
+func onEvidence(s Stray, e *Evidence) Fate {
+	// A trigger that has only just come to match has yet to be given what replaces the object.
+	newlyMatching := e.Standing == Wanting && s.Trigger != Wanting && s.Trigger != Unevaluated
+	// One that waits for a source cannot want the clone of an object that is gone.
+	othersMayWant := s.Others.Failing || s.Others.Waiting && e.Source != Gone
+	switch {
+	case e.Wanted && s.Replace:
+		return Fate{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
+	case e.Wanted || s.Replace || newlyMatching:
+		return Fate{Action: Doubt}
+	case e.protects():
+		return Fate{Action: Keep}
+	case e.Incomplete, s.Marks.Shared && othersMayWant:
+		return Fate{Action: Postpone}
+	case e.releases():
+		return Fate{Action: Release, Why: e.why(s.Marks) + ", and a rule names DELETE"}
+	}
+	return Fate{Action: Delete, Braking: braking(s, e), Why: e.why(s.Marks)}
+}
+
+func braking(s Stray, e *Evidence) Braking {
+	own := e.Trigger != Present || s.Cause.Own()
+	switch {
+	case s.Marks.Source != nil && s.Marks.Source.Hub && (e.Source == Gone || e.Source == Unreadable):
+		return NeedsApproval
+	case own:
+		return Unbraked
+	case s.Marks.Source == nil && hubSourceMayBeGone(s.Cause, e):
+		return NeedsApproval
+	}
+	return Counted
+}
+
+// hubSourceMayBeGone is for an object that is computed, not cloned. No evaluation can tell what a list has lost, but
+// whoever saw the cause knows. After a restart nobody did.
+func hubSourceMayBeGone(cause Cause, e *Evidence) bool {
+	listMayHaveShrunk := cause == 0 || cause&HubSourceDeleted != 0
+	return e.HubMiss || e.HubList && listMayHaveShrunk
+}

@@ -1,0 +1,95 @@
+package decide
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+)
+
+var (
+	computed = &downstream.Marks{}
+	shared   = &downstream.Marks{Shared: true}
+	clone    = &downstream.Marks{Source: &downstream.Reference{Name: "source"}}
+	hubClone = &downstream.Marks{Source: &downstream.Reference{Hub: true, Name: "source"}}
+	volume   = downstream.Key{Resource: schema.GroupResource{Resource: "persistentvolumeclaims"}}
+)
+
+func TestFateWhileThePolicyRuns(t *testing.T) {
+	dropped, gone := Evidence{Standing: Wanting}, Evidence{Trigger: Gone}
+	for name, c := range map[string]struct {
+		stray    Stray
+		evidence *Evidence
+		action   Action
+		braking  Braking
+	}{
+		"nothing is known":            {Stray{Marks: computed}, nil, Investigate, Unbraked},
+		"its trigger is not taken up": {Stray{Marks: computed, Trigger: NotTakenUp}, &dropped, TakeUpTrigger, Unbraked},
+		"its trigger is not served":   {Stray{Marks: computed, Trigger: Wanting, Unserved: true}, &dropped, Postpone, Unbraked},
+		"it is wanted after all":      {Stray{Marks: computed}, &Evidence{Standing: Wanting, Wanted: true}, Doubt, Unbraked},
+		"its trigger matches again":   {Stray{Marks: computed, Trigger: Unmatched}, &dropped, Doubt, Unbraked},
+		"its trigger is exempt":       {Stray{Marks: computed}, &Evidence{Standing: Exempt}, Keep, Unbraked},
+		"its trigger is going":        {Stray{Marks: computed}, &Evidence{Standing: Ending}, Keep, Unbraked},
+		"its trigger reads it":        {Stray{Marks: computed}, &Evidence{Standing: Unmatched, Read: true}, Keep, Unbraked},
+		"another random key":          {Stray{Marks: computed}, &Evidence{Standing: Wanting, OtherRandom: true}, Keep, Unbraked},
+		"its trigger lacks a source":  {Stray{Marks: computed}, &Evidence{Standing: Wanting, Incomplete: true}, Postpone, Unbraked},
+
+		"shared, and another fails":        {Stray{Marks: shared, Others: Others{Failing: true}}, &gone, Postpone, Unbraked},
+		"shared, and another waits":        {Stray{Marks: shared, Others: Others{Waiting: true}}, &gone, Postpone, Unbraked},
+		"not shared, though another fails": {Stray{Marks: computed, Others: Others{Failing: true}}, &gone, Delete, Unbraked},
+
+		"its trigger was deleted":       {Stray{Marks: computed, Cause: PolicyChanged}, &gone, Delete, Unbraked},
+		"under a DELETE rule":           {Stray{Marks: computed}, &Evidence{Trigger: Gone, NamesDelete: true}, Release, Unbraked},
+		"a stateful kind":               {Stray{Key: volume, Marks: computed}, &gone, Release, Unbraked},
+		"its trigger's own change":      {Stray{Marks: computed, Cause: TriggerChanged}, &dropped, Delete, Unbraked},
+		"that and a policy edit":        {Stray{Marks: computed, Cause: TriggerChanged | PolicyChanged}, &dropped, Delete, Counted},
+		"nobody saw why":                {Stray{Marks: computed}, &dropped, Delete, Counted},
+		"its source in the member went": {Stray{Marks: clone, Cause: SourceChanged}, &Evidence{Standing: Wanting, Source: Gone}, Delete, Counted},
+
+		"its source on the hub went":      {Stray{Marks: hubClone, Cause: TriggerChanged}, &Evidence{Standing: Wanting, Source: Gone}, Delete, NeedsApproval},
+		"its source on the hub is hidden": {Stray{Marks: hubClone}, &Evidence{Standing: Wanting, Source: Unreadable}, Delete, NeedsApproval},
+		"computed from what the hub lost": {Stray{Marks: computed, Cause: SourceChanged}, &Evidence{Standing: Unmatched, HubMiss: true}, Delete, NeedsApproval},
+		"a hub list lost an object":       {Stray{Marks: computed, Cause: SourceChanged | HubSourceDeleted}, &Evidence{Standing: Wanting, HubList: true}, Delete, NeedsApproval},
+		"a hub list may have":             {Stray{Marks: computed}, &Evidence{Standing: Wanting, HubList: true}, Delete, NeedsApproval},
+		"a hub list only changed":         {Stray{Marks: computed, Cause: SourceChanged}, &Evidence{Standing: Wanting, HubList: true}, Delete, Counted},
+
+		"to be replaced":                 {Stray{Marks: computed, Replace: true, Cause: PolicyChanged}, &Evidence{Standing: Wanting, Wanted: true}, Delete, Counted},
+		"to be replaced, but not wanted": {Stray{Marks: computed, Replace: true}, &dropped, Doubt, Unbraked},
+	} {
+		fate := FateOf(synchronized, "", c.stray, c.evidence)
+		assert.Equal(t, c.action, fate.Action, name)
+		assert.Equal(t, c.braking, fate.Braking, name)
+		assert.Equal(t, c.action == Delete || c.action == Release, fate.Why != "", name)
+		assert.Equal(t, Keep, FateOf(oneShot, "", c.stray, c.evidence).Action, name)
+	}
+}
+
+func TestFateWhenThePolicyLeaves(t *testing.T) {
+	orphaning := &v1.PolicySpec{Evaluation: v1.Evaluation{Synchronize: on, OrphanDownstreamOnPolicyDelete: on}}
+	thorough := &v1.PolicySpec{Evaluation: synchronized.Evaluation, Prune: v1.Prune{Clones: true, Stateful: true}}
+	for name, c := range map[string]struct {
+		spec    *v1.PolicySpec
+		removal v1.Removal
+		stray   Stray
+		action  Action
+		braking Braking
+	}{
+		"deleted":                  {synchronized, v1.RemovalPolicyDeleted, Stray{Marks: computed}, Delete, Unbraked},
+		"deselected":               {synchronized, v1.RemovalDeselected, Stray{Marks: computed}, Delete, Counted},
+		"told to orphan":           {synchronized, v1.RemovalOrphan, Stray{Marks: computed}, Release, Unbraked},
+		"orphaning":                {orphaning, v1.RemovalDrained, Stray{Marks: computed}, Release, Unbraked},
+		"no longer synchronized":   {oneShot, v1.RemovalPolicyDeleted, Stray{Marks: computed}, Release, Unbraked},
+		"a clone":                  {synchronized, v1.RemovalPolicyDeleted, Stray{Marks: clone}, Release, Unbraked},
+		"a clone, drained":         {synchronized, v1.RemovalDrained, Stray{Marks: clone}, Delete, Unbraked},
+		"a clone, prune.clones":    {thorough, v1.RemovalPolicyDeleted, Stray{Marks: clone}, Delete, Unbraked},
+		"stateful, drained":        {synchronized, v1.RemovalDrained, Stray{Key: volume, Marks: computed}, Release, Unbraked},
+		"stateful, prune.stateful": {thorough, v1.RemovalPolicyDeleted, Stray{Key: volume, Marks: computed}, Delete, Unbraked},
+	} {
+		fate := FateOf(c.spec, c.removal, c.stray, nil)
+		assert.Equal(t, c.action, fate.Action, name)
+		assert.Equal(t, c.braking, fate.Braking, name)
+	}
+}

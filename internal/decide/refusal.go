@@ -1,0 +1,46 @@
+package decide
+
+import (
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+)
+
+// Refusal is what it means that a write failed.
+type Refusal uint8
+
+const (
+	// Failed is any failure that is none of the others.
+	Failed Refusal = iota
+	// NameTaken says that someone else's object is in the way.
+	NameTaken
+	// MustReplace says that the object is to be deleted and made anew.
+	MustReplace
+	// NamespaceEnding says that the object's namespace is being deleted, and NamespaceMissing that there is none.
+	NamespaceEnding
+	NamespaceMissing
+)
+
+// RefusalOf classifies the error of a write.
+func RefusalOf(spec *v1.PolicySpec, wanted *downstream.Wanted, err error) Refusal {
+	key := wanted.Key()
+	_, conflict := errors.AsType[*downstream.ConflictError](err)
+	immutable, _ := errors.AsType[*downstream.ImmutableError](err)
+	mayDelete := !wanted.Marks.OneShot && !spares(spec, key.Resource)
+	switch {
+	case conflict:
+		return NameTaken
+	case immutable != nil && immutable.Replaceable && mayDelete:
+		return MustReplace
+	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return NamespaceEnding
+	case key.Name.Namespace != "" && request.Gone(err, key.Name.Namespace):
+		return NamespaceMissing
+	}
+	return Failed
+}

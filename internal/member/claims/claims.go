@@ -1,0 +1,212 @@
+// Package claims knows which triggers want which downstreams. An object with a claim on it is never pruned, and of all
+// who want it one writes it.
+//
+// Nothing here is safe for concurrent use.
+package claims
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Table is the claims of one policy in one member.
+type Table struct{ claims map[downstream.Key]*Claim }
+
+// NewTable returns an empty Table.
+func NewTable() *Table { return &Table{claims: map[downstream.Key]*Claim{}} }
+
+// Claimant is a trigger, and the claims in which it has a wish.
+type Claimant struct {
+	decide.Party
+	claims []*Claim
+}
+
+// Claims returns them. The result must not be modified.
+func (c *Claimant) Claims() []*Claim { return c.claims }
+
+// Claim is one downstream that synchronized triggers want.
+type Claim struct {
+	Key      downstream.Key
+	Resource schema.GroupVersionResource
+	// wishes are never empty.
+	wishes decide.Wishes
+
+	// writer is the trigger that was last sent to write it, and markedShared what that was told.
+	writer       *decide.Party
+	markedShared bool
+	state        writeState
+	memory       Memory
+}
+
+type writeState uint8
+
+const (
+	resting writeState = iota
+	writing
+	// touched has had an event while it was being written. That is usually the write's own echo.
+	touched
+)
+
+// Memory is what earlier writes of an object have taught.
+type Memory struct {
+	Writer  downstream.Memory
+	Contest *Contest
+}
+
+// Get returns the claim on an object, or nil.
+func (t *Table) Get(key downstream.Key) *Claim { return t.claims[key] }
+
+// Add enters a trigger's wishes, whose contents are in the same order, and returns their claims. Those that it had
+// before stand until Retain. created is its age now: it may have been made anew.
+func (t *Table) Add(claimant *Claimant, created int64, objects []engine.Desired, contents []uint64) []*Claim {
+	claimant.setCreated(created)
+	claims := make([]*Claim, len(objects))
+	for i, desired := range objects {
+		key := downstream.KeyOf(desired)
+		if t.claims[key] == nil {
+			t.claims[key] = &Claim{Key: key, Resource: desired.Resource.GroupVersionResource}
+		}
+		claims[i] = t.claims[key]
+		claims[i].enter(claimant, contents[i])
+	}
+	return claims
+}
+
+func (c *Claim) enter(claimant *Claimant, content uint64) {
+	if _, known := c.wishes.Find(&claimant.Party); !known {
+		claimant.claims = append(claimant.claims, c)
+	}
+	c.wishes = c.wishes.With(decide.Wish{Party: &claimant.Party, Content: content})
+}
+
+// Presume enters a wish of unknown content for a trigger that cannot be evaluated, unless it has one.
+func (c *Claim) Presume(claimant *Claimant, created int64) {
+	claimant.setCreated(created)
+	if _, known := c.wishes.Find(&claimant.Party); !known {
+		c.enter(claimant, 0)
+	}
+}
+
+// setCreated keeps the wishes of each claim in the order of age.
+func (c *Claimant) setCreated(created int64) {
+	if c.Created == created {
+		return
+	}
+	contents := make([]uint64, len(c.claims))
+	for i, claim := range c.claims {
+		at, _ := claim.wishes.Find(&c.Party)
+		contents[i] = claim.wishes[at].Content
+		claim.wishes = claim.wishes.Without(&c.Party)
+	}
+	c.Created = created
+	for i, claim := range c.claims {
+		claim.wishes = claim.wishes.With(decide.Wish{Party: &c.Party, Content: contents[i]})
+	}
+}
+
+// Retain takes a trigger out of all its claims but those that Add last returned. It returns the claims that others
+// still have, and those that have ended.
+func (t *Table) Retain(claimant *Claimant, wanted []*Claim) (left, ended []*Claim) {
+	if slices.Equal(claimant.claims, wanted) {
+		return nil, nil
+	}
+	keep := sets.New(wanted...)
+	for _, c := range claimant.claims {
+		if keep.Has(c) {
+			continue
+		}
+		c.wishes = c.wishes.Without(&claimant.Party)
+		if len(c.wishes) > 0 {
+			left = append(left, c)
+			continue
+		}
+		delete(t.claims, c.Key)
+		ended = append(ended, c)
+	}
+	claimant.claims = wanted
+	return left, ended
+}
+
+// Resources returns the kinds in which something is claimed.
+func (t *Table) Resources() sets.Set[schema.GroupVersionResource] {
+	resources := sets.New[schema.GroupVersionResource]()
+	for _, c := range t.claims {
+		resources.Insert(c.Resource)
+	}
+	return resources
+}
+
+// Dissent is a trigger that wants an object otherwise than its winner does.
+type Dissent struct{ Object, Winner, Dissenter downstream.Key }
+
+// Dissents returns all that there are.
+func (t *Table) Dissents() (dissents []Dissent) {
+	for _, c := range t.claims {
+		for _, dissenter := range c.wishes.Dissenters() {
+			dissents = append(dissents, Dissent{c.Key, c.Winner().Key, dissenter.Key})
+		}
+	}
+	return dissents
+}
+
+// Winner returns the trigger that is to write the object, or nil.
+func (c *Claim) Winner() *decide.Party {
+	winner, _ := c.wishes.Winner()
+	return winner.Party
+}
+
+// HandOver is called after a change among the claimants. It returns the Winner if that has yet to be sent to write the
+// object as it now stands, and otherwise nil.
+func (c *Claim) HandOver() *decide.Party {
+	winner := c.Winner()
+	if winner != c.writer {
+		c.writer = nil
+		return winner
+	}
+	if len(c.wishes) > 1 && !c.markedShared {
+		return winner
+	}
+	return nil
+}
+
+// Confirmed reports whether the object was as wanted when it was last written or looked at.
+func (c *Claim) Confirmed() bool { return c.memory.Writer.Live != 0 }
+
+// BeginWrite sends the Winner to write the object. It returns what is remembered, and whether others want it too.
+func (c *Claim) BeginWrite(resource schema.GroupVersionResource) (memory Memory, shared bool) {
+	c.Resource, c.writer, c.markedShared, c.state = resource, c.Winner(), len(c.wishes) > 1, writing
+	return c.memory, c.markedShared
+}
+
+// EndWrite takes back what a write has taught. version is that of the object that it left, if any, and entry is what
+// the index has now. It reports whether the object needs another look.
+func (c *Claim) EndWrite(writer *Claimant, memory Memory, version string, entry *index.Entry) (drifted bool) {
+	if c.writer != &writer.Party { // it has been handed over, and either write may have come last
+		c.memory.Writer.Live = 0
+		return true
+	}
+	wasTouched := c.state == touched
+	c.state, c.memory = resting, memory
+	isOwnEcho := entry != nil && entry.ResourceVersion == version
+	return wasTouched && !isOwnEcho && c.differs(entry)
+}
+
+// Touch notes an event on the object, and reports whether that needs a look now.
+func (c *Claim) Touch(entry *index.Entry) (drifted bool) {
+	if c.state == resting {
+		return c.differs(entry)
+	}
+	c.state = touched
+	return false
+}
+
+func (c *Claim) differs(entry *index.Entry) bool {
+	return !c.Confirmed() || entry == nil || entry.Summary.Terminating || entry.Summary.Content != c.memory.Writer.Live
+}

@@ -1,0 +1,121 @@
+package health
+
+import (
+	"slices"
+	"time"
+)
+
+// cohortLength is how far apart the tickets of one cohort may be opened. All count as from its beginning.
+const cohortLength = 50 * time.Millisecond
+
+// Agenda knows since when work has been due. Each piece of work holds a Ticket until it is done.
+//
+// Asking whether all that was due by some time is done, and not whether nothing is due, gets an answer even while a
+// source keeps changing. The zero value is ready for use. Neither it nor its tickets are safe for concurrent use.
+type Agenda struct {
+	// cohorts are in the order of their beginnings.
+	cohorts []*cohort
+}
+
+// cohort counts the tickets that were opened at about one time.
+type cohort struct {
+	began             time.Time
+	open, unevaluated int
+}
+
+// Ticket stands for a piece of work. The zero value is closed. An open one must not be copied.
+type Ticket struct {
+	cohort    *cohort
+	evaluated bool
+}
+
+// Open returns a ticket for work that falls due now.
+func (a *Agenda) Open(now time.Time) Ticket {
+	if len(a.cohorts) == 0 || now.Sub(a.cohorts[len(a.cohorts)-1].began) >= cohortLength {
+		a.cohorts = slices.DeleteFunc(a.cohorts, func(c *cohort) bool { return c.open == 0 })
+		a.cohorts = append(a.cohorts, &cohort{began: now})
+	}
+	return a.cohorts[len(a.cohorts)-1].issue()
+}
+
+func (c *cohort) issue() Ticket {
+	c.open++
+	c.unevaluated++
+	return Ticket{cohort: c}
+}
+
+// Horizon is the time at which the oldest of some work fell due. It is zero if there is none.
+type Horizon time.Time
+
+// Passed reports whether all that was due by some time is done.
+func (h Horizon) Passed(due time.Time) bool { return h.Clear() || time.Time(h).After(due) }
+
+// Clear reports whether there is no work.
+func (h Horizon) Clear() bool { return time.Time(h).IsZero() }
+
+// Earlier returns the horizon of two lots of work together.
+func (h Horizon) Earlier(other Horizon) Horizon {
+	if h.Passed(time.Time(other)) && !other.Clear() {
+		return other
+	}
+	return h
+}
+
+// Unfinished is the horizon of all open tickets.
+func (a *Agenda) Unfinished() Horizon { return a.oldest(func(c *cohort) bool { return c.open > 0 }) }
+
+// Unevaluated is the horizon of those for which it is not even known what is wanted.
+func (a *Agenda) Unevaluated() Horizon {
+	return a.oldest(func(c *cohort) bool { return c.unevaluated > 0 })
+}
+
+func (a *Agenda) oldest(matches func(*cohort) bool) Horizon {
+	at := slices.IndexFunc(a.cohorts, matches)
+	if at < 0 {
+		return Horizon{}
+	}
+	return Horizon(a.cohorts[at].began)
+}
+
+// IsOpen reports whether the ticket's work is yet to be done.
+func (t *Ticket) IsOpen() bool { return t.cohort != nil }
+
+// Horizon is that of this one ticket.
+func (t *Ticket) Horizon() Horizon {
+	if !t.IsOpen() {
+		return Horizon{}
+	}
+	return Horizon(t.cohort.began)
+}
+
+// Join makes the ticket stand for unevaluated work that has been due for as long as the older of the two.
+func (t *Ticket) Join(other *Ticket) {
+	oldest := t.cohort
+	if other.IsOpen() && t.Horizon().Passed(other.cohort.began) {
+		oldest = other.cohort
+	}
+	if oldest != nil {
+		t.Close()
+		*t = oldest.issue()
+	}
+}
+
+// Unevaluated reports whether the ticket is open, and has not been Evaluated.
+func (t *Ticket) Unevaluated() bool { return t.IsOpen() && !t.evaluated }
+
+// Evaluated says that what the work wants is known, and only writes are left.
+func (t *Ticket) Evaluated() {
+	if t.Unevaluated() {
+		t.evaluated = true
+		t.cohort.unevaluated--
+	}
+}
+
+// Close says that the work is done, or has failed and is reported.
+func (t *Ticket) Close() {
+	if t.IsOpen() {
+		t.Evaluated()
+		t.cohort.open--
+		*t = Ticket{}
+	}
+}

@@ -1,0 +1,124 @@
+// Package health has what the loop knows of its own state, and tells others: problems, and how long work has been due.
+package health
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// maxMessage keeps status small whatever an API server or a policy says.
+const maxMessage = 600
+
+// ErrSuperseded ends a step whose policy or trigger has changed. Whatever changed it has queued another.
+var ErrSuperseded = errors.New("superseded")
+
+// Retry says when to try again what has failed.
+type Retry uint8
+
+const (
+	// OnEvent waits for an event, since a watch will tell when the obstacle has gone.
+	OnEvent Retry = iota
+	// WithBackoff tries soon, and then less often.
+	WithBackoff
+	// AfterPause tries once the problem's Pause is over.
+	AfterPause
+)
+
+// Problem is an error in the form in which it may be shown. It is never modified.
+type Problem struct {
+	Reason, Message string
+	Retry           Retry
+	Pause           time.Duration
+}
+
+// New returns a Problem whose message may be shown, but for its length.
+func New(reason string, retry Retry, message string) *Problem {
+	return &Problem{Reason: reason, Retry: retry, Message: Clip(message)}
+}
+
+// Paused returns a Problem that is retried after a pause.
+func Paused(reason string, pause time.Duration, message string) *Problem {
+	return &Problem{Reason: reason, Retry: AfterPause, Pause: pause, Message: Clip(message)}
+}
+
+// Waiting returns the Problem that something is yet to exist, or to go.
+func Waiting(retry Retry, what string) *Problem {
+	return New(v1.ReasonWaiting, retry, "waiting for "+what)
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// Pending reports whether a problem, which may be nil, says only that a watch has yet to catch up. That is no failure.
+func (p *Problem) Pending() bool { return p != nil && p.Reason == v1.ReasonProgressing }
+
+// Delay returns the time until the next try. failures counts those in a row, and failing all who are retrying too.
+func (p *Problem) Delay(failures, failing int) time.Duration {
+	if p.Retry == AfterPause {
+		return p.Pause
+	}
+	return Backoff(failures, failing)
+}
+
+// Backoff doubles up to 10 s, or beyond so that any number of failing tasks retry about 20 times a second in all.
+func Backoff(failures, failing int) time.Duration {
+	ceiling := max(10*time.Second, time.Duration(failing)*50*time.Millisecond)
+	return wait.Jitter(min(50*time.Millisecond<<min(failures, 20), ceiling), 0.25)
+}
+
+// Explain is the only way from an error to status, Events and logs. sensitive says that it may echo a Secret.
+func Explain(err error, sensitive bool) *Problem {
+	if err == nil {
+		return nil
+	}
+	if p, ok := errors.AsType[*Problem](err); ok {
+		return p
+	}
+	failed := request.Cause(err)
+	_, conflict := errors.AsType[*downstream.ConflictError](err)
+	_, immutable := errors.AsType[*downstream.ImmutableError](err)
+	switch {
+	case errors.Is(err, watch.ErrListing), errors.Is(err, ErrSuperseded):
+		return Paused(v1.ReasonProgressing, 5*time.Second, err.Error()) // an event should come first
+	case failed != nil && failed.Permission() != "":
+		return New(v1.ReasonForbidden, WithBackoff, censorLike(err, failed, sensitive))
+	case failed != nil:
+		return New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
+	case conflict:
+		return New(v1.ReasonConflict, OnEvent, err.Error())
+	case immutable:
+		return New(v1.ReasonImmutable, OnEvent, err.Error())
+	case errors.Is(err, downstream.ErrRandomChanged):
+		return New(v1.ReasonRandomChanged, WithBackoff, err.Error())
+	case errors.Is(err, clusters.ErrNotServed):
+		return New(v1.ReasonKindMissing, WithBackoff, err.Error())
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, clusters.ErrOtherCluster):
+		return New(v1.ReasonEvaluationFailed, WithBackoff, err.Error())
+	}
+	// The same input will most likely fail again.
+	return Paused(v1.ReasonEvaluationFailed, wait.Jitter(5*time.Minute, 1), err.Error())
+}
+
+// censorLike explains a failed request without the names that the engine took out of its own error for it.
+func censorLike(err error, failed *request.Error, sensitive bool) string {
+	message := failed.Explain(sensitive)
+	for _, name := range []string{failed.Object.Name, failed.Object.Namespace, failed.Resource.Resource} {
+		if !strings.Contains(err.Error(), name) {
+			message = strings.ReplaceAll(message, name, "(withheld)")
+		}
+	}
+	return message
+}
+
+// Clip cuts a message to the length that status allows.
+func Clip(message string) string { return words.Clip(message, maxMessage) }

@@ -1,0 +1,87 @@
+// Package index says what the loop's watchers keep of each object, and names their types.
+package index
+
+import (
+	"time"
+	"unique"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// The types of package watch, with a Summary in each entry.
+type (
+	Manager = watch.Manager[Summary]
+	Watcher = watch.Watcher[Summary]
+	Holder  = watch.Holder[Summary]
+	Event   = watch.Event[Summary]
+	Entry   = watch.Entry[Summary]
+)
+
+// Owner is a downstream.Owner that is cheap to keep and to compare.
+type Owner = unique.Handle[downstream.Owner]
+
+// Summary is enough to take up a trigger, and to see that a downstream is as wanted, without its body.
+type Summary struct {
+	edits.Times
+	Terminating bool
+
+	// The rest is zero unless the object has marks.
+	Released, Shared, Plain bool
+	Owner                   Owner
+	// Trigger is the DigestOf the trigger that the marks name.
+	Trigger uint64
+	Content uint64
+}
+
+// Options returns the options for the watchers of a hub.
+func Options(hubName string, cache *watch.Cache, resync time.Duration) watch.Options[Summary] {
+	downstreams := downstream.Selector(hubName)
+	return watch.Options[Summary]{
+		Cache: cache, Resync: resync, Summarize: summarize,
+		SeldomRead: func(scope watch.Scope, s Summary) bool { return s.Plain && scope.Selector == downstreams },
+	}
+}
+
+func summarize(object *unstructured.Unstructured) Summary {
+	s := Summary{Times: edits.TimesOf(object), Terminating: object.GetDeletionTimestamp() != nil}
+	marks := downstream.MarksOf(object)
+	if marks == nil {
+		return s
+	}
+	s.Released, s.Shared, s.Plain = marks.Released, marks.Shared, downstream.Plain(object, marks)
+	s.Owner, s.Trigger = unique.Make(marks.Owner), DigestOf(marks.Trigger.Key())
+	s.Content = downstream.Content(object, marks)
+	return s
+}
+
+// DigestOf stands for a key within this process.
+func DigestOf(key downstream.Key) uint64 { return digest.Of(key) }
+
+// Owned reports whether an entry, which may be nil, is that of an owner's downstream.
+func Owned(e *Entry, owner Owner) bool { return e != nil && e.Summary.Owner == owner }
+
+// Prunable reports whether an entry, which may be nil, is that of a downstream that its owner may yet delete.
+func Prunable(e *Entry, owner Owner) bool {
+	return Owned(e, owner) && !e.Summary.Released && !e.Summary.Terminating
+}
+
+// AboutHealth reports whether an event tells of a change in its watcher's Err, and of no object.
+func AboutHealth(e Event) bool { return e.Old == nil && e.New == nil }
+
+// Immaterial reports whether an event changed nothing but the API server's bookkeeping.
+func Immaterial(e Event) bool {
+	if e.Old == nil || e.New == nil || e.Scope.MetadataOnly {
+		return false
+	}
+	return e.Old.Digest == e.New.Digest && e.Old.StatusDigest == e.New.StatusDigest
+}
+
+// KeyOf returns the place of an event's object.
+func KeyOf(e Event) downstream.Key {
+	return downstream.Key{Resource: e.Scope.Resource.GroupResource(), Name: e.Name}
+}

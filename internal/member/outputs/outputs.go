@@ -1,0 +1,302 @@
+// Package outputs watches the kinds in which a policy has downstreams, and sees that each is recorded before it is
+// written. After a restart nothing else would tell where to look for what is no longer wanted.
+package outputs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// maxKinds bounds status and watchers where triggers choose the kind.
+const maxKinds = 64
+
+// Options configure a Set.
+type Options struct {
+	Holder *index.Holder
+	// Scope is that of every kind, but for its Resource.
+	Scope     watch.Scope
+	Owner     index.Owner
+	Discovery access.Discovery
+	// Save stores a status that has Recorded in it.
+	Save func(context.Context) error
+	// Added is called when there is a new kind. It must not block, or use the Set.
+	Added func()
+}
+
+// Set is the output kinds of one policy in one member. It is safe for concurrent use.
+type Set struct {
+	options Options
+	// saving has an element while Save runs, so that those who need a kind recorded share one request.
+	saving chan struct{}
+
+	// mu guards kinds and their fields. It is not held across a request.
+	mu    sync.Mutex
+	kinds map[schema.GroupVersionResource]*kind
+}
+
+type kind struct {
+	// watcher is nil until the Set first watches.
+	watcher *index.Watcher
+	record  record
+	// scanned is true once Unscanned has returned its objects.
+	scanned bool
+}
+
+// record says how far a kind is on its way into the stored status.
+type record uint8
+
+const (
+	// unrecorded kinds have only been looked at, and hold nothing of the policy's.
+	unrecorded record = iota
+	// recorded kinds are in the next status.
+	recorded
+	// saved kinds are in the stored one, and may be written.
+	saved
+)
+
+// New returns a Set of the kinds in a stored status. It watches nothing yet. The caller must Close it.
+func New(options Options, stored []metav1.GroupVersionResource) *Set {
+	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[schema.GroupVersionResource]*kind{}}
+	for _, resource := range stored {
+		s.kinds[schema.GroupVersionResource(resource)] = &kind{record: saved}
+	}
+	return s
+}
+
+// Close stops all watching. What was known stays so.
+func (s *Set) Close() { s.options.Holder.Hold() }
+
+// hold brings the watchers in line with s.kinds.
+func (s *Set) hold() {
+	var scopes []watch.Scope
+	for resource := range s.kinds {
+		scope := s.options.Scope
+		scope.Resource = resource
+		scopes = append(scopes, scope)
+	}
+	for scope, watcher := range s.options.Holder.Hold(scopes...) {
+		s.kinds[scope.Resource].watcher = watcher
+	}
+}
+
+// Watcher returns a kind's watcher, or nil.
+func (s *Set) Watcher(resource schema.GroupVersionResource) *index.Watcher {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if k := s.kinds[resource]; k != nil {
+		return k.watcher
+	}
+	return nil
+}
+
+// Entry returns what the index has of an object, or nil.
+func (s *Set) Entry(resource schema.GroupVersionResource, name types.NamespacedName) *index.Entry {
+	if watcher := s.Watcher(resource); watcher != nil {
+		return watcher.Entry(name)
+	}
+	return nil
+}
+
+// Open returns a kind's watcher, which it starts if need be. It fails unless that is current.
+func (s *Set) Open(ctx context.Context, resource schema.GroupVersionResource) (*index.Watcher, error) {
+	if watcher := s.Watcher(resource); watcher != nil {
+		return watcher, watcher.Wait(ctx)
+	}
+	// Its CRD may be among the objects of the same evaluation, and not yet established.
+	if _, err := s.options.Discovery.ByResource(ctx, resource); err != nil {
+		return nil, err
+	}
+	watcher, err := s.add(resource)
+	if err != nil {
+		return nil, err
+	}
+	return watcher, watcher.Wait(ctx)
+}
+
+func (s *Set) add(resource schema.GroupVersionResource) (*index.Watcher, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.kinds[resource] == nil {
+		if len(s.kinds) >= maxKinds {
+			return nil, fmt.Errorf("a policy may generate at most %d kinds", maxKinds)
+		}
+		s.kinds[resource] = &kind{}
+		s.options.Added()
+	}
+	s.hold()
+	return s.kinds[resource].watcher, nil
+}
+
+// Record returns once a kind is in the stored status.
+func (s *Set) Record(ctx context.Context, resource schema.GroupVersionResource) error {
+	k, before := s.advance(resource, nil, recorded)
+	switch {
+	case k == nil:
+		return health.ErrSuperseded
+	case before == saved:
+		return nil
+	}
+	select {
+	case s.saving <- struct{}{}:
+		defer func() { <-s.saving }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if _, now := s.advance(resource, k, recorded); now == saved {
+		return nil
+	}
+	if err := s.options.Save(ctx); err != nil {
+		return err
+	}
+	if current, _ := s.advance(resource, k, saved); current == nil {
+		return health.ErrSuperseded
+	}
+	return nil
+}
+
+// advance moves a kind's record on, and returns what it was. It returns nil if the kind has been dropped, or is not the
+// expected one.
+func (s *Set) advance(resource schema.GroupVersionResource, expected *kind, to record) (*kind, record) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	k := s.kinds[resource]
+	if k == nil || cmp.Or(expected, k) != k {
+		return nil, unrecorded
+	}
+	before := k.record
+	k.record = max(before, to)
+	return k, before
+}
+
+// Recorded returns the kinds that belong in the status, in a fixed order.
+func (s *Set) Recorded() (resources []metav1.GroupVersionResource) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for resource, k := range s.kinds {
+		if k.record != unrecorded {
+			resources = append(resources, metav1.GroupVersionResource(resource))
+		}
+	}
+	slices.SortFunc(resources, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
+	return resources
+}
+
+// Errs says, for each recorded kind whose watcher is not current, why not. A trigger that wants any other kind fails by
+// itself.
+func (s *Set) Errs() (errs []error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, k := range s.kinds {
+		if err := k.err(); err != nil && k.record != unrecorded {
+			errs = append(errs, err)
+		}
+	}
+	return errs
+}
+
+func (k *kind) err() error {
+	if k.watcher == nil {
+		return watch.ErrListing
+	}
+	return k.watcher.Err()
+}
+
+func (k *kind) failing() bool {
+	err := k.err()
+	return err != nil && !errors.Is(err, watch.ErrListing)
+}
+
+// Unscanned returns the names of the policy's objects in each current kind for which it has not done so before. Events
+// tell of all later changes.
+func (s *Set) Unscanned() map[schema.GroupVersionResource][]types.NamespacedName {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := map[schema.GroupVersionResource][]types.NamespacedName{}
+	for resource, k := range s.kinds {
+		if k.scanned || k.err() != nil {
+			continue
+		}
+		k.scanned = true
+		found[resource] = s.namesIn(k)
+		if len(found[resource]) > 0 { // as after the hub was rebuilt
+			k.record = max(k.record, recorded)
+		}
+	}
+	return found
+}
+
+// Scanned reports whether Unscanned has nothing to return.
+func (s *Set) Scanned() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, k := range s.kinds {
+		if !k.scanned && k.err() == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// Rescan has Unscanned return every kind again.
+func (s *Set) Rescan() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, k := range s.kinds {
+		k.scanned = false
+	}
+}
+
+func (s *Set) namesIn(k *kind) (names []types.NamespacedName) {
+	if k.watcher == nil {
+		return nil
+	}
+	for name, entry := range k.watcher.All() {
+		if index.Owned(entry, s.options.Owner) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Count returns the number of the policy's downstreams.
+func (s *Set) Count() (total int32) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	counts := map[schema.GroupResource]int{} // a kind may be watched in two versions
+	for resource, k := range s.kinds {
+		counts[resource.GroupResource()] = max(counts[resource.GroupResource()], len(s.namesIn(k)))
+	}
+	for _, count := range counts {
+		total += int32(count)
+	}
+	return total
+}
+
+// Drop forgets a kind that holds nothing of the policy's.
+func (s *Set) Drop(resource schema.GroupVersionResource) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.kinds, resource)
+	s.hold()
+}
+
+// DropUnwatchable forgets the kinds that could never be watched, and so were never written.
+func (s *Set) DropUnwatchable() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.kinds, func(_ schema.GroupVersionResource, k *kind) bool { return k.record == unrecorded && k.failing() })
+}

@@ -1,0 +1,68 @@
+package serve
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Deletion is an object that left its origin, and whose deletion a rule names.
+type Deletion struct {
+	Origin   triggers.Origin
+	Resource engine.Resource
+	Key      downstream.Key
+	UID      types.UID
+	// Last is its final state. It is nil if the object went while its watch was broken.
+	Last *unstructured.Unstructured
+}
+
+// ServeDeletion serves a DELETE rule.
+func (w Worker) ServeDeletion(ctx context.Context, d Deletion) *health.Problem {
+	if w.Plan.Removal != "" {
+		return nil
+	}
+	exists, err := d.Origin.Exists(ctx, d.Key.Name, d.UID)
+	if exists || err != nil {
+		return health.Explain(err, false)
+	}
+	if d.Last == nil {
+		w.Report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, d.Key,
+			"it was deleted while its watch was broken, so its last state is not known and no DELETE rule has fired")
+		return nil
+	}
+	e, err := w.Plan.View.Evaluate(ctx, access.Trigger{Resource: d.Resource, Object: d.Last, Deleted: true}, w.Source)
+	w.Report.Exceptions(d.Key, e.ExceptionErrors, e.Sensitive)
+	if err != nil {
+		return health.Explain(err, e.Sensitive)
+	}
+	if problem := Worst(w.Write(ctx, &e, OneShotOrders(e.Objects))); problem != nil {
+		return problem
+	}
+	return MissingSource(&e)
+}
+
+// OneShotOrders returns the orders for objects on which nobody has a claim.
+func OneShotOrders(objects []engine.Desired) []Order {
+	orders := make([]Order, len(objects))
+	for i, desired := range objects {
+		orders[i] = Order{Desired: desired}
+	}
+	return orders
+}
+
+// MissingSource returns a problem if an evaluation waits for a source.
+func MissingSource(e *access.Evaluation) *health.Problem {
+	if e.WaitsFor == "" {
+		return nil
+	}
+	return health.Waiting(health.OnEvent, e.WaitsFor)
+}

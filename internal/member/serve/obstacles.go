@@ -1,0 +1,81 @@
+package serve
+
+import (
+	"context"
+	"unique"
+
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// refused works out what a failed write waits for. It reads that through the Source, so that the trigger depends on it.
+func (w Worker) refused(ctx context.Context, t target, err error) Result {
+	result := t.failed(err)
+	switch refusal := decide.RefusalOf(w.Plan.Spec(), t.wanted, err); refusal {
+	case decide.NameTaken:
+		if !w.watchHolder(ctx, t) {
+			result.Problem = health.New(result.Problem.Reason, health.WithBackoff, result.Problem.Message)
+		}
+	case decide.MustReplace:
+		entry := t.watcher.Entry(t.wanted.Key().Name)
+		switch {
+		case index.Prunable(entry, unique.Make(t.wanted.Marks.Owner)):
+			result.Outcome, result.Problem = ToReplace, nil
+		case entry != nil && entry.Summary.Terminating:
+			result.Problem = nil // awaitFinalizers tells of it
+		default: // the watch has yet to show it as ours
+			result.Problem = health.Explain(health.ErrSuperseded, false)
+		}
+	case decide.NamespaceEnding, decide.NamespaceMissing:
+		result.Problem = w.awaitNamespace(ctx, t, refusal)
+	}
+	return result
+}
+
+// watchHolder reports whether an event will tell when the object that is in the way changes or goes.
+func (w Worker) watchHolder(ctx context.Context, t target) bool {
+	name := t.wanted.Key().Name
+	holders, err := w.Source.Read(ctx, engine.Read{Resource: t.wanted.Resource, Namespace: name.Namespace, Name: name.Name})
+	return err == nil && len(holders) > 0
+}
+
+// awaitNamespace returns nil if the object is no longer wanted by anyone: its namespace is going, or has gone and taken
+// the trigger with it.
+func (w Worker) awaitNamespace(ctx context.Context, t target, refusal decide.Refusal) *health.Problem {
+	name := t.wanted.Key().Name.Namespace
+	namespace, err := w.Source.Namespace(ctx, name)
+	if err != nil {
+		return health.Explain(err, t.sensitive)
+	}
+	holdsTrigger := t.wanted.Marks.Trigger.Namespace == name
+	switch {
+	case namespace != nil && namespace.GetDeletionTimestamp() != nil && refusal == decide.NamespaceEnding:
+		return nil
+	case namespace != nil: // the watch and the answer disagree
+		return health.Waiting(health.WithBackoff, "namespace "+name)
+	case holdsTrigger:
+		return nil
+	}
+	return health.Waiting(health.OnEvent, "namespace "+name)
+}
+
+// awaitFinalizers reports an object that a finalizer keeps from being deleted and made anew.
+func (w Worker) awaitFinalizers(ctx context.Context, t target) *health.Problem {
+	key := t.wanted.Key()
+	if entry := t.watcher.Entry(key.Name); entry == nil || !entry.Summary.Terminating {
+		return nil
+	}
+	if key.Name.Namespace != "" {
+		namespace, err := w.Source.Namespace(ctx, key.Name.Namespace)
+		if namespace == nil || namespace.GetDeletionTimestamp() != nil {
+			return health.Explain(err, t.sensitive)
+		}
+	}
+	retry := health.OnEvent
+	if t.wanted.Marks.OneShot { // only a claim is told when it has gone
+		retry = health.WithBackoff
+	}
+	return health.Waiting(retry, "the finalizers of "+key.String()+", which was deleted")
+}

@@ -1,0 +1,238 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+	"unique"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/member/claims"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Order asks for one object to be made as wanted.
+type Order struct {
+	Desired engine.Desired
+	Memory  claims.Memory
+	// Shared is true if other triggers want it too.
+	Shared bool
+	// Early is true until every trigger has been evaluated once. An older one may yet turn out to want the object.
+	Early bool
+}
+
+// Outcome says what came of an Order.
+type Outcome uint8
+
+const (
+	// Unchanged objects were as wanted already, or could not be written.
+	Unchanged Outcome = iota
+	Created
+	Updated
+	// Deferred objects are shared, and their Order was Early.
+	Deferred
+	// ToReplace objects must be deleted before they can be as wanted.
+	ToReplace
+)
+
+// Result is the answer to an Order.
+type Result struct {
+	Outcome Outcome
+	Memory  claims.Memory
+	// Version is that of the object that the API server answered with, if it did.
+	Version string
+	Problem *health.Problem
+}
+
+// Write carries out the orders for one evaluation. One object's failure, or panic, does not hold up the others.
+func (w Worker) Write(ctx context.Context, e *access.Evaluation, orders []Order) []Result {
+	results := make([]Result, len(orders))
+	var changes []string
+	for i, order := range orders {
+		if problem := w.Report.Survive(func() { results[i] = w.write(ctx, e, order) }); problem != nil {
+			results[i] = target{Order: order}.failed(problem)
+		}
+		switch results[i].Outcome {
+		case Created:
+			metrics.Creates.Inc()
+			changes = append(changes, "created "+downstream.KeyOf(order.Desired).String())
+		case Updated:
+			metrics.Updates.Inc()
+			changes = append(changes, "updated "+downstream.KeyOf(order.Desired).String())
+		}
+	}
+	if len(changes) > 0 {
+		w.announce(e, changes)
+	}
+	return results
+}
+
+// Written reports whether any result stored a change.
+func Written(results []Result) bool {
+	return slices.ContainsFunc(results, func(r Result) bool { return r.Outcome == Created || r.Outcome == Updated })
+}
+
+// Worst returns the problem that a trigger is to have after its writes: one that is retried, if there is any, and a
+// failure rather than a mere wait for a watch.
+func Worst(results []Result) (worst *health.Problem) {
+	rank := func(p *health.Problem) int {
+		switch {
+		case p == nil:
+			return 0
+		case p.Retry == health.OnEvent:
+			return 1
+		case p.Pending():
+			return 2
+		}
+		return 3
+	}
+	for _, result := range results {
+		if rank(result.Problem) > rank(worst) {
+			worst = result.Problem
+		}
+	}
+	return worst
+}
+
+// target is one Order on its way.
+type target struct {
+	Order
+	wanted    *downstream.Wanted
+	watcher   *index.Watcher
+	sensitive bool
+}
+
+// failed forgets how the object was, so that whatever happens to it next is worth a look.
+func (t target) failed(err error) Result {
+	memory := t.Memory
+	memory.Writer.Live = 0
+	return Result{Memory: memory, Problem: health.Explain(err, t.sensitive)}
+}
+
+func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Result {
+	t := target{Order: order, sensitive: e.Sensitive}
+	if !w.Plan.InForce() {
+		return Result{Memory: order.Memory, Problem: health.Explain(health.ErrSuperseded, false)}
+	}
+	var err error
+	t.watcher, err = w.Outputs.Open(ctx, order.Desired.Resource.GroupVersionResource)
+	if err != nil {
+		return t.failed(err)
+	}
+	entry, marks := t.watcher.Entry(downstream.NameOf(order.Desired.Object)), e.Marks
+	wasShared := !marks.OneShot && index.Owned(entry, unique.Make(marks.Owner)) && entry.Summary.Shared
+	marks.Shared = wasShared || order.Shared
+	t.wanted = downstream.Mark(order.Desired, marks)
+
+	result, asWanted := w.recall(t, entry)
+	switch {
+	case asWanted:
+	case wasShared && order.Early:
+		return Result{Outcome: Deferred, Memory: order.Memory}
+	default:
+		result = w.sync(ctx, t, entry)
+	}
+	if result.Problem == nil {
+		result.Problem = w.awaitFinalizers(ctx, t)
+	}
+	return result
+}
+
+// recall answers from the index alone, if that shows the object to be as wanted.
+func (w Worker) recall(t target, entry *index.Entry) (result Result, asWanted bool) {
+	if entry == nil || entry.Summary.Content == 0 {
+		return Result{}, false
+	}
+	result.Memory = t.Memory
+	result.Memory.Writer, asWanted = w.Plan.Writer.Recall(t.wanted, entry.Summary.Content, t.Memory.Writer)
+	result.Problem = t.Memory.Contest.Lingering(t.wanted.Key(), time.Now())
+	return result, asWanted
+}
+
+func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
+	key, repair := t.wanted.Key(), t.Memory.Writer.Wanted == t.wanted.Content
+	if err := w.Outputs.Record(ctx, t.wanted.Resource); err != nil {
+		return t.failed(err)
+	}
+	live, err := w.current(ctx, t, entry)
+	if err != nil {
+		return t.failed(err)
+	}
+	if repair {
+		t.Memory.Contest = t.Memory.Contest.Undone(live, time.Now())
+		if problem := t.Memory.Contest.Pause(key, time.Now()); problem != nil {
+			return Result{Memory: t.Memory, Problem: problem}
+		}
+	}
+	if !w.Plan.InForce() {
+		return t.failed(health.ErrSuperseded)
+	}
+	var unknownField string
+	ctx = request.OnUnknownField(ctx, func(warning string) { unknownField = cmp.Or(unknownField, warning) })
+	outcome, err := w.Plan.Writer.Sync(ctx, t.wanted, live, t.Memory.Writer)
+	if err != nil {
+		return w.refused(ctx, t, err)
+	}
+	result := Result{Memory: claims.Memory{Writer: outcome.Memory, Contest: t.Memory.Contest}, Version: outcome.After.GetResourceVersion()}
+	if outcome.Written() {
+		t.watcher.Observe(outcome.After)
+		result.Outcome = Updated
+		if outcome.Before == nil {
+			result.Outcome = Created
+		}
+		w.Report.Log.V(1).Info("Wrote downstream", "object", key.String(), "repair", repair)
+		w.warnOfUnknownField(t, unknownField)
+		if repair && !outcome.Completed {
+			result.Memory.Contest = w.repaired(ctx, t, outcome)
+		}
+	}
+	result.Problem = result.Memory.Contest.Lingering(key, time.Now())
+	if outcome.Incomplete != nil {
+		result.Problem = health.New(v1.ReasonIncomplete, health.WithBackoff, outcome.Incomplete.Explain(t.sensitive))
+	}
+	return result
+}
+
+// current returns the object in the wanted one's place, or nil. A plain one that only follows a change need not be read.
+func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*unstructured.Unstructured, error) {
+	followsChange := t.Memory.Writer.Wanted != 0 && t.Memory.Writer.Wanted != t.wanted.Content
+	if followsChange && index.Owned(entry, unique.Make(t.wanted.Marks.Owner)) && entry.Summary.Plain {
+		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion); standIn != nil {
+			return standIn, nil
+		}
+	}
+	return t.watcher.Get(ctx, t.wanted.Key().Name)
+}
+
+func (w Worker) warnOfUnknownField(t target, warning string) {
+	if warning == "" {
+		return
+	}
+	if t.sensitive {
+		warning = "unknown field (withheld: its name may hold a Secret's value)"
+	}
+	message := health.Clip(t.wanted.Key().String() + ": the API server dropped the " + warning)
+	w.Report.Event(corev1.EventTypeWarning, v1.ReasonUnknownField, t.wanted.Marks.Trigger.Key(), message)
+}
+
+// announce records what was generated, with the audit annotations.
+func (w Worker) announce(e *access.Evaluation, changes []string) {
+	message := words.Few(changes)
+	for _, key := range slices.Sorted(maps.Keys(e.Audit)) {
+		message += fmt.Sprintf("; %s=%s", key, e.Audit[key])
+	}
+	w.Report.Event(corev1.EventTypeNormal, v1.ReasonGenerated, e.Marks.Trigger.Key(), message)
+}

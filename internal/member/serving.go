@@ -1,0 +1,225 @@
+package member
+
+import (
+	"time"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/member/claims"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/member/serve"
+	"github.com/fleetgen/fleetgen/internal/member/sources"
+	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// serving is what the steps of one run of one trigger hand on to each other.
+type serving struct {
+	trigger  *triggers.Trigger
+	run      triggers.Run
+	start    int64
+	previous *access.View
+	reader   *sources.Reader[*triggers.Trigger]
+	worker   serve.Worker
+
+	finding serve.Finding
+	// wanted are the claims that the trigger is to keep, and won those that it writes, in the order of orders.
+	wanted, won []*claims.Claim
+	orders      []serve.Order
+}
+
+// serve is the one reconcile path. A panic in its work fails this run of this trigger, and nothing else.
+func (a *Assignment) serve(t *triggers.Trigger) {
+	s := a.beginServing(t)
+	if s == nil {
+		return
+	}
+	if problem := a.report.Survive(func() { s.finding = s.worker.Evaluate(a.ctx, s.run, s.start, s.previous) }); problem != nil {
+		s.finding = serve.Failure(s.run, problem)
+	}
+	if !a.commitFinding(s) {
+		return
+	}
+	results := s.worker.Write(a.ctx, &s.finding.Evaluation, s.orders)
+	if serve.Written(results) && !s.run.Changed.IsZero() {
+		metrics.Latency.Observe(time.Since(s.run.Changed).Seconds())
+	}
+	a.commitWrites(s, results)
+}
+
+func (a *Assignment) beginServing(t *triggers.Trigger) *serving {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	run, found := a.triggers.Begin(t)
+	if !found {
+		return nil
+	}
+	s := &serving{trigger: t, run: run, start: a.triggers.Start(), previous: a.pass.previous}
+	s.reader = a.sources.NewReader(a.plan.View, &t.Dependent)
+	s.worker = a.worker(s.reader)
+	return s
+}
+
+func (a *Assignment) worker(source access.Source) serve.Worker {
+	return serve.Worker{Plan: a.plan, Source: source, Outputs: a.outputs, Report: a.report, Notices: a.loop.notices}
+}
+
+// commitFinding enters what a trigger wants, and makes the orders for what it is to write. It reports whether the run
+// goes on to that.
+func (a *Assignment) commitFinding(s *serving) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	t, f := s.trigger, &s.finding
+	returned := f.Presence != serve.Present && a.origins.Has(s.run.Key)
+	switch {
+	case !s.worker.Plan.InForce() || !t.Current(s.run) || returned:
+		a.triggers.Abandon(t, s.run, 0)
+		return false
+	case f.Problem.Pending():
+		a.triggers.Abandon(t, s.run, f.Problem.Pause)
+		return false
+	case f.Presence != serve.Present:
+		a.dismiss(s)
+		return false
+	}
+	a.triggers.Evaluated(t, s.run, f.Standing, f.Ledger)
+	synchronized := a.plan.View.Synchronized()
+	switch {
+	case !synchronized && f.Standing == decide.Wanting:
+		s.orders = serve.OneShotOrders(f.Objects)
+	case !synchronized:
+	case f.Standing == decide.Wanting || f.Standing == decide.Exempt:
+		a.claim(s)
+	case f.Standing == decide.Failing || f.Standing == decide.ExemptAndFailing:
+		s.wanted = t.Claimant.Claims() // nothing is given up on doubt
+	}
+	a.advance()
+	return true
+}
+
+func (a *Assignment) claim(s *serving) {
+	claimant := &s.trigger.Claimant
+	s.wanted = a.claims.Add(claimant, s.trigger.Created(), s.finding.Objects, s.finding.Contents)
+	for i, claim := range s.wanted {
+		desired := s.finding.Objects[i]
+		a.strays.Claimed(claim.Key)
+		a.presumeWriter(claim, desired)
+		if claim.Winner() != &claimant.Party {
+			continue
+		}
+		memory, shared := claim.BeginWrite(desired.Resource.GroupVersionResource)
+		s.won = append(s.won, claim)
+		s.orders = append(s.orders, serve.Order{Desired: desired, Memory: memory, Shared: shared, Early: !a.pass.loaded})
+	}
+}
+
+// presumeWriter takes the trigger that wrote a shared object to want it still, if that has been failing since the restart.
+func (a *Assignment) presumeWriter(claim *claims.Claim, desired engine.Desired) {
+	if claim.Confirmed() {
+		return
+	}
+	entry := a.outputs.Entry(desired.Resource.GroupVersionResource, claim.Key.Name)
+	if !index.Owned(entry, a.owner) || !entry.Summary.Shared {
+		return
+	}
+	if writer := a.triggers.Failing(entry.Summary.Trigger); writer != nil {
+		claim.Presume(&writer.Claimant, writer.Created())
+	}
+}
+
+// commitWrites ends a run. Only now does the trigger give up what it no longer wants: what replaces that has been tried.
+func (a *Assignment) commitWrites(s *serving, results []serve.Result) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	t, problem := s.trigger, serve.Worst(results)
+	for i, claim := range s.won {
+		entry := a.outputs.Entry(claim.Resource, claim.Key.Name)
+		if claim.EndWrite(&t.Claimant, results[i].Memory, results[i].Version, entry) {
+			a.triggers.Wake(claim.Winner(), queue.Urgent)
+		}
+	}
+	switch {
+	case !s.worker.Plan.InForce() && problem != nil:
+		a.triggers.Abandon(t, s.run, 0)
+		return
+	case problem.Pending():
+		a.triggers.Abandon(t, s.run, problem.Pause)
+		return
+	}
+	for i, claim := range s.won {
+		a.followUp(s, claim, results[i])
+	}
+	a.finish(s, problem)
+	a.giveUp(s)
+	a.advance()
+}
+
+func (a *Assignment) followUp(s *serving, claim *claims.Claim, result serve.Result) {
+	switch {
+	case result.Outcome == serve.Deferred && a.pass.loaded:
+		a.triggers.Mark(s.trigger, 0, queue.Backlog)
+	case result.Outcome == serve.Deferred:
+		a.triggers.Defer(s.trigger)
+	case result.Outcome == serve.ToReplace:
+		if target, found := a.prunable(claim.Resource, claim.Key); found {
+			a.strays.Replace(target, s.cause())
+		}
+	case result.Problem == nil:
+		a.strays.Forget(claim.Key)
+	}
+}
+
+// finish records how a run ended. failed is the problem of its writes, if any.
+func (a *Assignment) finish(s *serving, failed *health.Problem) {
+	t, f := s.trigger, &s.finding
+	ending := triggers.Ending{Problem: f.Problem, Wrote: len(s.won) > 0, OneShot: !s.worker.Plan.View.Synchronized()}
+	if f.Standing == decide.Wanting {
+		ending.Problem = failed
+	}
+	if f.Standing == decide.Wanting && failed == nil {
+		ending.Problem = serve.MissingSource(&f.Evaluation)
+		ending.LacksSource = ending.Problem != nil
+	}
+	before := a.triggers.Finish(t, s.run, ending)
+	if ending.Problem != nil && f.Standing.TakenUp() {
+		a.report.Problem(s.run.Key, ending.Problem, before)
+	}
+	if t.Claimant.Standing == decide.ServedOnce || t.Claimant.Standing == decide.ExemptAndFailing {
+		a.sources.Forget(&t.Dependent)
+	} else {
+		s.reader.Commit()
+	}
+}
+
+func (a *Assignment) dismiss(s *serving) {
+	a.triggers.Dismiss(s.trigger, s.finding.Presence == serve.Departed)
+	a.sources.Forget(&s.trigger.Dependent)
+	a.giveUp(s)
+	a.advance()
+}
+
+// giveUp takes a trigger out of the claims that it no longer has. Each object passes to another trigger, or to the sweep.
+func (a *Assignment) giveUp(s *serving) {
+	left, ended := a.claims.Retain(&s.trigger.Claimant, s.wanted)
+	for _, claim := range append(left, s.wanted...) {
+		a.triggers.Wake(claim.HandOver(), queue.Backlog)
+	}
+	for _, claim := range ended {
+		a.strays.Forget(claim.Key)
+		if target, found := a.prunable(claim.Resource, claim.Key); found {
+			a.strays.Abandoned(target, s.cause())
+		}
+	}
+	a.strays.TriggerChanged(s.run.Key)
+}
+
+// cause is what has changed the trigger's wishes. No source has, if they were found without reading any.
+func (s *serving) cause() decide.Cause {
+	if s.reader.Used() {
+		return s.run.Cause
+	}
+	return s.run.Cause &^ (decide.SourceChanged | decide.HubSourceDeleted)
+}

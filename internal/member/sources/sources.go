@@ -1,0 +1,226 @@
+// Package sources watches whatever a policy's triggers read, and says which of them a change concerns.
+package sources
+
+import (
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// maxExactScopes is how many reads of one kind get a watcher each. Further ones share one that sees only metadata.
+const maxExactScopes = 8
+
+// Dependent is one who reads sources. Its Set guards its dependencies.
+type Dependent[T any] struct {
+	// Of is handed back in each Change that concerns it.
+	Of           T
+	dependencies []*dependency[T]
+}
+
+// Change is an event on a source.
+type Change[T any] struct {
+	index.Event
+	Hub bool
+	// Getters read that very object, and Listers a list that it is or was in. There are none for an event about health.
+	Getters, Listers []T
+}
+
+// Set is the sources of one policy in one member. It is safe for concurrent use.
+type Set[T any] struct {
+	member, hub Subscription
+
+	// mu guards the fields below. It is not held across a read, or while a Change is told.
+	mu           sync.Mutex
+	watched      map[scope]*source
+	dependencies map[place]*dependency[T]
+}
+
+type scope struct {
+	hub bool
+	watch.Scope
+}
+
+type source struct {
+	objects Objects
+	// places counts the dependencies in its scope.
+	places int
+	// answered is true once a trigger has been evaluated from it. Until then its readers fail by themselves.
+	answered bool
+}
+
+// place is what was read of a scope: one object, the objects of a namespace, or all.
+type place struct {
+	scope scope
+	name  types.NamespacedName
+}
+
+type dependency[T any] struct {
+	place      place
+	source     *source
+	dependents map[*Dependent[T]]struct{}
+}
+
+// New returns a Set that watches nothing yet. changed must not block. The caller must Close the result.
+func New[T any](member, hub Feed, changed func(Change[T])) *Set[T] {
+	s := &Set[T]{watched: map[scope]*source{}, dependencies: map[place]*dependency[T]{}}
+	subscribe := func(feed Feed, hub bool) Subscription {
+		return feed.Subscribe(func(e index.Event) {
+			if !index.Immaterial(e) {
+				changed(s.changeOf(hub, e))
+			}
+		})
+	}
+	s.member, s.hub = subscribe(member, false), subscribe(hub, true)
+	return s
+}
+
+func (s *Set[T]) changeOf(hub bool, e index.Event) Change[T] {
+	change := Change[T]{Event: e, Hub: hub}
+	if index.AboutHealth(e) {
+		return change
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	in := scope{hub, e.Scope}
+	change.Getters = s.dependentsOf(place{in, e.Name})
+	change.Listers = s.dependentsOf(place{scope: in})
+	if e.Name.Namespace != "" {
+		change.Listers = append(change.Listers, s.dependentsOf(place{in, types.NamespacedName{Namespace: e.Name.Namespace}})...)
+	}
+	return change
+}
+
+func (s *Set[T]) dependentsOf(at place) (all []T) {
+	if d := s.dependencies[at]; d != nil {
+		for dependent := range d.dependents {
+			all = append(all, dependent.Of)
+		}
+	}
+	return all
+}
+
+// Stale returns the errors of the watchers that triggers were evaluated from, and that are no longer current.
+func (s *Set[T]) Stale() (errs []error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, source := range s.watched {
+		if err := source.objects.Err(); source.answered && err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errs
+}
+
+// Forget leaves a dependent with no dependencies.
+func (s *Set[T]) Forget(dependent *Dependent[T]) { s.replace(dependent, nil) }
+
+// Close stops all watching. No Reader may be in use.
+func (s *Set[T]) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.member.Hold()
+	s.hub.Hold()
+}
+
+// depend enters a dependency on a name in the first of two scopes or, if there are too many like that, in the second.
+func (s *Set[T]) depend(dependent *Dependent[T], exact, folded scope, name types.NamespacedName) *dependency[T] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	at := place{exact, name}
+	if s.watched[exact] == nil && s.mustFold(place{folded, name}) {
+		at.scope = folded
+	}
+	d := s.dependencies[at]
+	if d == nil {
+		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: map[*Dependent[T]]struct{}{}}
+		d.source.places++
+		s.dependencies[at] = d
+	}
+	if _, known := d.dependents[dependent]; !known {
+		d.dependents[dependent] = struct{}{}
+		dependent.dependencies = append(dependent.dependencies, d)
+	}
+	return d
+}
+
+func (s *Set[T]) mustFold(folded place) bool {
+	exact := 0
+	for in := range s.watched {
+		if in.hub == folded.scope.hub && in.Resource == folded.scope.Resource && !in.MetadataOnly {
+			exact++
+		}
+	}
+	return exact >= maxExactScopes || s.dependencies[folded] != nil
+}
+
+func (s *Set[T]) watch(in scope) *source {
+	if s.watched[in] == nil {
+		s.watched[in] = &source{}
+		s.hold(in.hub)
+	}
+	return s.watched[in]
+}
+
+// hold brings the subscription to the hub, or to the member, in line with s.watched.
+func (s *Set[T]) hold(hub bool) {
+	var scopes []watch.Scope
+	for in := range s.watched {
+		if in.hub == hub {
+			scopes = append(scopes, in.Scope)
+		}
+	}
+	subscription := s.member
+	if hub {
+		subscription = s.hub
+	}
+	for held, objects := range subscription.Hold(scopes...) {
+		if source := s.watched[scope{hub, held}]; source.objects == nil {
+			source.objects = objects
+		}
+	}
+}
+
+func (s *Set[T]) noteAnswer(d *dependency[T]) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d.source.answered = true
+}
+
+// replace drops those of a dependent's dependencies that are not among kept.
+func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Equal(dependent.dependencies, kept) {
+		return
+	}
+	keep := make(map[*dependency[T]]bool, len(kept))
+	for _, d := range kept {
+		keep[d] = true
+	}
+	var left []*dependency[T]
+	for _, d := range dependent.dependencies {
+		if keep[d] {
+			left = append(left, d)
+		} else {
+			s.drop(dependent, d)
+		}
+	}
+	dependent.dependencies = left
+}
+
+func (s *Set[T]) drop(dependent *Dependent[T], d *dependency[T]) {
+	delete(d.dependents, dependent)
+	if len(d.dependents) > 0 {
+		return
+	}
+	delete(s.dependencies, d.place)
+	d.source.places--
+	if d.source.places == 0 {
+		delete(s.watched, d.place.scope)
+		s.hold(d.place.scope.hub)
+	}
+}

@@ -1,0 +1,167 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+const (
+	heldShown = 10
+	// trickleGap is how soon deletions that sources cause must follow one another to count as one change. Deleting a
+	// hundred sources with one command makes a hundred events.
+	trickleGap = 5 * time.Second
+)
+
+// brake is what the brake remembers from one sweep to the next.
+type brake struct {
+	policy v1.PolicyReference
+	held   *v1.HeldDeletions
+	// counted is true once held has been confirmed under the present plan.
+	counted bool
+	// trickled counts the deletions of the latest trickle that have passed, and lastDrop is when the last of them did.
+	trickled int
+	lastDrop time.Time
+}
+
+func (b *brake) replan(recount bool) {
+	b.counted, b.trickled = false, 0
+	if recount {
+		b.held = nil
+	}
+}
+
+// Held returns the deletions that wait for approval, or nil.
+func (t *Table) Held() *v1.HeldDeletions { return t.brake.held }
+
+// HeldProblem says what is held, or is nil if nothing is known to be under the present plan.
+func (t *Table) HeldProblem() *health.Problem {
+	b := t.brake
+	if b.held == nil || !b.counted {
+		return nil
+	}
+	return health.New(v1.ReasonDeletionsHeld, health.OnEvent, fmt.Sprintf(
+		"%d deletions are held because %s; undo the change, or run `hub approve %s`", b.held.Count, b.held.Cause, words.PolicyName(b.policy)))
+}
+
+// applyBrake allows or holds the braked deletions, and returns how many it has allowed.
+func (t *Table) applyBrake(in Situation) (allowed int) {
+	braked, deletions := t.count(in)
+	signal, why := decide.Brake(in.Plan.Spec(), deletions, t.brake.held)
+	if signal == decide.Wait {
+		t.wait(deletions)
+		return 0
+	}
+	t.brake.counted = true
+	for _, s := range t.strays {
+		s.held = false
+	}
+	if signal == decide.Go {
+		t.brake.held = nil
+		t.brake.notePassed(braked, deletions.Passed)
+		return allow(braked)
+	}
+	before, held := t.brake.held, describe(braked, why)
+	if held.ID == in.Approved {
+		t.report.Log.Info("Held deletions were approved", "count", held.Count, "id", held.ID)
+		t.brake.held, t.brake.trickled = nil, 0
+		return allow(braked)
+	}
+	t.brake.held = held
+	for _, s := range braked {
+		s.held = true
+	}
+	if before == nil || before.ID != held.ID {
+		t.report.Log.Info("Holding deletions", "count", held.Count, "cause", held.Cause, "id", held.ID)
+		t.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionsHeld, downstream.Key{}, t.HeldProblem().Message)
+	}
+	return 0
+}
+
+// count returns the strays on which the brake is to decide now, and all that they are counted with.
+func (t *Table) count(in Situation) (braked []*stray, deletions decide.Deletions) {
+	for _, s := range t.strays {
+		isBraked := s.fate.Action == decide.Delete && s.fate.Braking > s.allowed
+		switch {
+		case isBraked && in.Unfinished.Passed(s.appeared): // the change that caused it can cause no more
+			braked = append(braked, s)
+			deletions.Add(s.cause, s.fate)
+		case isBraked:
+			deletions.Undecided++
+		case s.fate.Action == decide.Investigate && s.problem != nil:
+			deletions.Add(s.cause, decide.Fate{Action: decide.Postpone})
+		case !s.mayGo():
+			deletions.Add(s.cause, s.fate)
+		}
+	}
+	if len(braked) > 0 {
+		deletions.Postponed += in.Triggers.ClaimsAtRisk()
+	}
+	if slices.ContainsFunc(braked, t.brake.continuesTrickle) {
+		deletions.Passed = t.brake.trickled
+	}
+	return braked, deletions
+}
+
+// wait keeps a hold for as long as any stray may belong to it, so that a passing failure cannot lift it.
+func (t *Table) wait(deletions decide.Deletions) {
+	b, mayBelong := &t.brake, false
+	for _, s := range t.strays {
+		if !b.counted && b.held != nil && s.fate.Action != decide.Keep { // nobody can tell which were held
+			s.held = true
+		}
+		mayBelong = mayBelong || s.held
+	}
+	if !mayBelong {
+		b.held = nil
+	}
+	b.counted = b.counted || deletions.Undecided == 0
+}
+
+func (b *brake) continuesTrickle(s *stray) bool {
+	return s.cause&decide.SourceChanged != 0 && s.appeared.Sub(b.lastDrop) < trickleGap
+}
+
+// notePassed adds deletions to the trickle. earlier is how many had passed of the one that they continue.
+func (b *brake) notePassed(strays []*stray, earlier int) {
+	for _, s := range strays {
+		if s.cause&decide.SourceChanged != 0 {
+			earlier++
+			b.trickled, b.lastDrop = earlier, time.Now()
+		}
+	}
+}
+
+func allow(strays []*stray) int {
+	for _, s := range strays {
+		s.allowed = s.fate.Braking
+	}
+	return len(strays)
+}
+
+// describe reorders the strays. The ID is a stored format: an approval must mean the same to every release.
+func describe(strays []*stray, why string) *v1.HeldDeletions {
+	slices.SortFunc(strays, func(a, b *stray) int {
+		return cmp.Or(cmp.Compare(a.Key.Name.Namespace, b.Key.Name.Namespace), cmp.Compare(a.Key.Name.Name, b.Key.Name.Name), cmp.Compare(a.UID, b.UID))
+	})
+	held := &v1.HeldDeletions{Count: int32(len(strays)), Cause: why}
+	uids := make([]string, len(strays))
+	for i, s := range strays {
+		uids[i] = string(s.UID)
+		if i < heldShown {
+			held.Objects = append(held.Objects, s.Key.String())
+		}
+	}
+	held.ID = digest.Stable(16, uids...)
+	return held
+}

@@ -1,0 +1,199 @@
+package sweep
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/triggers"
+)
+
+// Situation is the rest of an assignment, as far as a judgement depends on it.
+type Situation struct {
+	Plan *plan.Plan
+	// Approved is the ID of held deletions that may go ahead.
+	Approved string
+	// Unevaluated and Unfinished are the horizons of the triggers' work.
+	Unevaluated, Unfinished health.Horizon
+	Others                  decide.Others
+	Triggers                Triggers
+}
+
+// Triggers is what the sweep asks of a triggers.Table.
+type Triggers interface {
+	Producer(downstream.Key) triggers.Producer
+	ClaimsAtRisk() int
+	TakeUp(downstream.Key)
+}
+
+// Job is a stray on its way through one sweep.
+type Job struct {
+	Target
+	// stray tells whether the table still has the same one. Only the Table reads it.
+	stray *stray
+	// Sighting and Err are set by Look, and Fate by Judge.
+	Sighting *Sighting
+	Err      error
+	Fate     decide.Fate
+}
+
+// Begin starts a sweep, and returns the strays that need a look.
+func (t *Table) Begin(in Situation) (jobs []*Job) {
+	now := time.Now()
+	for _, s := range t.strays {
+		if s.sighting != nil && t.changed.Has(s.trigger()) {
+			s.triggerChanged(in)
+		}
+		s.judge(in)
+		if s.needsLook(in) && !now.Before(s.retryAt) {
+			s.outdated = false
+			jobs = append(jobs, &Job{Target: s.Target, stray: s})
+		}
+	}
+	clear(t.changed)
+	return jobs
+}
+
+func (s *stray) trigger() downstream.Key { return s.sighting.Marks.Trigger.Key() }
+
+// triggerChanged spares the strays of a failing trigger a look at each retry. They get one once it recovers.
+func (s *stray) triggerChanged(in Situation) {
+	if in.Triggers.Producer(s.trigger()).Unserved {
+		s.sighting = &Sighting{Marks: s.sighting.Marks, Version: s.sighting.Version}
+	} else {
+		s.outdate()
+	}
+}
+
+// ripe reports whether every trigger has had its say on a stray, and its own has written whatever replaces it.
+func (s *stray) ripe(in Situation) bool {
+	if !in.Unevaluated.Passed(s.appeared) {
+		return false
+	}
+	return s.sighting == nil || in.Triggers.Producer(s.trigger()).Unfinished.Passed(s.appeared)
+}
+
+func (s *stray) needsLook(in Situation) bool {
+	if !prunes(in.Plan) || !s.ripe(in) {
+		return false
+	}
+	return s.outdated || s.fate.Action == decide.Investigate || s.mayGo()
+}
+
+func prunes(p *plan.Plan) bool { return p.View.Synchronized() || p.Removal != "" }
+
+func (s *stray) mayGo() bool {
+	acts := s.fate.Action == decide.Delete || s.fate.Action == decide.Release
+	return acts && s.fate.Braking <= s.allowed
+}
+
+// judge brings a stray's fate in line with its last sighting and the present state of its trigger.
+func (s *stray) judge(in Situation) {
+	wasAtRest := s.atRest()
+	switch {
+	case !prunes(in.Plan):
+		s.fate = decide.Fate{Action: decide.Keep}
+	case s.sighting == nil || !s.ripe(in):
+		s.fate = decide.Fate{Action: decide.Investigate}
+	default:
+		producer := in.Triggers.Producer(s.trigger())
+		s.fate = decide.FateOf(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
+			Key: s.Key, Marks: s.sighting.Marks, Cause: s.cause, Replace: s.replace,
+			Trigger: producer.Standing, Unserved: producer.Unserved, Others: in.Others,
+		}, s.sighting.Evidence)
+	}
+	if wasAtRest && !s.atRest() {
+		s.due = time.Now()
+	}
+}
+
+// Drop is for jobs whose looks cannot be used.
+func (t *Table) Drop(jobs []*Job) {
+	for _, job := range jobs {
+		job.stray.outdated = true
+	}
+}
+
+// Judge takes in what Look has seen, applies the brake, and returns the jobs whose Fate is to be carried out. again is
+// true if another sweep should follow at once.
+func (t *Table) Judge(in Situation, jobs []*Job) (due []*Job, again bool) {
+	jobs = slices.DeleteFunc(jobs, func(job *Job) bool { return t.strays[job.Key] != job.stray })
+	for _, job := range jobs {
+		t.takeIn(in, job)
+	}
+	for _, s := range t.strays {
+		s.judge(in)
+		if s.fate.Action == decide.TakeUpTrigger {
+			in.Triggers.TakeUp(s.trigger())
+		}
+	}
+	allowed := t.applyBrake(in)
+	for _, job := range jobs {
+		if job.Err == nil && t.StillDue(in, job) {
+			job.Fate = job.stray.fate
+			due = append(due, job)
+		}
+	}
+	return due, allowed > 0
+}
+
+func (t *Table) takeIn(in Situation, job *Job) {
+	s := job.stray
+	if job.Sighting == nil && job.Err == nil { // it has gone, or is no longer ours to prune
+		delete(t.strays, s.Key)
+		return
+	}
+	// A look that failed does not replace one that did not: a passing error should not change what is held.
+	if job.Sighting != nil && (job.Err == nil || s.sighting == nil) {
+		s.sighting = job.Sighting
+	}
+	s.judge(in)
+	decidedWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.fate.Action != decide.Investigate
+	switch {
+	case job.Err != nil && !decidedWithoutEvidence:
+		t.fail(s, job.Err)
+	case s.fate.Action == decide.Doubt:
+		t.fail(s, ErrDoubt)
+	case !s.mayGo():
+		s.failures, s.problem = 0, nil
+	}
+}
+
+// StillDue reports whether a job's stray is to be deleted or released, by a judgement that nothing has overtaken.
+func (t *Table) StillDue(in Situation, job *Job) bool {
+	s := job.stray
+	if t.strays[job.Key] != s {
+		return false
+	}
+	s.judge(in)
+	sameFate := job.Fate.Action == decide.Investigate || job.Fate.Action == s.fate.Action
+	return s.mayGo() && sameFate && s.sighting == job.Sighting
+}
+
+// Done takes in the result of CarryOut.
+func (t *Table) Done(job *Job, err error) {
+	switch {
+	case t.strays[job.Key] != job.stray || errors.Is(err, health.ErrSuperseded):
+	case err != nil:
+		t.fail(job.stray, err)
+	default:
+		delete(t.strays, job.Key)
+	}
+}
+
+func (t *Table) fail(s *stray, err error) {
+	before := s.problem
+	s.failures++
+	s.outdated, s.problem = true, nil
+	s.retryAt = time.Now().Add(health.Backoff(s.failures, len(t.strays)))
+	if errors.Is(err, ErrDoubt) {
+		return
+	}
+	s.problem = health.Explain(err, access.IsSecret(s.Key.Resource))
+	t.report.Problem(downstream.Key{}, s.problem, before)
+}

@@ -1,0 +1,154 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+)
+
+// sweepers bounds a sweep's requests in flight.
+const sweepers = 8
+
+// ErrDoubt says that the API server and an index disagree. Nothing is done until the watch has caught up.
+var ErrDoubt = errors.New("the index is behind")
+
+// Sighting is one look at a stray. It is never modified.
+type Sighting struct {
+	Marks   *downstream.Marks
+	Version string
+	// Evidence is nil if the policy is leaving, or if none could be had.
+	Evidence *decide.Evidence
+}
+
+// Worker does the requests of one sweep.
+type Worker struct {
+	Plan    *plan.Plan
+	Outputs *outputs.Set
+	Report  health.Reporter
+}
+
+// Each calls do for a few jobs at a time, and then done with each result. A panic fails only its own job.
+func (w Worker) Each(jobs []*Job, do func(*Job) error, done func(*Job, error)) {
+	var group errgroup.Group
+	group.SetLimit(sweepers)
+	for _, job := range jobs {
+		group.Go(func() error {
+			var err error
+			if problem := w.Report.Survive(func() { err = do(job) }); problem != nil {
+				err = problem
+			}
+			w.Report.Survive(func() { done(job, err) })
+			return nil
+		})
+	}
+	_ = group.Wait() // it has no errors: all jobs are to be tried
+}
+
+// Look sets each job's Sighting and Err. Both stay nil for an object that is no longer the policy's to prune.
+func (w Worker) Look(ctx context.Context, jobs []*Job) {
+	inquiry := w.Plan.View.Inquire()
+	w.Each(jobs, func(job *Job) error { return w.look(ctx, inquiry, job) }, func(job *Job, err error) { job.Err = err })
+}
+
+func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) error {
+	object, err := w.get(ctx, job)
+	if err != nil || object == nil || object.GetUID() != job.UID {
+		return err
+	}
+	marks := w.Plan.View.Prunable(object)
+	if marks == nil {
+		return nil
+	}
+	job.Sighting = &Sighting{Marks: marks, Version: object.GetResourceVersion()}
+	if w.Plan.Removal == "" {
+		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, marks)
+	}
+	return err
+}
+
+// get returns nil if the object, or its kind, has gone.
+func (w Worker) get(ctx context.Context, job *Job) (*unstructured.Unstructured, error) {
+	if !w.Plan.InForce() {
+		return nil, health.ErrSuperseded
+	}
+	watcher := w.Outputs.Watcher(job.Resource)
+	if watcher == nil {
+		return nil, nil
+	}
+	return watcher.Get(ctx, job.Key.Name)
+}
+
+// CarryOut deletes or releases a stray, if it is still the version that was judged. stillDue is asked last of all.
+func (w Worker) CarryOut(ctx context.Context, job *Job, stillDue func(*Job) bool) error {
+	object, err := w.get(ctx, job)
+	switch {
+	case err != nil:
+		return err
+	case object == nil || object.GetResourceVersion() != job.Sighting.Version:
+		return ErrDoubt
+	case !stillDue(job):
+		return health.ErrSuperseded
+	}
+	act, reason, counter := w.Plan.Writer.Delete, v1.ReasonDeleted, metrics.Deletes
+	if job.Fate.Action == decide.Release {
+		act, reason, counter = w.Plan.Writer.Release, v1.ReasonReleased, metrics.Releases
+	}
+	err = act(ctx, job.Resource, object)
+	if apierrors.IsConflict(err) {
+		return ErrDoubt
+	}
+	if err != nil {
+		return err
+	}
+	counter.Inc()
+	trigger := job.Sighting.Marks.Trigger.Key()
+	w.Report.Log.Info(reason+" downstream", "object", job.Key.String(), "uid", job.UID, "trigger", trigger.String(), "reason", job.Fate.Why)
+	w.Report.Event(corev1.EventTypeNormal, reason, trigger, job.Key.String()+": "+job.Fate.Why)
+	return nil
+}
+
+// CatchUp enters in a kind's index all that the API server has of the policy, and reports whether that is nothing. A
+// write whose answer was lost is in no index until the watch tells of it, and once the policy is done with a kind
+// nothing would look again.
+func (w Worker) CatchUp(ctx context.Context, resource schema.GroupVersionResource) (empty bool, err error) {
+	view, watcher := w.Plan.View, w.Outputs.Watcher(resource)
+	if watcher == nil {
+		return false, nil
+	}
+	list := view.Client().Resource(resource).Namespace(view.Policy.Namespace).List
+	options := metav1.ListOptions{LabelSelector: downstream.PolicySelector(view.Trust.HubName, view.Policy.Name)}
+	empty = true
+	for page, err := range request.Pages(ctx, list, options) {
+		if err != nil {
+			return false, request.Failed("list", resource, types.NamespacedName{Namespace: view.Policy.Namespace}, err)
+		}
+		for i := range page.Items {
+			object := &page.Items[i]
+			watcher.Observe(object)
+			if watcher.Entry(downstream.NameOf(object)) == nil {
+				return false, ErrDoubt
+			}
+			if marks := downstream.MarksOf(object); marks != nil && marks.Owner == view.Owner() {
+				empty = false
+			}
+		}
+	}
+	return empty, nil
+}

@@ -1,0 +1,184 @@
+// Package sweep deletes and releases strays: synchronized downstreams that no trigger claims, or that must be replaced.
+// Nothing else does.
+//
+// A stray is judged only once all that was due when it appeared has been evaluated, so that nobody is about to claim
+// it. It is then judged from live reads, passed through the brake, and deleted at the very version that was judged.
+//
+//	strays.go   the Table, and what changes it between sweeps
+//	judge.go    what to look at, and what follows from what was seen
+//	brake.go    which deletions are held
+//	requests.go the work, which needs no Table
+//
+// A Table never blocks, and is not safe for concurrent use.
+package sweep
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+)
+
+// Target names one object.
+type Target struct {
+	Key      downstream.Key
+	Resource schema.GroupVersionResource
+	UID      types.UID
+}
+
+// stray is a Target, and how far the sweep has come with it.
+type stray struct {
+	Target
+	cause   decide.Cause
+	replace bool
+	// appeared is when it became a stray under the present plan, and due when it last came to need work.
+	appeared, due time.Time
+
+	// sighting is the last look at it, or nil. outdated is true if it or its trigger has changed since.
+	sighting *Sighting
+	outdated bool
+	fate     decide.Fate
+	// allowed is the strictest braking that the brake has let pass, and held is true while it is in the held set.
+	allowed decide.Braking
+	held    bool
+
+	// failures counts the tries in a row that ended in a problem, or in doubt, which is no problem.
+	failures int
+	retryAt  time.Time
+	problem  *health.Problem
+}
+
+// Table is the strays of one policy in one member.
+type Table struct {
+	report health.Reporter
+	strays map[downstream.Key]*stray
+	// changed are the triggers that have run or gone since the last sweep began.
+	changed sets.Set[downstream.Key]
+	brake   brake
+}
+
+// NewTable returns a Table with no strays. held is what an earlier process held, or nil.
+func NewTable(report health.Reporter, policy v1.PolicyReference, held *v1.HeldDeletions) *Table {
+	return &Table{
+		report: report, strays: map[downstream.Key]*stray{}, changed: sets.New[downstream.Key](),
+		brake: brake{policy: policy, held: held},
+	}
+}
+
+// Len returns the number of strays.
+func (t *Table) Len() int { return len(t.strays) }
+
+// Abandoned enters an object that its last trigger has just given up.
+func (t *Table) Abandoned(target Target, cause decide.Cause) {
+	now := time.Now()
+	t.strays[target.Key] = &stray{Target: target, cause: cause, appeared: now, due: now}
+}
+
+// Seen enters an object on which there is no claim, or notes that it has changed.
+func (t *Table) Seen(target Target) {
+	s := t.strays[target.Key]
+	if s == nil || s.UID != target.UID {
+		t.Abandoned(target, 0)
+		return
+	}
+	s.outdate()
+}
+
+// Replace enters a claimed object that must be deleted before it can be as wanted.
+func (t *Table) Replace(target Target, cause decide.Cause) {
+	if s := t.strays[target.Key]; s != nil && s.replace && s.UID == target.UID {
+		s.outdate()
+		return
+	}
+	t.Abandoned(target, cause)
+	t.strays[target.Key].replace = true
+}
+
+// Claimed forgets an object that a trigger wants, unless that wants it replaced.
+func (t *Table) Claimed(key downstream.Key) {
+	if s := t.strays[key]; s != nil && !s.replace {
+		delete(t.strays, key)
+	}
+}
+
+// Forget forgets an object that has gone, or need not.
+func (t *Table) Forget(key downstream.Key) { delete(t.strays, key) }
+
+// TriggerChanged has a trigger's strays looked at again.
+func (t *Table) TriggerChanged(key downstream.Key) {
+	if len(t.strays) > 0 {
+		t.changed.Insert(key)
+	}
+}
+
+// Replan forgets every judgement. recount also lifts any hold, as whoever raises the limit asks.
+func (t *Table) Replan(recount bool) {
+	now := time.Now()
+	for key, s := range t.strays {
+		t.strays[key] = &stray{Target: s.Target, cause: s.cause, replace: s.replace, appeared: now, due: now, held: s.held}
+	}
+	t.brake.replan(recount)
+}
+
+func (s *stray) outdate() {
+	s.outdated = true
+	if s.problem == nil { // any doubt may be over
+		s.retryAt = time.Time{}
+	}
+}
+
+// atRest reports whether nothing is to be done about a stray until something changes, or its failure is reported.
+func (s *stray) atRest() bool {
+	waitsForApproval := s.fate.Action == decide.Delete && s.held
+	return s.fate.Action == decide.Keep || s.fate.Action == decide.Postpone || waitsForApproval || s.problem != nil
+}
+
+// Unfinished is the horizon of the strays that are not at rest, and first the one that has been due longest.
+func (t *Table) Unfinished() (horizon health.Horizon, first downstream.Key) {
+	for _, s := range t.strays {
+		if s.atRest() {
+			continue
+		}
+		tied := time.Time(horizon).Equal(s.due) && s.Key.String() < first.String()
+		if horizon.Passed(s.due) || tied {
+			horizon, first = health.Horizon(s.due), s.Key
+		}
+	}
+	return horizon, first
+}
+
+// NextRetry returns the time until some stray is to be tried again, if any is.
+func (t *Table) NextRetry() (wait time.Duration, found bool) {
+	var next health.Horizon
+	for _, s := range t.strays {
+		if s.retryAt.After(time.Now()) {
+			next = next.Earlier(health.Horizon(s.retryAt))
+		}
+	}
+	return time.Until(time.Time(next)), !next.Clear()
+}
+
+// Problem returns one of the strays' problems, always the same of the same, or nil.
+func (t *Table) Problem() (first *health.Problem) {
+	for _, s := range t.strays {
+		if s.problem != nil && (first == nil || s.problem.Message < first.Message) {
+			first = s.problem
+		}
+	}
+	return first
+}
+
+// Resources returns the kinds that have strays.
+func (t *Table) Resources() sets.Set[schema.GroupVersionResource] {
+	resources := sets.New[schema.GroupVersionResource]()
+	for _, s := range t.strays {
+		resources.Insert(s.Resource)
+	}
+	return resources
+}

@@ -1,0 +1,120 @@
+package member
+
+import (
+	"time"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/member/sweep"
+)
+
+// sweepSeparation keeps a busy trigger from costing a pass over every stray each time.
+const sweepSeparation = 100 * time.Millisecond
+
+// sweeper is the task that deletes and releases.
+type sweeper struct {
+	task  queue.Task
+	began time.Time
+}
+
+func (a *Assignment) sweepSoon() {
+	a.flow.AddAfter(&a.sweeper.task, queue.Urgent, sweepSeparation-time.Since(a.sweeper.began))
+}
+
+func (a *Assignment) sweep() {
+	worker, jobs, begun := a.beginSweep()
+	if !begun {
+		return
+	}
+	worker.Look(a.ctx, jobs)
+	if due := a.commitLooks(worker.Plan, jobs); len(due) > 0 {
+		a.carryOut(worker, due)
+	}
+	a.endPass(worker)
+	a.endSweep()
+}
+
+// beginSweep reports false while nothing may be judged. Whatever ends that asks for another sweep.
+func (a *Assignment) beginSweep() (worker sweep.Worker, jobs []*sweep.Job, begun bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.sweeper.began = time.Now()
+	worker = sweep.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report}
+	if !a.pass.loaded || !a.maySweep(worker.Plan) {
+		return worker, nil, false
+	}
+	for resource, names := range a.outputs.Unscanned() {
+		for _, name := range names {
+			if key := (downstream.Key{Resource: resource.GroupResource(), Name: name}); a.claims.Get(key) == nil {
+				a.noteUnclaimed(resource, key)
+			}
+		}
+	}
+	a.setAlarm()
+	return worker, a.strays.Begin(a.situation()), true
+}
+
+func (a *Assignment) maySweep(p *plan.Plan) bool {
+	return p.InForce() && a.tasks.panicked == nil && a.watchesCurrent()
+}
+
+func (a *Assignment) situation() sweep.Situation {
+	others := a.triggers.Others()
+	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // an unseen change may make any of them want more
+	return sweep.Situation{
+		Plan: a.plan, Approved: a.config.Approved, Others: others, Triggers: a.triggers,
+		Unevaluated: a.agenda.Unevaluated(), Unfinished: a.agenda.Unfinished(),
+	}
+}
+
+func (a *Assignment) commitLooks(p *plan.Plan, jobs []*sweep.Job) []*sweep.Job {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.maySweep(p) {
+		a.strays.Drop(jobs)
+		return nil
+	}
+	held := a.strays.HeldProblem()
+	due, again := a.strays.Judge(a.situation(), jobs)
+	if again {
+		a.sweepSoon()
+	}
+	if len(jobs) > 0 || held != nil || a.strays.HeldProblem() != nil {
+		a.status.changed()
+	}
+	a.setAlarm()
+	return due
+}
+
+// carryOut is a step for each stray. It begins only if the cluster that answers is still the same one.
+func (a *Assignment) carryOut(worker sweep.Worker, jobs []*sweep.Job) {
+	stillDue := func(job *sweep.Job) bool {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		return a.maySweep(worker.Plan) && a.strays.StillDue(a.situation(), job)
+	}
+	commit := func(job *sweep.Job, err error) {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.ctx.Err() == nil {
+			a.strays.Done(job, err)
+			a.status.changed()
+		}
+	}
+	unverified := worker.Plan.View.Member.Verify(a.ctx)
+	worker.Each(jobs, func(job *sweep.Job) error {
+		if unverified != nil {
+			return unverified
+		}
+		return worker.CarryOut(a.ctx, job, stillDue)
+	}, commit)
+}
+
+func (a *Assignment) endSweep() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if wait, found := a.strays.NextRetry(); found {
+		a.flow.AddAfter(&a.sweeper.task, queue.Urgent, max(wait, sweepSeparation))
+	}
+}

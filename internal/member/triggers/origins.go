@@ -1,0 +1,143 @@
+package triggers
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+)
+
+// Origins are all that a policy has in a member, one for each kind. They are not safe for concurrent use.
+type Origins struct {
+	holder *index.Holder
+	kinds  map[schema.GroupResource]*followed
+}
+
+type followed struct {
+	origin Origin
+	// scope is zero for the cluster itself.
+	scope watch.Scope
+	scan  scanState
+}
+
+// scanState says what has happened since the Table last read all of an origin.
+type scanState uint8
+
+const (
+	neverScanned scanState = iota
+	// revised says that the policy has a new revision, and replanned that only what surrounds it has changed.
+	revised
+	replanned
+	scanned
+)
+
+// NewOrigins returns Origins that follow nothing yet. The caller must Close them.
+func NewOrigins(holder *index.Holder) *Origins {
+	return &Origins{holder: holder, kinds: map[schema.GroupResource]*followed{}}
+}
+
+// Close stops all watching. What was known stays so.
+func (o *Origins) Close() { o.holder.Hold() }
+
+// Clear leaves no origin.
+func (o *Origins) Clear() {
+	o.holder.Hold()
+	clear(o.kinds)
+}
+
+// Follow makes the origins those of a view. If discovery may have missed some kinds, the earlier ones stay too.
+func (o *Origins) Follow(view *access.View, kinds access.TriggerKinds) {
+	next := map[schema.GroupResource]*followed{}
+	if kinds.Partial() {
+		maps.Copy(next, o.kinds)
+	}
+	if view.Revision.Spec.OncePerCluster {
+		next[schema.GroupResource{}] = o.existing(schema.GroupResource{}, &followed{origin: wholeCluster{view.Member.ID()}})
+	}
+	resources := map[watch.Scope]engine.Resource{}
+	for _, resource := range kinds.Resources {
+		scope := view.TriggerScope(resource.GroupVersionResource)
+		resources[scope] = resource
+		next[resource.GroupResource()] = o.existing(resource.GroupResource(), &followed{scope: scope})
+	}
+	var scopes []watch.Scope
+	for _, f := range next {
+		if f.scope != (watch.Scope{}) {
+			scopes = append(scopes, f.scope)
+		}
+	}
+	for scope, watcher := range o.holder.Hold(scopes...) {
+		if f := next[scope.Resource.GroupResource()]; f.origin == nil {
+			f.origin = &watchedKind{resources[scope], scope, watcher, view.Client()}
+		}
+	}
+	o.kinds = next
+}
+
+// existing returns what is followed of a kind if that has the same scope as fresh, and otherwise fresh.
+func (o *Origins) existing(kind schema.GroupResource, fresh *followed) *followed {
+	if old := o.kinds[kind]; old != nil && old.scope == fresh.scope {
+		return old
+	}
+	return fresh
+}
+
+// Of returns a trigger's origin, or nil if the policy no longer has its kind.
+func (o *Origins) Of(key downstream.Key) Origin {
+	if f := o.kinds[key.Resource]; f != nil {
+		return f.origin
+	}
+	return nil
+}
+
+// Has reports whether an origin has an object under a key.
+func (o *Origins) Has(key downstream.Key) bool {
+	origin := o.Of(key)
+	if origin == nil {
+		return false
+	}
+	_, found := origin.Find(key.Name)
+	return found
+}
+
+// OfEvent returns the origin that an event comes from, and its kind. It returns nil for a watcher that was let go.
+func (o *Origins) OfEvent(e index.Event) (Origin, engine.Resource) {
+	f := o.kinds[e.Scope.Resource.GroupResource()]
+	if f == nil || f.scope != e.Scope {
+		return nil, engine.Resource{}
+	}
+	return f.origin, f.origin.(*watchedKind).resource
+}
+
+// Errs says, for each origin that is not current, why not.
+func (o *Origins) Errs() (errs []error) {
+	for _, f := range o.kinds {
+		if err := f.origin.Err(); err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errs
+}
+
+// Scanned reports whether every origin has been read under the present plan.
+func (o *Origins) Scanned() bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(o.kinds)), func(f *followed) bool { return f.scan != scanned })
+}
+
+// loading reports whether some origin is on its way to being read for the first time.
+func (o *Origins) loading() bool {
+	for _, f := range o.kinds {
+		err := f.origin.Err()
+		if f.scan == neverScanned && (err == nil || errors.Is(err, watch.ErrListing)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,151 @@
+package triggers
+
+import (
+	"slices"
+	"time"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+)
+
+// Producer is what the sweep must know of the trigger that a stray's marks name.
+type Producer struct {
+	// Standing is Unevaluated if there is no such trigger.
+	Standing decide.Standing
+	// Unserved is true if its evaluation, or one of its writes, has failed.
+	Unserved bool
+	// Unfinished is the horizon of its own work.
+	Unfinished health.Horizon
+}
+
+// Producer describes the trigger under a key.
+func (tb *Table) Producer(key downstream.Key) Producer {
+	t := tb.all[key]
+	if t == nil {
+		return Producer{}
+	}
+	return Producer{t.Claimant.Standing, t.trouble != nil && !t.trouble.lacksSource, t.unfinished()}
+}
+
+// Failing returns the trigger with that index.DigestOf if it is Failing, and otherwise nil.
+func (tb *Table) Failing(digest uint64) *Trigger {
+	if t := tb.troubled[digest]; t != nil && t.Claimant.Standing == decide.Failing {
+		return t
+	}
+	return nil
+}
+
+// Others says whether some trigger may want an object that it has not been able to claim.
+func (tb *Table) Others() (others decide.Others) {
+	for _, t := range tb.troubled {
+		hasClaimed := t.lastKnown == decide.Wanting || t.lastKnown == decide.Exempt
+		lacksSource := t.trouble != nil && t.trouble.lacksSource
+		unanswered := t.trouble != nil && t.trouble.problem.Reason == v1.ReasonRequestFailed
+		switch standing := t.Claimant.Standing; {
+		case standing == decide.NotTakenUp && unanswered: // it may have downstreams
+			others.Add(decide.Failing, false)
+		case lacksSource || !hasClaimed:
+			others.Add(standing, len(t.Claimant.Claims()) == 0)
+		}
+	}
+	return others
+}
+
+// ClaimsAtRisk counts the claims of triggers that have failed ever since the policy or a source changed. They may drop
+// them, a few at a time, as they recover.
+func (tb *Table) ClaimsAtRisk() (count int) {
+	for _, t := range tb.troubled {
+		if t.Claimant.Standing == decide.Failing && t.unserved&(decide.PolicyChanged|decide.SourceChanged) != 0 {
+			count += len(t.Claimant.Claims())
+		}
+	}
+	return count
+}
+
+// InStep reports whether two triggers have both been evaluated since the last change that concerns them.
+func (tb *Table) InStep(a, b downstream.Key) bool { return !tb.all[a].behind() && !tb.all[b].behind() }
+
+func (t *Trigger) behind() bool { return t.cause != 0 || t.unserved != 0 && t.running.Unevaluated() }
+
+func (t *Trigger) unfinished() health.Horizon { return t.running.Horizon().Earlier(t.queued.Horizon()) }
+
+// Trouble is a trigger's problem.
+type Trouble struct {
+	Party   decide.Party
+	Problem *health.Problem
+}
+
+// Troubles returns the problems of the triggers that are taken up.
+func (tb *Table) Troubles() map[downstream.Key]Trouble {
+	troubles := map[downstream.Key]Trouble{}
+	for _, t := range tb.troubled {
+		if t.trouble != nil && t.Claimant.Standing.TakenUp() {
+			troubles[t.Key()] = tb.TroubleOf(t.Key(), t.trouble.problem)
+		}
+	}
+	return troubles
+}
+
+// TroubleOf makes a Trouble of a trigger that is in the table.
+func (tb *Table) TroubleOf(key downstream.Key, problem *health.Problem) Trouble {
+	return Trouble{decide.Party{Key: key, Created: tb.all[key].created}, problem}
+}
+
+// TakenUp counts the triggers that are.
+func (tb *Table) TakenUp() (count int32) {
+	for _, t := range tb.all {
+		if t.Claimant.Standing.TakenUp() {
+			count++
+		}
+	}
+	return count
+}
+
+// Overdue counts the triggers with work that was due by some time, and returns the oldest of them.
+func (tb *Table) Overdue(by time.Time) (count int, oldest downstream.Key) {
+	var first *decide.Party
+	for _, t := range tb.all {
+		if t.unfinished().Passed(by) {
+			continue
+		}
+		count++
+		party := &decide.Party{Key: t.Key(), Created: t.created}
+		if first == nil || decide.Older(party, first) < 0 {
+			first, oldest = party, party.Key
+		}
+	}
+	return count, oldest
+}
+
+// AnyCovered reports whether the ledger's marks are all that is known of some trigger.
+func (tb *Table) AnyCovered() bool {
+	for _, t := range tb.all {
+		if t.past.Ledger == ledger.Covered {
+			return true
+		}
+	}
+	return false
+}
+
+// AdvanceLedger returns the ledger that records the triggers. now is the member's time in Unix seconds. behind is true
+// if a later call would record more.
+func (tb *Table) AdvanceLedger(old v1.Ledger, now int64) (next v1.Ledger, behind bool) {
+	if !tb.hasNews || tb.origins.loading() { // the triggers of an origin that is unread would drop out of the record
+		return old, false
+	}
+	horizon := now - 1
+	if len(tb.origins.Errs()) > 0 {
+		horizon = 0
+	}
+	var items []ledger.Item
+	for _, t := range tb.all {
+		if slices.Contains([]ledger.State{ledger.Pending, ledger.Covered, ledger.Served}, t.past.Ledger) {
+			items = append(items, ledger.Item{UID: t.uid, Due: t.due, Pending: t.past.Ledger == ledger.Pending})
+		}
+	}
+	next, behind = ledger.Advance(old, items, horizon)
+	return next, behind && horizon > 0
+}
