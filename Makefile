@@ -20,7 +20,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build dist bench test soak demo playground generate promises lint control-plane
+.PHONY: build dist bench test soak soak-simulated soak-real demo playground generate promises lint control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -57,8 +57,23 @@ dist: bin/helm
 	bin/helm package charts/fleetgen --version $(VERSION) --app-version $(VERSION) --destination dist
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz *.tgz >checksums.txt
 
-# The convergence test at length. For other seeds: make soak TESTFLAGS='-seed 21'
-soak: control-plane
+soak:
+	$(MAKE) soak-simulated
+	$(MAKE) soak-real
+
+# A million operations, at 250 for each seed. A process runs one seed at a time, so there is one for each core.
+# For other seeds: make soak-simulated SEED=4001
+SEED  ?= 1
+SEEDS ?= 4000
+CORES ?= $(shell getconf _NPROCESSORS_ONLN)
+
+soak-simulated:
+	go test -c -o bin/simulation.test ./test/simulation
+	share=$$(( ($(SEEDS) + $(CORES) - 1) / $(CORES) )); seq $(SEED) $$share $$(( $(SEED) + $(SEEDS) - 1 )) | \
+		xargs -P $(CORES) -I FIRST bin/simulation.test -test.v -test.run Model -seed FIRST -seeds $$share
+
+# The convergence test at length. For other seeds: make soak-real TESTFLAGS='-seed 21'
+soak-real: control-plane
 	go test ./test/convergence -v -count 1 -timeout 60m -seeds 20 -operations 500 $(TESTFLAGS)
 
 demo: control-plane

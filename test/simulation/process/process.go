@@ -57,6 +57,8 @@ type Process struct {
 	// turn guards the rest. It is a channel since it is held while an assignment stops, which may take fake time.
 	turn        chan struct{}
 	unreachable bool
+	// revisions has every one that was ever Set, by name.
+	revisions map[string]*access.Revision
 	// run is nil while the process is down.
 	run *run
 }
@@ -75,7 +77,10 @@ func New(options Options) *Process {
 	if options.TreatSave == nil {
 		options.TreatSave = func(string) memory.Treatment { return memory.Treatment{} }
 	}
-	return &Process{options: options, records: &records{byPolicy: map[string]Record{}, see: options.OnStored}, turn: make(chan struct{}, 1)}
+	return &Process{
+		options: options, records: &records{byPolicy: map[string]Record{}, see: options.OnStored},
+		turn: make(chan struct{}, 1), revisions: map[string]*access.Revision{},
+	}
 }
 
 // Trust returns how far the process's policies reach.
@@ -165,6 +170,7 @@ func (p *Process) SetReachable(reachable bool) {
 // Set stores the spec of a policy's assignment. A new one starts now.
 func (p *Process) Set(policy string, spec Spec) {
 	defer p.lock()()
+	p.revisions[spec.Revision.Name] = spec.Revision
 	p.records.set(policy, spec)
 	p.reconcile(policy)
 }
@@ -219,7 +225,11 @@ func (p *Process) assign(policy string, record *Record) *host {
 		status = v1.PolicyAssignmentStatus{ClusterID: string(r.member.ID()), Ledger: v1.Ledger{Start: r.loop.Start(record.Start)}}
 	}
 	h := newHost(p, r, policy, record.Status)
-	h.work = r.loop.Assign(Reference(policy), status, p.config(record), h)
+	config := p.config(record)
+	if previous := cmp.Or(status.Ledger.Revision, status.Revision); previous != record.Revision.Name {
+		config.Previous = p.revisions[previous]
+	}
+	h.work = r.loop.Assign(Reference(policy), status, config, h)
 	h.begin()
 	return h
 }

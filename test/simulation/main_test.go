@@ -1,0 +1,79 @@
+//go:debug randseednop=0
+
+// Package simulation runs the real member loop, watch layer and engine on fake time against an in-memory member, with
+// seeded changes, restarts and faults, and holds them to a model.
+//
+//	memory/   the API server
+//	process/  the hub's process around the loop
+//	model/    what must happen
+//
+// A run goes in rounds, each from one quiet point to the next: see rounds_test.go. The seed fixes the operations, the
+// faults, each request's latency and the hub's jitter. It cannot fix the order in which Go ranges over a map.
+package simulation
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/fleetgen/fleetgen/test/simulation/model"
+)
+
+var (
+	firstSeed    = flag.Uint64("seed", 1, "the first seed")
+	seeds        = flag.Uint64("seeds", shortRun, "how many seeds to run")
+	operations   = flag.Int("operations", 250, "operations for each seed")
+	steps        = flag.Int("steps", 60, "how many of a failing seed's last steps to show")
+	hubLog       = flag.Bool("log", false, "show the hub's requests, log and Events among the steps")
+	mostFailures = flag.Int("failures", 3, "after how many failing seeds to stop")
+)
+
+const shortRun = 24
+
+// mustMeet are the cases without which a run proves too little.
+var mustMeet = []string{
+	"exact predictions", "holds that were demanded", "approvals", "braked deletions that passed", "released", "removals", "restarts",
+	"one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
+}
+
+func TestLoopFollowsTheModel(t *testing.T) {
+	// With one thread, goroutines that wake at the same instant mostly run in the same order. It is faster, too.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+
+	total, failures := model.Tally{}, 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds && failures < *mostFailures; seed++ {
+		var err error
+		synctest.Test(t, func(*testing.T) {
+			r := newRun(seed)
+			err = r.play(*operations)
+			total["operations"] += r.operations
+			for name, count := range r.model.Tally() {
+				total[name] += count
+			}
+		})
+		if err != nil {
+			failures++
+			t.Errorf("seed %d: %v\nto run it again: go test ./test/simulation -run Model -seed %d -seeds 1 -operations %d -count 5 -log",
+				seed, err, seed, *operations)
+		}
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(total)) {
+		lines = append(lines, fmt.Sprintf("%9d %s", total[name], name))
+	}
+	t.Log("\n" + strings.Join(lines, "\n"))
+	if *seeds >= shortRun && failures == 0 {
+		for _, name := range mustMeet {
+			assert.NotZero(t, total[name], "the run met no %s", name)
+		}
+	}
+}
