@@ -114,7 +114,7 @@ func (a *Assignment) carryOut(worker sweep.Worker, jobs []*sweep.Job) {
 func (a *Assignment) endSweep() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if wait, found := a.strays.NextRetry(); found {
+	if wait, found := a.strays.NextRetry(a.sweeper.began); found {
 		a.flow.AddAfter(&a.sweeper.task, queue.Urgent, max(wait, sweepSeparation))
 	}
 }

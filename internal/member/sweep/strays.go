@@ -153,11 +153,12 @@ func (t *Table) Unfinished() (horizon health.Horizon, first downstream.Key) {
 	return horizon, first
 }
 
-// NextRetry returns the time until some stray is to be tried again, if any is.
-func (t *Table) NextRetry() (wait time.Duration, found bool) {
+// NextRetry returns the time until some stray is to be tried again, if any is. began is when the last sweep did: it
+// passed over the strays whose time came while it ran.
+func (t *Table) NextRetry(began time.Time) (wait time.Duration, found bool) {
 	var next health.Horizon
 	for _, s := range t.strays {
-		if s.retryAt.After(time.Now()) {
+		if s.retryAt.After(began) {
 			next = next.Earlier(health.Horizon(s.retryAt))
 		}
 	}
