@@ -115,17 +115,31 @@ func (t *Table) count(in Situation) (braked []*stray, deletions decide.Deletions
 
 // wait keeps a hold for as long as any stray may belong to it, so that a passing failure cannot lift it.
 func (t *Table) wait(deletions decide.Deletions) {
-	b, mayBelong := &t.brake, false
+	b := &t.brake
+	var stillHeld []*stray
 	for _, s := range t.strays {
-		if !b.counted && b.held != nil && s.fate.Action != decide.Keep { // nobody can tell which were held
+		switch {
+		case s.fate.Action == decide.Keep:
+			s.held = false
+		case !b.counted && mayInclude(b.held, s):
 			s.held = true
 		}
-		mayBelong = mayBelong || s.held
+		if s.held {
+			stillHeld = append(stillHeld, s)
+		}
 	}
-	if !mayBelong {
+	switch {
+	case len(stillHeld) == 0:
 		b.held = nil
+	case b.held != nil && len(stillHeld) < int(b.held.Count) && deletions.Undecided == 0: // some have gone, or are wanted again
+		b.held = describe(stillHeld, b.held.Cause)
 	}
 	b.counted = b.counted || deletions.Undecided == 0
+}
+
+// mayInclude is all that can be told from a stored hold, which names only its first few objects.
+func mayInclude(held *v1.HeldDeletions, s *stray) bool {
+	return held != nil && (int(held.Count) > len(held.Objects) || slices.Contains(held.Objects, s.Key.String()))
 }
 
 func (b *brake) continuesTrickle(s *stray) bool {
