@@ -176,6 +176,9 @@ func (a *Assignment) replan(revised bool) {
 	if a.plan.Removal != "" {
 		a.origins.Clear()
 	}
+	if !reflect.DeepEqual(downstream.RulesOf(old.Spec()), downstream.RulesOf(a.plan.Spec())) {
+		a.claims.ForgetWrites()
+	}
 	a.outputs.DropUnwatchable()
 	a.rescan(revised)
 	if revised {

@@ -134,6 +134,14 @@ func (t *Table) Retain(claimant *Claimant, wanted []*Claim) (left, ended []*Clai
 	return left, ended
 }
 
+// ForgetWrites has every object compared afresh. What was as wanted under one way of writing need not be under another.
+func (t *Table) ForgetWrites() {
+	for _, c := range t.claims {
+		c.memory.Writer = downstream.Memory{}
+		c.writer = nil // a write that is under way must not bring its memory back
+	}
+}
+
 // Resources returns the kinds in which something is claimed.
 func (t *Table) Resources() sets.Set[schema.GroupVersionResource] {
 	resources := sets.New[schema.GroupVersionResource]()
