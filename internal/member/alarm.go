@@ -20,6 +20,8 @@ type statusState struct {
 	// latest is what Status last returned, and overdue whether that told of overdue work.
 	latest  v1.PolicyAssignmentStatus
 	overdue bool
+	// troubled is true if Status last found any fault, problem or overdue work.
+	troubled bool
 	// told is true from a call of Changed until the next of Status.
 	told bool
 	// alarm is nil unless work may be due. It catches work that is late, which no commit would tell of.

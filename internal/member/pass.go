@@ -19,7 +19,7 @@ import (
 // source would never let one end.
 const aftermath = time.Second
 
-// pass follows the work that a start, a new revision or a resumption calls for.
+// pass follows the work that a start, a new revision, a resumption or the end of a problem calls for.
 type pass struct {
 	progress decide.Progress
 	// began is when it did, and served when it came to Sweeping.
@@ -39,6 +39,17 @@ type pass struct {
 // beginPass follows the opening of the tickets that the pass is to wait for.
 func (a *Assignment) beginPass() {
 	a.pass.progress, a.pass.began, a.pass.problem, a.pass.failures = decide.Evaluating, time.Now(), nil, 0
+}
+
+// catchUp follows the end of a problem. The work that it held up has been due for longer than its tickets show, so the
+// policy is Ready only once that is done.
+func (a *Assignment) catchUp(now time.Time) {
+	nothingLeft := a.unfinished().Clear() && a.strays.Len() == 0
+	if a.pass.progress == decide.Evaluating || nothingLeft {
+		return
+	}
+	a.pass.progress, a.pass.served = decide.Sweeping, now
+	a.sweepSoon()
 }
 
 // unfinished is the horizon of all the assignment's work.

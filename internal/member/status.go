@@ -40,6 +40,12 @@ func (a *Assignment) Status() (status v1.PolicyAssignmentStatus, again bool) {
 func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) {
 	troubles := a.troubles()
 	h := a.health(troubles, now)
+	troubled := len(h.Faults) > 0 || len(h.Problems) > 0 || h.Overdue != nil
+	if a.status.troubled && !troubled {
+		a.catchUp(now)
+		h.Progress = min(h.Progress, a.pass.progress)
+	}
+	a.status.troubled = troubled
 	reason, message := decide.Readiness(h)
 	if reason == v1.ReasonProgressing && a.resuming(now) {
 		return
