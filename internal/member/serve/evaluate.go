@@ -61,7 +61,7 @@ func Failure(run triggers.Run, err error) Finding {
 // Evaluate finds out what a trigger wants. start and previous are as in an access.Past.
 func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, previous *access.View) Finding {
 	if run.Origin == nil {
-		return Finding{Presence: Gone}
+		return w.absence(ctx, run)
 	}
 	if err := run.Origin.Wait(ctx); err != nil {
 		return Failure(run, err)
@@ -90,6 +90,9 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 func (w Worker) absence(ctx context.Context, run triggers.Run) Finding {
 	if w.Plan.View.Synchronized() || run.History.Ledger != ledger.Served {
 		return Finding{Presence: Gone}
+	}
+	if run.Origin == nil { // the policy may come to have its kind again, or stay after all
+		return Finding{Presence: Departed}
 	}
 	exists, err := run.Origin.Exists(ctx, run.Key.Name, run.UID)
 	switch {
