@@ -75,7 +75,7 @@ func (t *Table) applyBrake(in Situation) (allowed int) {
 	if held.ID == in.Approved {
 		t.report.Log.Info("Held deletions were approved", "count", held.Count, "id", held.ID)
 		t.brake.held, t.brake.trickled = nil, 0
-		return allow(braked)
+		return approve(braked)
 	}
 	t.brake.held = held
 	for _, s := range braked {
@@ -159,6 +159,14 @@ func (b *brake) notePassed(strays []*stray, earlier int) {
 func allow(strays []*stray) int {
 	for _, s := range strays {
 		s.allowed = s.fate.Braking
+	}
+	return len(strays)
+}
+
+// approve covers the objects, whatever their last look finds to be the reason for deleting them.
+func approve(strays []*stray) int {
+	for _, s := range strays {
+		s.allowed = decide.NeedsApproval
 	}
 	return len(strays)
 }
