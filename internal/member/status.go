@@ -85,7 +85,7 @@ func (a *Assignment) health(troubles []triggers.Trouble, now time.Time) decide.H
 	case a.config.Suspended:
 		h.Activity = decide.Suspended
 	}
-	if h.Leaving && a.strays.Len() > 0 {
+	if h.Leaving && a.strays.Len() > 0 || a.strays.Held() != nil { // a hold is among the problems only once it is counted
 		h.Progress = min(h.Progress, decide.Sweeping)
 	}
 	h.Faults = shown(append(a.faults(), a.tasks.panicked)...)

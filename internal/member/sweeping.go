@@ -75,12 +75,12 @@ func (a *Assignment) commitLooks(p *plan.Plan, jobs []*sweep.Job) []*sweep.Job {
 		a.strays.Drop(jobs)
 		return nil
 	}
-	held := a.strays.HeldProblem()
+	held := a.strays.Held()
 	due, again := a.strays.Judge(a.situation(), jobs)
 	if again {
 		a.sweepSoon()
 	}
-	if len(jobs) > 0 || held != nil || a.strays.HeldProblem() != nil {
+	if len(jobs) > 0 || held != nil || a.strays.Held() != nil {
 		a.status.changed()
 	}
 	a.setAlarm()
