@@ -210,7 +210,7 @@ func (a *Assignment) giveUp(s *serving) {
 	for _, claim := range ended {
 		a.strays.Forget(claim.Key)
 		if target, found := a.prunable(claim.Resource, claim.Key); found {
-			a.strays.Abandoned(target, s.cause())
+			a.strays.Abandoned(target, s.cause(), s.run.Changed)
 		}
 	}
 	a.strays.TriggerChanged(s.run.Key)

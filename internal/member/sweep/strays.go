@@ -13,6 +13,7 @@
 package sweep
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -74,17 +75,17 @@ func NewTable(report health.Reporter, policy v1.PolicyReference, held *v1.HeldDe
 // Len returns the number of strays.
 func (t *Table) Len() int { return len(t.strays) }
 
-// Abandoned enters an object that its last trigger has just given up.
-func (t *Table) Abandoned(target Target, cause decide.Cause) {
+// Abandoned enters an object that its last trigger has just given up. changed is when the cause came, or zero.
+func (t *Table) Abandoned(target Target, cause decide.Cause, changed time.Time) {
 	now := time.Now()
-	t.strays[target.Key] = &stray{Target: target, cause: cause, appeared: now, due: now}
+	t.strays[target.Key] = &stray{Target: target, cause: cause, appeared: now, due: cmp.Or(changed, now)}
 }
 
 // Seen enters an object on which there is no claim, or notes that it has changed.
 func (t *Table) Seen(target Target) {
 	s := t.strays[target.Key]
 	if s == nil || s.UID != target.UID {
-		t.Abandoned(target, 0)
+		t.Abandoned(target, 0, time.Time{})
 		return
 	}
 	s.outdate()
@@ -96,7 +97,7 @@ func (t *Table) Replace(target Target, cause decide.Cause) {
 		s.outdate()
 		return
 	}
-	t.Abandoned(target, cause)
+	t.Abandoned(target, cause, time.Time{})
 	t.strays[target.Key].replace = true
 }
 
