@@ -36,7 +36,8 @@ func newConvert() *cobra.Command {
 			return err
 		}
 		var discovery access.Discovery
-		if discovery, err = kinds.NewTable(documents); err != nil {
+		discovery, err = kinds.NewTable(documents)
+		if err != nil {
 			return err
 		}
 		if context := member.overrides.CurrentContext; context != "" {

@@ -46,7 +46,8 @@ func (i *inspection) open(cmd *cobra.Command) (*inspect.Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.Credentials = i.credentials; *i.member != "" {
+	h.Credentials = i.credentials
+	if *i.member != "" {
 		_, err = h.Member(*i.member)
 	} else if i.access.given() {
 		err = errors.New("--member-context needs --member")

@@ -70,7 +70,8 @@ func newJoin() *cobra.Command {
 		if !access.given() {
 			return errors.New("name the cluster with --member-context or --member-kubeconfig")
 		}
-		if joining.Admin, err = access.target().config(); err != nil {
+		joining.Admin, err = access.target().config()
+		if err != nil {
 			return err
 		}
 		return enrolment.run(cmd, func(ctx context.Context, f *enroll.Fleet) error { return f.Join(ctx, joining) }, "member "+args[0]+" is Ready")

@@ -54,7 +54,8 @@ func newRender() *cobra.Command {
 		var failed [3]error
 		in.Policies, failed[0] = manifest.Read(*policies, cmd.InOrStdin())
 		in.Objects, failed[1] = manifest.Read(*objects, cmd.InOrStdin())
-		if in.HubObjects, failed[2] = manifest.Read(*hubObjects, cmd.InOrStdin()); len(*hubObjects) == 0 {
+		in.HubObjects, failed[2] = manifest.Read(*hubObjects, cmd.InOrStdin())
+		if len(*hubObjects) == 0 {
 			in.HubObjects = in.Objects
 		}
 		if err := errors.Join(failed[:]...); err != nil {

@@ -80,7 +80,8 @@ func (m *memberAccess) given() bool { return m.file != "" || m.context != "" }
 
 func (m *memberAccess) target() *target {
 	member := &target{rules: new(*m.hub.rules)}
-	if member.overrides.CurrentContext = m.context; m.file != "" {
+	member.overrides.CurrentContext = m.context
+	if m.file != "" {
 		member.rules.ExplicitPath = m.file
 	}
 	return member

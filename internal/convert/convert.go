@@ -162,7 +162,8 @@ func (r *rule) convert(name string) *unstructured.Unstructured {
 	}
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(policy)
 	object := &unstructured.Unstructured{Object: fields}
-	if err = cmp.Or(err, check(object.DeepCopy())); err != nil {
+	err = cmp.Or(err, check(object.DeepCopy()))
+	if err != nil {
 		r.refuse("the hub would refuse the result: %v", err)
 		return nil
 	}

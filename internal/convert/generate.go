@@ -75,7 +75,8 @@ func (s *scope) apply(t target) expr {
 	if t.Clone != (objectName{}) || len(t.CloneList.Kinds) > 0 {
 		s.clones = true
 	}
-	if s.checkTarget(namespace); s.namespaced() && (s.isOwn(namespace) || namespace.is("")) {
+	s.checkTarget(namespace)
+	if s.namespaced() && (s.isOwn(namespace) || namespace.is("")) {
 		return call(boolean, "generator.apply(%v)", listOf(objects))
 	}
 	return call(boolean, "generator.apply(%v, %v)", namespace, listOf(objects))
@@ -93,7 +94,8 @@ func (s *scope) object(t target) map[string]any {
 	object := s.dereference(tree, t.Data, "/data").(map[string]any)
 	metadata, isMap := object["metadata"].(map[string]any)
 	if !isMap {
-		if metadata = map[string]any{}; object["metadata"] != nil {
+		metadata = map[string]any{}
+		if object["metadata"] != nil {
 			s.refuse("data.metadata is not a mapping; write out its labels and annotations")
 		}
 	}

@@ -48,7 +48,8 @@ func (r *rule) resolve(name kindName) []clusters.Resource {
 	}
 	if err == nil && name.Group != anything && name.Version != anything {
 		var guessed clusters.Resource
-		if guessed, err = r.kinds.ByKind(r.ctx, name.GroupVersionKind); err == nil {
+		guessed, err = r.kinds.ByKind(r.ctx, name.GroupVersionKind)
+		if err == nil {
 			r.warn("the plural of %s is guessed to be %s; to be sure, give its CRD with -f, or pass --member-context", name.Kind, guessed.Resource)
 			return []clusters.Resource{guessed}
 		}

@@ -56,7 +56,8 @@ func (s *scope) refuseRequester(what string) expr {
 func (s *scope) trigger() expr {
 	e := expr{code: "object", field: s.kind, shape: mapping}
 	if slices.Contains(s.operations, admissionv1.Delete) {
-		if e.code = "oldObject"; len(s.operations) > 1 {
+		e.code = "oldObject"
+		if len(s.operations) > 1 {
 			e.code = `(request.operation == "DELETE" ? oldObject : object)`
 		}
 	}
@@ -163,7 +164,8 @@ func address(apiVersion, plural string) expr {
 func (s *scope) read(verb string, resource, namespace expr, more ...expr) expr {
 	args := slices.Concat([]expr{resource, namespace}, more)
 	if s.namespaced() {
-		if args = slices.Delete(args, 1, 2); !s.isOwn(namespace) {
+		args = slices.Delete(args, 1, 2)
+		if !s.isOwn(namespace) {
 			return s.refuse("a namespaced policy reads only its own namespace, and this reads %v; make it a ClusterPolicy", namespace)
 		}
 	}

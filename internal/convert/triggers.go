@@ -40,7 +40,8 @@ func (r *rule) triggers() *scope {
 	var firings []firing
 	for _, kind := range kinds {
 		own := r.firings(kind)
-		if firings = append(firings, own...); len(own) == 0 {
+		firings = append(firings, own...)
+		if len(own) == 0 {
 			r.warn("it never fires for %s, which is left out", kind.Kind)
 			continue
 		}
@@ -137,7 +138,8 @@ func (r *rule) firings(kind watched) (firings []firing) {
 func (r *rule) firing(e event) (f firing, possible bool) {
 	f.event, possible = e, true
 	add := func(name string, test expr) {
-		if possible = possible && !test.is(false); !test.constant {
+		possible = possible && !test.is(false)
+		if !test.constant {
 			f.conditions = append(f.conditions, admissionv1.MatchCondition{Name: name, Expression: test.code})
 		}
 	}

@@ -39,7 +39,8 @@ func parse(file string, text []byte) ([]Document, error) {
 		lines += bytes.Count(section, []byte("\n")) + 1
 		for _, value := range values {
 			count++
-			if documents, err = appendObjects(documents, value, fmt.Sprintf("%s, document %d", file, count)); err != nil {
+			documents, err = appendObjects(documents, value, fmt.Sprintf("%s, document %d", file, count))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -96,7 +97,8 @@ func checkKeys(node *yamlv3.Node, path *field.Path) error {
 			if key.Kind == yamlv3.MappingNode {
 				return fmt.Errorf("line %d: a key cannot be a mapping; put quotes around a value that begins with {{", key.Line)
 			}
-			if at = path.Child(key.Value); seen.Has(key.Value) && key.Value != "<<" {
+			at = path.Child(key.Value)
+			if seen.Has(key.Value) && key.Value != "<<" {
 				return fmt.Errorf("line %d: duplicate field %q", key.Line, at)
 			}
 			seen.Insert(key.Value)
@@ -138,7 +140,8 @@ func appendObjects(documents []Document, value any, origin string) ([]Document, 
 			fields["apiVersion"], fields["kind"] = object.GetAPIVersion(), strings.TrimSuffix(object.GetKind(), "List")
 		}
 		var err error
-		if documents, err = appendObjects(documents, item, fmt.Sprintf("%s, item %d", origin, i+1)); err != nil {
+		documents, err = appendObjects(documents, item, fmt.Sprintf("%s, item %d", origin, i+1))
+		if err != nil {
 			return nil, err
 		}
 	}

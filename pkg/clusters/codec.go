@@ -57,7 +57,8 @@ func (q quick) Decode(data []byte, defaults *schema.GroupVersionKind, into runti
 	}
 	if ok {
 		var err error
-		if object.Object, err = decode.Object(data); err == nil && object.GetName() != "" && object.GetKind() != "" {
+		object.Object, err = decode.Object(data)
+		if err == nil && object.GetName() != "" && object.GetKind() != "" {
 			return object, new(object.GroupVersionKind()), nil
 		}
 	}
@@ -80,7 +81,8 @@ type frames struct {
 // Read returns one event, or as much of it as fits and io.ErrShortBuffer.
 func (f *frames) Read(into []byte) (n int, err error) {
 	if len(f.rest) == 0 {
-		if f.rest, err = f.values.ReadValue(); err != nil {
+		f.rest, err = f.values.ReadValue()
+		if err != nil {
 			for errors.Unwrap(err) != nil { // client-go knows a closed connection by the bare error
 				err = errors.Unwrap(err)
 			}
@@ -88,7 +90,8 @@ func (f *frames) Read(into []byte) (n int, err error) {
 		}
 	}
 	n = copy(into, f.rest)
-	if f.rest = f.rest[n:]; len(f.rest) > 0 {
+	f.rest = f.rest[n:]
+	if len(f.rest) > 0 {
 		return n, io.ErrShortBuffer
 	}
 	return n, nil

@@ -52,10 +52,12 @@ func Connect(ctx context.Context, config *rest.Config) (*Connection, error) {
 		return nil, err
 	}
 	c.switchboard.route.Store(route)
-	if c.own, err = newClients(c.host, c.switchboard); err != nil {
+	c.own, err = newClients(c.host, c.switchboard)
+	if err != nil {
 		return nil, err
 	}
-	if c.id, err = c.own.identity(ctx); err != nil {
+	c.id, err = c.own.identity(ctx)
+	if err != nil {
 		c.Close()
 		return nil, err
 	}

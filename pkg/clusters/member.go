@@ -91,7 +91,8 @@ func (m *Member) run(ctx context.Context) {
 
 		p.probe(ctx, offered)
 		m.publish(p.state, offered)
-		if pause = backoff.Step(); p.state.Err == nil && p.state.CredentialsErr == nil && p.failures == 0 {
+		pause = backoff.Step()
+		if p.state.Err == nil && p.state.CredentialsErr == nil && p.failures == 0 {
 			// Waking costs more than a probe does, so the probes of all members fall on whole seconds.
 			backoff, pause = reconnects, time.Until(time.Now().Add(wait.Jitter(probeInterval, 0.1)).Truncate(time.Second))
 		}
@@ -133,7 +134,8 @@ func (p *prober) probe(ctx context.Context, offered *rest.Config) {
 	case p.state.Connection == nil:
 		err = p.state.CredentialsErr
 	case offered == nil || p.state.CredentialsErr != nil:
-		if err = within(ctx, p.state.Connection.Verify); errors.Is(err, ErrOtherCluster) {
+		err = within(ctx, p.state.Connection.Verify)
+		if errors.Is(err, ErrOtherCluster) {
 			err = p.use(ctx, p.config)
 		}
 	}
@@ -141,7 +143,8 @@ func (p *prober) probe(ctx context.Context, offered *rest.Config) {
 		err = within(ctx, p.readVersion)
 	}
 	// One failed probe of a healthy member is not yet an outage.
-	if p.failures++; err == nil {
+	p.failures++
+	if err == nil {
 		p.failures = 0
 	}
 	if err == nil || p.state.Err != nil || p.failures > 1 {
@@ -158,7 +161,8 @@ func (p *prober) use(ctx context.Context, config *rest.Config) error {
 		}
 		if errors.Is(err, ErrOtherCluster) {
 			var connection *Connection
-			if connection, err = Connect(ctx, config); err == nil {
+			connection, err = Connect(ctx, config)
+			if err == nil {
 				p.close()
 				p.state.Connection, p.state.Err = connection, ErrConnecting
 			}

@@ -134,7 +134,8 @@ func (c *compiler) template(path string, t *v1.Template) (step, error) {
 	}
 	s := step{path: path + ".value"}
 	var err error
-	if s.template, err = template.Parse(t.Value, t.Interpolate == v1.InterpolateCEL); err != nil {
+	s.template, err = template.Parse(t.Value, t.Interpolate == v1.InterpolateCEL)
+	if err != nil {
 		return step{}, fmt.Errorf("%s: %w", s.path, err)
 	}
 	c.words.Insert(s.template.Words...)

@@ -82,7 +82,8 @@ func (e *evaluation) place(object *unstructured.Unstructured) (Resource, error) 
 	resource, err := e.resolve(kind)
 	if err != nil {
 		var defined bool
-		if resource, defined = e.definedByOutput(kind); !defined {
+		resource, defined = e.definedByOutput(kind)
+		if !defined {
 			return Resource{}, err
 		}
 		put(&e.kinds, kind, resource)

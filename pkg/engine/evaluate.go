@@ -68,7 +68,8 @@ func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 }
 
 func (e *evaluation) evaluate() (err error) {
-	if e.result.Skipped, err = e.checkConstraints(); err != nil || e.result.Skipped != "" {
+	e.result.Skipped, err = e.checkConstraints()
+	if err != nil || e.result.Skipped != "" {
 		return err
 	}
 	if err := e.applyExceptions(); err != nil || e.result.ExemptBy != "" {

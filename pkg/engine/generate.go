@@ -32,7 +32,8 @@ func (e *evaluation) generate(run *expr.Run, s step) error {
 		if err != nil {
 			return err
 		}
-		if values[i], err = e.placeholderBudget.Copy(value); err != nil {
+		values[i], err = e.placeholderBudget.Copy(value)
+		if err != nil {
 			return program.Fail(e.explainSize(err))
 		}
 	}

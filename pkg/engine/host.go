@@ -118,7 +118,8 @@ func (e *evaluation) random(site string, args []ref.Val) (ref.Val, error) {
 	}
 	e.result.Random = true
 	if e.seed == nil && e.in.Seed != nil {
-		if e.seed, err = e.in.Seed(e.ctx); err != nil {
+		e.seed, err = e.in.Seed(e.ctx)
+		if err != nil {
 			return nil, e.failedOutside(err)
 		}
 	}

@@ -36,7 +36,8 @@ func compileMatcher(spec *v1.PolicySpec) (*matcher, error) {
 	}
 	m := &matcher{}
 	if policy := constraints.MatchPolicy; policy != nil {
-		if m.exact = *policy == admissionv1.Exact; !m.exact && *policy != admissionv1.Equivalent {
+		m.exact = *policy == admissionv1.Exact
+		if !m.exact && *policy != admissionv1.Equivalent {
 			return nil, fmt.Errorf("%s.matchPolicy: %q is neither Exact nor Equivalent", path, *policy)
 		}
 	}
@@ -53,10 +54,12 @@ func compileMatcher(spec *v1.PolicySpec) (*matcher, error) {
 		m.exclusions = append(m.exclusions, rule(r))
 	}
 	var err error
-	if m.objects, err = parseSelector(constraints.ObjectSelector); err != nil {
+	m.objects, err = parseSelector(constraints.ObjectSelector)
+	if err != nil {
 		return nil, fmt.Errorf("%s.objectSelector: %w", path, err)
 	}
-	if m.namespaces, err = parseSelector(constraints.NamespaceSelector); err != nil {
+	m.namespaces, err = parseSelector(constraints.NamespaceSelector)
+	if err != nil {
 		return nil, fmt.Errorf("%s.namespaceSelector: %w", path, err)
 	}
 	return m, nil

@@ -50,7 +50,8 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	p.timedOut = fmt.Errorf("the evaluation took longer than %s; simplify the policy or raise --evaluation-timeout: %w",
 		p.limits.Timeout, context.DeadlineExceeded)
 	var err error
-	if p.match, err = compileMatcher(spec); err != nil {
+	p.match, err = compileMatcher(spec)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkIgnoreFields(spec.IgnoreFields); err != nil {
@@ -60,16 +61,19 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.conditions, err = c.conditions(spec.MatchConditions, "condition/"); err != nil {
+	p.conditions, err = c.conditions(spec.MatchConditions, "condition/")
+	if err != nil {
 		return nil, err
 	}
 	if err := c.variables(spec.Variables); err != nil {
 		return nil, err
 	}
-	if p.steps, err = c.steps(spec.Generate); err != nil {
+	p.steps, err = c.steps(spec.Generate)
+	if err != nil {
 		return nil, err
 	}
-	if p.audit, err = c.audit(spec.AuditAnnotations); err != nil {
+	p.audit, err = c.audit(spec.AuditAnnotations)
+	if err != nil {
 		return nil, err
 	}
 	p.words = c.words

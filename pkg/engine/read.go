@@ -49,7 +49,8 @@ func (e *evaluation) list(hub bool, args []ref.Val) (ref.Val, error) {
 	var selector string
 	if wanted, ok := args[len(args)-1].(traits.Mapper); ok {
 		var err error
-		if selector, err = e.selectorOf(wanted); err != nil {
+		selector, err = e.selectorOf(wanted)
+		if err != nil {
 			return nil, err
 		}
 		args = args[:len(args)-1]

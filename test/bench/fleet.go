@@ -65,7 +65,8 @@ func startReal(ctx context.Context, count int) *many {
 			requests := must(member.Audit.Requests())
 			writes := requests.Where(func(r testbed.Request) bool { return r.Resource != "events" }).Writes()
 			c.Gets += len(requests.Verb("get").Where(func(r testbed.Request) bool { return r.Name != "" && r.Name != metav1.NamespaceSystem }))
-			if c.Writes += len(writes); len(writes) > 0 && writes[len(writes)-1].Time.After(c.LastWrite) {
+			c.Writes += len(writes)
+			if len(writes) > 0 && writes[len(writes)-1].Time.After(c.LastWrite) {
 				c.LastWrite = writes[len(writes)-1].Time
 			}
 		}

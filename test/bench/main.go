@@ -124,7 +124,8 @@ func cpuTime(hub *testbed.Hub) time.Duration {
 func settle(ctx context.Context, hub *testbed.Hub, members int) {
 	until(ctx, func() bool {
 		before := cpuTime(hub)
-		if time.Sleep(time.Second); cpuTime(hub)-before > 300*time.Millisecond {
+		time.Sleep(time.Second)
+		if cpuTime(hub)-before > 300*time.Millisecond {
 			return false
 		}
 		metrics, err := hub.Metrics(ctx)

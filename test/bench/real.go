@@ -93,7 +93,8 @@ func (s *single) bulk(earlier map[string]float64) map[string]float64 {
 		}), 2)
 		share := float64(requests) / float64(s.count)
 		row("  requests per downstream", "%.3f %s", share, against(share, 1.1))
-		if perDownstream[job] = hub.Seconds() / float64(s.count); earlier != nil {
+		perDownstream[job] = hub.Seconds() / float64(s.count)
+		if earlier != nil {
 			growth := perDownstream[job] / earlier[job]
 			row("  time per downstream, against that at 1,000", "%.2f x %s", growth, against(growth, 1.2))
 		}

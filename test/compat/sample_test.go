@@ -86,7 +86,8 @@ func dump(t *testing.T, cluster testbed.Driver, path string, kinds ...string) {
 				slices.Contains([]string{"default", "kube-public", "kube-node-lease"}, object.GetName()) {
 				continue
 			}
-			if object.SetResourceVersion(""); object.GetLabels()[v1.LabelMember] != "" {
+			object.SetResourceVersion("")
+			if object.GetLabels()[v1.LabelMember] != "" {
 				delete(object.Object, "data")
 			}
 			text, err := yaml.Marshal(object.Object)

@@ -77,7 +77,8 @@ func (r *run) audit() {
 			case write.Verb == "delete" && r.awaitsApproval(at):
 				r.t.Errorf("%s: the hub deleted %s, which it had to hold", when, at)
 			}
-			if r.writes++; write.Verb == "delete" {
+			r.writes++
+			if write.Verb == "delete" {
 				r.deletions++
 				r.lastDeletion = time.Now()
 			}

@@ -39,7 +39,8 @@ func (r *run) fresh() int {
 // choose picks one of the keys that accept takes.
 func (r *run) choose(keys iter.Seq[key], accept func(key) bool) (key, bool) {
 	sorted := slices.SortedFunc(keys, func(a, b key) int { return cmp.Compare(a.String(), b.String()) })
-	if sorted = slices.DeleteFunc(sorted, func(k key) bool { return !accept(k) }); len(sorted) == 0 {
+	sorted = slices.DeleteFunc(sorted, func(k key) bool { return !accept(k) })
+	if len(sorted) == 0 {
 		return key{}, false
 	}
 	return pick(r, sorted...), true
@@ -78,7 +79,8 @@ func (r *run) putTrigger() bool {
 		serial: cmp.Or(old.serial, r.fresh()), copies: r.random.IntN(maxCopies + 1), value: fmt.Sprint("v", r.fresh()),
 		matching: r.random.IntN(6) > 0, poisoned: r.random.IntN(6) == 0,
 	}
-	if r.triggers[at] = t; !exists {
+	r.triggers[at] = t
+	if !exists {
 		r.greetings[greetingOf(at, t)] = &greeting{}
 	}
 	r.note("put %s: %+v", at, t)

@@ -128,7 +128,8 @@ func (m *member) write(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, metav1.StatusReasonBadRequest, "")
 		return
 	}
-	if at.name = u.GetName(); at.resource == "events" {
+	at.name = u.GetName()
+	if at.resource == "events" {
 		_ = json.NewEncoder(w).Encode(u.Object)
 		return
 	}

@@ -173,7 +173,8 @@ func (c *Cluster) connect(ctx context.Context) (err error) {
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1.AddToScheme(scheme)); err != nil {
 		return err
 	}
-	if c.Client, err = client.NewWithWatch(c.Config(c.Token(AdminUser)), client.Options{Scheme: scheme}); err != nil {
+	c.Client, err = client.NewWithWatch(c.Config(c.Token(AdminUser)), client.Options{Scheme: scheme})
+	if err != nil {
 		return err
 	}
 	for _, name := range []string{metav1.NamespaceSystem, metav1.NamespacePublic, metav1.NamespaceDefault} {

@@ -78,11 +78,13 @@ func (f *Fleet) start(ctx context.Context, options FleetOptions) (err error) {
 	if err := f.HubCluster.InstallHub(ctx); err != nil {
 		return err
 	}
-	if f.Hub, err = NewHub(f.HubCluster.Kubeconfig(f.HubCluster.Token(HubUser)), options.Flags...); err != nil {
+	f.Hub, err = NewHub(f.HubCluster.Kubeconfig(f.HubCluster.Token(HubUser)), options.Flags...)
+	if err != nil {
 		return err
 	}
 	if options.Metrics {
-		if f.Hub.MetricsAddress, err = FreeAddress(); err != nil {
+		f.Hub.MetricsAddress, err = FreeAddress()
+		if err != nil {
 			return err
 		}
 	}
@@ -91,7 +93,8 @@ func (f *Fleet) start(ctx context.Context, options FleetOptions) (err error) {
 	}
 	for _, m := range f.Members {
 		if options.Proxied {
-			if m.Proxy, err = StartProxy(m.Endpoint); err != nil {
+			m.Proxy, err = StartProxy(m.Endpoint)
+			if err != nil {
 				return err
 			}
 		}

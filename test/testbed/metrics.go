@@ -30,7 +30,8 @@ func (h *Hub) Metrics(ctx context.Context) (Metrics, error) {
 	metrics := Metrics{}
 	for line := range strings.Lines(string(text)) {
 		if split := strings.LastIndexByte(line, ' '); split > 0 && line[0] != '#' {
-			if metrics[line[:split]], err = strconv.ParseFloat(strings.TrimSpace(line[split:]), 64); err != nil {
+			metrics[line[:split]], err = strconv.ParseFloat(strings.TrimSpace(line[split:]), 64)
+			if err != nil {
 				return nil, err
 			}
 		}

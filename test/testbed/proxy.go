@@ -108,10 +108,12 @@ func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { retur
 
 func (p *Proxy) forward(request *http.Request) (response *http.Response, err error) {
 	skew := p.clockSkew()
-	if request.Body, request.ContentLength, err = (-skew).body(request.Body, request.ContentLength); err != nil {
+	request.Body, request.ContentLength, err = (-skew).body(request.Body, request.ContentLength)
+	if err != nil {
 		return nil, err
 	}
-	if response, err = p.upstream.RoundTrip(request); err != nil {
+	response, err = p.upstream.RoundTrip(request)
+	if err != nil {
 		return nil, err
 	}
 	if lose := p.unanswered.Load(); lose != nil && (*lose)(request) {
@@ -123,7 +125,8 @@ func (p *Proxy) forward(request *http.Request) (response *http.Response, err err
 		return response, nil
 	}
 	response.Header.Del("Content-Length")
-	if response.Body, response.ContentLength, err = skew.body(response.Body, response.ContentLength); err != nil {
+	response.Body, response.ContentLength, err = skew.body(response.Body, response.ContentLength)
+	if err != nil {
 		return nil, err
 	}
 	return response, nil

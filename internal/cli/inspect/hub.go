@@ -41,10 +41,12 @@ type Hub struct {
 // Open reads the hub that runs in a namespace. The caller must Close it.
 func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string) (h *Hub, err error) {
 	h = &Hub{client: c}
-	if h.Snapshot, err = report.Read(ctx, c); err != nil {
+	h.Snapshot, err = report.Read(ctx, c)
+	if err != nil {
 		return nil, err
 	}
-	if h.settings, err = app.ReadSettings(ctx, c, namespace); err != nil {
+	h.settings, err = app.ReadSettings(ctx, c, namespace)
+	if err != nil {
 		return nil, err
 	}
 	exceptions, err := report.ListServed[v1.PolicyException](ctx, c, v1.KindPolicyException)
@@ -56,7 +58,8 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 			h.exceptions = append(h.exceptions, compiled)
 		}
 	}
-	if h.connection, err = clusters.Connect(ctx, config); err != nil {
+	h.connection, err = clusters.Connect(ctx, config)
+	if err != nil {
 		return nil, err
 	}
 	h.trust = h.settings.Trust(h.connection.ID())
@@ -81,11 +84,13 @@ func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *mem
 		if err != nil {
 			return nil, err
 		}
-		if m.config, err = fleet.ParseSecret(h.Credentials, registered, secret); err != nil {
+		m.config, err = fleet.ParseSecret(h.Credentials, registered, secret)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if m.connection, err = clusters.Connect(ctx, m.config); err != nil {
+	m.connection, err = clusters.Connect(ctx, m.config)
+	if err != nil {
 		return nil, errors.New(describe(err, false))
 	}
 	if id := string(m.connection.ID()); id != registered.Status.ClusterID {

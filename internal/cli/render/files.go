@@ -38,7 +38,8 @@ func load(ctx context.Context, name string, documents []manifest.Document, table
 	for _, document := range documents {
 		object := document.Object.DeepCopy()
 		resource, err := table.ByKind(ctx, object.GroupVersionKind())
-		if err = cmp.Or(err, checkMetadata(document)); err != nil {
+		err = cmp.Or(err, checkMetadata(document))
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", document.Origin, err)
 		}
 		object.SetNamespace(cmp.Or(object.GetNamespace(), namespace))

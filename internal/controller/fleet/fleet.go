@@ -153,7 +153,8 @@ func (f *Fleet) Reconcile(ctx context.Context, name string) (ctrl.Result, error)
 	f.mu.Lock()
 	r := f.runners[name]
 	f.mu.Unlock()
-	if r != nil && (!wanted || r.uid != registered.UID) {
+	current := r != nil && wanted && r.uid == registered.UID
+	if r != nil && !current {
 		r.release()
 		f.setRunner(name, nil)
 		r = nil

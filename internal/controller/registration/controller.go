@@ -60,7 +60,8 @@ func (c *Controller) Register(manager ctrl.Manager) (err error) {
 			return []Source{{fromSecret, c.Namespace, member.GetName()}} // it may have been in a Secret's way
 		}))
 	if len(c.ClusterAPINamespaces) > 0 {
-		if c.clusters, err = optional.Follow(manager, ClusterKind); err != nil {
+		c.clusters, err = optional.Follow(manager, ClusterKind)
+		if err != nil {
 			return err
 		}
 		b.WatchesRawSource(optional.Source(c.clusters, func(cluster client.Object) []Source {
@@ -94,7 +95,8 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 		c.Notices.Record(object, corev1.EventTypeWarning, v1.ReasonNameTaken, "not registered: MemberCluster "+member.Name+" was written by someone else")
 	default:
 		before := member.DeepCopy()
-		if update(member, source, *want, c.Now()); !exists {
+		update(member, source, *want, c.Now())
+		if !exists {
 			err = client.IgnoreAlreadyExists(c.Client.Create(ctx, member))
 		} else if !equality.Semantic.DeepEqual(before, member) {
 			err = c.Client.Update(ctx, member)
@@ -141,8 +143,12 @@ func (c *Controller) readCluster(ctx context.Context, key client.ObjectKey, regi
 		return nil, nil, err
 	}
 	cluster, err := optional.Decode[clusterv1.Cluster](object)
-	if err != nil || !registered && !ptr.Deref(cluster.Status.Initialization.ControlPlaneInitialized, false) {
+	if err != nil {
 		return nil, nil, err
+	}
+	initialized := ptr.Deref(cluster.Status.Initialization.ControlPlaneInitialized, false)
+	if !registered && !initialized {
+		return nil, nil, nil
 	}
 	want := &wanted{
 		labels: cluster.Labels, changed: edits.LastChange(cluster),

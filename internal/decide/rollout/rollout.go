@@ -109,7 +109,8 @@ func (s Strategy) Next(members []Member, now time.Time) Step {
 		if progress.WaitingFor == "" {
 			progress.WaitingFor, step.Wait = s.waves[i].waitingFor(wave, now)
 		}
-		if progress.Halted = len(failed) > tolerated; progress.Halted {
+		progress.Halted = len(failed) > tolerated
+		if progress.Halted {
 			progress.WaitingFor, step.Wait = fmt.Sprintf("a fix: more than %d failed (%s)", tolerated, words.Few(failed)), 0
 		}
 	}

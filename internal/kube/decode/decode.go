@@ -35,7 +35,8 @@ func withIntegers(value any, exact *bool) any {
 			v[i] = withIntegers(v[i], exact)
 		}
 	case float64:
-		if *exact = *exact && math.Abs(v) < 1<<53; v == math.Trunc(v) {
+		*exact = *exact && math.Abs(v) < 1<<53
+		if v == math.Trunc(v) {
 			return int64(v)
 		}
 	}

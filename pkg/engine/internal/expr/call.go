@@ -33,7 +33,8 @@ func (l *Language) planCall(p *Program, node interpreter.InterpretableCall) (int
 	if c.hosted != "" {
 		c.price = shallow
 	}
-	if c.binding = l.bindings[c.overload]; c.binding == nil || c.function == operators.Equals || c.function == operators.NotEquals {
+	c.binding = l.bindings[c.overload]
+	if c.binding == nil || c.function == operators.Equals || c.function == operators.NotEquals {
 		c.binding = l.bindings[c.function]
 	}
 	if c.binding != nil && c.binding.NonStrict {
@@ -80,7 +81,8 @@ func (c *call) Eval(a interpreter.Activation) ref.Val { return c.Exec(interprete
 func (c *call) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	args := make([]ref.Val, len(c.args))
 	for i, arg := range c.args {
-		if args[i] = arg.Exec(frame); types.IsError(args[i]) {
+		args[i] = arg.Exec(frame)
+		if types.IsError(args[i]) {
 			return args[i]
 		}
 	}

@@ -77,13 +77,15 @@ func (c *Compiler) Compile(source Source) (*Program, error) {
 	if issues.Err() != nil {
 		return nil, c.firstIssue(p, issues)
 	}
-	if p.result = checked.OutputType(); p.result.Kind() != types.DynKind {
+	p.result = checked.OutputType()
+	if p.result.Kind() != types.DynKind {
 		if err := p.checkResult(p.result.TypeName()); err != nil {
 			return nil, err
 		}
 	}
 	var err error
-	if p.program, err = c.env.Program(checked, cel.CustomDecoratorV2(c.language.decorator(p))); err != nil {
+	p.program, err = c.env.Program(checked, cel.CustomDecoratorV2(c.language.decorator(p)))
+	if err != nil {
 		return nil, p.errorAt(0, err)
 	}
 	return p, nil

@@ -57,7 +57,8 @@ func NewLanguage(declared Declarations) (*Language, error) {
 		}
 	}
 	var err error
-	if l.env, err = cel.NewEnv(options...); err != nil {
+	l.env, err = cel.NewEnv(options...)
+	if err != nil {
 		return nil, err
 	}
 	l.bindings, err = bindingsOf(l.env)

@@ -26,7 +26,8 @@ const (
 type Budget int64
 
 func (b *Budget) spend(text int) error {
-	if *b -= Budget(text + overhead); *b < 0 {
+	*b -= Budget(text + overhead)
+	if *b < 0 {
 		return ErrTooLarge
 	}
 	return nil
@@ -98,7 +99,8 @@ func (b *Budget) list(size int, element func(int) any) (any, error) {
 	out := make([]any, size)
 	for i := range out {
 		var err error
-		if out[i], err = b.Copy(element(i)); err != nil {
+		out[i], err = b.Copy(element(i))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -134,7 +136,8 @@ func (b *Budget) mapper(in traits.Mapper) (any, error) {
 }
 
 func (b *Budget) put(out map[string]any, key string, value any) (err error) {
-	if out[key], err = b.Copy(value); err != nil {
+	out[key], err = b.Copy(value)
+	if err != nil {
 		return err
 	}
 	return b.spend(len(key))

@@ -92,7 +92,8 @@ func (g *generator) choose(n int) int {
 }
 
 func (g *generator) walk(re *syntax.Regexp) error {
-	if g.steps++; g.steps > maxSteps || len(g.out) > maxSteps {
+	g.steps++
+	if g.steps > maxSteps || len(g.out) > maxSteps {
 		return errors.New("the pattern asks for too long a string")
 	}
 	switch re.Op {

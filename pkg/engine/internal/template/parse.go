@@ -131,7 +131,8 @@ func (p *parser) sequence(n *yaml.Node, site string) (node, error) {
 	out := make(sequence, len(n.Content))
 	for i, element := range n.Content {
 		var err error
-		if out[i], err = p.parse(element, site+"/"+strconv.Itoa(i)); err != nil {
+		out[i], err = p.parse(element, site+"/"+strconv.Itoa(i))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -156,7 +157,10 @@ func (p *parser) mapping(n *yaml.Node, site string) (node, error) {
 		}
 		if pair[0].ShortTag() != "!!merge" {
 			own = append(own, field{key: key, value: value})
-		} else if merged, err = merge(value, pair[1]); err != nil {
+			continue
+		}
+		merged, err = merge(value, pair[1])
+		if err != nil {
 			return nil, err
 		}
 	}

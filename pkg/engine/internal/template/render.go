@@ -15,7 +15,8 @@ func (t *Template) Render(values []any, budget *plain.Budget) ([]any, error) {
 	out := make([]any, len(t.documents))
 	for i, d := range t.documents {
 		var err error
-		if out[i], err = d.root.render(r); err != nil {
+		out[i], err = d.root.render(r)
+		if err != nil {
 			return nil, err
 		}
 		if _, ok := out[i].(map[string]any); !ok && out[i] != nil {
@@ -55,7 +56,8 @@ func (s sequence) render(r renderer) (any, error) {
 	out := make([]any, len(s))
 	for i, element := range s {
 		var err error
-		if out[i], err = element.render(r); err != nil {
+		out[i], err = element.render(r)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +68,8 @@ func (m mapping) render(r renderer) (any, error) {
 	out := make(map[string]any, len(m))
 	for _, f := range m {
 		var err error
-		if out[f.key], err = f.value.render(r); err != nil {
+		out[f.key], err = f.value.render(r)
+		if err != nil {
 			return nil, err
 		}
 	}
