@@ -107,6 +107,9 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 		a.runTask(func() { a.serve(t) })
 	})
 	a.strays = sweep.NewTable(a.report, policy, stored.Held)
+	if config.Previous != nil { // the policy was edited while no process ran it
+		a.strays.Replan(raisesLimit(config.Previous, config.Revision))
+	}
 
 	l.add(a)
 	a.handle(func() {
@@ -184,7 +187,11 @@ func (a *Assignment) replan(revised bool) {
 	if revised {
 		a.beginPass()
 	}
-	a.strays.Replan(decide.PruneLimit(a.plan.Spec()) > decide.PruneLimit(old.Spec()))
+	a.strays.Replan(raisesLimit(old.View.Revision, a.config.Revision))
+}
+
+func raisesLimit(from, to *access.Revision) bool {
+	return decide.PruneLimit(to.Spec) > decide.PruneLimit(from.Spec)
 }
 
 // Stop ends the assignment, and returns once it can write no more. Status then gives its last state.

@@ -24,6 +24,8 @@ type pass struct {
 	progress decide.Progress
 	// began is when it did, and served when it came to Sweeping.
 	began, served time.Time
+	// surveyed is true once every trigger has been evaluated since it began.
+	surveyed bool
 	// problem is why it could not end at the last try, and failures counts the tries in a row.
 	problem  *health.Problem
 	failures int
@@ -39,6 +41,7 @@ type pass struct {
 // beginPass follows the opening of the tickets that the pass is to wait for.
 func (a *Assignment) beginPass() {
 	a.pass.progress, a.pass.began, a.pass.problem, a.pass.failures = decide.Evaluating, time.Now(), nil, 0
+	a.pass.surveyed = false
 }
 
 // catchUp follows the end of a problem. The work that it held up has been due for longer than its tickets show, so the
@@ -63,8 +66,11 @@ func (a *Assignment) advance() {
 	p := &a.pass
 	if !p.loaded && a.agenda.Unevaluated().Passed(p.assigned) {
 		p.loaded = true
-		a.triggers.ResumeDeferred()
 		a.sweepSoon()
+	}
+	if !p.surveyed && a.agenda.Unevaluated().Passed(p.began) {
+		p.surveyed = true
+		a.triggers.ResumeDeferred()
 	}
 	if p.progress == decide.Evaluating && p.loaded && a.agenda.Unfinished().Passed(p.began) {
 		p.progress, p.served = decide.Sweeping, time.Now()

@@ -96,6 +96,10 @@ func (a *Assignment) commitFinding(s *serving) bool {
 	case f.Standing == decide.Failing || f.Standing == decide.ExemptAndFailing:
 		s.wanted = t.Claimant.Claims() // nothing is given up on doubt
 	}
+	if len(s.orders) == 0 { // nobody must see a trigger Failing before its problem is entered
+		a.endRun(s, nil)
+		return false
+	}
 	a.advance()
 	return true
 }
@@ -110,9 +114,11 @@ func (a *Assignment) claim(s *serving) {
 		if claim.Winner() != &claimant.Party {
 			continue
 		}
+		a.triggers.Wake(claim.Relieve(), queue.Backlog)
+		early := !claim.Confirmed() && (!a.pass.surveyed || !a.outputs.Current(desired.Resource.GroupVersionResource))
 		memory, shared := claim.BeginWrite(desired.Resource.GroupVersionResource)
 		s.won = append(s.won, claim)
-		s.orders = append(s.orders, serve.Order{Desired: desired, Memory: memory, Shared: shared, Early: !a.pass.loaded})
+		s.orders = append(s.orders, serve.Order{Desired: desired, Memory: memory, Shared: shared, Early: early})
 	}
 }
 
@@ -125,17 +131,24 @@ func (a *Assignment) presumeWriter(claim *claims.Claim, desired engine.Desired) 
 	if !index.Owned(entry, a.owner) || !entry.Summary.Shared {
 		return
 	}
-	if writer := a.triggers.Failing(entry.Summary.Trigger); writer != nil {
+	if writer := a.triggers.FailingWriter(entry.Summary.Trigger); writer != nil {
 		claim.Presume(&writer.Claimant, writer.Created())
 	}
 }
 
-// commitWrites ends a run. Only now does the trigger give up what it no longer wants: what replaces that has been tried.
 func (a *Assignment) commitWrites(s *serving, results []serve.Result) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.endRun(s, results)
+}
+
+// endRun is the only time at which a trigger gives up what it no longer wants: what replaces that has been tried.
+func (a *Assignment) endRun(s *serving, results []serve.Result) {
 	t, problem := s.trigger, serve.Worst(results)
 	for i, claim := range s.won {
+		if results[i].Problem != nil {
+			claim.NoteFailure(&t.Claimant)
+		}
 		entry := a.outputs.Entry(claim.Resource, claim.Key.Name)
 		if claim.EndWrite(&t.Claimant, results[i].Memory, results[i].Version, entry) {
 			a.triggers.Wake(claim.Winner(), queue.Urgent)
@@ -159,7 +172,7 @@ func (a *Assignment) commitWrites(s *serving, results []serve.Result) {
 
 func (a *Assignment) followUp(s *serving, claim *claims.Claim, result serve.Result) {
 	switch {
-	case result.Outcome == serve.Deferred && a.pass.loaded:
+	case result.Outcome == serve.Deferred && a.pass.surveyed:
 		a.triggers.Mark(s.trigger, 0, queue.Backlog)
 	case result.Outcome == serve.Deferred:
 		a.triggers.Defer(s.trigger)
@@ -213,7 +226,7 @@ func (a *Assignment) giveUp(s *serving) {
 			a.strays.Abandoned(target, s.cause(), s.run.Changed)
 		}
 	}
-	a.strays.TriggerChanged(s.run.Key)
+	a.strays.TriggerChanged(s.run.Key, s.run.Changed)
 }
 
 // cause is what has changed the trigger's wishes. No source has, if they were found without reading any.

@@ -71,8 +71,8 @@ func (r *run) failRequests() func() {
 
 func (r *run) delayRequests() func() {
 	which, concerns := r.someRequests()
-	return r.inject(which+" are slow", model.Fault{}, concerns, pick(r, 1, 2), func(_ call, random *rand.Rand, t *memory.Treatment) {
-		t.Outward += time.Duration(random.Int64N(int64(3 * time.Second)))
+	return r.inject(which+" are slow", model.Fault{Delaying: true}, concerns, pick(r, 1, 2), func(_ call, random *rand.Rand, t *memory.Treatment) {
+		t.Outward += time.Duration(random.Int64N(int64(model.LongestDelay - time.Second)))
 		t.Back += time.Duration(random.Int64N(int64(time.Second)))
 	})
 }
@@ -117,7 +117,7 @@ func (r *run) someWatched() (model.Watched, func(call) bool) {
 
 func (r *run) breakWatches() func() {
 	r.history.note("FAULT: watches expire")
-	end := r.model.Begin(model.Fault{})
+	end := r.model.Begin(model.Fault{Relisting: true})
 	r.disturb(memory.Expire, anyCall)
 	return func() {
 		r.disturb(memory.Cut, anyCall)

@@ -10,6 +10,7 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/go-logr/logr/funcr"
 
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
 	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
@@ -45,8 +46,19 @@ func (h *history) wrote(write memory.Write) {
 		case write.After == nil:
 			verb = "deletes"
 		}
-		return fmt.Sprintf("    the hub %s %s %s/%s %v", verb, object.GetKind(), object.GetNamespace(), object.GetName(), object.Object["data"])
+		return fmt.Sprintf("    the hub %s %s %s/%s %v for %s", verb, object.GetKind(), object.GetNamespace(), object.GetName(),
+			object.Object["data"], describeMarks(downstream.MarksOf(object)))
 	})
+}
+
+func describeMarks(marks *downstream.Marks) string {
+	switch {
+	case marks == nil:
+		return "nobody"
+	case marks.Shared:
+		return marks.Trigger.Key().String() + " and others"
+	}
+	return marks.Trigger.Key().String()
 }
 
 func (h *history) stored(policy string, record *process.Record) {

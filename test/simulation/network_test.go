@@ -2,7 +2,6 @@ package simulation
 
 import (
 	"hash/fnv"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -76,7 +75,7 @@ func (n *network) treat(c call) memory.Treatment {
 	n.asked[c]++
 	identity := fnv.New64a()
 	for _, part := range []string{string(c.to), c.Verb, c.Resource.Resource, c.Namespace, c.Name, c.Selector} {
-		io.WriteString(identity, part)
+		identity.Write([]byte(part))
 	}
 	random := rand.New(rand.NewPCG(identity.Sum64()+n.asked[c]*0x9e3779b97f4a7c15, n.seed<<20+n.round))
 	treatment := memory.Treatment{Outward: latency(random), Back: latency(random)}

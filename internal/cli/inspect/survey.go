@@ -140,20 +140,31 @@ type outcome struct {
 }
 
 func (s *survey) assess(ctx context.Context, trigger access.Trigger) *outcome {
-	uid := s.view.Member.ID()
-	if trigger.Object != nil {
-		uid = trigger.Object.GetUID()
-	}
-	history := decide.History{
-		Ledger:    ledger.Recall(&s.ledger, uid, s.view.Due(trigger, s.past.Start)),
-		Generated: s.view.Synchronized() && s.producers.Has(trigger.Key()),
-	}
+	history := decide.History{Ledger: s.recall(trigger), Generated: s.view.Synchronized() && s.producers.Has(trigger.Key())}
 	assessment, err := s.view.Assess(ctx, trigger, history, s.past, s.live)
 	// The hub would ask again, and might then find the trigger to have downstreams.
 	if assessment.Standing == decide.NotTakenUp && request.Cause(err) != nil {
 		assessment.Standing = decide.Failing
 	}
 	return &outcome{assessment, trigger.Party(assessment.Standing), err}
+}
+
+// recall reads the ledger. That lists a served trigger under the event that the running revision served, and the new one's
+// rules may name another.
+func (s *survey) recall(trigger access.Trigger) ledger.State {
+	uid := s.view.Member.ID()
+	if trigger.Object != nil {
+		uid = trigger.Object.GetUID()
+	}
+	state := ledger.Recall(&s.ledger, uid, s.view.Due(trigger, s.past.Start))
+	if state != ledger.Pending || s.past.Previous == nil {
+		return state
+	}
+	earlier := ledger.Recall(&s.ledger, uid, s.past.Previous.Due(trigger, s.past.Start))
+	if earlier == ledger.NotDue {
+		return state
+	}
+	return earlier
 }
 
 // dryRun returns a writer that stores nothing.

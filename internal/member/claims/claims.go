@@ -43,6 +43,8 @@ type Claim struct {
 	markedShared bool
 	state        writeState
 	memory       Memory
+	// failed is the trigger whose write of it last met a problem, until the next write begins.
+	failed *decide.Party
 }
 
 type writeState uint8
@@ -191,6 +193,23 @@ func (c *Claim) Confirmed() bool { return c.memory.Writer.Live != 0 }
 func (c *Claim) BeginWrite(resource schema.GroupVersionResource) (memory Memory, shared bool) {
 	c.Resource, c.writer, c.markedShared, c.state = resource, c.Winner(), len(c.wishes) > 1, writing
 	return c.memory, c.markedShared
+}
+
+// NoteFailure records that a trigger has a problem with the object.
+func (c *Claim) NoteFailure(writer *Claimant) { c.failed = &writer.Party }
+
+// Relieve is called as a write begins. It returns any other trigger whose problem with the object is now the Winner's.
+// No event would tell that one to look again.
+func (c *Claim) Relieve() *decide.Party {
+	failed := c.failed
+	c.failed = nil
+	if failed == nil || failed == c.Winner() {
+		return nil
+	}
+	if _, stillWants := c.wishes.Find(failed); !stillWants {
+		return nil
+	}
+	return failed
 }
 
 // EndWrite takes back what a write has taught. version is that of the object that it left, if any, and entry is what

@@ -103,6 +103,12 @@ func (s *Set) Watcher(resource schema.GroupVersionResource) *index.Watcher {
 	return nil
 }
 
+// Current reports whether a kind's index is complete.
+func (s *Set) Current(resource schema.GroupVersionResource) bool {
+	watcher := s.Watcher(resource)
+	return watcher != nil && watcher.Err() == nil
+}
+
 // Entry returns what the index has of an object, or nil.
 func (s *Set) Entry(resource schema.GroupVersionResource, name types.NamespacedName) *index.Entry {
 	if watcher := s.Watcher(resource); watcher != nil {

@@ -36,7 +36,9 @@ func (w Worker) repaired(ctx context.Context, t target, outcome downstream.Outco
 	if now.Sub(contest.Announced) > noticeSeparation && w.Notices.limiter.Allow() {
 		contest.Announced = now
 		// It runs beside the queue, so that the next repair does not wait for it.
-		go w.Report.Survive(func() { w.leaveNotice(ctx, t.wanted.Key(), outcome) })
+		go func() {
+			_ = w.Report.Survive(func() { w.leaveNotice(ctx, t.wanted.Key(), outcome) }) // logged, and no step depends on it
+		}()
 	}
 	return contest
 }

@@ -30,7 +30,8 @@ type Order struct {
 	Memory  claims.Memory
 	// Shared is true if other triggers want it too.
 	Shared bool
-	// Early is true until every trigger has been evaluated once. An older one may yet turn out to want the object.
+	// Early is true if an older trigger may turn out to want the object: one has yet to be evaluated, or the index could
+	// not tell whose the object is.
 	Early bool
 }
 
@@ -140,7 +141,7 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	result, asWanted := w.recall(t, entry)
 	switch {
 	case asWanted:
-	case wasShared && order.Early:
+	case order.Early && (wasShared || madeForAnother(entry, &marks)):
 		return Result{Outcome: Deferred, Memory: order.Memory}
 	default:
 		result = w.sync(ctx, t, entry)
@@ -149,6 +150,10 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 		result.Problem = w.awaitFinalizers(ctx, t)
 	}
 	return result
+}
+
+func madeForAnother(entry *index.Entry, marks *downstream.Marks) bool {
+	return index.Owned(entry, unique.Make(marks.Owner)) && entry.Summary.Trigger != index.DigestOf(marks.Trigger.Key())
 }
 
 // recall answers from the index alone, if that shows the object to be as wanted.

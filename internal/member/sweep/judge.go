@@ -46,8 +46,8 @@ type Job struct {
 func (t *Table) Begin(in Situation) (jobs []*Job) {
 	now := time.Now()
 	for _, s := range t.strays {
-		if s.sighting != nil && t.changed.Has(s.trigger()) {
-			s.triggerChanged(in)
+		if s.sighting != nil && !t.changed[s.trigger()].IsZero() {
+			s.triggerChanged(in, t.changed[s.trigger()])
 		}
 		s.judge(in)
 		if s.needsLook(in) && !now.Before(s.retryAt) {
@@ -62,12 +62,15 @@ func (t *Table) Begin(in Situation) (jobs []*Job) {
 func (s *stray) trigger() downstream.Key { return s.sighting.Marks.Trigger.Key() }
 
 // triggerChanged spares the strays of a failing trigger a look at each retry. They get one once it recovers.
-func (s *stray) triggerChanged(in Situation) {
+func (s *stray) triggerChanged(in Situation, at time.Time) {
 	if in.Triggers.Producer(s.trigger()).Unserved {
 		s.sighting = &Sighting{Marks: s.sighting.Marks, Version: s.sighting.Version}
-	} else {
-		s.outdate()
+		return
 	}
+	if s.atRest() && s.problem == nil {
+		s.reopened, s.due = true, at
+	}
+	s.outdate()
 }
 
 // ripe reports whether every trigger has had its say on a stray, and its own has written whatever replaces it.
@@ -153,9 +156,10 @@ func (t *Table) takeIn(in Situation, job *Job) {
 		s.sighting = job.Sighting
 	}
 	s.judge(in)
-	decidedWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.fate.Action != decide.Investigate
+	s.reopened = false
+	staysWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.fate.Action != decide.Investigate && !s.mayGo()
 	switch {
-	case job.Err != nil && !decidedWithoutEvidence:
+	case job.Err != nil && !staysWithoutEvidence:
 		t.fail(s, job.Err)
 	case s.fate.Action == decide.Doubt:
 		t.fail(s, ErrDoubt)

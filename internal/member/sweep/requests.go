@@ -54,7 +54,7 @@ func (w Worker) Each(jobs []*Job, do func(*Job) error, done func(*Job, error)) {
 			if problem := w.Report.Survive(func() { err = do(job) }); problem != nil {
 				err = problem
 			}
-			w.Report.Survive(func() { done(job, err) })
+			_ = w.Report.Survive(func() { done(job, err) }) // logged; the stray stays due, and so is reported
 			return nil
 		})
 	}

@@ -45,6 +45,8 @@ type stray struct {
 	sighting *Sighting
 	outdated bool
 	fate     decide.Fate
+	// reopened is true from a change of its trigger that finds it at rest, until the next look.
+	reopened bool
 	// allowed is the strictest braking that the brake has let pass, and held is true while it is in the held set.
 	allowed decide.Braking
 	held    bool
@@ -59,15 +61,15 @@ type stray struct {
 type Table struct {
 	report health.Reporter
 	strays map[downstream.Key]*stray
-	// changed are the triggers that have run or gone since the last sweep began.
-	changed sets.Set[downstream.Key]
+	// changed are the triggers that have run or gone since the last sweep began, each with the time of the cause.
+	changed map[downstream.Key]time.Time
 	brake   brake
 }
 
 // NewTable returns a Table with no strays. held is what an earlier process held, or nil.
 func NewTable(report health.Reporter, policy v1.PolicyReference, held *v1.HeldDeletions) *Table {
 	return &Table{
-		report: report, strays: map[downstream.Key]*stray{}, changed: sets.New[downstream.Key](),
+		report: report, strays: map[downstream.Key]*stray{}, changed: map[downstream.Key]time.Time{},
 		brake: brake{policy: policy, held: held},
 	}
 }
@@ -111,10 +113,10 @@ func (t *Table) Claimed(key downstream.Key) {
 // Forget forgets an object that has gone, or need not.
 func (t *Table) Forget(key downstream.Key) { delete(t.strays, key) }
 
-// TriggerChanged has a trigger's strays looked at again.
-func (t *Table) TriggerChanged(key downstream.Key) {
+// TriggerChanged has a trigger's strays looked at again. changed is when the cause came, or zero.
+func (t *Table) TriggerChanged(key downstream.Key, changed time.Time) {
 	if len(t.strays) > 0 {
-		t.changed.Insert(key)
+		t.changed[key] = cmp.Or(t.changed[key], changed, time.Now())
 	}
 }
 
@@ -122,6 +124,9 @@ func (t *Table) TriggerChanged(key downstream.Key) {
 func (t *Table) Replan(recount bool) {
 	now := time.Now()
 	for key, s := range t.strays {
+		if s.cause.Own() { // it has been kept until now, so the new plan is a cause too
+			s.cause |= decide.PolicyChanged
+		}
 		t.strays[key] = &stray{Target: s.Target, cause: s.cause, replace: s.replace, appeared: now, due: now, held: s.held}
 	}
 	t.brake.replan(recount)
@@ -137,7 +142,8 @@ func (s *stray) outdate() {
 // atRest reports whether nothing is to be done about a stray until something changes, or its failure is reported.
 func (s *stray) atRest() bool {
 	waitsForApproval := s.fate.Action == decide.Delete && s.held
-	return s.fate.Action == decide.Keep || s.fate.Action == decide.Postpone || waitsForApproval || s.problem != nil
+	stays := s.fate.Action == decide.Keep || s.fate.Action == decide.Postpone || waitsForApproval
+	return stays && !s.reopened || s.problem != nil
 }
 
 // Unfinished is the horizon of the strays that are not at rest, and first the one that has been due longest.

@@ -23,6 +23,9 @@ func (tb *Table) Replan(newRevision bool) {
 	if newRevision {
 		state = revised
 	}
+	if len(tb.all) > 0 && tb.origins.Scanned() { // whatever was pending is in the table by now
+		tb.inherited.Events.Pending, tb.inherited.Existing.Pending = nil, nil
+	}
 	for _, f := range tb.origins.kinds {
 		f.scan = min(f.scan, state)
 	}
@@ -71,6 +74,7 @@ func (tb *Table) markWith(t *Trigger, ticket *health.Ticket) {
 // lapse forgets why a trigger was taken up that is not due under a new revision. So that revision does what a restart
 // would do, and what `hub diff` said. What was served once stays so.
 func (t *Trigger) lapse(view *access.View) {
+	t.past.Generated = false
 	servedOnce := !view.Synchronized() && t.past.Ledger != ledger.PassedOver
 	if t.past.Ledger != ledger.Pending && !servedOnce {
 		t.past.Ledger, t.due = ledger.NotDue, 0
@@ -85,7 +89,7 @@ func (tb *Table) OnEvent(view *access.View, origin Origin, e index.Event) {
 		returned := tb.wasServed(key, candidate)
 		t := tb.enter(view, candidate)
 		if t != nil && e.New != nil && e.New.UID == t.uid && tb.witnessed(view, t, e, operations(view, candidate), returned) {
-			t.fallDue(max(tb.due(view, candidate), tb.Start()))
+			t.fallDue(cmp.Or(tb.due(view, candidate), tb.Start()))
 		}
 	}
 	if t := tb.all[key]; t != nil {
@@ -145,7 +149,11 @@ func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 			t.fallDue(cmp.Or(due, tb.Start()))
 		}
 	}
-	t.due = max(t.due, due) // the time at which a restart will find it due
+	// The ledger must list it under the time at which a restart will find it due, which a new revision can change.
+	if due != 0 && due != t.due {
+		tb.hasNews = tb.hasNews || t.due != 0 && t.past.Ledger == ledger.Served
+		t.due = due
+	}
 	return t
 }
 

@@ -30,14 +30,6 @@ func (tb *Table) Producer(key downstream.Key) Producer {
 	return Producer{t.Claimant.Standing, t.trouble != nil && !t.trouble.lacksSource, t.unfinished()}
 }
 
-// Failing returns the trigger with that index.DigestOf if it is Failing, and otherwise nil.
-func (tb *Table) Failing(digest uint64) *Trigger {
-	if t := tb.troubled[digest]; t != nil && t.Claimant.Standing == decide.Failing {
-		return t
-	}
-	return nil
-}
-
 // Others says whether some trigger may want an object that it has not been able to claim.
 func (tb *Table) Others() (others decide.Others) {
 	for _, t := range tb.troubled {

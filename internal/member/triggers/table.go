@@ -128,6 +128,23 @@ func (tb *Table) TakeUp(key downstream.Key) {
 	}
 }
 
+// FailingWriter is given the index.DigestOf the trigger that a downstream names. It returns that trigger if its evaluation
+// fails, and otherwise nil. One that failed before it could find its downstreams is taken up by this one.
+func (tb *Table) FailingWriter(digest uint64) *Trigger {
+	t := tb.troubled[digest]
+	if t == nil {
+		return nil
+	}
+	if t.Claimant.Standing == decide.NotTakenUp {
+		t.Claimant.Standing = decide.Failing
+		tb.TakeUp(t.Key())
+	}
+	if t.Claimant.Standing != decide.Failing {
+		return nil
+	}
+	return t
+}
+
 // RetryAll queues each trigger that waits for a watcher or for its next try.
 func (tb *Table) RetryAll() {
 	tb.retries++

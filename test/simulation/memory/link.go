@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/metadata"
 
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -118,8 +119,9 @@ func (l *Link) Metadata(user string) metadata.Interface {
 
 // Verify implements access.Cluster, as a get of the namespace kube-system, which need not exist.
 func (l *Link) Verify(ctx context.Context) error {
-	request := Request{Verb: "get", Resource: Namespaces.GroupVersionResource, Name: "kube-system"}
-	return l.do(ctx, request, l.treat(request), func(*table) error { return nil })
+	get := Request{Verb: "get", Resource: Namespaces.GroupVersionResource, Name: "kube-system"}
+	err := l.do(ctx, get, l.treat(get), func(*table) error { return nil })
+	return request.Failed(get.Verb, get.Resource, types.NamespacedName{Name: get.Name}, err)
 }
 
 // do runs work with the Server's mutex held.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -29,6 +30,8 @@ type assignment struct {
 	// wrongSince has the time since which the hub could have mended or reported each thing that is wrong.
 	wrongSince map[flaw]time.Time
 
+	// heardLate are the objects that changed just before the start. The hub may take that for a change after it.
+	heardLate []Key
 	// named has the triggers that a downstream has named since the start.
 	named map[Key]bool
 	// lastWanted has what a failing trigger wanted before, where the running hub is sure to know that.
@@ -57,7 +60,8 @@ func (a *assignment) noteTrigger(old, next *object) {
 		a.window.noteTrigger(next.Key)
 		return
 	}
-	if next == nil && old.Kind == Order && (!a.selects(old) || a.window.policyChanges > 0) {
+	mayLookUnselected := !a.selects(old) || a.window.policyChanges > 0 || a.window.faulty && a.window.edited[old.Key]
+	if next == nil && old.Kind == Order && mayLookUnselected {
 		a.leftUnseen[old.uid] = true
 	}
 	last := a.outcomeOf(old.Key)
@@ -120,6 +124,8 @@ func (a *assignment) takesUp(o *outcome) certainty {
 	switch {
 	case a.GenerateExisting || o.created >= a.start || a.OnUpdate && o.changed >= a.start:
 		return yes
+	case (a.Role == Greeter || !a.named[o.Key]) && slices.Contains(a.heardLate, o.Key):
+		return perhaps
 	case a.Role == Greeter || !a.named[o.Key]:
 		return no
 	}

@@ -108,16 +108,23 @@ func (w *window) mayBrake(uid types.UID) bool {
 	return earlierCause || w.brakedChanges() > 0 || w.restarted || w.faulty || w.tampered || w.troubled
 }
 
+// staysHeld reports whether a deletion may still be shown as held, as it is not judged anew until some trouble ends.
+func (a *assignment) staysHeld(o *object) bool { return a.window.heldAtFirst && a.postponed(o) }
+
 // checkHold judges a hold as it is stored.
 func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 	w := a.window
-	names, count, hubSourceGone := map[string]bool{}, 0, false
+	names, count, hubSourceGone, leftFromEarlier := map[string]bool{}, 0, false, false
 	for uid, s := range w.suspects {
 		if w.mayBrake(uid) {
 			names[s.String()] = true
 			hubSourceGone = hubSourceGone || s.hubSourceGone
+			leftFromEarlier = leftFromEarlier || w.past[uid] == unclear
 			count++
 		}
+	}
+	for o := range a.outlook.fates {
+		names[o.String()] = names[o.String()] || a.staysHeld(o)
 	}
 	for _, name := range hold.Objects {
 		if !names[name] {
@@ -133,6 +140,7 @@ func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 	case limit == unlimited:
 		return errors.New("holds deletions though the brake is off")
 	case count > limit, hubSourceGone, w.heldAtFirst && !countedAnew:
+	case leftFromEarlier: // it counts with the deletions that its cause has had
 	case w.troubled || w.faulty: // what failing triggers may yet drop counts too
 	default:
 		return fmt.Errorf("holds %q, though at most %d are braked and the limit is %d", hold.Objects, count, limit)

@@ -7,9 +7,22 @@ type conditions struct {
 	down bool
 	// faults counts those that are in force, and blinds those of them under which the hub cannot keep Ready true to life.
 	faults, blinds int
+	// relists and delays count those that are Relisting and Delaying.
+	relists, delays int
 	// sighted is when the hub last started, or a blind ended.
 	sighted time.Time
 	refused []Watched
+}
+
+// LongestDelay is what a Delaying fault adds to a request.
+const LongestDelay = 4 * time.Second
+
+// lag is how long the hub may take to learn of a change, which it can do only from a list that is slow.
+func (c conditions) lag() time.Duration {
+	if c.relists > 0 && c.delays > 0 {
+		return LongestDelay
+	}
+	return 0
 }
 
 // Watched is a part of a cluster that the hub may be refused the right to read.
@@ -25,6 +38,8 @@ type Fault struct {
 	// Blinding is true for the documented blind spots: a watch is silent, status cannot be stored, or the member's own
 	// condition says that it is away.
 	Blinding bool
+	// Relisting faults have the hub list afresh, and Delaying ones make requests take up to LongestDelay.
+	Relisting, Delaying bool
 	// Refused, if set, has had its watches ended, and gets no new ones.
 	Refused *Watched
 }
@@ -35,6 +50,12 @@ func (m *Model) Begin(fault Fault) (end func()) {
 		c.faults++
 		if fault.Blinding {
 			c.blinds++
+		}
+		if fault.Relisting {
+			c.relists++
+		}
+		if fault.Delaying {
+			c.delays++
 		}
 		if fault.Refused != nil {
 			c.refused = append(c.refused, *fault.Refused)
@@ -48,6 +69,12 @@ func (c *conditions) end(fault Fault) {
 	if fault.Blinding {
 		c.blinds--
 		c.sighted = time.Now()
+	}
+	if fault.Relisting {
+		c.relists--
+	}
+	if fault.Delaying {
+		c.delays--
 	}
 	for i, refused := range c.refused {
 		if fault.Refused != nil && refused == *fault.Refused {

@@ -18,8 +18,8 @@ type Model struct {
 	world
 	assignments map[Role]*assignment
 	conditions  conditions
-	// userWrites counts those since the last quiet point, and lastWrite is the time of the hub's latest.
-	userWrites int
+	// userWrites are those since the last quiet point, and lastWrite is the time of the hub's latest.
+	userWrites []Key
 	lastWrite  time.Time
 	violations []error
 	tally      Tally
@@ -69,7 +69,8 @@ func (m *Model) SetPolicy(policy Policy) {
 	a := m.assignments[policy.Role]
 	if a == nil {
 		a = newAssignment(m.world, policy, m.tally)
-		a.window.inputs = 1 + m.userWrites // the watches that it shares with other policies may not have seen those yet
+		// The watches that it shares with other policies may not have seen those yet.
+		a.window.inputs, a.heardLate = 1+len(m.userWrites), m.userWrites
 		m.assignments[policy.Role] = a
 	}
 	a.window.notePolicy(a.Policy, policy)
@@ -126,12 +127,12 @@ func (m *Model) Removed(role Role) {
 // UserWrote is told of a write by anyone but the hub's process. before is nil for a creation, and after for a deletion.
 func (m *Model) UserWrote(onHub bool, before, after *unstructured.Unstructured) {
 	defer m.event()()
-	m.userWrites++
 	objects := m.member
 	if onHub {
 		objects = m.hub
 	}
 	key := keyOf(cmp.Or(after, before))
+	m.userWrites = append(m.userWrites, key)
 	old := objects[key]
 	put(objects, key, read(after, old))
 	for _, a := range m.assignments {

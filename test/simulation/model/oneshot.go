@@ -26,7 +26,7 @@ func (a *assignment) oneShotOutlook() outlook {
 		}
 		// docs/guarantees.md: an object that comes to match only during downtime may be taken for served.
 		mayBeMissed := a.window.restarted && a.window.edited[trigger.Key] && trigger.changed != 0
-		if a.world.member[key] != nil || a.window.tamperedWith[key] || mayBeMissed {
+		if a.world.member[key] != nil || a.window.tamperedWith[key] || mayBeMissed || trigger.takenUp == perhaps {
 			a.service[trigger.uid] = inDoubt
 		} else {
 			look.flaws = append(look.flaws, flaw{key, isMissing})
@@ -52,7 +52,9 @@ func (a *assignment) doubtUnmatched() {
 // settleService is called at a quiet point. A trigger that matches then has been served, at the first try or a later one.
 func (a *assignment) settleService() {
 	for _, claimants := range a.claims {
-		a.service[claimants[0].uid] = done
+		if claimants[0].takenUp == yes {
+			a.service[claimants[0].uid] = done
+		}
 	}
 }
 

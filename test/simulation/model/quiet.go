@@ -28,7 +28,7 @@ func (m *Model) Quiet() error {
 	if len(differences) > 0 {
 		return errors.Join(differences...)
 	}
-	m.userWrites = 0
+	m.userWrites = nil
 	for _, a := range m.assignments {
 		m.tally["quiet points: "+a.reason()]++
 		if a.Suspended {
@@ -107,7 +107,7 @@ func (a *assignment) compareHeld(hold *v1.HeldDeletions) error {
 		if fate == prune {
 			least++
 		}
-		if (fate != keep || a.postponed(o)) && mayBeHeld {
+		if (fate != keep || a.postponed(o)) && mayBeHeld || a.staysHeld(o) {
 			names[o.String()] = true
 		}
 	}

@@ -49,7 +49,7 @@ func (a *assignment) followWrongs(c conditions) {
 	}
 	for _, wrong := range wrongs {
 		if a.wrongSince[wrong].IsZero() {
-			a.wrongSince[wrong] = time.Now()
+			a.wrongSince[wrong] = time.Now().Add(c.lag())
 		}
 	}
 }

@@ -176,7 +176,7 @@ func (a *assignment) followWindow(c conditions) {
 		guarded := false
 		for _, guard := range a.guardsOf(o) {
 			standing[guard] = true
-			guarded = guarded || !guard.waits
+			guarded = guarded || !guard.waits && w.steady[guard]
 		}
 		if fate != keep || !guarded && !w.exact() || a.postponed(o) {
 			a.suspect(o)

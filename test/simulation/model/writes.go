@@ -41,7 +41,7 @@ func (a *assignment) checkWrite(old, next *object) error {
 	return nil
 }
 
-// isBookkeeping allows the two writes that a restart is known to make on a converged member. Neither changes any data.
+// isBookkeeping allows the writes that a restart or a fault is known to cause on a converged member. None changes any data.
 func (a *assignment) isBookkeeping(old, next *object) bool {
 	if old == nil || !maps.Equal(old.data, next.data) {
 		return false
@@ -50,7 +50,9 @@ func (a *assignment) isBookkeeping(old, next *object) bool {
 	comesToBeShared := a.Exempt != "" && !old.marks.Shared && next.marks.Shared
 	// Fields that the hub once set by an update are entered in managedFields as applied.
 	comesToBeApplied := a.ServerSide && old.updatedByHub && !next.updatedByHub
-	return comesToBeShared || comesToBeApplied
+	// While a request of its oldest trigger fails, another that wants the same stands in, and is named in the marks.
+	changesHands := a.window.faulty && old.marks.Shared && old.marks.Trigger != next.marks.Trigger
+	return comesToBeShared || comesToBeApplied || changesHands
 }
 
 func (a *assignment) checkDeletion(o *object) error {
