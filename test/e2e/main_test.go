@@ -30,7 +30,9 @@ func run(m *testing.M) (err error) {
 		return err
 	}
 	ctx := context.Background()
-	fleet, err = testbed.StartFleet(ctx, testbed.FleetOptions{Members: 2, ClusterOptions: testbed.ClusterOptions{ControllerManager: true}})
+	fleet, err = testbed.StartFleet(ctx, testbed.FleetOptions{
+		Members: 2, Metrics: true, ClusterOptions: testbed.ClusterOptions{ControllerManager: true},
+	})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,9 @@ package e2e
 
 import (
 	"context"
+	"fmt"
+	"testing"
+	"time"
 
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
@@ -30,9 +33,29 @@ func installSentinel(ctx context.Context) error {
 	return err
 }
 
-// settle lets a test show that something did not happen in a member. It has the hub generate, repair and prune an
-// object there, one after another, through the watches and the queue that any earlier change went through.
+// settle lets a test show that something did not happen in a member. It returns once the hub has heard of earlier
+// changes there, and has finished all the work that they made due.
 func (c site) settle() {
+	c.t.Helper()
+	c.passSentinel()
+	heard := time.Now()
+	testbed.Eventually(c.t, func() error {
+		since := time.Since(heard)
+		metrics, err := fleet.Hub.Metrics(c.t.Context())
+		if err != nil {
+			return err
+		}
+		lag, found := metrics[fmt.Sprintf("fleetgen_queue_lag_seconds{member=%q}", c.name)]
+		if !found || lag > since.Seconds() {
+			return fmt.Errorf("the hub has yet to finish work in %s that has been due for %.1f s", c.name, lag)
+		}
+		return nil
+	})
+}
+
+// passSentinel has the hub generate, repair and prune an object, one after another, over the connection that the events
+// of any earlier change came by.
+func (c site) passSentinel() {
 	c.t.Helper()
 	name := uniqueName()
 	seen := testbed.ConfigMap(sentinels, name+"-seen")
@@ -42,4 +65,17 @@ func (c site) settle() {
 	c.Await(seen)
 	c.Delete(testbed.ConfigMap(sentinels, name))
 	c.AwaitGone(seen)
+}
+
+func TestSettleWaitsForAWriteThatIsUnderWay(t *testing.T) {
+	s := beginAlone(t)
+	s.enforce()
+	s.one.Mutate(s.id, func(object *testbed.Object, _ bool) {
+		if testbed.RefOf(object) == s.output("slow") {
+			time.Sleep(3 * time.Second)
+		}
+	})
+	s.addTrigger("slow")
+	s.one.settle()
+	s.one.Verify(s.output("slow"))
 }

@@ -156,3 +156,29 @@ func TestDeselectionIsBrakedAndPolicyDeletionIsNot(t *testing.T) {
 	s.hub.AwaitGone(s.policy)
 	stays.awaitDownstreams("ConfigMap")
 }
+
+func TestSourcesThatGoOneAfterAnotherAreCountedTogether(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	names := numbered("source", 5)
+	for _, name := range names {
+		putSecret(m.Driver, s.id, name, "first")
+	}
+	s.enforce(limited(2), applying(`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": object.metadata.name + "-out"}}`),
+		func(spec *v1.PolicySpec) {
+			exists := `resource.list("v1", "secrets", object.metadata.namespace).items.exists(s, s.metadata.name == object.metadata.name)`
+			spec.MatchConditions = []admissionv1.MatchCondition{{Name: "has-source", Expression: exists}}
+		})
+	for _, name := range names {
+		m.put(name, "first")
+		m.Await(m.output(name))
+	}
+
+	for _, name := range names[:2] {
+		m.Delete(testbed.Secret(s.id, name))
+		m.AwaitGone(m.output(name))
+	}
+	m.Delete(testbed.Secret(s.id, names[2]))
+	s.awaitHeld(1, "prune.limit")
+	m.Verify(m.output(names[2]))
+}

@@ -1,0 +1,115 @@
+// Package scripted plays, on fake time, single cases that the seeded runs do not come to.
+package scripted
+
+import (
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/test/simulation/memory"
+	"github.com/fleetgen/fleetgen/test/simulation/process"
+)
+
+const namespace = "shop"
+
+// scenario is a running hub and one member. A policy's triggers are the ConfigMaps labelled trigger=POLICY, and for each
+// it generates the Secret of the same name.
+type scenario struct {
+	t       *testing.T
+	member  *memory.Server
+	process *process.Process
+	fault   atomic.Pointer[func(memory.Request) memory.Treatment]
+}
+
+func play(t *testing.T, script func(*scenario)) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &scenario{t: t, member: newMember(t)}
+		s.heal()
+		treat := func(request memory.Request) memory.Treatment { return (*s.fault.Load())(request) }
+		s.process = process.New(process.Options{Member: s.member, Hub: memory.NewServer("hub"), TreatMember: treat})
+		s.process.Start()
+		defer s.process.Stop()
+		script(s)
+	})
+}
+
+func newMember(t *testing.T) *memory.Server {
+	member := memory.NewServer("member", memory.ConfigMaps, memory.Secrets)
+	require.NoError(t, member.Put(memory.Namespaces.New("", namespace)))
+	return member
+}
+
+func (s *scenario) inject(fault func(memory.Request) memory.Treatment) { s.fault.Store(&fault) }
+
+func (s *scenario) heal() {
+	s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{} })
+}
+
+// compile returns the revision of a policy that matches where a condition holds.
+func compile(t *testing.T, policy, condition string, limit int32) *access.Revision {
+	spec := &v1.PolicySpec{
+		MatchConstraints: &admissionv1.MatchResources{
+			ObjectSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"trigger": policy}},
+			ResourceRules: []admissionv1.NamedRuleWithOperations{{RuleWithOperations: admissionv1.RuleWithOperations{
+				Operations: []admissionv1.OperationType{admissionv1.Create},
+				Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"configmaps"}},
+			}}},
+		},
+		MatchConditions: []admissionv1.MatchCondition{{Name: "condition", Expression: condition}},
+		Evaluation:      v1.Evaluation{Synchronize: v1.Toggle{Enabled: new(true)}},
+		Prune:           v1.Prune{Limit: &limit},
+		Generate: []v1.Generation{{Expression: fmt.Sprintf(
+			`generator.apply(%q, [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": object.metadata.name}}])`, namespace)}},
+	}
+	compiled, err := revision.Compile(process.Reference(policy), spec, engine.Limits{})
+	require.NoError(t, err)
+	return compiled
+}
+
+// apply, like the other changes, gives the hub two seconds.
+func (s *scenario) apply(policy, condition string, limit int32) {
+	s.process.Set(policy, process.Spec{Revision: compile(s.t, policy, condition, limit)})
+	time.Sleep(2 * time.Second)
+}
+
+func (s *scenario) addTriggers(policy string, names ...string) {
+	for _, name := range names {
+		trigger := memory.ConfigMaps.New(namespace, name)
+		trigger.SetLabels(map[string]string{"trigger": policy})
+		require.NoError(s.t, s.member.Put(trigger))
+	}
+	time.Sleep(2 * time.Second)
+}
+
+func (s *scenario) deleteTriggers(names ...string) {
+	for _, name := range names {
+		require.True(s.t, s.member.Remove(memory.ConfigMaps, namespace, name))
+	}
+	time.Sleep(2 * time.Second)
+}
+
+func (s *scenario) requireOutputs(want ...string) {
+	s.t.Helper()
+	var names []string
+	for _, object := range s.member.Objects(memory.Secrets) {
+		names = append(names, object.GetName())
+	}
+	require.Equal(s.t, want, names)
+}
+
+func (s *scenario) requireReason(policy, reason string) {
+	s.t.Helper()
+	ready := meta.FindStatusCondition(s.process.Stored(policy).Status.Conditions, v1.ConditionReady)
+	require.Equal(s.t, reason, ready.Reason, ready.Message)
+}
