@@ -85,7 +85,7 @@ func (s *stray) needsLook(in Situation) bool {
 	if !prunes(in.Plan) || !s.ripe(in) {
 		return false
 	}
-	return s.outdated || s.fate.Action == decide.Investigate || s.mayGo()
+	return s.outdated || s.problem != nil || s.fate.Action == decide.Investigate || s.mayGo()
 }
 
 func prunes(p *plan.Plan) bool { return p.View.Synchronized() || p.Removal != "" }

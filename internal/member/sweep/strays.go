@@ -127,7 +127,10 @@ func (t *Table) Replan(recount bool) {
 		if s.cause.Own() { // it has been kept until now, so the new plan is a cause too
 			s.cause |= decide.PolicyChanged
 		}
-		t.strays[key] = &stray{Target: s.Target, cause: s.cause, replace: s.replace, appeared: now, due: now, held: s.held}
+		if s.atRest() {
+			s.due = now
+		}
+		t.strays[key] = &stray{Target: s.Target, cause: s.cause, replace: s.replace, appeared: now, due: s.due, held: s.held}
 	}
 	t.brake.replan(recount)
 }
