@@ -20,6 +20,10 @@ const ManagedBy = "fleetgen"
 // downstream itself.
 const AnnotationOwner = "fleetgen.io/owner"
 
+// AnnotationInstallation, on a downstream, identifies the installation of the hub that last wrote it. Two hubs of one name
+// do not delete each other's objects.
+const AnnotationInstallation = "fleetgen.io/installation"
+
 // Marks on the hub's own objects.
 const (
 	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.

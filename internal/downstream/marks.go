@@ -46,6 +46,12 @@ type Marks struct {
 	Shared bool `json:"shared,omitempty"`
 	// Random identifies the key behind any random values in the object.
 	Random string `json:"random,omitempty"`
+	// Lineage names the policies whose downstreams have led to this one's trigger, the earliest first.
+	Lineage []string `json:"lineage,omitempty"`
+	// EmptyLists stand for the hub lists that were empty when the object was computed, or whose being so was approved.
+	EmptyLists []string `json:"emptyLists,omitempty"`
+	// Installation goes in an annotation of its own. MarksOf leaves it empty.
+	Installation string `json:"-"`
 	// Declared is the policy's part of the metadata. Without it nobody could tell what the policy stopped declaring
 	// from what others added.
 	Declared Declared `json:"declared,omitzero"`

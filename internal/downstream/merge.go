@@ -128,7 +128,7 @@ func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstr
 // sameMetadata disregards the server's bookkeeping, and the order of finalizers and owners.
 func sameMetadata(a, b *unstructured.Unstructured) bool {
 	return maps.Equal(stringMap(a, "labels"), stringMap(b, "labels")) &&
-		maps.Equal(stringMap(a, "annotations"), stringMap(b, "annotations")) &&
+		sameAnnotations(a, b) &&
 		finalizersAndOwners(a) == finalizersAndOwners(b)
 }
 

@@ -27,7 +27,7 @@ func Plain(object *unstructured.Unstructured, marks *Marks) bool {
 		}
 	}
 	for key := range stringMap(object, "annotations") {
-		if key != v1.AnnotationOwner && !slices.Contains(marks.Declared.Annotations, key) {
+		if key != v1.AnnotationOwner && key != v1.AnnotationInstallation && !slices.Contains(marks.Declared.Annotations, key) {
 			return false
 		}
 	}

@@ -26,11 +26,20 @@ func (w *Writer) Delete(ctx context.Context, resource schema.GroupVersionResourc
 
 // Release marks a downstream so that it is never pruned, if it is still exactly the one given.
 func (w *Writer) Release(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured) error {
+	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.Released = true })
+}
+
+// AcceptEmpty notes on a downstream, if it is still exactly the one given, that it may be computed from empty hub lists.
+func (w *Writer) AcceptEmpty(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured, lists []string) error {
+	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.EmptyLists = lists })
+}
+
+func (w *Writer) editMarks(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured, edit func(*Marks)) error {
 	marks := MarksOf(live)
-	marks.Released = true
-	released := live.DeepCopy()
-	stringMap(released, "annotations")[v1.AnnotationOwner] = marks.encode()
-	_, err := w.server.update(ctx, resource, released)
+	edit(marks)
+	edited := live.DeepCopy()
+	stringMap(edited, "annotations")[v1.AnnotationOwner] = marks.encode()
+	_, err := w.server.update(ctx, resource, edited)
 	if request.Gone(err, live.GetName()) {
 		return nil
 	}

@@ -71,7 +71,7 @@ var notCompared = func() []path {
 	for _, key := range markLabels {
 		paths = append(paths, path{"metadata", "labels", key})
 	}
-	return append(paths, path{"metadata", "annotations", v1.AnnotationOwner})
+	return append(paths, path{"metadata", "annotations", v1.AnnotationOwner}, path{"metadata", "annotations", v1.AnnotationInstallation})
 }()
 
 // setByServer is what the API server itself overwrites or clears, and a clone brings along from its source.

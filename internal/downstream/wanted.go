@@ -84,6 +84,9 @@ func (m *Marks) put(object *unstructured.Unstructured) {
 		labels[v1.LabelSourceUID] = string(m.Source.UID)
 	}
 	ensureMap(object, "annotations")[v1.AnnotationOwner] = m.encode()
+	if m.Installation != "" {
+		stringMap(object, "annotations")[v1.AnnotationInstallation] = m.Installation
+	}
 }
 
 func ensureMap(object *unstructured.Unstructured, field string) map[string]any {

@@ -7,6 +7,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/fleetgen/fleetgen/internal/kube/tracking"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/manifest"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
@@ -142,6 +143,8 @@ func (e *evaluation) collectOne(path, namespace string, element any) error {
 	}
 	switch {
 	case clone && manifest.IsToken(o.object):
+		return nil
+	case clone && e.sources[uid].listed && tracking.Local(e.sources[uid].read.Resource.GroupResource(), o.object.GetName()):
 		return nil
 	case clone:
 		o.source = e.sources[uid]

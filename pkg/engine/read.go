@@ -26,6 +26,8 @@ var (
 type source struct {
 	read   Read
 	object *unstructured.Unstructured
+	// listed is true if the policy has not asked for it by name.
+	listed bool
 }
 
 func (e *evaluation) get(hub bool, args []ref.Val) (ref.Val, error) {
@@ -86,6 +88,9 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	switch {
 	case read.Name == "":
 		value = listOf(found)
+		if len(found) == 0 {
+			e.result.Empty = append(e.result.Empty, read)
+		}
 	case len(found) > 0:
 		value = types.DefaultTypeAdapter.NativeToValue(found[0].Object)
 	default:
@@ -110,11 +115,14 @@ func listOf(objects []*unstructured.Unstructured) ref.Val {
 func (e *evaluation) remember(read Read, object *unstructured.Unstructured) {
 	e.given = append(e.given, object)
 	e.result.Sensitive = e.result.Sensitive || read.Resource.GroupResource() == secrets
-	if read.Name == "" {
+	listed := read.Name == ""
+	if listed {
 		read.Namespace, read.Name, read.Selector = object.GetNamespace(), object.GetName(), ""
 	}
-	if uid := object.GetUID(); uid != "" && e.sources[uid].object == nil {
-		put(&e.sources, uid, source{read: read, object: object})
+	uid := object.GetUID()
+	known := e.sources[uid]
+	if uid != "" && (known.object == nil || known.listed && !listed) {
+		put(&e.sources, uid, source{read: read, object: object, listed: listed})
 	}
 }
 

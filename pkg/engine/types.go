@@ -115,6 +115,8 @@ type Result struct {
 	Reads []Read
 	// Missing are the reads of one object that found none.
 	Missing []Read
+	// Empty are the lists that found nothing.
+	Empty []Read
 	// WaitsFor is empty unless generator.apply skipped a null element, so that Objects is incomplete. It then names
 	// what is missing, in words that may be shown.
 	WaitsFor string

@@ -6,16 +6,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-)
 
-// trackingMarks would make another tool take a clone for its own, and prune or overwrite it.
-var trackingMarks = marks{
-	"app.kubernetes.io/instance", "app.kubernetes.io/managed-by",
-	"argocd.argoproj.io/instance", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id",
-	"kustomize.toolkit.fluxcd.io/*", "helm.toolkit.fluxcd.io/*",
-	"meta.helm.sh/*", "helm.sh/*",
-	"kubectl.kubernetes.io/last-applied-configuration", "applyset.kubernetes.io/*",
-}
+	"github.com/fleetgen/fleetgen/internal/kube/tracking"
+)
 
 // IsToken reports whether an object is a ServiceAccount's token, which is of no use apart from that account.
 func IsToken(object *unstructured.Unstructured) bool {
@@ -26,7 +19,7 @@ func IsToken(object *unstructured.Unstructured) bool {
 func CleanClone(clone, source *unstructured.Unstructured) {
 	metadata := child(clone.Object, "metadata")
 	delete(metadata, "finalizers")
-	trackingMarks.dropFrom(metadata)
+	dropKeys(metadata, tracking.Is)
 	dropInheritedOwners(clone, source)
 
 	spec := child(clone.Object, "spec")

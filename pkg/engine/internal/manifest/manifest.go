@@ -156,10 +156,13 @@ func (m marks) has(key string) bool {
 	})
 }
 
-func (m marks) dropFrom(metadata map[string]any) {
+func (m marks) dropFrom(metadata map[string]any) { dropKeys(metadata, m.has) }
+
+// dropKeys removes labels and annotations.
+func dropKeys(metadata map[string]any, unwanted func(key string) bool) {
 	for _, field := range []string{"labels", "annotations"} {
 		keys, _ := metadata[field].(map[string]any)
-		maps.DeleteFunc(keys, func(key string, _ any) bool { return m.has(key) })
+		maps.DeleteFunc(keys, func(key string, _ any) bool { return unwanted(key) })
 		if len(keys) == 0 {
 			delete(metadata, field)
 		}
