@@ -11,6 +11,9 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
+// ErrNoCredentials is for an Argo CD cluster Secret such as that of its own cluster.
+var ErrNoCredentials = errors.New("key config holds no credentials; register Argo CD's own cluster with `hub join`")
+
 // argoConfig is the JSON under the key "config" of an Argo CD cluster Secret.
 type argoConfig struct {
 	Username           string `json:"username"`
@@ -40,6 +43,9 @@ type argoConfig struct {
 
 // FromArgoCD reads the data of an Argo CD cluster Secret. An awsAuthConfig runs the program "aws".
 func (c Credentials) FromArgoCD(data map[string][]byte) (*rest.Config, error) {
+	if len(data["config"]) == 0 {
+		return nil, ErrNoCredentials
+	}
 	var config argoConfig
 	if err := json.Unmarshal(data["config"], &config); err != nil {
 		return nil, fmt.Errorf("key config is not an Argo CD cluster config%s", position(err))
@@ -50,7 +56,7 @@ func (c Credentials) FromArgoCD(data map[string][]byte) (*rest.Config, error) {
 		ClientCertificateData: tls.CertData, ClientKeyData: tls.KeyData, Exec: config.exec(),
 	}
 	if user.Token == "" && user.Username == "" && len(tls.CertData) == 0 && user.Exec == nil {
-		return nil, errors.New("key config holds no credentials; register Argo CD's own cluster with `hub join`")
+		return nil, ErrNoCredentials
 	}
 	return c.convert(&clientcmdapi.Cluster{
 		Server: string(data["server"]), TLSServerName: tls.ServerName, InsecureSkipTLSVerify: tls.Insecure,

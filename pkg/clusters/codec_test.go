@@ -58,3 +58,22 @@ func TestWatchesAreReadAndEndAsClientGoWould(t *testing.T) {
 		}
 	}
 }
+
+func FuzzFramesAreThoseOfClientGo(f *testing.F) {
+	f.Add(`{"type":"ADDED","object":{"a":1}}` + "\n" + `{"type":"DELETED","object":{}} {"type":`)
+	f.Add(`{"a":"\ud800","a":[1e400]}{}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		objects := func(codec runtime.SerializerInfo) (all []string) {
+			frames, buffer := codec.StreamSerializer.NewFrameReader(io.NopCloser(strings.NewReader(text))), make([]byte, len(text)+1)
+			for {
+				n, err := frames.Read(buffer)
+				if err != nil || buffer[0] != '{' {
+					return all
+				}
+				all = append(all, string(buffer[:n]))
+			}
+		}
+		stock, ours := bothCodecs()
+		require.Equal(t, objects(stock), objects(ours))
+	})
+}

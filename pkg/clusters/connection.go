@@ -113,7 +113,8 @@ func (c *Connection) Clock() *Clock { return &c.switchboard.clock }
 // Discovery returns the cluster's kinds.
 func (c *Connection) Discovery() *Discovery { return c.discovery }
 
-// Dynamic returns a client that impersonates user or, if that is empty, acts as the credentials' own.
+// Dynamic returns a client that impersonates user or, if that is empty, acts as the credentials' own. Where the cluster
+// does not take it for that user, its requests fail with ErrNotImpersonated.
 func (c *Connection) Dynamic(user string) dynamic.Interface { return c.as(user).dynamic }
 
 // Metadata is like Dynamic, for objects' metadata alone.
@@ -126,8 +127,8 @@ func (c *Connection) as(user string) *clients {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.users[user] == nil {
-		impersonating := transport.NewImpersonatingRoundTripper(transport.ImpersonationConfig{UserName: user}, c.switchboard)
-		c.users[user], _ = newClients(c.host, impersonating) // it fails only on the host, which Connect has tried
+		reviews := c.own.rest.Post().AbsPath("/apis/authentication.k8s.io/v1/selfsubjectreviews").URL().String()
+		c.users[user], _ = newClients(c.host, newImpersonator(user, reviews, c.switchboard)) // it fails only on the host, which Connect has tried
 	}
 	return c.users[user]
 }

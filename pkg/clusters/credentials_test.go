@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
 
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
@@ -107,4 +108,27 @@ func TestArgoCDConfig(t *testing.T) {
 		_, err := c.FromArgoCD(data(config))
 		require.ErrorContains(t, err, reason, config)
 	}
+}
+
+func FuzzAdmittedCredentialsNameNoFileAndNoProgram(f *testing.F) {
+	f.Add(kubeconfig(verified, "token: t"))
+	f.Add(kubeconfig(verified+", proxy-url: socks5://127.0.0.1:1, tls-server-name: a", "username: u, password: p, as: admin"))
+	f.Add(kubeconfig(verified, "tokenFile: missing, exec: {command: sh}"))
+	f.Add(kubeconfig(verified+", insecure-skip-tls-verify: true, certificate-authority: missing", "auth-provider: {name: oidc}"))
+	f.Add(`{"bearerToken": "t", "tlsClientConfig": {"insecure": false}, "awsAuthConfig": {"clusterName": "a"}}`)
+	f.Add(`{"username": "u", "execProviderConfig": {"command": "sh", "env": {"PATH": "."}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		data := map[string][]byte{"kubeconfig": []byte(text), "config": []byte(text), "server": []byte("https://127.0.0.1:1")}
+		for _, read := range []func(map[string][]byte) (*rest.Config, error){clusters.Credentials{}.FromKubeconfig, clusters.Credentials{}.FromArgoCD} {
+			config, err := read(data)
+			if err != nil {
+				continue
+			}
+			require.Empty(t, config.BearerTokenFile+config.CAFile+config.CertFile+config.KeyFile)
+			require.Nil(t, config.ExecProvider)
+			require.Nil(t, config.AuthProvider)
+			require.False(t, config.Insecure)
+			require.True(t, rest.IsConfigTransportTLS(*config))
+		}
+	})
 }

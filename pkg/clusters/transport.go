@@ -12,6 +12,8 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/connrotation"
+
+	kuberequest "github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 // requestTimeout bounds a request, or a watch until its headers arrive.
@@ -68,7 +70,7 @@ func newDialer() *connrotation.Dialer {
 	return connrotation.NewDialer((&net.Dialer{Timeout: 10 * time.Second, KeepAlive: 30 * time.Second}).DialContext)
 }
 
-// switchboard sends each request over the current route, gives it a deadline, and reads the server's clock.
+// switchboard sends each request over the current route, gives it a deadline, bounds its answer, and reads the server's clock.
 type switchboard struct {
 	route atomic.Pointer[route]
 	clock Clock
@@ -93,19 +95,22 @@ func (s *switchboard) RoundTrip(request *http.Request) (*http.Response, error) {
 	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
 		s.clock.observe(sent, date, time.Now())
 	}
-	if request.URL.RawQuery != "" && request.URL.Query().Get("watch") == "true" {
+	watch := request.URL.RawQuery != "" && request.URL.Query().Get("watch") == "true"
+	if watch {
 		deadline.Stop()
 	}
-	response.Body = closingBody{response.Body, done}
+	// The transport has undone any compression.
+	response.Body = closingBody{kuberequest.Bounded(ctx, response.Body, watch), response.Body, done}
 	return response, nil
 }
 
 type closingBody struct {
-	io.ReadCloser
+	io.Reader
+	body   io.Closer
 	closed func()
 }
 
 func (b closingBody) Close() error {
 	defer b.closed()
-	return b.ReadCloser.Close()
+	return b.body.Close()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,7 @@ type evaluation struct {
 	policy *Policy
 	in     Input
 	result Result
+	runs   []*expr.Run
 
 	operations                   Operations
 	allowedImages, allowedValues []string
@@ -56,15 +58,28 @@ type evaluation struct {
 func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, p.timedOut)
 	defer cancel()
-	size := plain.Budget(p.limits.Bytes)
+	in.Divisor = max(in.Divisor, 1)
+	size := plain.Budget(int64(p.limits.Bytes) / in.Divisor)
 	e := &evaluation{ctx: ctx, policy: p, in: in, outputBudget: size, placeholderBudget: size, textBudget: size}
 	if err := cmp.Or(e.evaluate(), context.Cause(ctx)); err != nil {
 		r := e.result
 		return Result{
 			Reads: r.Reads, Missing: r.Missing, Random: r.Random, Sensitive: e.Withhold(), ExceptionErrors: r.ExceptionErrors,
+			Outgrew: e.outgrew(),
 		}, err
 	}
+	e.result.Outgrew, e.result.Used = e.outgrew(), float64(size-e.outputBudget)/float64(p.limits.Bytes)
 	return e.result, nil
+}
+
+func (e *evaluation) newRun(cost uint64) *expr.Run {
+	run := expr.NewRun(e.ctx, e, cost/uint64(e.in.Divisor))
+	e.runs = append(e.runs, run)
+	return run
+}
+
+func (e *evaluation) outgrew() bool {
+	return min(e.outputBudget, e.placeholderBudget, e.textBudget) < 0 || slices.ContainsFunc(e.runs, (*expr.Run).Spent)
 }
 
 func (e *evaluation) evaluate() (err error) {
@@ -75,7 +90,7 @@ func (e *evaluation) evaluate() (err error) {
 	if err := e.applyExceptions(); err != nil || e.result.ExemptBy != "" {
 		return err
 	}
-	run := expr.NewRun(e.ctx, e, e.policy.limits.Cost)
+	run := e.newRun(e.policy.limits.Cost)
 	unmet, err := firstUnmet(run, e.policy.conditions)
 	if err != nil {
 		return err

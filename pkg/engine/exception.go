@@ -39,7 +39,7 @@ func CompileException(name string, spec *v1.PolicyExceptionSpec, limits Limits) 
 // applyExceptions finds the first exception that covers the trigger in full, and gathers what partial ones allow.
 func (e *evaluation) applyExceptions() error {
 	for _, x := range e.in.Exceptions {
-		unmet, err := firstUnmet(expr.NewRun(e.ctx, e, x.cost), x.conditions)
+		unmet, err := firstUnmet(e.newRun(x.cost), x.conditions)
 		switch {
 		case expr.IsFatal(err):
 			// A failed read says nothing of the exception, and to go on without it could undo a tenant's edit.

@@ -34,6 +34,9 @@ func compileMatcher(spec *v1.PolicySpec) (*matcher, error) {
 	case len(constraints.ResourceRules) == 0:
 		return nil, errors.New(path + ".resourceRules: needs at least one entry")
 	}
+	if combinations(constraints.ResourceRules)+combinations(constraints.ExcludeResourceRules) > maxCombinations {
+		return nil, fmt.Errorf("%s: the rules name more than %d combinations of group, version and resource; use * or fewer", path, maxCombinations)
+	}
 	m := &matcher{}
 	if policy := constraints.MatchPolicy; policy != nil {
 		m.exact = *policy == admissionv1.Exact
@@ -63,6 +66,16 @@ func compileMatcher(spec *v1.PolicySpec) (*matcher, error) {
 		return nil, fmt.Errorf("%s.namespaceSelector: %w", path, err)
 	}
 	return m, nil
+}
+
+// maxCombinations bounds what discovery is asked in each member.
+const maxCombinations = 10_000
+
+func combinations(rules []admissionv1.NamedRuleWithOperations) (count int) {
+	for _, r := range rules {
+		count += len(r.APIGroups) * len(r.APIVersions) * len(r.Resources)
+	}
+	return count
 }
 
 func parseSelector(selector *metav1.LabelSelector) (labels.Selector, error) {

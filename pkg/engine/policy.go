@@ -97,7 +97,13 @@ func mentionsSecret(spec *v1.PolicySpec) bool {
 		})
 }
 
+// maxIgnored bounds the work of comparing one object.
+const maxIgnored = 500
+
 func checkIgnoreFields(pointers []string) error {
+	if len(pointers) > maxIgnored {
+		return fmt.Errorf("spec.ignoreFields: has more than %d entries; name the map that holds them, or use useServerSideApply", maxIgnored)
+	}
 	for i, pointer := range pointers {
 		if !strings.HasPrefix(pointer, "/") {
 			return fmt.Errorf("spec.ignoreFields[%d]: %q is not a JSON pointer to a field, such as /spec/replicas", i, pointer)

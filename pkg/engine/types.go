@@ -101,6 +101,8 @@ type Input struct {
 	Exceptions []*Exception
 	// Seed returns the secret from which random() derives its values. It is called only if random() is.
 	Seed func(ctx context.Context) ([]byte, error)
+	// Divisor, unless 0, divides the limits on cost and output for this evaluation.
+	Divisor int64
 }
 
 // Result is what a policy wants for one trigger. After an error it holds no objects, but Reads and Sensitive are set.
@@ -129,6 +131,10 @@ type Result struct {
 	Audit map[string]string
 	// ExceptionErrors holds, by name, the exceptions that could not be evaluated and so did not apply.
 	ExceptionErrors map[string]error
+	// Outgrew is true if a limit on cost or output was reached. Under a smaller Divisor the result may differ.
+	Outgrew bool
+	// Used is the part of the undivided limit on output that Objects take, from 0 to 1.
+	Used float64
 }
 
 // Desired is an object that a policy wants. It belongs to the caller.

@@ -21,20 +21,23 @@ func (w *Watcher[S]) Get(ctx context.Context, name types.NamespacedName) (*unstr
 		return nil, nil
 	}
 	if cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion); ok {
-		return thaw(cached)
+		return thaw(ctx, cached)
 	}
 	// Callers share the request, so it must outlive any one of them.
 	fetched := w.fetches.DoChan(name.String()+"@"+entry.ResourceVersion, func() (any, error) {
 		object, err := request.Get(w.manager.ctx, w.manager.clients.Dynamic(w.scope.User), w.scope.Resource, name)
-		if object != nil {
-			w.keep(object)
+		if object == nil {
+			return []byte(nil), err
 		}
-		return object, err
+		return w.keep(object), nil
 	})
 	select {
 	case result := <-fetched:
-		object, _ := result.Val.(*unstructured.Unstructured)
-		return object.DeepCopy(), result.Err
+		encoded := result.Val.([]byte)
+		if encoded == nil {
+			return nil, result.Err
+		}
+		return thaw(ctx, encoded)
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -42,13 +45,17 @@ func (w *Watcher[S]) Get(ctx context.Context, name types.NamespacedName) (*unstr
 
 // List returns the caller's own copies of all objects in the scope, in no order. Any miss makes it one request.
 func (w *Watcher[S]) List(ctx context.Context) ([]*unstructured.Unstructured, error) {
-	var objects []*unstructured.Unstructured
+	var bodies [][]byte
 	for name, entry := range w.All() {
 		cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion)
 		if !ok {
 			return w.fetchAll(ctx)
 		}
-		object, err := thaw(cached)
+		bodies = append(bodies, cached)
+	}
+	var objects []*unstructured.Unstructured
+	for _, cached := range bodies {
+		object, err := thaw(ctx, cached)
 		if err != nil {
 			return nil, err
 		}
@@ -66,13 +73,17 @@ func (w *Watcher[S]) fetchAll(ctx context.Context) ([]*unstructured.Unstructured
 	return objects, err
 }
 
-func (w *Watcher[S]) keep(object *unstructured.Unstructured) {
-	if encoded, err := json.Marshal(object.Object); err == nil { // what was decoded from JSON encodes
-		w.manager.bodies.put(bodyKey{&w.scope, nameOf(object)}, body{object.GetResourceVersion(), encoded})
-	}
+// keep caches an object, and returns it as JSON that must not be modified.
+func (w *Watcher[S]) keep(object *unstructured.Unstructured) []byte {
+	encoded, _ := json.Marshal(object.Object) // what was decoded from JSON encodes
+	w.manager.bodies.put(bodyKey{&w.scope, nameOf(object)}, body{object.GetResourceVersion(), encoded})
+	return encoded
 }
 
-func thaw(encoded []byte) (*unstructured.Unstructured, error) {
+func thaw(ctx context.Context, encoded []byte) (*unstructured.Unstructured, error) {
+	if err := request.Spend(ctx, int64(len(encoded))); err != nil {
+		return nil, err
+	}
 	fields, err := decode.Object(encoded)
 	if err != nil {
 		return nil, fmt.Errorf("decode cached object: %w", err)

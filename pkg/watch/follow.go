@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
+
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
 const (
@@ -134,6 +136,7 @@ func (f *follower[S]) watch(ctx context.Context) ending {
 	length := wait.Jitter(watchLength, 0.2).Truncate(time.Second)
 	bounded, cancel := context.WithTimeout(ctx, length+watchGrace)
 	defer cancel()
+	bounded, meter := request.WithMeter(bounded, request.MaxAnswer)
 	asked := time.Now()
 	stream, err := f.open(bounded, length)
 	if err != nil {
@@ -143,7 +146,7 @@ func (f *follower[S]) watch(ctx context.Context) ending {
 	defer stream.Stop()
 
 	opened := time.Now()
-	delivered, err := f.receive(bounded, stream)
+	delivered, err := f.receive(bounded, stream, meter)
 	lasted := time.Since(opened)
 	f.openGap()
 	if lasted > moment {
@@ -199,7 +202,7 @@ func (f *follower[S]) open(ctx context.Context, length time.Duration) (apiwatch.
 }
 
 // receive enters the events of a watch until it ends, and reports whether there were any.
-func (f *follower[S]) receive(ctx context.Context, stream apiwatch.Interface) (delivered bool, err error) {
+func (f *follower[S]) receive(ctx context.Context, stream apiwatch.Interface, eventSize *request.Meter) (delivered bool, err error) {
 	f.closeGap()
 	// After several breaks a watch must last before it is believed, or Err would flap with each try.
 	if f.breaks > toleratedBreaks {
@@ -215,6 +218,7 @@ func (f *follower[S]) receive(ctx context.Context, stream apiwatch.Interface) (d
 			if !open || ctx.Err() != nil {
 				return delivered, nil
 			}
+			eventSize.Reset()
 			if err := f.handle(event); err != nil {
 				return delivered, err
 			}

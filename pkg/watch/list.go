@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,6 +17,11 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
+// maxObjects ends a list that never does.
+const maxObjects = 1_000_000
+
+var errTooMany = errors.New("there are more than 1,000,000 objects; narrow the policy with an objectSelector")
+
 // list makes the whole scope the index, or changes nothing. It names no version, which would admit a stale answer.
 // Every object is read anew: after a restore, a UID and version that are known may stand for other content.
 func (w *Watcher[S]) list(ctx context.Context) error {
@@ -29,6 +35,9 @@ func (w *Watcher[S]) list(ctx context.Context) error {
 
 	index, version := map[types.NamespacedName]*Entry[S]{}, ""
 	add := func(item runtime.Object) error {
+		if len(index) >= maxObjects {
+			return errTooMany
+		}
 		object, err := asUnstructured(item)
 		if err == nil {
 			index[nameOf(object)] = w.compact(object)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -19,7 +20,9 @@ var (
 	impersonation = regexp.MustCompile(`User "([^"]*)" cannot impersonate(?:-on)?:`)
 	escalation    = regexp.MustCompile(`user "([^"]*)" \(groups=.*\) is attempting to grant RBAC permissions not currently held`)
 	// decider finds who refused a request, in the words that the API server itself puts before the refusal.
-	decider   = regexp.MustCompile(`^admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'|exceeded quota: [\w.-]+|failed calling webhook "[^"]*"`)
+	decider = regexp.MustCompile(`^admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'|exceeded quota: [\w.-]+|failed calling webhook "[^"]*"`)
+	// crowding is how validation, quotas and the usual webhooks say that another object has what this one needs.
+	crowding  = regexp.MustCompile(`(?i)\balready (allocated|assigned|claimed|defined|exists|in use|marked|taken|used)|exceeded quota|range is full`)
 	subscript = regexp.MustCompile(`(?s)\[[^0-9].*`)
 )
 
@@ -56,6 +59,15 @@ func (e *Error) Permission() string {
 	}
 	return ""
 }
+
+// NoRoom reports whether a write was refused for something that other objects hold, such as a node port, a host name or a quota.
+func (e *Error) NoRoom() bool {
+	refused := apierrors.ReasonForError(e.Err) != metav1.StatusReasonAlreadyExists && errors.As(e.Err, new(*apierrors.StatusError))
+	return refused && crowding.MatchString(e.Err.Error())
+}
+
+// ByAdmission reports whether a webhook or an admission policy refused the request. Those see the stored object too.
+func (e *Error) ByAdmission() bool { return decider.MatchString(e.Err.Error()) }
 
 // Explain describes the failure for status and logs. API servers and webhooks echo what they were sent, so if that may
 // have held a Secret's values, only the kind of refusal, its author and the fields at fault are told.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,9 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 )
-
-// PageSize bounds how many whole objects a list holds at once.
-const PageSize = 250
 
 // Error is a request that failed.
 type Error struct {
@@ -79,36 +75,4 @@ func Get(ctx context.Context, client dynamic.Interface, resource schema.GroupVer
 		return nil, nil
 	}
 	return object, Failed("get", resource, name, err)
-}
-
-// List reads a whole collection from the API server, or nothing.
-func List(ctx context.Context, client dynamic.Interface, resource schema.GroupVersionResource, namespace string,
-	options metav1.ListOptions,
-) ([]*unstructured.Unstructured, error) {
-	var objects []*unstructured.Unstructured
-	for page, err := range Pages(ctx, client.Resource(resource).Namespace(namespace).List, options) {
-		if err != nil {
-			return nil, Failed("list", resource, types.NamespacedName{Namespace: namespace}, err)
-		}
-		for i := range page.Items {
-			objects = append(objects, &page.Items[i])
-		}
-	}
-	return objects, nil
-}
-
-// Pages yields the pages of one list, each before the next is asked for, and ends after an error. client-go's pager
-// would read ahead, and would answer an expired continue token with a request for everything at once.
-func Pages[L metav1.ListInterface](ctx context.Context, list func(context.Context, metav1.ListOptions) (L, error),
-	options metav1.ListOptions,
-) iter.Seq2[L, error] {
-	return func(yield func(L, error) bool) {
-		for options.Limit = PageSize; ; {
-			page, err := list(ctx, options)
-			if !yield(page, err) || err != nil || page.GetContinue() == "" {
-				return
-			}
-			options.Continue = page.GetContinue()
-		}
-	}
 }

@@ -2,7 +2,9 @@ package tracking
 
 import (
 	"regexp"
+	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
@@ -16,4 +18,14 @@ var localNames = map[schema.GroupResource]*regexp.Regexp{
 func Local(resource schema.GroupResource, name string) bool {
 	pattern := localNames[resource]
 	return pattern != nil && pattern.MatchString(name)
+}
+
+// PullSecretAnnotation names on a ServiceAccount the pull secret that OpenShift has made for it.
+const PullSecretAnnotation = "openshift.io/internal-registry-pull-secret-ref"
+
+// IsPullSecretOf reports whether a Secret's name is one that OpenShift gives to an account's pull secret. It shortens
+// a long account's name.
+func IsPullSecretOf(account metav1.Object, secret string) bool {
+	owner, _, found := strings.Cut(secret, "-dockercfg-")
+	return found && (owner == account.GetName() || secret == account.GetAnnotations()[PullSecretAnnotation])
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/google/cel-go/common/types"
 )
 
+// maxCertificate bounds the time to write out a certificate's numbers.
+const maxCertificate = 128 << 10
+
 func certificates() []cel.EnvOption {
 	return []cel.EnvOption{unary("x509.decode", cel.StringType, cel.DynType, decodeX509)}
 }
@@ -21,6 +24,9 @@ func decodeX509(s types.String) (any, error) {
 	block, _ := pem.Decode([]byte(s))
 	if block == nil {
 		return nil, errors.New("no PEM block found")
+	}
+	if len(block.Bytes) > maxCertificate {
+		return nil, errors.New("the first PEM block is larger than 128 KiB")
 	}
 	switch block.Type {
 	case "CERTIFICATE":

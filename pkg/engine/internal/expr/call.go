@@ -14,41 +14,49 @@ import (
 )
 
 // decorator replaces the nodes of a plan that take time or memory with ones that pay for it first.
-func (l *Language) decorator(p *Program) interpreter.InterpretableDecoratorV2 {
+func (c *Compiler) decorator(p *Program) interpreter.InterpretableDecoratorV2 {
 	return func(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
 		switch n := node.(type) {
 		case interpreter.InterpretableConstructor:
 			return &literal{InterpretableV2: n, cost: literalCost(n)}, nil
 		case interpreter.InterpretableCall:
-			return l.planCall(p, n)
+			return c.planCall(p, n)
 		}
 		return node, nil
 	}
 }
 
-func (l *Language) planCall(p *Program, node interpreter.InterpretableCall) (interpreter.InterpretableV2, error) {
+func (c *Compiler) planCall(p *Program, node interpreter.InterpretableCall) (interpreter.InterpretableV2, error) {
+	if node.Function() == tickName {
+		return &literal{InterpretableV2: node.Args()[0]}, nil
+	}
+	planned := c.language.newCall(node)
+	if planned.binding != nil && planned.binding.NonStrict {
+		return node, nil
+	}
+	if planned.function == overloads.Matches {
+		if err := c.compilePattern(planned); err != nil {
+			return nil, p.errorAt(planned.id, err)
+		}
+	}
+	return planned, nil
+}
+
+func (l *Language) newCall(node interpreter.InterpretableCall) *call {
 	c := &call{id: node.ID(), function: node.Function(), overload: node.OverloadID(), args: node.Args()}
 	c.hosted = l.hosted[c.function]
-	c.price, c.passes = priceOf(c.function), passesValue[c.function]
-	if c.hosted != "" {
+	c.price, c.resultPrice = priceOf(c.function), resultPriceOf(c.function)
+	if c.hosted != "" && c.hosted != "random" {
 		c.price = shallow
 	}
 	c.binding = l.bindings[c.overload]
 	if c.binding == nil || c.function == operators.Equals || c.function == operators.NotEquals {
 		c.binding = l.bindings[c.function]
 	}
-	if c.binding != nil && c.binding.NonStrict {
-		return node, nil
-	}
-	if c.function == overloads.Matches {
-		if err := c.compilePattern(); err != nil {
-			return nil, p.errorAt(c.id, err)
-		}
-	}
-	return c, nil
+	return c
 }
 
-// literal is a list or a map.
+// literal has a fixed cost: a list, a map, or at no cost a loop's condition.
 type literal struct {
 	interpreter.InterpretableV2
 	cost uint64
@@ -67,8 +75,8 @@ type call struct {
 	function, overload string
 	args               []interpreter.InterpretableV2
 	price              price
-	// passes says that the result is an argument or a part of one, and so costs nothing.
-	passes bool
+	// resultPrice is nil if the result is an argument or a part of one, and so costs nothing.
+	resultPrice func(result ref.Val, limit uint64) uint64
 	// hosted is the name under which the Host implements the function, if it does.
 	hosted  string
 	binding *functions.Overload
@@ -89,8 +97,8 @@ func (c *call) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	run := runOf(frame)
 	run.charge(c.id, 1+c.price(args, run.left))
 	result := c.result(run, args)
-	if !c.passes {
-		run.charge(c.id, textCost(result))
+	if c.resultPrice != nil {
+		run.charge(c.id, c.resultPrice(result, run.left))
 	}
 	return result
 }
@@ -128,17 +136,27 @@ func (c *call) dispatch(args []ref.Val) ref.Val {
 	return types.WrapErr(errNoOverload)
 }
 
-// compilePattern compiles the pattern of matches() now, if it is a literal.
-func (c *call) compilePattern() error {
-	constant, ok := c.args[1].(interpreter.InterpretableConst)
-	if !ok {
+// keptStates bounds the compiled patterns that one policy holds.
+const keptStates = 50_000
+
+// compilePattern compiles the pattern of matches() now, if it is a literal of ordinary size. Any other is paid for and
+// compiled at each call.
+func (c *Compiler) compilePattern(matches *call) error {
+	constant, ok := matches.args[1].(interpreter.InterpretableConst)
+	if !ok || c.states > keptStates {
 		return nil
 	}
+	size := sizeOfPattern(textOf(constant.Value()), 0)
+	if size.toCompile > 0 {
+		return nil
+	}
+	c.states += size.bulk
 	pattern, err := regexp.Compile(textOf(constant.Value()))
 	if err != nil {
 		return err
 	}
-	c.binding = &functions.Overload{Binary: func(subject, _ ref.Val) ref.Val {
+	matches.price = func(args []ref.Val, _ uint64) uint64 { return size.toMatch(args[0]) }
+	matches.binding = &functions.Overload{Binary: func(subject, _ ref.Val) ref.Val {
 		if text, ok := subject.(types.String); ok {
 			return types.Bool(pattern.MatchString(string(text)))
 		}

@@ -49,6 +49,9 @@ type Compiler struct {
 	env       *cel.Env
 	variables map[string]*Program
 	withhold  bool
+	// effort is what has been spent so far, and states what the patterns that are compiled hold.
+	effort int
+	states uint64
 }
 
 // NewCompiler returns a compiler that knows no variables yet. With withhold, its errors quote no literal.
@@ -64,6 +67,9 @@ func (c *Compiler) Define(name string, p *Program) { c.variables[name] = p }
 // Compile parses, checks and plans an expression.
 func (c *Compiler) Compile(source Source) (*Program, error) {
 	p := &Program{Source: source, Names: sets.New[string](), Words: sets.New[string](), variables: c.variables}
+	if err := c.spend(effortToParse(source.Text)); err != nil {
+		return nil, p.Fail(err)
+	}
 	parsed, issues := c.env.Parse(source.Text)
 	if issues.Err() != nil {
 		return nil, c.firstIssue(p, issues)
@@ -72,7 +78,12 @@ func (c *Compiler) Compile(source Source) (*Program, error) {
 	if err := c.survey(p, parsed.NativeRep().Expr()); err != nil {
 		return nil, err
 	}
-	wrapRanges(parsed.NativeRep())
+	if err := c.spend(effortToCheck(parsed.NativeRep().Expr())); err != nil {
+		return nil, p.Fail(err)
+	}
+	editor := newEditor(parsed.NativeRep())
+	(&typeLimiter{editor: editor, generic: c.language.generic, variables: c.variables}).limit(parsed.NativeRep().Expr())
+	editor.wrapLoops()
 	checked, issues := c.env.Check(parsed)
 	if issues.Err() != nil {
 		return nil, c.firstIssue(p, issues)
@@ -84,10 +95,11 @@ func (c *Compiler) Compile(source Source) (*Program, error) {
 		}
 	}
 	var err error
-	p.program, err = c.env.Program(checked, cel.CustomDecoratorV2(c.language.decorator(p)))
+	p.program, err = c.env.Program(checked, cel.CustomDecoratorV2(c.decorator(p)))
 	if err != nil {
 		return nil, p.errorAt(0, err)
 	}
+	c.effort += len(p.Names) / namesPerEffort
 	return p, nil
 }
 

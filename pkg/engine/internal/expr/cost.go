@@ -2,7 +2,6 @@ package expr
 
 import (
 	"math"
-	"regexp/syntax"
 	"strconv"
 	"strings"
 
@@ -39,7 +38,7 @@ func priceOf(function string) price {
 		return shallow
 	case rangeName, "slice", "reverse":
 		return elements
-	case operators.Add, "cel.@mapInsert":
+	case operators.Add, mapInsert:
 		// A comprehension grows its result with these, in place, so the left side must be free.
 		return func(args []ref.Val, _ uint64) uint64 { return count(args[1]) }
 	case operators.Equals, operators.NotEquals:
@@ -60,12 +59,29 @@ func priceOf(function string) price {
 		return matching
 	case "findAll", "regex.extractAll", "regex.replace":
 		return matchingAll
-	case "json.unmarshal", "yaml.parse":
-		return func(args []ref.Val, _ uint64) uint64 { return 5 * textCost(args[0]) }
+	case "json.unmarshal":
+		return parsing("[,:", 4)
+	case "yaml.parse":
+		return parsing("[,:-?\n", 40)
+	case "format":
+		return formatting
+	case "random", "random.random":
+		return randomText
 	case "quantity", "isQuantity":
 		return quantity
 	}
 	return deep
+}
+
+// resultPriceOf returns what a function pays afterwards, for what its arguments did not show.
+func resultPriceOf(function string) func(result ref.Val, limit uint64) uint64 {
+	switch {
+	case passesValue[function]:
+		return nil
+	case function == "yaml.parse", function == "x509.decode", function == "getQuery": // aliases, and lists from opaque values
+		return func(result ref.Val, limit uint64) uint64 { return 10 * weigh(0, result, limit/10) }
+	}
+	return func(result ref.Val, _ uint64) uint64 { return textCost(result) }
 }
 
 // literalCost uses cel-go's prices, which follow what a list and a map take in memory.
@@ -98,6 +114,9 @@ func weigh(cost uint64, value ref.Val, limit uint64) uint64 {
 		if v.HasValue() {
 			return weigh(cost+1, v.GetValue(), limit)
 		}
+	case types.Double: // it may be written out in full
+		_, bits := math.Frexp(float64(v))
+		return cost + uint64(max(bits, -bits))/32
 	case traits.Mapper:
 		for keys := v.Iterator(); cost <= limit && keys.HasNext() == types.True; {
 			key := keys.Next()
@@ -155,32 +174,32 @@ func pieces(function string) price {
 	}
 }
 
-func matching(args []ref.Val, _ uint64) uint64 {
-	pattern := textOf(args[1])
-	states := len(pattern)
-	if strings.Contains(pattern, "{") {
-		if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil {
-			states = statesOf(parsed)
+// parsing prices text by the values that it can hold, which take far more memory than their spelling. In YAML each takes
+// several forms on the way.
+func parsing(punctuation string, perValue uint64) price {
+	return func(args []ref.Val, _ uint64) uint64 {
+		text := textOf(args[0])
+		if data, ok := args[0].(types.Bytes); ok {
+			text = string(data)
 		}
+		values := 8 * strings.Count(text, "{")
+		for _, mark := range punctuation {
+			values += strings.Count(text, string(mark))
+		}
+		return 5*textCost(args[0]) + perValue*uint64(values)
 	}
-	return product(1+textCost(args[0]), 1+uint64(max(states, 0))/4)
 }
 
-// matchingAll allows for a match, and a replacement, at every character.
-func matchingAll(args []ref.Val, limit uint64) uint64 {
-	return matching(args, limit) + product(uint64(len(textOf(args[0]))), 1+shallow(args[2:], limit))
+// formatting allows for each clause being a number with a hundred decimals.
+func formatting(args []ref.Val, limit uint64) uint64 {
+	return deep(args, limit) + 10*uint64(strings.Count(textOf(args[0]), "%."))
 }
 
-// statesOf estimates the size of a compiled pattern, in which a counted repetition is written out.
-func statesOf(re *syntax.Regexp) int {
-	states := 1
-	if re.Op == syntax.OpLiteral {
-		states = len(re.Rune)
+func randomText(args []ref.Val, limit uint64) uint64 {
+	if len(args) == 0 {
+		return 0
 	}
-	for _, sub := range re.Sub {
-		states += statesOf(sub) * max(1, re.Min, re.Max)
-	}
-	return states
+	return shallow(args, limit) + costToParse(textOf(args[0]))
 }
 
 // quantity prices an exponent, which arithmetic writes out in full.

@@ -41,12 +41,13 @@ type Language struct {
 	hosted map[string]string
 	// bindings holds implementations by overload ID and by function name.
 	bindings map[string]*functions.Overload
+	generic  map[string]bool
 }
 
 // NewLanguage returns the language that has these declarations.
 func NewLanguage(declared Declarations) (*Language, error) {
 	l := &Language{structs: declared.Structs, hosted: map[string]string{}}
-	options := append(cellib.Options(), cel.Variable("variables", variablesType), rangeFunction())
+	options := append(cellib.Options(), cel.Variable("variables", variablesType), rangeFunction(), tickFunction())
 	for name, t := range declared.Globals {
 		options = append(options, cel.Variable(name, t))
 	}
@@ -61,6 +62,7 @@ func NewLanguage(declared Declarations) (*Language, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.generic = genericFunctions(l.env)
 	l.bindings, err = bindingsOf(l.env)
 	return l, err
 }

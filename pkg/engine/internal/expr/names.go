@@ -23,10 +23,10 @@ func (c *Compiler) survey(p *Program, root ast.Expr) (err error) {
 			p.Words.Insert(e.AsSelect().FieldName())
 		}
 		for _, name := range namesOf(e) {
-			p.Names.Insert(name)
-			if field, ok := strings.CutPrefix(name, "variables."); ok && c.variables[field] != nil {
+			if field, ok := strings.CutPrefix(name, "variables."); ok && c.variables[field] != nil && !p.Names.Has(name) {
 				maps.Copy(p.Names, c.variables[field].Names)
 			}
+			p.Names.Insert(name)
 			if reason := p.Refuse(name); reason != "" && err == nil {
 				err = p.errorAt(e.ID(), errors.New(reason))
 			}

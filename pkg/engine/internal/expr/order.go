@@ -20,19 +20,20 @@ func rangeFunction() cel.EnvOption {
 	return cel.Function(rangeName, cel.Overload("fleetgen_range", []*cel.Type{t}, t, cel.UnaryBinding(inOrder)))
 }
 
-func wrapRanges(tree *ast.AST) {
-	factory, id := ast.NewExprFactory(), ast.MaxID(tree)
-	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		if e.Kind() != ast.ComprehensionKind {
-			return
+// tickName is the function through which every loop gets its condition. A step may have no call, and still take long.
+const tickName = "@tick"
+
+func tickFunction() cel.EnvOption {
+	same := cel.UnaryBinding(func(value ref.Val) ref.Val { return value })
+	return cel.Function(tickName, cel.Overload("fleetgen_tick", []*cel.Type{cel.BoolType}, cel.BoolType, same))
+}
+
+func (ed *editor) wrapLoops() {
+	ast.PostOrderVisit(ed.tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if e.Kind() == ast.ComprehensionKind {
+			ed.wrap(e.AsComprehension().IterRange(), rangeName)
+			ed.wrap(e.AsComprehension().LoopCondition(), tickName)
 		}
-		loop := e.AsComprehension()
-		id++
-		if offset, ok := tree.SourceInfo().GetOffsetRange(loop.IterRange().ID()); ok {
-			tree.SourceInfo().SetOffsetRange(id, offset)
-		}
-		e.SetKindCase(factory.NewComprehensionTwoVar(e.ID(), factory.NewCall(id, rangeName, loop.IterRange()),
-			loop.IterVar(), loop.IterVar2(), loop.AccuVar(), loop.AccuInit(), loop.LoopCondition(), loop.LoopStep(), loop.Result()))
 	}))
 }
 

@@ -33,6 +33,7 @@ type Run struct {
 	variables   map[*Program]ref.Val
 	// failure, once set, is the result of everything.
 	failure error
+	spent   bool
 }
 
 // NewRun returns a Run that ends when ctx does or the cost is spent.
@@ -42,6 +43,9 @@ func NewRun(ctx context.Context, host Host, cost uint64) *Run {
 
 // Ended reports whether the Run met an error that no other result can outweigh.
 func (r *Run) Ended() bool { return r.failure != nil }
+
+// Spent reports whether the Run ended because the cost was.
+func (r *Run) Spent() bool { return r.spent }
 
 // Eval evaluates a program.
 func (r *Run) Eval(p *Program) (ref.Val, error) {
@@ -68,6 +72,7 @@ func (r *Run) charge(node int64, cost uint64) {
 	case r.ctx.Err() != nil:
 		r.abort(node, Fatal(context.Cause(r.ctx)))
 	case cost > r.left:
+		r.spent = true
 		r.abort(node, fmt.Errorf("the evaluation costs more than %d; simplify the policy or raise --max-cel-cost", r.limit))
 	}
 	r.left -= cost

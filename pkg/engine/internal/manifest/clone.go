@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,7 +34,7 @@ func CleanClone(clone, source *unstructured.Unstructured) {
 			"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner",
 		}.dropFrom(metadata)
 	case "ServiceAccount":
-		delete(clone.Object, "secrets")
+		cleanServiceAccount(clone, cmp.Or(source, clone))
 	case "Namespace":
 		marks{corev1.LabelMetadataName}.dropFrom(metadata)
 	case "Job.batch":
@@ -68,6 +69,20 @@ func cleanService(spec map[string]any) {
 		fields, _ := port.(map[string]any)
 		delete(fields, "nodePort")
 	}
+}
+
+func cleanServiceAccount(clone, source *unstructured.Unstructured) {
+	delete(clone.Object, "secrets")
+	secrets, _ := clone.Object["imagePullSecrets"].([]any)
+	own := slices.DeleteFunc(slices.Clone(secrets), func(secret any) bool {
+		fields, _ := secret.(map[string]any)
+		name, _ := fields["name"].(string)
+		return tracking.IsPullSecretOf(source, name)
+	})
+	if len(own) < len(secrets) {
+		clone.Object["imagePullSecrets"] = own
+	}
+	marks{tracking.PullSecretAnnotation}.dropFrom(child(clone.Object, "metadata"))
 }
 
 func cleanJob(metadata, spec map[string]any) {

@@ -94,6 +94,7 @@ func (b *Budget) number(v float64) (any, error) {
 
 func (b *Budget) list(size int, element func(int) any) (any, error) {
 	if size > int(*b/overhead) {
+		*b = -1
 		return nil, ErrTooLarge
 	}
 	out := make([]any, size)

@@ -48,7 +48,15 @@ type parser struct {
 	interpolate bool
 	// anchors holds what aliases stand for, so that they share their anchor's placeholders.
 	anchors map[*yaml.Node]node
+	// size counts the values so far, each with the length of its path.
+	size int
 }
+
+const (
+	// maxSize allows for about 100,000 values.
+	maxSize   = 32 << 20
+	valueSize = 256
+)
 
 // Parse parses a template. Without interpolate it has no placeholders and no escapes. Errors quote no value.
 func Parse(text string, interpolate bool) (*Template, error) {
@@ -108,6 +116,10 @@ func scalarAt(n *yaml.Node, path ...string) string {
 }
 
 func (p *parser) parse(n *yaml.Node, site string) (parsed node, err error) {
+	p.size += valueSize + len(site)
+	if p.size > maxSize {
+		return nil, errorIn(n, "the template has too many values; split the policy")
+	}
 	if known, ok := p.anchors[n]; ok {
 		return known, nil
 	}
