@@ -5,7 +5,8 @@
 //
 //  1. It checks that the object is the policy's to write.
 //  2. A strategy writes it: the whole body, server-side apply, or one-shot. Where an edit cannot be told from the work of
-//     defaults and admission, the strategy asks the API server with a dry run.
+//     defaults and admission, the strategy asks the API server with a dry run. Fields that cannot change are left as they
+//     are and reported, and the others are written.
 //  3. It compares what was stored with what is declared. Stripped marks are put back at once, and whatever is still
 //     missing is reported as Incomplete.
 package downstream

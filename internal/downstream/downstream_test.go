@@ -10,7 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/util/json"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -75,6 +79,9 @@ func TestMergeTakesTheBodyAndLeavesWhatIsOthers(t *testing.T) {
 		"or is added":             {role, "", "data: {a: 1}", "data: {a: 1}", []string{"/data/a"}, false},
 		"in a list":               {role, "l: [{a: 1}, {a: 1}]", "l: [{a: 2}, {a: 2}]", "l: [{a: 2}, {a: 1}]", []string{"/l/0/a"}, true},
 		"in every element":        {role, "l: [{a: 1}, {a: 1}]", "l: [{a: 2}, {a: 3}]", "l: [{a: 2}, {a: 3}]", []string{"/l/*/a"}, false},
+		"behind a new element":    {role, "l: [{name: x, a: 1}, {name: z, a: 1}]", "l: [{name: z, a: 2}]", "l: [{name: x, a: 1}, {name: z, a: 2}]", []string{"/l/*/a"}, true},
+		"that has no name":        {role, "l: [{id: x, a: 1}, {id: z, a: 1}]", "l: [{id: z, a: 2}]", "l: [{id: x, a: 1}, {id: z, a: 2}]", []string{"/l/*/a"}, true},
+		"of another name":         {role, "l: [{name: x, a: 1}]", "l: [{name: z, a: 2}]", "l: [{name: x, a: 1}]", []string{"/l/0/a"}, true},
 		"a path through a scalar": {role, "a: 1", "a: {b: 2}", "a: 1", []string{"/a/b"}, true},
 	} {
 		rules, want, live := RulesOf(&v1.PolicySpec{IgnoreFields: c.ignore}), wanted(t, Marks{Owner: us}, c.kind+c.desired), object(t, c.kind+c.live)
@@ -101,11 +108,74 @@ func TestMetadataThatThePolicyStopsDeclaringGoes(t *testing.T) {
 	require.Equal(t, next.Content, Content(merged, MarksOf(merged)), "what is others' is no drift")
 }
 
-func TestOnlyImmutabilityCountsAsImmutable(t *testing.T) {
-	invalid := func(errs ...*field.Error) error { return apierrors.NewInvalid(schema.GroupKind{}, "x", errs) }
-	immutable := field.Invalid(field.NewPath("type"), "a", "field is immutable")
-	require.Equal(t, []string{"type"}, immutableFields(invalid(immutable)))
-	require.Empty(t, immutableFields(invalid(immutable, field.Required(field.NewPath("data"), ""))))
-	require.Empty(t, immutableFields(invalid(field.Invalid(field.NewPath("name"), "immutable", "is too long"))))
-	require.Empty(t, immutableFields(apierrors.NewBadRequest("field is immutable")))
+func TestRefusalsAreToldApartByTheirWords(t *testing.T) {
+	causeOf := func(messages ...string) refusalCause {
+		var errs field.ErrorList
+		for _, message := range messages {
+			errs = append(errs, field.Invalid(field.NewPath("type"), "immutable", message))
+		}
+		refused, ofFields := refusalOf(apierrors.NewInvalid(schema.GroupKind{}, "x", errs))
+		require.True(t, ofFields)
+		require.Equal(t, []string{"type"}, refused.fields)
+		return refused.cause
+	}
+	for _, message := range []string{
+		"field is immutable", "may not change once set", "field cannot be modified once set", "field cannot be set once created",
+		"field cannot be cleared once set", "item may not be added", "item may not be removed", "failed rule: self == oldSelf",
+		"failed rule: oldSelf.size == self.size",
+	} {
+		assert.Equal(t, fixed, causeOf(message), message)
+	}
+	assert.Equal(t, grown, causeOf("field is immutable", "field can not be less than status.capacity"))
+	assert.Equal(t, unworded, causeOf("is too long"))
+	assert.Equal(t, unworded, causeOf("failed rule: self == oldSelf || self == 'done'"))
+	assert.Equal(t, unworded, causeOf("field is immutable", "is too long"))
+	_, ofFields := refusalOf(apierrors.NewBadRequest("field is immutable"))
+	assert.False(t, ofFields)
+}
+
+func TestVerdictOnAnAddition(t *testing.T) {
+	for name, c := range map[string]struct {
+		evidence
+		want verdict
+	}{
+		"admission would add it":               {evidence{setter: byOthers, anew: addsTheSame}, keep},
+		"admission stamps it":                  {evidence{setter: withinHubs, anew: addsAny}, keep},
+		"someone has changed a stamp":          {evidence{setter: byOthers, anew: addsAny}, remove},
+		"someone has changed admission's":      {evidence{setter: byOthers, anew: addsAnother}, restore},
+		"under the hub's name":                 {evidence{setter: byHub, anew: addsAnother}, restore},
+		"someone has added it":                 {evidence{setter: byOthers, unedited: true}, remove},
+		"and has forged managedFields":         {evidence{setter: byNobody}, remove},
+		"and has made the object anew for it":  {evidence{setter: byNobody, unedited: true, watched: true}, remove},
+		"or admission has stopped adding it":   {evidence{setter: byNobody, unedited: true}, keepAndReport},
+		"the default has changed":              {evidence{setter: byNobody, anew: addsAnother, unedited: true}, keep},
+		"the default is gone":                  {evidence{setter: byNobody, byPlugin: true, unedited: true}, keep},
+		"or an edit is hidden":                 {evidence{setter: byNobody, anew: addsAnother}, keepAndReport},
+		"there is no room to ask":              {evidence{setter: byNobody, anew: refusesIt}, keepAndReport},
+		"about a field that Kubernetes sets":   {evidence{setter: byNobody, anew: refusesIt, byPlugin: true}, keep},
+		"about one that the policy had before": {evidence{setter: byHub, anew: refusesIt}, remove},
+	} {
+		assert.Equal(t, c.want, c.verdict(), name)
+	}
+}
+
+func FuzzPointerCarriesOnlyItsField(f *testing.F) {
+	f.Add("/spec/l/*/a", `{"spec":{"l":[{"name":"x","a":1}]}}`, `{"spec":{"l":[{"name":"y"},{"name":"x","a":2}]}}`)
+	f.Add("/a~1b/~0/0", `{"a/b":{"~":[1]}}`, `{"a/b":{"~":{"0":null}}}`)
+	f.Add("//", `{}`, `{"":{"":[]},"metadata":{"managedFields":[{"fieldsV1":{"f:":{"k:{":1}}}]}}`)
+	f.Fuzz(func(t *testing.T, pointer, draftJSON, liveJSON string) {
+		draft, live := &unstructured.Unstructured{}, &unstructured.Unstructured{}
+		if json.Unmarshal([]byte(draftJSON), &draft.Object) != nil || json.Unmarshal([]byte(liveJSON), &live.Object) != nil || draft.Object == nil || live.Object == nil {
+			return
+		}
+		paths, before := parsePaths(pointer), live.DeepCopy()
+		for _, how := range []carrying{takeLive, fillIn, fillInApplied} {
+			carried := draft.DeepCopy()
+			carry(how, paths, carried, live)
+			require.Equal(t, digest.Without(draft.Object, paths[0][0]), digest.Without(carried.Object, paths[0][0]))
+		}
+		carry(takeDraft, paths, draft, live.DeepCopy())
+		graft(draft, additionsTo(draft, live, paths))
+		require.Equal(t, before, live)
+	})
 }

@@ -9,66 +9,115 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
-// ImmutableError says that an update was refused only because fields cannot change.
+// Remedy is what could be done about an ImmutableError.
+type Remedy uint8
+
+const (
+	// Manual is for a policy that does not ask for replacement.
+	Manual Remedy = iota
+	// Replace says that it does, and that the API server would accept the wanted object as new.
+	Replace
+	// MakeRoom is Replace, except that the new object is refused for something that the old one may be holding.
+	MakeRoom
+	// Declare is for an object that has grown, and would lose by being replaced.
+	Declare
+)
+
+// ImmutableError says that some fields cannot change. All else has been written.
 type ImmutableError struct {
 	Key    Key
 	Fields []string
-	// Replaceable is true if the policy asks for replacement, and the API server would accept the wanted object as new.
-	Replaceable bool
+	Remedy Remedy
 }
 
 func (e *ImmutableError) Error() string {
+	fields := strings.Join(e.Fields, ", ")
+	switch e.Remedy {
+	case Declare:
+		return fmt.Sprintf("%s cannot be updated: %s cannot shrink; raise it in the policy, or list it in ignoreFields", e.Key, fields)
+	case MakeRoom:
+		return fmt.Sprintf("%s cannot be updated: %s is immutable, and there is no room for its replacement while it exists", e.Key, fields)
+	}
 	return fmt.Sprintf("%s cannot be updated: %s is immutable; delete the object, or set recreateOnImmutable (and prune.stateful for a stateful kind)",
-		e.Key, strings.Join(e.Fields, ", "))
+		e.Key, fields)
 }
 
-// immutability matches the ways in which validation says so. It has no cause type for it. The words count only
-// outside any quoted value.
-var (
-	immutability = regexp.MustCompile(`(?i)immutable|cannot change|may not change|may not be changed|updates to .* (are|is) forbidden`)
-	quoted       = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+// refusal is an update that validation has refused, naming fields.
+type refusal struct {
+	err    error
+	fields []string
+	cause  refusalCause
+}
+
+// refusalCause is ordered: of several in one refusal, the last counts.
+type refusalCause uint8
+
+const (
+	fixed refusalCause = iota
+	grown
+	// unworded refusals may be of an invalid value, or of a change that a CRD's author forbids in their own words.
+	unworded
 )
 
-// explainImmutable returns the ImmutableError for a refused update, and readies the object if it is to be replaced.
-func (j *job) explainImmutable(ctx context.Context, live *unstructured.Unstructured, fields []string) error {
-	immutable := &ImmutableError{Key: j.wanted.Key(), Fields: fields, Replaceable: j.rules.recreate}
-	if !j.rules.recreate {
-		return immutable
+// Validation has no cause type for immutability, only these ways of saying so. They count only outside any quoted value.
+var (
+	immutability = regexp.MustCompile(`(?i)immutable|cannot change|may not change|may not be changed|updates to .* (are|is) forbidden|` +
+		`cannot be (modified|set|cleared) once|item may not be (added|removed)|failed rule: (self[\w.]* == oldSelf|oldSelf[\w.]* == self)[\w.]*$`)
+	shrinking = regexp.MustCompile(`can not be less than (previous value|status\.capacity)`)
+	quoted    = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+)
+
+func refusalOf(err error) (r refusal, ofFields bool) {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || !apierrors.IsInvalid(err) || status.ErrStatus.Details == nil {
+		return refusal{}, false
 	}
-	// Validation and admission run before the name is found taken.
-	_, err := j.server.dry().create(ctx, j.wanted)
-	if err != nil && !apierrors.IsAlreadyExists(err) {
-		return err
+	for _, cause := range status.ErrStatus.Details.Causes {
+		words := quoted.ReplaceAllString(cause.Message, "")
+		switch {
+		case cause.Field == "":
+			return refusal{}, false
+		case shrinking.MatchString(words):
+			r.cause = max(r.cause, grown)
+		case !immutability.MatchString(words):
+			r.cause = unworded
+		}
+		r.fields = append(r.fields, cause.Field)
 	}
-	// Only a synchronized downstream is ever deleted, so one that is being adopted or reclaimed is first made one.
-	if !j.wanted.Marks.OneShot && !isSynchronizedBy(j.wanted.Marks.Owner, live) {
-		if _, err := j.server.update(ctx, j.wanted.Resource, remark(j.wanted, live)); err != nil {
+	r.err, r.fields = err, slices.Compact(r.fields)
+	return r, len(r.fields) > 0
+}
+
+// explainImmutable returns the error for fields that cannot change.
+func (j *job) explainImmutable(ctx context.Context, refused refusal) error {
+	immutable := &ImmutableError{Key: j.wanted.Key(), Fields: refused.fields}
+	switch {
+	case refused.cause == unworded:
+		return refused.err
+	case refused.cause == grown:
+		immutable.Remedy = Declare
+	case j.rules.recreate:
+		immutable.Remedy = Replace
+		err := j.refusalAsNew(ctx)
+		if failed := request.Cause(err); failed != nil && failed.NoRoom() {
+			immutable.Remedy = MakeRoom
+		} else if err != nil {
 			return err
 		}
 	}
 	return immutable
 }
 
-func isSynchronizedBy(owner Owner, live *unstructured.Unstructured) bool {
-	marks := MarksOf(live)
-	return marks != nil && marks.Owner == owner && !marks.Released
-}
-
-// immutableFields returns the fields at fault if an update was refused only because they cannot change.
-func immutableFields(err error) []string {
-	refusal, ok := errors.AsType[*apierrors.StatusError](err)
-	if !ok || !apierrors.IsInvalid(err) || refusal.ErrStatus.Details == nil {
+// refusalAsNew returns why the wanted object could not be created if its name were free, or nil.
+func (j *job) refusalAsNew(ctx context.Context) error {
+	// Validation and admission run before the name is found taken.
+	_, err := j.server.dry().create(ctx, j.wanted.Resource, j.wanted.Object)
+	if apierrors.IsAlreadyExists(err) {
 		return nil
 	}
-	var fields []string
-	for _, cause := range refusal.ErrStatus.Details.Causes {
-		if cause.Field == "" || !immutability.MatchString(quoted.ReplaceAllString(cause.Message, "")) {
-			return nil
-		}
-		fields = append(fields, cause.Field)
-	}
-	return slices.Compact(fields)
+	return err
 }

@@ -9,11 +9,13 @@ import (
 // maxFieldsNamed keeps the advice at the end of a message from being clipped.
 const maxFieldsNamed = 5
 
-// IncompleteError says that the API server accepted an object, but does not store all that the policy declares.
+// IncompleteError says that the API server accepted an object, but does not store just what the policy declares.
 type IncompleteError struct {
 	Key Key
 	// Fields are the paths of what the stored object lacks, or holds another value for. They hold no values.
 	Fields []string
+	// Unexplained are the paths of what it holds besides, and may have from admission or from a hidden edit.
+	Unexplained []string
 }
 
 func (e *IncompleteError) Error() string { return e.Explain(false) }
@@ -21,7 +23,17 @@ func (e *IncompleteError) Error() string { return e.Explain(false) }
 // Explain describes the problem for status and logs. If the object may hold a Secret's values, so may any name that
 // the policy chose, such as a map's key. Then each path ends before the first such name.
 func (e *IncompleteError) Explain(sensitive bool) string {
-	fields := slices.Clone(e.Fields)
+	if len(e.Fields) == 0 {
+		return fmt.Sprintf("%s holds %s, which the policy does not declare, nobody is recorded to have set, and admission is not seen to set so now; "+
+			"declare it, list it in ignoreFields, or remove it from the object", e.Key, nameFields(e.Unexplained, sensitive))
+	}
+	return fmt.Sprintf("%s does not hold %s as declared: the member's schema or admission drops or changes it; "+
+		"upgrade the CRD, exempt the object from that admission rule, correct the policy, or list the field in ignoreFields",
+		e.Key, nameFields(e.Fields, sensitive))
+}
+
+func nameFields(fields []string, sensitive bool) string {
+	fields = slices.Clone(fields)
 	if sensitive {
 		for i, field := range fields {
 			fields[i] = discreetPath(field)
@@ -33,9 +45,7 @@ func (e *IncompleteError) Explain(sensitive bool) string {
 	if len(fields) > maxFieldsNamed {
 		named += fmt.Sprintf(" and %d more", len(fields)-maxFieldsNamed)
 	}
-	return fmt.Sprintf("%s does not hold %s as declared: the member's schema or admission drops or changes it; "+
-		"upgrade the CRD, exempt the object from that admission rule, correct the policy, or list the field in ignoreFields",
-		e.Key, named)
+	return named
 }
 
 // wellKnownFields are named by Kubernetes, so they tell nothing of a Secret.

@@ -50,8 +50,9 @@ type Marks struct {
 	Lineage []string `json:"lineage,omitempty"`
 	// EmptyLists stand for the hub lists that were empty when the object was computed, or whose being so was approved.
 	EmptyLists []string `json:"emptyLists,omitempty"`
-	// Installation goes in an annotation of its own. MarksOf leaves it empty.
+	// Installation and Seed go in annotations of their own. MarksOf leaves them empty.
 	Installation string `json:"-"`
+	Seed         string `json:"-"`
 	// Declared is the policy's part of the metadata. Without it nobody could tell what the policy stopped declaring
 	// from what others added.
 	Declared Declared `json:"declared,omitzero"`

@@ -17,6 +17,8 @@ type Memory struct {
 	incomplete uint64
 	// unmarked digests the UID of an object that our own write left without the owner annotation.
 	unmarked uint64
+	// admitted is true if the object may hold something that admission adds only to a new one.
+	admitted bool
 }
 
 func (m Memory) isEmpty() bool      { return m.Wanted == 0 }
@@ -30,7 +32,7 @@ func (m Memory) wroteUnmarked(live *unstructured.Unstructured) bool {
 }
 
 func (j *job) remember(stored *unstructured.Unstructured, incomplete *IncompleteError) Memory {
-	memory := Memory{Wanted: j.wanted.Content}
+	memory := Memory{Wanted: j.wanted.Content, admitted: j.keptAdmitted || j.mayHoldAdmitted(stored)}
 	content := Content(stored, &j.wanted.Marks)
 	if incomplete == nil {
 		memory.Live, memory.ownBody = content, j.rules.ownBody(j.wanted, stored)
@@ -61,8 +63,8 @@ func (w *Writer) Recall(wanted *Wanted, live uint64, memory Memory) (Memory, boo
 		return Memory{Wanted: live, Live: live}, true
 	}
 	stored, known := w.stored.Get(body(wanted.Object))
-	if known && live == digest.Join(stored, ownMetadata(wanted.Object, &wanted.Marks)) {
-		return Memory{Wanted: wanted.Content, Live: live, ownBody: stored}, true
+	if known && live == digest.Join(stored.ownBody, ownMetadata(wanted.Object, &wanted.Marks)) {
+		return Memory{Wanted: wanted.Content, Live: live, ownBody: stored.ownBody, admitted: stored.admitted}, true
 	}
 	return memory, false
 }

@@ -35,12 +35,10 @@ func (r Rules) merge(wanted *Wanted, live *unstructured.Unstructured) *unstructu
 	if status, ok := live.Object["status"]; ok {
 		next.Object["status"] = status
 	}
-	for _, p := range filledIn[kindOf(next)] {
-		p.carry(next.Object, live.Object, true)
-	}
+	carry(fillIn, filledIn[kindOf(next)], next, live)
 	r.leaveToOthers(wanted, next, live)
 	dropEmptyMaps(next, live)
-	return next
+	return keepPlatformSecrets(next, live, false)
 }
 
 // dropEmptyMaps leaves out of next the empty top-level maps that a built-in kind has not stored. Validation can take one
@@ -55,11 +53,14 @@ func dropEmptyMaps(next, live *unstructured.Unstructured) {
 	}
 }
 
-// leaveToOthers gives next the live values of the fields that are not the policy's once the object exists.
+// others returns the fields that are not the policy's once the object exists.
+func (r Rules) others(wanted *Wanted) []path {
+	return slices.Concat(takenOver(wanted.Object), r.ignored)
+}
+
+// leaveToOthers gives next the live values of those fields.
 func (r Rules) leaveToOthers(wanted *Wanted, next, live *unstructured.Unstructured) {
-	for _, p := range slices.Concat(takenOver(wanted.Object), r.ignored) {
-		p.carry(next.Object, live.Object, false)
-	}
+	carry(takeLive, r.others(wanted), next, live)
 	if len(r.ignored) > 0 {
 		wanted.Marks.put(next)
 	}
@@ -67,23 +68,20 @@ func (r Rules) leaveToOthers(wanted *Wanted, next, live *unstructured.Unstructur
 
 // ownBody digests a live body as if what is left to others were as the policy has it. It changes only on drift.
 func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
-	filled := filledIn[kindOf(live)]
-	others := slices.Concat(takenOver(wanted.Object), r.ignored)
+	filled, others := filledIn[kindOf(live)], r.others(wanted)
 	if len(filled)+len(others) == 0 {
 		return body(live)
 	}
-	own := live.DeepCopy()
 	for _, p := range filled {
-		// Carrying there and back changes nothing, unless the policy leaves the field out.
+		// Filling in changes nothing, unless the policy leaves the field out.
 		probe := wanted.Object.DeepCopy()
-		p.carry(probe.Object, live.Object, true)
+		carry(fillIn, []path{p}, probe, live)
 		if body(probe) != body(wanted.Object) {
 			others = append(others, p)
 		}
 	}
-	for _, p := range others {
-		p.carry(own.Object, wanted.Object.Object, false)
-	}
+	own := live.DeepCopy()
+	carry(takeDraft, others, wanted.Object, own)
 	return body(own)
 }
 

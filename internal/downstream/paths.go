@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// path leads to a field. In a list, a step is an index, or "*" for every element.
+// path leads to a field. In a list, a step is the index of a declared element, or "*" for every one.
 type path []string
 
 var unescape = strings.NewReplacer("~1", "/", "~0", "~")
@@ -24,61 +24,52 @@ func parsePaths(pointers ...string) []path {
 	return paths
 }
 
-// filledIn is what Kubernetes' own controllers and admission set. It stays unless the policy declares it.
-// docs/lifecycle.md has this table.
-var filledIn = map[string][]path{
-	"Service":               parsePaths("/spec/clusterIP", "/spec/clusterIPs", "/spec/ipFamilies", "/spec/healthCheckNodePort"),
-	"ServiceAccount":        parsePaths("/secrets"),
-	"PersistentVolumeClaim": parsePaths("/spec/volumeName", "/spec/storageClassName"),
-	"PersistentVolume":      parsePaths("/spec/claimRef"),
-	"Namespace":             parsePaths("/spec/finalizers"),
-	"Deployment.apps":       parsePaths("/spec/replicas"),
-	"ReplicaSet.apps":       parsePaths("/spec/replicas"),
-	"StatefulSet.apps":      parsePaths("/spec/replicas"),
-	"Job.batch": parsePaths("/spec/selector",
-		"/spec/template/metadata/labels/controller-uid", "/spec/template/metadata/labels/batch.kubernetes.io~1controller-uid",
-		"/spec/template/metadata/labels/job-name", "/spec/template/metadata/labels/batch.kubernetes.io~1job-name"),
-	"Pod": parsePaths("/spec/nodeName", "/spec/serviceAccount", "/spec/serviceAccountName", "/spec/imagePullSecrets",
-		"/spec/priority", "/spec/priorityClassName", "/spec/preemptionPolicy", "/spec/overhead",
-		"/spec/containers/*/resources", "/spec/initContainers/*/resources"),
-}
+// selects reports whether a step of a path stands for the element with this index.
+func selects(step string, index int) bool { return step == "*" || step == strconv.Itoa(index) }
 
-var (
-	aggregatedRules = parsePaths("/rules")
-	tokenData       = parsePaths("/data/token", "/data/ca.crt", "/data/namespace")
-	podAdditions    = parsePaths("/spec/volumes", "/spec/tolerations", "/spec/ephemeralContainers",
-		"/spec/containers/*/volumeMounts", "/spec/initContainers/*/volumeMounts")
+// carrying says what becomes of the field at the end of a path.
+type carrying uint8
+
+const (
+	// takeLive makes the draft's as the live one is, present or not.
+	takeLive carrying = iota
+	// fillIn does that only if the draft has none, or a map that the live one completes.
+	fillIn
+	// fillInApplied is fillIn, but leaves out what an apply would not take away.
+	fillInApplied
+	// takeDraft makes the live one as the draft's is.
+	takeDraft
 )
 
-// takenOver is what Kubernetes rewrites even if the policy declares it.
-func takenOver(desired *unstructured.Unstructured) []path {
-	switch kind := kindOf(desired); {
-	case kind == "ClusterRole.rbac.authorization.k8s.io" && desired.Object["aggregationRule"] != nil:
-		return aggregatedRules
-	case kind == "Secret" && desired.Object["type"] == "kubernetes.io/service-account-token":
-		return tokenData
-	case kind == "Pod":
-		return podAdditions
+// carry copies fields between a draft and the live object, and modifies the one that takes. Maps on the way are made as
+// needed and dropped if that empties them; lists keep their length.
+func carry(how carrying, paths []path, draft, live *unstructured.Unstructured) {
+	if len(paths) == 0 {
+		return
 	}
-	return nil
+	c := carrier{how: how, comparison: comparison{skipped: paths}}
+	to, from, managed := draft.Object, live.Object, managersOf(live)
+	if how == takeDraft {
+		to, from = from, to
+	}
+	for _, p := range paths {
+		c.along(p, place{shape: shapeOf(draft)}, to, from, managed)
+	}
 }
 
-// carry returns to with the field at the path as it is in from, present or not. It modifies to. Maps on the way are
-// made as needed and dropped if that empties them; lists keep their length. With keep, a field that to has stays.
-func (p path) carry(to, from any, keep bool) any {
+type carrier struct {
+	comparison
+	how carrying
+}
+
+// along returns to with the rest of a path carried.
+func (c *carrier) along(p path, at place, to, from any, managed managers) any {
 	if len(p) == 0 {
-		if keep && to != nil {
-			return to
-		}
-		return runtime.DeepCopyJSONValue(from)
+		return c.choose(at, to, from, managed)
 	}
 	if list, ok := to.([]any); ok {
 		others, _ := from.([]any)
-		for i := range min(len(list), len(others)) {
-			if selects(p[0], i) {
-				list[i] = p[1:].carry(list[i], others[i], keep)
-			}
-		}
+		c.alongList(p, at, list, others, managed.list())
 		return list
 	}
 	fields, isMap := to.(map[string]any)
@@ -87,7 +78,8 @@ func (p path) carry(to, from any, keep bool) any {
 	}
 	others, _ := from.(map[string]any)
 	old := fields[p[0]]
-	switch value := p[1:].carry(old, others[p[0]], keep); {
+	value := c.along(p[1:], at.field(p[0]), old, others[p[0]], managed.field(p[0]))
+	switch {
 	case value != nil && fields == nil:
 		return map[string]any{p[0]: value}
 	case value != nil:
@@ -101,5 +93,37 @@ func (p path) carry(to, from any, keep bool) any {
 	return to
 }
 
-// selects reports whether a step of a path stands for the element with this index.
-func selects(step string, index int) bool { return step == "*" || step == strconv.Itoa(index) }
+func (c *carrier) alongList(p path, at place, to, from []any, managed listManagers) {
+	draft, live := to, from
+	if c.how == takeDraft {
+		draft, live = from, to
+	}
+	for i, partner := range c.partners(at, draft, live, managed) {
+		if partner == unpaired || !selects(p[0], i) {
+			continue
+		}
+		toIndex, fromIndex := i, partner
+		if c.how == takeDraft {
+			toIndex, fromIndex = partner, i
+		}
+		to[toIndex] = c.along(p[1:], at.element(i), to[toIndex], from[fromIndex], managed.element(live[partner]))
+	}
+}
+
+func (c *carrier) choose(at place, to, from any, managed managers) any {
+	switch {
+	case c.how == takeLive || c.how == takeDraft:
+	case to != nil && !completes(at, to, from):
+		return to
+	case c.how == fillInApplied && to == nil && managed.setter() != byHub:
+		return nil
+	}
+	return runtime.DeepCopyJSONValue(from)
+}
+
+// completes reports whether a live map holds all of a declared one, as a bound claimRef does the claim's name.
+func completes(at place, declared, live any) bool {
+	_, declaredMap := declared.(map[string]any)
+	_, liveMap := live.(map[string]any)
+	return declaredMap && liveMap && len(new(comparison).value(at, declared, live).fields) == 0
+}

@@ -27,7 +27,7 @@ func Plain(object *unstructured.Unstructured, marks *Marks) bool {
 		}
 	}
 	for key := range stringMap(object, "annotations") {
-		if key != v1.AnnotationOwner && key != v1.AnnotationInstallation && !slices.Contains(marks.Declared.Annotations, key) {
+		if !slices.Contains(markAnnotations, key) && !slices.Contains(marks.Declared.Annotations, key) {
 			return false
 		}
 	}
@@ -40,8 +40,8 @@ func sharedWithKubernetes(object *unstructured.Unstructured) bool {
 
 // StandIn returns what Sync may be given in place of one version of a Plain downstream of the same owner, or nil if it
 // needs the object itself.
-func (w *Writer) StandIn(wanted *Wanted, uid types.UID, resourceVersion string) *unstructured.Unstructured {
-	if w.rules.serverSide || len(w.rules.ignored) > 0 || wanted.Marks.OneShot || sharedWithKubernetes(wanted.Object) {
+func (w *Writer) StandIn(wanted *Wanted, uid types.UID, resourceVersion string, memory Memory) *unstructured.Unstructured {
+	if w.rules.serverSide || len(w.rules.ignored) > 0 || wanted.Marks.OneShot || memory.admitted || sharedWithKubernetes(wanted.Object) {
 		return nil
 	}
 	object := &unstructured.Unstructured{}

@@ -11,8 +11,7 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// InstallationOf returns the installation of a hub that last wrote an object, or "". It is apart from the marks, and from
-// the object's Content, so that no write is ever made for its sake alone.
+// InstallationOf returns the installation of a hub that last wrote an object, or "".
 func InstallationOf(object *unstructured.Unstructured) string {
 	installation, _ := stringMap(object, "annotations")[v1.AnnotationInstallation].(string)
 	return installation
@@ -32,9 +31,9 @@ func EmptyListsOf(reads []engine.Read) (lists []string) {
 	return slices.Compact(lists)
 }
 
-// Emptied reports whether m tells of an empty hub list that earlier marks do not.
-func (m *Marks) Emptied(earlier *Marks) bool {
-	return slices.ContainsFunc(m.EmptyLists, func(list string) bool { return !slices.Contains(earlier.EmptyLists, list) })
+// LacksAnyOf reports whether a hub list that is empty now was not when the object was written.
+func (m *Marks) LacksAnyOf(emptyLists []string) bool {
+	return slices.ContainsFunc(emptyLists, func(list string) bool { return !slices.Contains(m.EmptyLists, list) })
 }
 
 // Overwrites reports whether a write would change more of an object than the hub's own marks.
@@ -45,8 +44,7 @@ func Overwrites(live, written *unstructured.Unstructured) bool {
 	declared := func(object *unstructured.Unstructured) (labels, annotations map[string]any) {
 		labels, annotations = maps.Clone(stringMap(object, "labels")), maps.Clone(stringMap(object, "annotations"))
 		maps.DeleteFunc(labels, func(key string, _ any) bool { return slices.Contains(markLabels, key) })
-		delete(annotations, v1.AnnotationOwner)
-		delete(annotations, v1.AnnotationInstallation)
+		maps.DeleteFunc(annotations, func(key string, _ any) bool { return slices.Contains(markAnnotations, key) })
 		return labels, annotations
 	}
 	labels, annotations := declared(live)
@@ -54,13 +52,15 @@ func Overwrites(live, written *unstructured.Unstructured) bool {
 	return !maps.Equal(labels, nextLabels) || !maps.Equal(annotations, nextAnnotations)
 }
 
-// sameAnnotations disregards the installation.
+// sameAnnotations disregards the installation and the seed.
 func sameAnnotations(a, b *unstructured.Unstructured) bool {
 	first, second := stringMap(a, "annotations"), stringMap(b, "annotations")
-	if InstallationOf(a) != InstallationOf(b) {
+	if InstallationOf(a) != InstallationOf(b) || SeedOf(a) != SeedOf(b) {
 		first, second = maps.Clone(first), maps.Clone(second)
-		delete(first, v1.AnnotationInstallation)
-		delete(second, v1.AnnotationInstallation)
+		for _, key := range markAnnotations[1:] {
+			delete(first, key)
+			delete(second, key)
+		}
 	}
 	return maps.Equal(first, second)
 }

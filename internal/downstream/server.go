@@ -37,10 +37,10 @@ func (s server) get(ctx context.Context, wanted *Wanted) (*unstructured.Unstruct
 	return request.Get(ctx, s.client, wanted.Resource, NameOf(wanted.Object))
 }
 
-func (s server) create(ctx context.Context, wanted *Wanted) (*unstructured.Unstructured, error) {
+func (s server) create(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	options := metav1.CreateOptions{FieldManager: v1.ManagedBy, DryRun: s.dryRunOption()}
-	created, err := s.at(wanted.Resource, wanted.Object).Create(ctx, wanted.Object, options)
-	return created, request.Failed("create", wanted.Resource, NameOf(wanted.Object), err)
+	created, err := s.at(resource, object).Create(ctx, object, options)
+	return created, request.Failed("create", resource, NameOf(object), err)
 }
 
 func (s server) update(ctx context.Context, resource schema.GroupVersionResource, next *unstructured.Unstructured) (*unstructured.Unstructured, error) {

@@ -35,43 +35,60 @@ func (s serverSide) update(ctx context.Context, live *unstructured.Unstructured)
 	if err != nil {
 		return nil, err
 	}
-	if s.mayBeInOrder(live) {
-		tried, err := s.applyTo(ctx, s.server.dry(), live)
-		if err != nil {
-			return nil, err
-		}
-		if !s.isWorthStoring(live, tried) {
-			return live, nil
-		}
+	inOrder := s.memory.isOf(s.wanted) && (s.memory.isIncomplete() || len(s.shortfall(live).fields) == 0)
+	return s.overwrite(ctx, s, s.draft(live), live, inOrder)
+}
+
+func (s serverSide) draft(live *unstructured.Unstructured) *unstructured.Unstructured {
+	draft := s.wanted.Object.DeepCopy()
+	carry(fillInApplied, filledIn[kindOf(draft)], draft, live)
+	s.rules.leaveToOthers(s.wanted, draft, live)
+	dropEmptyMaps(draft, live)
+	return keepPlatformSecrets(draft, live, true)
+}
+
+func (s serverSide) send(ctx context.Context, on server, draft, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	var err error
+	if !on.dryRun {
+		live, err = s.takeOverFields(ctx, live)
 	}
-	live, err = s.takeOverFields(ctx, live)
 	if err != nil {
 		return nil, err
 	}
-	return s.applyTo(ctx, s.server, live)
-}
-
-// mayBeInOrder reports whether only a dry run can tell if an apply would change the object.
-func (s serverSide) mayBeInOrder(live *unstructured.Unstructured) bool {
-	switch {
-	case s.server.dryRun:
-		return false
-	case s.memory.isEmpty():
-		return true
-	case !s.memory.isOf(s.wanted):
-		return false
+	applied, refusedApply := s.applyTo(ctx, on, draft, live)
+	if refused, ofFields := refusalOf(refusedApply); !ofFields || refused.cause != unworded {
+		return applied, refusedApply
 	}
-	return s.memory.isIncomplete() || len(s.shortfall(live).fields) == 0
+	update, tried, err := s.withoutClash(ctx, draft, live)
+	switch {
+	case err != nil:
+		return nil, err
+	case update == nil:
+		return nil, refusedApply
+	case on.dryRun:
+		return tried, nil
+	}
+	live, err = s.updateMarks(ctx, update)
+	if err != nil {
+		return nil, err
+	}
+	return s.applyTo(ctx, on, draft, live)
 }
 
-func (s serverSide) applyTo(ctx context.Context, on server, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	next := s.wanted.Object.DeepCopy()
-	s.rules.leaveToOthers(s.wanted, next, live)
-	dropEmptyMaps(next, live)
-	next.SetUID(live.GetUID())
-	next.SetResourceVersion(live.GetResourceVersion())
-	return on.apply(ctx, s.wanted.Resource, next)
+func (s serverSide) applyTo(ctx context.Context, on server, draft, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	applied := draft.DeepCopy()
+	applied.SetUID(live.GetUID())
+	applied.SetResourceVersion(live.GetResourceVersion())
+	return on.apply(ctx, s.wanted.Resource, applied)
 }
+
+// standing is the part of the body that the hub has applied.
+func (s serverSide) standing(live *unstructured.Unstructured) map[string]any {
+	empty := &unstructured.Unstructured{Object: map[string]any{}}
+	return graft(empty, where(additionsTo(empty, live, nil), isApplied)).Object
+}
+
+func isApplied(a addition) bool { return a.setter == byHub || a.setter.isWithinHubs() }
 
 // updateMarks enters the marks as applied at once, which would otherwise cost a write after the next restart.
 func (s serverSide) updateMarks(ctx context.Context, marked *unstructured.Unstructured) (*unstructured.Unstructured, error) {

@@ -44,7 +44,7 @@ func (r Rules) shortfall(wanted *Wanted, stored *unstructured.Unstructured, unkn
 	marks := missingMarks(wanted, stored)
 	found := shortfall{fields: marks, marks: len(marks)}
 	c := &comparison{
-		skipped: slices.Concat(notCompared, setByServer[kindOf(wanted.Object)], inapplicable(wanted.Object), takenOver(wanted.Object), r.ignored),
+		skipped: slices.Concat(notCompared, setByServer[kindOf(wanted.Object)], inapplicable(wanted.Object), r.others(wanted)),
 		unknown: unknown,
 	}
 	found.add(c.fields(place{shape: shapeOf(wanted.Object)}, wanted.Object.Object, stored.Object))
@@ -71,7 +71,10 @@ var notCompared = func() []path {
 	for _, key := range markLabels {
 		paths = append(paths, path{"metadata", "labels", key})
 	}
-	return append(paths, path{"metadata", "annotations", v1.AnnotationOwner}, path{"metadata", "annotations", v1.AnnotationInstallation})
+	for _, key := range markAnnotations {
+		paths = append(paths, path{"metadata", "annotations", key})
+	}
+	return paths
 }()
 
 // setByServer is what the API server itself overwrites or clears, and a clone brings along from its source.

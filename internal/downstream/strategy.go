@@ -2,7 +2,6 @@ package downstream
 
 import (
 	"context"
-	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -14,7 +13,7 @@ type strategy interface {
 	create(ctx context.Context) (*unstructured.Unstructured, error)
 	// update must store nothing if live is in order, and must fail if live is not the current version.
 	update(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error)
-	// updateMarks stores a version of the object in which only the marks were changed.
+	// updateMarks stores a whole version of the object, in which as a rule only the marks were changed.
 	updateMarks(ctx context.Context, marked *unstructured.Unstructured) (*unstructured.Unstructured, error)
 }
 
@@ -32,7 +31,7 @@ func (w *Writer) strategyFor(j *job) strategy {
 type wholeObjects struct{ *job }
 
 func (s wholeObjects) create(ctx context.Context) (*unstructured.Unstructured, error) {
-	return s.server.create(ctx, s.wanted)
+	return s.server.create(ctx, s.wanted.Resource, s.wanted.Object)
 }
 
 func (s wholeObjects) updateMarks(ctx context.Context, marked *unstructured.Unstructured) (*unstructured.Unstructured, error) {
@@ -48,52 +47,4 @@ func (s oneShot) update(ctx context.Context, live *unstructured.Unstructured) (*
 		return live, nil
 	}
 	return s.server.update(ctx, s.wanted.Resource, remark(s.wanted, live))
-}
-
-// guarded adds the checks that any strategy needs which overwrites a body.
-type guarded struct {
-	strategy
-	job *job
-}
-
-func (g guarded) update(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	wanted := g.job.wanted
-	if randomChanged(wanted.marksOf(live), &wanted.Marks) {
-		return nil, fmt.Errorf("%s %w", wanted.Key(), ErrRandomChanged)
-	}
-	updated, err := g.strategy.update(ctx, live)
-	fields := immutableFields(err)
-	switch {
-	case len(fields) == 0:
-		return updated, err
-	case g.job.isRetry(live):
-		// Admission changed a field that cannot be changed back. It would do the same to a replacement, without end.
-		return live, nil
-	}
-	return nil, g.job.explainImmutable(ctx, live, fields)
-}
-
-func randomChanged(before, now *Marks) bool {
-	return before != nil && before.Random != "" && now.Random != "" && before.Random != now.Random
-}
-
-// isKnownRight reports whether live needs no write, as far as that can be told without asking the API server. merged is
-// what Rules.merge makes of it.
-func (j *job) isKnownRight(live, merged *unstructured.Unstructured) bool {
-	if !sameMetadata(merged, live) {
-		return false
-	}
-	if body(merged) == body(live) {
-		return true
-	}
-	return j.memory.isOf(j.wanted) && j.memory.ownBody == j.rules.ownBody(j.wanted, live)
-}
-
-// isWorthStoring judges a write by its dry run. What admission stamps on each write must not make it look so: others'
-// metadata never counts, and a retry counts only if the object would hold more of what is declared.
-func (j *job) isWorthStoring(live, tried *unstructured.Unstructured) bool {
-	if j.isRetry(live) {
-		return j.shortfall(tried).isLessThan(j.shortfall(live))
-	}
-	return Content(tried, &j.wanted.Marks) != Content(live, &j.wanted.Marks)
 }

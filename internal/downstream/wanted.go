@@ -38,6 +38,9 @@ func NameOfRead(read engine.Read) types.NamespacedName {
 func Mark(desired engine.Desired, marks Marks) *Wanted {
 	object := desired.Object
 	marks.Object = identity(object)
+	if !marks.OneShot {
+		keepFinished(object)
+	}
 	if source := desired.Source; source != nil {
 		marks.Source = new(Refer(source.Read.Resource, NameOfRead(source.Read), source.UID))
 		marks.Source.Hub = source.Read.Hub
@@ -71,6 +74,10 @@ var markLabels = []string{
 	v1.LabelManagedBy, v1.LabelHub, v1.LabelCluster, v1.LabelClusterID, v1.LabelPolicy, v1.LabelTriggerUID, v1.LabelSourceUID,
 }
 
+// markAnnotations are the annotations that the hub sets. Only the first is part of an object's Content: no write is ever
+// made for the sake of the others alone.
+var markAnnotations = []string{v1.AnnotationOwner, v1.AnnotationInstallation, v1.AnnotationSeed}
+
 func (m *Marks) put(object *unstructured.Unstructured) {
 	labels := ensureMap(object, "labels")
 	labels[v1.LabelManagedBy] = v1.ManagedBy
@@ -86,6 +93,9 @@ func (m *Marks) put(object *unstructured.Unstructured) {
 	ensureMap(object, "annotations")[v1.AnnotationOwner] = m.encode()
 	if m.Installation != "" {
 		stringMap(object, "annotations")[v1.AnnotationInstallation] = m.Installation
+	}
+	if m.Seed != "" {
+		stringMap(object, "annotations")[v1.AnnotationSeed] = m.Seed
 	}
 }
 

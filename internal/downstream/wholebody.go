@@ -12,43 +12,40 @@ import (
 type wholeBody struct {
 	wholeObjects
 	// stored is the Writer's.
-	stored *lru.Cache[uint64, uint64]
+	stored *lru.Cache[uint64, defaulted]
+}
+
+// defaulted is what the API server makes of a wanted body.
+type defaulted struct {
+	ownBody uint64
+	// admitted is as in Memory.
+	admitted bool
 }
 
 func (s wholeBody) update(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	next := s.rules.merge(s.wanted, live)
-	if s.isKnownRight(live, next) || s.isLikeAnother(live, next) {
+	draft := s.rules.merge(s.wanted, live)
+	if s.isKnownRight(live, draft) || s.isLikeAnother(live, draft) {
 		return live, nil
 	}
-	if s.mayBeInOrder(live) {
-		tried, err := s.server.dry().update(ctx, s.wanted.Resource, next)
-		if err != nil {
-			return nil, err
-		}
-		if !s.isWorthStoring(live, tried) {
-			s.vouchFor(live)
-			return live, nil
-		}
+	updated, err := s.overwrite(ctx, s, draft, live, s.memory.isIncomplete() && s.memory.isOf(s.wanted))
+	if updated == live {
+		s.vouchFor(live)
 	}
-	return s.server.update(ctx, s.wanted.Resource, next)
+	return updated, err
 }
 
-// mayBeInOrder reports whether a dry run is needed to tell an edit from what the API server makes of the object.
-// Otherwise something is known to have changed, and the update is the only request.
-func (s wholeBody) mayBeInOrder(live *unstructured.Unstructured) bool {
-	switch {
-	case s.server.dryRun:
-		return false
-	case s.memory.isEmpty():
-		return ownerAnnotation(live) == ownerAnnotation(s.wanted.Object)
-	}
-	return s.memory.isIncomplete() && s.memory.isOf(s.wanted)
+func (s wholeBody) send(ctx context.Context, on server, draft, _ *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	return on.update(ctx, s.wanted.Resource, draft)
+}
+
+func (s wholeBody) standing(live *unstructured.Unstructured) map[string]any {
+	return live.DeepCopy().Object
 }
 
 // vouchFor records the body of an object that an update would not change, unless it lacks something.
 func (s wholeBody) vouchFor(live *unstructured.Unstructured) {
-	if len(s.shortfall(live).fields) == 0 && !s.isRetry(live) {
-		s.stored.Add(body(s.wanted.Object), s.rules.ownBody(s.wanted, live))
+	if s.incomplete(live) == nil && !s.isRetry(live) {
+		s.stored.Add(body(s.wanted.Object), defaulted{s.rules.ownBody(s.wanted, live), s.keptAdmitted || s.mayHoldAdmitted(live)})
 	}
 }
 
@@ -58,5 +55,5 @@ func (s wholeBody) isLikeAnother(live, next *unstructured.Unstructured) bool {
 		return false
 	}
 	stored, known := s.stored.Get(body(s.wanted.Object))
-	return known && stored == s.rules.ownBody(s.wanted, live)
+	return known && stored.ownBody == s.rules.ownBody(s.wanted, live)
 }

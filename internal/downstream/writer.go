@@ -2,7 +2,6 @@ package downstream
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -17,10 +16,6 @@ import (
 // maxTries bounds how often Sync starts over on an object that others keep changing.
 const maxTries = 4
 
-// ErrRandomChanged protects an object whose random values came from another key or cluster.
-var ErrRandomChanged = errors.New("holds random values made with another key or in another cluster, and is left as it is; " +
-	"restore the key, or delete the object to get new values")
-
 // ConflictError says that someone else's object has the wanted name.
 type ConflictError struct {
 	Key    Key
@@ -34,14 +29,14 @@ func (e *ConflictError) Error() string { return fmt.Sprintf("%s exists and %s", 
 type Writer struct {
 	server server
 	rules  Rules
-	// stored maps a wanted body to its ownBody once the API server has defaulted it, which spares a dry run for each
+	// stored maps a wanted body to what the API server makes of it, which spares a dry run for each
 	// of many equal downstreams. Only a body that holds all that is declared may be entered.
-	stored *lru.Cache[uint64, uint64]
+	stored *lru.Cache[uint64, defaulted]
 }
 
 // NewWriter returns a Writer.
 func NewWriter(client dynamic.Interface, rules Rules) *Writer {
-	stored, _ := lru.New[uint64, uint64](64) // fails only on a size below 1
+	stored, _ := lru.New[uint64, defaulted](64) // fails only on a size below 1
 	return &Writer{server: server{client: client}, rules: rules, stored: stored}
 }
 
@@ -94,6 +89,9 @@ type job struct {
 	memory Memory
 	// unknown holds the paths of the fields that the API server has said it does not know.
 	unknown sets.Set[string]
+	// keptAdmitted says that the write carries something of admission's, and unexplained what it carries on doubt.
+	keptAdmitted bool
+	unexplained  []string
 }
 
 func (j *job) noteUnknown(warning string) { j.unknown.Insert(request.UnknownField(warning)) }
@@ -111,10 +109,21 @@ func (j *job) write(ctx context.Context, way strategy, live *unstructured.Unstru
 			return Outcome{}, err
 		}
 		after, err := j.writeOnce(ctx, way, live)
-		if !isStale(err, live) || tries == maxTries {
+		again := isStale(err, live) || live == nil && j.isInOwnWay(ctx, err)
+		if !again || tries == maxTries {
 			return Outcome{Before: live, After: after}, err
 		}
 	}
+}
+
+// isInOwnWay reports whether a create was refused although the object exists. Validation and admission come before the
+// name is found taken, and object to a second one: for its node port, or a quota.
+func (j *job) isInOwnWay(ctx context.Context, refused error) bool {
+	if !isRefusal(refused) {
+		return false
+	}
+	live, _ := j.server.get(ctx, j.wanted) // the refusal is the better error to tell
+	return live != nil
 }
 
 // isStale reports whether a write failed because the object is no longer as it was last known.
@@ -126,6 +135,7 @@ func isStale(err error, known *unstructured.Unstructured) bool {
 }
 
 func (j *job) writeOnce(ctx context.Context, way strategy, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	j.unexplained = nil
 	if live == nil {
 		return way.create(ctx)
 	}
@@ -201,10 +211,10 @@ func (j *job) incomplete(stored *unstructured.Unstructured) *IncompleteError {
 		return nil
 	}
 	fields := j.shortfall(stored).fields
-	if len(fields) == 0 {
+	if len(fields)+len(j.unexplained) == 0 {
 		return nil
 	}
-	return &IncompleteError{Key: j.wanted.Key(), Fields: fields}
+	return &IncompleteError{Key: j.wanted.Key(), Fields: fields, Unexplained: j.unexplained}
 }
 
 func (j *job) shortfall(stored *unstructured.Unstructured) shortfall {

@@ -1,0 +1,30 @@
+package downstream
+
+import (
+	"errors"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+)
+
+// ErrRandomChanged protects an object whose random values cannot be made again.
+var ErrRandomChanged = errors.New("holds random values made with another key, in another cluster or for an earlier trigger of the same name, " +
+	"and is left as it is; restore the key, or delete the object to get new values")
+
+// SeedOf returns what an object says of the origin of its random values, or "". Anyone may have written it.
+func SeedOf(object *unstructured.Unstructured) string {
+	seed, _ := stringMap(object, "annotations")[v1.AnnotationSeed].(string)
+	return seed
+}
+
+// randomChanged reports whether a write would replace random values that may be in use.
+func randomChanged(wanted *Wanted, live *unstructured.Unstructured) bool {
+	before, now := wanted.marksOf(live), &wanted.Marks
+	if before == nil || before.Random == "" || now.Random == "" {
+		return false
+	}
+	// With a seed that is genuine, the wanted object has been given the same values.
+	remade := before.Trigger.UID != now.Trigger.UID && before.Trigger.Key() == now.Trigger.Key()
+	return before.Random != now.Random || remade && SeedOf(live) == ""
+}
