@@ -140,6 +140,9 @@ type HeldDeletions struct {
 	ID string `json:"id"`
 	// Count is the size of the set.
 	Count int32 `json:"count"`
+	// Overwrites counts those of them that would stay, and be written from a list on the hub that has become empty.
+	// +optional
+	Overwrites int32 `json:"overwrites,omitempty"`
 	// Cause says why it is held.
 	Cause string `json:"cause"`
 	// Objects are the first few.

@@ -24,6 +24,10 @@ const AnnotationOwner = "fleetgen.io/owner"
 // do not delete each other's objects.
 const AnnotationInstallation = "fleetgen.io/installation"
 
+// AnnotationSeed, on a downstream with random values, names the trigger's UID that they were derived from, and is signed
+// by the hub. With it a trigger that is restored from a backup keeps them.
+const AnnotationSeed = "fleetgen.io/seed"
+
 // Marks on the hub's own objects.
 const (
 	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.

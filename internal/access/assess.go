@@ -47,6 +47,9 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 		}
 	}
 	evaluation, found, err := v.find(ctx, trigger, source)
+	if found == decide.Wanting && evaluation.Random && past.Ours != nil {
+		evaluation, found, err = v.withEarlierSeed(ctx, trigger, evaluation, past, source)
+	}
 	if found == decide.Wanting && !history.Due() {
 		history.Generated, err = v.generatedBefore(ctx, &evaluation, past)
 	}

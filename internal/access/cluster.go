@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -17,6 +18,8 @@ type Cluster interface {
 	ID() types.UID
 	// Verify checks that the cluster answers, and is still the same one.
 	Verify(context.Context) error
+	// MayCreate reports whether a user may create any object in a namespace.
+	MayCreate(ctx context.Context, user, namespace string) (bool, error)
 	Clock() *clusters.Clock
 	Discovery() Discovery
 }
@@ -30,8 +33,13 @@ type Discovery interface {
 }
 
 // Connected returns the Cluster at the far end of a connection.
-func Connected(connection *clusters.Connection) Cluster { return connected{connection} }
+func Connected(connection *clusters.Connection) Cluster {
+	return connected{connection, cache.NewExpiring()}
+}
 
-type connected struct{ *clusters.Connection }
+type connected struct {
+	*clusters.Connection
+	consents *cache.Expiring
+}
 
 func (c connected) Discovery() Discovery { return c.Connection.Discovery() }

@@ -2,13 +2,18 @@ package access
 
 import (
 	"context"
+	"errors"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // Inquiry gathers evidence on strays from the API servers, never from a cache. It evaluates each trigger once, and is
@@ -17,6 +22,9 @@ type Inquiry struct {
 	view     *View
 	live     *Live
 	triggers once[downstream.Reference, testimony]
+	// owners has the result of findOwners for each namespace, and ownerReferences those of each owner on the way.
+	owners          once[string, map[types.UID]string]
+	ownerReferences once[types.UID, []metav1.OwnerReference]
 }
 
 // testimony is what one trigger's place holds now.
@@ -77,7 +85,7 @@ func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (tes
 
 // fetch fails for a kind that is no longer served: that is no proof that its objects are gone.
 func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Trigger, error) {
-	resource, err := i.view.Member.Discovery().ByResource(ctx, reference.GVR())
+	resource, err := i.servedVersion(ctx, reference.GVR())
 	if err != nil {
 		return Trigger{}, err
 	}
@@ -85,9 +93,37 @@ func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Tr
 	if reference.GVR() == Namespaces {
 		object, err = i.live.Namespace(ctx, reference.Name)
 	} else {
-		object, err = request.Get(ctx, i.view.Client(), reference.GVR(), reference.Key().Name)
+		object, err = request.Get(ctx, i.view.Client(), resource.GroupVersionResource, reference.Key().Name)
 	}
 	return Trigger{Resource: forEngine(resource), Object: object}, err
+}
+
+// servedVersion returns a resource or, if its version has been retired, another of its kind: one that the rules name, if any.
+func (i *Inquiry) servedVersion(ctx context.Context, recorded schema.GroupVersionResource) (clusters.Resource, error) {
+	discovery := i.view.Member.Discovery()
+	resource, notServed := discovery.ByResource(ctx, recorded)
+	if !errors.Is(notServed, clusters.ErrNotServed) {
+		return resource, notServed
+	}
+	versions, err := discovery.Versions(ctx, recorded.Group)
+	if err != nil {
+		return resource, err
+	}
+	var served []clusters.Resource
+	for _, version := range versions {
+		other, err := discovery.ByResource(ctx, version.WithResource(recorded.Resource))
+		switch {
+		case errors.Is(err, clusters.ErrNotServed):
+		case err != nil, i.view.Revision.Policy.Operations(forEngine(other), "") != engine.Operations{}:
+			return other, err
+		default:
+			served = append(served, other)
+		}
+	}
+	if len(served) == 0 {
+		return resource, notServed
+	}
+	return served[0], nil
 }
 
 func (i *Inquiry) presence(ctx context.Context, source downstream.Reference) (decide.Presence, error) {

@@ -32,6 +32,7 @@ func (l *Live) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unst
 	}
 	return l.answers.get(read, func() ([]*unstructured.Unstructured, error) {
 		if read.Name == "" {
+			ctx, _ := request.WithAllowance(ctx, request.MaxAllowance) // the answer serves other evaluations too
 			return request.List(ctx, client, read.Resource, read.Namespace, metav1.ListOptions{LabelSelector: read.Selector})
 		}
 		return AsList(request.Get(ctx, client, read.Resource, downstream.NameOfRead(read), strings.Fields(read.Subresource)...))

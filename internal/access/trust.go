@@ -19,6 +19,8 @@ import (
 type Trust struct {
 	HubName      string
 	HubNamespace string
+	// Installation tells this hub from another of the same name.
+	Installation string
 	// HubID is the identity of the hub's own cluster, which may be a member too.
 	HubID types.UID
 	// CredentialNamespaces are the other namespaces of the hub that hold members' credentials.

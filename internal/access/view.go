@@ -1,11 +1,11 @@
 package access
 
 import (
+	"cmp"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,6 +20,9 @@ import (
 
 // ServiceAccount is who a namespaced policy acts as, in its namespace.
 const ServiceAccount = "fleetgen"
+
+// longestLineage bounds marks, which a trigger's owner can edit.
+const longestLineage = 16
 
 // Revision is what a member needs of one version of a policy. It is never modified.
 type Revision struct {
@@ -39,6 +42,8 @@ type View struct {
 	Exceptions  []*engine.Exception
 	// RandomKey returns the hub's key for random().
 	RandomKey func(context.Context) ([]byte, error)
+	// Room, if set, is shared by all evaluations of the process.
+	Room *Room
 	// Offline, if set, stands in for Hub and Member. Such a View evaluates, but has no Client and no Live.
 	Offline *Offline
 }
@@ -76,6 +81,11 @@ func (v *View) Prunable(object *unstructured.Unstructured) *downstream.Marks {
 		return nil
 	}
 	return marks
+}
+
+// ByAnother reports whether another installation of the hub wrote an object last.
+func (v *View) ByAnother(object *unstructured.Unstructured) bool {
+	return downstream.ByAnother(downstream.InstallationOf(object), v.Trust.Installation)
 }
 
 // User returns who the policy acts as in the member, or "" for the hub itself.
@@ -142,6 +152,8 @@ type Trigger struct {
 	Resource engine.Resource
 	Object   *unstructured.Unstructured
 	Deleted  bool
+	// seededBy is the UID that its random values derive from, if not its own.
+	seededBy types.UID
 }
 
 // Key returns where the trigger is. It is zero for the cluster.
@@ -183,7 +195,7 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 	oneShot := trigger.Deleted || !v.Synchronized()
 	e := Evaluation{Marks: downstream.Marks{
 		Owner: v.Owner(), Member: v.Cluster.Name, Trigger: downstream.Reference{UID: v.memberID()},
-		Released: oneShot, OneShot: oneShot,
+		Released: oneShot, OneShot: oneShot, Installation: v.Trust.Installation,
 	}}
 	if (trigger.Object == nil) != v.Revision.Spec.OncePerCluster {
 		e.Skipped = "oncePerCluster decides whether the cluster or its objects are the triggers"
@@ -195,21 +207,48 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 			return e, nil
 		}
 		e.Marks.Trigger = downstream.Refer(trigger.Resource.GroupVersionResource, downstream.NameOf(object), object.GetUID())
+		e.Marks.Lineage = v.lineageOf(object)
 	}
-	var err error
-	e.Result, err = v.Revision.Policy.Evaluate(ctx, engine.Input{
+	err := v.requireConsent(ctx)
+	if err != nil {
+		return e, err
+	}
+	e.Result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, engine.Input{
 		Trigger: trigger.Object, Resource: trigger.Resource, Deleted: trigger.Deleted,
 		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
 		Seed: func(ctx context.Context) ([]byte, error) {
 			key, err := v.RandomKey(ctx)
-			e.Marks.Random = v.fingerprint(key)
-			return v.derive(key, e.Marks.Trigger.UID), err
+			origin := cmp.Or(trigger.seededBy, e.Marks.Trigger.UID)
+			e.Marks.Random, e.Marks.Seed = v.fingerprint(key), v.signSeed(key, e.Marks.Trigger.Key(), origin)
+			return v.derive(key, origin), err
 		},
 	})
 	if err == nil && v.onHub() {
 		e.Objects, err = v.confineToHub(e.Objects)
 	}
+	if err == nil && len(e.Objects) > 0 && slices.Contains(e.Marks.Lineage, v.Policy.String()) {
+		e.Objects, err = nil, v.errCycle(e.Marks.Lineage)
+	}
+	e.Marks.EmptyLists = downstream.EmptyListsOf(e.Empty)
 	return e, err
+}
+
+// lineageOf returns the policies that have led to a trigger, the earliest first.
+func (v *View) lineageOf(trigger *unstructured.Unstructured) []string {
+	marks := downstream.MarksOf(trigger)
+	if marks == nil || marks.Hub != v.Trust.HubName {
+		return nil
+	}
+	return append(marks.Lineage[max(0, len(marks.Lineage)-longestLineage):], marks.Policy)
+}
+
+func (v *View) errCycle(lineage []string) error {
+	var names []string
+	for _, policy := range lineage[slices.Index(lineage, v.Policy.String()):] {
+		names = append(names, downstream.Owner{Policy: policy}.PolicyName())
+	}
+	return fmt.Errorf("policies feed each other (%s, and %s again), so nothing is generated for this trigger; "+
+		"narrow one, or leave its skipBackgroundRequests on", strings.Join(names, ", "), names[0])
 }
 
 // confineToHub applies what the engine cannot know: that the member is the hub's own cluster. A source there is not
@@ -225,16 +264,4 @@ func (v *View) confineToHub(objects []engine.Desired) ([]engine.Desired, error) 
 		}
 	}
 	return objects, nil
-}
-
-// derive is part of what random() promises: changing it would change every generated password.
-func (v *View) derive(key []byte, trigger types.UID) []byte {
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(v.Policy.String() + "\x00" + string(v.memberID()) + "\x00" + string(trigger)))
-	return mac.Sum(nil)
-}
-
-// fingerprint tells keys and clusters apart, and reveals nothing of any trigger's seed.
-func (v *View) fingerprint(key []byte) string {
-	return hex.EncodeToString(v.derive(key, "fingerprint")[:8])
 }

@@ -81,6 +81,9 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	if err != nil {
 		return err
 	}
+	if err := o.identify(ctx, live, connection.ID()); err != nil {
+		return err
+	}
 	hubClient, now := client.WithFieldOwner(manager.GetClient(), v1.ManagedBy), connection.Clock().Now
 	trust, notices := o.Trust(connection.ID()), notice.NewRecorder(ctx, events)
 	revisions := &revision.Store{Client: hubClient, Live: live, Namespace: o.Namespace, Limits: o.Limits}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,6 +32,8 @@ type Settings struct {
 	ArgoCDNamespace      string        `json:"argoCDNamespace"`
 	MaxTriggerKinds      int           `json:"maxTriggerKinds"`
 	Limits               engine.Limits `json:"limits"`
+	// Installation is the one setting that a hub reads back. It has an entry of its own, which an operator may set.
+	Installation string `json:"-"`
 }
 
 // DefaultSettings returns the settings of a hub with no flags.
@@ -45,8 +48,9 @@ func DefaultSettings() Settings {
 // Trust returns the reach of policies on the hub with that identity.
 func (s *Settings) Trust(hubID types.UID) *access.Trust {
 	return &access.Trust{
-		HubName: s.HubName, HubNamespace: s.Namespace, HubID: hubID, CredentialNamespaces: s.discoveryNamespaces(),
-		SourceNamespaces: s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
+		HubName: s.HubName, HubNamespace: s.Namespace, HubID: hubID, Installation: cmp.Or(s.Installation, string(hubID)),
+		CredentialNamespaces: s.discoveryNamespaces(),
+		SourceNamespaces:     s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
 	}
 }
 
@@ -62,11 +66,24 @@ func (s *Settings) discoveryNamespaces() []string {
 	return append(slices.Clone(s.ClusterAPINamespaces), strings.Fields(s.ArgoCDNamespace)...)
 }
 
-// A running hub publishes its Settings in this ConfigMap of its namespace. It never reads them back.
+// A running hub publishes its Settings in this ConfigMap of its namespace.
 const (
 	settingsConfigMap = "fleetgen-settings"
 	settingsEntry     = "settings.json"
+	installationEntry = "installation"
 )
+
+// identify keeps the identity that an earlier process published, which a backup restores. A new installation has that
+// of its cluster.
+func (s *Settings) identify(ctx context.Context, live client.Reader, hubID types.UID) error {
+	var published corev1.ConfigMap
+	err := live.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: settingsConfigMap}, &published)
+	if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("read the installation's identity: %w", err)
+	}
+	s.Installation = cmp.Or(published.Data[installationEntry], string(hubID))
+	return nil
+}
 
 func (s *Settings) publish(ctx context.Context, live client.Client) error {
 	encoded, err := json.Marshal(s)
@@ -75,7 +92,8 @@ func (s *Settings) publish(ctx context.Context, live client.Client) error {
 	}
 	published := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: settingsConfigMap}}
 	_, err = controllerutil.CreateOrUpdate(ctx, live, published, func() error {
-		published.Data = map[string]string{settingsEntry: string(encoded)}
+		installation := published.Data[installationEntry]
+		published.Data = map[string]string{settingsEntry: string(encoded), installationEntry: cmp.Or(installation, s.Installation)}
 		return nil
 	})
 	return err
@@ -93,5 +111,6 @@ func ReadSettings(ctx context.Context, hub client.Reader, namespace string) (*Se
 	if err != nil {
 		return nil, fmt.Errorf("has a hub run in namespace %s? Cannot read its settings: %w", namespace, err)
 	}
+	settings.Installation = published.Data[installationEntry]
 	return &settings, nil
 }

@@ -13,6 +13,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 func newApprove() *cobra.Command {
@@ -37,10 +38,11 @@ func newApprove() *cobra.Command {
 			return err
 		}
 		var held []*v1.PolicyAssignment
-		out, total := cmd.OutOrStdout(), int32(0)
+		var total, overwrites int32
+		out := cmd.OutOrStdout()
 		for _, m := range snapshot.Members {
 			if a := snapshot.Assignment(policy.ReferenceTo(p), m.Name); a != nil && a.Status.Held != nil && (*member == "" || m.Name == *member) {
-				held, total = append(held, a), total+a.Status.Held.Count
+				held, total, overwrites = append(held, a), total+a.Status.Held.Count, overwrites+a.Status.Held.Overwrites
 				fmt.Fprint(out, report.Held(m.Name, a.Status.Held))
 			}
 		}
@@ -48,7 +50,7 @@ func newApprove() *cobra.Command {
 			return fmt.Errorf("policy %s has no held deletions", args[0])
 		}
 		if !*yes {
-			fmt.Fprintf(out, "Delete these %d objects? [y/N] ", total)
+			fmt.Fprintf(out, "Go ahead with these %s? [y/N] ", words.Losses(total, overwrites))
 			answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no answer is a no
 			if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 				return errors.New("nothing was approved; answer y, or pass --yes")
@@ -61,7 +63,7 @@ func newApprove() *cobra.Command {
 				return fmt.Errorf("approve in member %s: %w", a.Spec.Member, err)
 			}
 		}
-		fmt.Fprintf(out, "Approved %d deletions.\n", total)
+		fmt.Fprintf(out, "Approved %s.\n", words.Losses(total, overwrites))
 		return nil
 	}
 	return cmd

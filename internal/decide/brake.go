@@ -10,6 +10,12 @@ import (
 
 const defaultPruneLimit = 25
 
+// Causes of a hold that later decisions go by. They are stored in status.
+const (
+	SourceGone = "a source on the hub is gone"
+	inTheWay   = "what replaces them is refused for something that they may be holding, such as a node port or a quota"
+)
+
 // PruneLimit returns how many deletions the brake lets pass, or 0 if it is off.
 func PruneLimit(spec *v1.PolicySpec) int { return int(ptr.Deref(spec.Prune.Limit, defaultPruneLimit)) }
 
@@ -18,8 +24,8 @@ func PruneLimit(spec *v1.PolicySpec) int { return int(ptr.Deref(spec.Prune.Limit
 type Deletions struct {
 	// Braked are known to be due.
 	Braked int
-	// NeedApproval is true if any of them is held however few they are.
-	NeedApproval bool
+	// Strictest is the strictest Braking among them.
+	Strictest Braking
 	// Passed have gone ahead already.
 	Passed int
 	// Postponed may follow once a problem is solved, which can take any time.
@@ -31,9 +37,9 @@ type Deletions struct {
 // Add counts one stray.
 func (d *Deletions) Add(cause Cause, fate Fate) {
 	switch {
-	case fate.Action == Delete && fate.Braking != Unbraked:
+	case fate.Destroys() && fate.Braking != Unbraked:
 		d.Braked++
-		d.NeedApproval = d.NeedApproval || fate.Braking == NeedsApproval
+		d.Strictest = max(d.Strictest, fate.Braking)
 	case cause.Own():
 	case fate.Action == Postpone:
 		d.Postponed++
@@ -60,17 +66,19 @@ func Brake(spec *v1.PolicySpec, d Deletions, held *v1.HeldDeletions) (Signal, st
 	limit := PruneLimit(spec)
 	likely := d.Braked + d.Passed + d.Postponed
 	switch {
+	case d.Strictest == MakesRoom:
+		return Hold, inTheWay
 	case limit == 0:
 		return Go, ""
 	case d.Braked == 0 && d.Postponed+d.Undecided > 0:
 		return Wait, ""
 	case d.Braked == 0:
 		return Go, ""
-	case d.NeedApproval:
-		return Hold, "a source on the hub is gone"
+	case d.Strictest == NeedsApproval:
+		return Hold, SourceGone
 	case likely > limit:
 		return Hold, fmt.Sprintf("they exceed prune.limit (%d)", limit)
-	case held != nil:
+	case held != nil && held.Cause != inTheWay:
 		return Hold, held.Cause
 	case likely+d.Undecided > limit:
 		return Wait, ""

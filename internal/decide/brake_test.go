@@ -23,8 +23,9 @@ func TestBrake(t *testing.T) {
 		"with those that went before":   {Deletions{Braked: 1, Passed: 25}, nil, Hold, "they exceed prune.limit (25)"},
 		"with those yet to be judged":   {Deletions{Braked: 20, Undecided: 6}, nil, Wait, ""},
 		"though those would not matter": {Deletions{Braked: 20, Undecided: 5}, nil, Go, ""},
-		"one of a vanished hub source":  {Deletions{Braked: 1, NeedApproval: true}, nil, Hold, "a source on the hub is gone"},
+		"one of a vanished hub source":  {Deletions{Braked: 1, Strictest: NeedsApproval}, nil, Hold, "a source on the hub is gone"},
 		"a held set that has shrunk":    {Deletions{Braked: 1}, held, Hold, "as before"},
+		"successors have found room":    {Deletions{Braked: 1}, &v1.HeldDeletions{Cause: inTheWay}, Go, ""},
 		"a held set that is in doubt":   {Deletions{Postponed: 1}, held, Wait, ""},
 	} {
 		signal, why := Brake(synchronized, c.deletions, c.held)
@@ -33,6 +34,12 @@ func TestBrake(t *testing.T) {
 		signal, _ = Brake(&v1.PolicySpec{Prune: v1.Prune{Limit: new(int32(0))}}, c.deletions, c.held)
 		assert.Equal(t, Go, signal, "a limit of 0 turns it off: %s", name)
 	}
+}
+
+func TestMakingRoomIsHeldThoughTheBrakeIsOff(t *testing.T) {
+	signal, why := Brake(&v1.PolicySpec{Prune: v1.Prune{Limit: new(int32(0))}}, Deletions{Braked: 1, Strictest: MakesRoom}, nil)
+	assert.Equal(t, Hold, signal)
+	assert.Equal(t, inTheWay, why)
 }
 
 func TestWhatTheBrakeCounts(t *testing.T) {
@@ -49,5 +56,5 @@ func TestWhatTheBrakeCounts(t *testing.T) {
 	var d Deletions
 	d.Add(TriggerChanged, Fate{Action: Delete, Braking: NeedsApproval})
 	d.Add(PolicyChanged, Fate{Action: Delete, Braking: Counted})
-	assert.Equal(t, Deletions{Braked: 2, NeedApproval: true}, d)
+	assert.Equal(t, Deletions{Braked: 2, Strictest: NeedsApproval}, d)
 }

@@ -40,6 +40,8 @@ type Evidence struct {
 	OtherRandom bool
 	// HubRead is true if the trigger reads the hub, HubMiss if it misses an object there, and HubList if it lists some.
 	HubRead, HubMiss, HubList bool
+	// EmptyLists are as in downstream.Marks.
+	EmptyLists []string
 }
 
 // Outline is an evaluation without its objects' bodies. It serves all the strays of one trigger.
@@ -63,7 +65,7 @@ func OutlineOf(standing Standing, result engine.Result, random string) Outline {
 		waits: result.WaitsFor != "", random: random,
 		wanted: sets.New[downstream.Key](), read: sets.New[downstream.Key](), missing: sets.New[place](),
 		common: Evidence{
-			Standing: standing, Skipped: result.Skipped,
+			Standing: standing, Skipped: result.Skipped, EmptyLists: downstream.EmptyListsOf(result.Empty),
 			HubRead: slices.ContainsFunc(result.Reads, func(read engine.Read) bool { return read.Hub }),
 			HubMiss: slices.ContainsFunc(result.Missing, func(read engine.Read) bool { return read.Hub }),
 			HubList: slices.ContainsFunc(result.Reads, func(read engine.Read) bool { return read.Hub && read.Name == "" }),

@@ -5,6 +5,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/tracking"
 )
 
 // Cause is a set of changes that made a trigger be evaluated. It is empty where nobody saw them, as after a restart.
@@ -22,19 +23,37 @@ const (
 // Own reports whether the trigger's own change was the only one.
 func (c Cause) Own() bool { return c == TriggerChanged }
 
-// Stray is a synchronized downstream that no trigger wants, or that must be replaced.
+// MayBeSource reports whether a source has changed, or nobody saw what has.
+func (c Cause) MayBeSource() bool { return c == 0 || c&SourceChanged != 0 }
+
+// Need says why an object is a Stray.
+type Need uint8
+
+const (
+	// Removal is for an object that no trigger wants.
+	Removal Need = iota
+	// Replacement is for one that must be deleted before it can be as wanted.
+	Replacement
+	// Blanking is for one that would be overwritten with what an emptied hub list gives.
+	Blanking
+)
+
+// Stray is a synchronized downstream that is about to be lost, or to lose its content.
 type Stray struct {
 	Key   downstream.Key
 	Marks *downstream.Marks
 	// Cause is why its last trigger gave it up.
-	Cause   Cause
-	Replace bool
+	Cause Cause
+	Need  Need
+	// State names stateful objects that would be deleted along with it, if there are any.
+	State string
+	// Foreign is true if another installation of the hub wrote it last.
+	Foreign bool
 
 	// Trigger is the standing of the trigger that its marks name. It is Unevaluated if the policy sees no such object.
-	Trigger Standing
-	// Unserved is true if that trigger's evaluation, or one of its writes, has failed.
-	Unserved bool
-	Others   Others
+	Trigger    Standing
+	Successors Successors
+	Others     Others
 }
 
 // Others says whether triggers may want objects without anyone knowing which.
@@ -64,7 +83,11 @@ const (
 	Keep
 	// Postpone leaves it until a problem is solved. It may be deleted then.
 	Postpone
+	// Report is Keep for an object that should go, and is not this installation's to remove.
+	Report
 	Release
+	// Overwrite lets the object be written from the empty lists.
+	Overwrite
 	Delete
 )
 
@@ -78,6 +101,8 @@ const (
 	Counted
 	// NeedsApproval deletions are held however few they are.
 	NeedsApproval
+	// MakesRoom deletions come before their successors exist, and so are held even if the brake is off.
+	MakesRoom
 )
 
 // Fate is what becomes of a Stray, and why.
@@ -86,6 +111,12 @@ type Fate struct {
 	Braking Braking
 	Why     string
 }
+
+// Destroys reports whether the fate loses the object or its content.
+func (f Fate) Destroys() bool { return f.Action == Delete || f.Action == Overwrite }
+
+// Writes reports whether the fate is a request to the member.
+func (f Fate) Writes() bool { return f.Destroys() || f.Action == Release }
 
 // FateOf decides on a stray. removal is empty unless the policy is leaving the member. The evidence may be nil until
 // the Action is Investigate.
@@ -98,15 +129,32 @@ func FateOf(spec *v1.PolicySpec, removal v1.Removal, s Stray, evidence *Evidence
 		return Fate{Action: Keep}
 	case s.Trigger == NotTakenUp:
 		return Fate{Action: TakeUpTrigger}
-	case s.Unserved:
+	case s.Successors == Unwritten, s.Successors == CrowdedOut && s.Need == Blanking:
 		return Fate{Action: Postpone}
 	case evidence == nil:
 		return Fate{Action: Investigate}
 	default:
 		fate = onEvidence(s, evidence)
 	}
-	if fate.Action == Delete && spares(spec, s.Key.Resource) {
+	return restrain(spec, s, fate)
+}
+
+// restrain applies the rules that hold whatever the reason for a fate is.
+func restrain(spec *v1.PolicySpec, s Stray, fate Fate) Fate {
+	switch {
+	case !fate.Writes():
+	case s.Foreign && fate.Action != Overwrite:
+		return Fate{Action: Report, Why: fate.Why}
+	case fate.Action == Delete && spares(spec, s.Key.Resource):
 		return Fate{Action: Release, Why: fate.Why + ", but its kind is stateful and prune.stateful is not set"}
+	case fate.Action == Delete && s.State != "" && s.Need == Replacement: // its trigger finds the same, and reports it
+		return Fate{Action: Doubt}
+	case fate.Action == Delete && s.State != "":
+		return Fate{Action: Release, Why: fate.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
+	case fate.Action == Delete && s.Successors == CrowdedOut:
+		fate.Braking = MakesRoom
+	case PruneLimit(spec) == 0:
+		fate.Braking = Unbraked
 	}
 	return fate
 }
@@ -140,9 +188,13 @@ func onEvidence(s Stray, e *Evidence) Fate {
 	// One that waits for a source cannot want the clone of an object that is gone.
 	othersMayWant := s.Others.Failing || s.Others.Waiting && e.Source != Gone
 	switch {
-	case e.Wanted && s.Replace:
+	case e.Standing == Exempt && s.Need != Removal:
+		return Fate{Action: Keep}
+	case e.Wanted && s.Need == Replacement:
 		return Fate{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
-	case e.Wanted || s.Replace || newlyMatching:
+	case e.Wanted && s.Need == Blanking && s.Marks.LacksAnyOf(e.EmptyLists):
+		return Fate{Action: Overwrite, Braking: NeedsApproval, Why: "it is computed from a list on the hub that has become empty"}
+	case e.Wanted || s.Need != Removal || newlyMatching:
 		return Fate{Action: Doubt}
 	case e.protects():
 		return Fate{Action: Keep}
@@ -150,6 +202,8 @@ func onEvidence(s Stray, e *Evidence) Fate {
 		return Fate{Action: Postpone}
 	case e.releases():
 		return Fate{Action: Release, Why: e.why(s.Marks) + ", and a rule names DELETE"}
+	case e.Standing == Wanting && s.Marks.Source != nil && tracking.Local(s.Key.Resource, s.Key.Name.Name):
+		return Fate{Action: Release, Why: "cloning a list passes over it, and something else may have come to rely on it"}
 	}
 	return Fate{Action: Delete, Braking: braking(s, e), Why: e.why(s.Marks)}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -20,6 +21,8 @@ var (
 
 func TestFateWhileThePolicyRuns(t *testing.T) {
 	dropped, gone := Evidence{Standing: Wanting}, Evidence{Trigger: Gone}
+	wanted, emptied := Evidence{Standing: Wanting, Wanted: true}, Evidence{Standing: Wanting, Wanted: true, EmptyLists: []string{"roots"}}
+	release := downstream.Key{Resource: schema.GroupResource{Resource: "secrets"}, Name: types.NamespacedName{Name: "sh.helm.release.v1.shop.v1"}}
 	for name, c := range map[string]struct {
 		stray    Stray
 		evidence *Evidence
@@ -28,7 +31,7 @@ func TestFateWhileThePolicyRuns(t *testing.T) {
 	}{
 		"nothing is known":            {Stray{Marks: computed}, nil, Investigate, Unbraked},
 		"its trigger is not taken up": {Stray{Marks: computed, Trigger: NotTakenUp}, &dropped, TakeUpTrigger, Unbraked},
-		"its trigger is not served":   {Stray{Marks: computed, Trigger: Wanting, Unserved: true}, &dropped, Postpone, Unbraked},
+		"its trigger is not served":   {Stray{Marks: computed, Trigger: Wanting, Successors: Unwritten}, &dropped, Postpone, Unbraked},
 		"it is wanted after all":      {Stray{Marks: computed}, &Evidence{Standing: Wanting, Wanted: true}, Doubt, Unbraked},
 		"its trigger matches again":   {Stray{Marks: computed, Trigger: Unmatched}, &dropped, Doubt, Unbraked},
 		"its trigger is exempt":       {Stray{Marks: computed}, &Evidence{Standing: Exempt}, Keep, Unbraked},
@@ -56,13 +59,23 @@ func TestFateWhileThePolicyRuns(t *testing.T) {
 		"a hub list may have":             {Stray{Marks: computed}, &Evidence{Standing: Wanting, HubList: true}, Delete, NeedsApproval},
 		"a hub list only changed":         {Stray{Marks: computed, Cause: SourceChanged}, &Evidence{Standing: Wanting, HubList: true}, Delete, Counted},
 
-		"to be replaced":                 {Stray{Marks: computed, Replace: true, Cause: PolicyChanged}, &Evidence{Standing: Wanting, Wanted: true}, Delete, Counted},
-		"to be replaced, but not wanted": {Stray{Marks: computed, Replace: true}, &dropped, Doubt, Unbraked},
+		"to be replaced":                 {Stray{Marks: computed, Need: Replacement, Cause: PolicyChanged}, &Evidence{Standing: Wanting, Wanted: true}, Delete, Counted},
+		"to be replaced, but not wanted": {Stray{Marks: computed, Need: Replacement}, &dropped, Doubt, Unbraked},
+
+		"its successor finds no room":     {Stray{Marks: computed, Cause: TriggerChanged, Successors: CrowdedOut}, &dropped, Delete, MakesRoom},
+		"it owns claims":                  {Stray{Marks: computed, State: "claims"}, &gone, Release, Unbraked},
+		"to be replaced, and owns claims": {Stray{Marks: computed, Need: Replacement, State: "claims"}, &wanted, Doubt, Unbraked},
+		"another hub wrote it":            {Stray{Marks: computed, Foreign: true}, &gone, Report, Unbraked},
+		"a copy of a Helm release":        {Stray{Key: release, Marks: clone}, &dropped, Release, Unbraked},
+		"that, and its trigger has gone":  {Stray{Key: release, Marks: clone}, &gone, Delete, Unbraked},
+		"a hub list is empty":             {Stray{Marks: computed, Need: Blanking}, &emptied, Overwrite, NeedsApproval},
+		"to be replaced, but exempt":      {Stray{Marks: computed, Need: Replacement}, &Evidence{Standing: Exempt, Wanted: true}, Keep, Unbraked},
+		"it is no longer empty":           {Stray{Marks: computed, Need: Blanking}, &wanted, Doubt, Unbraked},
 	} {
 		fate := FateOf(synchronized, "", c.stray, c.evidence)
 		assert.Equal(t, c.action, fate.Action, name)
 		assert.Equal(t, c.braking, fate.Braking, name)
-		assert.Equal(t, c.action == Delete || c.action == Release, fate.Why != "", name)
+		assert.Equal(t, fate.Writes() || c.action == Report, fate.Why != "", name)
 		assert.Equal(t, Keep, FateOf(oneShot, "", c.stray, c.evidence).Action, name)
 	}
 }
@@ -86,6 +99,8 @@ func TestFateWhenThePolicyLeaves(t *testing.T) {
 		"a clone, drained":         {synchronized, v1.RemovalDrained, Stray{Marks: clone}, Delete, Unbraked},
 		"a clone, prune.clones":    {thorough, v1.RemovalPolicyDeleted, Stray{Marks: clone}, Delete, Unbraked},
 		"stateful, drained":        {synchronized, v1.RemovalDrained, Stray{Key: volume, Marks: computed}, Release, Unbraked},
+		"it owns claims":           {synchronized, v1.RemovalPolicyDeleted, Stray{Marks: computed, State: "claims"}, Release, Unbraked},
+		"another hub wrote it":     {orphaning, v1.RemovalPolicyDeleted, Stray{Marks: computed, Foreign: true}, Report, Unbraked},
 		"stateful, prune.stateful": {thorough, v1.RemovalPolicyDeleted, Stray{Key: volume, Marks: computed}, Delete, Unbraked},
 	} {
 		fate := FateOf(c.spec, c.removal, c.stray, nil)

@@ -21,26 +21,44 @@ const (
 	NameTaken
 	// MustReplace says that the object is to be deleted and made anew.
 	MustReplace
+	// MustMakeRoom is MustReplace where the new object is refused while the old one exists.
+	MustMakeRoom
 	// NamespaceEnding says that the object's namespace is being deleted, and NamespaceMissing that there is none.
 	NamespaceEnding
 	NamespaceMissing
+	// NoRoom says that other objects hold something that it needs.
+	NoRoom
 )
+
+// Replaces reports whether the object is to be deleted and made anew.
+func (r Refusal) Replaces() bool { return r == MustReplace || r == MustMakeRoom }
 
 // RefusalOf classifies the error of a write.
 func RefusalOf(spec *v1.PolicySpec, wanted *downstream.Wanted, err error) Refusal {
 	key := wanted.Key()
 	_, conflict := errors.AsType[*downstream.ConflictError](err)
 	immutable, _ := errors.AsType[*downstream.ImmutableError](err)
+	failed := request.Cause(err)
 	mayDelete := !wanted.Marks.OneShot && !spares(spec, key.Resource)
 	switch {
 	case conflict:
 		return NameTaken
-	case immutable != nil && immutable.Replaceable && mayDelete:
+	case immutable != nil && immutable.Remedy == downstream.Replace && mayDelete:
 		return MustReplace
+	case immutable != nil && immutable.Remedy == downstream.MakeRoom && mayDelete:
+		return MustMakeRoom
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
 		return NamespaceEnding
 	case key.Name.Namespace != "" && request.Gone(err, key.Name.Namespace):
 		return NamespaceMissing
+	case failed != nil && failed.NoRoom():
+		return NoRoom
 	}
 	return Failed
+}
+
+// NotReplaced explains why an object that MustReplace stays. state is as in a Stray.
+func NotReplaced(key downstream.Key, state string) string {
+	return key.String() + " cannot be updated, since an immutable field has changed, and replacing it would delete " + state +
+		"; delete it with --cascade=orphan to keep that, or set prune.stateful"
 }

@@ -127,7 +127,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 
 func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
 	return &access.View{
-		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey,
+		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, Room: l.hub.room,
 		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions,
 	}
 }

@@ -18,6 +18,7 @@ type Hub struct {
 	trust      *access.Trust
 	connection access.Cluster
 	randomKey  func(context.Context) ([]byte, error)
+	room       *access.Room
 	options    watch.Options[index.Summary]
 	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
 	sources sources.Feed
@@ -41,7 +42,7 @@ type HubOptions struct {
 func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
 	return &Hub{
-		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options,
+		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, room: access.NewRoom(),
 		sources:  sources.Watched(watch.NewManager(ctx, o.Connection, options)),
 		progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
 	}

@@ -3,10 +3,10 @@ package member
 import (
 	"time"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/serve"
@@ -37,7 +37,9 @@ func (a *Assignment) serve(t *triggers.Trigger) {
 	if s == nil {
 		return
 	}
-	if problem := a.report.Survive(func() { s.finding = s.worker.Evaluate(a.ctx, s.run, s.start, s.previous) }); problem != nil {
+	ctx, seat := access.TakeSeat(a.ctx)
+	defer seat.Leave()
+	if problem := a.report.Survive(func() { s.finding = s.worker.Evaluate(ctx, s.run, s.start, s.previous) }); problem != nil {
 		s.finding = serve.Failure(s.run, problem)
 	}
 	if !a.commitFinding(s) {
@@ -118,7 +120,10 @@ func (a *Assignment) claim(s *serving) {
 		early := !claim.Confirmed() && (!a.pass.surveyed || !a.outputs.Current(desired.Resource.GroupVersionResource))
 		memory, shared := claim.BeginWrite(desired.Resource.GroupVersionResource)
 		s.won = append(s.won, claim)
-		s.orders = append(s.orders, serve.Order{Desired: desired, Memory: memory, Shared: shared, Early: early})
+		s.orders = append(s.orders, serve.Order{
+			Desired: desired, Memory: memory, Shared: shared, Early: early,
+			SourceMayBeGone: s.trigger.CauseOf(s.run).MayBeSource() || !claim.Confirmed() || a.strays.Blanking(claim.Key),
+		})
 	}
 }
 
@@ -165,7 +170,7 @@ func (a *Assignment) endRun(s *serving, results []serve.Result) {
 	for i, claim := range s.won {
 		a.followUp(s, claim, results[i])
 	}
-	a.finish(s, problem)
+	a.finish(s, results)
 	a.giveUp(s)
 	a.advance()
 }
@@ -177,20 +182,26 @@ func (a *Assignment) followUp(s *serving, claim *claims.Claim, result serve.Resu
 	case result.Outcome == serve.Deferred:
 		a.triggers.Defer(s.trigger)
 	case result.Outcome == serve.ToReplace:
-		if target, found := a.prunable(claim.Resource, claim.Key); found {
-			a.strays.Replace(target, s.cause())
-		}
-	case result.Problem == nil:
+		a.endanger(s, claim, decide.Replacement)
+	case result.Outcome == serve.ToBlank:
+		a.endanger(s, claim, decide.Blanking)
+	case result.Problem == nil || result.Outcome == serve.Updated || result.Problem.Reason == v1.ReasonImmutable:
 		a.strays.Forget(claim.Key)
 	}
 }
 
-// finish records how a run ended. failed is the problem of its writes, if any.
-func (a *Assignment) finish(s *serving, failed *health.Problem) {
-	t, f := s.trigger, &s.finding
+func (a *Assignment) endanger(s *serving, claim *claims.Claim, need decide.Need) {
+	if target, found := a.prunable(claim.Resource, claim.Key); found {
+		a.strays.Endangered(target, need, s.cause())
+	}
+}
+
+// finish records how a run ended.
+func (a *Assignment) finish(s *serving, results []serve.Result) {
+	t, f, failed := s.trigger, &s.finding, serve.Worst(results)
 	ending := triggers.Ending{Problem: f.Problem, Wrote: len(s.won) > 0, OneShot: !s.worker.Plan.View.Synchronized()}
 	if f.Standing == decide.Wanting {
-		ending.Problem = failed
+		ending.Problem, ending.Writes = failed, serve.Failures(s.orders, results)
 	}
 	if f.Standing == decide.Wanting && failed == nil {
 		ending.Problem = serve.MissingSource(&f.Evaluation)

@@ -71,7 +71,7 @@ func TestCloneLosesOwnersFinalizersAndTrackingMarks(t *testing.T) {
 	original := s.one.Await(clone, testbed.Has(`data: {key: dmFsdWU=}`))
 	assert.Empty(t, original.GetOwnerReferences(), "the garbage collector would take it")
 	assert.Empty(t, original.GetFinalizers())
-	assert.ElementsMatch(t, []string{"kept", v1.AnnotationOwner}, slices.Collect(maps.Keys(original.GetAnnotations())))
+	assert.ElementsMatch(t, []string{"kept", v1.AnnotationOwner, v1.AnnotationInstallation}, slices.Collect(maps.Keys(original.GetAnnotations())))
 	assert.Subset(t, original.GetLabels(), map[string]string{"kept": "label", v1.LabelManagedBy: v1.ManagedBy})
 	assert.NotContains(t, original.GetLabels(), "kustomize.toolkit.fluxcd.io/name")
 

@@ -34,7 +34,7 @@ var echoes = map[string]struct{ objects, reason string }{
 	"failed-read":      {`resource.get("v1", "services", object.metadata.namespace, $)`, v1.ReasonRequestFailed},
 	"failed-discovery": {`{"apiVersion": $ + "/v1", "kind": "Widget", "metadata": {"name": "a"}}`, v1.ReasonRequestFailed},
 	"invalid-name":     {`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": $ + "!"}}`, v1.ReasonRequestFailed},
-	"invalid-label":    {`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a", "labels": {"a": $ + "!"}}}`, v1.ReasonRequestFailed},
+	"invalid-label":    {`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "labelled", "labels": {"a": $ + "!"}}}`, v1.ReasonRequestFailed},
 	"invalid-key":      {output("Secret", `"stringData": {$ + "!": "a"}`), v1.ReasonRequestFailed},
 	"invalid-enum":     {output("Service", `"spec": {"type": $}`), v1.ReasonRequestFailed},
 	"undecodable":      {output("Secret", `"immutable": $`), v1.ReasonRequestFailed},

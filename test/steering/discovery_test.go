@@ -92,6 +92,7 @@ func TestArgoCDSecretBecomesAMember(t *testing.T) {
 		return testbed.MemberCluster("argocd." + name)
 	}
 	apply(t, settings("from-argocd", "cluster.name", "clusterSelector: {matchLabels: {env: prod}}"))
+	own := argo("in-cluster", `{"tlsClientConfig": {"insecure": false}}`)
 	hub.Await(argo("malformed", `{"bearerToken": `), testbed.NotReady(v1.ReasonInvalidCredentials, "config", "JSON"))
 	hub.Await(argo("eks", `{"awsAuthConfig": {"clusterName": "eks"}}`), testbed.NotReady(v1.ReasonInvalidCredentials, "--allow-exec=aws"))
 
@@ -99,6 +100,7 @@ func TestArgoCDSecretBecomesAMember(t *testing.T) {
 	require.NoError(t, err)
 	hub.Await(argo("shop", string(config)), testbed.Ready)
 	member.For(t).Await(testbed.ConfigMap("default", "from-argocd"), value("argocd.shop"))
+	hub.VerifyAbsent(own)
 }
 
 func TestHandWrittenMemberAndNamesThatWouldCollide(t *testing.T) {
@@ -130,4 +132,12 @@ func hasEvent(ctx context.Context, name, reason string) error {
 		return fmt.Errorf("%s has no Event %s", name, reason)
 	}
 	return err
+}
+
+func TestMemberIsSelectedByTrackingLabelsThatItDoesNotCarry(t *testing.T) {
+	member, hub := fleet.Members[0], fleet.HubCluster.For(t)
+	register(t, member, map[string]string{"app.kubernetes.io/instance": "clusters", "env": "prod"})
+	hub.Verify(testbed.MemberCluster(member.Name), testbed.Has(`metadata: {labels: {env: prod, app.kubernetes.io/instance: null}}`))
+	apply(t, settings("tracked", `cluster.labels["app.kubernetes.io/instance"]`, "clusterSelector: {matchLabels: {app.kubernetes.io/instance: clusters}}"))
+	member.For(t).Await(testbed.ConfigMap("default", "tracked"), value("clusters"))
 }

@@ -68,7 +68,10 @@ func (rs Requests) Resource(resource string) Requests {
 
 // WriteAttempts returns the requests that asked for a change, whatever the answer. A dry run is none.
 func (rs Requests) WriteAttempts() Requests {
-	return rs.Verb("create", "update", "patch", "delete", "deletecollection").Where(func(r Request) bool { return !r.DryRun })
+	return rs.Verb("create", "update", "patch", "delete", "deletecollection").Where(func(r Request) bool {
+		isQuestion := strings.HasPrefix(r.Resource, "selfsubject")
+		return !r.DryRun && !isQuestion
+	})
 }
 
 // Writes returns the write attempts that succeeded.

@@ -27,6 +27,7 @@ type Proxy struct {
 	upstream *http.Transport
 
 	down, dropping    atomic.Bool
+	anonymizing       atomic.Bool
 	connections, skew atomic.Int64
 	identity          atomic.Pointer[string]
 	unanswered        atomic.Pointer[Match]
@@ -55,6 +56,9 @@ func StartProxy(target Endpoint) (*Proxy, error) {
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(address)
 			askForPlainJSON(r.Out.Header)
+			if p.anonymizing.Load() {
+				r.Out.Header.Del("Impersonate-User")
+			}
 		},
 		Transport: roundTripper(p.forward), FlushInterval: -1, ErrorLog: quiet,
 	})))

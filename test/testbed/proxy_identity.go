@@ -21,3 +21,9 @@ func (p *Proxy) withIdentity(next http.Handler) http.Handler {
 		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "kube-system", "uid": %q}}`, *id)
 	})
 }
+
+// DropImpersonation has requests carried out as their sender, whoever they ask to be, until heal is called.
+func (p *Proxy) DropImpersonation() (heal func()) {
+	p.anonymizing.Store(true)
+	return func() { p.anonymizing.Store(false) }
+}

@@ -186,7 +186,7 @@ func (f *Fleet) awaitReady(ctx context.Context, j *Joining) error {
 		if health := status.Health(&m); health.Status != metav1.ConditionTrue {
 			return "the member to be Ready: " + health.Reason + ": " + health.Message, nil
 		}
-		if !maps.Equal(m.Labels, labels.Merge(m.Labels, j.Labels)) {
+		if has := registration.Labels(&m); !maps.Equal(has, labels.Merge(has, j.Labels)) {
 			return "the member to get its labels", nil
 		}
 		return "", nil

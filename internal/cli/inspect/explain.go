@@ -18,6 +18,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -168,7 +169,7 @@ func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *
 	}
 	selector, err := p.Spec.ClusterSelector.Selector()
 	switch {
-	case err == nil && !selector.Matches(labels.Set(registered.Labels)):
+	case err == nil && !selector.Matches(labels.Set(registration.Labels(registered))):
 		return append(findings, fmt.Sprintf("its clusterSelector (%s) does not select this member", selector)), false
 	case assignment == nil:
 		return append(findings, "it is not assigned to this member"), false

@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -111,7 +112,7 @@ func (h *Hub) prospect(ctx context.Context, m *member, policy v1.PolicyReference
 }
 
 func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *access.View {
-	exceptions, _ := exception.InForce(h.exceptions, policy, m.Labels, h.connection.Clock().Now())
+	exceptions, _ := exception.InForce(h.exceptions, policy, registration.Labels(m.MemberCluster), h.connection.Clock().Now())
 	return &access.View{
 		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: fleet.ClusterOf(m.MemberCluster, m.Status.KubernetesVersion),
 		Policy: policy, Revision: r, Exceptions: exceptions,

@@ -3,17 +3,18 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -27,8 +28,6 @@ type preview struct {
 
 	outcomes map[downstream.Key]*outcome
 	wishes   map[downstream.Key]decide.Wishes
-	// unserved are the triggers whose evaluation, or one of whose writes, would fail.
-	unserved sets.Set[downstream.Key]
 	// replaced are the objects that would be made anew, with the change that shows how.
 	replaced map[downstream.Key]Change
 }
@@ -40,7 +39,7 @@ func (d *MemberDiff) Preview(ctx context.Context, prospect Prospect) {
 		p := &preview{
 			survey: s, removal: prospect.Removal, writer: s.dryRun(), result: d,
 			outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{},
-			unserved: sets.New[downstream.Key](), replaced: map[downstream.Key]Change{},
+			replaced: map[downstream.Key]Change{},
 		}
 		err = p.run(ctx)
 	}
@@ -92,13 +91,13 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 			continue
 		}
 		if err := p.write(ctx, o, desired); err != nil {
+			o.failures.Add(downstream.KeyOf(desired), decide.RefusalOf(p.survey.view.Revision.Spec, downstream.Mark(desired, o.Marks), err))
 			p.fail(o, err)
 		}
 	}
 }
 
 func (p *preview) fail(o *outcome, err error) {
-	p.unserved.Insert(o.party.Key)
 	p.result.Errors = append(p.result.Errors, v1.Problem{Trigger: o.party.Key.String(), Message: describe(err, o.Sensitive)}.String())
 }
 
@@ -122,7 +121,7 @@ func (p *preview) write(ctx context.Context, o *outcome, desired engine.Desired)
 	switch {
 	case err != nil:
 		change.Diff = mask.diff(live, wanted.Object)
-		return p.refused(o, wanted, change, err)
+		return p.refused(ctx, o, wanted, change, err)
 	case live == nil:
 		p.show(change, mask.diff(nil, wanted.Object))
 		return nil
@@ -147,15 +146,17 @@ func (p *preview) show(change Change, diff string) {
 }
 
 // refused takes the change that the write would have been, as a creation.
-func (p *preview) refused(o *outcome, wanted *downstream.Wanted, change Change, err error) error {
+func (p *preview) refused(ctx context.Context, o *outcome, wanted *downstream.Wanted, change Change, err error) error {
 	key := wanted.Key()
 	switch decide.RefusalOf(p.survey.view.Revision.Spec, wanted, err) {
 	case decide.NameTaken:
-		p.unserved.Insert(o.party.Key)
+		o.failures.Add(key, decide.NameTaken)
 		p.note("conflict: %s", err)
+	case decide.MustMakeRoom:
+		o.failures.Add(key, decide.MustMakeRoom)
+		return p.replace(ctx, wanted, change)
 	case decide.MustReplace:
-		change.Action = Replace
-		p.replaced[key] = change
+		return p.replace(ctx, wanted, change)
 	case decide.NamespaceEnding:
 	case decide.NamespaceMissing:
 		namespace := downstream.Key{Resource: access.Namespaces.GroupResource(), Name: types.NamespacedName{Name: key.Name.Namespace}}
@@ -163,7 +164,7 @@ func (p *preview) refused(o *outcome, wanted *downstream.Wanted, change Change, 
 			p.result.Changes = append(p.result.Changes, change)
 			return nil
 		}
-		p.unserved.Insert(o.party.Key)
+		o.failures.Add(key, decide.NamespaceMissing)
 		p.note("trigger %s would wait for namespace %s, to create %s", o.party.Key, key.Name.Namespace, key)
 	default:
 		return err
@@ -171,10 +172,30 @@ func (p *preview) refused(o *outcome, wanted *downstream.Wanted, change Change, 
 	return nil
 }
 
+func (p *preview) replace(ctx context.Context, wanted *downstream.Wanted, change Change) error {
+	key, view := wanted.Key(), p.survey.view
+	live, err := request.Get(ctx, view.Client(), wanted.Resource, key.Name)
+	if live == nil {
+		return err
+	}
+	state, err := view.Inquire().StateOf(ctx, live)
+	if state != "" {
+		return errors.New(decide.NotReplaced(key, state))
+	}
+	change.Action = Replace
+	p.replaced[key] = change
+	return err
+}
+
 func (p *preview) sweep(ctx context.Context) error {
 	view, inquiry := p.survey.view, p.survey.view.Inquire()
 	var deletions decide.Deletions
 	for _, stray := range p.strays() {
+		var err error
+		stray.State, err = inquiry.StateOf(ctx, p.survey.downstreams[stray.Key].object)
+		if err != nil {
+			return err
+		}
 		fate := decide.FateOf(view.Revision.Spec, p.removal, stray, nil)
 		if fate.Action == decide.Investigate {
 			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks)
@@ -199,7 +220,7 @@ func (p *preview) sweep(ctx context.Context) error {
 
 func (p *preview) showFate(stray decide.Stray, fate decide.Fate) {
 	change := Change{Action: Delete, Object: stray.Key.String(), Note: fate.Why}
-	if stray.Replace {
+	if stray.Need == decide.Replacement {
 		change = p.replaced[stray.Key]
 		delete(p.replaced, stray.Key)
 	}
@@ -208,6 +229,8 @@ func (p *preview) showFate(stray decide.Stray, fate decide.Fate) {
 		p.result.Changes = append(p.result.Changes, change)
 	case decide.Release:
 		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: fate.Why + "; the object stays"})
+	case decide.Report:
+		p.note("%s would stay, since another installation of this hub name wrote it", stray.Key)
 	}
 }
 
@@ -217,16 +240,18 @@ func (p *preview) strays() (strays []decide.Stray) {
 		others.Add(o.Standing, o.WaitsFor != "" && len(o.Objects) == 0)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(p.survey.downstreams), compareKeys) {
-		marks := p.survey.view.Prunable(p.survey.downstreams[key].object)
+		object := p.survey.downstreams[key].object
+		marks := p.survey.view.Prunable(object)
 		_, replace := p.replaced[key]
 		if marks == nil || len(p.wishes[key]) > 0 && !replace {
 			continue
 		}
-		stray := decide.Stray{
-			Key: key, Marks: marks, Cause: decide.PolicyChanged, Replace: replace, Unserved: p.unserved.Has(marks.Trigger.Key()), Others: others,
+		stray := decide.Stray{Key: key, Marks: marks, Cause: decide.PolicyChanged, Foreign: p.survey.view.ByAnother(object), Others: others}
+		if replace {
+			stray.Need = decide.Replacement
 		}
 		if o := p.outcomes[marks.Trigger.Key()]; o != nil {
-			stray.Trigger = o.Standing
+			stray.Trigger, stray.Successors = o.Standing, o.successorsOf(key)
 		}
 		strays = append(strays, stray)
 	}

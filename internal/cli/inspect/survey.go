@@ -137,6 +137,15 @@ type outcome struct {
 	party *decide.Party
 	// err is why it is Failing.
 	err error
+	// failures are those of its writes that would fail.
+	failures decide.Failures
+}
+
+func (o *outcome) successorsOf(stray downstream.Key) decide.Successors {
+	if o.Standing == decide.Failing {
+		return decide.Unwritten
+	}
+	return o.failures.SuccessorsOf(stray)
 }
 
 func (s *survey) assess(ctx context.Context, trigger access.Trigger) *outcome {
@@ -146,7 +155,7 @@ func (s *survey) assess(ctx context.Context, trigger access.Trigger) *outcome {
 	if assessment.Standing == decide.NotTakenUp && request.Cause(err) != nil {
 		assessment.Standing = decide.Failing
 	}
-	return &outcome{assessment, trigger.Party(assessment.Standing), err}
+	return &outcome{assessment, trigger.Party(assessment.Standing), err, decide.Failures{}}
 }
 
 // recall reads the ledger. That lists a served trigger under the event that the running revision served, and the new one's

@@ -168,7 +168,7 @@ func Held(member string, held *v1.HeldDeletions) string {
 	if held == nil {
 		return ""
 	}
-	text := fmt.Sprintf("%s: %d deletions, held because %s\n", member, held.Count, held.Cause)
+	text := fmt.Sprintf("%s: %s, held because %s\n", member, words.Losses(held.Count, held.Overwrites), held.Cause)
 	for _, object := range held.Objects {
 		text += "  " + object + "\n"
 	}

@@ -15,6 +15,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
+	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
@@ -138,7 +139,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			Suspended: stored.Spec.Suspend || status.Suspended(registered),
 		}
 		var left time.Duration
-		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registered.Labels, r.fleet.Now())
+		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registration.Labels(registered), r.fleet.Now())
 		if left > 0 {
 			wait = min(cmp.Or(wait, left), left)
 		}
@@ -156,7 +157,8 @@ func ClusterOf(registered *v1.MemberCluster, version string) engine.Cluster {
 		}
 	}
 	return engine.Cluster{
-		Name: registered.Name, ID: registered.Status.ClusterID, KubernetesVersion: version, Labels: registered.Labels, Annotations: annotations,
+		Name: registered.Name, ID: registered.Status.ClusterID, KubernetesVersion: version,
+		Labels: registration.Labels(registered), Annotations: annotations,
 	}
 }
 

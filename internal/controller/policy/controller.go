@@ -10,6 +10,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -58,13 +59,15 @@ type Controller struct {
 	tally tally
 	// memories holds a *memory for each v1.PolicyReference.
 	memories sync.Map
+	// deletions says, by UID, whether a policy's deletion orphans. predecessors holds starts by v1.PolicyReference.
+	deletions, predecessors *cache.Expiring
 }
 
 type queue = workqueue.TypedRateLimitingInterface[v1.PolicyReference]
 
 // Register adds the controller to a manager.
 func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
-	c.ctx = ctx
+	c.ctx, c.deletions, c.predecessors = ctx, cache.NewExpiring(), cache.NewExpiring()
 	err := manager.GetFieldIndexer().IndexField(ctx, &v1.PolicyAssignment{}, byPolicy, func(o client.Object) []string {
 		return []string{o.(*v1.PolicyAssignment).Spec.Policy.String()}
 	})
@@ -88,7 +91,10 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 			return err
 		}
 		c.kinds[gvk.GroupKind()] = kind
-		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference { return []v1.PolicyReference{ReferenceTo(o)} }))
+		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference {
+			c.noteDeletion(o)
+			return []v1.PolicyReference{ReferenceTo(o)}
+		}))
 	}
 	return errors.Join(b.Complete(c), manager.Add(&c.tally))
 }

@@ -22,7 +22,11 @@ type situation struct {
 	// strategy is nil unless the revision in force is the spec's. A rollout then stays where it is.
 	strategy *rollout.Strategy
 	// reselected is when the selector was edited, if some member that it added may still lack an assignment.
-	reselected  time.Time
+	reselected time.Time
+	// orphaning is true if the policy was deleted with --cascade=orphan.
+	orphaning bool
+	// predecessor has the starts of a policy of this name that was deleted a short while ago.
+	predecessor starts
 	members     []v1.MemberCluster
 	assignments []v1.PolicyAssignment
 	now         time.Time
@@ -84,7 +88,7 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	case current == nil:
 		return &slot{member: member, wanted: v1.PolicyAssignmentSpec{
 			Policy: ReferenceTo(s.policy), PolicyUID: s.policy.UID, Member: member.Name, Suspend: s.policy.Spec.Suspend,
-			Start: start(s.policy, s.reselected, member),
+			Start: s.start(member),
 		}}
 	}
 	slot := &slot{member: member, current: current, wanted: current.Spec}
@@ -99,6 +103,9 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		return nil
 	}
 	slot.wanted.Removal = Removal(s.policy, member)
+	if s.orphaning {
+		slot.wanted.Removal = v1.RemovalOrphan
+	}
 	if deleting(s.policy) {
 		// What the spec says of pruning now holds, wherever its rollout had come to.
 		slot.wanted.Revision = cmp.Or(s.inForce.Revision, current.Spec.Revision)
@@ -138,7 +145,7 @@ func deleting(policy *v1.GeneratingPolicy) bool { return policy.DeletionTimestam
 
 // Selects reports whether a policy with that clusterSelector is to run in a member.
 func Selects(policy *v1.GeneratingPolicy, selector labels.Selector, member *v1.MemberCluster) bool {
-	return !deleting(policy) && !member.Spec.Drain && selector.Matches(labels.Set(member.Labels))
+	return !deleting(policy) && !member.Spec.Drain && selector.Matches(labels.Set(registration.Labels(member)))
 }
 
 // Removal says how a policy leaves a member that it no longer Selects.
@@ -153,6 +160,15 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 		return v1.RemovalPolicyDeleted
 	}
 	return v1.RemovalDeselected
+}
+
+// start goes on from that of a predecessor, whose deletion took the downstreams of triggers that are older than this policy.
+func (s situation) start(member *v1.MemberCluster) metav1.Time {
+	earlier, found := s.predecessor[member.Name]
+	if found && s.policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
+		return earlier
+	}
+	return start(s.policy, s.reselected, member)
 }
 
 // start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
@@ -203,7 +219,7 @@ func (p *plan) rolloutMembers() (members []rollout.Member) {
 		if slot.leaving() {
 			continue
 		}
-		m := rollout.Member{Name: slot.member.Name, Labels: slot.member.Labels, Updated: slot.wanted.Revision == p.inForce.Revision}
+		m := rollout.Member{Name: slot.member.Name, Labels: registration.Labels(slot.member), Updated: slot.wanted.Revision == p.inForce.Revision}
 		if m.Updated { // what a member said of an earlier revision is no failure of this one
 			state := slot.state()
 			cannotVouch := state.phase == suspended && !slot.wanted.Suspend

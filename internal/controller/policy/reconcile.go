@@ -142,6 +142,11 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	if err != nil {
 		return 0, err
 	}
+	var known bool
+	s.orphaning, known = c.orphansByRequest(policy, s.assignments)
+	if !known {
+		return 0, nil
+	}
 	needsRevision := !deleting(policy) || len(s.assignments) > 0
 	var latest string
 	if o.invalid == nil && needsRevision {
@@ -155,6 +160,9 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	}
 	p := makePlan(s)
 	m.remember(s, p)
+	if deleting(policy) {
+		c.rememberStarts(m.reference, p)
+	}
 
 	// Without the finalizer, deleting the policy would leave a new member's downstreams behind.
 	c.assign(m.writes, p, protected)
@@ -190,7 +198,7 @@ func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, p
 		return situation{}, err
 	}
 	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
-	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now()}
+	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now(), predecessor: c.startsOf(m.reference)}
 
 	record := m.inForce
 	if m.uid == policy.UID {

@@ -2,6 +2,7 @@ package registration
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -24,6 +25,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
 const argoTypeLabel = "argocd.argoproj.io/secret-type"
@@ -82,7 +84,7 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 	r, _ := recordOf(member)
 	own := exists && r.Source == source
 
-	want, object, err := c.read(ctx, source, own)
+	want, object, err := c.read(ctx, source, own, own && member.Status.ClusterID != "")
 	switch {
 	case err != nil:
 	case want == nil && own:
@@ -105,18 +107,31 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 	return ctrl.Result{}, status.IgnoreStale(err)
 }
 
-// read returns nil if the source registers no member.
-func (c *Controller) read(ctx context.Context, source Source, registered bool) (*wanted, *corev1.ObjectReference, error) {
+// read returns nil if the source registers no member. reached says that the hub has been connected to its member.
+func (c *Controller) read(ctx context.Context, source Source, registered, reached bool) (*wanted, *corev1.ObjectReference, error) {
 	key := client.ObjectKey{Namespace: source.Namespace, Name: source.Name}
 	switch {
 	case source.From == fromSecret && source.Namespace == c.Namespace:
 		return c.readSecret(ctx, key, v1.LabelMember, "true", labels.Everything(), v1.FormatKubeconfig)
 	case source.From == fromArgoCD && source.Namespace == c.ArgoCDNamespace:
+		if !reached && c.lacksCredentials(ctx, key) {
+			return nil, nil, nil
+		}
 		return c.readSecret(ctx, key, argoTypeLabel, "cluster", c.Selector, v1.FormatArgoCD)
 	case source.From == fromClusterAPI && slices.Contains(c.ClusterAPINamespaces, source.Namespace):
 		return c.readCluster(ctx, key, registered)
 	}
 	return nil, nil, nil
+}
+
+// lacksCredentials is true of Argo CD's entry for its own cluster, where it uses its ServiceAccount.
+func (c *Controller) lacksCredentials(ctx context.Context, key client.ObjectKey) bool {
+	var secret corev1.Secret
+	if c.Client.Get(ctx, key, &secret) != nil {
+		return false // readSecret meets the same
+	}
+	_, err := clusters.Credentials{}.FromArgoCD(secret.Data)
+	return errors.Is(err, clusters.ErrNoCredentials)
 }
 
 func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label, value string, selector labels.Selector,

@@ -9,11 +9,13 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	k8slabels "k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
+	"github.com/fleetgen/fleetgen/internal/kube/tracking"
 )
 
 // The kinds of source. The names of discovered members begin with theirs and a dot.
@@ -52,6 +54,9 @@ type record struct {
 	Source
 	// Labels are those that came from the source. Users may add others to the MemberCluster.
 	Labels []string `json:"labels,omitempty"`
+	// Tracking are those of its labels by which a deployer would claim the MemberCluster, and prune it. They are kept here
+	// instead, and select all the same.
+	Tracking map[string]string `json:"tracking,omitempty"`
 	// Since is when the member was registered or its source was last relabelled.
 	Since metav1.Time `json:"since"`
 	// Digest covers all the member's labels as they were then.
@@ -63,6 +68,15 @@ func recordOf(member *v1.MemberCluster) (r record, ok bool) {
 	return r, err == nil
 }
 
+// Labels returns all that a member is selected by. The result must not be modified.
+func Labels(member *v1.MemberCluster) map[string]string {
+	if !strings.Contains(member.Annotations[v1.AnnotationRegistration], `"tracking"`) { // most are spared the parsing
+		return member.Labels
+	}
+	r, _ := recordOf(member)
+	return k8slabels.Merge(r.Tracking, member.Labels)
+}
+
 // BySecret reports whether a member was registered by a labelled Secret.
 func BySecret(member *v1.MemberCluster) bool {
 	r, _ := recordOf(member)
@@ -71,7 +85,7 @@ func BySecret(member *v1.MemberCluster) bool {
 
 // Since returns when a member was registered or last relabelled, as far as can be told after the fact.
 func Since(member *v1.MemberCluster) time.Time {
-	if r, ok := recordOf(member); ok && r.Digest == labelsDigest(member.Labels) {
+	if r, ok := recordOf(member); ok && r.Digest == labelsDigest(Labels(member)) {
 		return r.Since.Time
 	}
 	return edits.LastChange(member)
@@ -97,9 +111,9 @@ type wanted struct {
 // update brings a new or existing member in line with its source.
 func update(member *v1.MemberCluster, source Source, want wanted, now time.Time) {
 	r, existed := recordOf(member)
-	before := maps.Clone(member.Labels)
+	before := Labels(member)
 	labels := map[string]string{}
-	maps.Copy(labels, member.Labels)
+	maps.Copy(labels, before)
 	maps.DeleteFunc(labels, func(key, _ string) bool { return slices.Contains(r.Labels, key) })
 	maps.Copy(labels, want.labels)
 
@@ -112,6 +126,13 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)
 	}
 	r.Source, r.Labels = source, slices.Sorted(maps.Keys(want.labels))
+	r.Tracking = map[string]string{}
+	for key, value := range want.labels {
+		if tracking.Is(key) {
+			r.Tracking[key] = value
+			delete(labels, key)
+		}
+	}
 	encoded, _ := json.Marshal(r) // it holds only strings and a time
 	metav1.SetMetaDataAnnotation(&member.ObjectMeta, v1.AnnotationRegistration, string(encoded))
 	member.Labels, member.Spec.SecretRef, member.Spec.Paused = labels, want.secretRef, want.paused

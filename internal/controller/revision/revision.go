@@ -10,6 +10,7 @@ import (
 	"sync"
 	"weak"
 
+	"golang.org/x/sync/singleflight"
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -56,7 +57,7 @@ type Store struct {
 	// compiled holds a weak.Pointer[access.Revision] by name, so that a revision lives as long as some member runs it.
 	compiled sync.Map
 	// compiling keeps members that start together from each compiling the same revision.
-	compiling sync.Mutex
+	compiling singleflight.Group
 }
 
 // Compile returns the revision of a spec, without storing it.
@@ -66,17 +67,17 @@ func (s *Store) Compile(policy v1.PolicyReference, spec *v1.PolicySpec) (*access
 }
 
 func (s *Store) compile(name string, policy v1.PolicyReference, spec *v1.PolicySpec) (*access.Revision, error) {
-	s.compiling.Lock()
-	defer s.compiling.Unlock()
-	if revision := s.cached(name); revision != nil {
-		return revision, nil
-	}
-	revision, err := Compile(policy, spec, s.Limits)
-	if err != nil {
-		return nil, err
-	}
-	s.compiled.Store(name, weak.Make(revision))
-	return revision, nil
+	shared, err, _ := s.compiling.Do(name, func() (any, error) {
+		if revision := s.cached(name); revision != nil {
+			return revision, nil
+		}
+		revision, err := Compile(policy, spec, s.Limits)
+		if err == nil {
+			s.compiled.Store(name, weak.Make(revision))
+		}
+		return revision, err
+	})
+	return shared.(*access.Revision), err
 }
 
 func (s *Store) cached(name string) *access.Revision {

@@ -227,6 +227,11 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: atomic
+                  overwrites:
+                    description: Overwrites counts those of them that would stay,
+                      and be written from a list on the hub that has become empty.
+                    format: int32
+                    type: integer
                 required:
                 - cause
                 - count

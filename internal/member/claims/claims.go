@@ -5,13 +5,16 @@
 package claims
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -60,6 +63,12 @@ const (
 type Memory struct {
 	Writer  downstream.Memory
 	Contest *Contest
+	Rivalry *Rivalry
+}
+
+// Lingering returns a problem for as long as a recent fight over the object is to be shown.
+func (m Memory) Lingering(key downstream.Key, now time.Time) *health.Problem {
+	return cmp.Or(m.Rivalry.Lingering(key, now), m.Contest.Lingering(key, now))
 }
 
 // Get returns the claim on an object, or nil.

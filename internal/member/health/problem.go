@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -94,6 +95,8 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonForbidden, WithBackoff, censorLike(err, failed, sensitive))
 	case failed != nil:
 		return New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
+	case errors.Is(err, access.ErrNotOptedIn):
+		return New(v1.ReasonForbidden, WithBackoff, err.Error())
 	case conflict:
 		return New(v1.ReasonConflict, OnEvent, err.Error())
 	case immutable:

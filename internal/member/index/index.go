@@ -6,6 +6,7 @@ import (
 	"unique"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
@@ -29,6 +30,8 @@ type Owner = unique.Handle[downstream.Owner]
 type Summary struct {
 	edits.Times
 	Terminating bool
+	// labels are kept only of an object that is watched by its metadata alone.
+	labels unique.Handle[string]
 
 	// The rest is zero unless the object has marks.
 	Released, Shared, Plain bool
@@ -36,6 +39,24 @@ type Summary struct {
 	// Trigger is the DigestOf the trigger that the marks name.
 	Trigger uint64
 	Content uint64
+	writer  unique.Handle[string]
+}
+
+// Writer returns the object's downstream.InstallationOf.
+func (s Summary) Writer() string {
+	if s.writer == (unique.Handle[string]{}) {
+		return ""
+	}
+	return s.writer.Value()
+}
+
+// MayMatch reports false only if an entry, which may be nil, is known to be outside a selector.
+func MayMatch(e *Entry, selector labels.Selector) bool {
+	if e == nil || e.Summary.labels == (unique.Handle[string]{}) {
+		return e != nil
+	}
+	set, err := labels.ConvertSelectorToLabelsMap(e.Summary.labels.Value())
+	return err != nil || selector.Matches(set)
 }
 
 // Options returns the options for the watchers of a hub.
@@ -49,13 +70,16 @@ func Options(hubName string, cache *watch.Cache, resync time.Duration) watch.Opt
 
 func summarize(object *unstructured.Unstructured) Summary {
 	s := Summary{Times: edits.TimesOf(object), Terminating: object.GetDeletionTimestamp() != nil}
+	if kind := object.GetKind(); kind == "" || kind == "PartialObjectMetadata" {
+		s.labels = unique.Make(labels.Set(object.GetLabels()).String())
+	}
 	marks := downstream.MarksOf(object)
 	if marks == nil {
 		return s
 	}
 	s.Released, s.Shared, s.Plain = marks.Released, marks.Shared, downstream.Plain(object, marks)
 	s.Owner, s.Trigger = unique.Make(marks.Owner), DigestOf(marks.Trigger.Key())
-	s.Content = downstream.Content(object, marks)
+	s.Content, s.writer = downstream.Content(object, marks), unique.Make(downstream.InstallationOf(object))
 	return s
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"unique"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -12,26 +15,66 @@ import (
 
 // refused works out what a failed write waits for. It reads that through the Source, so that the trigger depends on it.
 func (w Worker) refused(ctx context.Context, t target, err error) Result {
+	t.sensitive = t.sensitive || t.quotesFormer(ctx, err)
 	result := t.failed(err)
-	switch refusal := decide.RefusalOf(w.Plan.Spec(), t.wanted, err); refusal {
+	result.Refusal = decide.RefusalOf(w.Plan.Spec(), t.wanted, err)
+	switch result.Refusal {
 	case decide.NameTaken:
 		if !w.watchHolder(ctx, t) {
 			result.Problem = health.New(result.Problem.Reason, health.WithBackoff, result.Problem.Message)
 		}
-	case decide.MustReplace:
+	case decide.MustReplace, decide.MustMakeRoom:
 		entry := t.watcher.Entry(t.wanted.Key().Name)
 		switch {
 		case index.Prunable(entry, unique.Make(t.wanted.Marks.Owner)):
-			result.Outcome, result.Problem = ToReplace, nil
+			return w.replacement(ctx, t, result)
 		case entry != nil && entry.Summary.Terminating:
 			result.Problem = nil // awaitFinalizers tells of it
 		default: // the watch has yet to show it as ours
 			result.Problem = health.Explain(health.ErrSuperseded, false)
 		}
 	case decide.NamespaceEnding, decide.NamespaceMissing:
-		result.Problem = w.awaitNamespace(ctx, t, refusal)
+		result.Problem = w.awaitNamespace(ctx, t, result.Refusal)
 	}
 	return result
+}
+
+// quotesFormer reports whether admission's refusal may tell what the object held until now.
+func (t target) quotesFormer(ctx context.Context, err error) bool {
+	failed := request.Cause(err)
+	if failed == nil || !failed.ByAdmission() || failed.Verb == "create" {
+		return false
+	}
+	live, unread := t.watcher.Get(ctx, t.wanted.Key().Name)
+	return unread != nil || live == nil || downstream.QuotesFormer(err.Error(), live, t.wanted)
+}
+
+// replacement asks for the deletion of an object that cannot be updated. One that is in the way of its replacement keeps
+// its problem, by which the sweep knows to ask for approval.
+func (w Worker) replacement(ctx context.Context, t target, result Result) Result {
+	if problem := w.keepsState(ctx, t); problem != nil {
+		result.Problem = problem
+		return result
+	}
+	result.Outcome = ToReplace
+	if result.Refusal == decide.MustReplace {
+		result.Problem = nil
+	}
+	return result
+}
+
+// keepsState returns a problem if replacing the object would delete stateful objects with it.
+func (w Worker) keepsState(ctx context.Context, t target) *health.Problem {
+	key := t.wanted.Key()
+	live, err := t.watcher.Get(ctx, key.Name)
+	if live == nil {
+		return health.Explain(err, t.sensitive)
+	}
+	state, err := w.Plan.View.Inquire().StateOf(ctx, live)
+	if state == "" {
+		return health.Explain(err, t.sensitive)
+	}
+	return health.New(v1.ReasonImmutable, health.OnEvent, decide.NotReplaced(key, state))
 }
 
 // watchHolder reports whether an event will tell when the object that is in the way changes or goes.

@@ -14,6 +14,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
@@ -33,6 +34,8 @@ type Order struct {
 	// Early is true if an older trigger may turn out to want the object: one has yet to be evaluated, or the index could
 	// not tell whose the object is.
 	Early bool
+	// SourceMayBeGone is false if the only changes since the object was last as wanted are of its trigger and the policy.
+	SourceMayBeGone bool
 }
 
 // Outcome says what came of an Order.
@@ -47,6 +50,8 @@ const (
 	Deferred
 	// ToReplace objects must be deleted before they can be as wanted.
 	ToReplace
+	// ToBlank objects would be overwritten with what an emptied hub list gives.
+	ToBlank
 )
 
 // Result is the answer to an Order.
@@ -56,6 +61,8 @@ type Result struct {
 	// Version is that of the object that the API server answered with, if it did.
 	Version string
 	Problem *health.Problem
+	// Refusal is what the Problem means.
+	Refusal decide.Refusal
 }
 
 // Write carries out the orders for one evaluation. One object's failure, or panic, does not hold up the others.
@@ -106,6 +113,20 @@ func Worst(results []Result) (worst *health.Problem) {
 		}
 	}
 	return worst
+}
+
+// Failures returns the orders that met a problem, or nil.
+func Failures(orders []Order, results []Result) (failures decide.Failures) {
+	for i, result := range results {
+		if result.Problem == nil {
+			continue
+		}
+		if failures == nil {
+			failures = decide.Failures{}
+		}
+		failures.Add(downstream.KeyOf(orders[i].Desired), result.Refusal)
+	}
+	return failures
 }
 
 // target is one Order on its way.
@@ -163,12 +184,16 @@ func (w Worker) recall(t target, entry *index.Entry) (result Result, asWanted bo
 	}
 	result.Memory = t.Memory
 	result.Memory.Writer, asWanted = w.Plan.Writer.Recall(t.wanted, entry.Summary.Content, t.Memory.Writer)
-	result.Problem = t.Memory.Contest.Lingering(t.wanted.Key(), time.Now())
+	result.Problem = t.Memory.Lingering(t.wanted.Key(), time.Now())
 	return result, asWanted
 }
 
 func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	key, repair := t.wanted.Key(), t.Memory.Writer.Wanted == t.wanted.Content
+	rival := t.rivalOf(entry)
+	if rival != "" && t.Memory.Rivalry != nil {
+		return t.failed(t.Memory.Rivalry.Yield(key))
+	}
 	if err := w.Outputs.Record(ctx, t.wanted.Resource); err != nil {
 		return t.failed(err)
 	}
@@ -176,7 +201,13 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	if err != nil {
 		return t.failed(err)
 	}
-	if repair {
+	blanks, err := w.blanks(ctx, t, live)
+	switch {
+	case err != nil:
+		return w.refused(ctx, t, err)
+	case blanks:
+		return Result{Outcome: ToBlank, Memory: t.failed(nil).Memory}
+	case repair:
 		t.Memory.Contest = t.Memory.Contest.Undone(live, time.Now())
 		if problem := t.Memory.Contest.Pause(key, time.Now()); problem != nil {
 			return Result{Memory: t.Memory, Problem: problem}
@@ -191,8 +222,10 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	if err != nil {
 		return w.refused(ctx, t, err)
 	}
-	result := Result{Memory: claims.Memory{Writer: outcome.Memory, Contest: t.Memory.Contest}, Version: outcome.After.GetResourceVersion()}
+	result := Result{Memory: t.Memory, Version: outcome.After.GetResourceVersion()}
+	result.Memory.Writer = outcome.Memory
 	if outcome.Written() {
+		result.Memory.Rivalry = t.rivalryAfter(rival)
 		t.watcher.Observe(outcome.After)
 		result.Outcome = Updated
 		if outcome.Before == nil {
@@ -204,7 +237,7 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 			result.Memory.Contest = w.repaired(ctx, t, outcome)
 		}
 	}
-	result.Problem = result.Memory.Contest.Lingering(key, time.Now())
+	result.Problem = result.Memory.Lingering(key, time.Now())
 	if outcome.Incomplete != nil {
 		result.Problem = health.New(v1.ReasonIncomplete, health.WithBackoff, outcome.Incomplete.Explain(t.sensitive))
 	}
@@ -214,8 +247,8 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 // current returns the object in the wanted one's place, or nil. A plain one that only follows a change need not be read.
 func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*unstructured.Unstructured, error) {
 	followsChange := t.Memory.Writer.Wanted != 0 && t.Memory.Writer.Wanted != t.wanted.Content
-	if followsChange && index.Owned(entry, unique.Make(t.wanted.Marks.Owner)) && entry.Summary.Plain {
-		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion); standIn != nil {
+	if followsChange && index.Owned(entry, unique.Make(t.wanted.Marks.Owner)) && entry.Summary.Plain && !w.mayBlank(t) {
+		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion, t.Memory.Writer); standIn != nil {
 			return standIn, nil
 		}
 	}

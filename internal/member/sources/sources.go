@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -37,6 +39,8 @@ type Set[T any] struct {
 	mu           sync.Mutex
 	watched      map[scope]*source
 	dependencies map[place]*dependency[T]
+	// selective has the dependencies whose places have a selector, under the same places without it.
+	selective map[place]sets.Set[*dependency[T]]
 }
 
 type scope struct {
@@ -56,17 +60,22 @@ type source struct {
 type place struct {
 	scope scope
 	name  types.NamespacedName
+	// selector is that of a list, where the scope does not have it.
+	selector string
 }
+
+func (p place) unselective() place { return place{scope: p.scope, name: p.name} }
 
 type dependency[T any] struct {
 	place      place
+	selector   labels.Selector
 	source     *source
 	dependents map[*Dependent[T]]struct{}
 }
 
 // New returns a Set that watches nothing yet. changed must not block. The caller must Close the result.
 func New[T any](member, hub Feed, changed func(Change[T])) *Set[T] {
-	s := &Set[T]{watched: map[scope]*source{}, dependencies: map[place]*dependency[T]{}}
+	s := &Set[T]{watched: map[scope]*source{}, dependencies: map[place]*dependency[T]{}, selective: map[place]sets.Set[*dependency[T]]{}}
 	subscribe := func(feed Feed, hub bool) Subscription {
 		return feed.Subscribe(func(e index.Event) {
 			if !index.Immaterial(e) {
@@ -86,12 +95,23 @@ func (s *Set[T]) changeOf(hub bool, e index.Event) Change[T] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	in := scope{hub, e.Scope}
-	change.Getters = s.dependentsOf(place{in, e.Name})
-	change.Listers = s.dependentsOf(place{scope: in})
+	change.Getters = s.dependentsOf(place{scope: in, name: e.Name})
+	change.Listers = s.listersOf(place{scope: in}, e)
 	if e.Name.Namespace != "" {
-		change.Listers = append(change.Listers, s.dependentsOf(place{in, types.NamespacedName{Namespace: e.Name.Namespace}})...)
+		change.Listers = append(change.Listers, s.listersOf(place{scope: in, name: types.NamespacedName{Namespace: e.Name.Namespace}}, e)...)
 	}
 	return change
+}
+
+// listersOf leaves out those whose selectors match the object neither before the event nor after.
+func (s *Set[T]) listersOf(at place, e index.Event) []T {
+	listers := s.dependentsOf(at)
+	for d := range s.selective[at] {
+		if index.MayMatch(e.Old, d.selector) || index.MayMatch(e.New, d.selector) {
+			listers = append(listers, s.dependentsOf(d.place)...)
+		}
+	}
+	return listers
 }
 
 func (s *Set[T]) dependentsOf(at place) (all []T) {
@@ -130,21 +150,34 @@ func (s *Set[T]) Close() {
 func (s *Set[T]) depend(dependent *Dependent[T], exact, folded scope, name types.NamespacedName) *dependency[T] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at := place{exact, name}
-	if s.watched[exact] == nil && s.mustFold(place{folded, name}) {
-		at.scope = folded
+	at, shared := place{scope: exact, name: name}, place{scope: folded, name: name, selector: exact.Selector}
+	if s.watched[exact] == nil && s.mustFold(shared) {
+		at = shared
 	}
 	d := s.dependencies[at]
 	if d == nil {
 		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: map[*Dependent[T]]struct{}{}}
 		d.source.places++
 		s.dependencies[at] = d
+		s.enterSelective(d)
 	}
 	if _, known := d.dependents[dependent]; !known {
 		d.dependents[dependent] = struct{}{}
 		dependent.dependencies = append(dependent.dependencies, d)
 	}
 	return d
+}
+
+func (s *Set[T]) enterSelective(d *dependency[T]) {
+	if d.place.selector == "" {
+		return
+	}
+	d.selector, _ = labels.Parse(d.place.selector) // the engine has made it from a selector
+	at := d.place.unselective()
+	if s.selective[at] == nil {
+		s.selective[at] = sets.New[*dependency[T]]()
+	}
+	s.selective[at].Insert(d)
 }
 
 func (s *Set[T]) mustFold(folded place) bool {
@@ -218,6 +251,12 @@ func (s *Set[T]) drop(dependent *Dependent[T], d *dependency[T]) {
 		return
 	}
 	delete(s.dependencies, d.place)
+	if at := d.place.unselective(); s.selective[at] != nil {
+		delete(s.selective[at], d)
+		if len(s.selective[at]) == 0 {
+			delete(s.selective, at)
+		}
+	}
 	d.source.places--
 	if d.source.places == 0 {
 		delete(s.watched, d.place.scope)

@@ -51,13 +51,13 @@ func (t *Table) HeldProblem() *health.Problem {
 		return nil
 	}
 	return health.New(v1.ReasonDeletionsHeld, health.OnEvent, fmt.Sprintf(
-		"%d deletions are held because %s; undo the change, or run `hub approve %s`", b.held.Count, b.held.Cause, words.PolicyName(b.policy)))
+		"%s are held because %s; undo the change, or run `hub approve %s`", words.Losses(b.held.Count, b.held.Overwrites), b.held.Cause, words.PolicyName(b.policy)))
 }
 
 // applyBrake allows or holds the braked deletions, and returns how many it has allowed.
 func (t *Table) applyBrake(in Situation) (allowed int) {
 	braked, deletions := t.count(in)
-	signal, why := decide.Brake(in.Plan.Spec(), deletions, t.brake.held)
+	signal, why := decide.Brake(in.Plan.Spec(), deletions, t.standingHold())
 	if signal == decide.Wait {
 		t.wait(deletions)
 		return 0
@@ -91,7 +91,7 @@ func (t *Table) applyBrake(in Situation) (allowed int) {
 // count returns the strays on which the brake is to decide now, and all that they are counted with.
 func (t *Table) count(in Situation) (braked []*stray, deletions decide.Deletions) {
 	for _, s := range t.strays {
-		isBraked := s.fate.Action == decide.Delete && s.fate.Braking > s.allowed
+		isBraked := s.fate.Destroys() && s.fate.Braking > s.allowed
 		switch {
 		case isBraked && in.Unfinished.Passed(s.appeared): // the change that caused it can cause no more
 			braked = append(braked, s)
@@ -119,7 +119,7 @@ func (t *Table) wait(deletions decide.Deletions) {
 	var stillHeld []*stray
 	for _, s := range t.strays {
 		switch {
-		case s.fate.Action == decide.Keep:
+		case s.isKept():
 			s.held = false
 		case !b.counted && mayInclude(b.held, s):
 			s.held = true
@@ -137,9 +137,24 @@ func (t *Table) wait(deletions decide.Deletions) {
 	b.counted = b.counted || deletions.Undecided == 0
 }
 
-// mayInclude is all that can be told from a stored hold, which names only its first few objects.
+// standingHold returns nil once nothing is left of what was held. Strays that have come since are counted afresh.
+func (t *Table) standingHold() *v1.HeldDeletions {
+	b := &t.brake
+	for _, s := range t.strays {
+		if s.held || !b.counted && mayInclude(b.held, s) {
+			return b.held
+		}
+	}
+	return nil
+}
+
+// mayInclude is all that can be told from a stored hold, which names only its first few objects. An object that is to
+// be replaced has its source back.
 func mayInclude(held *v1.HeldDeletions, s *stray) bool {
-	return held != nil && (int(held.Count) > len(held.Objects) || slices.Contains(held.Objects, s.Key.String()))
+	if held == nil || held.Cause == decide.SourceGone && s.need == decide.Replacement {
+		return false
+	}
+	return int(held.Count) > len(held.Objects) || slices.Contains(held.Objects, s.Key.String())
 }
 
 func (b *brake) continuesTrickle(s *stray) bool {
@@ -166,9 +181,16 @@ func allow(strays []*stray) int {
 // approve covers the objects, whatever their last look finds to be the reason for deleting them.
 func approve(strays []*stray) int {
 	for _, s := range strays {
-		s.allowed = decide.NeedsApproval
+		s.allowed = decide.MakesRoom
 	}
 	return len(strays)
+}
+
+func (s *stray) sightedVersion() string {
+	if s.sighting == nil {
+		return ""
+	}
+	return s.sighting.Version
 }
 
 // describe reorders the strays. The ID is a stored format: an approval must mean the same to every release.
@@ -180,6 +202,10 @@ func describe(strays []*stray, why string) *v1.HeldDeletions {
 	uids := make([]string, len(strays))
 	for i, s := range strays {
 		uids[i] = string(s.UID)
+		if s.need == decide.Blanking { // the object outlives its approval, which must not cover the next time
+			uids[i] += "@" + s.sightedVersion()
+			held.Overwrites++
+		}
 		if i < heldShown {
 			held.Objects = append(held.Objects, s.Key.String())
 		}

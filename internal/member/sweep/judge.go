@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -26,7 +25,7 @@ type Situation struct {
 
 // Triggers is what the sweep asks of a triggers.Table.
 type Triggers interface {
-	Producer(downstream.Key) triggers.Producer
+	Producer(trigger, stray downstream.Key) triggers.Producer
 	ClaimsAtRisk() int
 	TakeUp(downstream.Key)
 }
@@ -61,10 +60,16 @@ func (t *Table) Begin(in Situation) (jobs []*Job) {
 
 func (s *stray) trigger() downstream.Key { return s.sighting.Marks.Trigger.Key() }
 
+func (s *stray) producer(in Situation) triggers.Producer {
+	return in.Triggers.Producer(s.trigger(), s.Key)
+}
+
 // triggerChanged spares the strays of a failing trigger a look at each retry. They get one once it recovers.
 func (s *stray) triggerChanged(in Situation, at time.Time) {
-	if in.Triggers.Producer(s.trigger()).Unserved {
-		s.sighting = &Sighting{Marks: s.sighting.Marks, Version: s.sighting.Version}
+	if s.producer(in).Successors == decide.Unwritten {
+		unproven := *s.sighting
+		unproven.Evidence = nil
+		s.sighting = &unproven
 		return
 	}
 	if s.atRest() && s.problem == nil {
@@ -78,7 +83,7 @@ func (s *stray) ripe(in Situation) bool {
 	if !in.Unevaluated.Passed(s.appeared) {
 		return false
 	}
-	return s.sighting == nil || in.Triggers.Producer(s.trigger()).Unfinished.Passed(s.appeared)
+	return s.sighting == nil || s.producer(in).Unfinished.Passed(s.appeared)
 }
 
 func (s *stray) needsLook(in Situation) bool {
@@ -90,10 +95,7 @@ func (s *stray) needsLook(in Situation) bool {
 
 func prunes(p *plan.Plan) bool { return p.View.Synchronized() || p.Removal != "" }
 
-func (s *stray) mayGo() bool {
-	acts := s.fate.Action == decide.Delete || s.fate.Action == decide.Release
-	return acts && s.fate.Braking <= s.allowed
-}
+func (s *stray) mayGo() bool { return s.fate.Writes() && s.fate.Braking <= s.allowed }
 
 // judge brings a stray's fate in line with its last sighting and the present state of its trigger.
 func (s *stray) judge(in Situation) {
@@ -104,10 +106,10 @@ func (s *stray) judge(in Situation) {
 	case s.sighting == nil || !s.ripe(in):
 		s.fate = decide.Fate{Action: decide.Investigate}
 	default:
-		producer := in.Triggers.Producer(s.trigger())
+		producer := s.producer(in)
 		s.fate = decide.FateOf(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
-			Key: s.Key, Marks: s.sighting.Marks, Cause: s.cause, Replace: s.replace,
-			Trigger: producer.Standing, Unserved: producer.Unserved, Others: in.Others,
+			Key: s.Key, Marks: s.sighting.Marks, Cause: s.cause, Need: s.need, State: s.sighting.State, Foreign: s.sighting.Foreign,
+			Trigger: producer.Standing, Successors: producer.Successors, Others: in.Others,
 		}, s.sighting.Evidence)
 	}
 	if wasAtRest && !s.atRest() {
@@ -198,6 +200,6 @@ func (t *Table) fail(s *stray, err error) {
 	if errors.Is(err, ErrDoubt) {
 		return
 	}
-	s.problem = health.Explain(err, access.IsSecret(s.Key.Resource))
+	s.problem = health.Explain(err, true) // a refusal may quote the object, and nobody knows any more what that was made from
 	t.report.Problem(downstream.Key{}, s.problem, before)
 }

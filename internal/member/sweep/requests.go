@@ -33,6 +33,9 @@ var ErrDoubt = errors.New("the index is behind")
 type Sighting struct {
 	Marks   *downstream.Marks
 	Version string
+	// State and Foreign are as in a decide.Stray.
+	State   string
+	Foreign bool
 	// Evidence is nil if the policy is leaving, or if none could be had.
 	Evidence *decide.Evidence
 }
@@ -72,11 +75,15 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 	if err != nil || object == nil || object.GetUID() != job.UID {
 		return err
 	}
-	marks := w.Plan.View.Prunable(object)
-	if marks == nil {
+	marks, foreign := w.Plan.View.Prunable(object), w.Plan.View.ByAnother(object)
+	if marks == nil || foreign && w.Plan.Removal != "" { // a policy that leaves does not wait for another hub's objects
 		return nil
 	}
-	job.Sighting = &Sighting{Marks: marks, Version: object.GetResourceVersion()}
+	state, err := inquiry.StateOf(ctx, object)
+	if err != nil {
+		return err
+	}
+	job.Sighting = &Sighting{Marks: marks, Version: object.GetResourceVersion(), State: state, Foreign: foreign}
 	if w.Plan.Removal == "" {
 		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, marks)
 	}
@@ -106,15 +113,22 @@ func (w Worker) CarryOut(ctx context.Context, job *Job, stillDue func(*Job) bool
 	case !stillDue(job):
 		return health.ErrSuperseded
 	}
+	err = w.act(ctx, job, object)
+	if apierrors.IsConflict(err) {
+		return ErrDoubt
+	}
+	return err
+}
+
+func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstructured) error {
+	if job.Fate.Action == decide.Overwrite { // its trigger sees the change, and writes
+		return w.Plan.Writer.AcceptEmpty(ctx, job.Resource, object, job.Sighting.Evidence.EmptyLists)
+	}
 	act, reason, counter := w.Plan.Writer.Delete, v1.ReasonDeleted, metrics.Deletes
 	if job.Fate.Action == decide.Release {
 		act, reason, counter = w.Plan.Writer.Release, v1.ReasonReleased, metrics.Releases
 	}
-	err = act(ctx, job.Resource, object)
-	if apierrors.IsConflict(err) {
-		return ErrDoubt
-	}
-	if err != nil {
+	if err := act(ctx, job.Resource, object); err != nil {
 		return err
 	}
 	counter.Inc()

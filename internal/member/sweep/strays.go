@@ -1,5 +1,5 @@
 // Package sweep deletes and releases strays: synchronized downstreams that no trigger claims, or that must be replaced.
-// Nothing else does.
+// Nothing else does. An overwrite that needs approval takes the same way.
 //
 // A stray is judged only once all that was due when it appeared has been evaluated, so that nobody is about to claim
 // it. It is then judged from live reads, passed through the brake, and deleted at the very version that was judged.
@@ -14,6 +14,7 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -36,8 +37,8 @@ type Target struct {
 // stray is a Target, and how far the sweep has come with it.
 type stray struct {
 	Target
-	cause   decide.Cause
-	replace bool
+	cause decide.Cause
+	need  decide.Need
 	// appeared is when it became a stray under the present plan, and due when it last came to need work.
 	appeared, due time.Time
 
@@ -93,19 +94,25 @@ func (t *Table) Seen(target Target) {
 	s.outdate()
 }
 
-// Replace enters a claimed object that must be deleted before it can be as wanted.
-func (t *Table) Replace(target Target, cause decide.Cause) {
-	if s := t.strays[target.Key]; s != nil && s.replace && s.UID == target.UID {
+// Endangered enters a claimed object that cannot be made as wanted without a loss.
+func (t *Table) Endangered(target Target, need decide.Need, cause decide.Cause) {
+	if s := t.strays[target.Key]; s != nil && s.need == need && s.UID == target.UID {
 		s.outdate()
 		return
 	}
 	t.Abandoned(target, cause, time.Time{})
-	t.strays[target.Key].replace = true
+	t.strays[target.Key].need = need
 }
 
-// Claimed forgets an object that a trigger wants, unless that wants it replaced.
+// Blanking reports whether an object's overwrite waits here.
+func (t *Table) Blanking(key downstream.Key) bool {
+	s := t.strays[key]
+	return s != nil && s.need == decide.Blanking
+}
+
+// Claimed forgets an object that a trigger wants, unless that has found it Endangered.
 func (t *Table) Claimed(key downstream.Key) {
-	if s := t.strays[key]; s != nil && !s.replace {
+	if s := t.strays[key]; s != nil && s.need == decide.Removal {
 		delete(t.strays, key)
 	}
 }
@@ -130,7 +137,7 @@ func (t *Table) Replan(recount bool) {
 		if s.atRest() {
 			s.due = now
 		}
-		t.strays[key] = &stray{Target: s.Target, cause: s.cause, replace: s.replace, appeared: now, due: s.due, held: s.held}
+		t.strays[key] = &stray{Target: s.Target, cause: s.cause, need: s.need, appeared: now, due: s.due, held: s.held}
 	}
 	t.brake.replan(recount)
 }
@@ -144,9 +151,21 @@ func (s *stray) outdate() {
 
 // atRest reports whether nothing is to be done about a stray until something changes, or its failure is reported.
 func (s *stray) atRest() bool {
-	waitsForApproval := s.fate.Action == decide.Delete && s.held
-	stays := s.fate.Action == decide.Keep || s.fate.Action == decide.Postpone || waitsForApproval
+	waitsForApproval := s.fate.Destroys() && s.held
+	stays := s.isKept() || s.fate.Action == decide.Postpone || waitsForApproval
 	return stays && !s.reopened || s.problem != nil
+}
+
+func (s *stray) isKept() bool { return s.fate.Action == decide.Keep || s.fate.Action == decide.Report }
+
+// shown returns what status is to say of a stray, or nil.
+func (s *stray) shown() *health.Problem {
+	if s.problem != nil || s.fate.Action != decide.Report {
+		return s.problem
+	}
+	return health.New(v1.ReasonConflict, health.OnEvent, fmt.Sprintf(
+		"%s is left as it is, since another installation of this hub name wrote it, though %s; if that hub runs, give one of "+
+			"the two another --hub-name, and if not, remove the object's annotation %s", s.Key, s.fate.Why, v1.AnnotationInstallation))
 }
 
 // Unfinished is the horizon of the strays that are not at rest, and first the one that has been due longest.
@@ -178,8 +197,8 @@ func (t *Table) NextRetry(began time.Time) (wait time.Duration, found bool) {
 // Problem returns one of the strays' problems, always the same of the same, or nil.
 func (t *Table) Problem() (first *health.Problem) {
 	for _, s := range t.strays {
-		if s.problem != nil && (first == nil || s.problem.Message < first.Message) {
-			first = s.problem
+		if problem := s.shown(); problem != nil && (first == nil || problem.Message < first.Message) {
+			first = problem
 		}
 	}
 	return first

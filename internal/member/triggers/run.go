@@ -55,6 +55,9 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 // Current reports whether a run is still of the object that has the trigger's name.
 func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 
+// CauseOf returns all that has changed since a run's trigger last succeeded, even while it ran.
+func (t *Trigger) CauseOf(run Run) decide.Cause { return run.Cause | t.cause }
+
 // Evaluated records what a run has found. Its writes may follow.
 func (tb *Table) Evaluated(t *Trigger, run Run, standing decide.Standing, state ledger.State) {
 	t.running.Evaluated()
@@ -77,6 +80,8 @@ type Ending struct {
 	Problem *health.Problem
 	// LacksSource says that the problem is only that a source is missing.
 	LacksSource bool
+	// Writes are those that failed.
+	Writes decide.Failures
 	// Wrote is true if the trigger is the writer of some synchronized object.
 	Wrote bool
 	// OneShot is true if the policy does not synchronize.
@@ -97,7 +102,7 @@ func (tb *Table) Finish(t *Trigger, run Run, ending Ending) (before *health.Prob
 		tb.succeed(t, before)
 		return before
 	}
-	t.trouble = &trouble{ending.Problem, ending.LacksSource, failures + 1}
+	t.trouble = &trouble{ending.Problem, ending.LacksSource, ending.Writes, failures + 1}
 	tb.troubled[index.DigestOf(t.Key())] = t
 	if ending.Problem.Retry != health.OnEvent {
 		tb.flow.AddAfter(&t.task, queue.Backlog, ending.Problem.Delay(t.trouble.failures, len(tb.troubled)))

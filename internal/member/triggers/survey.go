@@ -14,20 +14,29 @@ import (
 // Producer is what the sweep must know of the trigger that a stray's marks name.
 type Producer struct {
 	// Standing is Unevaluated if there is no such trigger.
-	Standing decide.Standing
-	// Unserved is true if its evaluation, or one of its writes, has failed.
-	Unserved bool
+	Standing   decide.Standing
+	Successors decide.Successors
 	// Unfinished is the horizon of its own work.
 	Unfinished health.Horizon
 }
 
-// Producer describes the trigger under a key.
-func (tb *Table) Producer(key downstream.Key) Producer {
-	t := tb.all[key]
+// Producer describes a trigger, as far as it concerns one of its strays.
+func (tb *Table) Producer(trigger, stray downstream.Key) Producer {
+	t := tb.all[trigger]
 	if t == nil {
 		return Producer{}
 	}
-	return Producer{t.Claimant.Standing, t.trouble != nil && !t.trouble.lacksSource, t.unfinished()}
+	return Producer{t.Claimant.Standing, t.successorsOf(stray), t.unfinished()}
+}
+
+func (t *Trigger) successorsOf(stray downstream.Key) decide.Successors {
+	switch {
+	case t.trouble == nil || t.trouble.lacksSource:
+		return decide.Written
+	case len(t.trouble.writes) == 0:
+		return decide.Unwritten
+	}
+	return t.trouble.writes.SuccessorsOf(stray)
 }
 
 // Others says whether some trigger may want an object that it has not been able to claim.

@@ -53,7 +53,9 @@ type trouble struct {
 	problem *health.Problem
 	// lacksSource is true if all that it could make was written, and it only waits for a source.
 	lacksSource bool
-	failures    int
+	// writes is empty unless it was evaluated, and these failed.
+	writes   decide.Failures
+	failures int
 }
 
 // Key returns where the trigger is.

@@ -29,3 +29,14 @@ func Few(names []string) string {
 func PolicyName(policy v1.PolicyReference) string {
 	return strings.TrimPrefix(policy.Namespace+"/"+policy.Name, "/")
 }
+
+// Losses counts what is held. overwrites are among all.
+func Losses(all, overwrites int32) string {
+	switch overwrites {
+	case 0:
+		return fmt.Sprintf("%d deletions", all)
+	case all:
+		return fmt.Sprintf("%d overwrites", all)
+	}
+	return fmt.Sprintf("%d deletions and %d overwrites", all-overwrites, overwrites)
+}

@@ -124,6 +124,9 @@ func (l *Link) Verify(ctx context.Context) error {
 	return request.Failed(get.Verb, get.Resource, types.NamespacedName{Name: get.Name}, err)
 }
 
+// MayCreate implements access.Cluster. There is no RBAC.
+func (l *Link) MayCreate(context.Context, string, string) (bool, error) { return true, nil }
+
 // do runs work with the Server's mutex held.
 func (l *Link) do(ctx context.Context, request Request, treatment Treatment, work func(*table) error) error {
 	return treatment.Carry(ctx, func() error {

@@ -30,7 +30,7 @@ func (a *assignment) fateOf(o *object, troubled map[Key]certainty) fate {
 	}
 	trigger := a.outcomeOf(o.marks.Trigger.key())
 	switch {
-	case trigger != nil && trigger.uid == o.marks.Trigger.UID && troubled[trigger.Key] == yes && !a.world.hubSourceGone(o):
+	case trigger != nil && trigger.uid == o.marks.Trigger.UID && troubled[trigger.Key] == yes && a.successorBlocked(trigger, o) && !a.world.hubSourceGone(o):
 		return keep
 	case !o.visible() || a.claims[o.Key] != nil:
 		return either
@@ -51,6 +51,18 @@ func (a *assignment) fateOf(o *object, troubled map[Key]certainty) fate {
 func (a *assignment) postponed(o *object) bool {
 	_, troubled := a.outlook.troubled[o.marks.Trigger.key()]
 	return a.claims[o.Key] == nil && (troubled || a.Role.shares() && len(a.outlook.troubled) > 0)
+}
+
+// successorBlocked reports whether someone else has a name that a trigger alone wants, of a downstream's kind and in its namespace.
+func (a *assignment) successorBlocked(trigger *outcome, stray *object) bool {
+	for key := range trigger.wants {
+		o := a.world.member[key]
+		beside := key.Kind == stray.Kind && key.Namespace == stray.Namespace
+		if beside && o != nil && !o.belongsTo(a.Role) && len(a.claims[key]) == 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func isExempt(o *outcome) bool { return o.state == exempt }
