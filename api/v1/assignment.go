@@ -59,9 +59,49 @@ type PolicyAssignmentSpec struct {
 	// Removal is set while the policy leaves the member.
 	// +optional
 	Removal Removal `json:"removal,omitempty"`
-	// Approved is the ID of held deletions that may go ahead. `hub approve` sets it.
+	// Approved is the ID of held deletions that may go ahead. `hub approve` sets it, and so does the count over the fleet.
 	// +optional
 	Approved string `json:"approved,omitempty"`
+	// Pruned is that count, with the approved deletions in it.
+	// +optional
+	Pruned *PruneCount `json:"pruned,omitempty"`
+	// FleetHeld is the ID of deletions that the count over the fleet has refused.
+	// +optional
+	FleetHeld string `json:"fleetHeld,omitempty"`
+	// Sources names the Secret with the values of hub sources that the member is to see. It is empty unless they are staged.
+	// +optional
+	Sources string `json:"sources,omitempty"`
+	// Baseline is how the member did before a rollout reached it.
+	// +optional
+	Baseline *Baseline `json:"baseline,omitempty"`
+}
+
+// Baseline tells a member's new problems from those that it had.
+type Baseline struct {
+	// Away is true if it was unreachable or suspended.
+	// +optional
+	Away bool `json:"away,omitempty"`
+	// Problems are digests of those in its status.
+	// +listType=atomic
+	// +optional
+	Problems []string `json:"problems,omitempty"`
+	// Triggers counts those that were failing or waiting.
+	// +optional
+	Triggers int32 `json:"triggers,omitempty"`
+}
+
+// SourceScope is what a policy reads of one kind in one namespace of the hub: one object, those with some labels, or all.
+type SourceScope struct {
+	metav1.GroupVersionResource `json:",inline"`
+
+	// Namespace is one of the hub's source namespaces.
+	Namespace string `json:"namespace"`
+	// Name is that of the one object.
+	// +optional
+	Name string `json:"name,omitempty"`
+	// Selector is a label selector.
+	// +optional
+	Selector string `json:"selector,omitempty"`
 }
 
 // PolicyReference identifies a policy by name.
@@ -107,6 +147,13 @@ type PolicyAssignmentStatus struct {
 	// Revision is the revision that this status describes.
 	// +optional
 	Revision string `json:"revision,omitempty"`
+	// Sources are the staged values of hub sources that this status describes.
+	// +optional
+	Sources string `json:"sources,omitempty"`
+	// HubSources is what the policy reads on the hub. It is told only while that is staged.
+	// +listType=atomic
+	// +optional
+	HubSources []SourceScope `json:"hubSources,omitempty"`
 	// Conditions holds Ready.
 	// +listType=map
 	// +listMapKey=type
@@ -143,6 +190,9 @@ type HeldDeletions struct {
 	// Overwrites counts those of them that would stay, and be written from a list on the hub that has become empty.
 	// +optional
 	Overwrites int32 `json:"overwrites,omitempty"`
+	// Counting is true while the set waits only to be counted with those of the other members.
+	// +optional
+	Counting bool `json:"counting,omitempty"`
 	// Cause says why it is held.
 	Cause string `json:"cause"`
 	// Objects are the first few.

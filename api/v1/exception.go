@@ -49,6 +49,11 @@ type PolicyExceptionSpec struct {
 	// +listMapKey=name
 	// +optional
 	MatchConditions []admissionv1.MatchCondition `json:"matchConditions,omitempty"`
+	// Downstreams makes the exception cover only these objects of a trigger. Its others are still enforced.
+	// +kubebuilder:validation:MinItems=1
+	// +listType=atomic
+	// +optional
+	Downstreams []ExceptedDownstream `json:"downstreams,omitempty"`
 	// Images makes the exception partial: the policy still runs, and sees these in exceptions.allowedImages.
 	// +listType=atomic
 	// +optional
@@ -82,13 +87,23 @@ type ExceptedPolicy struct {
 	Kind string `json:"kind"`
 }
 
+// ExceptedDownstream names generated objects exactly, with no wildcard.
+type ExceptedDownstream struct {
+	// Kind is such as NetworkPolicy.
+	// +kubebuilder:validation:MinLength=1
+	Kind string `json:"kind"`
+	// Name is the object's. Without it all of the kind are covered.
+	// +optional
+	Name string `json:"name,omitempty"`
+}
+
 // PolicyExceptionStatus says whether an exception is in force.
 type PolicyExceptionStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
-	// evaluates without error).
+	// Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, names a
+	// policy that exists, and evaluates without error).
 	// +listType=map
 	// +listMapKey=type
 	// +optional

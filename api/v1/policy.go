@@ -3,7 +3,6 @@ package v1
 import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
 // GeneratingPolicy creates objects in every selected member for each object that it matches there.
@@ -134,6 +133,20 @@ type PolicySpec struct {
 	// +optional
 	Adopt AdoptMode `json:"adopt,omitempty"`
 
+	// Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+	// wants them, with their random values, and needs no generateExisting for that.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=253
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +listType=set
+	// +optional
+	Replaces []string `json:"replaces,omitempty"`
+
+	// OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+	// Fail (the default) reports it, and Skip counts it as skipped and Ready.
+	// +optional
+	OnKindMissing KindMissingAction `json:"onKindMissing,omitempty"`
+
 	// Prune limits what the policy may delete.
 	// +optional
 	Prune Prune `json:"prune,omitzero"`
@@ -247,54 +260,16 @@ const (
 	AdoptAlways  AdoptMode = "Always"
 )
 
-// Prune limits what a policy may delete.
-type Prune struct {
-	// Clones deletes clones too when the policy is deleted or stops selecting a member.
-	// +optional
-	Clones bool `json:"clones,omitempty"`
-	// Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
-	// PersistentVolumeClaims. Otherwise they are released.
-	// +optional
-	Stateful bool `json:"stateful,omitempty"`
-	// Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-	// without approval. The default is 25, and 0 turns the brake off.
-	// +kubebuilder:validation:Minimum=0
-	// +optional
-	Limit *int32 `json:"limit,omitempty"`
-}
+// KindMissingAction says what becomes of a member that lacks a kind.
+//
+// +kubebuilder:validation:Enum=Fail;Skip
+type KindMissingAction string
 
-// Rollout stages a revision over the members.
-type Rollout struct {
-	// Waves go in order. A member is in the first that selects it, and members in none go last.
-	// +listType=map
-	// +listMapKey=name
-	// +kubebuilder:validation:MinItems=1
-	// +kubebuilder:validation:MaxItems=16
-	Waves []Wave `json:"waves"`
-	// TolerateFailures is how many members may fail before the rollout halts: a count, or a percentage of the
-	// selected members, rounded down. The default is 0.
-	// +kubebuilder:validation:XIntOrString
-	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 : self.matches('^(100|[1-9]?[0-9])%$')",message="must be a count or a percentage such as 10%"
-	// +optional
-	TolerateFailures *intstr.IntOrString `json:"tolerateFailures,omitempty"`
-}
-
-// Wave is one stage of a rollout.
-type Wave struct {
-	// Name is shown in status.
-	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
-	Name string `json:"name"`
-	// ClusterSelector picks the wave's members. Without it the wave takes all that are in no earlier wave.
-	// +optional
-	ClusterSelector *ClusterSelector `json:"clusterSelector,omitempty"`
-	// Soak is how long the wave's members must have been Ready before the next wave begins, such as 10m.
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:Pattern=`^(0|([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h))+)$`
-	// +optional
-	Soak metav1.Duration `json:"soak,omitzero"`
-}
+// The values of KindMissingAction.
+const (
+	KindMissingFail KindMissingAction = "Fail"
+	KindMissingSkip KindMissingAction = "Skip"
+)
 
 // WebhookConfiguration has no effect.
 type WebhookConfiguration struct {

@@ -22,6 +22,20 @@ type PolicyStatus struct {
 	// ClusterSelector is the selector in force, as text.
 	// +optional
 	ClusterSelector string `json:"clusterSelector,omitempty"`
+	// FormerClusterSelector still holds in the waves that a staged edit of the selector has not reached.
+	// +optional
+	FormerClusterSelector *string `json:"formerClusterSelector,omitempty"`
+	// Sources names the latest staged values of hub sources.
+	// +optional
+	Sources string `json:"sources,omitempty"`
+	// StableSources names the last that reached every member.
+	// +optional
+	StableSources string `json:"stableSources,omitempty"`
+	// History has the last ten edits of the revision or the selector, the latest last.
+	// +listType=atomic
+	// +optional
+	// +kubebuilder:validation:MaxItems=10
+	History []HistoryEntry `json:"history,omitempty"`
 	// Members counts the members that the policy selects or is still leaving.
 	// +optional
 	Members int32 `json:"members"`
@@ -32,7 +46,15 @@ type PolicyStatus struct {
 	// +optional
 	FailedMembers int32 `json:"failedMembers"`
 
+	// SkippedMembers counts the Ready ones that lack a kind, under onKindMissing: Skip.
+	// +optional
+	SkippedMembers int32 `json:"skippedMembers,omitempty"`
+
 	Counts `json:",inline"`
+
+	// Pruned counts the deletions of the latest change towards prune.fleetLimit.
+	// +optional
+	Pruned *PruneCount `json:"pruned,omitempty"`
 
 	// HeldDeletions counts the deletions that wait for approval.
 	// +optional
@@ -44,6 +66,38 @@ type PolicyStatus struct {
 	// Rollout is present while a staged rollout is under way.
 	// +optional
 	Rollout *RolloutStatus `json:"rollout,omitempty"`
+}
+
+// HistoryEntry is one state of a policy that `hub rollout undo` can go back to.
+type HistoryEntry struct {
+	// Number grows by one with each entry.
+	Number int64 `json:"number"`
+	// Revision names the ControllerRevision.
+	Revision string `json:"revision"`
+	// ClusterSelector is the spec's at the time.
+	// +optional
+	ClusterSelector *ClusterSelector `json:"clusterSelector,omitempty"`
+	// Sources named the staged values of hub sources at the time.
+	// +optional
+	Sources string `json:"sources,omitempty"`
+	// Time is when the hub took it up.
+	Time metav1.Time `json:"time"`
+	// Cause is the policy's kubernetes.io/change-cause annotation at the time.
+	// +optional
+	Cause string `json:"cause,omitempty"`
+}
+
+// PruneCount is how many deletions one change has caused over all members.
+type PruneCount struct {
+	// Change identifies it.
+	Change string `json:"change"`
+	// Count is the number that have been let pass.
+	Count int32 `json:"count"`
+	// Exceeded is true once the limit was. Any further ones are held too.
+	// +optional
+	Exceeded bool `json:"exceeded,omitempty"`
+	// Time is when it last changed.
+	Time metav1.Time `json:"time"`
 }
 
 // Counts are exact totals.
@@ -88,15 +142,25 @@ func (p Problem) String() string {
 	return text
 }
 
-// RolloutStatus shows how far a revision has come.
+// RolloutStatus shows how far a change has come.
 type RolloutStatus struct {
-	// Wave is the latest wave to have begun.
+	// Change identifies what is rolled out. A promotion holds only for it.
+	// +optional
+	Change string `json:"change,omitempty"`
+	// Gate is what `hub rollout promote` would open now, if anything: wave/NAME, past/NAME, selector or retry.
+	// +optional
+	Gate string `json:"gate,omitempty"`
+	// BehindMembers counts the members that were given the change, and cannot be heard from.
+	// +optional
+	BehindMembers int32 `json:"behindMembers,omitempty"`
+	// Wave is the latest wave to have begun. It is empty before the first.
 	Wave string `json:"wave"`
-	// UpdatedMembers counts the members that were given the revision.
+	// UpdatedMembers counts the members that have taken the change up.
 	UpdatedMembers int32 `json:"updatedMembers"`
-	// FailedMembers counts the failures among them.
+	// FailedMembers counts the failures in the waves that have begun.
 	FailedMembers int32 `json:"failedMembers"`
-	// Halted is true while there are more failures than tolerateFailures.
+	// Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+	// matches nothing, or the rollout was undone.
 	// +optional
 	Halted bool `json:"halted,omitempty"`
 	// WaitingFor says what must happen next.
@@ -117,6 +181,9 @@ const (
 	ReasonCompiled         = "Compiled"
 	ReasonInvalid          = "Invalid"
 	ReasonEnforced         = "Enforced"
+	ReasonNoMembers        = "NoMembers"
+	ReasonSkipped          = "Skipped"
+	ReasonNoPolicy         = "NoPolicy"
 	ReasonProgressing      = "Progressing"
 	ReasonSuspended        = "Suspended"
 	ReasonRolloutHalted    = "RolloutHalted"

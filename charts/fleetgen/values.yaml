@@ -24,6 +24,13 @@ sources:
   resources:
     - {apiGroups: [""], resources: [secrets, configmaps]}
 
+# For policies that do not say otherwise.
+prune:
+  # Count and hold what deleting a policy deletes, like any other mass deletion.
+  brakePolicyDeletion: false
+  # Most deletions that one change may cause over all members without approval, or 0 for any.
+  fleetLimit: 0
+
 # Where PolicyExceptions count: the release's namespace if empty, or "*" for all.
 exceptionNamespaces: []
 

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -95,6 +97,9 @@ func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Tr
 	} else {
 		object, err = request.Get(ctx, i.view.Client(), resource.GroupVersionResource, reference.Key().Name)
 	}
+	if apierrors.IsNotFound(err) { // discovery may remember a version that has been retired since
+		_, _ = i.view.Member.Discovery().Resources(ctx, resource.GroupVersion()) // the retry meets any failure again
+	}
 	return Trigger{Resource: forEngine(resource), Object: object}, err
 }
 
@@ -131,9 +136,11 @@ func (i *Inquiry) presence(ctx context.Context, source downstream.Reference) (de
 	if refused != nil {
 		return decide.Unreadable, nil
 	}
-	found, err := i.live.Read(ctx, read)
+	found, err := reader{i.view, i.live}.fetch(ctx, read)
 	failed := request.Cause(err)
 	switch {
+	case errors.Is(err, errNotPinned): // the policy has stopped reading it, so it is not why the clone goes
+		return decide.Present, nil
 	case failed != nil && failed.Permission() != "":
 		return decide.Unreadable, nil
 	case err != nil:

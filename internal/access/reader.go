@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,12 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
+
+// ErrOnHub marks a failure to find a kind on the hub, which says nothing of the member.
+var ErrOnHub = errors.New("on the hub")
 
 // Source answers the reads that a View has allowed.
 type Source interface {
@@ -49,11 +52,20 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	objects, err := r.source.Read(ctx, read)
+	objects, err := r.fetch(ctx, read)
 	if err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool { return r.hidden(read, object) }), nil
+}
+
+// fetch asks the source even where the answer is replaced, so that the read is recorded and watched.
+func (r reader) fetch(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
+	objects, err := r.source.Read(ctx, read)
+	if err != nil || !read.Hub || r.HubSources == nil {
+		return objects, err
+	}
+	return r.HubSources.Answer(read, objects)
 }
 
 // hidden keeps the hub's credentials out of every read, and the policy's own downstreams out of its lists.
@@ -62,7 +74,13 @@ func (r reader) hidden(read engine.Read, object *unstructured.Unstructured) bool
 		return true
 	}
 	inMember := !read.Hub || r.onHub()
-	return read.Name == "" && inMember && r.Owner().Standing(object, v1.AdoptNever) == downstream.Ours
+	return read.Name == "" && inMember && r.isOwn(object)
+}
+
+// isOwn covers the downstreams of a replaced policy, which are about to be.
+func (r reader) isOwn(object *unstructured.Unstructured) bool {
+	marks := downstream.MarksOf(object)
+	return marks != nil && (r.Owner().SamePolicy(marks.Owner) || r.Owner().Replaces(marks.Owner, r.Revision.Spec.Replaces))
 }
 
 // inHub reports whether a read reaches the hub's cluster, which may be the member.
@@ -83,6 +101,8 @@ func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error
 	}
 	resource, err := r.discovery(cluster).ByResource(ctx, read.Resource)
 	switch {
+	case err != nil && read.Hub:
+		return read, fmt.Errorf("%w: %w", ErrOnHub, err)
 	case err != nil:
 		return read, err
 	case !resource.Watchable || !slices.Contains([]string{"", "status", "scale"}, read.Subresource):

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 
@@ -29,6 +30,7 @@ type Trust struct {
 	// ExcludedNamespaces, and the hub's, hold no triggers.
 	ExcludedNamespaces []string
 	MaxTriggerKinds    int
+	Prune              decide.PruneDefaults
 }
 
 var (
@@ -67,6 +69,11 @@ func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
 		return namespace == t.HubNamespace
 	}
 	return ownKind(resource)
+}
+
+// Exposes reports whether an object of the hub may be a source.
+func (t *Trust) Exposes(resource schema.GroupResource, object *unstructured.Unstructured) bool {
+	return slices.Contains(t.SourceNamespaces, object.GetNamespace()) && !t.hides(resource, object)
 }
 
 // hides is protects for an object at hand, which covers a registration that was left in the wrong namespace too.

@@ -42,6 +42,8 @@ type View struct {
 	Exceptions  []*engine.Exception
 	// RandomKey returns the hub's key for random().
 	RandomKey func(context.Context) ([]byte, error)
+	// HubSources, if set, decides what reads of the hub find.
+	HubSources HubSources
 	// Room, if set, is shared by all evaluations of the process.
 	Room *Room
 	// Offline, if set, stands in for Hub and Member. Such a View evaluates, but has no Client and no Live.
@@ -102,6 +104,9 @@ func (v *View) Client() dynamic.Interface { return v.Member.Dynamic(v.User()) }
 // Synchronized reports whether the policy repairs, updates and prunes its downstreams.
 func (v *View) Synchronized() bool { return v.Revision.Spec.Evaluation.Synchronize.On() }
 
+// Spec returns the revision's, with the hub's defaults for what that leaves out. It must not be modified.
+func (v *View) Spec() *v1.PolicySpec { return v.Trust.Prune.Fill(v.Revision.Spec) }
+
 // WithRevision returns the same view of another revision, or nil if that is nil.
 func (v *View) WithRevision(revision *Revision) *View {
 	if revision == nil {
@@ -139,7 +144,7 @@ func (v *View) skipped(resource schema.GroupResource, trigger *unstructured.Unst
 		return "a member's credentials are no trigger"
 	case marks == nil || marks.Hub != v.Trust.HubName:
 		return ""
-	case marks.Policy == v.Policy.String():
+	case marks.Policy == v.Policy.String(), v.Owner().Replaces(marks.Owner, v.Revision.Spec.Replaces):
 		return "a downstream never triggers its own policy"
 	case skipGenerated == nil || *skipGenerated:
 		return "the hub generated it, and skipBackgroundRequests is not false"
@@ -152,8 +157,8 @@ type Trigger struct {
 	Resource engine.Resource
 	Object   *unstructured.Unstructured
 	Deleted  bool
-	// seededBy is the UID that its random values derive from, if not its own.
-	seededBy types.UID
+	// seed is where its random values come from, if not the usual place.
+	seed origin
 }
 
 // Key returns where the trigger is. It is zero for the cluster.
@@ -218,9 +223,7 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
 		Seed: func(ctx context.Context) ([]byte, error) {
 			key, err := v.RandomKey(ctx)
-			origin := cmp.Or(trigger.seededBy, e.Marks.Trigger.UID)
-			e.Marks.Random, e.Marks.Seed = v.fingerprint(key), v.signSeed(key, e.Marks.Trigger.Key(), origin)
-			return v.derive(key, origin), err
+			return v.seed(key, cmp.Or(trigger.seed, v.usualOrigin(e.Marks.Trigger.UID)), &e.Marks), err
 		},
 	})
 	if err == nil && v.onHub() {

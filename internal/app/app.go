@@ -31,6 +31,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/app/webhook"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
@@ -90,10 +91,17 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	bodies := watch.NewCache(o.cacheSize.Value())
 	metrics.Cache(bodies, o.cacheSize.Value())
 
-	exceptions := &exception.Controller{Client: hubClient, Namespaces: o.Exceptions(), Limits: o.Limits, Now: now}
+	pins := pinned.NewStore(hubClient, o.Namespace)
+	policyKinds, err := policy.Follow(manager)
+	if err != nil {
+		return err
+	}
+	exceptions := &exception.Controller{
+		Client: hubClient, Policies: slices.Collect(maps.Values(policyKinds)), Namespaces: o.Exceptions(), Limits: o.Limits, Now: now,
+	}
 	heart := &shard.Heart{Leases: leases, Namespace: o.Namespace, Shard: o.shard}
 	members := &fleet.Fleet{
-		Client: hubClient, Live: live, Trust: trust, Credentials: o.credentials, Revisions: revisions, Exceptions: exceptions,
+		Client: hubClient, Live: live, Trust: trust, Credentials: o.credentials, Revisions: revisions, Pins: pins, Exceptions: exceptions,
 		Notices: notices, Shard: o.shard, Heart: heart, Now: now,
 		Hub: member.NewHub(ctx, member.HubOptions{
 			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync,
@@ -107,7 +115,9 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
 	)
 	if err == nil && o.shard.Index == 0 {
-		policies := &policy.Controller{Client: hubClient, Live: live, Revisions: revisions, Notices: notices, Now: now}
+		policies := &policy.Controller{
+			Client: hubClient, Live: live, Revisions: revisions, Pins: pins, Hub: members.Hub, Kinds: policyKinds, Prune: o.Prune, Notices: notices, Now: now,
+		}
 		registrations := &registration.Controller{
 			Client: hubClient, Notices: notices, Now: now, Selector: selector,
 			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
@@ -123,7 +133,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	}
 	if err == nil && o.webhookAddress != "0" {
 		server := &webhook.Server{Client: live, Namespace: o.Namespace, Configuration: o.webhookConfiguration}
-		err = server.Register(manager, o.webhookAddress, o.Limits)
+		err = server.Register(manager, o.webhookAddress, o.Limits, o.Prune)
 	}
 	if err != nil {
 		return err
@@ -166,7 +176,7 @@ func keepCredentials(object any) (any, error) {
 	if secret, ok := object.(*corev1.Secret); ok {
 		secret.Annotations = nil
 		maps.DeleteFunc(secret.Data, func(key string, _ []byte) bool {
-			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", randomKeyEntry}, key)
+			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", randomKeyEntry, pinned.Entry}, key)
 		})
 	}
 	return object, nil

@@ -49,6 +49,9 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	flags.StringSliceVar(&o.credentials.AllowExec, "allow-exec", nil, "login programs that members' credentials may run, with arguments of their choice")
 	flags.BoolVar(&o.credentials.AllowInsecureTLS, "insecure-kubeconfig-tls", false, "admit members whose server is not verified")
 
+	flags.BoolVar(&o.Prune.BrakePolicyDeletion, "brake-policy-deletion", false, "count and hold what deleting a policy deletes, unless its prune.onPolicyDelete says otherwise")
+	flags.Int32Var(&o.Prune.FleetLimit, "prune-fleet-limit", 0, "most deletions that one change may cause over all members, unless prune.fleetLimit says otherwise; 0 for any")
+
 	flags.Var(&o.cacheSize, "cache-size", "memory for object bodies, over all members")
 	flags.DurationVar(&o.resync, "resync-period", 10*time.Minute, "about how often each watcher checks that it has missed nothing")
 	flags.Uint64Var(&o.Limits.Cost, "max-cel-cost", o.Limits.Cost, "CEL cost of one evaluation")
@@ -82,6 +85,7 @@ func (o *Options) complete() (labels.Selector, error) {
 	}
 	check(o.shard.Index >= 0 && o.shard.Index < o.shard.Count, "--shard %d must be at least 0 and less than --shards %d", o.shard.Index, o.shard.Count)
 	check(o.cacheSize.Sign() >= 0, "--cache-size must not be negative")
+	check(o.Prune.FleetLimit >= 0, "--prune-fleet-limit must not be negative")
 	check(o.resync >= time.Second, "--resync-period must be at least 1s")
 	check(o.Limits.Cost > 0 && o.Limits.Timeout > 0 && o.Limits.Objects > 0 && o.Limits.Bytes > 0 && o.MaxTriggerKinds > 0,
 		"--max-cel-cost, --evaluation-timeout, --max-objects, --max-output-size and --max-trigger-kinds must be above 0")

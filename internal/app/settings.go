@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -23,15 +24,16 @@ const DefaultNamespace = "fleetgen-system"
 
 // Settings are the options on which a policy's results depend. Commands that preview results need the same ones.
 type Settings struct {
-	Namespace            string        `json:"-"`
-	HubName              string        `json:"hubName"`
-	SourceNamespaces     []string      `json:"sourceNamespaces"`
-	ExceptionNamespaces  []string      `json:"exceptionNamespaces"`
-	ExcludedNamespaces   []string      `json:"excludedNamespaces"`
-	ClusterAPINamespaces []string      `json:"clusterAPINamespaces"`
-	ArgoCDNamespace      string        `json:"argoCDNamespace"`
-	MaxTriggerKinds      int           `json:"maxTriggerKinds"`
-	Limits               engine.Limits `json:"limits"`
+	Namespace            string               `json:"-"`
+	HubName              string               `json:"hubName"`
+	SourceNamespaces     []string             `json:"sourceNamespaces"`
+	ExceptionNamespaces  []string             `json:"exceptionNamespaces"`
+	ExcludedNamespaces   []string             `json:"excludedNamespaces"`
+	ClusterAPINamespaces []string             `json:"clusterAPINamespaces"`
+	ArgoCDNamespace      string               `json:"argoCDNamespace"`
+	MaxTriggerKinds      int                  `json:"maxTriggerKinds"`
+	Limits               engine.Limits        `json:"limits"`
+	Prune                decide.PruneDefaults `json:"prune,omitzero"`
 	// Installation is the one setting that a hub reads back. It has an entry of its own, which an operator may set.
 	Installation string `json:"-"`
 }
@@ -49,8 +51,8 @@ func DefaultSettings() Settings {
 func (s *Settings) Trust(hubID types.UID) *access.Trust {
 	return &access.Trust{
 		HubName: s.HubName, HubNamespace: s.Namespace, HubID: hubID, Installation: cmp.Or(s.Installation, string(hubID)),
-		CredentialNamespaces: s.discoveryNamespaces(),
-		SourceNamespaces:     s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
+		CredentialNamespaces: s.discoveryNamespaces(), Prune: s.Prune,
+		SourceNamespaces: s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
 	}
 }
 

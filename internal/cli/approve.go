@@ -20,8 +20,9 @@ func newApprove() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "approve POLICY",
 		Short: "Let held deletions go ahead",
-		Long: "Shows the deletions that the brake holds for a policy, and approves exactly those.\n" +
-			"If the set has changed by the time the hub acts, nothing is deleted and it is held anew.",
+		Long: "Shows the deletions that the brake holds for a policy, in one member or over the fleet, and approves exactly those.\n" +
+			"That covers a policy that has been deleted, and waits for this. " +
+			"If a set has changed by the time the hub acts,\nnothing is deleted and it is held anew.",
 		Example: "  hub approve pull-secret\n  hub approve team-a/defaults --member prod-1 --yes",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -41,7 +42,7 @@ func newApprove() *cobra.Command {
 		var total, overwrites int32
 		out := cmd.OutOrStdout()
 		for _, m := range snapshot.Members {
-			if a := snapshot.Assignment(policy.ReferenceTo(p), m.Name); a != nil && a.Status.Held != nil && (*member == "" || m.Name == *member) {
+			if a := snapshot.Assignment(policy.ReferenceTo(p), m.Name); a != nil && policy.Awaiting(a) != nil && (*member == "" || m.Name == *member) {
 				held, total, overwrites = append(held, a), total+a.Status.Held.Count, overwrites+a.Status.Held.Overwrites
 				fmt.Fprint(out, report.Held(m.Name, a.Status.Held))
 			}
@@ -56,9 +57,13 @@ func newApprove() *cobra.Command {
 				return errors.New("nothing was approved; answer y, or pass --yes")
 			}
 		}
+		pruned := p.Status.Pruned.DeepCopy()
+		if pruned != nil { // those that come later are counted with these
+			pruned.Count += total - overwrites
+		}
 		for _, a := range held {
 			approved := a.DeepCopy()
-			approved.Spec.Approved = a.Status.Held.ID
+			approved.Spec.Approved, approved.Spec.Pruned = a.Status.Held.ID, pruned
 			if err := hub.Patch(cmd.Context(), approved, client.MergeFrom(a)); err != nil {
 				return fmt.Errorf("approve in member %s: %w", a.Spec.Member, err)
 			}

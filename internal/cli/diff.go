@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 )
@@ -15,58 +20,134 @@ import (
 // errDiffers is no failure: it only sets the exit code.
 var errDiffers = errors.New("there are differences")
 
+type diffCommand struct {
+	*inspection
+	files, deleted []string
+	namespace      string
+	summary, skip  bool
+}
+
 func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff -f POLICY",
-		Short: "Show what applying a policy would change",
-		Long: "Shows, member by member and without writing, what applying a policy would create, change and delete once its\n" +
-			"rollout has ended. Secrets' values are masked. The exit code is 0 for no change, 1 for changes, and 2 for an error.",
-		Example: "  hub diff -f quota.yaml\n  hub diff -f policies/ --member prod-1 -o json",
-		Args:    cobra.NoArgs,
+		Use:   "diff (-f FILE | --delete POLICY)",
+		Short: "Show what applying or deleting a policy, or changing a source, would do",
+		Long: "Shows, member by member and without writing, what would be created, changed and deleted once the rollout has ended.\n" +
+			"A file holds policies, or the new values of sources on the hub. Secrets' values are masked.\n" +
+			"The exit code is 0 for no change, 1 for changes, and 2 for an error.",
+		Example: "  hub diff -f quota.yaml\n  hub diff -f policies/ --member prod-1 -o json\n  hub diff -f regcred.yaml --summary\n" +
+			"  hub diff -f quota-v2.yaml --delete quota",
+		Args: cobra.NoArgs,
 	}
-	inspection := newInspection(cmd, "look only at this member")
-	files := cmd.Flags().StringArrayP("filename", "f", nil, "file or folder of policies, or - for standard input; repeatable")
-	namespace := cmd.Flags().StringP("namespace", "n", "", "namespace for a NamespacedGeneratingPolicy that names none")
-	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("filename"), cmd.MarkFlagFilename("filename", "yaml", "yml", "json")))
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		documents, err := manifest.Read(*files, cmd.InOrStdin())
-		if err != nil {
-			return err
-		} else if len(documents) == 0 {
-			return errors.New("the files hold no policy")
-		}
-		h, err := inspection.open(cmd)
-		if err != nil {
-			return err
-		}
-		defer h.Close()
-		diffs := []*inspect.MemberDiff{}
-		for _, document := range documents {
-			if strings.HasPrefix(document.Object.GetKind(), "Namespaced") && document.Object.GetNamespace() == "" {
-				document.Object.SetNamespace(*namespace)
-			}
-			policy, err := manifest.Policy(document)
-			if err != nil {
-				return err
-			}
-			more, err := h.Diff(cmd.Context(), policy, *inspection.member)
-			if err != nil {
-				return fmt.Errorf("%s: %w", document.Origin, err)
-			}
-			diffs = append(diffs, more...)
-		}
-		if err := show(cmd, inspection.format, diffs, func() string { return diffText(diffs, painter(cmd)) }); err != nil {
-			return err
-		}
-		switch {
-		case slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return len(d.Errors) > 0 }):
-			return errors.New("the diff is incomplete")
-		case slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return len(d.Changes) > 0 }):
-			return errDiffers
-		}
-		return nil
-	}
+	c := &diffCommand{inspection: newInspection(cmd, "look only at this member")}
+	cmd.Flags().StringArrayVarP(&c.files, "filename", "f", nil, "file or folder of policies and hub sources, or - for standard input; repeatable")
+	cmd.Flags().StringArrayVar(&c.deleted, "delete", nil, "policy whose deletion to preview; repeatable")
+	cmd.Flags().StringVarP(&c.namespace, "namespace", "n", "", "namespace for a NamespacedGeneratingPolicy or a source that names none")
+	cmd.Flags().BoolVar(&c.summary, "summary", false, "print only the summary")
+	cmd.Flags().BoolVar(&c.skip, "skip-unreachable", false, "go on past a member that cannot be reached, and name it")
+	cmd.MarkFlagsOneRequired("filename", "delete")
+	cobra.CheckErr(cmd.MarkFlagFilename("filename", "yaml", "yml", "json"))
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.run(cmd) }
 	return cmd
+}
+
+func (c *diffCommand) run(cmd *cobra.Command) error {
+	documents, err := manifest.Read(c.files, cmd.InOrStdin())
+	if err != nil {
+		return err
+	} else if len(documents) == 0 && len(c.files) > 0 {
+		return errors.New("the files hold no policy")
+	}
+	h, err := c.open(cmd)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	h.SkipUnreachable = c.skip
+	diffs, err := c.diff(cmd.Context(), h, documents)
+	if err != nil {
+		return err
+	}
+	summary := inspect.Summarize(diffs)
+	if c.summary {
+		err = show(cmd, c.format, summary, summary.String)
+	} else {
+		err = show(cmd, c.format, diffs, func() string {
+			if text := diffText(diffs, painter(cmd)); text != "" {
+				return text + "\n" + summary.String()
+			}
+			return ""
+		})
+	}
+	if err := cmp.Or(err, incomplete(diffs)); err != nil || summary.Total == 0 {
+		return err
+	}
+	return errDiffers
+}
+
+func incomplete(diffs []*inspect.MemberDiff) error {
+	if slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return len(d.Errors) > 0 }) {
+		return errors.New("the diff is incomplete")
+	}
+	return nil
+}
+
+// diff first assumes all the changes, since each may bear on the others.
+func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []manifest.Document) ([]*inspect.MemberDiff, error) {
+	applied, origins, err := c.assumeFiles(ctx, h, documents)
+	if err != nil {
+		return nil, err
+	}
+	changed := slices.Clone(applied)
+	for _, name := range c.deleted {
+		stored, err := h.Policy(name, c.namespace)
+		if err != nil {
+			return nil, err
+		}
+		stored.DeletionTimestamp = new(metav1.Now())
+		h.Assume(stored)
+		changed = append(changed, stored)
+	}
+	diffs := []*inspect.MemberDiff{}
+	for i, policy := range applied {
+		more, err := h.Diff(ctx, policy, *c.member)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", origins[i], err)
+		}
+		diffs = append(diffs, more...)
+	}
+	for _, policy := range changed[len(applied):] {
+		more, err := h.DiffStored(ctx, policy, *c.member)
+		if err != nil {
+			return nil, err
+		}
+		diffs = append(diffs, more...)
+	}
+	more, err := h.DiffReaders(ctx, changed, *c.member)
+	return append(diffs, more...), err
+}
+
+func (c *diffCommand) assumeFiles(ctx context.Context, h *inspect.Hub, documents []manifest.Document) (policies []*v1.GeneratingPolicy, origins []string, err error) {
+	for _, document := range documents {
+		object := document.Object
+		if object.GetKind() != v1.KindGeneratingPolicy && object.GetNamespace() == "" {
+			object.SetNamespace(c.namespace)
+		}
+		if h.IsSource(object) {
+			if err := h.AssumeSource(ctx, object); err != nil {
+				return nil, nil, fmt.Errorf("%s: %w", document.Origin, err)
+			}
+			continue
+		}
+		policy, err := manifest.Policy(document)
+		if err != nil && !strings.HasSuffix(object.GetKind(), v1.KindGeneratingPolicy) {
+			return nil, nil, fmt.Errorf("%w; nor is it a source, which must be in one of the hub's --source-namespaces", err)
+		} else if err != nil {
+			return nil, nil, err
+		}
+		h.Assume(policy)
+		policies, origins = append(policies, policy), append(origins, document.Origin)
+	}
+	return policies, origins, nil
 }
 
 func diffText(diffs []*inspect.MemberDiff, paint func(kind, text string) string) string {

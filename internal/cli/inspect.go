@@ -24,13 +24,18 @@ type inspection struct {
 }
 
 func newInspection(cmd *cobra.Command, memberUsage string) *inspection {
-	i := &inspection{target: newTarget(cmd), format: newFormat(cmd)}
+	i := &inspection{target: newTarget(cmd)}
 	i.member = i.memberFlag(cmd, memberUsage)
-	i.access = i.memberAccessFlags(cmd, "reach --member through this kubeconfig context, not with its Secret on the hub")
 	cmd.Flags().StringVar(&i.hubNamespace, "hub-namespace", app.DefaultNamespace, "the hub's own namespace")
+	i.addAccessFlags(cmd)
+	return i
+}
+
+func (i *inspection) addAccessFlags(cmd *cobra.Command) {
+	i.format = newFormat(cmd)
+	i.access = i.memberAccessFlags(cmd, "reach the one member through this kubeconfig context, not with its Secret on the hub")
 	cmd.Flags().StringSliceVar(&i.credentials.AllowExec, "allow-exec", nil, "login programs that members' Secrets may run on this machine")
 	cmd.Flags().BoolVar(&i.credentials.AllowInsecureTLS, "insecure-kubeconfig-tls", false, "admit members whose server is not verified")
-	return i
 }
 
 func (i *inspection) open(cmd *cobra.Command) (*inspect.Hub, error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/enroll"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 )
 
 // enrolment has the flags that join and leave share.
@@ -90,14 +92,38 @@ func newLeave() *cobra.Command {
 		Short: "Take a cluster out of the fleet",
 		Long: "Removes the member's credentials from the hub. What was generated in it stays, unless --prune is given.\n" +
 			"So does the hub's token: revoke it there with `kubectl -n fleetgen-system delete serviceaccount fleetgen-hub`.",
-		Example: "  hub leave prod-1\n  hub leave prod-1 --prune",
+		Example: "  hub leave prod-1\n  hub leave prod-1 --prune --dry-run\n  hub leave prod-1 --prune",
 		Args:    cobra.ExactArgs(1),
 	}
 	enrolment := newEnrolment(cmd)
 	cmd.ValidArgsFunction = enrolment.completeMember
 	prune := cmd.Flags().Bool("prune", false, "first delete its synchronized downstreams, clones too, unless their policy orphans them")
+	dryRun := cmd.Flags().Bool("dry-run", false, "only show what would be deleted, and what would be left")
+	inspection := &inspection{target: enrolment.target, member: new(string)}
+	inspection.addAccessFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *dryRun {
+			inspection.hubNamespace, *inspection.member = enrolment.namespace, args[0]
+			return previewLeaving(cmd, inspection, *prune)
+		}
+		if *inspection.format != "" || inspection.access.given() {
+			return errors.New("--output and --member-context need --dry-run")
+		}
 		return enrolment.run(cmd, func(ctx context.Context, f *enroll.Fleet) error { return f.Leave(ctx, args[0], *prune) }, "member "+args[0]+" has left")
 	}
 	return cmd
+}
+
+func previewLeaving(cmd *cobra.Command, inspection *inspection, prune bool) error {
+	h, err := inspection.open(cmd)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	diffs, err := h.DiffLeaving(cmd.Context(), *inspection.member, prune)
+	if err != nil {
+		return err
+	}
+	text := func() string { return diffText(diffs, painter(cmd)) + inspect.Summarize(diffs).String() }
+	return cmp.Or(show(cmd, inspection.format, diffs, text), incomplete(diffs))
 }

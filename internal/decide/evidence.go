@@ -34,6 +34,8 @@ type Evidence struct {
 
 	// Wanted is true if the trigger produces the object, and Read if it reads it.
 	Wanted, Read bool
+	// Excepted is true if an exception for the trigger names the object.
+	Excepted bool
 	// Incomplete is true if the trigger waits for a source, other than the one that the object is a clone of.
 	Incomplete bool
 	// OtherRandom is true if the object was made with another random key, which may have named it otherwise.
@@ -49,6 +51,7 @@ type Outline struct {
 	common       Evidence
 	waits        bool
 	random       string
+	exemptions   engine.Exemptions
 	wanted, read sets.Set[downstream.Key]
 	missing      sets.Set[place]
 }
@@ -62,7 +65,7 @@ type place struct {
 // OutlineOf reduces an evaluation. random identifies the key behind its random values.
 func OutlineOf(standing Standing, result engine.Result, random string) Outline {
 	o := Outline{
-		waits: result.WaitsFor != "", random: random,
+		waits: result.WaitsFor != "", random: random, exemptions: result.Exemptions,
 		wanted: sets.New[downstream.Key](), read: sets.New[downstream.Key](), missing: sets.New[place](),
 		common: Evidence{
 			Standing: standing, Skipped: result.Skipped, EmptyLists: downstream.EmptyListsOf(result.Empty),
@@ -96,6 +99,7 @@ func (o Outline) About(key downstream.Key, marks *downstream.Marks) Evidence {
 	sourceMissing := marks.Source != nil && o.missing.Has(place{marks.Source.Hub, marks.Source.Key()})
 	e.Wanted = o.wanted.Has(key)
 	e.Read = o.read.Has(key)
+	e.Excepted = o.exemptions.Of(marks.Kind(), key.Name.Name) != ""
 	e.Incomplete = o.waits && !sourceMissing
 	e.OtherRandom = marks.Random != "" && o.random != "" && marks.Random != o.random
 	return e
@@ -114,7 +118,7 @@ func (e *Evidence) NeedsSource(marks *downstream.Marks) bool {
 // protects covers an object that its own trigger reads: a policy that generates one only while it finds none would
 // otherwise create and delete it for ever.
 func (e *Evidence) protects() bool {
-	return e.Standing == Exempt || e.Standing == Ending || e.Read || e.OtherRandom
+	return e.Standing == Exempt || e.Excepted || e.Standing == Ending || e.Read || e.OtherRandom
 }
 
 func (e *Evidence) releases() bool { return e.Trigger != Present && e.NamesDelete }

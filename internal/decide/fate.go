@@ -49,6 +49,8 @@ type Stray struct {
 	State string
 	// Foreign is true if another installation of the hub wrote it last.
 	Foreign bool
+	// Heir names another policy that wants it, and may adopt it once it is released.
+	Heir string
 
 	// Trigger is the standing of the trigger that its marks name. It is Unevaluated if the policy sees no such object.
 	Trigger    Standing
@@ -145,6 +147,8 @@ func restrain(spec *v1.PolicySpec, s Stray, fate Fate) Fate {
 	case !fate.Writes():
 	case s.Foreign && fate.Action != Overwrite:
 		return Fate{Action: Report, Why: fate.Why}
+	case fate.Action == Delete && s.Heir != "":
+		return Fate{Action: Release, Why: fate.Why + ", and it passes to policy " + s.Heir}
 	case fate.Action == Delete && spares(spec, s.Key.Resource):
 		return Fate{Action: Release, Why: fate.Why + ", but its kind is stateful and prune.stateful is not set"}
 	case fate.Action == Delete && s.State != "" && s.Need == Replacement: // its trigger finds the same, and reports it
@@ -153,7 +157,10 @@ func restrain(spec *v1.PolicySpec, s Stray, fate Fate) Fate {
 		return Fate{Action: Release, Why: fate.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
 	case fate.Action == Delete && s.Successors == CrowdedOut:
 		fate.Braking = MakesRoom
-	case PruneLimit(spec) == 0:
+	case PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways:
+	case FleetLimit(spec) > 0 && fate.Action == Delete:
+		fate.Braking = min(fate.Braking, Counted)
+	default:
 		fate.Braking = Unbraked
 	}
 	return fate
@@ -176,7 +183,7 @@ func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks)
 		return Fate{Action: Release, Why: why + ", and orphans its downstreams"}
 	case marks.Source != nil && keepsClones:
 		return Fate{Action: Release, Why: why + ", and prune.clones is not set"}
-	case removal == v1.RemovalDeselected:
+	case removal == v1.RemovalDeselected, removal == v1.RemovalPolicyDeleted && spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake:
 		return Fate{Action: Delete, Braking: Counted, Why: why}
 	}
 	return Fate{Action: Delete, Why: why}
@@ -188,7 +195,7 @@ func onEvidence(s Stray, e *Evidence) Fate {
 	// One that waits for a source cannot want the clone of an object that is gone.
 	othersMayWant := s.Others.Failing || s.Others.Waiting && e.Source != Gone
 	switch {
-	case e.Standing == Exempt && s.Need != Removal:
+	case (e.Standing == Exempt || e.Excepted) && s.Need != Removal:
 		return Fate{Action: Keep}
 	case e.Wanted && s.Need == Replacement:
 		return Fate{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}

@@ -44,11 +44,13 @@ type Health struct {
 	Faults []v1.Problem
 	// Problems concern single triggers and objects, or held deletions.
 	Problems []v1.Problem
+	// Skipped is one of the kinds that the member lacks and may, or is empty.
+	Skipped string
 	// Overdue describes work that has been due for longer than Patience, or is nil.
 	Overdue *v1.Problem
 }
 
-// Readiness returns the reason and the message of the Ready condition, which is true only with v1.ReasonEnforced.
+// Readiness returns the reason and the message of the Ready condition, which is true only with a reason that IsReady.
 func Readiness(h Health) (reason, message string) {
 	switch {
 	case h.Activity == Suspended:
@@ -65,6 +67,13 @@ func Readiness(h Health) (reason, message string) {
 		return v1.ReasonProgressing, "evaluating triggers"
 	case h.Leaving:
 		return v1.ReasonRemoved, "the policy has left the member"
+	case h.Skipped != "":
+		return v1.ReasonSkipped, "skipped, as onKindMissing allows: " + h.Skipped
 	}
 	return v1.ReasonEnforced, "every trigger is served"
+}
+
+// IsReady reports whether a policy's or an assignment's Ready condition is true with a reason.
+func IsReady(reason string) bool {
+	return reason == v1.ReasonEnforced || reason == v1.ReasonSkipped || reason == v1.ReasonNoMembers
 }

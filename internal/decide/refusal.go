@@ -60,5 +60,5 @@ func RefusalOf(spec *v1.PolicySpec, wanted *downstream.Wanted, err error) Refusa
 // NotReplaced explains why an object that MustReplace stays. state is as in a Stray.
 func NotReplaced(key downstream.Key, state string) string {
 	return key.String() + " cannot be updated, since an immutable field has changed, and replacing it would delete " + state +
-		"; delete it with --cascade=orphan to keep that, or set prune.stateful"
+		"; undo the edit, or delete the object with --cascade=orphan, which keeps that; prune.stateful would let it be lost"
 }

@@ -70,7 +70,7 @@ func Foregone(spec *v1.PolicySpec, h History, was Standing) Standing {
 	switch {
 	case spec.Evaluation.Synchronize.On():
 		return Unevaluated
-	case h.Ledger == ledger.NotDue && !Adopts(spec):
+	case h.Ledger == ledger.NotDue && !Adopts(spec) && len(spec.Replaces) == 0:
 		return NotTakenUp
 	case h.Ledger == ledger.Served && was != Wanting && was != Failing:
 		return was
@@ -82,11 +82,15 @@ func Foregone(spec *v1.PolicySpec, h History, was Standing) Standing {
 func Adopts(spec *v1.PolicySpec) bool { return spec.Adopt != "" && spec.Adopt != v1.AdoptNever }
 
 // GeneratedFor reports whether an object that a trigger wants was already generated for it: by this policy, perhaps
-// before the hub or the member was rebuilt, or by Kyverno. wanted are the marks that the object would get.
+// before the hub or the member was rebuilt, by one that it replaces, or by Kyverno.
+// wanted are the marks that the object would get.
 func GeneratedFor(spec *v1.PolicySpec, wanted *downstream.Marks, live *unstructured.Unstructured) bool {
 	marks := downstream.MarksOf(live)
 	if marks == nil {
 		return Adopts(spec) && downstream.ByKyverno(live)
+	}
+	if wanted.Replaces(marks.Owner, spec.Replaces) { // whose triggers may have been of another kind
+		return marks.Trigger.Key() == wanted.Trigger.Key() || marks.Trigger.Key().Resource != wanted.Trigger.Key().Resource
 	}
 	return spec.Evaluation.Synchronize.On() && wanted.SamePolicy(marks.Owner) && marks.Trigger.Key() == wanted.Trigger.Key()
 }

@@ -58,7 +58,7 @@ func TestStanding(t *testing.T) {
 		},
 	} {
 		require.Equal(t, []Standing{c.never, c.kyverno, c.always},
-			[]Standing{us.Standing(c.object, ""), us.Standing(c.object, v1.AdoptKyverno), us.Standing(c.object, v1.AdoptAlways)}, name)
+			[]Standing{us.Standing(c.object, Rules{adopt: ""}), us.Standing(c.object, Rules{adopt: v1.AdoptKyverno}), us.Standing(c.object, Rules{adopt: v1.AdoptAlways})}, name)
 	}
 }
 

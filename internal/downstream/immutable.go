@@ -42,7 +42,8 @@ func (e *ImmutableError) Error() string {
 	case MakeRoom:
 		return fmt.Sprintf("%s cannot be updated: %s is immutable, and there is no room for its replacement while it exists", e.Key, fields)
 	}
-	return fmt.Sprintf("%s cannot be updated: %s is immutable; delete the object, or set recreateOnImmutable (and prune.stateful for a stateful kind)",
+	return fmt.Sprintf("%s cannot be updated: %s is immutable; undo the edit or, if the object holds nothing that would be missed, "+
+		"set recreateOnImmutable (and prune.stateful for a stateful kind)",
 		e.Key, fields)
 }
 

@@ -20,12 +20,13 @@ type Rules struct {
 	serverSide bool
 	recreate   bool
 	adopt      v1.AdoptMode
+	replaces   []string
 	ignored    []path
 }
 
 // RulesOf reads the rules from a spec.
 func RulesOf(spec *v1.PolicySpec) Rules {
-	return Rules{spec.UseServerSideApply, spec.RecreateOnImmutable, spec.Adopt, parsePaths(spec.IgnoreFields...)}
+	return Rules{spec.UseServerSideApply, spec.RecreateOnImmutable, spec.Adopt, spec.Replaces, parsePaths(spec.IgnoreFields...)}
 }
 
 // merge returns what a live object should become: the wanted body and metadata, with what is others' left in.

@@ -9,8 +9,8 @@ import (
 )
 
 // ErrRandomChanged protects an object whose random values cannot be made again.
-var ErrRandomChanged = errors.New("holds random values made with another key, in another cluster or for an earlier trigger of the same name, " +
-	"and is left as it is; restore the key, or delete the object to get new values")
+var ErrRandomChanged = errors.New("holds random values made with another key, in another cluster, by another policy or for an earlier trigger of the same name, " +
+	"and is left as it is; restore the key, or, if nothing relies on those values, delete the object to get new ones")
 
 // SeedOf returns what an object says of the origin of its random values, or "". Anyone may have written it.
 func SeedOf(object *unstructured.Unstructured) string {
@@ -26,5 +26,6 @@ func randomChanged(wanted *Wanted, live *unstructured.Unstructured) bool {
 	}
 	// With a seed that is genuine, the wanted object has been given the same values.
 	remade := before.Trigger.UID != now.Trigger.UID && before.Trigger.Key() == now.Trigger.Key()
-	return before.Random != now.Random || remade && SeedOf(live) == ""
+	otherKey := before.Random != now.Random && before.Random != now.FormerRandom
+	return otherKey || remade && SeedOf(live) == ""
 }

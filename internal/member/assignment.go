@@ -46,7 +46,10 @@ type Config struct {
 	Cluster    engine.Cluster
 	Removal    v1.Removal
 	Suspended  bool
-	Approved   string
+	// Pins is nil unless hub sources are staged.
+	Pins *access.Pins
+	// Approved and FleetHeld are as in a v1.PolicyAssignmentSpec.
+	Approved, FleetHeld string
 }
 
 // Assignment runs one policy in one member.
@@ -54,6 +57,7 @@ type Assignment struct {
 	loop   *Loop
 	ctx    context.Context
 	cancel context.CancelFunc
+	policy v1.PolicyReference
 	owner  index.Owner
 	report health.Reporter
 
@@ -85,7 +89,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	view := l.view(policy, config)
 	log := logr.FromContextOrDiscard(l.ctx).WithValues("policy", policy.String())
 	a := &Assignment{
-		loop: l, owner: unique.Make(view.Owner()), report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log},
+		loop: l, policy: policy, owner: unique.Make(view.Owner()), report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log},
 		flow: l.queue.NewFlow(), config: config, plan: plan.New(view, config.Removal), claims: claims.NewTable(),
 		deletions: deletions{}, status: statusState{host: host, latest: stored},
 		pass: pass{previous: view.WithRevision(config.Previous)},
@@ -108,7 +112,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	})
 	a.strays = sweep.NewTable(a.report, policy, stored.Held)
 	if config.Previous != nil { // the policy was edited while no process ran it
-		a.strays.Replan(raisesLimit(config.Previous, config.Revision))
+		a.strays.Replan(decide.Loosens(a.pass.previous.Spec(), view.Spec()))
 	}
 
 	l.add(a)
@@ -126,10 +130,14 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 }
 
 func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
-	return &access.View{
+	view := &access.View{
 		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, Room: l.hub.room,
 		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions,
 	}
+	if config.Pins != nil {
+		view.HubSources = config.Pins
+	}
+	return view
 }
 
 // Configure gives the assignment its latest Config.
@@ -139,19 +147,32 @@ func (a *Assignment) Configure(config Config) {
 		a.config = config
 		a.flow.SetPaused(config.Suspended)
 		revised := old.Revision.Name != config.Revision.Name || old.Removal != config.Removal
-		if revised || !slices.Equal(old.Exceptions, config.Exceptions) || !reflect.DeepEqual(old.Cluster, config.Cluster) {
+		repinned := old.Pins.Version() != config.Pins.Version()
+		if revised || repinned || !slices.Equal(old.Exceptions, config.Exceptions) || !reflect.DeepEqual(old.Cluster, config.Cluster) {
 			a.replan(revised)
+		}
+		if old.Pins.Name() != config.Pins.Name() {
+			a.triggers.Blame(causeOfRotation(old.Pins, config.Pins))
+			a.beginPass()
 		}
 		if config.Suspended {
 			a.suspend()
 		} else if old.Suspended {
 			a.resume()
 		}
-		if old.Approved != config.Approved {
+		if old.Approved != config.Approved || old.FleetHeld != config.FleetHeld {
 			a.sweepSoon()
 		}
 		a.status.changed()
 	})
+}
+
+// causeOfRotation is what events would have told, had the sources not been staged. Either side may be nil.
+func causeOfRotation(from, to *access.Pins) decide.Cause {
+	if from == nil || to == nil || from.HasMoreThan(to) {
+		return decide.SourceChanged | decide.HubSourceDeleted
+	}
+	return decide.SourceChanged
 }
 
 // suspend leaves no plan in force. Events are still noted, and their tasks wait.
@@ -187,11 +208,7 @@ func (a *Assignment) replan(revised bool) {
 	if revised {
 		a.beginPass()
 	}
-	a.strays.Replan(raisesLimit(old.View.Revision, a.config.Revision))
-}
-
-func raisesLimit(from, to *access.Revision) bool {
-	return decide.PruneLimit(to.Spec) > decide.PruneLimit(from.Spec)
+	a.strays.Replan(decide.Loosens(old.Spec(), a.plan.Spec()))
 }
 
 // Stop ends the assignment, and returns once it can write no more. Status then gives its last state.

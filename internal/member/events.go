@@ -42,6 +42,9 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 			a.retryAll()
 			return
 		}
+		if change.Hub && a.config.Pins != nil { // it comes with the member's wave
+			return
+		}
 		cause := decide.SourceChanged
 		if change.Hub && change.New == nil {
 			cause |= decide.HubSourceDeleted

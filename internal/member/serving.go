@@ -50,6 +50,7 @@ func (a *Assignment) serve(t *triggers.Trigger) {
 		metrics.Latency.Observe(time.Since(s.run.Changed).Seconds())
 	}
 	a.commitWrites(s, results)
+	a.askForHeld(s, results)
 }
 
 func (a *Assignment) beginServing(t *triggers.Trigger) *serving {
@@ -82,6 +83,9 @@ func (a *Assignment) commitFinding(s *serving) bool {
 		return false
 	case f.Problem.Pending():
 		a.triggers.Abandon(t, s.run, f.Problem.Pause)
+		if a.config.Pins != nil { // it may wait for a source that the hub knows of only from status
+			a.status.changed()
+		}
 		return false
 	case f.Presence != serve.Present:
 		a.dismiss(s)
@@ -208,7 +212,7 @@ func (a *Assignment) finish(s *serving, results []serve.Result) {
 		ending.LacksSource = ending.Problem != nil
 	}
 	before := a.triggers.Finish(t, s.run, ending)
-	if ending.Problem != nil && f.Standing.TakenUp() {
+	if ending.Problem != nil && f.Standing.TakenUp() && !a.plan.Skips(ending.Problem) {
 		a.report.Problem(s.run.Key, ending.Problem, before)
 	}
 	if t.Claimant.Standing == decide.ServedOnce || t.Claimant.Standing == decide.ExemptAndFailing {

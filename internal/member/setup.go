@@ -89,7 +89,9 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 	known := a.setup.faults
 	a.setup.faults = slices.DeleteFunc(a.faults(), (*health.Problem).Pending)
 	for _, fault := range a.setup.faults {
-		a.report.Problem(downstream.Key{}, fault, known...)
+		if !p.Skips(fault) {
+			a.report.Problem(downstream.Key{}, fault, known...)
+		}
 	}
 	switch {
 	case len(a.setup.faults) > 0:

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -31,15 +32,29 @@ func (a *Assignment) Status() (status v1.PolicyAssignmentStatus, again bool) {
 	if a.ctx.Err() == nil {
 		a.describe(&status, time.Now())
 	}
+	status.HubSources = a.hubSources(status.HubSources)
 	status.Ledger.Revision = a.ledgerRevision(status.Revision)
 	a.status.latest, a.status.told = status, false
 	return status, again
 }
 
+// hubSources returns what is to be staged. What was read before stays on the list until every trigger has had its say,
+// since the old value of a source that nobody reads is thrown away.
+func (a *Assignment) hubSources(before []v1.SourceScope) []v1.SourceScope {
+	if a.config.Pins == nil {
+		return nil
+	}
+	scopes := a.sources.OnHub()
+	if a.ctx.Err() != nil || a.pass.progress != decide.Steady || !a.agenda.Unfinished().Clear() || a.status.troubled {
+		scopes = append(scopes, before...)
+	}
+	return access.SortScopes(scopes)
+}
+
 // describe sets all of a status that tells how the policy does.
 func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) {
-	troubles := a.troubles()
-	h := a.health(troubles, now)
+	troubles, skipped := a.troubles()
+	h := a.health(troubles, skipped, now)
 	troubled := len(h.Faults) > 0 || len(h.Problems) > 0 || h.Overdue != nil
 	if a.status.troubled && !troubled {
 		a.catchUp(now)
@@ -51,9 +66,11 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 		return
 	}
 	a.status.overdue = h.Overdue != nil
-	if status.Revision != a.config.Revision.Name {
-		status.Conditions = nil // a soak counts from the time at which this revision became Ready
+	hasJustLeft := reason == v1.ReasonRemoved && len(status.Conditions) > 0 && status.Conditions[0].Reason != reason
+	if status.Revision != a.config.Revision.Name || status.Sources != a.config.Pins.Name() || hasJustLeft {
+		status.Conditions = nil // a soak counts from the time at which this change was complete
 	}
+	status.Sources = a.config.Pins.Name()
 	status.ObservedGeneration, status.Revision, status.Held = a.config.Generation, a.config.Revision.Name, a.strays.Held()
 
 	status.Counts = v1.Counts{Triggers: a.triggers.TakenUp(), Downstreams: a.outputs.Count()}
@@ -71,13 +88,13 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	status.Problems = problems[:min(len(problems), problemsShown)]
 
 	ready := metav1.Condition{Type: v1.ConditionReady, Status: metav1.ConditionFalse, ObservedGeneration: a.config.Generation, Reason: reason, Message: message}
-	if reason == v1.ReasonEnforced {
+	if decide.IsReady(reason) {
 		ready.Status = metav1.ConditionTrue
 	}
 	meta.SetStatusCondition(&status.Conditions, ready)
 }
 
-func (a *Assignment) health(troubles []triggers.Trouble, now time.Time) decide.Health {
+func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Problem, now time.Time) decide.Health {
 	h := decide.Health{Progress: a.pass.progress, Leaving: a.plan.Removal != "", Overdue: a.overdue(now)}
 	switch {
 	case a.config.Suspended && a.tasks.running > 0:
@@ -88,11 +105,20 @@ func (a *Assignment) health(troubles []triggers.Trouble, now time.Time) decide.H
 	if h.Leaving && a.strays.Len() > 0 || a.strays.Held() != nil { // a hold is among the problems only once it is counted
 		h.Progress = min(h.Progress, decide.Sweeping)
 	}
-	h.Faults = shown(append(a.faults(), a.tasks.panicked)...)
+	for _, fault := range append(a.faults(), a.tasks.panicked) {
+		if a.plan.Skips(fault) {
+			skipped = append(skipped, fault)
+		} else {
+			h.Faults = append(h.Faults, shown(fault)...)
+		}
+	}
+	for _, problem := range skipped {
+		h.Skipped = max(h.Skipped, problem.Message)
+	}
 	slices.SortFunc(h.Faults, func(x, y v1.Problem) int { return cmp.Compare(x.Message, y.Message) })
 	h.Faults = slices.Compact(h.Faults)
 
-	h.Problems = shown(a.strays.Problem(), a.pass.problem, a.strays.HeldProblem())
+	h.Problems = shown(a.strays.Problem(), a.pass.problem, a.strays.HeldProblem(a.plan.Removal))
 	for _, trouble := range troubles[:min(len(troubles), problemsShown)] {
 		h.Problems = append(h.Problems, v1.Problem{Trigger: trouble.Party.Key.String(), Reason: trouble.Problem.Reason, Message: trouble.Problem.Message})
 	}
@@ -109,10 +135,17 @@ func shown(problems ...*health.Problem) (all []v1.Problem) {
 	return all
 }
 
-// troubles returns each trigger's problem: failures before waits, and the oldest trigger first.
-func (a *Assignment) troubles() []triggers.Trouble {
+// troubles returns each trigger's problem: failures before waits, and the oldest trigger first. Those that the policy
+// allows come apart.
+func (a *Assignment) troubles() (sorted []triggers.Trouble, skipped []*health.Problem) {
 	troubles := a.disagreements()
-	maps.Copy(troubles, a.triggers.Troubles())
+	for key, trouble := range a.triggers.Troubles() {
+		if a.plan.Skips(trouble.Problem) {
+			skipped = append(skipped, trouble.Problem)
+		} else {
+			troubles[key] = trouble
+		}
+	}
 	rank := func(t triggers.Trouble) int {
 		if t.Problem.Reason == v1.ReasonWaiting {
 			return 1
@@ -121,7 +154,7 @@ func (a *Assignment) troubles() []triggers.Trouble {
 	}
 	return slices.SortedFunc(maps.Values(troubles), func(x, y triggers.Trouble) int {
 		return cmp.Or(cmp.Compare(rank(x), rank(y)), decide.Older(&x.Party, &y.Party))
-	})
+	}), skipped
 }
 
 func (a *Assignment) disagreements() map[downstream.Key]triggers.Trouble {

@@ -3,6 +3,7 @@ package member
 import (
 	"time"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -26,6 +27,9 @@ func (a *Assignment) sweep() {
 	worker, jobs, begun := a.beginSweep()
 	if !begun {
 		return
+	}
+	if len(jobs) > 0 && worker.Plan.Removal != v1.RemovalOrphan {
+		worker.Heir = a.heirFinder()
 	}
 	worker.Look(a.ctx, jobs)
 	if due := a.commitLooks(worker.Plan, jobs); len(due) > 0 {
@@ -63,7 +67,7 @@ func (a *Assignment) situation() sweep.Situation {
 	others := a.triggers.Others()
 	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // an unseen change may make any of them want more
 	return sweep.Situation{
-		Plan: a.plan, Approved: a.config.Approved, Others: others, Triggers: a.triggers,
+		Plan: a.plan, Approved: a.config.Approved, FleetHeld: a.config.FleetHeld, Others: others, Triggers: a.triggers,
 		Unevaluated: a.agenda.Unevaluated(), Unfinished: a.agenda.Unfinished(),
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,6 +14,7 @@ type Exception struct {
 	name           string
 	conditions     []named
 	images, values []string
+	downstreams    []v1.ExceptedDownstream
 	cost           uint64
 }
 
@@ -32,8 +34,16 @@ func CompileException(name string, spec *v1.PolicyExceptionSpec, limits Limits) 
 	}
 	return &Exception{
 		name: name, conditions: conditions, cost: limits.orDefaults().Cost,
-		images: slices.Clone(spec.Images), values: slices.Clone(spec.AllowedValues),
+		images: slices.Clone(spec.Images), values: slices.Clone(spec.AllowedValues), downstreams: slices.Clone(spec.Downstreams),
 	}, nil
+}
+
+// Exemptions has the name of the exception for each downstream that one names.
+type Exemptions map[v1.ExceptedDownstream]string
+
+// Of returns the exception that covers an object, or "". Such an object is to be left as it is, or absent.
+func (x Exemptions) Of(kind, name string) string {
+	return cmp.Or(x[v1.ExceptedDownstream{Kind: kind, Name: name}], x[v1.ExceptedDownstream{Kind: kind}])
 }
 
 // applyExceptions finds the first exception that covers the trigger in full, and gathers what partial ones allow.
@@ -47,12 +57,15 @@ func (e *evaluation) applyExceptions() error {
 		case err != nil:
 			put(&e.result.ExceptionErrors, x.name, err)
 		case unmet != nil:
-		case len(x.images)+len(x.values) == 0:
+		case len(x.images)+len(x.values)+len(x.downstreams) == 0:
 			e.result.ExemptBy = x.name
 			return nil
 		default:
 			e.allowedImages = append(e.allowedImages, x.images...)
 			e.allowedValues = append(e.allowedValues, x.values...)
+			for _, downstream := range x.downstreams {
+				put((*map[v1.ExceptedDownstream]string)(&e.result.Exemptions), downstream, x.name)
+			}
 		}
 	}
 	return nil

@@ -111,6 +111,8 @@ type Result struct {
 	Skipped string
 	// ExemptBy names the exception that covers the trigger in full, if any.
 	ExemptBy string
+	// Exemptions cover single objects, which are still among Objects.
+	Exemptions Exemptions
 	// Objects are in the order in which to write them.
 	Objects []Desired
 	// Reads are all the lookups made, misses and lists included.
@@ -143,6 +145,11 @@ type Desired struct {
 	Resource Resource
 	// Source is set for a clone.
 	Source *Source
+}
+
+// ExemptionOf returns the exception that covers one of the Objects, or "".
+func (r *Result) ExemptionOf(desired Desired) string {
+	return r.Exemptions.Of(desired.Resource.Kind, desired.Object.GetName())
 }
 
 // Source is the object that a clone copies.

@@ -48,8 +48,8 @@ func TestExceptionLetsOneTriggerKeepAnEditUntilItExpires(t *testing.T) {
 func TestExceptionHoldsInItsMembersUntilItIsDeleted(t *testing.T) {
 	s := begin(t)
 	exception := s.except(v1.KyvernoGroup, testbed.HubNamespace, selecting(s.one.name))
-	s.hub.Await(exception, testbed.Ready)
 	s.enforce(inBothMembers)
+	s.hub.Await(exception, testbed.Ready)
 	s.addTriggerIn(s.one, "exempt")
 	s.addTriggerIn(s.two, "exempt")
 	s.two.Await(s.output("exempt"))
@@ -105,4 +105,33 @@ func TestFaultyExceptionReportsItselfAndStopsNothing(t *testing.T) {
 			s.awaitPolicy(testbed.Ready)
 		})
 	}
+}
+
+func TestExceptionForOneDownstreamLeavesTheOthersEnforced(t *testing.T) {
+	s := begin(t)
+	s.enforce(`generate: [{expression: 'generator.apply("$ID", ["a", "b"].map(suffix,
+		{"apiVersion": dyn("v1"), "kind": dyn("ConfigMap"), "metadata": dyn({"name": object.metadata.name + suffix}), "data": dyn({"value": "first"})}))'}]`)
+	s.addTrigger("exempt")
+	free, kept := testbed.ConfigMap(s.id, "exempta"), testbed.ConfigMap(s.id, "exemptb")
+	original := s.one.Await(free)
+	s.one.Await(kept)
+	exception := s.except(v1.Group, testbed.HubNamespace, `downstreams: [{kind: ConfigMap, name: exempta}]`)
+	s.hub.Await(exception, testbed.Ready)
+	s.one.settle()
+
+	s.one.edit(free, value("edited"))
+	s.one.edit(kept, value("edited"))
+	s.one.Await(kept, hasValue("first"))
+	s.one.settle()
+	s.one.Verify(free, hasValue("edited"))
+	s.hub.Delete(exception)
+	s.one.Await(free, hasValue("first"), testbed.SameAs(original))
+}
+
+func TestExceptionThatNamesNoPolicySaysSo(t *testing.T) {
+	s := begin(t)
+	exception := s.except(v1.Group, testbed.HubNamespace)
+	s.hub.Await(exception, testbed.NotReady(v1.ReasonNoPolicy, s.id))
+	s.enforce()
+	s.hub.Await(exception, testbed.Ready)
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -27,9 +26,7 @@ func (s *scenario) awaitHeld(count int, mentions ...string) {
 // approve runs `hub approve`, and returns what it showed.
 func (s *scenario) approve(flags ...string) string {
 	s.t.Helper()
-	shown, err := testbed.RunHub(append([]string{"approve", s.id, "--yes", "--kubeconfig=" + s.HubCluster.KubeconfigFile()}, flags...)...)
-	require.NoError(s.t, err)
-	return shown
+	return s.command(append([]string{"approve", s.id, "--yes"}, flags...)...)
 }
 
 func TestDeletionsBeyondTheLimitAreHeldThroughARestartUntilApproved(t *testing.T) {

@@ -25,9 +25,11 @@ func limited(deletions int32) change {
 }
 
 func selecting(member string) change {
-	return func(spec *v1.PolicySpec) {
-		spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{testbed.LabelName: v1.LabelValue(member)}}
-	}
+	return func(spec *v1.PolicySpec) { spec.ClusterSelector = labelled(testbed.LabelName, member) }
+}
+
+func labelled(key, value string) *v1.ClusterSelector {
+	return &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{key: v1.LabelValue(value)}}
 }
 
 func triggeredBy(group, resource string) change {

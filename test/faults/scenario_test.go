@@ -75,6 +75,12 @@ func nothing() {}
 // submit applies the usual policy with some changes, and does not wait for the hub.
 func (s *scenario) submit(changes ...change) {
 	s.t.Helper()
+	s.submitAs(s.policy, changes...)
+}
+
+// submitAs is submit for a policy of another name.
+func (s *scenario) submitAs(policy testbed.Ref, changes ...change) {
+	s.t.Helper()
 	spec := v1.PolicySpec{
 		MatchConstraints: testbed.Matching("", "configmaps", "trigger", s.id),
 		Evaluation:       v1.Evaluation{Synchronize: on},
@@ -82,7 +88,7 @@ func (s *scenario) submit(changes ...change) {
 	for _, change := range append([]change{generating("ConfigMap", sameData)}, changes...) {
 		change(&spec)
 	}
-	require.NoError(s.t, s.HubCluster.PutPolicy(s.t.Context(), s.policy.Name, spec))
+	require.NoError(s.t, s.HubCluster.PutPolicy(s.t.Context(), policy.Name, spec))
 }
 
 // enforce submits the policy and waits until it is Ready.
@@ -105,6 +111,30 @@ func (s *scenario) awaitNewPass(checks ...testbed.Check) {
 	next := s.hub.Verify(s.policy).GetGeneration() + 1
 	s.hub.Patch(s.policy, fmt.Sprintf(`spec: {webhookConfiguration: {timeoutSeconds: %d}}`, next))
 	s.await(checks...)
+}
+
+// try runs a command of the hub program, and returns what it printed.
+func (s *scenario) try(args ...string) (string, error) {
+	return testbed.RunHub(append(args, "--kubeconfig="+s.HubCluster.KubeconfigFile())...)
+}
+
+// command is try for one that must succeed.
+func (s *scenario) command(args ...string) string {
+	s.t.Helper()
+	out, err := s.try(args...)
+	require.NoError(s.t, err, out)
+	return out
+}
+
+// refuses requires that a command fails for a reason, and leaves the policy as it was.
+func (s *scenario) refuses(reason string, args ...string) {
+	s.t.Helper()
+	before := s.hub.Verify(s.policy)
+	_, err := s.try(args...)
+	require.ErrorContains(s.t, err, reason)
+	after := s.hub.Verify(s.policy)
+	require.Equal(s.t, before.GetGeneration(), after.GetGeneration())
+	require.Equal(s.t, before.GetAnnotations(), after.GetAnnotations())
 }
 
 // metrics scrapes a hub, once it serves.

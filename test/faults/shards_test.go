@@ -17,7 +17,7 @@ import (
 
 // status runs `hub status`.
 func (s *scenario) status(args ...string) (string, error) {
-	return testbed.RunHub(append([]string{"status", "--kubeconfig=" + s.HubCluster.KubeconfigFile()}, args...)...)
+	return s.try(append([]string{"status"}, args...)...)
 }
 
 // awaitFailingCheck returns what `hub status --check` prints once it fails.

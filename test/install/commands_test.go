@@ -105,6 +105,16 @@ func (s *site) webhook(t *testing.T) {
 	require.ErrorContains(t, err, "spec.generate[0].expression: line 1, column 17")
 	require.ErrorContains(t, s.cluster.Apply(t.Context(), `{apiVersion: fleetgen.io/v1, kind: PolicyException, metadata: {namespace: default, name: e},
 		spec: {policyRefs: [{kind: GeneratingPolicy, name: p}], matchConditions: [{name: c, expression: "1 +"}]}}`), "spec.matchConditions[0].expression")
+	require.ErrorContains(t, s.cluster.Apply(t.Context(), notes("a", "")+"  replaces: [notes]\n"), "cannot replace itself")
+
+	kubectl, err := testbed.Program("kubectl")
+	require.NoError(t, err)
+	typo := notes("a", "") + "  clusterSelector: {matchLabels: {env: prdo}}\n"
+	require.Contains(t, s.exits(t, 0, typo, kubectl, "apply", "--dry-run=server", "-f", "-"), "(env=prdo) matches no member")
+	s.applyNotes(t, notes("a", synchronized))
+	deletion := []string{"delete", "generatingpolicies.fleetgen.io", "notes", "--dry-run=server"}
+	require.Contains(t, s.exits(t, 0, "", kubectl, deletion...), "deletes up to 2 objects in 2 members")
+	require.NotContains(t, s.exits(t, 0, "", kubectl, append(deletion, "--cascade=orphan")...), "Warning")
 }
 
 func (s *site) status(t *testing.T) {
@@ -205,9 +215,33 @@ func (s *site) approve(t *testing.T) {
 	hub.Await(testbed.Policy("pull-secret"), testbed.Ready)
 }
 
+// stageSource shows that the chart's rights cover the kept copies.
+func (s *site) stageSource(t *testing.T) {
+	hub, policy := s.cluster.For(t), testbed.Policy("pull-secret")
+	hub.Patch(policy, `spec: {rollout: {stage: [Sources], waves: [{name: first, clusterSelector: {matchLabels: {env: prod}}}, {name: rest, manual: true}]}}`)
+	hub.Await(policy, testbed.Ready)
+	_, old := registry("second")
+	source, rotated := registry("third")
+	preview := s.command(t, 1, source, "diff -f -")
+	require.Regexp(t, `(?s)update secrets shop/regcred.*Summary: 2 to update`, preview)
+	require.NotContains(t, preview, rotated)
+
+	hub.Apply(source)
+	s.east.For(t).Await(pullSecret, testbed.Has("data: {.dockerconfigjson: "+rotated+"}"))
+	require.Regexp(t, `(?s)Paused.*west +rest`, s.command(t, 1, "", "rollout status pull-secret"))
+	s.west.For(t).Verify(pullSecret, testbed.Has("data: {.dockerconfigjson: "+old+"}"))
+	s.command(t, 0, "", "rollout promote pull-secret")
+	s.west.For(t).Await(pullSecret, testbed.Has("data: {.dockerconfigjson: "+rotated+"}"))
+	hub.Patch(policy, `spec: {rollout: null}`)
+	hub.Await(policy, testbed.Ready)
+}
+
 func (s *site) leave(t *testing.T) {
 	west := s.west.For(t)
 	kept := west.Verify(pullSecret)
+	require.Contains(t, s.command(t, 0, "", "leave west --dry-run"), "leave secrets shop/regcred")
+	require.Contains(t, s.command(t, 0, "", "leave west --dry-run --prune"), "delete secrets shop/regcred")
+	s.cluster.For(t).Verify(testbed.MemberCluster("west"), testbed.Ready, testbed.Has("spec: {drain: null}"))
 	s.command(t, 0, "", "leave west")
 	s.cluster.For(t).VerifyAbsent(testbed.Secret(testbed.HubNamespace, "west"))
 	west.Verify(pullSecret, testbed.Unchanged(kept))

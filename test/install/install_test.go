@@ -47,6 +47,7 @@ func TestInstallUseUpgradeAndUninstall(t *testing.T) {
 		{"diff", s.diff},
 		{"suspend and resume", s.suspend},
 		{"approve", s.approve},
+		{"stage a source", s.stageSource},
 		{"metrics", s.metrics},
 		{"leave", s.leave},
 		{"upgrade and uninstall", s.upgradeAndUninstall},

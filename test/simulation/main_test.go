@@ -41,7 +41,7 @@ const shortRun = 24
 // mustMeet are the cases without which a run proves too little.
 var mustMeet = []string{
 	"exact predictions", "holds that were demanded", "approvals", "braked deletions that passed", "released", "removals", "restarts",
-	"one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
+	"offers to the fleet's count", "one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
 }
 
 func TestLoopFollowsTheModel(t *testing.T) {

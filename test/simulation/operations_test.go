@@ -94,6 +94,9 @@ func (r *run) put(server *memory.Server, object *unstructured.Unstructured) {
 		return
 	}
 	r.changes++
+	if server == r.hub {
+		r.rollOutSources()
+	}
 }
 
 func (r *run) edit(key model.Key, what string, change func(*unstructured.Unstructured)) {
@@ -109,6 +112,9 @@ func (r *run) remove(server *memory.Server, key model.Key) {
 		r.history.note("delete %s", key)
 		server.Remove(kinds[key.Kind], key.Namespace, key.Name)
 		r.changes++
+		if server == r.hub {
+			r.rollOutSources()
+		}
 	}
 }
 

@@ -30,6 +30,15 @@ func specOf(policy model.Policy) process.Spec {
 		},
 		Prune: v1.Prune{Clones: policy.PruneClones, Limit: new(int32(policy.Limit))},
 	}
+	if policy.Always {
+		spec.Prune.Approval = v1.ApprovalAlways
+	}
+	if policy.BrakeDeletion {
+		spec.Prune.OnPolicyDelete = v1.PolicyDeleteBrake
+	}
+	if policy.Counted {
+		spec.Prune.FleetLimit = new(int32(1000))
+	}
 	if !policy.WideCondition {
 		spec.MatchConditions = []admissionv1.MatchCondition{{Name: "near", Expression: `object.metadata.labels.zone != "far"`}}
 	}

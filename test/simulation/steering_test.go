@@ -1,7 +1,11 @@
 package simulation
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/test/simulation/memory"
 	"github.com/fleetgen/fleetgen/test/simulation/model"
 )
 
@@ -13,6 +17,7 @@ func (r *run) newSpec(role model.Role) model.Spec {
 		WideSelector: r.chance(2), WideCondition: r.chance(2), FromHub: r.fromHub && role == model.Lister,
 		GenerateExisting: !r.chance(4), OnUpdate: r.chance(2) && role != model.Greeter, ServerSide: r.chance(3) && role != model.Greeter,
 		Orphan: r.chance(8), PruneClones: !r.chance(3), Limit: r.someLimit(),
+		Always: r.chance(8), BrakeDeletion: r.chance(2), Counted: r.chance(3), Staged: r.chance(2) && (role == model.Fetcher || role == model.Lister),
 	}
 }
 
@@ -22,7 +27,37 @@ func (r *run) setPolicy(policy model.Policy) {
 	r.history.note("set %+v", policy)
 	r.changes++
 	r.model.SetPolicy(policy)
-	r.process.Set(string(policy.Role), specOf(policy))
+	r.store(policy)
+}
+
+func (r *run) store(policy model.Policy) {
+	spec := specOf(policy)
+	if policy.Staged && policy.Removal == "" {
+		spec.Pins = r.pins()
+	}
+	r.process.Set(string(policy.Role), spec)
+}
+
+// pins returns all that is on the hub now, under a name that changes with it.
+func (r *run) pins() *access.Pins {
+	secrets, name := memory.Secrets.GroupVersionResource, "sources"
+	var objects []access.Pinned
+	for _, object := range r.hub.Objects(memory.Secrets) {
+		objects, name = append(objects, access.PinnedAs(secrets, object)), name+"-"+object.GetResourceVersion()
+	}
+	return access.NewPins(name, "", []v1.SourceScope{
+		{GroupVersionResource: metav1.GroupVersionResource(secrets), Namespace: model.Sources},
+		{GroupVersionResource: metav1.GroupVersionResource(secrets), Namespace: model.Vault},
+	}, objects)
+}
+
+// rollOutSources follows each change of the hub's objects.
+func (r *run) rollOutSources() {
+	for _, role := range r.roles {
+		if policy, exists := r.model.Policy(role); exists && policy.Staged {
+			r.store(policy)
+		}
+	}
 }
 
 // steer changes a policy, or makes it anew if it has left the member. It draws the same numbers in either case.
@@ -109,7 +144,7 @@ func (r *run) approve() {
 	mistaken := r.chance(4)
 	for _, role := range r.roles {
 		record := r.process.Stored(string(role))
-		if record == nil || record.Status.Held == nil || record.Suspended {
+		if record == nil || record.Status.Held == nil || record.Status.Held.Counting || record.Suspended {
 			continue
 		}
 		if mistaken {

@@ -67,7 +67,7 @@ func TestBrokenEditStopsAtTheCanaryAndTheFixGoesInOrder(t *testing.T) {
 	testbed.Eventually(t, func() error {
 		var revisions appsv1.ControllerRevisionList
 		key := revision.PolicyKey(assignmentOf(t, "staged", canary.Name).Spec.Policy)
-		if err := fleet.HubCluster.Client.List(t.Context(), &revisions, client.MatchingLabels{v1.LabelPolicyKey: key}); err != nil || len(revisions.Items) == 1 {
+		if err := fleet.HubCluster.Client.List(t.Context(), &revisions, client.MatchingLabels{v1.LabelPolicyKey: key}); err != nil || len(revisions.Items) == 3 {
 			return err
 		}
 		return fmt.Errorf("%d revisions are kept", len(revisions.Items))
@@ -101,7 +101,7 @@ func TestJoinerGetsItsWavesRevisionAndRevertingRollsBackAtOnce(t *testing.T) {
 func TestToleratedFailureDoesNotHaltARollout(t *testing.T) {
 	canary, _, prod := registerStages(t)
 	policy := apply(t, settings("tolerant", `cluster.labels.stage == "canary" ? `+brokenValue+` : "made"`,
-		`rollout: {tolerateFailures: 34%, waves: [{name: canary, clusterSelector: {matchLabels: {stage: canary}}}]}`))
+		`rollout: {tolerateFailures: 34%, waves: [{name: canary, clusterSelector: {matchExpressions: [{key: stage, operator: NotIn, values: [prod]}]}}]}`))
 	prod.For(t).Await(testbed.ConfigMap("default", "tolerant"), value("made"))
 	fleet.HubCluster.For(t).Await(policy, testbed.NotReady(v1.ReasonEvaluationFailed, canary.Name), testbed.Has("status: {readyMembers: 2, rollout: null}"))
 }

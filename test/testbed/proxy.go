@@ -30,6 +30,7 @@ type Proxy struct {
 	anonymizing       atomic.Bool
 	connections, skew atomic.Int64
 	identity          atomic.Pointer[string]
+	namespace         atomic.Pointer[string]
 	unanswered        atomic.Pointer[Match]
 
 	mu         sync.Mutex

@@ -9,8 +9,14 @@ import (
 // members.
 func (p *Proxy) PoseAs(id string) { p.identity.Store(&id) }
 
+// Confine shows only the ConfigMaps of one namespace, so that members on one control plane do not see each other's.
+func (p *Proxy) Confine(namespace string) { p.namespace.Store(&namespace) }
+
 func (p *Proxy) withIdentity(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if namespace := p.namespace.Load(); namespace != nil && r.URL.Path == "/api/v1/configmaps" {
+			r.URL.Path = "/api/v1/namespaces/" + *namespace + "/configmaps"
+		}
 		id := p.identity.Load()
 		if id == nil || !Probes(r) {
 			next.ServeHTTP(w, r)

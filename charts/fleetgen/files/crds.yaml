@@ -650,6 +650,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -657,10 +665,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -668,6 +690,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -679,10 +709,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -761,6 +823,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -781,9 +847,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -914,10 +981,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -953,6 +1116,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -965,24 +1152,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -990,8 +1193,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -1865,6 +2079,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -1872,10 +2094,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -1883,6 +2119,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -1894,10 +2138,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -1976,6 +2252,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -1996,9 +2276,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -2129,10 +2410,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -2168,6 +2545,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -2180,24 +2581,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -2205,8 +2622,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -2306,7 +2734,29 @@ spec:
             properties:
               approved:
                 description: Approved is the ID of held deletions that may go ahead.
-                  `hub approve` sets it.
+                  `hub approve` sets it, and so does the count over the fleet.
+                type: string
+              baseline:
+                description: Baseline is how the member did before a rollout reached
+                  it.
+                properties:
+                  away:
+                    description: Away is true if it was unreachable or suspended.
+                    type: boolean
+                  problems:
+                    description: Problems are digests of those in its status.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  triggers:
+                    description: Triggers counts those that were failing or waiting.
+                    format: int32
+                    type: integer
+                type: object
+              fleetHeld:
+                description: FleetHeld is the ID of deletions that the count over
+                  the fleet has refused.
                 type: string
               member:
                 description: Member names the MemberCluster.
@@ -2335,6 +2785,30 @@ spec:
                 description: PolicyUID tells the policy from an earlier one of the
                   same name.
                 type: string
+              pruned:
+                description: Pruned is that count, with the approved deletions in
+                  it.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               removal:
                 description: Removal is set while the policy leaves the member.
                 enum:
@@ -2346,6 +2820,10 @@ spec:
               revision:
                 description: Revision names the ControllerRevision to enforce. It
                   is empty until the first rollout reaches the member.
+                type: string
+              sources:
+                description: Sources names the Secret with the values of hub sources
+                  that the member is to see. It is empty unless they are staged.
                 type: string
               start:
                 description: Start is when the policy started on the member, by the
@@ -2446,6 +2924,10 @@ spec:
                     description: Count is the size of the set.
                     format: int32
                     type: integer
+                  counting:
+                    description: Counting is true while the set waits only to be counted
+                      with those of the other members.
+                    type: boolean
                   id:
                     description: ID stands for exactly this set of objects.
                     type: string
@@ -2466,6 +2948,37 @@ spec:
                 - id
                 - objects
                 type: object
+              hubSources:
+                description: HubSources is what the policy reads on the hub. It is
+                  told only while that is staged.
+                items:
+                  description: 'SourceScope is what a policy reads of one kind in
+                    one namespace of the hub: one object, those with some labels,
+                    or all.'
+                  properties:
+                    group:
+                      type: string
+                    name:
+                      description: Name is that of the one object.
+                      type: string
+                    namespace:
+                      description: Namespace is one of the hub's source namespaces.
+                      type: string
+                    resource:
+                      type: string
+                    selector:
+                      description: Selector is a label selector.
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
+                  - namespace
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               kinds:
                 description: Kinds are the resources that may hold downstreams. Each
                   is recorded before it is first written.
@@ -2580,6 +3093,10 @@ spec:
                 x-kubernetes-list-type: atomic
               revision:
                 description: Revision is the revision that this status describes.
+                type: string
+              sources:
+                description: Sources are the staged values of hub sources that this
+                  status describes.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -2723,6 +3240,27 @@ spec:
                       rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
                 x-kubernetes-map-type: atomic
+              downstreams:
+                description: Downstreams makes the exception cover only these objects
+                  of a trigger. Its others are still enforced.
+                items:
+                  description: ExceptedDownstream names generated objects exactly,
+                    with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is such as NetworkPolicy.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the object's. Without it all of the kind
+                        are covered.
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
               evaluationMode:
                 description: EvaluationMode is accepted so that Kyverno's manifests
                   apply. It has no effect.
@@ -2823,8 +3361,8 @@ spec:
             properties:
               conditions:
                 description: |-
-                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
-                  evaluates without error).
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, names a
+                  policy that exists, and evaluates without error).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -3547,6 +4085,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -3554,10 +4100,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -3565,6 +4125,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -3576,10 +4144,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -3658,6 +4258,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -3678,9 +4282,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -3811,10 +4416,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -3850,6 +4551,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -3862,24 +4587,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -3887,8 +4628,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -4540,6 +5292,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -4547,10 +5307,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -4558,6 +5332,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -4569,10 +5351,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -4651,6 +5465,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -4671,9 +5489,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -4804,10 +5623,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -4843,6 +5758,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -4855,24 +5794,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -4880,8 +5835,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -5533,6 +6499,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -5540,10 +6514,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -5551,6 +6539,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -5562,10 +6558,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -5644,6 +6672,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -5664,9 +6696,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -5797,10 +6830,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -5836,6 +6965,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -5848,24 +7001,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -5873,8 +7042,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -6546,6 +7726,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -6553,10 +7741,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -6564,6 +7766,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -6575,10 +7785,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -6657,6 +7899,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -6677,9 +7923,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -6810,10 +8057,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -6849,6 +8192,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -6861,24 +8228,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -6886,8 +8269,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -7540,6 +8934,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -7547,10 +8949,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -7558,6 +8974,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -7569,10 +8993,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -7651,6 +9107,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -7671,9 +9131,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -7804,10 +9265,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -7843,6 +9400,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -7855,24 +9436,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -7880,8 +9477,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -8534,6 +10142,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -8541,10 +10157,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -8552,6 +10182,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -8563,10 +10201,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -8645,6 +10315,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -8665,9 +10339,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -8798,10 +10473,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -8837,6 +10608,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -8849,24 +10644,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -8874,8 +10685,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken
@@ -9020,6 +10842,27 @@ spec:
                       rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
                 x-kubernetes-map-type: atomic
+              downstreams:
+                description: Downstreams makes the exception cover only these objects
+                  of a trigger. Its others are still enforced.
+                items:
+                  description: ExceptedDownstream names generated objects exactly,
+                    with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is such as NetworkPolicy.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the object's. Without it all of the kind
+                        are covered.
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
               evaluationMode:
                 description: EvaluationMode is accepted so that Kyverno's manifests
                   apply. It has no effect.
@@ -9120,8 +10963,8 @@ spec:
             properties:
               conditions:
                 description: |-
-                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
-                  evaluates without error).
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, names a
+                  policy that exists, and evaluates without error).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -9299,6 +11142,27 @@ spec:
                       rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
                 x-kubernetes-map-type: atomic
+              downstreams:
+                description: Downstreams makes the exception cover only these objects
+                  of a trigger. Its others are still enforced.
+                items:
+                  description: ExceptedDownstream names generated objects exactly,
+                    with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is such as NetworkPolicy.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the object's. Without it all of the kind
+                        are covered.
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
               evaluationMode:
                 description: EvaluationMode is accepted so that Kyverno's manifests
                   apply. It has no effect.
@@ -9399,8 +11263,8 @@ spec:
             properties:
               conditions:
                 description: |-
-                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
-                  evaluates without error).
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, names a
+                  policy that exists, and evaluates without error).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -9578,6 +11442,27 @@ spec:
                       rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
                 x-kubernetes-map-type: atomic
+              downstreams:
+                description: Downstreams makes the exception cover only these objects
+                  of a trigger. Its others are still enforced.
+                items:
+                  description: ExceptedDownstream names generated objects exactly,
+                    with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is such as NetworkPolicy.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the object's. Without it all of the kind
+                        are covered.
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
               evaluationMode:
                 description: EvaluationMode is accepted so that Kyverno's manifests
                   apply. It has no effect.
@@ -9678,8 +11563,8 @@ spec:
             properties:
               conditions:
                 description: |-
-                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
-                  evaluates without error).
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, names a
+                  policy that exists, and evaluates without error).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

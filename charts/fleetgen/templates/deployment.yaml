@@ -49,6 +49,12 @@ spec:
             - "--webhook-bind-address=:{{ .Values.webhook.port }}"
             - --webhook-configuration={{ .Release.Name }}
             {{- end }}
+            {{- if dig "prune" "brakePolicyDeletion" false .Values.AsMap }}
+            - --brake-policy-deletion
+            {{- end }}
+            {{- with dig "prune" "fleetLimit" 0 .Values.AsMap }}
+            - --prune-fleet-limit={{ int . }}
+            {{- end }}
             {{- with .Values.exceptionNamespaces }}
             - {{ printf "--exception-namespaces=%s" (join "," .) | quote }}
             {{- end }}

@@ -38,8 +38,7 @@ metadata:
 {{ include "fleetgen.grant" (dict "root" . "name" "controller" "rules" (include "fleetgen.clusterRules" . | fromYamlArray)) }}
 
 {{- define "fleetgen.ownRules" }}
-- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create]}
-- {apiGroups: [""], resources: [secrets], resourceNames: [fleetgen-webhook-tls], verbs: [update]}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, update, delete]}
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
 - {apiGroups: [""], resources: [configmaps], resourceNames: [fleetgen-settings], verbs: [get, update]}
 - {apiGroups: [apps], resources: [controllerrevisions], verbs: [list, watch, create, delete]}

@@ -1,3 +1,10 @@
+{{- define "fleetgen.webhookAddress" }}
+{{- with .Values.webhook.url -}}
+{url: {{ . | quote }}}
+{{- else -}}
+{service: {namespace: {{ .Release.Namespace | quote }}, name: {{ .Release.Name | quote }}, path: /validate}}
+{{- end }}
+{{- end }}
 {{- if .Values.webhook.enabled }}
 # The hub fills in caBundle, so that every render is the same.
 apiVersion: admissionregistration.k8s.io/v1
@@ -10,12 +17,7 @@ webhooks:
     admissionReviewVersions: [v1]
     sideEffects: None
     failurePolicy: {{ .Values.webhook.failurePolicy }}
-    clientConfig:
-      {{- with .Values.webhook.url }}
-      url: {{ . | quote }}
-      {{- else }}
-      service: {namespace: {{ .Release.Namespace | quote }}, name: {{ .Release.Name | quote }}, path: /validate}
-      {{- end }}
+    clientConfig: {{ include "fleetgen.webhookAddress" . }}
     rules:
       - apiGroups: [fleetgen.io{{ if .Values.crds.kyverno }}, policies.kyverno.io{{ end }}]
         apiVersions: ["*"]
@@ -25,4 +27,16 @@ webhooks:
     matchConditions:
       - name: spec-changed
         expression: "!has(object.metadata.deletionTimestamp) && (oldObject == null || object.spec != oldObject.spec)"
+  # This one only warns.
+  - name: warn.fleetgen.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    clientConfig: {{ include "fleetgen.webhookAddress" . }}
+    rules:
+      - apiGroups: [fleetgen.io{{ if .Values.crds.kyverno }}, policies.kyverno.io{{ end }}]
+        apiVersions: ["*"]
+        resources: [generatingpolicies, namespacedgeneratingpolicies]
+        operations: [DELETE]
 {{- end }}

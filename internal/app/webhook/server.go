@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,7 @@ import (
 	runtimewebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -47,7 +49,7 @@ type Server struct {
 }
 
 // Register adds the server, and its readiness, to a manager.
-func (s *Server) Register(manager ctrl.Manager, address string, limits engine.Limits) error {
+func (s *Server) Register(manager ctrl.Manager, address string, limits engine.Limits, prune decide.PruneDefaults) error {
 	host, portText, err := net.SplitHostPort(address)
 	port, portErr := strconv.Atoi(portText)
 	if err != nil || portErr != nil {
@@ -56,7 +58,7 @@ func (s *Server) Register(manager ctrl.Manager, address string, limits engine.Li
 	server := runtimewebhook.NewServer(runtimewebhook.Options{Host: host, Port: port, TLSOpts: []func(*tls.Config){func(config *tls.Config) {
 		config.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificate.Load(), nil }
 	}}})
-	server.Register("/validate", &admission.Webhook{Handler: validator{limits}})
+	server.Register("/validate", &admission.Webhook{Handler: validator{s.Client, limits, prune}})
 	return errors.Join(manager.Add(server), manager.Add(s), manager.AddReadyzCheck("webhook", func(*http.Request) error {
 		if s.certificate.Load() == nil {
 			return errors.New("no certificate yet")
@@ -107,17 +109,20 @@ func (s *Server) ensure(ctx context.Context) error {
 	}
 	s.certificate.Store(&pair)
 
-	hook := &configuration.Webhooks[0].ClientConfig
-	if bytes.Equal(hook.CABundle, secret.Data[corev1.TLSCertKey]) {
+	bundle := secret.Data[corev1.TLSCertKey]
+	lacksBundle := func(hook admissionv1.ValidatingWebhook) bool { return !bytes.Equal(hook.ClientConfig.CABundle, bundle) }
+	if !slices.ContainsFunc(configuration.Webhooks, lacksBundle) {
 		return nil
 	}
-	hook.CABundle = secret.Data[corev1.TLSCertKey]
+	for i := range configuration.Webhooks {
+		configuration.Webhooks[i].ClientConfig.CABundle = bundle
+	}
 	return s.Client.Update(ctx, &configuration)
 }
 
 func hostOf(configuration *admissionv1.ValidatingWebhookConfiguration) (string, error) {
-	if len(configuration.Webhooks) != 1 {
-		return "", fmt.Errorf("ValidatingWebhookConfiguration %s must have exactly one webhook", configuration.Name)
+	if len(configuration.Webhooks) == 0 {
+		return "", fmt.Errorf("ValidatingWebhookConfiguration %s has no webhook", configuration.Name)
 	}
 	hook := configuration.Webhooks[0].ClientConfig
 	if hook.Service != nil {

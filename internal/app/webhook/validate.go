@@ -1,4 +1,5 @@
-// Package webhook refuses, at apply time, a policy or an exception that does not compile. It makes its own certificate.
+// Package webhook refuses, at apply time, a policy or an exception that does not compile, and warns of changes that
+// may not be meant. It makes its own certificate.
 //
 // It is a convenience, not a guard: the controllers check everything again, and report it in the Accepted condition.
 package webhook
@@ -11,59 +12,84 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	admissionv1 "k8s.io/api/admission/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // validator implements admission.Handler.
-type validator struct{ limits engine.Limits }
-
-func (v validator) Handle(_ context.Context, request admission.Request) admission.Response {
-	if len(request.Object.Raw) == 0 {
-		return admission.Allowed("")
-	}
-	if request.Kind.Kind == v1.KindPolicyException {
-		return review(request, v.checkException)
-	}
-	return review(request, v.checkPolicy)
+type validator struct {
+	hub    client.Reader
+	limits engine.Limits
+	prune  decide.PruneDefaults
 }
 
-func review[T any](request admission.Request, check func(now, before *T) error) admission.Response {
+func (v validator) Handle(ctx context.Context, request admission.Request) admission.Response {
+	switch {
+	case request.Kind.Kind == v1.KindPolicyException:
+		return review(request, func(now, before *v1.PolicyException) ([]string, error) { return nil, v.checkException(now, before) })
+	case request.Operation == admissionv1.Delete:
+		return review(request, func(_, before *v1.GeneratingPolicy) ([]string, error) {
+			return v.warnOfDeletion(ctx, before, request), nil
+		})
+	}
+	return review(request, func(now, before *v1.GeneratingPolicy) ([]string, error) { return v.checkPolicy(ctx, now, before) })
+}
+
+// review gives check nil for an object that the request lacks.
+func review[T any](request admission.Request, check func(now, before *T) (warnings []string, err error)) admission.Response {
 	var now, before *T
-	err := json.Unmarshal(request.Object.Raw, &now)
+	var err error
+	if len(request.Object.Raw) > 0 {
+		err = json.Unmarshal(request.Object.Raw, &now)
+	}
 	if err == nil && len(request.OldObject.Raw) > 0 {
 		err = json.Unmarshal(request.OldObject.Raw, &before)
 	}
-	if err != nil {
+	switch {
+	case err != nil && request.Operation == admissionv1.Delete: // what cannot be read can still be deleted
+		return admission.Allowed("")
+	case err != nil:
 		return admission.Errored(http.StatusBadRequest, err)
 	}
-	if err := check(now, before); err != nil {
+	warnings, err := check(now, before)
+	if err != nil {
 		return admission.Denied(err.Error())
 	}
-	return admission.Allowed("")
+	return admission.Allowed("").WithWarnings(warnings...)
 }
 
 // checkPolicy lets a broken policy be suspended, orphaned and deleted.
-func (v validator) checkPolicy(now, before *v1.GeneratingPolicy) error {
+func (v validator) checkPolicy(ctx context.Context, now, before *v1.GeneratingPolicy) ([]string, error) {
 	if before != nil {
 		before.Spec.Suspend = now.Spec.Suspend
 		if now.DeletionTimestamp != nil || equality.Semantic.DeepEqual(now.Spec, before.Spec) {
-			return nil
+			return nil, nil
 		}
 	}
-	_, err := policy.Check(now, func() (*access.Revision, error) {
+	var others []*v1.GeneratingPolicy
+	if len(now.Spec.Replaces) > 0 {
+		others = v.peers(ctx, now)
+	}
+	checked, err := policy.Check(now, others, func() (*access.Revision, error) {
 		return revision.Compile(policy.ReferenceTo(now), &now.Spec, v.limits)
 	})
-	return err
+	if err != nil {
+		return nil, err
+	}
+	return v.warnOfSelector(ctx, now, checked.Selector), nil
 }
 
 // checkException admits one in any namespace: its status says if that namespace does not count.
 func (v validator) checkException(now, before *v1.PolicyException) error {
-	if before != nil && equality.Semantic.DeepEqual(now.Spec, before.Spec) {
+	if now == nil || before != nil && equality.Semantic.DeepEqual(now.Spec, before.Spec) {
 		return nil
 	}
 	_, err := exception.Compile(now, []string{now.Namespace}, v.limits)

@@ -3,12 +3,16 @@ package inspect
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -24,6 +28,8 @@ const (
 	Replace Action = "replace"
 	Delete  Action = "delete"
 	Release Action = "release"
+	// Leave is for an object that stays as it is in a member that leaves.
+	Leave Action = "leave"
 )
 
 // Change is one object that would change.
@@ -43,16 +49,60 @@ type MemberDiff struct {
 	Notes   []string `json:"notes,omitempty"`
 	// Errors make the diff incomplete.
 	Errors []string `json:"errors,omitempty"`
+	// Skipped is true if the member could not be reached, and that was allowed.
+	Skipped bool `json:"skipped,omitempty"`
+
+	// braked counts the deletions that the brake decides on, and held is true if it would hold them.
+	braked int
+	held   bool
+	// readsAssumed is true if a source from AssumeSource was read, and unreached if nothing could be.
+	readsAssumed, unreached bool
+}
+
+// Assume puts a policy among the hub's, in place of any of its name, so that the diffs of others take it into account.
+func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
+	h.Policies = append(slices.DeleteFunc(h.Policies, func(p v1.GeneratingPolicy) bool {
+		return policy.ReferenceTo(&p) == policy.ReferenceTo(candidate)
+	}), *candidate)
+}
+
+func (h *Hub) check(candidate *v1.GeneratingPolicy) (*policy.Checked, error) {
+	others := make([]*v1.GeneratingPolicy, len(h.Policies))
+	for i := range h.Policies {
+		others[i] = &h.Policies[i]
+	}
+	return policy.Check(candidate, others, func() (*access.Revision, error) {
+		return h.revisions.Compile(policy.ReferenceTo(candidate), &candidate.Spec)
+	})
 }
 
 // Diff works out what applying a policy would do in the members that it selects or would leave, or in only one.
 func (h *Hub) Diff(ctx context.Context, candidate *v1.GeneratingPolicy, only string) ([]*MemberDiff, error) {
-	reference := policy.ReferenceTo(candidate)
-	checked, err := policy.Check(candidate, func() (*access.Revision, error) { return h.revisions.Compile(reference, &candidate.Spec) })
+	checked, err := h.check(candidate)
 	if err != nil {
-		return nil, fmt.Errorf("policy %s: %w", words.PolicyName(reference), err)
+		return nil, fmt.Errorf("policy %s: %w", words.PolicyName(policy.ReferenceTo(candidate)), err)
 	}
-	var diffs []*MemberDiff
+	return h.diff(ctx, candidate, checked, only), nil
+}
+
+// DiffStored is Diff for one of the hub's policies, or for its deletion. It goes by what is in force, whatever the spec says.
+func (h *Hub) DiffStored(ctx context.Context, stored *v1.GeneratingPolicy, only string) ([]*MemberDiff, error) {
+	if stored.Status.Revision == "" {
+		return nil, nil
+	}
+	revision, err := h.revisions.Load(ctx, policy.ReferenceTo(stored), stored.Status.Revision)
+	if err != nil {
+		return nil, err
+	}
+	selector, err := labels.Parse(stored.Status.ClusterSelector)
+	if err != nil {
+		return nil, err
+	}
+	return h.diff(ctx, stored, &policy.Checked{Revision: revision, Selector: selector}, only), nil
+}
+
+func (h *Hub) diff(ctx context.Context, candidate *v1.GeneratingPolicy, checked *policy.Checked, only string) (diffs []*MemberDiff) {
+	reference := policy.ReferenceTo(candidate)
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i := range h.Members {
@@ -77,19 +127,58 @@ func (h *Hub) Diff(ctx context.Context, candidate *v1.GeneratingPolicy, only str
 			return nil
 		})
 	}
-	return diffs, group.Wait()
+	_ = group.Wait() // each diff has its own errors
+	noteFleetLimit(diffs, decide.FleetLimit(h.trust.Prune.Fill(checked.Revision.Spec)))
+	return diffs
+}
+
+func noteFleetLimit(diffs []*MemberDiff, limit int) {
+	total := 0
+	for _, d := range diffs {
+		total += d.braked
+	}
+	for _, d := range diffs {
+		if d.braked > 0 && !d.held && decide.FleetBrake(limit, decide.FleetCount{Waiting: total}) == decide.Hold {
+			d.held = true
+			d.Notes = append(d.Notes, fmt.Sprintf("%d deletions would be held until `hub approve`: %s", d.braked, decide.OverFleetLimit))
+		}
+	}
 }
 
 func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.MemberCluster, reference v1.PolicyReference,
 	r *access.Revision, removal v1.Removal,
 ) {
 	m, err := h.connect(ctx, registered)
-	if err != nil {
-		d.Errors = append(d.Errors, describe(err, false))
+	d.unreached = err != nil
+	switch {
+	case err != nil && h.SkipUnreachable:
+		d.Skipped, d.Notes = true, append(d.Notes, "skipped: "+describe(err, false))
+		return
+	case err != nil:
+		d.Errors = append(d.Errors, describe(err, false)+"; --skip-unreachable goes on without it")
 		return
 	}
 	defer m.connection.Close()
 	prospect := h.prospect(ctx, m, reference, r)
-	prospect.Removal = removal
+	prospect.Removal, prospect.Heirs = removal, h.heirs(ctx, m, reference)
+	var sources *overlay
+	if len(h.sources) > 0 {
+		sources = &overlay{objects: h.sources}
+		prospect.View.HubSources = sources
+	}
 	d.Preview(ctx, prospect)
+	d.readsAssumed = sources != nil && sources.used.Load()
+}
+
+func (h *Hub) heirs(ctx context.Context, m *member, giver v1.PolicyReference) (heirs []Prospect) {
+	for i := range h.Policies {
+		other := &h.Policies[i]
+		if decide.KinshipOf(policy.ReferenceTo(other), &other.Spec, giver) == decide.Unrelated {
+			continue
+		}
+		if checked, err := h.check(other); err == nil && policy.Selects(other, checked.Selector, m.MemberCluster) {
+			heirs = append(heirs, h.prospect(ctx, m, policy.ReferenceTo(other), checked.Revision))
+		}
+	}
+	return heirs
 }

@@ -17,6 +17,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -143,7 +144,14 @@ func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, a
 	if err != nil {
 		return findings, err
 	}
-	s, err := newSurvey(ctx, h.prospect(ctx, m, reference, r))
+	prospect := h.prospect(ctx, m, reference, r)
+	if name := assignment.Spec.Sources; name != "" {
+		prospect.View.HubSources, err = pinned.NewStore(h.client, h.settings.Namespace).Load(ctx, name)
+	}
+	if err != nil {
+		return findings, err
+	}
+	s, err := newSurvey(ctx, prospect)
 	if err != nil {
 		return findings, err
 	}
@@ -168,14 +176,17 @@ func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *
 		findings = append(findings, "its spec does not compile: "+accepted.Message)
 	}
 	selector, err := p.Spec.ClusterSelector.Selector()
+	deselected := err == nil && !selector.Matches(labels.Set(registration.Labels(registered)))
 	switch {
-	case err == nil && !selector.Matches(labels.Set(registration.Labels(registered))):
+	case deselected && assignment != nil && assignment.Spec.Removal == "":
+		findings = append(findings, fmt.Sprintf("its clusterSelector (%s) does not select this member, but it has yet to leave", selector))
+	case deselected:
 		return append(findings, fmt.Sprintf("its clusterSelector (%s) does not select this member", selector)), false
 	case assignment == nil:
 		return append(findings, "it is not assigned to this member"), false
 	case assignment.Spec.Removal != "":
 		return append(findings, "it is leaving this member"), false
-	case assignment.Spec.Revision != p.Status.Revision:
+	case assignment.Spec.Revision != p.Status.Revision || assignment.Spec.Sources != p.Status.Sources:
 		findings = append(findings, "its rollout has not reached this member")
 	}
 	if p.Spec.Suspend || status.Suspended(registered) {
@@ -225,6 +236,9 @@ func (s *survey) tellProducers(ctx context.Context, triggers []access.Trigger, a
 
 // obstacle says what, if anything, keeps an object from being as a trigger wants it.
 func (s *survey) obstacle(ctx context.Context, o *outcome, desired engine.Desired, about subject) string {
+	if exception := o.ExemptionOf(desired); exception != "" {
+		return ", but it is exempt by PolicyException " + exception
+	}
 	live, err := s.existing(ctx, desired)
 	if err == nil {
 		_, err = s.dryRun().Sync(ctx, downstream.Mark(desired, o.Marks), live, downstream.Memory{})

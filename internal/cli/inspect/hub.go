@@ -30,6 +30,8 @@ type Hub struct {
 	Credentials clusters.Credentials
 	// Direct, if set, reaches the one member in question in place of its Secret.
 	Direct *rest.Config
+	// SkipUnreachable makes a member that cannot be reached a note, and no error.
+	SkipUnreachable bool
 
 	client     client.Client
 	connection *clusters.Connection
@@ -37,6 +39,8 @@ type Hub struct {
 	trust      *access.Trust
 	revisions  *revision.Store
 	exceptions []*exception.Exception
+	// sources are those that were assumed.
+	sources []access.Pinned
 }
 
 // Open reads the hub that runs in a namespace. The caller must Close it.

@@ -15,6 +15,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -23,6 +25,7 @@ import (
 type preview struct {
 	survey  *survey
 	removal v1.Removal
+	heirs   []Prospect
 	writer  *downstream.Writer
 	result  *MemberDiff
 
@@ -37,7 +40,7 @@ func (d *MemberDiff) Preview(ctx context.Context, prospect Prospect) {
 	s, err := newSurvey(ctx, prospect)
 	if err == nil {
 		p := &preview{
-			survey: s, removal: prospect.Removal, writer: s.dryRun(), result: d,
+			survey: s, removal: prospect.Removal, heirs: prospect.Heirs, writer: s.dryRun(), result: d,
 			outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{},
 			replaced: map[downstream.Key]Change{},
 		}
@@ -59,10 +62,45 @@ func (p *preview) run(ctx context.Context) error {
 	for _, trigger := range triggers {
 		p.serve(ctx, p.outcomes[trigger.Key()])
 	}
-	if err != nil {
+	if p.allows(err) {
+		p.noteSkipped(err)
+	} else if err != nil {
 		return err
 	}
 	return p.sweep(ctx)
+}
+
+// allows reports whether an error is only that the member lacks a kind, and the policy allows that.
+func (p *preview) allows(err error) bool {
+	lacksKind := errors.Is(err, clusters.ErrNotServed) && !errors.Is(err, access.ErrOnHub) && request.Cause(err) == nil
+	return lacksKind && p.survey.view.Spec().OnKindMissing == v1.KindMissingSkip
+}
+
+func (p *preview) noteSkipped(err error) {
+	if note := "skipped, as onKindMissing allows: " + describe(err, false); !slices.Contains(p.result.Notes, note) {
+		p.note("%s", note)
+	}
+}
+
+// inheritance returns the heir of each object that one wants.
+func (p *preview) inheritance(ctx context.Context) (map[downstream.Key]string, error) {
+	heirs := map[downstream.Key]string{}
+	for _, prospect := range p.heirs {
+		name := words.PolicyName(prospect.View.Policy)
+		s, err := newSurvey(ctx, prospect)
+		if err != nil {
+			return nil, err
+		}
+		triggers, _ := s.triggers(ctx) // its own diff tells what it cannot see
+		for _, trigger := range triggers {
+			if o := s.assess(ctx, trigger); o.Standing == decide.Wanting || o.Standing == decide.Exempt {
+				for _, desired := range o.Objects {
+					heirs[downstream.KeyOf(desired)] = name
+				}
+			}
+		}
+	}
+	return heirs, nil
 }
 
 func (p *preview) claim(o *outcome) {
@@ -87,17 +125,21 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 		p.note("trigger %s would wait for %s", o.party.Key, o.WaitsFor)
 	}
 	for _, desired := range o.Objects {
-		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Party != o.party {
+		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Party != o.party || o.ExemptionOf(desired) != "" {
 			continue
 		}
 		if err := p.write(ctx, o, desired); err != nil {
-			o.failures.Add(downstream.KeyOf(desired), decide.RefusalOf(p.survey.view.Revision.Spec, downstream.Mark(desired, o.Marks), err))
+			o.failures.Add(downstream.KeyOf(desired), decide.RefusalOf(p.survey.view.Spec(), downstream.Mark(desired, o.Marks), err))
 			p.fail(o, err)
 		}
 	}
 }
 
 func (p *preview) fail(o *outcome, err error) {
+	if p.allows(err) {
+		p.noteSkipped(err)
+		return
+	}
 	p.result.Errors = append(p.result.Errors, v1.Problem{Trigger: o.party.Key.String(), Message: describe(err, o.Sensitive)}.String())
 }
 
@@ -112,7 +154,7 @@ func (p *preview) write(ctx context.Context, o *outcome, desired engine.Desired)
 		return err
 	}
 	wanted := downstream.Mark(desired, o.Marks)
-	change, mask := Change{Action: Create, Object: wanted.Key().String()}, newMask(view.Revision.Spec, o)
+	change, mask := Change{Action: Create, Object: wanted.Key().String()}, newMask(view.Spec(), o)
 	if !p.survey.listed.Has(wanted.Key().Resource) { // its CRD is yet to come
 		p.show(change, mask.diff(nil, wanted.Object))
 		return nil
@@ -125,7 +167,7 @@ func (p *preview) write(ctx context.Context, o *outcome, desired engine.Desired)
 	case live == nil:
 		p.show(change, mask.diff(nil, wanted.Object))
 		return nil
-	case view.Owner().Standing(live, view.Revision.Spec.Adopt) == downstream.Adoptable:
+	case view.Owner().Standing(live, downstream.RulesOf(view.Spec())) == downstream.Adoptable:
 		change.Action = Adopt
 		p.show(change, mask.diff(live, outcome.After))
 		return nil
@@ -148,7 +190,7 @@ func (p *preview) show(change Change, diff string) {
 // refused takes the change that the write would have been, as a creation.
 func (p *preview) refused(ctx context.Context, o *outcome, wanted *downstream.Wanted, change Change, err error) error {
 	key := wanted.Key()
-	switch decide.RefusalOf(p.survey.view.Revision.Spec, wanted, err) {
+	switch decide.RefusalOf(p.survey.view.Spec(), wanted, err) {
 	case decide.NameTaken:
 		o.failures.Add(key, decide.NameTaken)
 		p.note("conflict: %s", err)
@@ -190,19 +232,29 @@ func (p *preview) replace(ctx context.Context, wanted *downstream.Wanted, change
 func (p *preview) sweep(ctx context.Context) error {
 	view, inquiry := p.survey.view, p.survey.view.Inquire()
 	var deletions decide.Deletions
-	for _, stray := range p.strays() {
-		var err error
+	strays := p.strays()
+	if len(strays) == 0 {
+		p.heirs = nil
+	}
+	heirs, err := p.inheritance(ctx)
+	if err != nil {
+		return err
+	}
+	for _, stray := range strays {
+		if stray.Need == decide.Removal {
+			stray.Heir = heirs[stray.Key]
+		}
 		stray.State, err = inquiry.StateOf(ctx, p.survey.downstreams[stray.Key].object)
 		if err != nil {
 			return err
 		}
-		fate := decide.FateOf(view.Revision.Spec, p.removal, stray, nil)
+		fate := decide.FateOf(view.Spec(), p.removal, stray, nil)
 		if fate.Action == decide.Investigate {
 			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks)
 			if err != nil {
 				return err
 			}
-			fate = decide.FateOf(view.Revision.Spec, p.removal, stray, evidence)
+			fate = decide.FateOf(view.Spec(), p.removal, stray, evidence)
 		}
 		deletions.Add(stray.Cause, fate)
 		p.showFate(stray, fate)
@@ -212,7 +264,9 @@ func (p *preview) sweep(ctx context.Context) error {
 		deletions.Braked++
 		p.result.Changes = append(p.result.Changes, p.replaced[key])
 	}
-	if signal, why := decide.Brake(view.Revision.Spec, deletions, p.survey.held); signal == decide.Hold {
+	p.result.braked = deletions.Braked
+	if signal, why := decide.Brake(view.Spec(), deletions, p.survey.held); signal == decide.Hold {
+		p.result.held = true
 		p.note("%d deletions would be held until `hub approve`: %s", deletions.Braked, why)
 	}
 	return nil

@@ -29,6 +29,8 @@ type Prospect struct {
 	Status *v1.PolicyAssignmentStatus
 	// Previous is the revision that the Status's ledger speaks of, if that is known and is not the View's.
 	Previous *access.Revision
+	// Heirs are the other policies in the member that may take over what this one gives up.
+	Heirs []Prospect
 }
 
 // survey gathers from live reads the facts that the member loop has from its watches. It is not for concurrent use.
@@ -178,5 +180,5 @@ func (s *survey) recall(trigger access.Trigger) ledger.State {
 
 // dryRun returns a writer that stores nothing.
 func (s *survey) dryRun() *downstream.Writer {
-	return downstream.NewWriter(s.view.Client(), downstream.RulesOf(s.view.Revision.Spec)).DryRun()
+	return downstream.NewWriter(s.view.Client(), downstream.RulesOf(s.view.Spec())).DryRun()
 }

@@ -59,7 +59,7 @@ func (r *run) addPolicy(document manifest.Document) error {
 			return fmt.Errorf("%s: %s is already in %s", c.origin, c, other.origin)
 		}
 	}
-	c.Checked, err = policy.Check(object, func() (*access.Revision, error) {
+	c.Checked, err = policy.Check(object, nil, func() (*access.Revision, error) {
 		return revision.Compile(c.reference, &object.Spec, r.Settings.Limits)
 	})
 	if err != nil {

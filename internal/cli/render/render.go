@@ -183,7 +183,11 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 	}
 	if e.Standing == decide.Wanting {
 		for _, desired := range e.Objects {
-			r.claim(policy, party, desired)
+			if exception := e.ExemptionOf(desired); exception != "" {
+				r.note("%s, trigger %s: %s is exempt by exception %s", policy, name, downstream.KeyOf(desired), exception)
+			} else {
+				r.claim(policy, party, desired)
+			}
 		}
 	}
 	return e.Skipped

@@ -32,11 +32,12 @@ type PolicyStatus struct {
 	Name  string `json:"name"`
 	Group string `json:"group"`
 	State
-	Members       int32             `json:"members"`
-	ReadyMembers  int32             `json:"readyMembers"`
-	Downstreams   int32             `json:"downstreams"`
-	HeldDeletions int32             `json:"heldDeletions,omitempty"`
-	Rollout       *v1.RolloutStatus `json:"rollout,omitempty"`
+	Members        int32             `json:"members"`
+	ReadyMembers   int32             `json:"readyMembers"`
+	SkippedMembers int32             `json:"skippedMembers,omitempty"`
+	Downstreams    int32             `json:"downstreams"`
+	HeldDeletions  int32             `json:"heldDeletions,omitempty"`
+	Rollout        *v1.RolloutStatus `json:"rollout,omitempty"`
 }
 
 // MemberStatus is one member, and each policy in it.
@@ -108,7 +109,7 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 		all.Policies = append(all.Policies, PolicyStatus{
 			Name: words.PolicyName(reference), Group: reference.Group, State: s.policyState(p, unserved),
 			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams,
-			HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
+			SkippedMembers: p.Status.SkippedMembers, HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
 		})
 	}
 	for i := range s.Members {
@@ -168,13 +169,14 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, unserved string, polic
 		}
 		one := AssignmentStatus{
 			Policy: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
-			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: a.Status.Held,
+			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: policy.Awaiting(a),
 		}
-		behind := a.Spec.Revision != policies[i].Status.Revision
+		behind := a.Spec.Removal == "" && (a.Spec.Revision != policies[i].Status.Revision || a.Spec.Sources != policies[i].Status.Sources)
 		nothingWrong := one.Ready || a.Spec.Revision == ""
 		switch {
 		case !believed:
 			one.State, one.Problems = State{Reason: v1.ReasonMemberNotReady, Message: m.Message}, nil
+			one.Revision = a.Status.Revision // it has yet to take up what it was given
 		case behind && nothingWrong:
 			one.State = State{Reason: reasonAwaitingWave, Message: "the rollout has not reached it"}
 		}

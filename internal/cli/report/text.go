@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func (style Style) state(s State, text string) string {
 }
 
 func (s State) word() string {
-	if s.Ready {
+	if s.Ready && s.Reason != v1.ReasonSkipped && s.Reason != v1.ReasonNoMembers {
 		return "Ready"
 	}
 	return s.Reason
@@ -138,7 +139,7 @@ func (s Status) Detail(style Style) string {
 	p := s.Policies[0]
 	fmt.Fprintf(&out, "%s: %s, %s\n", p.Name, style.state(p.State, p.word()), p.Message)
 	if r := p.Rollout; r != nil {
-		fmt.Fprintf(&out, "Rollout: wave %s, %d of %d members updated, %d failed; waiting for %s\n", r.Wave, r.UpdatedMembers, p.Members, r.FailedMembers, r.WaitingFor)
+		fmt.Fprintf(&out, "Rollout: wave %s, %d of %d members updated, %d failed; waiting for %s\n", cmp.Or(r.Wave, "(none yet)"), r.UpdatedMembers, p.Members, r.FailedMembers, r.WaitingFor)
 	}
 	rows := [][]string{{"MEMBER", style.Paint("", "STATE"), "TRIGGERS", "FAILED", "WAITING", "DOWNSTREAMS", "REVISION"}}
 	for _, m := range s.shown(style) {

@@ -17,9 +17,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -30,7 +33,9 @@ type Controller struct {
 	Limits     engine.Limits
 	Now        func() time.Time
 
-	// Kinds is PolicyException in both groups.
+	// Policies are the kinds that an exception may name.
+	Policies []*optional.Kind
+	// Kinds is PolicyException in both groups. Register sets it.
 	Kinds []*optional.Kind
 
 	mu    sync.Mutex
@@ -72,7 +77,43 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 		c.Kinds = append(c.Kinds, kind)
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []key { return []key{{kind, client.ObjectKeyFromObject(o)}} }))
 	}
+	for _, kind := range c.Policies {
+		b.WatchesRawSource(optional.Source(kind, c.naming))
+	}
 	return b.Complete(c)
+}
+
+// naming returns the exceptions that name a policy.
+func (c *Controller) naming(policy client.Object) (keys []key) {
+	reference := v1.ExceptedPolicy{Name: policy.GetName(), Kind: policy.GetObjectKind().GroupVersionKind().Kind}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for at, k := range c.known {
+		if k.exception != nil && slices.Contains(k.exception.spec.PolicyRefs, reference) {
+			keys = append(keys, at)
+		}
+	}
+	return keys
+}
+
+// unknown returns those of some references that name no policy.
+func (c *Controller) unknown(ctx context.Context, references []v1.ExceptedPolicy) (names []string, err error) {
+	existing := sets.New[v1.ExceptedPolicy]()
+	for _, kind := range c.Policies {
+		policies, err := kind.List(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i := range policies {
+			existing.Insert(v1.ExceptedPolicy{Name: policies[i].GetName(), Kind: kind.Kind})
+		}
+	}
+	for _, reference := range references {
+		if !existing.Has(reference) {
+			names = append(names, reference.Kind+" "+reference.Name)
+		}
+	}
+	return names, nil
 }
 
 // All returns the exceptions that compile, in a fixed order. It reads the cache itself, so that no policy can start
@@ -148,6 +189,11 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		failure = ready.Message
 	}
 
+	unknown, err := c.unknown(ctx, exception.Spec.PolicyRefs)
+	if err != nil {
+		return result, err
+	}
+
 	next := exception.Status.DeepCopy()
 	next.ObservedGeneration = object.GetGeneration()
 	accepted, reason, message := v1.ReasonCompiled, v1.ReasonEnforced, "in force"
@@ -161,6 +207,10 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		reason, message = v1.ReasonExpired, "enforcement has resumed"
 	case failure != "":
 		reason, message = v1.ReasonEvaluationFailed, failure
+	case len(unknown) == len(exception.Spec.PolicyRefs):
+		reason, message = v1.ReasonNoPolicy, "policyRefs name nothing, so it exempts nothing yet: there is no "+words.Few(unknown)
+	case len(unknown) > 0:
+		message = "in force, but there is no " + words.Few(unknown)
 	}
 	acceptance := "compiled"
 	if k.err != nil {

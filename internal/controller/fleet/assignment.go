@@ -135,7 +135,7 @@ func (a *assignment) restartDue() bool {
 	return true
 }
 
-// lacks stops the work, whose revision cannot be had. One that is not in the cache may be about to arrive.
+// lacks stops the work, whose revision or staged sources cannot be had. One that is not in the cache may be about to arrive.
 func (a *assignment) lacks(stored *v1.PolicyAssignment, err error) error {
 	if apierrors.IsNotFound(err) && a.fleet.queue.NumRequeues(a.member) < 6 {
 		return err

@@ -27,6 +27,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/internal/member"
@@ -49,6 +50,7 @@ type Fleet struct {
 	Trust       *access.Trust
 	Credentials clusters.Credentials
 	Revisions   *revision.Store
+	Pins        *pinned.Store
 	Exceptions  *exception.Controller
 	Notices     *notice.Recorder
 	Shard       shard.Shard
@@ -87,6 +89,9 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 			return append(f.names(ctx, client.MatchingFields{byClusterID: o.(*v1.MemberCluster).Status.ClusterID}), o.GetName())
 		})).
 		Watches(&corev1.Secret{}, handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []string {
+			if key := o.GetLabels()[v1.LabelPolicyKey]; key != "" {
+				return f.membersOfPolicy(ctx, key)
+			}
 			return f.names(ctx, client.MatchingFields{bySecret: client.ObjectKeyFromObject(o).String()})
 		})).
 		Watches(&v1.PolicyAssignment{}, handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []string {
@@ -131,6 +136,17 @@ func (f *Fleet) names(ctx context.Context, filter ...client.ListOption) (names [
 	}
 	for i := range members.Items {
 		names = append(names, members.Items[i].Name)
+	}
+	return names
+}
+
+func (f *Fleet) membersOfPolicy(ctx context.Context, key string) (names []string) {
+	var assignments v1.PolicyAssignmentList
+	if err := f.Client.List(ctx, &assignments, client.MatchingLabels{v1.LabelPolicyKey: key}, client.UnsafeDisableDeepCopy); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Cannot list assignments")
+	}
+	for i := range assignments.Items {
+		names = append(names, assignments.Items[i].Spec.Member)
 	}
 	return names
 }

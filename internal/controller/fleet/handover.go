@@ -59,7 +59,7 @@ func withTimesOf(own, stored v1.PolicyAssignmentStatus) v1.PolicyAssignmentStatu
 	for i := range own.Conditions {
 		condition := &own.Conditions[i]
 		theirs := meta.FindStatusCondition(stored.Conditions, condition.Type)
-		if theirs != nil && theirs.Status == condition.Status && stored.Revision == own.Revision {
+		if theirs != nil && theirs.Status == condition.Status && stored.Revision == own.Revision && stored.Sources == own.Sources {
 			condition.LastTransitionTime = theirs.LastTransitionTime
 		}
 	}

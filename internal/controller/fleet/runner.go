@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -119,12 +120,18 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			delete(r.assignments, uid)
 		}
 	}
+	// Those that leave come last, so that any heir of theirs is running by then.
+	slices.SortFunc(list.Items, func(a, b v1.PolicyAssignment) int { return cmp.Compare(a.Spec.Removal, b.Spec.Removal) })
 	for i := range list.Items {
 		stored := &list.Items[i]
 		if stored.Spec.Revision == "" {
 			continue
 		}
 		revision, failure := r.fleet.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)
+		var pins *access.Pins
+		if failure == nil && stored.Spec.Sources != "" {
+			pins, failure = r.fleet.Pins.Load(ctx, stored.Spec.Sources)
+		}
 		if r.assignments[stored.UID] == nil {
 			r.assignments[stored.UID] = r.fleet.newAssignment(stored)
 		}
@@ -134,7 +141,8 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			continue
 		}
 		config := member.Config{
-			Generation: stored.Generation, Revision: revision, Removal: stored.Spec.Removal, Approved: stored.Spec.Approved,
+			Generation: stored.Generation, Revision: revision, Pins: pins, Removal: stored.Spec.Removal,
+			Approved: stored.Spec.Approved, FleetHeld: stored.Spec.FleetHeld,
 			Cluster:   ClusterOf(registered, state.Version),
 			Suspended: stored.Spec.Suspend || status.Suspended(registered),
 		}

@@ -2,7 +2,7 @@ package policy
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -31,7 +31,8 @@ func (c *Controller) assign(ws *writes, p *plan, mayCreate bool) {
 			continue
 		}
 		current, wanted := s.current, s.wanted
-		started[s] = ws.start(writeAssignment+assignmentName(wanted), fmt.Sprint(wanted), func(ctx context.Context) error {
+		content, _ := json.Marshal(wanted) // API types always encode
+		started[s] = ws.start(writeAssignment+assignmentName(wanted), string(content), func(ctx context.Context) error {
 			return c.put(ctx, current, wanted, record)
 		})
 	}

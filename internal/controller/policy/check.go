@@ -14,17 +14,20 @@ import (
 type Checked struct {
 	Revision *access.Revision
 	Selector labels.Selector
-	strategy rollout.Strategy
+	Strategy rollout.Strategy
 }
 
-// Check finds all that is wrong with a spec, beyond what its schema refuses.
-func Check(policy *v1.GeneratingPolicy, compile func() (*access.Revision, error)) (*Checked, error) {
+// Check finds all that is wrong with a spec, beyond what its schema refuses. others are as for CheckReplaces.
+func Check(policy *v1.GeneratingPolicy, others []*v1.GeneratingPolicy, compile func() (*access.Revision, error)) (*Checked, error) {
 	selector, err := policy.Spec.ClusterSelector.Selector()
 	if err != nil {
 		return nil, fmt.Errorf("spec.clusterSelector: %w", err)
 	}
 	strategy, err := rollout.Parse(policy.Spec.Rollout)
 	if err != nil {
+		return nil, err
+	}
+	if err := CheckReplaces(policy, others); err != nil {
 		return nil, err
 	}
 	compiled, err := compile()

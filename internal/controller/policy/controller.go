@@ -19,9 +19,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
 )
 
@@ -39,6 +46,19 @@ var Kinds = []schema.GroupVersionKind{
 	{Group: v1.KyvernoGroup, Version: "v1", Kind: v1.KindNamespacedGeneratingPolicy},
 }
 
+// Follow returns the Kinds as a manager's cache has them.
+func Follow(manager ctrl.Manager) (map[schema.GroupKind]*optional.Kind, error) {
+	followed := map[schema.GroupKind]*optional.Kind{}
+	for _, gvk := range Kinds {
+		kind, err := optional.Follow(manager, gvk)
+		if err != nil {
+			return nil, err
+		}
+		followed[gvk.GroupKind()] = kind
+	}
+	return followed, nil
+}
+
 // ReferenceTo names a policy of any of the Kinds.
 func ReferenceTo(policy client.Object) v1.PolicyReference {
 	kind := policy.GetObjectKind().GroupVersionKind()
@@ -50,12 +70,18 @@ type Controller struct {
 	Client    client.Client
 	Live      client.Reader
 	Revisions *revision.Store
-	Notices   *notice.Recorder
-	Now       func() time.Time
+	Pins      *pinned.Store
+	// Hub watches the sources that are staged.
+	Hub     *member.Hub
+	Kinds   map[schema.GroupKind]*optional.Kind
+	Prune   decide.PruneDefaults
+	Notices *notice.Recorder
+	Now     func() time.Time
 
 	// ctx is the lifetime of writes, which may outlast the pass that began them.
-	ctx   context.Context
-	kinds map[schema.GroupKind]*optional.Kind
+	ctx context.Context
+	// queue is set before the first pass.
+	queue queue
 	tally tally
 	// memories holds a *memory for each v1.PolicyReference.
 	memories sync.Map
@@ -83,20 +109,44 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 			reference, _ := revision.PolicyOf(o) // the zero reference is passed over
 			return []v1.PolicyReference{reference}
 		})).
-		Watches(&v1.MemberCluster{}, later(c.allPolicies))
-	c.kinds = map[schema.GroupKind]*optional.Kind{}
-	for _, gvk := range Kinds {
-		kind, err := optional.Follow(manager, gvk)
-		if err != nil {
-			return err
-		}
-		c.kinds[gvk.GroupKind()] = kind
+		Watches(&corev1.Secret{}, later(c.policyOfSources)).
+		Watches(&v1.MemberCluster{}, later(c.allPolicies)).
+		WatchesRawSource(source.TypedFunc[v1.PolicyReference](func(_ context.Context, q queue) error {
+			c.queue = q
+			return nil
+		}))
+	for _, kind := range c.Kinds {
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference {
 			c.noteDeletion(o)
+			if isEdited(o) {
+				return append(c.replacing(ctx), ReferenceTo(o))
+			}
 			return []v1.PolicyReference{ReferenceTo(o)}
 		}))
 	}
 	return errors.Join(b.Complete(c), manager.Add(&c.tally))
+}
+
+// isEdited reports whether an event may be of more than a policy's status.
+func isEdited(policy client.Object) bool {
+	observed, _, _ := unstructured.NestedInt64(policy.(*unstructured.Unstructured).Object, "status", "observedGeneration")
+	return observed != policy.GetGeneration() || policy.GetDeletionTimestamp() != nil
+}
+
+func (c *Controller) wake(policy v1.PolicyReference) { c.queue.AddAfter(policy, coalesce) }
+
+// policyOfSources finds whose staged sources a Secret holds, if any.
+func (c *Controller) policyOfSources(_ context.Context, secret client.Object) (found []v1.PolicyReference) {
+	key := secret.GetLabels()[v1.LabelPolicyKey]
+	if key == "" {
+		return nil
+	}
+	for reference := range c.memories.Range {
+		if revision.PolicyKey(reference.(v1.PolicyReference)) == key {
+			found = append(found, reference.(v1.PolicyReference))
+		}
+	}
+	return found
 }
 
 func later(policies func(context.Context, client.Object) []v1.PolicyReference) handler.TypedEventHandler[client.Object, v1.PolicyReference] {
@@ -118,7 +168,7 @@ func later(policies func(context.Context, client.Object) []v1.PolicyReference) h
 }
 
 func (c *Controller) allPolicies(ctx context.Context, _ client.Object) (all []v1.PolicyReference) {
-	for _, kind := range c.kinds {
+	for _, kind := range c.Kinds {
 		policies, _ := kind.List(ctx) // a kind that cannot be listed yet queues its policies once it can
 		for i := range policies {
 			all = append(all, ReferenceTo(&policies[i]))

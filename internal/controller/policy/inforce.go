@@ -16,6 +16,8 @@ type inForce struct {
 	// Stable is the last revision whose rollout finished.
 	Stable   string `json:"stable,omitempty"`
 	Selector string `json:"selector,omitempty"`
+	// FormerSelector is nil unless an edit of the selector is being rolled out.
+	FormerSelector *string `json:"formerSelector,omitempty"`
 
 	// These are the policy's generations at which Revision and Selector were last known to be in force.
 	RevisionGeneration int64 `json:"revisionGeneration,omitempty"`
@@ -56,7 +58,7 @@ func lastInForce(policy *v1.GeneratingPolicy, record inForce) inForce {
 	}
 	told := inForce{
 		Revision: policy.Status.Revision, Stable: policy.Status.StableRevision, Selector: policy.Status.ClusterSelector,
-		RevisionGeneration: observed, SelectorGeneration: observed,
+		FormerSelector: policy.Status.FormerClusterSelector, RevisionGeneration: observed, SelectorGeneration: observed,
 	}
 	last := told
 	if record.Revision != "" {
@@ -75,8 +77,9 @@ func (f inForce) orLater(other inForce) inForce {
 	if other.RevisionGeneration > f.RevisionGeneration || finishedSince {
 		f.Revision, f.Stable, f.RevisionGeneration = other.Revision, other.Stable, other.RevisionGeneration
 	}
-	if other.SelectorGeneration > f.SelectorGeneration {
-		f.Selector, f.SelectorGeneration = other.Selector, other.SelectorGeneration
+	finishedSince = other.SelectorGeneration == f.SelectorGeneration && other.Selector == f.Selector && other.FormerSelector == nil
+	if other.SelectorGeneration > f.SelectorGeneration || finishedSince {
+		f.Selector, f.FormerSelector, f.SelectorGeneration = other.Selector, other.FormerSelector, other.SelectorGeneration
 	}
 	return f
 }

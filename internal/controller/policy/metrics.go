@@ -43,7 +43,7 @@ func (t *tally) Collect(out chan<- prometheus.Metric) {
 		status := value.(*v1.PolicyStatus)
 		held += float64(status.HeldDeletions)
 		switch meta.FindStatusCondition(status.Conditions, v1.ConditionReady).Reason {
-		case v1.ReasonEnforced:
+		case v1.ReasonEnforced, v1.ReasonNoMembers:
 			counts["true"]++
 		case v1.ReasonProgressing, v1.ReasonSuspended:
 			counts["pending"]++

@@ -8,6 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"k8s.io/utils/ptr"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
@@ -27,6 +29,10 @@ type situation struct {
 	orphaning bool
 	// predecessor has the starts of a policy of this name that was deleted a short while ago.
 	predecessor starts
+	heirs       []heir
+	sources     stagedSources
+	// fleetLimit is that of the revision in force, or 0.
+	fleetLimit  int
 	members     []v1.MemberCluster
 	assignments []v1.PolicyAssignment
 	now         time.Time
@@ -39,13 +45,16 @@ type plan struct {
 	obsolete []*v1.PolicyAssignment
 
 	inForce inForce
+	sources stagedSources
 	rollout *v1.RolloutStatus
-	// wait is how long a soak has left, or 0.
+	pruned  *v1.PruneCount
+	history []v1.HistoryEntry
+	// wait is how soon to look again though nothing happens, or 0.
 	wait time.Duration
 }
 
 func makePlan(s situation) *plan {
-	p := &plan{inForce: s.inForce}
+	p := &plan{inForce: s.inForce, sources: s.sources, history: s.history()}
 	unplaced := map[string]*v1.PolicyAssignment{}
 	for i := range s.assignments {
 		a := &s.assignments[i]
@@ -55,34 +64,54 @@ func makePlan(s situation) *plan {
 			p.obsolete = append(p.obsolete, a)
 		}
 	}
-	selector, err := labels.Parse(s.inForce.Selector)
-	selectorKnown := err == nil && s.inForce.Revision != ""
-	for i := range s.members {
-		member := &s.members[i]
-		current := unplaced[member.Name]
-		var selected bool
-		if selectorKnown {
-			selected = Selects(s.policy, selector, member)
-		} else { // nothing joins or leaves on a guess
-			selected = current != nil && Selects(s.policy, labels.Everything(), member)
+	seats := s.seats(unplaced)
+	p.stage(s, seats)
+	for _, seat := range seats {
+		if seat.slot == nil {
+			continue
 		}
-		if slot := s.place(member, current, selected); slot != nil {
-			p.slots = append(p.slots, slot)
-			delete(unplaced, member.Name)
+		p.slots = append(p.slots, seat.slot)
+		delete(unplaced, seat.member.Name)
+		if seat.slot.heldFor != "" {
+			p.wait = sooner(p.wait, heirPoll)
 		}
 	}
 	for _, a := range unplaced {
 		p.obsolete = append(p.obsolete, a)
 	}
-	p.stage(s)
 	return p
+}
+
+// seats places each member as if no rollout had reached it.
+func (s situation) seats(assignments map[string]*v1.PolicyAssignment) (seats []*seat) {
+	selector, err := labels.Parse(s.inForce.Selector)
+	selectorKnown := err == nil && s.inForce.Revision != ""
+	former, err := labels.Parse(ptr.Deref(s.inForce.FormerSelector, s.inForce.Selector))
+	for i := range s.members {
+		member := &s.members[i]
+		if status.Health(member).Reason == v1.ReasonDuplicate {
+			continue
+		}
+		seat := &seat{member: member, current: assignments[member.Name]}
+		if selectorKnown && err == nil {
+			seat.selected = Selects(s.policy, selector, member)
+			seat.moving = s.inForce.FormerSelector != nil && seat.selected != Selects(s.policy, former, member)
+		} else { // nothing joins or leaves on a guess
+			seat.selected = seat.current != nil && Selects(s.policy, labels.Everything(), member)
+		}
+		if seat.moving {
+			seat.slot = s.place(member, seat.current, seat.runs())
+		} else {
+			seat.slot = s.place(member, seat.current, seat.selected)
+		}
+		seats = append(seats, seat)
+	}
+	return seats
 }
 
 // place returns nil if the member is to have no assignment. It leaves a selected member's revision to stage.
 func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment, selected bool) *slot {
 	switch {
-	case status.Health(member).Reason == v1.ReasonDuplicate:
-		return nil
 	case current == nil && !selected:
 		return nil
 	case current == nil:
@@ -93,9 +122,7 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	}
 	slot := &slot{member: member, current: current, wanted: current.Spec}
 	slot.wanted.Suspend, slot.wanted.Removal = s.policy.Spec.Suspend, ""
-	if approvalSpent(current) {
-		slot.wanted.Approved = ""
-	}
+	dropSpentAnswers(&slot.wanted, current)
 	if selected {
 		return slot
 	}
@@ -105,6 +132,13 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	slot.wanted.Removal = Removal(s.policy, member)
 	if s.orphaning {
 		slot.wanted.Removal = v1.RemovalOrphan
+	}
+	if current.Spec.Removal == "" && slot.wanted.Removal != v1.RemovalOrphan && len(current.Status.Kinds) > 0 {
+		slot.heldFor = s.awaitedHeir(member)
+	}
+	if slot.heldFor != "" {
+		slot.wanted.Removal = ""
+		return slot
 	}
 	if deleting(s.policy) {
 		// What the spec says of pruning now holds, wherever its rollout had come to.
@@ -122,6 +156,10 @@ func (s situation) awaitsRemoval(slot *slot) bool {
 	if !deleting(s.policy) && s.policy.Status.ClusterSelector != s.inForce.Selector {
 		return true
 	}
+	// A rollout goes by the report that the member has left.
+	if !deleting(s.policy) && s.inForce.FormerSelector != nil && !slot.member.Spec.Drain {
+		return true
+	}
 	if slot.report().Reason == v1.ReasonRemoved {
 		return false
 	}
@@ -135,10 +173,21 @@ func (s situation) awaitsRemoval(slot *slot) bool {
 	return written && !onlyMarks
 }
 
-// approvalSpent reports whether the member has seen the approval, and holds that set no longer.
-func approvalSpent(a *v1.PolicyAssignment) bool {
-	stillHeld := a.Status.Held != nil && a.Status.Held.ID == a.Spec.Approved
-	return a.Status.ObservedGeneration == a.Generation && !stillHeld
+// dropSpentAnswers takes from a spec the answers that the member has seen, to sets that it holds no longer.
+func dropSpentAnswers(spec *v1.PolicyAssignmentSpec, a *v1.PolicyAssignment) {
+	if a.Status.ObservedGeneration != a.Generation {
+		return
+	}
+	held := ptr.Deref(a.Status.Held, v1.HeldDeletions{}).ID
+	if held != spec.Approved {
+		spec.Approved = ""
+	}
+	if held != spec.FleetHeld {
+		spec.FleetHeld = ""
+	}
+	if spec.Approved+spec.FleetHeld == "" {
+		spec.Pruned = nil
+	}
 }
 
 func deleting(policy *v1.GeneratingPolicy) bool { return policy.DeletionTimestamp != nil }
@@ -189,46 +238,6 @@ func selectorEdited(policy *v1.GeneratingPolicy, from, to string, now time.Time)
 		return now
 	}
 	return edits.LastChange(policy)
-}
-
-// stage gives each selected member its revision.
-func (p *plan) stage(s situation) {
-	var step rollout.Step
-	if s.strategy != nil {
-		if s.policy.Spec.Rollout != nil && !p.inForce.rolledOut() && !deleting(s.policy) {
-			step = s.strategy.Next(p.rolloutMembers(), s.now)
-		}
-		if step.Status == nil {
-			p.inForce.Stable = p.inForce.Revision
-		}
-	}
-	p.rollout, p.wait = step.Status, step.Wait
-	for _, slot := range p.slots {
-		switch {
-		case slot.leaving():
-		case step.Reached[slot.member.Name] || p.inForce.rolledOut():
-			slot.wanted.Revision = p.inForce.Revision
-		case slot.wanted.Revision == "":
-			slot.wanted.Revision = p.inForce.Stable
-		}
-	}
-}
-
-func (p *plan) rolloutMembers() (members []rollout.Member) {
-	for _, slot := range p.slots {
-		if slot.leaving() {
-			continue
-		}
-		m := rollout.Member{Name: slot.member.Name, Labels: registration.Labels(slot.member), Updated: slot.wanted.Revision == p.inForce.Revision}
-		if m.Updated { // what a member said of an earlier revision is no failure of this one
-			state := slot.state()
-			cannotVouch := state.phase == suspended && !slot.wanted.Suspend
-			m.Failed = state.phase == failed || cannotVouch
-			m.ReadySince = state.readySince
-		}
-		members = append(members, m)
-	}
-	return members
 }
 
 // revisions are those that the plan gives to members, now or when they join.

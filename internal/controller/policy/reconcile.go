@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -16,10 +14,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
-	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
@@ -29,12 +31,16 @@ type memory struct {
 	writes    *writes
 	// revisions keeps those in use compiled, so that each can be stored again.
 	revisions map[string]*access.Revision
+	// sources is nil unless they are staged. lastSources is the number of the last version that this process stored.
+	sources     *member.SourceWatch
+	lastSources int
 
 	// uid is the policy that the rest is about. It is empty until a pass has made a plan.
 	uid types.UID
 	// inForce is never behind this process's own writes, as the cache can be.
 	inForce    inForce
 	reselected time.Time
+	count      fleetCount
 }
 
 func (c *Controller) memoryOf(reference v1.PolicyReference) *memory {
@@ -48,7 +54,7 @@ func (c *Controller) memoryOf(reference v1.PolicyReference) *memory {
 
 // Reconcile brings a policy's assignments, revisions and status in line with its spec.
 func (c *Controller) Reconcile(ctx context.Context, reference v1.PolicyReference) (ctrl.Result, error) {
-	kind := c.kinds[schema.GroupKind{Group: reference.Group, Kind: reference.Kind}]
+	kind := c.Kinds[schema.GroupKind{Group: reference.Group, Kind: reference.Kind}]
 	if kind == nil {
 		return ctrl.Result{}, nil
 	}
@@ -115,14 +121,19 @@ func (c *Controller) abandon(ctx context.Context, m *memory, object *unstructure
 	if errors.Join(outcomes...) == nil && object != nil {
 		outcomes = append(outcomes, c.removeFinalizer(m, object))
 	}
-	outcomes = append(outcomes, c.collect(ctx, m, nil, nil))
+	m.stopWatching()
+	_, versions, err := c.Pins.List(ctx, c.Client, m.reference)
+	if err != nil {
+		return err
+	}
+	outcomes = append(outcomes, c.collect(ctx, m, nil, nil), c.collectSources(m, sets.New(versions...)))
 	if failed := failure(errors.Join(outcomes...)); failed != nil {
 		ctrl.LoggerFrom(ctx).Error(failed, "Cannot clean up after a deleted policy; retrying")
 	}
 	return nil
 }
 
-// reconcile makes one pass, and returns how long a soak has left. A write that fails ends no pass: it becomes an
+// reconcile makes one pass, and returns how soon the next is due, or 0. A write that fails ends no pass: it becomes an
 // obstacle, and what does not depend on it goes on.
 func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Kind, object *unstructured.Unstructured) (time.Duration, error) {
 	var o obstacles
@@ -135,10 +146,14 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		o.note(outcome)
 	}
 	policy, unreadable := optional.DecodeReadable[v1.GeneratingPolicy](object)
-	checked, invalid := Check(policy, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
+	peers, err := c.peers(ctx, m.reference)
+	if err != nil {
+		return 0, err
+	}
+	checked, invalid := Check(policy, peers, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
 	o.invalid = cmp.Or(unreadable, invalid)
 
-	s, err := c.look(ctx, m, kind, policy)
+	s, err := c.look(ctx, m, kind, policy, peers)
 	if err != nil {
 		return 0, err
 	}
@@ -158,8 +173,15 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		o.note(outcome)
 		s.takeSpec(checked, outcome)
 	}
+	versions, err := c.listSources(ctx, m, &s)
+	if err != nil {
+		return 0, err
+	}
+	o.note(c.stageSources(ctx, m, &s, versions)...)
+	s.fleetLimit = c.fleetLimit(ctx, m, s)
 	p := makePlan(s)
 	m.remember(s, p)
+	m.count.apply(s, p)
 	if deleting(policy) {
 		c.rememberStarts(m.reference, p)
 	}
@@ -181,14 +203,31 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	c.warnOfWrites(m, policy, p, o)
 
 	wanted := p.revisions().Insert(latest, policy.Status.Revision, policy.Status.StableRevision) // a restart may go by status
+	for _, entry := range p.history {
+		wanted.Insert(entry.Revision)
+	}
 	c.warn(m, policy, c.collect(ctx, m, wanted, s.assignments))
+	c.warn(m, policy, c.settleSources(m, versions, p, s.assignments))
+	c.warn(m, policy, c.retirePromotion(m, object, s))
 	return p.wait, nil
+}
+
+// fleetLimit goes by the revision in force. If that is lost, any limit that a member asks about counts as exceeded.
+func (c *Controller) fleetLimit(ctx context.Context, m *memory, s situation) int {
+	revision := m.revisions[s.inForce.Revision]
+	if revision == nil {
+		revision, _ = c.Revisions.Load(ctx, m.reference, s.inForce.Revision)
+	}
+	if revision == nil {
+		return -1
+	}
+	return decide.FleetLimit(c.Prune.Fill(revision.Spec))
 }
 
 var errCacheBehind = errors.New("the cache has an earlier generation of the policy than its members have")
 
 // look gathers the situation, with what was last in force.
-func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy) (situation, error) {
+func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy, peers []*v1.GeneratingPolicy) (situation, error) {
 	var members v1.MemberClusterList
 	var assignments v1.PolicyAssignmentList
 	if err := errors.Join(
@@ -199,6 +238,11 @@ func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, p
 	}
 	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
 	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now(), predecessor: c.startsOf(m.reference)}
+	var err error
+	s.heirs, err = c.heirsAmong(ctx, peers, m.reference)
+	if err != nil {
+		return s, err
+	}
 
 	record := m.inForce
 	if m.uid == policy.UID {
@@ -235,15 +279,22 @@ func (s *situation) takeSpec(checked *Checked, stored error) {
 	selector := checked.Selector.String()
 	if s.inForce.Revision != "" && s.inForce.Selector != selector {
 		s.reselected = selectorEdited(s.policy, s.inForce.Selector, selector, s.now)
+		s.inForce.FormerSelector = cmp.Or(s.inForce.FormerSelector, new(s.inForce.Selector))
+	}
+	if !s.policy.Spec.Rollout.Stages(v1.StageSelector) || ptr.Equal(s.inForce.FormerSelector, &selector) {
+		s.inForce.FormerSelector = nil
 	}
 	s.inForce.Selector, s.inForce.SelectorGeneration = selector, s.policy.Generation
 	if stored == nil {
 		s.inForce.Revision, s.inForce.RevisionGeneration = checked.Revision.Name, s.policy.Generation
-		s.strategy = &checked.strategy
+		s.strategy = &checked.Strategy
 	}
 }
 
 func (m *memory) remember(s situation, p *plan) {
+	if m.uid != s.policy.UID {
+		m.count = fleetCount{}
+	}
 	m.uid, m.inForce, m.reselected = s.policy.UID, p.inForce, time.Time{}
 	if slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }) {
 		m.reselected = s.reselected
@@ -282,60 +333,4 @@ func ignoreUnderWay(outcome error) error {
 		return nil
 	}
 	return outcome
-}
-
-// report stores a status, if it is new.
-func (c *Controller) report(m *memory, object *unstructured.Unstructured, policy *v1.GeneratingPolicy, next v1.PolicyStatus) {
-	c.tally.set(m.reference, &next)
-	if equality.Semantic.DeepEqual(next, policy.Status) {
-		return
-	}
-	c.warn(m, policy, m.writes.do("store the policy's status", "", func(ctx context.Context) error {
-		err := status.Write(ctx, c.Client, object.GroupVersionKind(), object, next)
-		if err == nil {
-			c.announce(policy, next)
-		}
-		return status.IgnoreStale(err)
-	}))
-}
-
-// warnOfWrites records an Event for the first write that failed, since status may not be written either.
-func (c *Controller) warnOfWrites(m *memory, policy *v1.GeneratingPolicy, p *plan, o obstacles) {
-	if len(o.failed) > 0 {
-		c.warn(m, policy, o.failed[0])
-	} else if i := slices.IndexFunc(p.slots, func(s *slot) bool { return s.unwritten != nil }); i >= 0 {
-		c.warn(m, policy, p.slots[i].unwritten)
-	}
-}
-
-// warn records an Event if a write has failed.
-func (c *Controller) warn(m *memory, policy *v1.GeneratingPolicy, outcome error) {
-	if err := ignoreUnderWay(outcome); err != nil {
-		c.Notices.Record(notice.OnPolicy(m.reference, policy.UID), corev1.EventTypeWarning, v1.ReasonRequestFailed, err.Error())
-	}
-}
-
-// announce records an Event for what is new in a status. Members announce their own problems.
-func (c *Controller) announce(policy *v1.GeneratingPolicy, next v1.PolicyStatus) {
-	on := notice.OnPolicy(ReferenceTo(policy), policy.UID)
-	before := status.Current(policy.Status.Conditions, policy, v1.ConditionReady)
-	now := status.Current(next.Conditions, policy, v1.ConditionReady)
-	if now.Reason != before.Reason {
-		switch now.Reason {
-		case v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady, v1.ReasonTriggersDisagree:
-			c.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
-		case v1.ReasonEnforced, v1.ReasonSuspended:
-			c.Notices.Record(on, corev1.EventTypeNormal, now.Reason, now.Message)
-		}
-	}
-	if waveBegun(policy.Status, next) {
-		c.Notices.Record(on, corev1.EventTypeNormal, v1.ReasonWaveBegun, "revision "+next.Revision+" goes to wave "+next.Rollout.Wave)
-	}
-}
-
-func waveBegun(before, now v1.PolicyStatus) bool {
-	if now.Rollout == nil {
-		return false
-	}
-	return before.Rollout == nil || before.Rollout.Wave != now.Rollout.Wave || before.Revision != now.Revision
 }

@@ -18,6 +18,8 @@ type slot struct {
 	wanted  v1.PolicyAssignmentSpec
 	// unwritten says why the assignment could not be made as wanted, if that was tried and failed.
 	unwritten *writeError
+	// heldFor names an heir that must run in the member before the policy leaves it, or is empty.
+	heldFor string
 }
 
 func (s *slot) leaving() bool { return s.wanted.Removal != "" }
@@ -28,7 +30,7 @@ func (s *slot) upToDate() bool {
 	}
 	spec := s.current.Spec
 	return spec.Revision == s.wanted.Revision && spec.Suspend == s.wanted.Suspend && spec.Removal == s.wanted.Removal &&
-		spec.Approved == s.wanted.Approved
+		spec.Approved == s.wanted.Approved && spec.FleetHeld == s.wanted.FleetHeld && spec.Sources == s.wanted.Sources
 }
 
 // report returns the assignment's Ready condition, if it answers what is wanted of it now.
@@ -74,6 +76,8 @@ func (s *slot) state() state {
 	case health.Status != metav1.ConditionTrue:
 		message := words.Clip(health.Reason+": "+health.Message, maxMemberMessage)
 		return s.failedWith(v1.Problem{Reason: v1.ReasonMemberNotReady, Message: message})
+	case s.heldFor != "":
+		return state{phase: progressing}
 	case report.Status == metav1.ConditionTrue:
 		return state{phase: enforced, readySince: report.LastTransitionTime.Time}
 	case report.Reason == "", report.Reason == v1.ReasonProgressing, report.Reason == v1.ReasonRemoved:

@@ -2,10 +2,13 @@ package policy
 
 import (
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -24,6 +27,8 @@ type obstacles struct {
 	failed []*writeError
 	// underWay is true if another such write has yet to end.
 	underWay bool
+	// heir says for which other policy, and where, this one waits before it leaves.
+	heir string
 }
 
 // note takes the outcomes of writes that the generation needs.
@@ -42,7 +47,14 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 	s := v1.PolicyStatus{
 		ObservedGeneration: policy.Generation, Conditions: policy.Status.DeepCopy().Conditions,
 		Revision: p.inForce.Revision, StableRevision: p.inForce.Stable, ClusterSelector: p.inForce.Selector,
-		Rollout: p.rollout, Members: int32(len(p.slots)),
+		FormerClusterSelector: p.inForce.FormerSelector, Sources: p.sources.latest, StableSources: p.sources.stable,
+		History: p.history, Pruned: p.pruned, Rollout: p.rollout, Members: int32(len(p.slots)),
+	}
+	if s.Rollout == nil && p.sources.aborted() {
+		s.Rollout = &v1.RolloutStatus{
+			Halted: true, Gate: rollout.GateRetry,
+			WaitingFor: "a change of the sources, or `hub rollout promote` to try again: the rollout of their present values was undone",
+		}
 	}
 	for _, write := range o.failed {
 		s.Problems = append(s.Problems, write.problem())
@@ -50,11 +62,17 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 	members := map[phase][]string{}
 	for _, slot := range p.slots {
 		if slot.current != nil {
-			add(&s, slot.current.Status)
+			add(&s, slot.current)
+		}
+		if slot.heldFor != "" {
+			o.heir = slot.heldFor + " to run in member " + slot.member.Name
 		}
 		state := slot.state()
-		if state.phase == enforced && slot.wanted.Revision != p.inForce.Revision {
+		if state.phase == enforced && (slot.wanted.Revision != p.inForce.Revision || slot.wanted.Sources != p.sources.latest) {
 			state.phase = progressing
+		}
+		if state.phase == enforced && slot.report().Reason == v1.ReasonSkipped {
+			s.SkippedMembers++
 		}
 		members[state.phase] = append(members[state.phase], slot.member.Name)
 		s.Problems = append(s.Problems, state.problems...)
@@ -79,13 +97,17 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 	case len(o.failed) > 0:
 		return s.Problems[0].Reason, s.Problems[0].String()
 	case len(failing) > 0 && rolling && s.Rollout.Halted:
-		return v1.ReasonRolloutHalted, "halted in wave " + s.Rollout.Wave + ": " + s.Problems[0].String()
+		return v1.ReasonRolloutHalted, "halted" + inWave(s.Rollout) + ": " + s.Problems[0].String()
+	case rolling && s.Rollout.Halted:
+		return v1.ReasonRolloutHalted, "halted" + inWave(s.Rollout) + ", waiting for " + s.Rollout.WaitingFor
 	case len(failing) > 1:
 		return s.Problems[0].Reason, s.Problems[0].String() + "; also failing: " + words.Few(failing[1:])
 	case len(failing) == 1:
 		return s.Problems[0].Reason, s.Problems[0].String()
+	case o.heir != "":
+		return v1.ReasonProgressing, "waiting for policy " + o.heir + ", where it may take objects over"
 	case rolling && !policy.Spec.Suspend:
-		return v1.ReasonProgressing, "in wave " + s.Rollout.Wave + ", waiting for " + s.Rollout.WaitingFor
+		return v1.ReasonProgressing, strings.TrimSpace(inWave(s.Rollout)) + ", waiting for " + s.Rollout.WaitingFor
 	case !rolling && len(members[progressing]) > 0:
 		return v1.ReasonProgressing, "waiting for " + words.Few(members[progressing])
 	case o.underWay:
@@ -94,17 +116,37 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 		return v1.ReasonSuspended, "the policy is suspended"
 	case len(members[suspended]) > 0:
 		return v1.ReasonSuspended, "suspended in " + words.Few(members[suspended])
+	case s.Members == 0:
+		return v1.ReasonNoMembers, "the policy selects no member, and so enforces nothing"
+	case s.SkippedMembers > 0:
+		return v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members; %d lack a kind, and are skipped", s.ReadyMembers-s.SkippedMembers, s.Members, s.SkippedMembers)
 	}
 	return v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
 }
 
-func add(total *v1.PolicyStatus, one v1.PolicyAssignmentStatus) {
+func inWave(r *v1.RolloutStatus) string {
+	if r.Wave == "" {
+		return " before the first wave"
+	}
+	return " in wave " + r.Wave
+}
+
+// Awaiting returns the deletions of an assignment that wait for a person, or nil.
+func Awaiting(a *v1.PolicyAssignment) *v1.HeldDeletions {
+	if held := a.Status.Held; held != nil && (!held.Counting || held.ID == a.Spec.FleetHeld) {
+		return held
+	}
+	return nil
+}
+
+func add(total *v1.PolicyStatus, a *v1.PolicyAssignment) {
+	one := &a.Status
 	total.Triggers += one.Triggers
 	total.WaitingTriggers += one.WaitingTriggers
 	total.FailedTriggers += one.FailedTriggers
 	total.Downstreams += one.Downstreams
-	if one.Held != nil {
-		total.HeldDeletions += one.Held.Count
+	if held := Awaiting(a); held != nil {
+		total.HeldDeletions += held.Count
 	}
 }
 
@@ -115,7 +157,7 @@ func setConditions(s *v1.PolicyStatus, policy *v1.GeneratingPolicy, invalid erro
 	} else {
 		status.Set(&s.Conditions, policy, v1.ConditionAccepted, true, v1.ReasonCompiled, "compiled")
 	}
-	status.Set(&s.Conditions, policy, v1.ConditionReady, reason == v1.ReasonEnforced, reason, message)
+	status.Set(&s.Conditions, policy, v1.ConditionReady, decide.IsReady(reason), reason, message)
 
 	presentIf := func(conditionType string, holds bool) {
 		if holds {
@@ -126,5 +168,5 @@ func setConditions(s *v1.PolicyStatus, policy *v1.GeneratingPolicy, invalid erro
 	}
 	stalled := reason == v1.ReasonInvalid || reason == v1.ReasonRolloutHalted || reason == v1.ReasonDeletionsHeld
 	presentIf(v1.ConditionStalled, stalled)
-	presentIf(v1.ConditionReconciling, !stalled && reason != v1.ReasonEnforced)
+	presentIf(v1.ConditionReconciling, !stalled && !decide.IsReady(reason))
 }

@@ -650,6 +650,14 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              onKindMissing:
+                description: |-
+                  OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
+                  Fail (the default) reports it, and Skip counts it as skipped and Ready.
+                enum:
+                - Fail
+                - Skip
+                type: string
               oncePerCluster:
                 description: OncePerCluster makes the member itself the one trigger,
                   in place of matchConstraints.
@@ -657,10 +665,24 @@ spec:
               prune:
                 description: Prune limits what the policy may delete.
                 properties:
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
+                    type: string
                   clones:
                     description: Clones deletes clones too when the policy is deleted
                       or stops selecting a member.
                     type: boolean
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
+                      default is the hub's --prune-fleet-limit, and 0 is none.
+                    format: int32
+                    minimum: 0
+                    type: integer
                   limit:
                     description: |-
                       Limit is the most deletions that a policy edit, source change or deselection may cause in one member
@@ -668,6 +690,14 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
+                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                    enum:
+                    - Delete
+                    - Brake
+                    type: string
                   stateful:
                     description: |-
                       Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
@@ -679,10 +709,42 @@ spec:
                   RecreateOnImmutable replaces a downstream when an immutable field is all that refuses its update. The
                   deletion obeys prune.stateful and prune.limit.
                 type: boolean
+              replaces:
+                description: |-
+                  Replaces names policies of the same kind and namespace. This one takes their downstreams over in place where it
+                  wants them, with their random values, and needs no generateExisting for that.
+                items:
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               rollout:
                 description: Rollout stages each new revision over the members. Without
                   it all get the revision at once.
                 properties:
+                  haltOn:
+                    description: |-
+                      HaltOn says when a member has failed: on AnyProblem (the default), or only on NewProblems that it did not report
+                      before. With NewProblems one that was already unreachable is passed over, and catches up.
+                    enum:
+                    - AnyProblem
+                    - NewProblems
+                    type: string
+                  stage:
+                    description: |-
+                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
+                      adds or drops, and Sources for a change of a source on the hub.
+                    items:
+                      description: Stage is a kind of change that can follow the waves.
+                      enum:
+                      - Selector
+                      - Sources
+                      type: string
+                    maxItems: 2
+                    type: array
+                    x-kubernetes-list-type: set
                   tolerateFailures:
                     anyOf:
                     - type: integer
@@ -761,6 +823,10 @@ spec:
                                 rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           type: object
                           x-kubernetes-map-type: atomic
+                        manual:
+                          description: Manual makes the wave wait for `hub rollout
+                            promote`.
+                          type: boolean
                         name:
                           description: Name is shown in status.
                           maxLength: 63
@@ -781,9 +847,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
-                required:
-                - waves
                 type: object
+                x-kubernetes-validations:
+                - message: set waves, or stage
+                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
@@ -914,10 +981,106 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              formerClusterSelector:
+                description: FormerClusterSelector still holds in the waves that a
+                  staged edit of the selector has not reached.
+                type: string
               heldDeletions:
                 description: HeldDeletions counts the deletions that wait for approval.
                 format: int32
                 type: integer
+              history:
+                description: History has the last ten edits of the revision or the
+                  selector, the latest last.
+                items:
+                  description: HistoryEntry is one state of a policy that `hub rollout
+                    undo` can go back to.
+                  properties:
+                    cause:
+                      description: Cause is the policy's kubernetes.io/change-cause
+                        annotation at the time.
+                      type: string
+                    clusterSelector:
+                      description: ClusterSelector is the spec's at the time.
+                      properties:
+                        matchExpressions:
+                          description: MatchExpressions are requirements that a member's
+                            labels must all meet.
+                          items:
+                            description: SelectorRequirement relates one label to
+                              a set of values.
+                            properties:
+                              key:
+                                description: Key is the label's name.
+                                maxLength: 317
+                                pattern: ^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              operator:
+                                description: Operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: Values go with In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: MatchLabels are labels that a member must have.
+                          maxProperties: 32
+                          type: object
+                          x-kubernetes-validations:
+                          - message: keys must be label names
+                            rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    number:
+                      description: Number grows by one with each entry.
+                      format: int64
+                      type: integer
+                    revision:
+                      description: Revision names the ControllerRevision.
+                      type: string
+                    sources:
+                      description: Sources named the staged values of hub sources
+                        at the time.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - revision
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               members:
                 description: Members counts the members that the policy selects or
                   is still leaving.
@@ -953,6 +1116,30 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              pruned:
+                description: Pruned counts the deletions of the latest change towards
+                  prune.fleetLimit.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
                   without error.
@@ -965,24 +1152,40 @@ spec:
               rollout:
                 description: Rollout is present while a staged rollout is under way.
                 properties:
-                  failedMembers:
-                    description: FailedMembers counts the failures among them.
+                  behindMembers:
+                    description: BehindMembers counts the members that were given
+                      the change, and cannot be heard from.
                     format: int32
                     type: integer
+                  change:
+                    description: Change identifies what is rolled out. A promotion
+                      holds only for it.
+                    type: string
+                  failedMembers:
+                    description: FailedMembers counts the failures in the waves that
+                      have begun.
+                    format: int32
+                    type: integer
+                  gate:
+                    description: 'Gate is what `hub rollout promote` would open now,
+                      if anything: wave/NAME, past/NAME, selector or retry.'
+                    type: string
                   halted:
-                    description: Halted is true while there are more failures than
-                      tolerateFailures.
+                    description: |-
+                      Halted is true while there are more failures than tolerateFailures, a whole wave is not Ready, a staged selector
+                      matches nothing, or the rollout was undone.
                     type: boolean
                   updatedMembers:
-                    description: UpdatedMembers counts the members that were given
-                      the revision.
+                    description: UpdatedMembers counts the members that have taken
+                      the change up.
                     format: int32
                     type: integer
                   waitingFor:
                     description: WaitingFor says what must happen next.
                     type: string
                   wave:
-                    description: Wave is the latest wave to have begun.
+                    description: Wave is the latest wave to have begun. It is empty
+                      before the first.
                     type: string
                 required:
                 - failedMembers
@@ -990,8 +1193,19 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              skippedMembers:
+                description: 'SkippedMembers counts the Ready ones that lack a kind,
+                  under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              sources:
+                description: Sources names the latest staged values of hub sources.
+                type: string
               stableRevision:
                 description: StableRevision is the last revision whose rollout finished.
+                type: string
+              stableSources:
+                description: StableSources names the last that reached every member.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken

@@ -78,7 +78,29 @@ spec:
             properties:
               approved:
                 description: Approved is the ID of held deletions that may go ahead.
-                  `hub approve` sets it.
+                  `hub approve` sets it, and so does the count over the fleet.
+                type: string
+              baseline:
+                description: Baseline is how the member did before a rollout reached
+                  it.
+                properties:
+                  away:
+                    description: Away is true if it was unreachable or suspended.
+                    type: boolean
+                  problems:
+                    description: Problems are digests of those in its status.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  triggers:
+                    description: Triggers counts those that were failing or waiting.
+                    format: int32
+                    type: integer
+                type: object
+              fleetHeld:
+                description: FleetHeld is the ID of deletions that the count over
+                  the fleet has refused.
                 type: string
               member:
                 description: Member names the MemberCluster.
@@ -107,6 +129,30 @@ spec:
                 description: PolicyUID tells the policy from an earlier one of the
                   same name.
                 type: string
+              pruned:
+                description: Pruned is that count, with the approved deletions in
+                  it.
+                properties:
+                  change:
+                    description: Change identifies it.
+                    type: string
+                  count:
+                    description: Count is the number that have been let pass.
+                    format: int32
+                    type: integer
+                  exceeded:
+                    description: Exceeded is true once the limit was. Any further
+                      ones are held too.
+                    type: boolean
+                  time:
+                    description: Time is when it last changed.
+                    format: date-time
+                    type: string
+                required:
+                - change
+                - count
+                - time
+                type: object
               removal:
                 description: Removal is set while the policy leaves the member.
                 enum:
@@ -118,6 +164,10 @@ spec:
               revision:
                 description: Revision names the ControllerRevision to enforce. It
                   is empty until the first rollout reaches the member.
+                type: string
+              sources:
+                description: Sources names the Secret with the values of hub sources
+                  that the member is to see. It is empty unless they are staged.
                 type: string
               start:
                 description: Start is when the policy started on the member, by the
@@ -218,6 +268,10 @@ spec:
                     description: Count is the size of the set.
                     format: int32
                     type: integer
+                  counting:
+                    description: Counting is true while the set waits only to be counted
+                      with those of the other members.
+                    type: boolean
                   id:
                     description: ID stands for exactly this set of objects.
                     type: string
@@ -238,6 +292,37 @@ spec:
                 - id
                 - objects
                 type: object
+              hubSources:
+                description: HubSources is what the policy reads on the hub. It is
+                  told only while that is staged.
+                items:
+                  description: 'SourceScope is what a policy reads of one kind in
+                    one namespace of the hub: one object, those with some labels,
+                    or all.'
+                  properties:
+                    group:
+                      type: string
+                    name:
+                      description: Name is that of the one object.
+                      type: string
+                    namespace:
+                      description: Namespace is one of the hub's source namespaces.
+                      type: string
+                    resource:
+                      type: string
+                    selector:
+                      description: Selector is a label selector.
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
+                  - namespace
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               kinds:
                 description: Kinds are the resources that may hold downstreams. Each
                   is recorded before it is first written.
@@ -352,6 +437,10 @@ spec:
                 x-kubernetes-list-type: atomic
               revision:
                 description: Revision is the revision that this status describes.
+                type: string
+              sources:
+                description: Sources are the staged values of hub sources that this
+                  status describes.
                 type: string
               triggers:
                 description: Triggers counts the objects that the policy has taken

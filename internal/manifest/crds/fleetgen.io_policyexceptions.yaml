@@ -122,6 +122,27 @@ spec:
                       rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
                 x-kubernetes-map-type: atomic
+              downstreams:
+                description: Downstreams makes the exception cover only these objects
+                  of a trigger. Its others are still enforced.
+                items:
+                  description: ExceptedDownstream names generated objects exactly,
+                    with no wildcard.
+                  properties:
+                    kind:
+                      description: Kind is such as NetworkPolicy.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the object's. Without it all of the kind
+                        are covered.
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
               evaluationMode:
                 description: EvaluationMode is accepted so that Kyverno's manifests
                   apply. It has no effect.
@@ -222,8 +243,8 @@ spec:
             properties:
               conditions:
                 description: |-
-                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, and
-                  evaluates without error).
+                  Conditions are Accepted (it compiles and is in an exception namespace) and Ready (it has not expired, names a
+                  policy that exists, and evaluates without error).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

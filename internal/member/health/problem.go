@@ -41,6 +41,8 @@ type Problem struct {
 	Reason, Message string
 	Retry           Retry
 	Pause           time.Duration
+	// LacksKind is true if the member, not the hub, does not serve a kind.
+	LacksKind bool
 }
 
 // New returns a Problem whose message may be shown, but for its length.
@@ -104,7 +106,7 @@ func Explain(err error, sensitive bool) *Problem {
 	case errors.Is(err, downstream.ErrRandomChanged):
 		return New(v1.ReasonRandomChanged, WithBackoff, err.Error())
 	case errors.Is(err, clusters.ErrNotServed):
-		return New(v1.ReasonKindMissing, WithBackoff, err.Error())
+		return &Problem{Reason: v1.ReasonKindMissing, Retry: WithBackoff, Message: Clip(err.Error()), LacksKind: !errors.Is(err, access.ErrOnHub)}
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, clusters.ErrOtherCluster):
 		return New(v1.ReasonEvaluationFailed, WithBackoff, err.Error())
 	}

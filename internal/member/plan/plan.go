@@ -7,6 +7,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 )
 
 // Plan is all that the hub tells a member of one policy, as far as results depend on it. Its fields never change. When
@@ -17,19 +18,27 @@ type Plan struct {
 	Removal v1.Removal
 	Writer  *downstream.Writer
 
+	spec    *v1.PolicySpec
 	revoked atomic.Bool
 }
 
 // New returns a Plan that is in force.
 func New(view *access.View, removal v1.Removal) *Plan {
-	return &Plan{View: view, Removal: removal, Writer: downstream.NewWriter(view.Client(), downstream.RulesOf(view.Revision.Spec))}
+	return &Plan{View: view, Removal: removal, spec: view.Spec(), Writer: downstream.NewWriter(view.Client(), downstream.RulesOf(view.Revision.Spec))}
 }
 
 // Renewed returns an equal Plan that is in force.
-func (p *Plan) Renewed() *Plan { return &Plan{View: p.View, Removal: p.Removal, Writer: p.Writer} }
+func (p *Plan) Renewed() *Plan {
+	return &Plan{View: p.View, Removal: p.Removal, spec: p.spec, Writer: p.Writer}
+}
 
-// Spec returns that of the plan's revision.
-func (p *Plan) Spec() *v1.PolicySpec { return p.View.Revision.Spec }
+// Spec returns the View's.
+func (p *Plan) Spec() *v1.PolicySpec { return p.spec }
+
+// Skips reports whether a problem, which may be nil, is only that the member lacks a kind, and the policy allows that.
+func (p *Plan) Skips(problem *health.Problem) bool {
+	return problem != nil && problem.LacksKind && p.spec.OnKindMissing == v1.KindMissingSkip
+}
 
 // Revoke ends the plan.
 func (p *Plan) Revoke() { p.revoked.Store(true) }

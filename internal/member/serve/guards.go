@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
@@ -33,7 +34,8 @@ func (t target) rivalryAfter(rival string) *claims.Rivalry {
 
 // mayBlank reports whether a write needs the look that blanks takes.
 func (w Worker) mayBlank(t target) bool {
-	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && decide.PruneLimit(w.Plan.Spec()) > 0
+	spec := w.Plan.Spec()
+	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && (decide.PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways)
 }
 
 // blanks reports whether a write would overwrite what was computed from a hub list with what its being empty gives.

@@ -104,8 +104,10 @@ func Worst(results []Result) (worst *health.Problem) {
 			return 1
 		case p.Pending():
 			return 2
+		case p.LacksKind: // which the policy may allow
+			return 3
 		}
-		return 3
+		return 4
 	}
 	for _, result := range results {
 		if rank(result.Problem) > rank(worst) {
@@ -148,6 +150,9 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	t := target{Order: order, sensitive: e.Sensitive}
 	if !w.Plan.InForce() {
 		return Result{Memory: order.Memory, Problem: health.Explain(health.ErrSuperseded, false)}
+	}
+	if e.ExemptionOf(order.Desired) != "" { // it stays claimed, and so is not pruned either
+		return t.failed(nil)
 	}
 	var err error
 	t.watcher, err = w.Outputs.Open(ctx, order.Desired.Resource.GroupVersionResource)

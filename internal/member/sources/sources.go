@@ -9,6 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -133,6 +136,20 @@ func (s *Set[T]) Stale() (errs []error) {
 		}
 	}
 	return errs
+}
+
+// OnHub returns what is read on the hub, in no order.
+func (s *Set[T]) OnHub() (scopes []v1.SourceScope) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for in := range s.watched {
+		if in.hub {
+			scopes = append(scopes, v1.SourceScope{
+				GroupVersionResource: metav1.GroupVersionResource(in.Resource), Namespace: in.Namespace, Name: in.Name, Selector: in.Selector,
+			})
+		}
+	}
+	return scopes
 }
 
 // Forget leaves a dependent with no dependencies.

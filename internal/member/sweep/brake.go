@@ -45,13 +45,21 @@ func (b *brake) replan(recount bool) {
 func (t *Table) Held() *v1.HeldDeletions { return t.brake.held }
 
 // HeldProblem says what is held, or is nil if nothing is known to be under the present plan.
-func (t *Table) HeldProblem() *health.Problem {
+func (t *Table) HeldProblem(removal v1.Removal) *health.Problem {
 	b := t.brake
 	if b.held == nil || !b.counted {
 		return nil
 	}
+	losses := words.Losses(b.held.Count, b.held.Overwrites)
+	if b.held.Counting {
+		return health.New(v1.ReasonProgressing, health.OnEvent, losses+" wait because "+b.held.Cause)
+	}
+	instead := "undo the change"
+	if removal == v1.RemovalPolicyDeleted {
+		instead = "to keep the objects, set orphanDownstreamOnPolicyDelete or apply a policy that `replaces` this one"
+	}
 	return health.New(v1.ReasonDeletionsHeld, health.OnEvent, fmt.Sprintf(
-		"%s are held because %s; undo the change, or run `hub approve %s`", words.Losses(b.held.Count, b.held.Overwrites), b.held.Cause, words.PolicyName(b.policy)))
+		"%s are held because %s; %s, or run `hub approve %s`", losses, b.held.Cause, instead, words.PolicyName(b.policy)))
 }
 
 // applyBrake allows or holds the braked deletions, and returns how many it has allowed.
@@ -66,26 +74,38 @@ func (t *Table) applyBrake(in Situation) (allowed int) {
 	for _, s := range t.strays {
 		s.held = false
 	}
-	if signal == decide.Go {
+	var held *v1.HeldDeletions
+	if signal != decide.Go {
+		held = describe(braked, why)
+		held.Counting = signal == decide.Count
+	}
+	switch {
+	case signal == decide.Go, signal == decide.Count && held.ID == in.Approved:
 		t.brake.held = nil
 		t.brake.notePassed(braked, deletions.Passed)
 		return allow(braked)
-	}
-	before, held := t.brake.held, describe(braked, why)
-	if held.ID == in.Approved {
+	case held.ID == in.Approved:
 		t.report.Log.Info("Held deletions were approved", "count", held.Count, "id", held.ID)
 		t.brake.held, t.brake.trickled = nil, 0
 		return approve(braked)
+	case signal == decide.Count && held.ID == in.FleetHeld:
+		held.Counting, held.Cause = false, decide.OverFleetLimit
 	}
+	t.hold(braked, held, in.Plan.Removal)
+	return 0
+}
+
+func (t *Table) hold(strays []*stray, held *v1.HeldDeletions, removal v1.Removal) {
+	before := t.brake.held
 	t.brake.held = held
-	for _, s := range braked {
+	for _, s := range strays {
 		s.held = true
 	}
-	if before == nil || before.ID != held.ID {
+	isNews := before == nil || before.ID != held.ID || before.Counting
+	if isNews && !held.Counting {
 		t.report.Log.Info("Holding deletions", "count", held.Count, "cause", held.Cause, "id", held.ID)
-		t.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionsHeld, downstream.Key{}, t.HeldProblem().Message)
+		t.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionsHeld, downstream.Key{}, t.HeldProblem(removal).Message)
 	}
-	return 0
 }
 
 // count returns the strays on which the brake is to decide now, and all that they are counted with.
@@ -131,6 +151,7 @@ func (t *Table) wait(deletions decide.Deletions) {
 	switch {
 	case len(stillHeld) == 0:
 		b.held = nil
+	case b.held != nil && b.held.Counting: // the set is about to change, and is offered anew then
 	case b.held != nil && len(stillHeld) < int(b.held.Count) && deletions.Undecided == 0: // some have gone, or are wanted again
 		b.held = describe(stillHeld, b.held.Cause)
 	}

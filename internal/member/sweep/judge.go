@@ -15,8 +15,8 @@ import (
 // Situation is the rest of an assignment, as far as a judgement depends on it.
 type Situation struct {
 	Plan *plan.Plan
-	// Approved is the ID of held deletions that may go ahead.
-	Approved string
+	// Approved is the ID of held deletions that may go ahead, and FleetHeld that of those which the fleet's count has refused.
+	Approved, FleetHeld string
 	// Unevaluated and Unfinished are the horizons of the triggers' work.
 	Unevaluated, Unfinished health.Horizon
 	Others                  decide.Others
@@ -35,6 +35,8 @@ type Job struct {
 	Target
 	// stray tells whether the table still has the same one. Only the Table reads it.
 	stray *stray
+	// givenUp is when the policy stopped wanting the object. It is zero for one that it still does.
+	givenUp time.Time
 	// Sighting and Err are set by Look, and Fate by Judge.
 	Sighting *Sighting
 	Err      error
@@ -51,11 +53,19 @@ func (t *Table) Begin(in Situation) (jobs []*Job) {
 		s.judge(in)
 		if s.needsLook(in) && !now.Before(s.retryAt) {
 			s.outdated = false
-			jobs = append(jobs, &Job{Target: s.Target, stray: s})
+			jobs = append(jobs, s.job())
 		}
 	}
 	clear(t.changed)
 	return jobs
+}
+
+func (s *stray) job() *Job {
+	job := &Job{Target: s.Target, stray: s}
+	if s.need == decide.Removal {
+		job.givenUp = s.appeared
+	}
+	return job
 }
 
 func (s *stray) trigger() downstream.Key { return s.sighting.Marks.Trigger.Key() }
@@ -109,7 +119,7 @@ func (s *stray) judge(in Situation) {
 		producer := s.producer(in)
 		s.fate = decide.FateOf(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
 			Key: s.Key, Marks: s.sighting.Marks, Cause: s.cause, Need: s.need, State: s.sighting.State, Foreign: s.sighting.Foreign,
-			Trigger: producer.Standing, Successors: producer.Successors, Others: in.Others,
+			Heir: s.sighting.Heir, Trigger: producer.Standing, Successors: producer.Successors, Others: in.Others,
 		}, s.sighting.Evidence)
 	}
 	if wasAtRest && !s.atRest() {

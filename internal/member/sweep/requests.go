@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"errors"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -33,9 +34,9 @@ var ErrDoubt = errors.New("the index is behind")
 type Sighting struct {
 	Marks   *downstream.Marks
 	Version string
-	// State and Foreign are as in a decide.Stray.
-	State   string
-	Foreign bool
+	// State, Heir and Foreign are as in a decide.Stray.
+	State, Heir string
+	Foreign     bool
 	// Evidence is nil if the policy is leaving, or if none could be had.
 	Evidence *decide.Evidence
 }
@@ -45,6 +46,8 @@ type Worker struct {
 	Plan    *plan.Plan
 	Outputs *outputs.Set
 	Report  health.Reporter
+	// Heir, if set, names another policy that is to have an object. It fails while one of them cannot tell.
+	Heir func(key downstream.Key, givenUp time.Time) (string, error)
 }
 
 // Each calls do for a few jobs at a time, and then done with each result. A panic fails only its own job.
@@ -71,6 +74,7 @@ func (w Worker) Look(ctx context.Context, jobs []*Job) {
 }
 
 func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) error {
+	heir, undecided := w.heirOf(job) // first, since an heir may take the object by itself
 	object, err := w.get(ctx, job)
 	if err != nil || object == nil || object.GetUID() != job.UID {
 		return err
@@ -79,15 +83,25 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 	if marks == nil || foreign && w.Plan.Removal != "" { // a policy that leaves does not wait for another hub's objects
 		return nil
 	}
+	if undecided != nil {
+		return undecided
+	}
 	state, err := inquiry.StateOf(ctx, object)
 	if err != nil {
 		return err
 	}
-	job.Sighting = &Sighting{Marks: marks, Version: object.GetResourceVersion(), State: state, Foreign: foreign}
+	job.Sighting = &Sighting{Marks: marks, Version: object.GetResourceVersion(), State: state, Heir: heir, Foreign: foreign}
 	if w.Plan.Removal == "" {
 		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, marks)
 	}
 	return err
+}
+
+func (w Worker) heirOf(job *Job) (string, error) {
+	if w.Heir == nil || job.givenUp.IsZero() {
+		return "", nil
+	}
+	return w.Heir(job.Key, job.givenUp)
 }
 
 // get returns nil if the object, or its kind, has gone.

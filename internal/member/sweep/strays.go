@@ -117,6 +117,15 @@ func (t *Table) Claimed(key downstream.Key) {
 	}
 }
 
+// Reconsider has an object looked at again, and reports whether it is a stray.
+func (t *Table) Reconsider(key downstream.Key) bool {
+	s := t.strays[key]
+	if s != nil {
+		s.outdate()
+	}
+	return s != nil
+}
+
 // Forget forgets an object that has gone, or need not.
 func (t *Table) Forget(key downstream.Key) { delete(t.strays, key) }
 

@@ -31,6 +31,13 @@ func (tb *Table) Replan(newRevision bool) {
 	}
 }
 
+// Blame adds a cause to that of a Replan.
+func (tb *Table) Blame(cause decide.Cause) {
+	for _, t := range tb.all {
+		t.cause |= cause
+	}
+}
+
 // Scan queues all triggers of each current origin that has not been read since Replan, and those that have gone. Their
 // work has been due for as long as the ticket's.
 func (tb *Table) Scan(view *access.View, ticket *health.Ticket) {

@@ -23,19 +23,25 @@ func Write[S any](ctx context.Context, c client.Client, kind schema.GroupVersion
 
 // Replace is Write, and returns the new resourceVersion.
 func Replace[S any](ctx context.Context, c client.Client, kind schema.GroupVersionKind, object metav1.Object, status S) (string, error) {
-	type operation struct {
-		Op    string `json:"op"`
-		Path  string `json:"path"`
-		Value any    `json:"value"`
-	}
-	patch, err := json.Marshal([]operation{{"add", "/status", status}, {"replace", "/metadata/resourceVersion", object.GetResourceVersion()}})
+	patch, err := Swap("/status", status, object.GetResourceVersion())
 	if err != nil {
 		return "", err
 	}
 	target := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName()}}
 	target.SetGroupVersionKind(kind)
-	err = c.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch))
+	err = c.Status().Patch(ctx, target, patch)
 	return target.ResourceVersion, err
+}
+
+// Swap returns a patch that sets one part of an object as a whole, if that still has a resourceVersion.
+func Swap[T any](path string, value T, resourceVersion string) (client.Patch, error) {
+	type operation struct {
+		Op    string `json:"op"`
+		Path  string `json:"path"`
+		Value any    `json:"value"`
+	}
+	patch, err := json.Marshal([]operation{{"add", path, value}, {"replace", "/metadata/resourceVersion", resourceVersion}})
+	return client.RawPatch(types.JSONPatchType, patch), err
 }
 
 // IgnoreStale drops the errors that only say that the cache is behind. The event that brings it up to date is on its way.

@@ -25,7 +25,7 @@ func (a *assignment) mustBrake(o *object) bool {
 		return false
 	case past == held && (w.approved || w.ever(func(p Policy) bool { return p.Removal != first.Removal })):
 		return false
-	case w.ever(func(p Policy) bool { return p.Exempt != first.Exempt || p.Removal == v1.RemovalPolicyDeleted }):
+	case w.ever(func(p Policy) bool { return p.Exempt != first.Exempt || p.unbraked() }):
 		return false
 	case w.touched[o.marks.Trigger.key()] || a.Role.shares() && len(w.touched) > 0:
 		return false

@@ -101,6 +101,10 @@ func (m *Model) Stored(role Role, generation int64, status v1.PolicyAssignmentSt
 	defer m.event()()
 	a := m.assignments[role]
 	known := a.status.Held
+	if status.Held != nil && status.Held.Counting { // it is no hold, and is in the way of Ready like any deletion that is due
+		status.Held = nil
+		m.tally["offers to the fleet's count"]++
+	}
 	a.generation, a.status = generation, status
 	if a.ready() && status.Held != nil {
 		m.blame(role, fmt.Errorf("is Ready, though it holds %q", status.Held.Objects))

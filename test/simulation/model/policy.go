@@ -50,6 +50,11 @@ type Spec struct {
 
 	GenerateExisting, OnUpdate, ServerSide, Orphan, PruneClones bool
 	Limit                                                       int
+	// Always asks for approval of every braked deletion, and BrakeDeletion brakes those of the policy's own deletion.
+	Always, BrakeDeletion bool
+	// Counted has each set of deletions counted over the fleet, under a limit that is never reached. Staged has hub
+	// sources reach the member through a rollout that never waits. Neither may change any outcome.
+	Counted, Staged bool
 }
 
 // Policy is all that the hub is told about one policy in the member.
@@ -60,6 +65,9 @@ type Policy struct {
 	Suspended bool
 	Removal   v1.Removal
 }
+
+// unbraked reports whether the policy is leaving, and deletes at once.
+func (p Policy) unbraked() bool { return p.Removal == v1.RemovalPolicyDeleted && !p.BrakeDeletion }
 
 // reads reports whether an object is among the policy's sources.
 func (s Spec) reads(onHub bool, key Key) bool {

@@ -129,6 +129,9 @@ func (w *window) limits() (lowest, highest int) {
 const unlimited = 1 << 20
 
 func (s Spec) limit() int {
+	if s.Always {
+		return 0
+	}
 	if s.Limit == 0 {
 		return unlimited
 	}
@@ -203,8 +206,8 @@ func (a *assignment) brakable(o *object) bool {
 	switch a.Removal {
 	case "":
 		return a.world.triggerOf(o) != nil || a.leftUnseen[o.marks.Trigger.UID] || o.marks.Shared && o.clonedFromHub()
-	case v1.RemovalDeselected:
-		return true
+	case v1.RemovalDeselected, v1.RemovalPolicyDeleted:
+		return !a.unbraked()
 	}
 	return false
 }

@@ -215,7 +215,7 @@ func (p *Process) reconcile(policy string) {
 func (p *Process) config(record *Record) member.Config {
 	return member.Config{
 		Generation: record.Generation, Revision: record.Revision, Exceptions: record.Exceptions, Cluster: p.Cluster(),
-		Removal: record.Removal, Suspended: record.Suspended, Approved: record.Approved,
+		Removal: record.Removal, Suspended: record.Suspended, Pins: record.Pins, Approved: record.Approved, FleetHeld: record.FleetHeld,
 	}
 }
 

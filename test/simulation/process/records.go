@@ -11,6 +11,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -19,6 +20,7 @@ type Spec struct {
 	Revision  *access.Revision
 	Removal   v1.Removal
 	Suspended bool
+	Pins      *access.Pins
 	// Exceptions are no part of a PolicyAssignment, so a change of them makes no new generation.
 	Exceptions []*engine.Exception
 }
@@ -26,10 +28,10 @@ type Spec struct {
 // Record stands for a PolicyAssignment.
 type Record struct {
 	Spec
-	Generation int64
-	Start      time.Time
-	Approved   string
-	Status     v1.PolicyAssignmentStatus
+	Generation          int64
+	Start               time.Time
+	Approved, FleetHeld string
+	Status              v1.PolicyAssignmentStatus
 }
 
 // records is what the hub's API server holds.
@@ -63,7 +65,7 @@ func (r *records) set(policy string, spec Spec) {
 	if !exists {
 		record.Start = time.Now()
 	}
-	if !exists || record.Revision.Name != spec.Revision.Name || record.Removal != spec.Removal || record.Suspended != spec.Suspended {
+	if !exists || record.Pins.Name() != spec.Pins.Name() || record.Revision.Name != spec.Revision.Name || record.Removal != spec.Removal || record.Suspended != spec.Suspended {
 		record.Generation++
 	}
 	record.Spec = spec
@@ -94,7 +96,8 @@ func (r *records) setStatus(host context.Context, policy string, status v1.Polic
 	return nil
 }
 
-// tidy deletes an assignment that is done, or uses up its approval. It reports whether it did either.
+// tidy deletes an assignment that is done, answers its offer as in a fleet of one, or uses up its approval. It reports
+// whether it did any of that.
 func (r *records) tidy(policy string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -106,6 +109,14 @@ func (r *records) tidy(policy string) bool {
 	switch {
 	case record.Removal != "" && ready != nil && ready.Reason == v1.ReasonRemoved:
 		r.store(policy, nil)
+	case held != nil && held.Counting && held.ID != record.Approved && held.ID != record.FleetHeld:
+		if decide.FleetBrake(decide.FleetLimit(record.Revision.Spec), decide.FleetCount{Waiting: int(held.Count)}) == decide.Go {
+			record.Approved = held.ID
+		} else {
+			record.FleetHeld = held.ID
+		}
+		record.Generation++
+		r.store(policy, &record)
 	case record.Approved != "" && (held == nil || held.ID != record.Approved):
 		record.Approved = ""
 		record.Generation++

@@ -1,0 +1,95 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+// A read that fails here only costs a warning.
+
+func (v validator) warnOfSelector(ctx context.Context, p *v1.GeneratingPolicy, selector labels.Selector) (warnings []string) {
+	var members v1.MemberClusterList
+	if p.Spec.ClusterSelector == nil || v.hub.List(ctx, &members) != nil {
+		return nil
+	}
+	selected := sets.New[string]()
+	for i := range members.Items {
+		if policy.Selects(p, selector, &members.Items[i]) {
+			selected.Insert(members.Items[i].Name)
+		}
+	}
+	if len(selected) == 0 {
+		warnings = append(warnings, fmt.Sprintf("spec.clusterSelector (%s) matches no member", selector))
+	}
+	if decide.Brakes(v.prune.Fill(&p.Spec)) || orphans(p) {
+		return warnings
+	}
+	var assignments v1.PolicyAssignmentList
+	if v.hub.List(ctx, &assignments, client.MatchingLabels{v1.LabelPolicyKey: revision.PolicyKey(policy.ReferenceTo(p))}) != nil {
+		return warnings
+	}
+	var objects, dropped int32
+	for _, a := range assignments.Items {
+		if !selected.Has(a.Spec.Member) && a.Status.Downstreams > 0 {
+			objects, dropped = objects+a.Status.Downstreams, dropped+1
+		}
+	}
+	if objects > 0 {
+		warnings = append(warnings, fmt.Sprintf("this deletes up to %d objects in %d members that it no longer selects, and prune.limit is 0", objects, dropped))
+	}
+	return warnings
+}
+
+func orphans(p *v1.GeneratingPolicy) bool {
+	return policy.Removal(p, &v1.MemberCluster{}) == v1.RemovalOrphan
+}
+
+func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, request admission.Request) []string {
+	var options metav1.DeleteOptions
+	_ = json.Unmarshal(request.Options.Raw, &options) // without any, the deletion cascades
+	spec := v.prune.Fill(&p.Spec)
+	braked := spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake && decide.Brakes(spec)
+	if p.Status.Downstreams == 0 || braked || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
+		return nil
+	}
+	warning := fmt.Sprintf("deleting policy %s deletes up to %d objects in %d members, with no brake",
+		words.PolicyName(policy.ReferenceTo(p)), p.Status.Downstreams, p.Status.Members)
+	for _, peer := range v.peers(ctx, p) {
+		if slices.Contains(peer.Spec.Replaces, p.Name) {
+			warning += ", but for those that policy " + peer.Name + " takes over"
+			break
+		}
+	}
+	return []string{warning}
+}
+
+// peers returns the policies of the same group, kind and namespace.
+func (v validator) peers(ctx context.Context, p *v1.GeneratingPolicy) (peers []*v1.GeneratingPolicy) {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(p.GroupVersionKind())
+	if v.hub.List(ctx, list, client.InNamespace(p.Namespace)) != nil {
+		return nil
+	}
+	for i := range list.Items {
+		peer, _ := optional.DecodeReadable[v1.GeneratingPolicy](&list.Items[i]) // its own status says what cannot be read
+		peers = append(peers, peer)
+	}
+	return peers
+}

@@ -1,0 +1,251 @@
+package policy
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide/rollout"
+)
+
+// These runs put the controller's decisions between seeded users and members, with restarts and lost status writes. The
+// model is two rules: the manual wave sees no part of a change before its promotion, and no more deletions pass than the limit.
+
+const simulatedLimit = 3
+
+type simulation struct {
+	*testing.T
+	random *rand.Rand
+	now    time.Time
+
+	policy      *v1.GeneratingPolicy
+	members     []v1.MemberCluster
+	assignments []v1.PolicyAssignment
+	revision    string
+	sources     stagedSources
+	memory      *memory
+
+	// doomed counts, by member, what the revision has it delete, and deleted all that the controller let through of this change.
+	doomed  map[string]int32
+	deleted int32
+	// promoted is true if a person has let the present change into the manual wave. proven has what they ever let in.
+	promoted bool
+	proven   map[string]bool
+	met      map[string]int
+}
+
+func newSimulation(t *testing.T, seed uint64, met map[string]int) *simulation {
+	s := &simulation{
+		T: t, random: rand.New(rand.NewPCG(seed, 0)), now: created, revision: "r0", sources: stagedSources{"s0", "s0", "s0"},
+		memory: &memory{}, doomed: map[string]int32{}, proven: map[string]bool{}, met: met,
+		policy: &v1.GeneratingPolicy{ObjectMeta: metav1.ObjectMeta{Name: "p", UID: "uid", Generation: 1}},
+	}
+	in := func(wave v1.LabelValue) *v1.ClusterSelector {
+		return &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"wave": wave}}
+	}
+	s.policy.Spec.Evaluation.Synchronize = on
+	s.policy.Spec.Rollout = &v1.Rollout{
+		Stage: []v1.Stage{v1.StageSelector, v1.StageSources}, HaltOn: v1.HaltOnNewProblems,
+		Waves: []v1.Wave{{Name: "canary", ClusterSelector: in("canary")}, {Name: "prod", ClusterSelector: in("prod"), Manual: true}},
+	}
+	for i, wave := range []string{"canary", "canary", "prod", "prod", "prod", "rest"} {
+		s.members = append(s.members, v1.MemberCluster{
+			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(wave, i), Labels: map[string]string{"wave": wave, "side": fmt.Sprint(i % 2)}},
+			Status:     v1.MemberClusterStatus{Conditions: ready(v1.ReasonConnected)},
+		})
+	}
+	return s
+}
+
+// pass is Controller.reconcile without its requests.
+func (s *simulation) pass(storesStatus bool) {
+	checked, err := Check(s.policy, nil, func() (*access.Revision, error) { return &access.Revision{Name: s.revision}, nil })
+	require.NoError(s, err)
+	now := situation{policy: s.policy, members: s.members, assignments: s.assignments, now: s.now, sources: s.sources, fleetLimit: simulatedLimit}
+	now.inForce = lastInForce(s.policy, recorded(s.policy, s.assignments, s.memory.inForce))
+	now.takeSpec(checked, nil)
+	p := makePlan(now)
+	s.memory.remember(now, p)
+	s.memory.count.apply(now, p)
+
+	var next []v1.PolicyAssignment
+	for _, slot := range p.slots {
+		a := v1.PolicyAssignment{}
+		if slot.current != nil {
+			a = *slot.current
+		}
+		if !slot.upToDate() {
+			s.checkWave(slot)
+			s.checkLimit(slot)
+			a.Spec, a.Generation, a.Annotations = slot.wanted, a.Generation+1, map[string]string{v1.AnnotationInForce: p.inForce.String()}
+		}
+		next = append(next, a)
+	}
+	if storesStatus {
+		s.policy.Status = summarize(s.policy, p, obstacles{})
+	}
+	s.assignments, s.sources = next, p.sources
+	if !now.underWay() || rollout.PromotionOf(s.policy).Change != now.change() {
+		s.policy.Annotations = nil
+	}
+}
+
+func (s *simulation) checkWave(slot *slot) {
+	if slot.member.Labels["wave"] != "prod" {
+		return
+	}
+	parts := []string{slot.wanted.Revision, slot.wanted.Sources, fmt.Sprint(slot.member.Name, " runs it: ", !slot.leaving())}
+	for _, part := range parts {
+		switch {
+		case part == "" || slot.wanted.Revision == "":
+		case s.promoted:
+			s.proven[part] = true
+		case part == s.memory.inForce.Stable || part == s.sources.stable: // all that it concerned have it
+		default:
+			require.True(s, s.proven[part], "%s got %q with no promotion", slot.member.Name, part)
+		}
+	}
+}
+
+func (s *simulation) checkLimit(slot *slot) {
+	if slot.current == nil || slot.wanted.Approved == "" || slot.wanted.Approved == slot.current.Spec.Approved {
+		return
+	}
+	s.deleted += slot.current.Status.Held.Count
+	s.met["passed"]++
+	require.LessOrEqual(s, s.deleted, int32(simulatedLimit), "deletions of revision %s", s.revision)
+}
+
+// report plays a member's loop.
+func (s *simulation) report(a *v1.PolicyAssignment) {
+	reason, name := v1.ReasonEnforced, a.Spec.Member
+	if a.Spec.Revision == s.revision && a.Status.Revision != s.revision && a.Status.Revision != "" {
+		s.doomed[name] = s.random.Int32N(3)
+	}
+	held := &v1.HeldDeletions{ID: fmt.Sprint(a.Spec.Revision, s.doomed[name]), Count: s.doomed[name], Counting: true}
+	wasHeld := a.Status.Held != nil && !a.Status.Held.Counting && a.Status.Held.ID == held.ID
+	switch {
+	case held.Count == 0 || a.Spec.Revision != s.revision:
+		held = nil
+	case held.ID == a.Spec.Approved:
+		held, s.doomed[name] = nil, 0
+	case wasHeld || held.ID == a.Spec.FleetHeld:
+		held.Counting, reason = false, v1.ReasonDeletionsHeld
+		s.met["held"]++
+	default:
+		reason = v1.ReasonProgressing
+	}
+	if a.Spec.Removal != "" && held == nil {
+		reason = v1.ReasonRemoved
+	}
+	a.Status = v1.PolicyAssignmentStatus{
+		ObservedGeneration: a.Generation, Revision: a.Spec.Revision, Sources: a.Spec.Sources, Held: held, Conditions: ready(reason),
+		Kinds: []metav1.GroupVersionResource{{Resource: "secrets"}},
+	}
+	a.Status.Conditions[0].ObservedGeneration = a.Generation
+}
+
+func (s *simulation) membersWork(oneIn int) {
+	for i := range s.assignments {
+		a := &s.assignments[i]
+		at := slices.IndexFunc(s.members, func(m v1.MemberCluster) bool { return m.Name == a.Spec.Member })
+		if a.Spec.Revision != "" && !(&slot{member: &s.members[at]}).away() && s.random.IntN(oneIn) == 0 {
+			s.report(a)
+		}
+	}
+}
+
+// approveAndPromote does what the commands do.
+func (s *simulation) approveAndPromote() {
+	for i := range s.assignments {
+		if a := &s.assignments[i]; a.Status.Held != nil && !a.Status.Held.Counting && a.Spec.Approved != a.Status.Held.ID {
+			a.Spec.Approved, a.Generation = a.Status.Held.ID, a.Generation+1
+		}
+	}
+	r := s.policy.Status.Rollout
+	if r == nil || r.Gate == "" || s.policy.Status.ObservedGeneration != s.policy.Generation || s.policy.Status.Sources != s.sources.latest {
+		return
+	}
+	promotion := rollout.PromotionOf(s.policy).For(r.Change)
+	promotion.Change, promotion.Gates = r.Change, append(promotion.Gates, r.Gate)
+	s.policy.Annotations = map[string]string{v1.AnnotationPromotion: promotion.String()}
+	s.promoted = s.promoted || r.Gate == rollout.GateOf("prod")
+	s.met[r.Gate]++
+}
+
+func (s *simulation) step(number int) {
+	switch draw := s.random.IntN(60); {
+	case draw == 0:
+		s.revision, s.deleted, s.promoted = fmt.Sprint("r", number), 0, false
+		s.policy.Generation++
+		clear(s.doomed)
+	case draw == 1:
+		s.sources.latest, s.sources.target, s.promoted = fmt.Sprint("s", number), fmt.Sprint("s", number), false
+	case draw == 2:
+		side := v1.LabelValue([]string{"0", "1", "typo"}[s.random.IntN(3)])
+		s.policy.Spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"side": side}}
+		s.policy.Generation++
+		s.deleted = 0
+	case draw == 3:
+		s.members[s.random.IntN(len(s.members))].Status.Conditions = ready(v1.ReasonUnreachable)
+	case draw < 12:
+		s.members[s.random.IntN(len(s.members))].Status.Conditions = ready(v1.ReasonConnected)
+	case draw < 16:
+		s.memory = &memory{}
+	case draw < 22:
+		s.approveAndPromote()
+	}
+	s.now = s.now.Add(time.Second)
+	s.pass(s.random.IntN(8) > 0)
+	s.membersWork(2)
+}
+
+func TestSeededChangesRespectWavesAndTheFleetLimit(t *testing.T) {
+	met := map[string]int{}
+	for seed := range uint64(200) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			s := newSimulation(t, seed, met)
+			s.settle()
+			for number := range 300 {
+				s.step(number + 1)
+			}
+			s.settle()
+		})
+	}
+	for _, what := range []string{"passed", "held", "wave/prod", "past/canary", "selector"} {
+		require.NotZero(t, met[what], what)
+	}
+}
+
+// settle requires that, with every member back and a person who agrees to everything, the change reaches just those selected.
+func (s *simulation) settle() {
+	for i := range s.members {
+		s.members[i].Status.Conditions = ready(v1.ReasonConnected)
+	}
+	for range 60 {
+		s.now = s.now.Add(time.Second)
+		s.pass(true)
+		s.approveAndPromote()
+		s.membersWork(1)
+	}
+	selector, err := s.policy.Spec.ClusterSelector.Selector()
+	require.NoError(s, err)
+	var want, got []string
+	for i := range s.members {
+		if Selects(s.policy, selector, &s.members[i]) {
+			want = append(want, fmt.Sprint(s.members[i].Name, s.revision, s.sources.latest))
+		}
+	}
+	for _, a := range s.assignments {
+		got = append(got, fmt.Sprint(a.Spec.Member, a.Spec.Revision, a.Spec.Sources, a.Spec.Removal))
+	}
+	require.Equal(s, want, got, s.policy.Status.Rollout)
+	require.Nil(s, s.policy.Status.Rollout)
+}
