@@ -71,6 +71,7 @@ soak-simulated:
 	go test -c -o bin/simulation.test ./test/simulation
 	share=$$(( ($(SEEDS) + $(CORES) - 1) / $(CORES) )); seq $(SEED) $$share $$(( $(SEED) + $(SEEDS) - 1 )) | \
 		xargs -P $(CORES) -I FIRST bin/simulation.test -test.v -test.run Model -seed FIRST -seeds $$share
+	go test ./test/simulation/onboarding -count 1 -seeds 200
 
 # The convergence test at length. For other seeds: make soak-real TESTFLAGS='-seed 21'
 soak-real: control-plane

@@ -1,4 +1,5 @@
-# Every namespace with a "team" label gets a clone of one Secret on the hub. Rotate it there, and every clone follows.
+# Every namespace with a "team" label gets a clone of one Secret on the hub, and its pods use it. Rotate it there, and
+# every clone follows.
 #
 #   kubectl -n fleetgen-sources create secret docker-registry regcred --from-file=.dockerconfigjson=config.json
 #
@@ -14,6 +15,8 @@ spec:
   evaluation:
     synchronize: {enabled: true}
     generateExisting: {enabled: true}
+    # Also in the namespaces that another policy makes, as in examples/tenant.
+    skipBackgroundRequests: false
   matchConstraints:
     resourceRules:
       - apiGroups: [""]
@@ -25,3 +28,15 @@ spec:
         - {key: team, operator: Exists}
   generate:
     - expression: generator.apply(object.metadata.name, [hub.get("v1", "secrets", "fleetgen-sources", "regcred")])
+    # The account stays its owner's, and so do their own pull secrets.
+    - patch: true
+      template:
+        interpolate: cel
+        value: |
+          apiVersion: v1
+          kind: ServiceAccount
+          metadata:
+            name: default
+            namespace: (( object.metadata.name ))
+          imagePullSecrets:
+            - name: regcred

@@ -46,6 +46,9 @@ type PolicyAssignmentSpec struct {
 	Policy PolicyReference `json:"policy"`
 	// PolicyUID tells the policy from an earlier one of the same name.
 	PolicyUID types.UID `json:"policyUID"`
+	// PolicyCreated is when the policy was made. Of two that patch one field, the older wins.
+	// +optional
+	PolicyCreated metav1.Time `json:"policyCreated,omitzero"`
 	// Member names the MemberCluster.
 	Member string `json:"member"`
 	// Revision names the ControllerRevision to enforce. It is empty until the first rollout reaches the member.
@@ -179,6 +182,10 @@ type PolicyAssignmentStatus struct {
 	// +listType=atomic
 	// +optional
 	Kinds []metav1.GroupVersionResource `json:"kinds,omitempty"`
+	// PatchedKinds are those that may hold patches, likewise.
+	// +listType=atomic
+	// +optional
+	PatchedKinds []metav1.GroupVersionResource `json:"patchedKinds,omitempty"`
 }
 
 // HeldDeletions is a set of deletions that the brake holds.
@@ -200,7 +207,8 @@ type HeldDeletions struct {
 	Objects []string `json:"objects"`
 }
 
-// Ledger records, in bounded space, which triggers a policy has served in a member. Times are by the member's clock.
+// Ledger records, in bounded space, which triggers a policy has served in a member. Times are by the clock of the
+// triggers' cluster.
 type Ledger struct {
 	// Start is when the policy started on the member.
 	Start metav1.Time `json:"start"`

@@ -28,6 +28,9 @@ const AnnotationInstallation = "fleetgen.io/installation"
 // by the hub. With it a trigger that is restored from a backup keeps them.
 const AnnotationSeed = "fleetgen.io/seed"
 
+// AnnotationPatches, on an object that policies have patched, is a JSON list of what each patch has changed, signed by the hub.
+const AnnotationPatches = "fleetgen.io/patches"
+
 // Marks on the hub's own objects.
 const (
 	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.

@@ -85,6 +85,11 @@ type PolicySpec struct {
 	// +optional
 	MatchConstraints *admissionv1.MatchResources `json:"matchConstraints,omitempty"`
 
+	// TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+	// evaluates every trigger of the hub.
+	// +optional
+	TriggerSource TriggerSource `json:"triggerSource,omitempty"`
+
 	// OncePerCluster makes the member itself the one trigger, in place of matchConstraints.
 	// +optional
 	OncePerCluster bool `json:"oncePerCluster,omitempty"`
@@ -169,6 +174,17 @@ type PolicySpec struct {
 	WebhookConfiguration *WebhookConfiguration `json:"webhookConfiguration,omitempty"`
 }
 
+// TriggerSource says where a policy's triggers are.
+//
+// +kubebuilder:validation:Enum=Member;Hub
+type TriggerSource string
+
+// The values of TriggerSource.
+const (
+	TriggerSourceMember TriggerSource = "Member"
+	TriggerSourceHub    TriggerSource = "Hub"
+)
+
 // Variable is a named CEL expression.
 type Variable struct {
 	// Name is a CEL identifier.
@@ -183,13 +199,16 @@ type Variable struct {
 //
 // +kubebuilder:validation:XValidation:rule="has(self.expression) != has(self.template)",message="set either expression or template"
 type Generation struct {
-	// Expression is CEL that calls generator.apply.
+	// Expression is CEL that calls generator.apply or generator.patch.
 	// +kubebuilder:validation:MinLength=1
 	// +optional
 	Expression string `json:"expression,omitempty"`
 	// Template gives the objects as YAML.
 	// +optional
 	Template *Template `json:"template,omitempty"`
+	// Patch makes the template's documents partial objects, whose fields are kept in objects that are someone else's.
+	// +optional
+	Patch bool `json:"patch,omitempty"`
 }
 
 // Template is one or more objects written as YAML.

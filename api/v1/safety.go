@@ -58,16 +58,13 @@ const (
 )
 
 // Rollout stages a change over the members.
-//
-// +kubebuilder:validation:XValidation:rule="has(self.waves) || has(self.stage)",message="set waves, or stage"
 type Rollout struct {
 	// Waves go in order. A member is in the first that selects it, and members in none go last.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=16
-	// +optional
-	Waves []Wave `json:"waves,omitempty"`
+	Waves []Wave `json:"waves"`
 	// Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
 	// adds or drops, and Sources for a change of a source on the hub.
 	// +kubebuilder:validation:MaxItems=2

@@ -111,6 +111,12 @@ type Counts struct {
 	// FailedTriggers counts those with any other problem.
 	// +optional
 	FailedTriggers int32 `json:"failedTriggers,omitempty"`
+	// SkippedTriggers counts the objects that match, and are passed over because the hub generated them.
+	// +optional
+	SkippedTriggers int32 `json:"skippedTriggers,omitempty"`
+	// Patches counts those that are in place in other people's objects.
+	// +optional
+	Patches int32 `json:"patches,omitempty"`
 	// Downstreams counts the generated objects that exist.
 	// +optional
 	Downstreams int32 `json:"downstreams"`
@@ -222,6 +228,7 @@ const (
 	ReasonGenerated      = "Generated"
 	ReasonRepaired       = "Repaired"
 	ReasonDeleted        = "Deleted"
+	ReasonWithdrawn      = "Withdrawn"
 	ReasonReleased       = "Released"
 	ReasonWaveBegun      = "WaveBegun"
 	ReasonUnknownField   = "UnknownField"

@@ -513,6 +513,7 @@ func (in *PolicyAssignmentList) DeepCopyObject() runtime.Object {
 func (in *PolicyAssignmentSpec) DeepCopyInto(out *PolicyAssignmentSpec) {
 	*out = *in
 	out.Policy = in.Policy
+	in.PolicyCreated.DeepCopyInto(&out.PolicyCreated)
 	in.Start.DeepCopyInto(&out.Start)
 	if in.Pruned != nil {
 		in, out := &in.Pruned, &out.Pruned
@@ -565,6 +566,11 @@ func (in *PolicyAssignmentStatus) DeepCopyInto(out *PolicyAssignmentStatus) {
 	in.Ledger.DeepCopyInto(&out.Ledger)
 	if in.Kinds != nil {
 		in, out := &in.Kinds, &out.Kinds
+		*out = make([]metav1.GroupVersionResource, len(*in))
+		copy(*out, *in)
+	}
+	if in.PatchedKinds != nil {
+		in, out := &in.PatchedKinds, &out.PatchedKinds
 		*out = make([]metav1.GroupVersionResource, len(*in))
 		copy(*out, *in)
 	}

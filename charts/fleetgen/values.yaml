@@ -19,10 +19,13 @@ crds:
   kyverno: false
 
 sources:
-  # What hub.get and hub.list may read. A namespace that is absent is created, and outlives an uninstall.
+  # What policies may read on the hub, and take triggers from. A namespace that is absent is created, and outlives an uninstall.
   namespaces: [fleetgen-sources]
   resources:
     - {apiGroups: [""], resources: [secrets, configmaps]}
+
+# Cluster-scoped kinds for the same, as PLURAL.GROUP, such as tenants.example.com. The hub is granted read access to them.
+sourceKinds: []
 
 # For policies that do not say otherwise.
 prune:

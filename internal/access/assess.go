@@ -3,12 +3,14 @@ package access
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -21,7 +23,7 @@ type Past struct {
 	Start int64
 	// Previous is the view under which the ledger's marks were made, or nil if it is the present one or is not known.
 	Previous *View
-	// Ours returns the hub's downstream in a wanted object's place, or nil.
+	// Ours returns the hub's downstream in a wanted object's place, or nil. For a patch it returns the object if that has any.
 	Ours func(context.Context, engine.Desired) (*unstructured.Unstructured, error)
 }
 
@@ -108,17 +110,24 @@ func (v *View) wouldHaveServed(ctx context.Context, trigger Trigger, start int64
 func (v *View) generatedBefore(ctx context.Context, e *Evaluation, past Past) (bool, error) {
 	for _, desired := range e.Objects {
 		live, err := past.Ours(ctx, desired)
-		if err == nil && live == nil && decide.Adopts(v.Revision.Spec) {
+		if err == nil && live == nil && desired.Patch == 0 && decide.Adopts(v.Revision.Spec) {
 			live, err = request.Get(ctx, v.Client(), desired.Resource.GroupVersionResource, downstream.NameOf(desired.Object))
 		}
 		if err != nil {
 			return false, err
 		}
-		if live != nil && decide.GeneratedFor(v.Revision.Spec, &e.Marks, live) {
+		if live != nil && v.wasWrittenFor(&e.Marks, desired, live) {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+func (v *View) wasWrittenFor(wanted *downstream.Marks, desired engine.Desired, live *unstructured.Unstructured) bool {
+	if desired.Patch == 0 {
+		return decide.GeneratedFor(v.Revision.Spec, wanted, live)
+	}
+	return slices.ContainsFunc(patch.Entries(live), func(e *patch.Entry) bool { return decide.WrittenFor(v.Revision.Spec, wanted, e.Marks(live)) })
 }
 
 // ifNotExempt returns what an exempt trigger would want. An object that it shares with others is kept for it.

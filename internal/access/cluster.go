@@ -30,6 +30,7 @@ type Discovery interface {
 	ByResource(context.Context, schema.GroupVersionResource) (clusters.Resource, error)
 	Resources(context.Context, schema.GroupVersion) ([]clusters.Resource, error)
 	Versions(ctx context.Context, group string) ([]schema.GroupVersion, error)
+	ListKeys(ctx context.Context, kind schema.GroupVersionKind, fields []string) (map[string]any, error)
 }
 
 // Connected returns the Cluster at the far end of a connection.

@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -34,7 +37,9 @@ type testimony struct {
 	// uid is empty if it holds nothing.
 	uid         types.UID
 	namesDelete bool
-	outline     decide.Outline
+	// kindRemade is as in decide.Evidence.
+	kindRemade bool
+	outline    decide.Outline
 }
 
 // Inquire returns an Inquiry that knows nothing yet.
@@ -47,7 +52,7 @@ func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downs
 		return nil, err
 	}
 	evidence := t.outline.About(key, marks)
-	evidence.NamesDelete = t.namesDelete
+	evidence.NamesDelete, evidence.KindRemade = t.namesDelete, t.kindRemade
 	switch t.uid {
 	case marks.Trigger.UID:
 		evidence.Trigger = decide.Present
@@ -68,15 +73,23 @@ func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downs
 func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (testimony, error) {
 	var trigger Trigger
 	t := testimony{uid: reference.UID}
+	if reference.Hub != i.view.HubTriggers() {
+		t.outline = decide.OutlineOf(decide.Unmatched, engine.Result{Skipped: "triggerSource has changed"}, "")
+		return t, nil
+	}
 	if reference.Key() != (downstream.Key{}) {
 		var err error
 		trigger, err = i.fetch(ctx, reference)
+		if err == nil && trigger.Object == nil && reference.Hub {
+			t.kindRemade, err = i.kindRemade(ctx, reference)
+		}
 		if err != nil {
-			return testimony{}, err
+			return testimony{}, i.view.AtTriggers(err)
 		}
 		t.namesDelete = i.view.Revision.Policy.Operations(trigger.Resource, reference.Name).Delete
 		if trigger.Object == nil {
-			return testimony{namesDelete: t.namesDelete}, nil
+			t.uid = ""
+			return t, nil
 		}
 		t.uid = trigger.Object.GetUID()
 	}
@@ -92,20 +105,41 @@ func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Tr
 		return Trigger{}, err
 	}
 	var object *unstructured.Unstructured
-	if reference.GVR() == Namespaces {
+	if reference.GVR() == Namespaces && !reference.Hub {
 		object, err = i.live.Namespace(ctx, reference.Name)
 	} else {
-		object, err = request.Get(ctx, i.view.Client(), resource.GroupVersionResource, reference.Key().Name)
+		object, err = request.Get(ctx, i.view.TriggerCluster().Dynamic(i.view.User()), resource.GroupVersionResource, reference.Key().Name)
 	}
 	if apierrors.IsNotFound(err) { // discovery may remember a version that has been retired since
-		_, _ = i.view.Member.Discovery().Resources(ctx, resource.GroupVersion()) // the retry meets any failure again
+		_, _ = i.view.TriggerCluster().Discovery().Resources(ctx, resource.GroupVersion()) // the retry meets any failure again
 	}
 	return Trigger{Resource: forEngine(resource), Object: object}, err
 }
 
+var definitions = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+
+// kindRemade is for a trigger on the hub that has gone. It fails while that is only because its CRD is going: the API
+// server deletes the objects first.
+func (i *Inquiry) kindRemade(ctx context.Context, trigger downstream.Reference) (bool, error) {
+	if scheme.Scheme.IsGroupRegistered(trigger.Group) {
+		return false, nil
+	}
+	name := types.NamespacedName{Name: trigger.Key().Resource.String()}
+	definition, err := request.Get(ctx, i.view.Hub.Dynamic(""), definitions, name)
+	switch {
+	case err != nil:
+		return false, err
+	case definition == nil: // it has just gone, or the API is an aggregated one, of whose past nothing is known
+		return true, nil
+	case definition.GetDeletionTimestamp() != nil:
+		return false, fmt.Errorf("the CRD %s is being deleted, so nothing is deleted for its objects: it %w", name.Name, clusters.ErrNotServed)
+	}
+	return definition.GetCreationTimestamp().Unix() > trigger.Created, nil
+}
+
 // servedVersion returns a resource or, if its version has been retired, another of its kind: one that the rules name, if any.
 func (i *Inquiry) servedVersion(ctx context.Context, recorded schema.GroupVersionResource) (clusters.Resource, error) {
-	discovery := i.view.Member.Discovery()
+	discovery := i.view.TriggerCluster().Discovery()
 	resource, notServed := discovery.ByResource(ctx, recorded)
 	if !errors.Is(notServed, clusters.ErrNotServed) {
 		return resource, notServed

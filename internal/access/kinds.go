@@ -11,6 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -62,7 +66,7 @@ func (v *View) TriggerKinds(ctx context.Context) TriggerKinds {
 func (v *View) expand(ctx context.Context, rule admissionv1.Rule, kinds *TriggerKinds) {
 	served, err := v.served(ctx, rule)
 	if err != nil {
-		kinds.Problems = append(kinds.Problems, err)
+		kinds.Problems = append(kinds.Problems, v.AtTriggers(err))
 	}
 	for _, name := range rule.Resources {
 		name, _, _ = strings.Cut(name, "/")
@@ -70,21 +74,39 @@ func (v *View) expand(ctx context.Context, rule admissionv1.Rule, kinds *Trigger
 		found := name == "*"
 		for _, resource := range served {
 			wild := name == "*" && !slices.Contains(onlyByName, resource.GroupResource().String())
-			if resource.Watchable && (wild || name == resource.Resource) {
-				found = true
+			if !resource.Watchable || !wild && name != resource.Resource {
+				continue
+			}
+			found = true
+			refused := v.refusedAsTrigger(resource)
+			switch {
+			case refused == nil:
 				v.add(forEngine(resource), kinds)
+			case !wild:
+				kinds.Problems = append(kinds.Problems, refused)
 			}
 		}
 		if !found && err == nil {
-			kinds.Problems = append(kinds.Problems, fmt.Errorf("resource %s of groups %q, versions %q %w, or cannot be watched",
-				name, rule.APIGroups, rule.APIVersions, clusters.ErrNotServed))
+			kinds.Problems = append(kinds.Problems, v.AtTriggers(fmt.Errorf("resource %s of groups %q, versions %q %w, or cannot be watched",
+				name, rule.APIGroups, rule.APIVersions, clusters.ErrNotServed)))
 		}
 	}
 }
 
+func (v *View) refusedAsTrigger(resource clusters.Resource) error {
+	switch kind := resource.GroupResource(); {
+	case !v.HubTriggers():
+	case OwnKind(kind):
+		return errProtected(downstream.Key{Resource: kind})
+	case !resource.Namespaced && !v.Trust.Reaches(kind, ""):
+		return fmt.Errorf("%s can trigger nothing: it %w", kind, ErrNotOpened)
+	}
+	return nil
+}
+
 // served returns all that is in a rule's groups and versions, as far as discovery answers.
 func (v *View) served(ctx context.Context, rule admissionv1.Rule) (served []clusters.Resource, err error) {
-	discovery, anyVersion := v.discovery(v.Member), slices.Contains(rule.APIVersions, "*")
+	discovery, anyVersion := v.discovery(v.TriggerCluster()), slices.Contains(rule.APIVersions, "*")
 	var versions []schema.GroupVersion
 	for _, group := range rule.APIGroups {
 		if group != "*" && !anyVersion {
@@ -109,22 +131,63 @@ func (v *View) add(resource engine.Resource, kinds *TriggerKinds) {
 	switch {
 	case v.Revision.Policy.Operations(resource, "") == engine.Operations{}:
 	case v.Policy.Namespace != "" && !resource.Namespaced && resource.GroupVersionResource != Namespaces:
-	case v.onHub() && ownKind(resource.GroupResource()):
+	case v.onHub() && OwnKind(resource.GroupResource()):
 	case !slices.ContainsFunc(kinds.Resources, func(r engine.Resource) bool { return r.GroupResource() == resource.GroupResource() }):
 		kinds.Resources = append(kinds.Resources, resource)
 	}
 }
 
-// TriggerScope returns where the policy's triggers of one kind are. Namespaces are never narrowed by label, so that all
-// policies share one watcher of them; and the hub watches them as itself, as a namespaced policy cannot.
-func (v *View) TriggerScope(resource schema.GroupVersionResource) watch.Scope {
-	if resource == Namespaces {
-		return watch.Scope{Resource: resource, Name: v.Policy.Namespace}
+// HubTriggers reports whether the policy's triggers are the hub's objects.
+func (v *View) HubTriggers() bool { return v.Revision.HubTriggers() }
+
+// TriggerCluster returns where they are.
+func (v *View) TriggerCluster() Cluster {
+	if v.HubTriggers() {
+		return v.Hub
 	}
-	scope := watch.Scope{Resource: resource, Namespace: v.Policy.Namespace, User: v.User()}
-	if match := v.Revision.Spec.MatchConstraints; match != nil && match.ObjectSelector != nil {
-		selector, _ := metav1.LabelSelectorAsSelector(match.ObjectSelector) // it has compiled
-		scope.Selector = selector.String()
+	return v.Member
+}
+
+// AtTriggers marks an error of the TriggerCluster, which may be nil, if that is the hub.
+func (v *View) AtTriggers(err error) error {
+	if err == nil || !v.HubTriggers() {
+		return err
 	}
-	return scope
+	return fmt.Errorf("%w: %w", ErrOnHub, err)
+}
+
+// NamespaceScope returns where the member's namespaces are. They are never narrowed by label, so that all policies share
+// one watcher of them; and the hub watches them as itself, as a namespaced policy cannot.
+func (v *View) NamespaceScope() watch.Scope {
+	return watch.Scope{Resource: Namespaces, Name: v.Policy.Namespace}
+}
+
+// TriggerScopes returns where in the TriggerCluster the policy's triggers of one kind are. All have the same selector.
+func (v *View) TriggerScopes(resource engine.Resource) (scopes []watch.Scope) {
+	scope := watch.Scope{Resource: resource.GroupVersionResource, Namespace: v.Policy.Namespace, User: v.User(), Selector: v.triggerSelector()}
+	switch {
+	case scope.Resource == Namespaces:
+		return []watch.Scope{v.NamespaceScope()}
+	case !v.HubTriggers() || !resource.Namespaced:
+		return []watch.Scope{scope}
+	}
+	for _, namespace := range sets.List(sets.New(v.Trust.SourceNamespaces...)) {
+		if !v.Trust.protects(resource.GroupResource(), namespace) {
+			scope.Namespace = namespace
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
+
+// triggerSelector leaves out the labels that the policy may patch. A trigger is matched without its patch, and must stay in sight.
+func (v *View) triggerSelector() string {
+	match := v.Revision.Spec.MatchConstraints
+	if match == nil || match.ObjectSelector == nil {
+		return ""
+	}
+	selector, _ := metav1.LabelSelectorAsSelector(match.ObjectSelector) // it has compiled
+	requirements, _ := selector.Requirements()
+	requirements = slices.DeleteFunc(requirements, func(r labels.Requirement) bool { return v.Revision.Policy.MayPatch(r.Key()) })
+	return labels.NewSelector().Add(requirements...).String()
 }

@@ -32,7 +32,14 @@ type reader struct {
 }
 
 func (r reader) Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error) {
-	return r.source.Namespace(ctx, name)
+	if !r.HubTriggers() {
+		return r.source.Namespace(ctx, name)
+	}
+	found, err := r.source.Read(ctx, engine.Read{Hub: true, Resource: Namespaces, Name: name})
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
 }
 
 func (r reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (engine.Resource, error) {
@@ -56,7 +63,14 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool { return r.hidden(read, object) }), nil
+	objects = slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool { return r.hidden(read, object) })
+	for i := range objects {
+		objects[i], _, err = r.unpatched(ctx, read.Resource.GroupResource(), objects[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
 }
 
 // fetch asks the source even where the answer is replaced, so that the read is recorded and watched.
@@ -92,7 +106,7 @@ func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error
 	cluster := r.Member
 	if read.Hub {
 		cluster = r.Hub
-		if !slices.Contains(r.Trust.SourceNamespaces, read.Namespace) {
+		if read.Namespace != "" && !r.Trust.Reaches(key.Resource, read.Namespace) {
 			return read, fmt.Errorf("%s is outside the hub's --source-namespaces (%s)", key, strings.Join(r.Trust.SourceNamespaces, ", "))
 		}
 	}
@@ -108,8 +122,10 @@ func (r reader) allow(ctx context.Context, read engine.Read) (engine.Read, error
 	case !resource.Watchable || !slices.Contains([]string{"", "status", "scale"}, read.Subresource):
 		return read, fmt.Errorf("%s cannot be watched, so a policy cannot read it; keep the data in a ConfigMap or Secret",
 			strings.TrimSuffix(key.Resource.String()+"/"+read.Subresource, "/"))
-	case !resource.Namespaced && read.Hub:
-		return read, fmt.Errorf("%s is cluster-scoped, and so outside the hub's --source-namespaces", key.Resource)
+	case !resource.Namespaced && read.Hub && !r.Trust.Reaches(key.Resource, ""):
+		return read, fmt.Errorf("%s %w", key.Resource, ErrNotOpened)
+	case resource.Namespaced && read.Hub && read.Namespace == "":
+		return read, fmt.Errorf("%s is namespaced, so reading it needs one of the hub's --source-namespaces (%s)", key.Resource, strings.Join(r.Trust.SourceNamespaces, ", "))
 	case !resource.Namespaced && r.Policy.Namespace != "":
 		return read, fmt.Errorf("%s is cluster-scoped, and a namespaced policy reads only its own namespace", key.Resource)
 	case !resource.Namespaced:

@@ -133,7 +133,7 @@ func (v *View) heritages(ctx context.Context, key []byte, e *Evaluation, past Pa
 		if err != nil {
 			return nil, err
 		}
-		if live == nil {
+		if live == nil || desired.Patch != 0 {
 			continue
 		}
 		if h, known := v.heritageOf(key, &e.Marks, live); known {

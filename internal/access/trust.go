@@ -4,6 +4,7 @@
 package access
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,7 +27,8 @@ type Trust struct {
 	HubID types.UID
 	// CredentialNamespaces are the other namespaces of the hub that hold members' credentials.
 	CredentialNamespaces []string
-	SourceNamespaces     []string
+	// SourceNamespaces, and the cluster-scoped SourceKinds, are what policies reach of the hub.
+	SourceNamespaces, SourceKinds []string
 	// ExcludedNamespaces, and the hub's, hold no triggers.
 	ExcludedNamespaces []string
 	MaxTriggerKinds    int
@@ -52,8 +54,8 @@ func (t *Trust) HoldsCredentials(namespace string) bool {
 // IsSecret reports whether a resource is that of Secrets.
 func IsSecret(resource schema.GroupResource) bool { return resource == secrets }
 
-// ownKind reports whether the hub is steered through a resource.
-func ownKind(resource schema.GroupResource) bool {
+// OwnKind reports whether the hub is steered through a resource.
+func OwnKind(resource schema.GroupResource) bool {
 	if resource.Group == v1.KyvernoGroup {
 		return slices.Contains(kyvernoKinds, resource.Resource)
 	}
@@ -68,13 +70,24 @@ func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
 	case revisions, leases:
 		return namespace == t.HubNamespace
 	}
-	return ownKind(resource)
+	return OwnKind(resource)
 }
 
 // Exposes reports whether an object of the hub may be a source.
 func (t *Trust) Exposes(resource schema.GroupResource, object *unstructured.Unstructured) bool {
-	return slices.Contains(t.SourceNamespaces, object.GetNamespace()) && !t.hides(resource, object)
+	return t.Reaches(resource, object.GetNamespace()) && !t.hides(resource, object)
 }
+
+// Reaches reports whether a place on the hub is open to policies. The namespace is empty for a cluster-scoped kind.
+func (t *Trust) Reaches(resource schema.GroupResource, namespace string) bool {
+	if namespace == "" {
+		return slices.Contains(t.SourceKinds, resource.String())
+	}
+	return slices.Contains(t.SourceNamespaces, namespace)
+}
+
+// ErrNotOpened marks a kind of the hub that its operator has not opened to policies.
+var ErrNotOpened = errors.New("is cluster-scoped, and not among the hub's --source-kinds (sourceKinds in the chart)")
 
 // hides is protects for an object at hand, which covers a registration that was left in the wrong namespace too.
 func (t *Trust) hides(resource schema.GroupResource, object *unstructured.Unstructured) bool {

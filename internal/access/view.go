@@ -1,11 +1,9 @@
 package access
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,9 +19,6 @@ import (
 // ServiceAccount is who a namespaced policy acts as, in its namespace.
 const ServiceAccount = "fleetgen"
 
-// longestLineage bounds marks, which a trigger's owner can edit.
-const longestLineage = 16
-
 // Revision is what a member needs of one version of a policy. It is never modified.
 type Revision struct {
 	Name string
@@ -31,6 +26,9 @@ type Revision struct {
 	Spec   *v1.PolicySpec
 	Policy *engine.Policy
 }
+
+// HubTriggers reports whether its triggers are the hub's objects.
+func (r *Revision) HubTriggers() bool { return r.Spec.TriggerSource == v1.TriggerSourceHub }
 
 // View is one revision of one policy in one member. It is never modified.
 type View struct {
@@ -40,7 +38,9 @@ type View struct {
 	Policy      v1.PolicyReference
 	Revision    *Revision
 	Exceptions  []*engine.Exception
-	// RandomKey returns the hub's key for random().
+	// Created is when the policy was.
+	Created time.Time
+	// RandomKey returns the hub's key for random(), and for signing patches.
 	RandomKey func(context.Context) ([]byte, error)
 	// HubSources, if set, decides what reads of the hub find.
 	HubSources HubSources
@@ -126,13 +126,18 @@ func (v *View) Excluded(key downstream.Key) string {
 		namespace = key.Name.Name
 	}
 	switch {
+	case v.HubTriggers() && (!v.Trust.Reaches(key.Resource, key.Name.Namespace) || v.Trust.protects(key.Resource, key.Name.Namespace)):
+		return "it is outside the hub's --source-namespaces and --source-kinds, or is protected"
+	case v.HubTriggers() && key.Resource != Namespaces.GroupResource():
 	case namespace == v.Trust.HubNamespace || slices.Contains(v.Trust.ExcludedNamespaces, namespace):
 		return "namespace " + namespace + " holds no triggers"
-	case v.onHub() && (v.Trust.HoldsCredentials(namespace) || ownKind(key.Resource)):
+	case v.onHub() && (v.Trust.HoldsCredentials(namespace) || OwnKind(key.Resource)):
 		return "the hub's credentials and its own objects are no triggers"
 	}
 	return ""
 }
+
+const skippedAsGenerated = "the hub generated it, and skipBackgroundRequests is not false"
 
 func (v *View) skipped(resource schema.GroupResource, trigger *unstructured.Unstructured) string {
 	if why := v.Excluded(downstream.Key{Resource: resource, Name: downstream.NameOf(trigger)}); why != "" {
@@ -140,14 +145,14 @@ func (v *View) skipped(resource schema.GroupResource, trigger *unstructured.Unst
 	}
 	skipGenerated := v.Revision.Spec.Evaluation.SkipBackgroundRequests
 	switch marks := downstream.MarksOf(trigger); {
-	case v.onHub() && v.Trust.hides(resource, trigger):
+	case (v.onHub() || v.HubTriggers()) && v.Trust.hides(resource, trigger):
 		return "a member's credentials are no trigger"
 	case marks == nil || marks.Hub != v.Trust.HubName:
 		return ""
 	case marks.Policy == v.Policy.String(), v.Owner().Replaces(marks.Owner, v.Revision.Spec.Replaces):
 		return "a downstream never triggers its own policy"
 	case skipGenerated == nil || *skipGenerated:
-		return "the hub generated it, and skipBackgroundRequests is not false"
+		return skippedAsGenerated
 	}
 	return ""
 }
@@ -187,84 +192,4 @@ func Older(a, b Trigger) int {
 // is going anyway.
 func (t Trigger) Ending() bool {
 	return t.Resource.GroupVersionResource == Namespaces && !t.Deleted && t.Object.GetDeletionTimestamp() != nil
-}
-
-// Evaluation is an engine's result, and the marks that its objects are to carry.
-type Evaluation struct {
-	engine.Result
-	Marks downstream.Marks
-}
-
-// Evaluate runs the policy for a trigger, reading through source.
-func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Evaluation, error) {
-	oneShot := trigger.Deleted || !v.Synchronized()
-	e := Evaluation{Marks: downstream.Marks{
-		Owner: v.Owner(), Member: v.Cluster.Name, Trigger: downstream.Reference{UID: v.memberID()},
-		Released: oneShot, OneShot: oneShot, Installation: v.Trust.Installation,
-	}}
-	if (trigger.Object == nil) != v.Revision.Spec.OncePerCluster {
-		e.Skipped = "oncePerCluster decides whether the cluster or its objects are the triggers"
-		return e, nil
-	}
-	if object := trigger.Object; object != nil {
-		e.Skipped = v.skipped(trigger.Resource.GroupResource(), object)
-		if e.Skipped != "" {
-			return e, nil
-		}
-		e.Marks.Trigger = downstream.Refer(trigger.Resource.GroupVersionResource, downstream.NameOf(object), object.GetUID())
-		e.Marks.Lineage = v.lineageOf(object)
-	}
-	err := v.requireConsent(ctx)
-	if err != nil {
-		return e, err
-	}
-	e.Result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, engine.Input{
-		Trigger: trigger.Object, Resource: trigger.Resource, Deleted: trigger.Deleted,
-		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
-		Seed: func(ctx context.Context) ([]byte, error) {
-			key, err := v.RandomKey(ctx)
-			return v.seed(key, cmp.Or(trigger.seed, v.usualOrigin(e.Marks.Trigger.UID)), &e.Marks), err
-		},
-	})
-	if err == nil && v.onHub() {
-		e.Objects, err = v.confineToHub(e.Objects)
-	}
-	if err == nil && len(e.Objects) > 0 && slices.Contains(e.Marks.Lineage, v.Policy.String()) {
-		e.Objects, err = nil, v.errCycle(e.Marks.Lineage)
-	}
-	e.Marks.EmptyLists = downstream.EmptyListsOf(e.Empty)
-	return e, err
-}
-
-// lineageOf returns the policies that have led to a trigger, the earliest first.
-func (v *View) lineageOf(trigger *unstructured.Unstructured) []string {
-	marks := downstream.MarksOf(trigger)
-	if marks == nil || marks.Hub != v.Trust.HubName {
-		return nil
-	}
-	return append(marks.Lineage[max(0, len(marks.Lineage)-longestLineage):], marks.Policy)
-}
-
-func (v *View) errCycle(lineage []string) error {
-	var names []string
-	for _, policy := range lineage[slices.Index(lineage, v.Policy.String()):] {
-		names = append(names, downstream.Owner{Policy: policy}.PolicyName())
-	}
-	return fmt.Errorf("policies feed each other (%s, and %s again), so nothing is generated for this trigger; "+
-		"narrow one, or leave its skipBackgroundRequests on", strings.Join(names, ", "), names[0])
-}
-
-// confineToHub applies what the engine cannot know: that the member is the hub's own cluster. A source there is not
-// cloned onto itself, and nothing that is protected is written.
-func (v *View) confineToHub(objects []engine.Desired) ([]engine.Desired, error) {
-	objects = slices.DeleteFunc(objects, func(desired engine.Desired) bool {
-		source := desired.Source
-		return source != nil && source.Read.Hub && downstream.KeyOf(desired) == decide.KeyOfRead(source.Read)
-	})
-	for _, desired := range objects {
-		if key := downstream.KeyOf(desired); v.Trust.hides(key.Resource, desired.Object) {
-			return nil, errProtected(key)
-		}
-	}
-	return objects, nil
 }

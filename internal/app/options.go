@@ -11,6 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
@@ -39,7 +42,8 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	o.outputSize.Quantity = *resource.NewQuantity(o.Limits.Bytes, resource.BinarySI)
 
 	flags.StringVar(&o.HubName, "hub-name", o.HubName, "name that marks this hub's downstreams; under another name it does not know them")
-	flags.StringSliceVar(&o.SourceNamespaces, "source-namespaces", o.SourceNamespaces, "hub namespaces that hub.get and hub.list may read")
+	flags.StringSliceVar(&o.SourceNamespaces, "source-namespaces", o.SourceNamespaces, "hub namespaces that policies may read, and take triggers from")
+	flags.StringSliceVar(&o.SourceKinds, "source-kinds", nil, "cluster-scoped kinds of the hub for the same, each as PLURAL.GROUP")
 	flags.StringSliceVar(&o.ExceptionNamespaces, "exception-namespaces", nil, "hub namespaces whose PolicyExceptions count, or * (default the hub's own)")
 	flags.StringSliceVar(&o.ExcludedNamespaces, "excluded-namespaces", o.ExcludedNamespaces, "member namespaces that hold no triggers, beside the hub's own")
 
@@ -82,6 +86,10 @@ func (o *Options) complete() (labels.Selector, error) {
 	check(o.HubName != "" && len(content.IsLabelValue(o.HubName)) == 0, "--hub-name %q must be a label value: up to 63 letters, digits, '-', '_' and '.'", o.HubName)
 	for _, namespace := range slices.Concat([]string{o.Namespace}, o.SourceNamespaces, o.ExcludedNamespaces, o.discoveryNamespaces()) {
 		check(len(content.IsDNS1123Label(namespace)) == 0, "%q is not the name of a namespace", namespace)
+	}
+	for _, kind := range o.SourceKinds {
+		check(len(content.IsDNS1123Subdomain(kind)) == 0, "--source-kinds: %q is not a resource with its group, such as tenants.example.com", kind)
+		check(!access.OwnKind(schema.ParseGroupResource(kind)), "--source-kinds: %s steer the hub, and are out of every policy's reach", kind)
 	}
 	check(o.shard.Index >= 0 && o.shard.Index < o.shard.Count, "--shard %d must be at least 0 and less than --shards %d", o.shard.Index, o.shard.Count)
 	check(o.cacheSize.Sign() >= 0, "--cache-size must not be negative")

@@ -27,6 +27,7 @@ type Settings struct {
 	Namespace            string               `json:"-"`
 	HubName              string               `json:"hubName"`
 	SourceNamespaces     []string             `json:"sourceNamespaces"`
+	SourceKinds          []string             `json:"sourceKinds,omitempty"`
 	ExceptionNamespaces  []string             `json:"exceptionNamespaces"`
 	ExcludedNamespaces   []string             `json:"excludedNamespaces"`
 	ClusterAPINamespaces []string             `json:"clusterAPINamespaces"`
@@ -51,7 +52,7 @@ func DefaultSettings() Settings {
 func (s *Settings) Trust(hubID types.UID) *access.Trust {
 	return &access.Trust{
 		HubName: s.HubName, HubNamespace: s.Namespace, HubID: hubID, Installation: cmp.Or(s.Installation, string(hubID)),
-		CredentialNamespaces: s.discoveryNamespaces(), Prune: s.Prune,
+		CredentialNamespaces: s.discoveryNamespaces(), Prune: s.Prune, SourceKinds: s.SourceKinds,
 		SourceNamespaces: s.SourceNamespaces, ExcludedNamespaces: s.ExcludedNamespaces, MaxTriggerKinds: s.MaxTriggerKinds,
 	}
 }

@@ -101,7 +101,11 @@ func newExplain() *cobra.Command {
 
 func explanationText(e *inspect.Explanation) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s in member %s ", e.Object, e.Member)
+	if e.OnHub {
+		fmt.Fprintf(&out, "%s on the hub, for member %s, ", e.Object, e.Member)
+	} else {
+		fmt.Fprintf(&out, "%s in member %s ", e.Object, e.Member)
+	}
 	switch o := e.Origin; {
 	case !e.Exists:
 		out.WriteString("does not exist\n")
@@ -112,6 +116,9 @@ func explanationText(e *inspect.Explanation) string {
 		for _, source := range o.Sources {
 			fmt.Fprintf(&out, "  source:   %s\n", source)
 		}
+	}
+	for _, p := range e.Patches {
+		fmt.Fprintf(&out, "  patched:  by policy %s of hub %s, for trigger %s: %q\n", p.Policy, p.Hub, p.Trigger, p.Fields)
 	}
 	for _, p := range e.Policies {
 		fmt.Fprintf(&out, "\npolicy %s\n  %s\n", p.Policy, strings.Join(p.Findings, "\n  "))

@@ -14,6 +14,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/cli/steer"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 )
@@ -139,7 +140,7 @@ func newRolloutHistory() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return show(cmd, format, append([]v1.HistoryEntry{}, p.Status.History...), func() string { return report.HistoryText(p) })
+		return show(cmd, format, append([]v1.HistoryEntry{}, policy.HistoryOf(p)...), func() string { return report.HistoryText(p) })
 	}
 	return cmd
 }

@@ -31,6 +31,8 @@ type Evidence struct {
 	Skipped string
 	// NamesDelete is true if a rule names the deletion of the trigger.
 	NamesDelete bool
+	// KindRemade is true if a trigger on the hub may be Gone only because its CRD once was.
+	KindRemade bool
 
 	// Wanted is true if the trigger produces the object, and Read if it reads it.
 	Wanted, Read bool

@@ -18,10 +18,15 @@ const (
 	SourceChanged
 	// HubSourceDeleted comes with SourceChanged.
 	HubSourceDeleted
+	// HubTriggerChanged stands in for TriggerChanged where one change reaches a whole fleet.
+	HubTriggerChanged
 )
 
 // Own reports whether the trigger's own change was the only one.
 func (c Cause) Own() bool { return c == TriggerChanged }
+
+// Trickles reports whether it may be one of many events that a single command makes.
+func (c Cause) Trickles() bool { return c&(SourceChanged|HubTriggerChanged) != 0 }
 
 // MayBeSource reports whether a source has changed, or nobody saw what has.
 func (c Cause) MayBeSource() bool { return c == 0 || c&SourceChanged != 0 }
@@ -149,7 +154,7 @@ func restrain(spec *v1.PolicySpec, s Stray, fate Fate) Fate {
 		return Fate{Action: Report, Why: fate.Why}
 	case fate.Action == Delete && s.Heir != "":
 		return Fate{Action: Release, Why: fate.Why + ", and it passes to policy " + s.Heir}
-	case fate.Action == Delete && spares(spec, s.Key.Resource):
+	case fate.Action == Delete && s.Key.Patch == 0 && spares(spec, s.Key.Resource):
 		return Fate{Action: Release, Why: fate.Why + ", but its kind is stateful and prune.stateful is not set"}
 	case fate.Action == Delete && s.State != "" && s.Need == Replacement: // its trigger finds the same, and reports it
 		return Fate{Action: Doubt}
@@ -216,8 +221,10 @@ func onEvidence(s Stray, e *Evidence) Fate {
 }
 
 func braking(s Stray, e *Evidence) Braking {
-	own := e.Trigger != Present || s.Cause.Own()
+	own := !s.Marks.Trigger.Hub && (e.Trigger != Present || s.Cause.Own())
 	switch {
+	case e.KindRemade:
+		return NeedsApproval
 	case s.Marks.Source != nil && s.Marks.Source.Hub && (e.Source == Gone || e.Source == Unreadable):
 		return NeedsApproval
 	case own:

@@ -89,6 +89,11 @@ func GeneratedFor(spec *v1.PolicySpec, wanted *downstream.Marks, live *unstructu
 	if marks == nil {
 		return Adopts(spec) && downstream.ByKyverno(live)
 	}
+	return WrittenFor(spec, wanted, marks)
+}
+
+// WrittenFor is GeneratedFor by the marks of an object or a patch.
+func WrittenFor(spec *v1.PolicySpec, wanted, marks *downstream.Marks) bool {
 	if wanted.Replaces(marks.Owner, spec.Replaces) { // whose triggers may have been of another kind
 		return marks.Trigger.Key() == wanted.Trigger.Key() || marks.Trigger.Key().Resource != wanted.Trigger.Key().Resource
 	}

@@ -93,6 +93,8 @@ type Reference struct {
 	Namespace string    `json:"namespace,omitempty"`
 	Name      string    `json:"name,omitempty"`
 	UID       types.UID `json:"uid"`
+	// Created is set for a trigger on the hub, in Unix seconds. It tells one that went with an earlier CRD.
+	Created int64 `json:"created,omitempty"`
 }
 
 // Refer makes a reference to an object in the member.
@@ -110,18 +112,26 @@ func (r Reference) GVR() schema.GroupVersionResource {
 
 // Key returns where the referent is.
 func (r Reference) Key() Key {
-	return Key{r.GVR().GroupResource(), types.NamespacedName{Namespace: r.Namespace, Name: r.Name}}
+	return Key{Resource: r.GVR().GroupResource(), Name: types.NamespacedName{Namespace: r.Namespace, Name: r.Name}}
 }
 
 // Key is the place of an object in a cluster, whatever version it is read in. The zero Key stands for the cluster.
 type Key struct {
 	Resource schema.GroupResource
 	Name     types.NamespacedName
+	// Patch, unless 0, makes the Key that of one patch of the object.
+	Patch uint64
 }
 
+// Whole returns the Key of the object itself.
+func (k Key) Whole() Key { return Key{Resource: k.Resource, Name: k.Name} }
+
 func (k Key) String() string {
-	if k == (Key{}) {
+	switch {
+	case k == (Key{}):
 		return "cluster"
+	case k.Patch != 0:
+		return "the patch of " + k.Whole().String()
 	}
 	return request.Describe(k.Resource, k.Name)
 }
@@ -139,7 +149,7 @@ func MarksOf(object *unstructured.Unstructured) *Marks {
 	}
 	var marks Marks
 	err := json.Unmarshal([]byte(text), &marks)
-	if err != nil || marks.Object != identity(object) {
+	if err != nil || marks.Object != Identity(object) {
 		return nil
 	}
 	return &marks
@@ -155,7 +165,8 @@ func (m *Marks) encode() string {
 	return string(encoded)
 }
 
-func identity(object *unstructured.Unstructured) string {
+// Identity is as in Marks.Object.
+func Identity(object *unstructured.Unstructured) string {
 	return kindOf(object) + "/" + object.GetNamespace() + "/" + object.GetName()
 }
 

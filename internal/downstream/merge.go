@@ -151,9 +151,12 @@ func LastEditor(live *unstructured.Unstructured) string {
 	return cmp.Or(lastEdit(live).Manager, "an unnamed client")
 }
 
+// PatchManager is the field manager of patches. It is not that of downstreams, whose fields server-side apply may drop.
+const PatchManager = v1.ManagedBy + "-patch"
+
 func lastEdit(live *unstructured.Unstructured) (last edits.Edit) {
 	for edit := range edits.Of(live) {
-		if edit.Manager != v1.ManagedBy && !edit.Status && edit.Time >= last.Time {
+		if edit.Manager != v1.ManagedBy && edit.Manager != PatchManager && !edit.Status && edit.Time >= last.Time {
 			last = edit
 		}
 	}

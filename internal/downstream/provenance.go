@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -63,4 +65,11 @@ func sameAnnotations(a, b *unstructured.Unstructured) bool {
 		}
 	}
 	return maps.Equal(first, second)
+}
+
+// Applied reports whether the hub writes a downstream by server-side apply.
+func Applied(object *unstructured.Unstructured) bool {
+	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == v1.ManagedBy && entry.Operation == metav1.ManagedFieldsOperationApply
+	})
 }

@@ -69,7 +69,7 @@ func TestLongListsAreComparedInBoundedTime(t *testing.T) {
 
 func TestSensitiveReportNamesNothingThatThePolicyChose(t *testing.T) {
 	incomplete := &IncompleteError{
-		Key:    Key{schema.GroupResource{Resource: "secrets"}, types.NamespacedName{Namespace: "a", Name: "b"}},
+		Key:    Key{Resource: schema.GroupResource{Resource: "secrets"}, Name: types.NamespacedName{Namespace: "a", Name: "b"}},
 		Fields: []string{"data.MARKER", "metadata.labels.MARKER", "MARKER", "specMARKER"},
 	}
 	assert.Contains(t, incomplete.Error(), "secrets a/b does not hold MARKER, data.MARKER, ")

@@ -26,7 +26,7 @@ type Wanted struct {
 
 // KeyOf returns where a desired object belongs.
 func KeyOf(desired engine.Desired) Key {
-	return Key{desired.Resource.GroupResource(), NameOf(desired.Object)}
+	return Key{Resource: desired.Resource.GroupResource(), Name: NameOf(desired.Object), Patch: desired.Patch}
 }
 
 // NameOfRead returns the namespace and name that a read asks for.
@@ -37,7 +37,7 @@ func NameOfRead(read engine.Read) types.NamespacedName {
 // Mark completes marks from a desired object, and puts them on it.
 func Mark(desired engine.Desired, marks Marks) *Wanted {
 	object := desired.Object
-	marks.Object = identity(object)
+	marks.Object = Identity(object)
 	if !marks.OneShot {
 		keepFinished(object)
 	}
@@ -59,7 +59,7 @@ func Mark(desired engine.Desired, marks Marks) *Wanted {
 }
 
 // Key returns where the object belongs.
-func (w *Wanted) Key() Key { return Key{w.Resource.GroupResource(), NameOf(w.Object)} }
+func (w *Wanted) Key() Key { return Key{Resource: w.Resource.GroupResource(), Name: NameOf(w.Object)} }
 
 // marksOf is MarksOf for the object in the wanted one's place. Mostly they are the wanted marks, and need no parsing.
 func (w *Wanted) marksOf(live *unstructured.Unstructured) *Marks {

@@ -46,6 +46,8 @@ type Config struct {
 	Cluster    engine.Cluster
 	Removal    v1.Removal
 	Suspended  bool
+	// Created is when the policy was.
+	Created time.Time
 	// Pins is nil unless hub sources are staged.
 	Pins *access.Pins
 	// Approved and FleetHeld are as in a v1.PolicyAssignmentSpec.
@@ -100,13 +102,14 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	a.sweeper.task.Run = func() { a.runTask(a.sweep) }
 	a.tasks.recovery.Run = func() { a.runTask(a.recover) }
 
-	a.sources = sources.New(sources.Watched(l.watches), l.hub.sources, a.onSource)
+	a.sources = sources.New(sources.Watched(l.watches), sources.Watched(l.hub.watches), a.onSource)
 	a.outputs = outputs.New(outputs.Options{
 		Holder: l.watches.NewHolder(a.onOutput), Owner: a.owner, Discovery: l.connection.Discovery(),
 		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.trust.HubName), User: view.User()},
 		Save:  host.Save, Added: a.setUpSoon,
-	}, stored.Kinds)
-	a.origins = triggers.NewOrigins(l.watches.NewHolder(a.onTrigger))
+	}, &stored)
+	a.origins = triggers.NewOrigins(
+		l.watches.NewHolder(func(e index.Event) { a.onTrigger(e, false) }), l.hub.watches.NewHolder(func(e index.Event) { a.onTrigger(e, true) }))
 	a.triggers = triggers.NewTable(a.origins, a.flow, &a.agenda, stored.Ledger, func(t *triggers.Trigger) {
 		a.runTask(func() { a.serve(t) })
 	})
@@ -132,7 +135,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
 	view := &access.View{
 		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, Room: l.hub.room,
-		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions,
+		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions, Created: config.Created,
 	}
 	if config.Pins != nil {
 		view.HubSources = config.Pins

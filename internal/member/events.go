@@ -5,7 +5,9 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member/claims"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
 	"github.com/fleetgen/fleetgen/internal/member/sweep"
@@ -20,9 +22,9 @@ func (a *Assignment) retryAll() {
 	a.status.changed()
 }
 
-func (a *Assignment) onTrigger(e index.Event) {
+func (a *Assignment) onTrigger(e index.Event, onHub bool) {
 	a.handle(func() {
-		origin, resource := a.origins.OfEvent(e)
+		origin, resource := a.origins.OfEvent(e, onHub)
 		switch {
 		case origin == nil || index.Immaterial(e):
 		case index.AboutHealth(e):
@@ -42,7 +44,7 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 			a.retryAll()
 			return
 		}
-		if change.Hub && a.config.Pins != nil { // it comes with the member's wave
+		if change.Hub && a.config.Pins != nil && a.loop.hub.trust.Reaches(change.Scope.Resource.GroupResource(), change.Name.Namespace) { // it comes with the member's wave
 			return
 		}
 		cause := decide.SourceChanged
@@ -79,21 +81,42 @@ func (a *Assignment) authorOf(change sources.Change[*triggers.Trigger]) *decide.
 
 func (a *Assignment) onOutput(e index.Event) {
 	a.handle(func() {
-		key, resource := index.KeyOf(e), e.Scope.Resource
+		key, resource, kind := index.KeyOf(e), e.Scope.Resource, outputs.KindOfScope(e.Scope)
 		claim := a.claims.Get(key)
 		switch {
-		case a.outputs.Watcher(resource) == nil:
+		case a.outputs.Watcher(kind) == nil:
 		case index.AboutHealth(e):
 			a.retryAll()
+		case kind.Patched:
+			a.onPatched(e)
 		case claim != nil:
-			if claim.Resource == resource && claim.Touch(a.outputs.Entry(resource, key.Name)) {
-				a.triggers.Wake(claim.Winner(), queue.Urgent)
-			}
+			a.touch(claim, resource)
 		case index.Owned(e.Old, a.owner) || index.Owned(e.New, a.owner):
 			a.noteUnclaimed(resource, key)
 			a.advance()
 		}
 	})
+}
+
+func (a *Assignment) touch(claim *claims.Claim, resource schema.GroupVersionResource) {
+	if claim.Resource == resource && claim.Touch(a.outputs.Entry(resource, claim.Key)) {
+		a.triggers.Wake(claim.Winner(), queue.Urgent)
+	}
+}
+
+// onPatched is onOutput for each patch that is wanted in an object, or is in it.
+func (a *Assignment) onPatched(e index.Event) {
+	key := index.KeyOf(e)
+	for claim := range a.claims.PatchesOf(key) {
+		a.touch(claim, e.Scope.Resource)
+	}
+	for _, id := range append(index.PatchIDs(e.Old, a.owner), index.PatchIDs(e.New, a.owner)...) {
+		key.Patch = id
+		if a.claims.Get(key) == nil {
+			a.noteUnclaimed(e.Scope.Resource, key)
+			a.advance()
+		}
+	}
 }
 
 // noteUnclaimed brings the strays in line with the index, for an object on which there is no claim.
@@ -107,7 +130,7 @@ func (a *Assignment) noteUnclaimed(resource schema.GroupVersionResource, key dow
 
 // prunable returns the object in a place, if the index has one there that the policy may delete.
 func (a *Assignment) prunable(resource schema.GroupVersionResource, key downstream.Key) (sweep.Target, bool) {
-	entry := a.outputs.Entry(resource, key.Name)
+	entry := a.outputs.Entry(resource, key)
 	if !index.Prunable(entry, a.owner) {
 		return sweep.Target{}, false
 	}

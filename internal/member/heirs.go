@@ -33,7 +33,7 @@ func (a *Assignment) heirFinder() func(downstream.Key, time.Time) (string, error
 			case decide.Takes:
 				return name, nil
 			case decide.Blocks:
-				undecided = health.Waiting(health.WithBackoff, "policy "+name+", which replaces this one, to be able to tell what it wants")
+				undecided = health.Waiting(health.WithBackoff, "policy "+name+", which replaces this one, to be able to tell what it wants; `hub explain` says why it cannot")
 			case decide.Considers:
 				undecided = sweep.ErrDoubt
 			}
@@ -55,14 +55,14 @@ func (a *Assignment) heirTo(giver v1.PolicyReference, key downstream.Key, givenU
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	claim, others := a.claims.Get(key), a.triggers.Others()
-	heir.Wants = claim != nil
+	heir.Wants = claim != nil && key.Patch == 0
 	work := a.agenda.Unevaluated()
-	if !a.plan.View.Synchronized() { // it claims nothing, but has taken what it wants once its writes are done
+	if !a.plan.View.Synchronized() || key.Patch != 0 { // it has taken what it wants once its writes are done
 		work = a.agenda.Unfinished()
 	}
 	heir.CaughtUp = heir.Waited > hearingLag && a.pass.surveyed && work.Passed(givenUp.Add(hearingLag))
 	faulty := slices.ContainsFunc(a.setup.faults, func(fault *health.Problem) bool { return !a.plan.Skips(fault) })
-	heir.Blind = a.config.Suspended || faulty || others.Failing || others.Waiting
+	heir.Blind = a.config.Suspended || faulty || others.Failing || others.Waiting || a.triggers.AnyUntold()
 	return heir
 }
 

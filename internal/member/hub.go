@@ -9,7 +9,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
-	"github.com/fleetgen/fleetgen/internal/member/sources"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -20,8 +19,8 @@ type Hub struct {
 	randomKey  func(context.Context) ([]byte, error)
 	room       *access.Room
 	options    watch.Options[index.Summary]
-	// sources serves hub.get and hub.list, so that a source is watched once for the whole fleet.
-	sources sources.Feed
+	// watches has the hub's triggers and sources, so that each is watched once for the whole fleet.
+	watches *index.Manager
 	pool    queue.Pool
 	// progress limits reports from amid backlogs. Each costs a look at every trigger, and perhaps a write on the hub.
 	progress *rate.Limiter
@@ -43,7 +42,7 @@ func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
 	return &Hub{
 		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, room: access.NewRoom(),
-		sources:  sources.Watched(watch.NewManager(ctx, o.Connection, options)),
+		watches:  watch.NewManager(ctx, o.Connection, options),
 		progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
 	}
 }

@@ -135,7 +135,10 @@ func (l *Loop) Load() Load {
 	return load
 }
 
-// Start converts a time on the hub's clock into a start on the member's.
-func (l *Loop) Start(onHub time.Time) metav1.Time {
+// Start converts a time on the hub's clock into a start on that of a revision's triggers.
+func (l *Loop) Start(onHub time.Time, revision *access.Revision) metav1.Time {
+	if revision.HubTriggers() {
+		return metav1.NewTime(onHub.Truncate(time.Second))
+	}
 	return metav1.NewTime(l.connection.Clock().From(l.hub.connection.Clock(), onHub).Truncate(time.Second))
 }

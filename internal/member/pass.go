@@ -4,12 +4,11 @@ import (
 	"errors"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sweep"
@@ -89,7 +88,7 @@ func (a *Assignment) endPass(worker sweep.Worker) {
 	if !over {
 		return
 	}
-	var empty []schema.GroupVersionResource
+	var empty []outputs.Kind
 	for _, resource := range finished {
 		isEmpty, err := worker.CatchUp(a.ctx, resource)
 		if err != nil {
@@ -111,7 +110,7 @@ func (a *Assignment) passOver(p *plan.Plan) bool {
 }
 
 // finishedKinds are all of a policy that is leaving, and otherwise those in which it neither has nor wants anything.
-func (a *Assignment) finishedKinds(p *plan.Plan) (finished []schema.GroupVersionResource, over bool) {
+func (a *Assignment) finishedKinds(p *plan.Plan) (finished []outputs.Kind, over bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if !a.passOver(p) {
@@ -122,14 +121,14 @@ func (a *Assignment) finishedKinds(p *plan.Plan) (finished []schema.GroupVersion
 	}
 	inUse := a.claims.Resources().Union(a.strays.Resources())
 	for _, kind := range a.outputs.Recorded() {
-		if resource := schema.GroupVersionResource(kind); p.Removal != "" || !inUse.Has(resource) {
-			finished = append(finished, resource)
+		if p.Removal != "" || !inUse.Has(kind) {
+			finished = append(finished, kind)
 		}
 	}
 	return finished, true
 }
 
-func (a *Assignment) commitPass(p *plan.Plan, empty []schema.GroupVersionResource) {
+func (a *Assignment) commitPass(p *plan.Plan, empty []outputs.Kind) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if !a.passOver(p) {

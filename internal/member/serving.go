@@ -8,6 +8,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/serve"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
@@ -91,7 +92,7 @@ func (a *Assignment) commitFinding(s *serving) bool {
 		a.dismiss(s)
 		return false
 	}
-	a.triggers.Evaluated(t, s.run, f.Standing, f.Ledger)
+	a.triggers.Evaluated(t, s.run, &f.Assessment)
 	synchronized := a.plan.View.Synchronized()
 	switch {
 	case !synchronized && f.Standing == decide.Wanting:
@@ -121,7 +122,7 @@ func (a *Assignment) claim(s *serving) {
 			continue
 		}
 		a.triggers.Wake(claim.Relieve(), queue.Backlog)
-		early := !claim.Confirmed() && (!a.pass.surveyed || !a.outputs.Current(desired.Resource.GroupVersionResource))
+		early := !claim.Confirmed() && (!a.pass.surveyed || !a.outputs.Current(outputs.KindOf(desired.Resource.GroupVersionResource, claim.Key)))
 		memory, shared := claim.BeginWrite(desired.Resource.GroupVersionResource)
 		s.won = append(s.won, claim)
 		s.orders = append(s.orders, serve.Order{
@@ -136,7 +137,7 @@ func (a *Assignment) presumeWriter(claim *claims.Claim, desired engine.Desired) 
 	if claim.Confirmed() {
 		return
 	}
-	entry := a.outputs.Entry(desired.Resource.GroupVersionResource, claim.Key.Name)
+	entry := a.outputs.Entry(desired.Resource.GroupVersionResource, claim.Key)
 	if !index.Owned(entry, a.owner) || !entry.Summary.Shared {
 		return
 	}
@@ -158,7 +159,7 @@ func (a *Assignment) endRun(s *serving, results []serve.Result) {
 		if results[i].Problem != nil {
 			claim.NoteFailure(&t.Claimant)
 		}
-		entry := a.outputs.Entry(claim.Resource, claim.Key.Name)
+		entry := a.outputs.Entry(claim.Resource, claim.Key)
 		if claim.EndWrite(&t.Claimant, results[i].Memory, results[i].Version, entry) {
 			a.triggers.Wake(claim.Winner(), queue.Urgent)
 		}

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -25,9 +27,9 @@ func (a *Assignment) Status() (status v1.PolicyAssignmentStatus, again bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	status = *a.status.latest.DeepCopy()
-	status.Kinds = a.outputs.Recorded()
+	a.outputs.Describe(&status)
 	if a.plan.Removal == "" {
-		status.Ledger, again = a.triggers.AdvanceLedger(status.Ledger, a.loop.connection.Clock().Now().Unix())
+		status.Ledger, again = a.triggers.AdvanceLedger(status.Ledger, a.plan.View.TriggerCluster().Clock().Now().Unix())
 	}
 	if a.ctx.Err() == nil {
 		a.describe(&status, time.Now())
@@ -44,7 +46,9 @@ func (a *Assignment) hubSources(before []v1.SourceScope) []v1.SourceScope {
 	if a.config.Pins == nil {
 		return nil
 	}
-	scopes := a.sources.OnHub()
+	scopes := slices.DeleteFunc(a.sources.OnHub(), func(scope v1.SourceScope) bool { // a trigger's namespace is no source
+		return !a.loop.hub.trust.Reaches(schema.GroupResource{Group: scope.Group, Resource: scope.Resource}, scope.Namespace)
+	})
 	if a.ctx.Err() != nil || a.pass.progress != decide.Steady || !a.agenda.Unfinished().Clear() || a.status.troubled {
 		scopes = append(scopes, before...)
 	}
@@ -73,7 +77,8 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	status.Sources = a.config.Pins.Name()
 	status.ObservedGeneration, status.Revision, status.Held = a.config.Generation, a.config.Revision.Name, a.strays.Held()
 
-	status.Counts = v1.Counts{Triggers: a.triggers.TakenUp(), Downstreams: a.outputs.Count()}
+	status.Counts = v1.Counts{Downstreams: a.outputs.Count(), Patches: a.claims.Patches()}
+	status.Triggers, status.SkippedTriggers = a.triggers.Counts()
 	for _, trouble := range troubles {
 		if trouble.Problem.Reason == v1.ReasonWaiting {
 			status.WaitingTriggers++

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sweep"
@@ -48,10 +47,10 @@ func (a *Assignment) beginSweep() (worker sweep.Worker, jobs []*sweep.Job, begun
 	if !a.pass.loaded || !a.maySweep(worker.Plan) {
 		return worker, nil, false
 	}
-	for resource, names := range a.outputs.Unscanned() {
-		for _, name := range names {
-			if key := (downstream.Key{Resource: resource.GroupResource(), Name: name}); a.claims.Get(key) == nil {
-				a.noteUnclaimed(resource, key)
+	for kind, keys := range a.outputs.Unscanned() {
+		for _, key := range keys {
+			if a.claims.Get(key) == nil {
+				a.noteUnclaimed(kind.Resource, key)
 			}
 		}
 	}

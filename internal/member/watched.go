@@ -30,7 +30,7 @@ type SourceWatch struct {
 // WatchSources returns a SourceWatch that follows nothing yet. changed must not block. The caller must Close the result.
 func (h *Hub) WatchSources(changed func()) *SourceWatch {
 	w := &SourceWatch{trust: h.trust}
-	w.subscription = h.sources.Subscribe(func(index.Event) {
+	w.subscription = sources.Watched(h.watches).Subscribe(func(index.Event) {
 		w.mu.Lock()
 		w.changes++
 		w.mu.Unlock()

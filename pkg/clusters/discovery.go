@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"k8s.io/apimachinery/pkg/util/cache"
+
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
@@ -43,6 +45,8 @@ type Resource struct {
 type Discovery struct {
 	clients *clients
 	fetches singleflight.Group
+	// listKeys has the answers of ListKeys.
+	listKeys *cache.LRUExpireCache
 
 	mu     sync.Mutex
 	served map[schema.GroupVersion]served
@@ -55,7 +59,7 @@ type served struct {
 }
 
 func newDiscovery(c *clients) *Discovery {
-	return &Discovery{clients: c, served: map[schema.GroupVersion]served{}}
+	return &Discovery{clients: c, listKeys: cache.NewLRUExpireCache(256), served: map[schema.GroupVersion]served{}}
 }
 
 // ByKind finds a kind. The error wraps ErrNotServed if the cluster lacks it.
@@ -111,13 +115,16 @@ func (d *Discovery) resources(ctx context.Context, version schema.GroupVersion, 
 	return known.resources, known.err
 }
 
-func (d *Discovery) fetch(ctx context.Context, version schema.GroupVersion) ([]Resource, error) {
-	path := "/apis/" + version.String()
+func pathOf(version schema.GroupVersion) string {
 	if version.Group == "" {
-		path = "/api/" + version.Version
+		return "/api/" + version.Version
 	}
+	return "/apis/" + version.String()
+}
+
+func (d *Discovery) fetch(ctx context.Context, version schema.GroupVersion) ([]Resource, error) {
 	var list metav1.APIResourceList
-	if err := d.get(ctx, path, &list); err != nil {
+	if err := d.get(ctx, pathOf(version), &list); err != nil {
 		return nil, err
 	}
 	var resources []Resource

@@ -21,6 +21,7 @@ type compiler struct {
 	*expr.Compiler
 	refusals refusals
 	words    sets.Set[string]
+	patches  bool
 }
 
 func newCompiler(language func() (*expr.Language, error), refused refusals, withhold bool) (*compiler, error) {
@@ -52,6 +53,7 @@ func (c *compiler) compile(source expr.Source) (*expr.Program, error) {
 	program, err := c.Compile(source)
 	if err == nil {
 		maps.Copy(c.words, program.Words)
+		c.patches = c.patches || program.Names.HasAny("generator.patch()", "generator.Patch()")
 	}
 	return program, err
 }
@@ -111,8 +113,13 @@ func (c *compiler) steps(generate []v1.Generation) ([]step, error) {
 		switch path := fmt.Sprintf("spec.generate[%d]", i); {
 		case (g.Expression == "") == (g.Template == nil):
 			err = fmt.Errorf("%s: set either expression or template", path)
+		case g.Patch && g.Template == nil:
+			err = fmt.Errorf("%s.patch: is for a template; in an expression, call generator.patch", path)
+		case g.Patch:
+			c.patches = true
+			out[i], err = c.template(outlet{path + ".template", partial}, g.Template)
 		case g.Template != nil:
-			out[i], err = c.template(path+".template", g.Template)
+			out[i], err = c.template(outlet{path + ".template", whole}, g.Template)
 		default:
 			out[i], err = c.expression(path+".expression", g.Expression, fmt.Sprint("generate/", i))
 		}
@@ -125,14 +132,14 @@ func (c *compiler) steps(generate []v1.Generation) ([]step, error) {
 
 func (c *compiler) expression(path, text, site string) (step, error) {
 	program, err := c.compile(expr.Source{Path: path, Text: text, Site: site, Results: []*cel.Type{cel.BoolType}})
-	return step{path: path, programs: []*expr.Program{program}}, err
+	return step{outlet: outlet{path: path}, programs: []*expr.Program{program}}, err
 }
 
-func (c *compiler) template(path string, t *v1.Template) (step, error) {
+func (c *compiler) template(to outlet, t *v1.Template) (step, error) {
 	if !slices.Contains([]v1.Interpolation{"", v1.InterpolateNone, v1.InterpolateCEL}, t.Interpolate) {
-		return step{}, fmt.Errorf("%s.interpolate: %q is neither none nor cel", path, t.Interpolate)
+		return step{}, fmt.Errorf("%s.interpolate: %q is neither none nor cel", to.path, t.Interpolate)
 	}
-	s := step{path: path + ".value"}
+	s := step{outlet: outlet{to.path + ".value", to.mode}}
 	var err error
 	s.template, err = template.Parse(t.Value, t.Interpolate == v1.InterpolateCEL)
 	if err != nil {

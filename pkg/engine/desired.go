@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -34,8 +33,8 @@ func (e *evaluation) desired() ([]Desired, error) {
 			continue
 		}
 		if first, ok := seen[id]; ok {
-			if !reflect.DeepEqual(first.object.Object, o.object.Object) {
-				return nil, e.faultIn(o, fmt.Errorf("%s already generated it with other content", first.path))
+			if err := e.combine(first, o); err != nil {
+				return nil, e.faultIn(o, err)
 			}
 			continue
 		}
@@ -45,6 +44,17 @@ func (e *evaluation) desired() ([]Desired, error) {
 			d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID()}
 		}
 		out = append(out, d)
+	}
+	for i, d := range out {
+		o := seen[identity{d.Resource.GroupResource(), d.Object.GetNamespace(), d.Object.GetName()}]
+		if o.mode == whole {
+			continue
+		}
+		id, err := e.patchID(d)
+		if err != nil {
+			return nil, e.faultIn(o, err)
+		}
+		out[i].Patch = id
 	}
 	slices.SortStableFunc(out, func(a, b Desired) int { return cmp.Compare(rank(a.Resource), rank(b.Resource)) })
 	return out, nil

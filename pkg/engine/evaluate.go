@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -31,7 +30,6 @@ type evaluation struct {
 
 	operations                   Operations
 	allowedImages, allowedValues []string
-	now                          time.Time
 	seed                         []byte
 	// ordinals counts the calls of random() for each site and pattern.
 	ordinals map[random.Call]uint64
@@ -99,6 +97,9 @@ func (e *evaluation) evaluate() (err error) {
 		e.result.Skipped = fmt.Sprintf("match condition %q is false", unmet.name)
 		return nil
 	}
+	if e.in.MatchOnly {
+		return nil
+	}
 	for _, s := range e.policy.steps {
 		if err := e.generate(run, s); err != nil {
 			return err
@@ -126,7 +127,7 @@ func (e *evaluation) checkConstraints() (string, error) {
 	case trigger == nil:
 		return "", errors.New("the policy has matchConstraints, and needs a trigger")
 	}
-	e.remember(Read{Resource: e.in.Resource.GroupVersionResource}, trigger)
+	e.remember(Read{Hub: p.onHub, Resource: e.in.Resource.GroupVersionResource}, trigger)
 	e.operations = p.Operations(e.in.Resource, trigger.GetName())
 	switch ops := e.operations; {
 	case p.namespace != "" && e.triggerNamespace() != p.namespace:

@@ -22,7 +22,7 @@ type Exception struct {
 // caller's to decide. It has its own limits.Cost, so that it cannot spend a policy's, but shares the policy's timeout.
 func CompileException(name string, spec *v1.PolicyExceptionSpec, limits Limits) (*Exception, error) {
 	refused := neverSupported.
-		with("an exception cannot generate; do that in a policy", "generator.apply()").
+		with("an exception cannot generate; do that in a policy", "generator.apply()", "generator.patch()").
 		with("an exception cannot read exceptions; do that in the policy", "exceptions")
 	c, err := newCompiler(exceptionLanguage, refused, false)
 	if err != nil {

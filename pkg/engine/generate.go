@@ -13,10 +13,15 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
 )
 
+// outlet is the field of the policy that produces an output, and to what end.
+type outlet struct {
+	path string
+	mode mode
+}
+
 // output is a normalized object whose kind is not yet resolved.
 type output struct {
-	// path is the field that produced it.
-	path   string
+	outlet
 	object *unstructured.Unstructured
 	// source has no object unless this is a clone of something that was read.
 	source source
@@ -50,14 +55,14 @@ func (e *evaluation) render(s step, values []any) error {
 		return err
 	}
 	for i, document := range documents {
-		if err := e.collectDocument(s.path, document); err != nil {
+		if err := e.collectDocument(s.outlet, document); err != nil {
 			return fmt.Errorf("document %d: %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func (e *evaluation) collectDocument(path string, document any) error {
+func (e *evaluation) collectDocument(to outlet, document any) error {
 	document, err := e.outputBudget.Copy(document)
 	if err != nil {
 		return err
@@ -68,11 +73,11 @@ func (e *evaluation) collectDocument(path string, document any) error {
 	if !ok && value != nil {
 		return fmt.Errorf("metadata.namespace must be a string, not %s", plain.TypeName(value))
 	}
-	return e.collect(path, namespace, document)
+	return e.collect(to, namespace, document)
 }
 
-// apply is generator.apply.
-func (e *evaluation) apply(path string, args []ref.Val) error {
+// apply is generator.apply and generator.patch.
+func (e *evaluation) apply(to outlet, args []ref.Val) error {
 	last := len(args) - 1
 	texts, err := stringsOf(args[:last])
 	if err != nil {
@@ -91,7 +96,7 @@ func (e *evaluation) apply(path string, args []ref.Val) error {
 		return fmt.Errorf("want a list of objects, not %s; put it in [ ]", plain.TypeName(value))
 	}
 	for i, element := range elements {
-		if err := e.collect(path, namespace, element); err != nil {
+		if err := e.collect(to, namespace, element); err != nil {
 			return fmt.Errorf("element %d: %w", i, err)
 		}
 	}
@@ -106,7 +111,7 @@ func (e *evaluation) explainSize(err error) error {
 }
 
 // collect takes an object, null or a list of those.
-func (e *evaluation) collect(path, namespace string, element any) error {
+func (e *evaluation) collect(to outlet, namespace string, element any) error {
 	namespace, err := e.confine(namespace)
 	if err != nil {
 		return err
@@ -114,17 +119,17 @@ func (e *evaluation) collect(path, namespace string, element any) error {
 	fields, _ := element.(map[string]any)
 	items, ok := fields["items"].([]any)
 	if !ok {
-		return e.collectOne(path, namespace, element)
+		return e.collectOne(to, namespace, element)
 	}
 	for i, item := range items {
-		if err := e.collectOne(path, namespace, item); err != nil {
+		if err := e.collectOne(to, namespace, item); err != nil {
 			return fmt.Errorf("item %d: %w", i, err)
 		}
 	}
 	return nil
 }
 
-func (e *evaluation) collectOne(path, namespace string, element any) error {
+func (e *evaluation) collectOne(to outlet, namespace string, element any) error {
 	fields, ok := element.(map[string]any)
 	switch limit := e.policy.limits.Objects; {
 	case element == nil:
@@ -135,9 +140,14 @@ func (e *evaluation) collectOne(path, namespace string, element any) error {
 	case len(e.outputs) >= limit:
 		return fmt.Errorf("the policy generates more than %d objects for one trigger; generate less or raise --max-objects", limit)
 	}
-	o := output{path: path, object: &unstructured.Unstructured{Object: fields}}
+	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}}
 	e.result.Sensitive = e.result.Sensitive || manifest.IsSecret(o.object)
 	clone, uid, from := o.object.GetResourceVersion() != "", o.object.GetUID(), o.object.GetNamespace()
+	if to.mode == partial {
+		if err := manifest.CheckPatch(o.object, e.quote); err != nil {
+			return err
+		}
+	}
 	if err := manifest.Normalize(o.object, e.quote); err != nil {
 		return err
 	}
@@ -152,6 +162,9 @@ func (e *evaluation) collectOne(path, namespace string, element any) error {
 	case from != "" && from != namespace:
 		// The garbage collector deletes an object whose owner is in another namespace.
 		o.object.SetOwnerReferences(nil)
+	}
+	if to.mode == partial && namespace == "" {
+		namespace = from
 	}
 	o.object.SetNamespace(namespace)
 	e.outputs = append(e.outputs, o)

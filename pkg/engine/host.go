@@ -85,8 +85,12 @@ func (e *evaluation) request() map[string]any {
 // Call implements expr.Host.
 func (e *evaluation) Call(from *expr.Program, function string, args []ref.Val) (ref.Val, error) {
 	switch function {
-	case "generator.apply":
-		if err := e.apply(from.Path, args); err != nil {
+	case "generator.apply", "generator.patch":
+		to := outlet{from.Path, whole}
+		if function == "generator.patch" {
+			to.mode = partial
+		}
+		if err := e.apply(to, args); err != nil {
 			return nil, expr.Fatal(err)
 		}
 		return types.True, nil
@@ -99,10 +103,10 @@ func (e *evaluation) Call(from *expr.Program, function string, args []ref.Val) (
 	case "random":
 		return e.random(from.Site, args)
 	case "time.now":
-		if e.now.IsZero() {
-			e.now = time.Now().UTC()
+		if e.in.Now.IsZero() {
+			e.in.Now = time.Now().UTC()
 		}
-		return types.Timestamp{Time: e.now}, nil
+		return types.Timestamp{Time: e.in.Now}, nil
 	}
 	return nil, errors.New("not implemented")
 }

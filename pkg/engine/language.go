@@ -80,6 +80,7 @@ func (r reach) functions() []expr.Function {
 	}
 	return []expr.Function{
 		{Names: []string{"generator.apply", "generator.Apply"}, Signatures: apply, Result: cel.BoolType},
+		{Names: []string{"generator.patch", "generator.Patch"}, Signatures: apply, Result: cel.BoolType},
 		{Names: []string{"resource.get", "resource.Get"}, Signatures: get, Result: cel.DynType},
 		{Names: []string{"resource.list", "resource.List"}, Signatures: list, Result: cel.DynType},
 		{Names: []string{"hub.get", "hub.Get"}, Signatures: get, Result: cel.DynType},

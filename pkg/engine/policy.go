@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,6 +21,8 @@ type Policy struct {
 	namespace string
 	limits    Limits
 	timedOut  error
+	// onHub is true if its triggers are the hub's, and patches if it may patch.
+	onHub, patches bool
 	// match is nil for a oncePerCluster policy.
 	match      *matcher
 	conditions []named
@@ -39,7 +42,7 @@ type named struct {
 
 // step is an entry of spec.generate: one program, or a template with a program for each placeholder.
 type step struct {
-	path     string
+	outlet
 	template *template.Template
 	programs []*expr.Program
 }
@@ -54,7 +57,8 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkIgnoreFields(spec.IgnoreFields); err != nil {
+	p.onHub = spec.TriggerSource == v1.TriggerSourceHub
+	if err := cmp.Or(p.checkTriggerSource(spec), checkIgnoreFields(spec.IgnoreFields)); err != nil {
 		return nil, err
 	}
 	c, err := p.newCompiler()
@@ -76,8 +80,20 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.words = c.words
+	p.words, p.patches = c.words, c.patches
 	return p, nil
+}
+
+func (p *Policy) checkTriggerSource(spec *v1.PolicySpec) error {
+	switch {
+	case !p.onHub && cmp.Or(spec.TriggerSource, v1.TriggerSourceMember) != v1.TriggerSourceMember:
+		return fmt.Errorf("spec.triggerSource: %q is neither Member nor Hub", spec.TriggerSource)
+	case p.onHub && p.namespace != "":
+		return errors.New("spec.triggerSource: a NamespacedGeneratingPolicy cannot read the hub; use a GeneratingPolicy")
+	case p.onHub && spec.OncePerCluster:
+		return errors.New("spec.triggerSource: with oncePerCluster the member is the one trigger; set only one of the two")
+	}
+	return nil
 }
 
 func (l Limits) orDefaults() Limits {

@@ -143,7 +143,7 @@ func (e *evaluation) namespaceObject() (*unstructured.Unstructured, error) {
 		return nil, e.failedOutside(fmt.Errorf("read the trigger's namespace %q: %w", name, err))
 	}
 	e.namespace = namespace
-	e.remember(Read{Resource: namespaces}, namespace)
+	e.remember(Read{Hub: e.policy.onHub, Resource: namespaces}, namespace)
 	return namespace, nil
 }
 

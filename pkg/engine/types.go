@@ -101,6 +101,10 @@ type Input struct {
 	Exceptions []*Exception
 	// Seed returns the secret from which random() derives its values. It is called only if random() is.
 	Seed func(ctx context.Context) ([]byte, error)
+	// Now is what time.now() gives. If it is zero, that is the time of the first call.
+	Now time.Time
+	// MatchOnly ends the evaluation once the trigger is known to match.
+	MatchOnly bool
 	// Divisor, unless 0, divides the limits on cost and output for this evaluation.
 	Divisor int64
 }
@@ -145,6 +149,9 @@ type Desired struct {
 	Resource Resource
 	// Source is set for a clone.
 	Source *Source
+	// Patch is 0 unless Object is a partial one, whose fields are to be kept in someone else's. It then stands for that
+	// content and the trigger, in every release.
+	Patch uint64
 }
 
 // ExemptionOf returns the exception that covers one of the Objects, or "".

@@ -16,6 +16,9 @@ func (w *Watcher[S]) Observe(object *unstructured.Unstructured) {
 	if !w.covers(object) || w.Entry(name).isOf(object) {
 		return
 	}
+	if w.scope.MetadataOnly {
+		object = &unstructured.Unstructured{Object: map[string]any{"metadata": object.Object["metadata"]}}
+	}
 	if !w.observe(name, object) {
 		// Either the watch was quicker than the answer, and the object has changed again, or the versions went back.
 		w.doubtVersion.raise()

@@ -126,12 +126,16 @@ func (m *many) timeHub(document string, writes int) (time.Duration, int) {
 	return after.LastWrite.Sub(began), after.Gets - before.Gets
 }
 
-// fill registers the members and generates all downstreams. It returns the peak memory with none, in MiB.
-func (m *many) fill() (connected float64) {
+func (m *many) register() {
 	each(m.size(), func(i int) error { return m.Register(m.ctx, fmt.Sprint("member-", i), m.kubeconfigs[i], nil) })
 	for i := range m.size() {
 		must(m.HubCluster.Await(m.ctx, testbed.MemberCluster(fmt.Sprint("member-", i)), testbed.Ready))
 	}
+}
+
+// fill registers the members and generates all downstreams. It returns the peak memory with none, in MiB.
+func (m *many) fill() (connected float64) {
+	m.register()
 	connected = peakMemory(m.Hub)
 	check(m.HubCluster.Apply(m.ctx, source("Secret", 0)))
 	took, _ := m.timeHub(dataPolicy("data", 0)+"---"+clonePolicy(secrets), 2*teams*m.size())

@@ -24,7 +24,7 @@ import (
 const inFlight = 16
 
 var (
-	parts   = flag.String("run", "real,simulated,check", "which parts to run")
+	parts   = flag.String("run", "real,simulated,tenants,check", "which parts to run")
 	members = flag.Int("members", 1000, "simulated members")
 	profile = flag.String("pprof", "0", "address at which the hub serves profiles")
 )
@@ -38,7 +38,7 @@ func main() {
 	defer cancel()
 	fmt.Printf("%d cores, %s/%s, %s\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	for name := range strings.SplitSeq(*parts, ",") {
-		part := map[string]func(context.Context){"real": benchReal, "simulated": benchSimulated, "check": benchCheck}[name]
+		part := map[string]func(context.Context){"real": benchReal, "simulated": benchSimulated, "tenants": benchTenants, "check": benchCheck}[name]
 		if part == nil {
 			panic("there is no part " + name)
 		}

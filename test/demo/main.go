@@ -29,7 +29,7 @@ func run(playground bool) (err error) {
 
 	fmt.Println("Building the hub, and starting three control planes on loopback...")
 	fleet, err := testbed.StartFleet(ctx, testbed.FleetOptions{
-		Members: 2, ClusterOptions: testbed.ClusterOptions{ControllerManager: playground},
+		Members: 2, ClusterOptions: testbed.ClusterOptions{ControllerManager: playground}, Flags: []string{"--source-kinds=tenants.example.com"},
 	})
 	if err != nil {
 		return err

@@ -27,7 +27,7 @@ type tour struct{ *testbed.Fleet }
 
 func (t tour) give(ctx context.Context) error {
 	for _, step := range []func(context.Context) (string, error){
-		t.showMembers, t.applyPolicies, t.createNamespaces, t.edit, t.delete, t.rotate, t.showStatus,
+		t.showMembers, t.applyPolicies, t.createNamespaces, t.edit, t.delete, t.rotate, t.showStatus, t.onboard,
 	} {
 		began := time.Now()
 		seen, err := step(ctx)
@@ -52,19 +52,11 @@ func (t tour) showMembers(ctx context.Context) (string, error) {
 }
 
 func (t tour) applyPolicies(ctx context.Context) (string, error) {
-	root, err := testbed.Root()
-	if err != nil {
-		return "", err
-	}
 	if err := t.setPassword(ctx, "first"); err != nil {
 		return "", err
 	}
 	for _, name := range policies {
-		policy, err := os.ReadFile(filepath.Join(root, "examples", name+".yaml"))
-		if err != nil {
-			return "", err
-		}
-		if err := t.HubCluster.Apply(ctx, string(policy)); err != nil {
+		if err := t.applyExample(ctx, name); err != nil {
 			return "", err
 		}
 	}
@@ -76,22 +68,73 @@ func (t tour) applyPolicies(ctx context.Context) (string, error) {
 	return "Applied once, on the hub: examples/{" + strings.Join(policies, ",") + "}.yaml", nil
 }
 
+func (t tour) applyExample(ctx context.Context, name string) error {
+	root, err := testbed.Root()
+	if err != nil {
+		return err
+	}
+	documents, err := os.ReadFile(filepath.Join(root, "examples", name+".yaml"))
+	if err != nil {
+		return err
+	}
+	return t.HubCluster.Apply(ctx, string(documents))
+}
+
+// account is made by the tour itself, since the demo runs no controller manager.
+func account(namespace string) testbed.Ref {
+	return testbed.Ref{APIVersion: "v1", Kind: "ServiceAccount", Namespace: namespace, Name: "default"}
+}
+
+func (t tour) onboard(ctx context.Context) (string, error) {
+	home, other := t.Members[1], t.Members[0]
+	for _, name := range []string{"tenant/crd", "tenant/policies"} {
+		if err := t.applyExample(ctx, name); err != nil {
+			return "", err
+		}
+	}
+	tenant := `{apiVersion: example.com/v1, kind: Tenant, metadata: {name: mail}, spec: {group: post, clusters: [` + home.Name + `]}}`
+	if err := t.HubCluster.Apply(ctx, tenant); err != nil {
+		return "", err
+	}
+	for _, ref := range []testbed.Ref{
+		testbed.Secret("mail", pullSecret.Name),
+		{APIVersion: "v1", Kind: "ResourceQuota", Namespace: "mail", Name: "tenant"},
+		{APIVersion: "rbac.authorization.k8s.io/v1", Kind: "RoleBinding", Namespace: "mail", Name: "tenant"},
+		{APIVersion: "networking.k8s.io/v1", Kind: "NetworkPolicy", Namespace: "mail", Name: "tenant-default-deny"},
+	} {
+		if _, err := home.Await(ctx, ref); err != nil {
+			return "", err
+		}
+	}
+	if err := home.ApplyObjects(ctx, account("mail").Object()); err != nil {
+		return "", err
+	}
+	if _, err := home.Await(ctx, account("mail"), testbed.Has(`imagePullSecrets: [{name: regcred}]`)); err != nil {
+		return "", err
+	}
+	return "One Tenant on the hub (examples/tenant) became a namespace with a quota, a binding, a NetworkPolicy and the\npull Secret, only in " +
+		home.Name + ", which it names", other.VerifyAbsent(ctx, testbed.Namespace("mail"))
+}
+
 func (t tour) createNamespaces(ctx context.Context) (string, error) {
 	for _, m := range t.Members {
-		if err := m.Apply(ctx, `{apiVersion: v1, kind: Namespace, metadata: {name: `+namespace+`, labels: {team: retail}}}`); err != nil {
+		if err := m.Apply(ctx, `{apiVersion: v1, kind: Namespace, metadata: {name: `+namespace+`, labels: {team: retail}}}
+			---
+			{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: `+namespace+`}}`); err != nil {
 			return "", err
 		}
 	}
 	for ref, check := range map[testbed.Ref]testbed.Check{
-		networkPolicy: testbed.Has(`spec: {policyTypes: [Ingress], ingress: null}`),
-		quota:         testbed.Has(`spec: {hard: {pods: "50"}}`),
-		pullSecret:    hasPassword("first"),
+		networkPolicy:      testbed.Has(`spec: {policyTypes: [Ingress], ingress: null}`),
+		quota:              testbed.Has(`spec: {hard: {pods: "50"}}`),
+		pullSecret:         hasPassword("first"),
+		account(namespace): testbed.Has(`imagePullSecrets: [{name: regcred}]`),
 	} {
 		if err := t.awaitEverywhere(ctx, ref, check); err != nil {
 			return "", err
 		}
 	}
-	return "A new namespace in each member got a default-deny NetworkPolicy, a quota and the hub's pull Secret", nil
+	return "A new namespace in each member got a default-deny NetworkPolicy, a quota and the hub's pull Secret,\nwhich was added to its default ServiceAccount", nil
 }
 
 func (t tour) edit(ctx context.Context) (string, error) {

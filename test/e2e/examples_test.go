@@ -15,6 +15,7 @@ import (
 )
 
 func TestExamples(t *testing.T) {
+	testbed.NeedControllerManager(t)
 	s := beginAlone(t) // the examples select every member, and other tests register broken ones
 	s.putOnHub(testbed.Secret(testbed.SourceNamespace, "regcred"), `{type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: e30=}}`)
 	for _, name := range []string{"root-1", "root-2"} {
@@ -58,5 +59,6 @@ func TestExamples(t *testing.T) {
 		}
 		s.hub.Await(testbed.Policy(name), testbed.Ready)
 	}
+	s.one.Verify(ref("v1/ServiceAccount", s.id, "default"), testbed.Has(`imagePullSecrets: [{name: regcred}]`))
 	s.one.VerifyAbsent(ref("policy/v1/PodDisruptionBudget", s.id, "single"))
 }

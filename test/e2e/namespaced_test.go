@@ -110,3 +110,16 @@ func TestNamespacedPolicyCannotGrantItselfARole(t *testing.T) {
 	s.awaitPolicy(testbed.Problem(v1.ReasonForbidden, "bind"))
 	s.one.VerifyAbsent(ref(rbac+"RoleBinding", s.id, "escalation"))
 }
+
+func TestNamespacedPolicyPatchesWithinItsAccountsRights(t *testing.T) {
+	s := beginNamespaced(t)
+	s.grantOwnNamespace("configmaps")
+	account := ref("v1/ServiceAccount", s.id, "fleetgen")
+	s.enforce(expression(`generator.patch([{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "fleetgen", "labels": {"a": "b"}}}])`))
+	s.addTrigger("a")
+	s.awaitPolicy(testbed.Problem(v1.ReasonForbidden, "serviceaccounts"))
+	s.grantOwnNamespace("configmaps", "serviceaccounts")
+	s.one.Await(account, testbed.Has(`metadata: {labels: {a: b}}`))
+	s.deletePolicy()
+	s.one.Verify(account, testbed.Has(`metadata: {labels: null}`))
+}

@@ -159,6 +159,10 @@ func TestRevisionsInUseAreKeptAndRestored(t *testing.T) {
 	m.await(testbed.NotReady(v1.ReasonInvalidCredentials))
 	s.submit(saying("skipped"))
 	skipped := revisionIn(s.await(testbed.NotReady(v1.ReasonMemberNotReady)))
+	for edit := range 9 { // which takes both out of the history
+		s.submit(saying(fmt.Sprint(edit)))
+		s.await(testbed.NotReady(v1.ReasonMemberNotReady))
+	}
 	s.submit(saying("second"))
 	s.hub.AwaitGone(skipped)
 	s.hub.Verify(first)

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -115,7 +116,10 @@ func (s *scenario) awaitNewPass(checks ...testbed.Check) {
 
 // try runs a command of the hub program, and returns what it printed.
 func (s *scenario) try(args ...string) (string, error) {
-	return testbed.RunHub(append(args, "--kubeconfig="+s.HubCluster.KubeconfigFile())...)
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--kubeconfig=") }) {
+		args = append(args, "--kubeconfig="+s.HubCluster.KubeconfigFile())
+	}
+	return testbed.RunHub(args...)
 }
 
 // command is try for one that must succeed.

@@ -61,7 +61,8 @@ func TestConvertPrintsTheRulesThatItCanAndFailsForTheRest(t *testing.T) {
 }
 
 func TestTheExamplesRender(t *testing.T) {
-	const source = "{apiVersion: v1, kind: Secret, metadata: {name: regcred, namespace: fleetgen-sources}, data: {a: Yg==}}"
+	const source = "{apiVersion: v1, kind: Secret, metadata: {name: regcred, namespace: fleetgen-sources}, data: {a: Yg==}}\n---\n" +
+		"{apiVersion: example.com/v1, kind: Tenant, metadata: {name: mail}, spec: {clusters: [prod-1], group: post}}"
 	args := []string{"render", "-f", "../../examples", "--objects", "testdata/objects.yaml", "--cluster-name", "prod-1", "--cluster-label", "env=prod"}
 	objects, _, err := hub(t, "", args...)
 	require.ErrorContains(t, err, "policy pull-secret, trigger namespaces shop: waits for a source")
@@ -69,7 +70,8 @@ func TestTheExamplesRender(t *testing.T) {
 
 	objects, _, err = hub(t, source, append(args, "--hub-objects", "-", "-o", "json")...)
 	require.NoError(t, err)
-	for _, want := range []string{`"kind": "List"`, `"name": "regcred"`, `"name": "prod-1"`, `"requests.memory": "32Gi"`} {
+	for _, want := range []string{`"kind": "List"`, `"name": "regcred"`, `"name": "prod-1"`, `"requests.memory": "32Gi"`,
+		`"imagePullSecrets"`, `"pod-security.kubernetes.io/enforce": "baseline"`, `"name": "post"`} {
 		assert.Contains(t, objects, want)
 	}
 }

@@ -235,9 +235,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -847,14 +852,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -1091,6 +1103,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -1196,6 +1213,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -1664,9 +1686,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -2276,14 +2303,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -2520,6 +2554,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -2625,6 +2664,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -2781,6 +2825,11 @@ spec:
                 - kind
                 - name
                 type: object
+              policyCreated:
+                description: PolicyCreated is when the policy was made. Of two that
+                  patch one field, the older wins.
+                format: date-time
+                type: string
               policyUID:
                 description: PolicyUID tells the policy from an earlier one of the
                   same name.
@@ -3066,6 +3115,31 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patchedKinds:
+                description: PatchedKinds are those that may hold patches, likewise.
+                items:
+                  description: |-
+                    GroupVersionResource unambiguously identifies a resource.  It doesn't anonymously include GroupVersion
+                    to avoid automatic coercion.  It doesn't use a GroupVersion to avoid custom marshalling
+                  properties:
+                    group:
+                      type: string
+                    resource:
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few.
                 items:
@@ -3094,6 +3168,11 @@ spec:
               revision:
                 description: Revision is the revision that this status describes.
                 type: string
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
+                format: int32
+                type: integer
               sources:
                 description: Sources are the staged values of hub sources that this
                   status describes.
@@ -3670,9 +3749,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -4282,14 +4366,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -4526,6 +4617,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -4631,6 +4727,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -4877,9 +4978,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -5489,14 +5595,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -5733,6 +5846,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -5838,6 +5956,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -6084,9 +6207,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -6696,14 +6824,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -6940,6 +7075,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -7045,6 +7185,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -7311,9 +7456,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -7923,14 +8073,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -8167,6 +8324,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -8272,6 +8434,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -8519,9 +8686,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -9131,14 +9303,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -9375,6 +9554,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -9480,6 +9664,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:
@@ -9727,9 +9916,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -10339,14 +10533,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -10583,6 +10784,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -10688,6 +10894,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:

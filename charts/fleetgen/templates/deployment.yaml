@@ -43,6 +43,9 @@ spec:
             - --shard={{ $shard }}
             - --cache-size={{ .Values.cacheSize }}
             - --source-namespaces={{ join "," .Values.sources.namespaces }}
+            {{- with .Values.sourceKinds }}
+            - --source-kinds={{ join "," . }}
+            {{- end }}
             - "--metrics-bind-address=:{{ .Values.metrics.port }}"
             - "--health-probe-bind-address=:{{ .Values.probePort }}"
             {{- if .Values.webhook.enabled }}

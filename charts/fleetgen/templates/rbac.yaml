@@ -25,6 +25,13 @@ metadata:
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
 - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+{{- range .Values.sourceKinds }}
+{{- $parts := splitList "." . }}
+- {apiGroups: [{{ rest $parts | join "." | quote }}], resources: [{{ first $parts | quote }}], verbs: [get, list, watch]}
+{{- end }}
+{{- with .Values.sources.namespaces }}
+- {apiGroups: [""], resources: [namespaces], resourceNames: {{ toJson . }}, verbs: [get, list, watch]}
+{{- end }}
 {{- if .Values.discovery.clusterAPINamespaces }}
 - {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch]}
 {{- end }}

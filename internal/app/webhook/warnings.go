@@ -47,8 +47,8 @@ func (v validator) warnOfSelector(ctx context.Context, p *v1.GeneratingPolicy, s
 	}
 	var objects, dropped int32
 	for _, a := range assignments.Items {
-		if !selected.Has(a.Spec.Member) && a.Status.Downstreams > 0 {
-			objects, dropped = objects+a.Status.Downstreams, dropped+1
+		if !selected.Has(a.Spec.Member) && a.Status.Downstreams+a.Status.Patches > 0 {
+			objects, dropped = objects+a.Status.Downstreams+a.Status.Patches, dropped+1
 		}
 	}
 	if objects > 0 {
@@ -66,11 +66,14 @@ func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, r
 	_ = json.Unmarshal(request.Options.Raw, &options) // without any, the deletion cascades
 	spec := v.prune.Fill(&p.Spec)
 	braked := spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake && decide.Brakes(spec)
-	if p.Status.Downstreams == 0 || braked || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
+	if p.Status.Downstreams+p.Status.Patches == 0 || braked || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
 		return nil
 	}
 	warning := fmt.Sprintf("deleting policy %s deletes up to %d objects in %d members, with no brake",
 		words.PolicyName(policy.ReferenceTo(p)), p.Status.Downstreams, p.Status.Members)
+	if p.Status.Patches > 0 {
+		warning = fmt.Sprintf("%s, and withdraws %d patches", warning, p.Status.Patches)
+	}
 	for _, peer := range v.peers(ctx, p) {
 		if slices.Contains(peer.Spec.Replaces, p.Name) {
 			warning += ", but for those that policy " + peer.Name + " takes over"

@@ -28,6 +28,9 @@ const (
 	Replace Action = "replace"
 	Delete  Action = "delete"
 	Release Action = "release"
+	// Patch and Withdraw change fields of an object that is someone else's.
+	Patch    Action = "patch"
+	Withdraw Action = "withdraw"
 	// Leave is for an object that stays as it is in a member that leaves.
 	Leave Action = "leave"
 )
@@ -61,9 +64,11 @@ type MemberDiff struct {
 
 // Assume puts a policy among the hub's, in place of any of its name, so that the diffs of others take it into account.
 func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
-	h.Policies = append(slices.DeleteFunc(h.Policies, func(p v1.GeneratingPolicy) bool {
-		return policy.ReferenceTo(&p) == policy.ReferenceTo(candidate)
-	}), *candidate)
+	same := func(p v1.GeneratingPolicy) bool { return policy.ReferenceTo(&p) == policy.ReferenceTo(candidate) }
+	if at := slices.IndexFunc(h.Policies, same); at >= 0 {
+		candidate.CreationTimestamp = h.Policies[at].CreationTimestamp
+	}
+	h.Policies = append(slices.DeleteFunc(h.Policies, same), *candidate)
 }
 
 func (h *Hub) check(candidate *v1.GeneratingPolicy) (*policy.Checked, error) {

@@ -1,9 +1,10 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -15,6 +16,8 @@ import (
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/restmapper"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
@@ -23,6 +26,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -34,6 +38,10 @@ type Explanation struct {
 	Member string `json:"member"`
 	Object string `json:"object"`
 	Exists bool   `json:"exists"`
+	// OnHub is true if the member has no such kind, and the object is the hub's.
+	OnHub bool `json:"onHub,omitempty"`
+	// Patches are those that the object records.
+	Patches []PatchOrigin `json:"patches,omitempty"`
 	// Origin is set for a downstream.
 	Origin   *Origin         `json:"origin,omitempty"`
 	Policies []PolicyVerdict `json:"policies"`
@@ -46,6 +54,14 @@ type Origin struct {
 	Trigger string   `json:"trigger"`
 	Sources []string `json:"sources,omitempty"`
 	State   string   `json:"state"`
+}
+
+// PatchOrigin is where a patch came from, and the fields that it has changed.
+type PatchOrigin struct {
+	Hub     string   `json:"hub"`
+	Policy  string   `json:"policy"`
+	Trigger string   `json:"trigger"`
+	Fields  []string `json:"fields"`
 }
 
 // PolicyVerdict is what one policy has to do with the object.
@@ -61,7 +77,10 @@ type subject struct {
 	// object is nil if it is missing, and marks unless it is a downstream.
 	object *unstructured.Unstructured
 	marks  *downstream.Marks
+	onHub  bool
 }
+
+var errNoKind = errors.New("it has no kind")
 
 // Explain explains one object of a member. Its kind is given as to kubectl.
 func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind string, name types.NamespacedName) (*Explanation, error) {
@@ -71,10 +90,16 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 	}
 	defer m.connection.Close()
 	about, err := m.find(ctx, kind, name)
+	if errors.Is(err, errNoKind) {
+		if onHub, notThere := (&member{config: h.config, connection: h.connection}).find(ctx, kind, name); notThere == nil {
+			onHub.onHub = true
+			about, err = onHub, nil
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("member %s: %s", registered.Name, describe(err, false))
 	}
-	e := &Explanation{Member: m.Name, Object: about.key.String(), Exists: about.object != nil}
+	e := &Explanation{Member: m.Name, Object: about.key.String(), Exists: about.object != nil, OnHub: about.onHub, Patches: patchesOf(about.object)}
 	if about.marks != nil {
 		e.Origin = originOf(about.marks, m)
 	}
@@ -97,7 +122,7 @@ func (m *member) find(ctx context.Context, kind string, name types.NamespacedNam
 	mapper := restmapper.NewShortcutExpander(restmapper.NewDeferredDiscoveryRESTMapper(cached), cached, nil)
 	gvk, err := mapper.KindFor(schema.ParseGroupResource(strings.ToLower(kind)).WithVersion(""))
 	if meta.IsNoMatchError(err) {
-		return about, fmt.Errorf("it has no kind %q", kind)
+		return about, fmt.Errorf("%w %q", errNoKind, kind)
 	} else if err != nil {
 		return about, err
 	}
@@ -117,8 +142,26 @@ func (m *member) find(ctx context.Context, kind string, name types.NamespacedNam
 	return about, err
 }
 
+func patchesOf(object *unstructured.Unstructured) (origins []PatchOrigin) {
+	for _, entry := range patch.Entries(cmp.Or(object, &unstructured.Unstructured{})) {
+		fields := sets.New[string]()
+		for _, edit := range entry.Edits {
+			fields.Insert(edit.Path.String())
+		}
+		origins = append(origins, PatchOrigin{entry.Hub, entry.PolicyName(), triggerOf(entry.Trigger), sets.List(fields)})
+	}
+	return origins
+}
+
+func triggerOf(reference downstream.Reference) string {
+	if reference.Hub {
+		return decide.ReadOf(reference).String()
+	}
+	return reference.Key().String()
+}
+
 func originOf(marks *downstream.Marks, m *member) *Origin {
-	origin := &Origin{Hub: marks.Hub, Policy: marks.PolicyName(), Trigger: marks.Trigger.Key().String(), State: "synchronized"}
+	origin := &Origin{Hub: marks.Hub, Policy: marks.PolicyName(), Trigger: triggerOf(marks.Trigger), State: "synchronized"}
 	switch {
 	case marks.ClusterID != m.connection.ID():
 		origin.State = "restored from another cluster; it is never pruned"
@@ -155,11 +198,14 @@ func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, a
 	if err != nil {
 		return findings, err
 	}
-	isTrigger := about.object != nil && ledger.Live(r.Policy.Operations(about.resource, ""))
+	isTrigger := about.object != nil && about.onHub == r.HubTriggers() && ledger.Live(r.Policy.Operations(about.resource, ""))
 	if isTrigger {
 		findings = append(findings, "as a trigger, it "+s.tell(s.assess(ctx, access.Trigger{Resource: about.resource, Object: about.object})))
 	}
-	if about.marks != nil && !s.view.Owner().SamePolicy(about.marks.Owner) && isTrigger {
+	if about.onHub && !isTrigger {
+		return append(findings, "no rule names this kind on the hub, or the object is missing"), nil
+	}
+	if about.onHub {
 		return findings, nil
 	}
 	triggers, err := s.triggers(ctx)
@@ -196,88 +242,4 @@ func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *
 		findings = append(findings, "the hub is not connected to the member: "+health.Message)
 	}
 	return findings, assignment.Spec.Revision != ""
-}
-
-// tellProducers tells of the triggers that produce the subject. If it is missing and none does, it tells of those in its
-// namespace, which are the likely ones.
-func (s *survey) tellProducers(ctx context.Context, triggers []access.Trigger, about subject, origin *Origin) (findings []string) {
-	var nearby []string
-	for _, trigger := range triggers {
-		o := s.assess(ctx, trigger)
-		at := slices.IndexFunc(o.Objects, func(d engine.Desired) bool { return downstream.KeyOf(d) == about.key })
-		own := about.marks != nil && s.view.Owner().SamePolicy(about.marks.Owner) && about.marks.Trigger.Key() == o.party.Key
-		if own {
-			for _, read := range o.Reads {
-				if source := read.String(); !slices.Contains(origin.Sources, source) {
-					origin.Sources = append(origin.Sources, source)
-				}
-			}
-		}
-		namespace := about.key.Name.Namespace
-		inNamespace := o.party.Key.Name.Namespace == namespace || o.party.Key.Name.Name == namespace || trigger.Object == nil
-		switch text := "trigger " + o.party.Key.String() + " "; {
-		case at >= 0 && o.Standing == decide.Wanting:
-			findings = append(findings, text+"produces it"+s.obstacle(ctx, o, o.Objects[at], about))
-		case at >= 0 || own:
-			findings = append(findings, text+s.tell(o))
-		case about.object == nil && inNamespace:
-			nearby = append(nearby, text+s.tell(o))
-		}
-	}
-	if len(findings) == 0 {
-		findings = nearby
-	}
-	const shown = 5
-	if len(findings) > shown {
-		findings = append(findings[:shown], fmt.Sprintf("and %d more triggers", len(findings)-shown))
-	}
-	return findings
-}
-
-// obstacle says what, if anything, keeps an object from being as a trigger wants it.
-func (s *survey) obstacle(ctx context.Context, o *outcome, desired engine.Desired, about subject) string {
-	if exception := o.ExemptionOf(desired); exception != "" {
-		return ", but it is exempt by PolicyException " + exception
-	}
-	live, err := s.existing(ctx, desired)
-	if err == nil {
-		_, err = s.dryRun().Sync(ctx, downstream.Mark(desired, o.Marks), live, downstream.Memory{})
-	}
-	switch {
-	case err != nil:
-		return ", but: " + describe(err, o.Sensitive)
-	case about.object == nil:
-		return ", and nothing stands in the way: it is yet to be written"
-	}
-	return ""
-}
-
-// tell completes a sentence that begins with the trigger.
-func (s *survey) tell(o *outcome) string {
-	var objects []string
-	for _, desired := range o.Objects {
-		objects = append(objects, downstream.KeyOf(desired).String())
-	}
-	switch o.Standing {
-	case decide.Failing:
-		return "fails: " + describe(o.err, o.Sensitive)
-	case decide.Unmatched:
-		return "does not match: " + o.Skipped
-	case decide.Exempt, decide.ExemptAndFailing:
-		return "is exempt by PolicyException " + o.ExemptBy
-	case decide.Ending:
-		return "is being deleted"
-	case decide.ServedOnce:
-		return "was served once, and synchronize is off"
-	case decide.NotTakenUp:
-		return fmt.Sprintf("is not taken up: it has had no event that the rules name since the policy's start (%s), and generateExisting does not cover it",
-			s.ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
-	}
-	switch {
-	case o.WaitsFor != "":
-		return "waits for " + o.WaitsFor
-	case len(objects) == 0:
-		return "matches, and generates nothing"
-	}
-	return "generates " + words.Few(objects)
 }

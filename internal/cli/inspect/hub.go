@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	controller "github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -34,6 +35,7 @@ type Hub struct {
 	SkipUnreachable bool
 
 	client     client.Client
+	config     *rest.Config
 	connection *clusters.Connection
 	settings   *app.Settings
 	trust      *access.Trust
@@ -45,7 +47,7 @@ type Hub struct {
 
 // Open reads the hub that runs in a namespace. The caller must Close it.
 func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string) (h *Hub, err error) {
-	h = &Hub{client: c}
+	h = &Hub{client: c, config: config}
 	h.Snapshot, err = report.Read(ctx, c)
 	if err != nil {
 		return nil, err
@@ -112,6 +114,11 @@ func (h *Hub) prospect(ctx context.Context, m *member, policy v1.PolicyReference
 		p.Status = &assignment.Status
 		p.Previous = h.revisions.Previous(ctx, policy, p.Status, r)
 	}
+	for i := range h.Policies {
+		if stored := &h.Policies[i]; controller.ReferenceTo(stored) == policy && !stored.CreationTimestamp.IsZero() {
+			p.View.Created = stored.CreationTimestamp.Time
+		}
+	}
 	return p
 }
 
@@ -119,7 +126,7 @@ func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *ac
 	exceptions, _ := exception.InForce(h.exceptions, policy, registration.Labels(m.MemberCluster), h.connection.Clock().Now())
 	return &access.View{
 		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: fleet.ClusterOf(m.MemberCluster, m.Status.KubernetesVersion),
-		Policy: policy, Revision: r, Exceptions: exceptions,
+		Policy: policy, Revision: r, Exceptions: exceptions, Created: h.connection.Clock().Now(),
 		RandomKey: func(ctx context.Context) ([]byte, error) {
 			key, err := app.ReadRandomKey(ctx, h.client, h.settings.Namespace)
 			if apierrors.IsNotFound(err) {

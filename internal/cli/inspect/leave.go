@@ -65,5 +65,10 @@ func (d *MemberDiff) addWhatStays(ctx context.Context, prospect Prospect) error 
 			d.Changes = append(d.Changes, Change{Action: Leave, Object: key.String()})
 		}
 	}
+	for _, key := range slices.SortedFunc(maps.Keys(s.patched), compareKeys) {
+		if !changed.Has(key.String()) {
+			d.Changes = append(d.Changes, Change{Action: Leave, Object: key.String(), Note: "with its patch"})
+		}
+	}
 	return nil
 }

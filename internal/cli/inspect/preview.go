@@ -128,7 +128,11 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Party != o.party || o.ExemptionOf(desired) != "" {
 			continue
 		}
-		if err := p.write(ctx, o, desired); err != nil {
+		write := p.write
+		if desired.Patch != 0 {
+			write = p.patch
+		}
+		if err := write(ctx, o, desired); err != nil {
 			o.failures.Add(downstream.KeyOf(desired), decide.RefusalOf(p.survey.view.Spec(), downstream.Mark(desired, o.Marks), err))
 			p.fail(o, err)
 		}
@@ -232,7 +236,10 @@ func (p *preview) replace(ctx context.Context, wanted *downstream.Wanted, change
 func (p *preview) sweep(ctx context.Context) error {
 	view, inquiry := p.survey.view, p.survey.view.Inquire()
 	var deletions decide.Deletions
-	strays := p.strays()
+	strays, err := p.strays(ctx, inquiry)
+	if err != nil {
+		return err
+	}
 	if len(strays) == 0 {
 		p.heirs = nil
 	}
@@ -242,11 +249,7 @@ func (p *preview) sweep(ctx context.Context) error {
 	}
 	for _, stray := range strays {
 		if stray.Need == decide.Removal {
-			stray.Heir = heirs[stray.Key]
-		}
-		stray.State, err = inquiry.StateOf(ctx, p.survey.downstreams[stray.Key].object)
-		if err != nil {
-			return err
+			stray.Heir = cmp.Or(heirs[stray.Key], stray.Heir)
 		}
 		fate := decide.FateOf(view.Spec(), p.removal, stray, nil)
 		if fate.Action == decide.Investigate {
@@ -257,7 +260,9 @@ func (p *preview) sweep(ctx context.Context) error {
 			fate = decide.FateOf(view.Spec(), p.removal, stray, evidence)
 		}
 		deletions.Add(stray.Cause, fate)
-		p.showFate(stray, fate)
+		if err := p.showFate(ctx, stray, fate); err != nil {
+			return err
+		}
 	}
 	// What is left is being adopted. The hub first makes it a downstream, and then replaces it like any other.
 	for _, key := range slices.SortedFunc(maps.Keys(p.replaced), compareKeys) {
@@ -272,8 +277,13 @@ func (p *preview) sweep(ctx context.Context) error {
 	return nil
 }
 
-func (p *preview) showFate(stray decide.Stray, fate decide.Fate) {
-	change := Change{Action: Delete, Object: stray.Key.String(), Note: fate.Why}
+func (p *preview) showFate(ctx context.Context, stray decide.Stray, fate decide.Fate) (err error) {
+	change := Change{Action: Delete, Object: stray.Key.Whole().String(), Note: fate.Why}
+	stays := "; the object stays"
+	if stray.Key.Patch != 0 {
+		change.Action, stays = Withdraw, "; the patch's fields stay"
+		change.Diff, err = p.withdrawal(ctx, stray.Key)
+	}
 	if stray.Need == decide.Replacement {
 		change = p.replaced[stray.Key]
 		delete(p.replaced, stray.Key)
@@ -282,34 +292,40 @@ func (p *preview) showFate(stray decide.Stray, fate decide.Fate) {
 	case decide.Delete:
 		p.result.Changes = append(p.result.Changes, change)
 	case decide.Release:
-		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: fate.Why + "; the object stays"})
+		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: fate.Why + stays})
 	case decide.Report:
 		p.note("%s would stay, since another installation of this hub name wrote it", stray.Key)
 	}
+	return err
 }
 
-func (p *preview) strays() (strays []decide.Stray) {
+func (p *preview) strays(ctx context.Context, inquiry *access.Inquiry) (strays []decide.Stray, err error) {
 	var others decide.Others
 	for _, o := range p.outcomes {
 		others.Add(o.Standing, o.WaitsFor != "" && len(o.Objects) == 0)
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(p.survey.downstreams), compareKeys) {
-		object := p.survey.downstreams[key].object
-		marks := p.survey.view.Prunable(object)
+	for _, key := range append(slices.SortedFunc(maps.Keys(p.survey.downstreams), compareKeys), p.survey.patches()...) {
 		_, replace := p.replaced[key]
-		if marks == nil || len(p.wishes[key]) > 0 && !replace {
+		if len(p.wishes[key]) > 0 && !replace {
 			continue
 		}
-		stray := decide.Stray{Key: key, Marks: marks, Cause: decide.PolicyChanged, Foreign: p.survey.view.ByAnother(object), Others: others}
+		stray, err := inquiry.Examine(ctx, key, cmp.Or(p.survey.downstreams[key].object, p.survey.patched[key.Whole()].object))
+		if err != nil {
+			return nil, err
+		}
+		if stray.Marks == nil {
+			continue
+		}
+		stray.Cause, stray.Others = decide.PolicyChanged, others
 		if replace {
 			stray.Need = decide.Replacement
 		}
-		if o := p.outcomes[marks.Trigger.Key()]; o != nil {
+		if o := p.outcomes[stray.Marks.Trigger.Key()]; o != nil {
 			stray.Trigger, stray.Successors = o.Standing, o.successorsOf(key)
 		}
 		strays = append(strays, stray)
 	}
-	return strays
+	return strays, nil
 }
 
 func compareKeys(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }

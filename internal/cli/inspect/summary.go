@@ -59,7 +59,7 @@ func Summarize(diffs []*MemberDiff) Summary {
 
 func (t Tally) String() string {
 	var parts []string
-	for _, action := range []Action{Create, Update, Adopt, Replace, Delete, Release, Leave} {
+	for _, action := range []Action{Create, Update, Adopt, Replace, Patch, Withdraw, Delete, Release, Leave} {
 		if t[action] > 0 {
 			parts = append(parts, fmt.Sprintf("%d to %s", t[action], action))
 		}

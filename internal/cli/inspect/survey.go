@@ -43,6 +43,8 @@ type survey struct {
 	// downstreams are the hub's, in the kinds that have been listed.
 	downstreams map[downstream.Key]located
 	listed      sets.Set[schema.GroupResource]
+	// patched are the objects that have patches of the policy.
+	patched map[downstream.Key]located
 	// producers are the triggers that have synchronized downstreams.
 	producers sets.Set[downstream.Key]
 }
@@ -54,16 +56,22 @@ type located struct {
 
 func newSurvey(ctx context.Context, p Prospect) (*survey, error) {
 	s := &survey{
-		view: p.View, live: p.View.Live(), ledger: v1.Ledger{Start: metav1.Unix(p.View.Member.Clock().Now().Unix()+1, 0)},
-		downstreams: map[downstream.Key]located{}, listed: sets.New[schema.GroupResource](), producers: sets.New[downstream.Key](),
+		view: p.View, live: p.View.Live(), ledger: v1.Ledger{Start: metav1.Unix(p.View.TriggerCluster().Clock().Now().Unix()+1, 0)},
+		downstreams: map[downstream.Key]located{}, patched: map[downstream.Key]located{},
+		listed: sets.New[schema.GroupResource](), producers: sets.New[downstream.Key](),
 	}
-	var kinds []metav1.GroupVersionResource
+	var kinds, patchedKinds []metav1.GroupVersionResource
 	if p.Status != nil && p.Status.ClusterID == string(p.View.Member.ID()) {
-		s.ledger, s.held, kinds = p.Status.Ledger, p.Status.Held, p.Status.Kinds
+		s.ledger, s.held, kinds, patchedKinds = p.Status.Ledger, p.Status.Held, p.Status.Kinds, p.Status.PatchedKinds
 	}
 	s.past = access.Past{Start: s.ledger.Start.Unix(), Previous: p.View.WithRevision(p.Previous), Ours: s.ours}
 	for _, kind := range kinds {
 		if err := s.list(ctx, schema.GroupVersionResource(kind)); err != nil {
+			return nil, err
+		}
+	}
+	for _, kind := range patchedKinds {
+		if err := s.listPatched(ctx, schema.GroupVersionResource(kind)); err != nil {
 			return nil, err
 		}
 	}
@@ -95,6 +103,9 @@ func (s *survey) list(ctx context.Context, resource schema.GroupVersionResource)
 
 // ours returns the hub's downstream in a desired object's place, or nil.
 func (s *survey) ours(ctx context.Context, desired engine.Desired) (*unstructured.Unstructured, error) {
+	if desired.Patch != 0 {
+		return s.target(ctx, desired)
+	}
 	err := s.list(ctx, desired.Resource.GroupVersionResource)
 	return s.downstreams[downstream.KeyOf(desired)].object, err
 }
@@ -119,14 +130,15 @@ func (s *survey) triggers(ctx context.Context) ([]access.Trigger, error) {
 	kinds := s.view.TriggerKinds(ctx)
 	var triggers []access.Trigger
 	for _, resource := range kinds.Resources {
-		scope := s.view.TriggerScope(resource.GroupVersionResource)
-		options := metav1.ListOptions{LabelSelector: scope.Selector}
-		objects, err := request.List(ctx, s.view.Member.Dynamic(scope.User), scope.Resource, scope.Namespace, options)
-		if err != nil {
-			return nil, err
-		}
-		for _, object := range objects {
-			triggers = append(triggers, access.Trigger{Resource: resource, Object: object})
+		for _, scope := range s.view.TriggerScopes(resource) {
+			options := metav1.ListOptions{LabelSelector: scope.Selector}
+			objects, err := request.List(ctx, s.view.TriggerCluster().Dynamic(scope.User), scope.Resource, scope.Namespace, options)
+			if err != nil {
+				return nil, err
+			}
+			for _, object := range objects {
+				triggers = append(triggers, access.Trigger{Resource: resource, Object: object})
+			}
 		}
 	}
 	slices.SortFunc(triggers, access.Older)

@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/manifest"
@@ -101,6 +103,15 @@ func complete(cluster string, key downstream.Key, object *unstructured.Unstructu
 	return nil
 }
 
+// kinds returns the resources that have objects, as --source-kinds names them.
+func (c cluster) kinds() []string {
+	kinds := sets.New[string]()
+	for key := range c {
+		kinds.Insert(key.Resource.String())
+	}
+	return sets.List(kinds)
+}
+
 func (c cluster) oldestFirst() []stored {
 	return slices.SortedFunc(maps.Values(c), func(a, b stored) int { return access.Older(a.Trigger, b.Trigger) })
 }
@@ -130,6 +141,9 @@ func (f files) Read(_ context.Context, read engine.Read) (found []*unstructured.
 	}
 	if read.Subresource == "scale" {
 		return nil, fmt.Errorf("only an API server can give the scale of %s; read the object itself", read)
+	}
+	if read.Hub && read.Resource == access.Namespaces && read.Name != "" {
+		return access.AsList(c.namespace(read.Name), nil)
 	}
 	if read.Name != "" {
 		return access.AsList(c[downstream.Key{Resource: resource, Name: downstream.NameOfRead(read)}].Object, nil)

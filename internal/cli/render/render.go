@@ -58,6 +58,8 @@ type run struct {
 	table      *kinds.Table
 	files      files
 	claims     map[downstream.Key]*claim
+	// patched has the objects that patches are for, as those leave them.
+	patched map[downstream.Key]*unstructured.Unstructured
 }
 
 // claim is an object, and the policy that wanted it first.
@@ -70,7 +72,7 @@ type claim struct {
 
 // Render fails only on input that it cannot use.
 func Render(ctx context.Context, in Input) (*Output, error) {
-	r := &run{Input: in, claims: map[downstream.Key]*claim{}}
+	r := &run{Input: in, claims: map[downstream.Key]*claim{}, patched: map[downstream.Key]*unstructured.Unstructured{}}
 	if err := errors.Join(r.compile(), r.load(ctx)); err != nil {
 		return nil, err
 	}
@@ -85,8 +87,9 @@ func Render(ctx context.Context, in Input) (*Output, error) {
 	for _, key := range slices.SortedFunc(maps.Keys(r.claims), func(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }) {
 		r.settle(key, r.claims[key])
 	}
+	r.settlePatches()
 	// Cluster-scoped objects come first, and so Namespaces and CRDs before what needs them.
-	slices.SortFunc(r.Output.Objects, func(a, b *unstructured.Unstructured) int {
+	slices.SortStableFunc(r.Output.Objects, func(a, b *unstructured.Unstructured) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetKind(), b.GetKind()),
 			cmp.Compare(a.GetName(), b.GetName()), cmp.Compare(a.GetAPIVersion(), b.GetAPIVersion()))
 	})
@@ -109,6 +112,9 @@ func (r *run) load(ctx context.Context) (err error) {
 		return err
 	}
 	r.files.hub, err = load(ctx, "hub", r.HubObjects, r.table, r.Namespace)
+	if len(r.Settings.SourceKinds) == 0 {
+		r.Settings.SourceKinds = r.files.hub.kinds()
+	}
 	return err
 }
 
@@ -116,7 +122,7 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 	v := &access.View{
 		Trust: r.Settings.Trust(""), Cluster: r.Cluster, Policy: policy.reference, Revision: policy.Revision,
 		Offline:   &access.Offline{MemberID: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), Kinds: r.table},
-		RandomKey: func(context.Context) ([]byte, error) { return []byte("hub render"), nil },
+		RandomKey: func(context.Context) ([]byte, error) { return secret, nil },
 	}
 	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
 	if policy.Revision.Spec.OncePerCluster {
@@ -129,7 +135,11 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 		return
 	}
 	matched, skipped := false, []string{}
-	for _, s := range r.files.member.oldestFirst() {
+	place := r.files.member
+	if v.HubTriggers() {
+		place = r.files.hub
+	}
+	for _, s := range place.oldestFirst() {
 		if !slices.ContainsFunc(triggerKinds.Resources, func(k engine.Resource) bool { return k.GroupResource() == s.key.Resource }) {
 			continue
 		}
@@ -148,6 +158,9 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 // explain says why a policy matched nothing.
 func (r *run) explain(policy *compiled, triggerKinds access.TriggerKinds, skipped []string) {
 	text := "no object of a kind that its rules name was given with --objects"
+	if policy.Revision.HubTriggers() {
+		text += " or --hub-objects"
+	}
 	if len(skipped) > 0 {
 		text = skipped[0]
 	}
@@ -183,9 +196,12 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 	}
 	if e.Standing == decide.Wanting {
 		for _, desired := range e.Objects {
-			if exception := e.ExemptionOf(desired); exception != "" {
+			switch exception := e.ExemptionOf(desired); {
+			case exception != "":
 				r.note("%s, trigger %s: %s is exempt by exception %s", policy, name, downstream.KeyOf(desired), exception)
-			} else {
+			case desired.Patch != 0:
+				r.patch(policy, party, v.PatchOf(ctx, &e.Evaluation, desired))
+			default:
 				r.claim(policy, party, desired)
 			}
 		}

@@ -147,9 +147,10 @@ func where(all []Behind, awaitingWave bool) []Behind {
 // HistoryText shows a policy's history, the latest last.
 func HistoryText(p *v1.GeneratingPolicy) string {
 	rows := [][]string{{"NUMBER", "REVISION", "SELECTOR", "TIME", "STATE", "CHANGE-CAUSE"}}
-	for i, entry := range p.Status.History {
+	history := policy.HistoryOf(p)
+	for i, entry := range history {
 		state := "-"
-		if i == len(p.Status.History)-1 {
+		if i == len(history)-1 {
 			state = "current"
 		}
 		selector, err := entry.ClusterSelector.Selector()

@@ -36,6 +36,7 @@ type PolicyStatus struct {
 	ReadyMembers   int32             `json:"readyMembers"`
 	SkippedMembers int32             `json:"skippedMembers,omitempty"`
 	Downstreams    int32             `json:"downstreams"`
+	Patches        int32             `json:"patches,omitempty"`
 	HeldDeletions  int32             `json:"heldDeletions,omitempty"`
 	Rollout        *v1.RolloutStatus `json:"rollout,omitempty"`
 }
@@ -108,7 +109,7 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 		p, reference := &policies[i], policy.ReferenceTo(&policies[i])
 		all.Policies = append(all.Policies, PolicyStatus{
 			Name: words.PolicyName(reference), Group: reference.Group, State: s.policyState(p, unserved),
-			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams,
+			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams, Patches: p.Status.Patches,
 			SkippedMembers: p.Status.SkippedMembers, HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
 		})
 	}

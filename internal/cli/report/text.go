@@ -74,7 +74,7 @@ func (s Status) Overview(style Style) string {
 	wide := len(s.Policies) <= widePolicies
 	rows, heading := [][]string{{"#", "POLICY", plain("STATE"), "MEMBERS", "DOWNSTREAMS", "MESSAGE"}}, []string{"MEMBER", plain("STATE")}
 	for i, p := range s.Policies {
-		rows = append(rows, []string{fmt.Sprint(i + 1), p.Name, style.state(p.State, p.word()), fmt.Sprintf("%d/%d", p.ReadyMembers, p.Members), fmt.Sprint(p.Downstreams), oneLine(p.Message)})
+		rows = append(rows, []string{fmt.Sprint(i + 1), p.Name, style.state(p.State, p.word()), fmt.Sprintf("%d/%d", p.ReadyMembers, p.Members), outputs(p.Downstreams, p.Patches), oneLine(p.Message)})
 		column := p.Name
 		if !wide {
 			column = fmt.Sprint(i + 1)
@@ -132,6 +132,13 @@ func (s Status) rest(style Style) string {
 	return fmt.Sprintf("and %d more members: %d failing, %d pending, %d Ready (--all shows them)\n", len(hidden), counts[failing], counts[pending], counts[fine])
 }
 
+func outputs(downstreams, patches int32) string {
+	if patches == 0 {
+		return fmt.Sprint(downstreams)
+	}
+	return fmt.Sprintf("%d+%d patched", downstreams, patches)
+}
+
 // Detail shows the one policy of a Status with its rollout, errors and held deletions.
 func (s Status) Detail(style Style) string {
 	var out, trouble strings.Builder
@@ -145,7 +152,7 @@ func (s Status) Detail(style Style) string {
 	for _, m := range s.shown(style) {
 		a := m.Assignments[0]
 		rows = append(rows, []string{
-			m.Name, style.state(a.State, a.word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), fmt.Sprint(a.Downstreams), a.Revision,
+			m.Name, style.state(a.State, a.word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), outputs(a.Downstreams, a.Patches), a.Revision,
 		})
 		if len(a.Problems) == 0 && a.rank() == failing {
 			a.Problems = []v1.Problem{{Reason: a.Reason, Message: a.Message}}

@@ -74,7 +74,7 @@ func Undo(ctx context.Context, hub client.Client, revisions *revision.Store, p *
 }
 
 func entryOf(p *v1.GeneratingPolicy, to string) (v1.HistoryEntry, error) {
-	history := p.Status.History
+	history := policy.HistoryOf(p)
 	if to != "" {
 		at := slices.IndexFunc(history, func(e v1.HistoryEntry) bool { return strconv.FormatInt(e.Number, 10) == to || e.Revision == to })
 		if at < 0 {

@@ -18,8 +18,10 @@ func withRecordsOf(owner, other v1.PolicyAssignmentStatus) v1.PolicyAssignmentSt
 	if other.ClusterID != owner.ClusterID {
 		return merged
 	}
-	merged.Kinds = union(owner.Kinds, other.Kinds)
-	slices.SortFunc(merged.Kinds, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
+	merged.Kinds, merged.PatchedKinds = union(owner.Kinds, other.Kinds), union(owner.PatchedKinds, other.PatchedKinds)
+	for _, kinds := range [][]metav1.GroupVersionResource{merged.Kinds, merged.PatchedKinds} {
+		slices.SortFunc(kinds, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
+	}
 	// Each process may have worked the start out for itself, a second apart.
 	if !other.Ledger.Start.IsZero() && other.Ledger.Start.Before(&owner.Ledger.Start) {
 		merged.Ledger.Start = other.Ledger.Start

@@ -142,7 +142,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		}
 		config := member.Config{
 			Generation: stored.Generation, Revision: revision, Pins: pins, Removal: stored.Spec.Removal,
-			Approved: stored.Spec.Approved, FleetHeld: stored.Spec.FleetHeld,
+			Approved: stored.Spec.Approved, FleetHeld: stored.Spec.FleetHeld, Created: stored.Spec.PolicyCreated.Time,
 			Cluster:   ClusterOf(registered, state.Version),
 			Suspended: stored.Spec.Suspend || status.Suspended(registered),
 		}

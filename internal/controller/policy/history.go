@@ -1,10 +1,10 @@
 package policy
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -17,11 +17,24 @@ const (
 	longestCause  = 200
 )
 
-// history returns the policy's, with the spec as its latest entry if that is in force.
+// HistoryOf returns a policy's history. One that a release without history left has just what is in force.
+func HistoryOf(policy *v1.GeneratingPolicy) []v1.HistoryEntry {
+	status := &policy.Status
+	if len(status.History) > 0 || status.Revision == "" {
+		return status.History
+	}
+	selector, err := parseSelector(status.ClusterSelector)
+	if err != nil {
+		return nil
+	}
+	return []v1.HistoryEntry{{Number: 1, Revision: status.Revision, ClusterSelector: selector, Time: policy.CreationTimestamp}}
+}
+
+// history returns what status is to have: the spec is the latest entry, if that is in force.
 func (s situation) history() []v1.HistoryEntry {
-	entries := s.policy.Status.History
+	entries := HistoryOf(s.policy)
 	if s.strategy == nil {
-		return entries
+		return s.policy.Status.History
 	}
 	next := v1.HistoryEntry{
 		Number: 1, Revision: s.inForce.Revision, ClusterSelector: s.policy.Spec.ClusterSelector, Sources: s.sources.latest,
@@ -29,10 +42,22 @@ func (s situation) history() []v1.HistoryEntry {
 	}
 	if len(entries) > 0 {
 		last := entries[len(entries)-1]
-		if last.Revision == next.Revision && equality.Semantic.DeepEqual(last.ClusterSelector, next.ClusterSelector) {
-			return entries
+		selector, err := last.ClusterSelector.Selector()
+		if err == nil && last.Revision == next.Revision && selector.String() == s.inForce.Selector {
+			return s.policy.Status.History
 		}
 		next.Number = last.Number + 1
 	}
 	return append(slices.Clone(entries[max(0, len(entries)+1-historyLength):]), next)
+}
+
+// parseSelector is the reverse of what status says of a selector.
+func parseSelector(text string) (*v1.ClusterSelector, error) {
+	plain, err := metav1.ParseToLabelSelector(text)
+	if err != nil || text == "" {
+		return nil, err
+	}
+	encoded, _ := json.Marshal(plain) // API types always encode
+	var selector v1.ClusterSelector
+	return &selector, json.Unmarshal(encoded, &selector)
 }

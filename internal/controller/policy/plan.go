@@ -117,11 +117,12 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	case current == nil:
 		return &slot{member: member, wanted: v1.PolicyAssignmentSpec{
 			Policy: ReferenceTo(s.policy), PolicyUID: s.policy.UID, Member: member.Name, Suspend: s.policy.Spec.Suspend,
-			Start: s.start(member),
+			Start: s.start(member), PolicyCreated: s.policy.CreationTimestamp,
 		}}
 	}
 	slot := &slot{member: member, current: current, wanted: current.Spec}
 	slot.wanted.Suspend, slot.wanted.Removal = s.policy.Spec.Suspend, ""
+	slot.wanted.PolicyCreated = s.policy.CreationTimestamp
 	dropSpentAnswers(&slot.wanted, current)
 	if selected {
 		return slot
@@ -133,7 +134,7 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	if s.orphaning {
 		slot.wanted.Removal = v1.RemovalOrphan
 	}
-	if current.Spec.Removal == "" && slot.wanted.Removal != v1.RemovalOrphan && len(current.Status.Kinds) > 0 {
+	if current.Spec.Removal == "" && slot.wanted.Removal != v1.RemovalOrphan && hasWritten(current) {
 		slot.heldFor = s.awaitedHeir(member)
 	}
 	if slot.heldFor != "" {
@@ -168,9 +169,12 @@ func (s situation) awaitsRemoval(slot *slot) bool {
 	}
 	// A member that cannot act is waited for only if something was written in it. Where that is only to be marked as
 	// released, the wait must not hold up a deletion.
-	written := len(slot.current.Status.Kinds) > 0
 	onlyMarks := slot.wanted.Removal == v1.RemovalOrphan && deleting(s.policy)
-	return written && !onlyMarks
+	return hasWritten(slot.current) && !onlyMarks
+}
+
+func hasWritten(a *v1.PolicyAssignment) bool {
+	return len(a.Status.Kinds)+len(a.Status.PatchedKinds) > 0
 }
 
 // dropSpentAnswers takes from a spec the answers that the member has seen, to sets that it holds no longer.

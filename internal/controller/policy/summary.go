@@ -121,7 +121,11 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 	case s.SkippedMembers > 0:
 		return v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members; %d lack a kind, and are skipped", s.ReadyMembers-s.SkippedMembers, s.Members, s.SkippedMembers)
 	}
-	return v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
+	message = fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
+	if s.SkippedTriggers > 0 {
+		message += fmt.Sprintf("; %d triggers are passed over since the hub generated them, unless skipBackgroundRequests is false", s.SkippedTriggers)
+	}
+	return v1.ReasonEnforced, message
 }
 
 func inWave(r *v1.RolloutStatus) string {
@@ -144,6 +148,8 @@ func add(total *v1.PolicyStatus, a *v1.PolicyAssignment) {
 	total.Triggers += one.Triggers
 	total.WaitingTriggers += one.WaitingTriggers
 	total.FailedTriggers += one.FailedTriggers
+	total.SkippedTriggers += one.SkippedTriggers
+	total.Patches += one.Patches
 	total.Downstreams += one.Downstreams
 	if held := Awaiting(a); held != nil {
 		total.HeldDeletions += held.Count

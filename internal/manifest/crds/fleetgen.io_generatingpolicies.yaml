@@ -235,9 +235,14 @@ spec:
                   description: Generation is one step of generating.
                   properties:
                     expression:
-                      description: Expression is CEL that calls generator.apply.
+                      description: Expression is CEL that calls generator.apply or
+                        generator.patch.
                       minLength: 1
                       type: string
+                    patch:
+                      description: Patch makes the template's documents partial objects,
+                        whose fields are kept in objects that are someone else's.
+                      type: boolean
                     template:
                       description: Template gives the objects as YAML.
                       properties:
@@ -847,14 +852,21 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                required:
+                - waves
                 type: object
-                x-kubernetes-validations:
-                - message: set waves, or stage
-                  rule: has(self.waves) || has(self.stage)
               suspend:
                 description: Suspend stops every write, repairs included, until it
                   is unset.
                 type: boolean
+              triggerSource:
+                description: |-
+                  TriggerSource says where matchConstraints look: in each Member (the default), or on the Hub. Each selected member
+                  evaluates every trigger of the hub.
+                enum:
+                - Member
+                - Hub
+                type: string
               useServerSideApply:
                 description: |-
                   UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
@@ -1091,6 +1103,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few, over all members.
                 items:
@@ -1196,6 +1213,11 @@ spec:
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'
+                format: int32
+                type: integer
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
                 format: int32
                 type: integer
               sources:

@@ -125,6 +125,11 @@ spec:
                 - kind
                 - name
                 type: object
+              policyCreated:
+                description: PolicyCreated is when the policy was made. Of two that
+                  patch one field, the older wins.
+                format: date-time
+                type: string
               policyUID:
                 description: PolicyUID tells the policy from an earlier one of the
                   same name.
@@ -410,6 +415,31 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              patchedKinds:
+                description: PatchedKinds are those that may hold patches, likewise.
+                items:
+                  description: |-
+                    GroupVersionResource unambiguously identifies a resource.  It doesn't anonymously include GroupVersion
+                    to avoid automatic coercion.  It doesn't use a GroupVersion to avoid custom marshalling
+                  properties:
+                    group:
+                      type: string
+                    resource:
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              patches:
+                description: Patches counts those that are in place in other people's
+                  objects.
+                format: int32
+                type: integer
               problems:
                 description: Problems are the first few.
                 items:
@@ -438,6 +468,11 @@ spec:
               revision:
                 description: Revision is the revision that this status describes.
                 type: string
+              skippedTriggers:
+                description: SkippedTriggers counts the objects that match, and are
+                  passed over because the hub generated them.
+                format: int32
+                type: integer
               sources:
                 description: Sources are the staged values of hub sources that this
                   status describes.

@@ -16,14 +16,21 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // Table is the claims of one policy in one member.
-type Table struct{ claims map[downstream.Key]*Claim }
+type Table struct {
+	claims map[downstream.Key]*Claim
+	// patches has the claims of patches again, under their objects.
+	patches map[downstream.Key]sets.Set[*Claim]
+}
 
 // NewTable returns an empty Table.
-func NewTable() *Table { return &Table{claims: map[downstream.Key]*Claim{}} }
+func NewTable() *Table {
+	return &Table{claims: map[downstream.Key]*Claim{}, patches: map[downstream.Key]sets.Set[*Claim]{}}
+}
 
 // Claimant is a trigger, and the claims in which it has a wish.
 type Claimant struct {
@@ -34,7 +41,7 @@ type Claimant struct {
 // Claims returns them. The result must not be modified.
 func (c *Claimant) Claims() []*Claim { return c.claims }
 
-// Claim is one downstream that synchronized triggers want.
+// Claim is one downstream, or one patch, that synchronized triggers want.
 type Claim struct {
 	Key      downstream.Key
 	Resource schema.GroupVersionResource
@@ -82,12 +89,45 @@ func (t *Table) Add(claimant *Claimant, created int64, objects []engine.Desired,
 	for i, desired := range objects {
 		key := downstream.KeyOf(desired)
 		if t.claims[key] == nil {
-			t.claims[key] = &Claim{Key: key, Resource: desired.Resource.GroupVersionResource}
+			t.open(&Claim{Key: key, Resource: desired.Resource.GroupVersionResource})
 		}
 		claims[i] = t.claims[key]
 		claims[i].enter(claimant, contents[i])
 	}
 	return claims
+}
+
+func (t *Table) open(c *Claim) {
+	t.claims[c.Key] = c
+	if object := c.Key.Whole(); object != c.Key {
+		if t.patches[object] == nil {
+			t.patches[object] = sets.New[*Claim]()
+		}
+		t.patches[object].Insert(c)
+	}
+}
+
+func (t *Table) end(c *Claim) {
+	delete(t.claims, c.Key)
+	delete(t.patches[c.Key.Whole()], c)
+	if len(t.patches[c.Key.Whole()]) == 0 {
+		delete(t.patches, c.Key.Whole())
+	}
+}
+
+// PatchesOf returns the claims of an object's patches. The result must not be modified.
+func (t *Table) PatchesOf(object downstream.Key) sets.Set[*Claim] { return t.patches[object] }
+
+// Patches counts the patches that are in place.
+func (t *Table) Patches() (count int32) {
+	for _, claims := range t.patches {
+		for c := range claims {
+			if c.Confirmed() {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func (c *Claim) enter(claimant *Claimant, content uint64) {
@@ -138,7 +178,7 @@ func (t *Table) Retain(claimant *Claimant, wanted []*Claim) (left, ended []*Clai
 			left = append(left, c)
 			continue
 		}
-		delete(t.claims, c.Key)
+		t.end(c)
 		ended = append(ended, c)
 	}
 	claimant.claims = wanted
@@ -154,10 +194,10 @@ func (t *Table) ForgetWrites() {
 }
 
 // Resources returns the kinds in which something is claimed.
-func (t *Table) Resources() sets.Set[schema.GroupVersionResource] {
-	resources := sets.New[schema.GroupVersionResource]()
+func (t *Table) Resources() sets.Set[outputs.Kind] {
+	resources := sets.New[outputs.Kind]()
 	for _, c := range t.claims {
-		resources.Insert(c.Resource)
+		resources.Insert(outputs.KindOf(c.Resource, c.Key))
 	}
 	return resources
 }

@@ -81,6 +81,10 @@ func (c *Contest) problem(key downstream.Key, left time.Duration) *health.Proble
 	if c.streak < contestLimit || left <= 0 {
 		return nil
 	}
+	advice := "list its fields in ignoreFields"
+	if key.Patch != 0 {
+		advice = "have it set the fields itself"
+	}
 	return health.Paused(v1.ReasonContested, left,
-		fmt.Sprintf("%s keeps undoing the repair of %s, so repairs are slowed; stop it, or list its fields in ignoreFields", c.rival, key))
+		fmt.Sprintf("%s keeps undoing the repair of %s, so repairs are slowed; stop it, or %s", c.rival, key, advice))
 }

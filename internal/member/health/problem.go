@@ -97,6 +97,8 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonForbidden, WithBackoff, censorLike(err, failed, sensitive))
 	case failed != nil:
 		return New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
+	case errors.Is(err, access.ErrNotOpened):
+		return New(v1.ReasonForbidden, OnEvent, err.Error())
 	case errors.Is(err, access.ErrNotOptedIn):
 		return New(v1.ReasonForbidden, WithBackoff, err.Error())
 	case conflict:
@@ -121,6 +123,9 @@ func censorLike(err error, failed *request.Error, sensitive bool) string {
 		if !strings.Contains(err.Error(), name) {
 			message = strings.ReplaceAll(message, name, "(withheld)")
 		}
+	}
+	if errors.Is(err, access.ErrOnHub) {
+		return access.ErrOnHub.Error() + ": " + message
 	}
 	return message
 }

@@ -33,6 +33,9 @@ type Summary struct {
 	// labels are kept only of an object that is watched by its metadata alone.
 	labels unique.Handle[string]
 
+	// patches is nil unless the object is watched by its metadata alone.
+	patches *patches
+
 	// The rest is zero unless the object has marks.
 	Released, Shared, Plain bool
 	Owner                   Owner
@@ -72,6 +75,7 @@ func summarize(object *unstructured.Unstructured) Summary {
 	s := Summary{Times: edits.TimesOf(object), Terminating: object.GetDeletionTimestamp() != nil}
 	if kind := object.GetKind(); kind == "" || kind == "PartialObjectMetadata" {
 		s.labels = unique.Make(labels.Set(object.GetLabels()).String())
+		s.patches = patchesOf(object)
 	}
 	marks := downstream.MarksOf(object)
 	if marks == nil {

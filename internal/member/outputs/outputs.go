@@ -1,4 +1,4 @@
-// Package outputs watches the kinds in which a policy has downstreams, and sees that each is recorded before it is
+// Package outputs watches the kinds in which a policy has downstreams or patches, and sees that each is recorded before it is
 // written. After a restart nothing else would tell where to look for what is no longer wanted.
 package outputs
 
@@ -13,9 +13,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -27,7 +28,7 @@ const maxKinds = 64
 // Options configure a Set.
 type Options struct {
 	Holder *index.Holder
-	// Scope is that of every kind, but for its Resource.
+	// Scope is that of every kind, but for its Resource. It is widened for patches.
 	Scope     watch.Scope
 	Owner     index.Owner
 	Discovery access.Discovery
@@ -45,7 +46,7 @@ type Set struct {
 
 	// mu guards kinds and their fields. It is not held across a request.
 	mu    sync.Mutex
-	kinds map[schema.GroupVersionResource]*kind
+	kinds map[Kind]*kind
 }
 
 type kind struct {
@@ -69,10 +70,10 @@ const (
 )
 
 // New returns a Set of the kinds in a stored status. It watches nothing yet. The caller must Close it.
-func New(options Options, stored []metav1.GroupVersionResource) *Set {
-	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[schema.GroupVersionResource]*kind{}}
-	for _, resource := range stored {
-		s.kinds[schema.GroupVersionResource(resource)] = &kind{record: saved}
+func New(options Options, stored *v1.PolicyAssignmentStatus) *Set {
+	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[Kind]*kind{}}
+	for _, resource := range KindsIn(stored) {
+		s.kinds[resource] = &kind{record: saved}
 	}
 	return s
 }
@@ -85,16 +86,19 @@ func (s *Set) hold() {
 	var scopes []watch.Scope
 	for resource := range s.kinds {
 		scope := s.options.Scope
-		scope.Resource = resource
+		scope.Resource = resource.Resource
+		if resource.Patched { // an object that needs no write has no mark to select by
+			scope.Selector, scope.MetadataOnly = "", true
+		}
 		scopes = append(scopes, scope)
 	}
 	for scope, watcher := range s.options.Holder.Hold(scopes...) {
-		s.kinds[scope.Resource].watcher = watcher
+		s.kinds[KindOfScope(scope)].watcher = watcher
 	}
 }
 
 // Watcher returns a kind's watcher, or nil.
-func (s *Set) Watcher(resource schema.GroupVersionResource) *index.Watcher {
+func (s *Set) Watcher(resource Kind) *index.Watcher {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if k := s.kinds[resource]; k != nil {
@@ -104,26 +108,30 @@ func (s *Set) Watcher(resource schema.GroupVersionResource) *index.Watcher {
 }
 
 // Current reports whether a kind's index is complete.
-func (s *Set) Current(resource schema.GroupVersionResource) bool {
+func (s *Set) Current(resource Kind) bool {
 	watcher := s.Watcher(resource)
 	return watcher != nil && watcher.Err() == nil
 }
 
-// Entry returns what the index has of an object, or nil.
-func (s *Set) Entry(resource schema.GroupVersionResource, name types.NamespacedName) *index.Entry {
-	if watcher := s.Watcher(resource); watcher != nil {
-		return watcher.Entry(name)
+// Entry returns what the index has of an object or a patch, or nil.
+func (s *Set) Entry(resource schema.GroupVersionResource, key downstream.Key) *index.Entry {
+	watcher := s.Watcher(KindOf(resource, key))
+	switch {
+	case watcher == nil:
+		return nil
+	case key.Patch != 0:
+		return index.OfPatch(watcher.Entry(key.Name), s.options.Owner, key.Patch)
 	}
-	return nil
+	return watcher.Entry(key.Name)
 }
 
 // Open returns a kind's watcher, which it starts if need be. It fails unless that is current.
-func (s *Set) Open(ctx context.Context, resource schema.GroupVersionResource) (*index.Watcher, error) {
+func (s *Set) Open(ctx context.Context, resource Kind) (*index.Watcher, error) {
 	if watcher := s.Watcher(resource); watcher != nil {
 		return watcher, watcher.Wait(ctx)
 	}
 	// Its CRD may be among the objects of the same evaluation, and not yet established.
-	if _, err := s.options.Discovery.ByResource(ctx, resource); err != nil {
+	if _, err := s.options.Discovery.ByResource(ctx, resource.Resource); err != nil {
 		return nil, err
 	}
 	watcher, err := s.add(resource)
@@ -133,7 +141,7 @@ func (s *Set) Open(ctx context.Context, resource schema.GroupVersionResource) (*
 	return watcher, watcher.Wait(ctx)
 }
 
-func (s *Set) add(resource schema.GroupVersionResource) (*index.Watcher, error) {
+func (s *Set) add(resource Kind) (*index.Watcher, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.kinds[resource] == nil {
@@ -148,7 +156,7 @@ func (s *Set) add(resource schema.GroupVersionResource) (*index.Watcher, error) 
 }
 
 // Record returns once a kind is in the stored status.
-func (s *Set) Record(ctx context.Context, resource schema.GroupVersionResource) error {
+func (s *Set) Record(ctx context.Context, resource Kind) error {
 	k, before := s.advance(resource, nil, recorded)
 	switch {
 	case k == nil:
@@ -176,7 +184,7 @@ func (s *Set) Record(ctx context.Context, resource schema.GroupVersionResource) 
 
 // advance moves a kind's record on, and returns what it was. It returns nil if the kind has been dropped, or is not the
 // expected one.
-func (s *Set) advance(resource schema.GroupVersionResource, expected *kind, to record) (*kind, record) {
+func (s *Set) advance(resource Kind, expected *kind, to record) (*kind, record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	k := s.kinds[resource]
@@ -189,15 +197,17 @@ func (s *Set) advance(resource schema.GroupVersionResource, expected *kind, to r
 }
 
 // Recorded returns the kinds that belong in the status, in a fixed order.
-func (s *Set) Recorded() (resources []metav1.GroupVersionResource) {
+func (s *Set) Recorded() (resources []Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for resource, k := range s.kinds {
 		if k.record != unrecorded {
-			resources = append(resources, metav1.GroupVersionResource(resource))
+			resources = append(resources, resource)
 		}
 	}
-	slices.SortFunc(resources, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortFunc(resources, func(a, b Kind) int {
+		return cmp.Compare(new(metav1.GroupVersionResource(a.Resource)).String(), new(metav1.GroupVersionResource(b.Resource)).String())
+	})
 	return resources
 }
 
@@ -226,18 +236,18 @@ func (k *kind) failing() bool {
 	return err != nil && !errors.Is(err, watch.ErrListing)
 }
 
-// Unscanned returns the names of the policy's objects in each current kind for which it has not done so before. Events
+// Unscanned returns the policy's objects and patches in each current kind for which it has not done so before. Events
 // tell of all later changes.
-func (s *Set) Unscanned() map[schema.GroupVersionResource][]types.NamespacedName {
+func (s *Set) Unscanned() map[Kind][]downstream.Key {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := map[schema.GroupVersionResource][]types.NamespacedName{}
+	found := map[Kind][]downstream.Key{}
 	for resource, k := range s.kinds {
 		if k.scanned || k.err() != nil {
 			continue
 		}
 		k.scanned = true
-		found[resource] = s.namesIn(k)
+		found[resource] = s.keysIn(resource, k)
 		if len(found[resource]) > 0 { // as after the hub was rebuilt
 			k.record = max(k.record, recorded)
 		}
@@ -266,16 +276,21 @@ func (s *Set) Rescan() {
 	}
 }
 
-func (s *Set) namesIn(k *kind) (names []types.NamespacedName) {
+func (s *Set) keysIn(resource Kind, k *kind) (keys []downstream.Key) {
 	if k.watcher == nil {
 		return nil
 	}
 	for name, entry := range k.watcher.All() {
-		if index.Owned(entry, s.options.Owner) {
-			names = append(names, name)
+		key := downstream.Key{Resource: resource.Resource.GroupResource(), Name: name}
+		if !resource.Patched && index.Owned(entry, s.options.Owner) {
+			keys = append(keys, key)
+		}
+		for _, id := range index.PatchIDs(entry, s.options.Owner) {
+			key.Patch = id
+			keys = append(keys, key)
 		}
 	}
-	return names
+	return keys
 }
 
 // Count returns the number of the policy's downstreams.
@@ -284,7 +299,9 @@ func (s *Set) Count() (total int32) {
 	defer s.mu.Unlock()
 	counts := map[schema.GroupResource]int{} // a kind may be watched in two versions
 	for resource, k := range s.kinds {
-		counts[resource.GroupResource()] = max(counts[resource.GroupResource()], len(s.namesIn(k)))
+		if group := resource.Resource.GroupResource(); !resource.Patched {
+			counts[group] = max(counts[group], len(s.keysIn(resource, k)))
+		}
 	}
 	for _, count := range counts {
 		total += int32(count)
@@ -293,7 +310,7 @@ func (s *Set) Count() (total int32) {
 }
 
 // Drop forgets a kind that holds nothing of the policy's.
-func (s *Set) Drop(resource schema.GroupVersionResource) {
+func (s *Set) Drop(resource Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.kinds, resource)
@@ -304,5 +321,5 @@ func (s *Set) Drop(resource schema.GroupVersionResource) {
 func (s *Set) DropUnwatchable() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.kinds, func(_ schema.GroupVersionResource, k *kind) bool { return k.record == unrecorded && k.failing() })
+	maps.DeleteFunc(s.kinds, func(_ Kind, k *kind) bool { return k.record == unrecorded && k.failing() })
 }

@@ -10,17 +10,17 @@ import (
 )
 
 // Moves maps each resource that is no longer served to the version in which its kind is now, or to zero if that is gone.
-type Moves map[schema.GroupVersionResource]schema.GroupVersionResource
+type Moves map[Kind]schema.GroupVersionResource
 
 // FindMoves asks discovery after the kinds whose watchers fail. With an error it returns what it has found.
 func (s *Set) FindMoves(ctx context.Context) (Moves, error) {
 	moves := Moves{}
 	for _, resource := range s.failing() {
-		now, err := s.locate(ctx, resource)
+		now, err := s.locate(ctx, resource.Resource)
 		if err != nil {
 			return moves, err
 		}
-		if now != resource {
+		if now != resource.Resource {
 			moves[resource] = now
 		}
 	}
@@ -31,10 +31,10 @@ func (s *Set) FindMoves(ctx context.Context) (Moves, error) {
 func (s *Set) Watch(moves Moves) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for from, to := range moves {
-		old := s.kinds[from]
+	for from, resource := range moves {
+		old, to := s.kinds[from], Kind{resource, from.Patched}
 		delete(s.kinds, from)
-		if old == nil || to.Empty() {
+		if old == nil || resource.Empty() {
 			continue
 		}
 		if s.kinds[to] == nil {
@@ -45,7 +45,7 @@ func (s *Set) Watch(moves Moves) {
 	s.hold()
 }
 
-func (s *Set) failing() (resources []schema.GroupVersionResource) {
+func (s *Set) failing() (resources []Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for resource, k := range s.kinds {

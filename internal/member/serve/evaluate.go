@@ -12,9 +12,11 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -76,6 +78,7 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 	if err != nil {
 		return Failure(run, err)
 	}
+	metrics.Evaluations.Inc()
 	assessment, err := w.Plan.View.Assess(ctx, trigger, run.History, access.Past{Start: start, Previous: previous, Ours: w.ours}, w.Source)
 	w.Report.Exceptions(run.Key, assessment.ExceptionErrors, assessment.Sensitive)
 	finding := Finding{Assessment: assessment, Problem: health.Explain(err, assessment.Sensitive)}
@@ -105,9 +108,10 @@ func (w Worker) absence(ctx context.Context, run triggers.Run) Finding {
 }
 
 func (w Worker) ours(ctx context.Context, desired engine.Desired) (*unstructured.Unstructured, error) {
-	watcher, err := w.Outputs.Open(ctx, desired.Resource.GroupVersionResource)
-	if err != nil {
+	key := downstream.KeyOf(desired)
+	watcher, err := w.Outputs.Open(ctx, outputs.KindOf(desired.Resource.GroupVersionResource, key))
+	if err != nil || key.Patch != 0 && !index.Patched(watcher.Entry(key.Name)) {
 		return nil, err
 	}
-	return watcher.Get(ctx, downstream.NameOf(desired.Object))
+	return watcher.Get(ctx, key.Name)
 }

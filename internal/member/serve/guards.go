@@ -34,8 +34,12 @@ func (t target) rivalryAfter(rival string) *claims.Rivalry {
 
 // mayBlank reports whether a write needs the look that blanks takes.
 func (w Worker) mayBlank(t target) bool {
+	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && w.holdsBlanks()
+}
+
+func (w Worker) holdsBlanks() bool {
 	spec := w.Plan.Spec()
-	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && (decide.PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways)
+	return decide.PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways
 }
 
 // blanks reports whether a write would overwrite what was computed from a hub list with what its being empty gives.

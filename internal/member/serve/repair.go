@@ -37,7 +37,7 @@ func (w Worker) repaired(ctx context.Context, t target, outcome downstream.Outco
 		contest.Announced = now
 		// It runs beside the queue, so that the next repair does not wait for it.
 		go func() {
-			_ = w.Report.Survive(func() { w.leaveNotice(ctx, t.wanted.Key(), outcome) }) // logged, and no step depends on it
+			_ = w.Report.Survive(func() { w.leaveNotice(ctx, t.key(), outcome) }) // logged, and no step depends on it
 		}()
 	}
 	return contest

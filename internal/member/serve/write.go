@@ -20,6 +20,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/claims"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -36,6 +37,12 @@ type Order struct {
 	Early bool
 	// SourceMayBeGone is false if the only changes since the object was last as wanted are of its trigger and the policy.
 	SourceMayBeGone bool
+}
+
+func (o Order) key() downstream.Key { return downstream.KeyOf(o.Desired) }
+
+func (o Order) kind() outputs.Kind {
+	return outputs.KindOf(o.Desired.Resource.GroupVersionResource, o.key())
 }
 
 // Outcome says what came of an Order.
@@ -76,10 +83,10 @@ func (w Worker) Write(ctx context.Context, e *access.Evaluation, orders []Order)
 		switch results[i].Outcome {
 		case Created:
 			metrics.Creates.Inc()
-			changes = append(changes, "created "+downstream.KeyOf(order.Desired).String())
+			changes = append(changes, "created "+order.key().String())
 		case Updated:
 			metrics.Updates.Inc()
-			changes = append(changes, "updated "+downstream.KeyOf(order.Desired).String())
+			changes = append(changes, "updated "+order.key().String())
 		}
 	}
 	if len(changes) > 0 {
@@ -155,9 +162,12 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 		return t.failed(nil)
 	}
 	var err error
-	t.watcher, err = w.Outputs.Open(ctx, order.Desired.Resource.GroupVersionResource)
+	t.watcher, err = w.Outputs.Open(ctx, order.kind())
 	if err != nil {
 		return t.failed(err)
+	}
+	if order.Desired.Patch != 0 {
+		return w.patch(ctx, e, t)
 	}
 	entry, marks := t.watcher.Entry(downstream.NameOf(order.Desired.Object)), e.Marks
 	wasShared := !marks.OneShot && index.Owned(entry, unique.Make(marks.Owner)) && entry.Summary.Shared
@@ -199,7 +209,7 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	if rival != "" && t.Memory.Rivalry != nil {
 		return t.failed(t.Memory.Rivalry.Yield(key))
 	}
-	if err := w.Outputs.Record(ctx, t.wanted.Resource); err != nil {
+	if err := w.Outputs.Record(ctx, t.kind()); err != nil {
 		return t.failed(err)
 	}
 	live, err := w.current(ctx, t, entry)

@@ -52,7 +52,7 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 
 // Namespace implements access.Source.
 func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructured.Unstructured, error) {
-	name, in := types.NamespacedName{Name: namespace}, scope{Scope: r.view.TriggerScope(access.Namespaces)}
+	name, in := types.NamespacedName{Name: namespace}, scope{Scope: r.view.NamespaceScope()}
 	d, err := r.await(ctx, in, in, name)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ import (
 
 const (
 	heldShown = 10
-	// trickleGap is how soon deletions that sources cause must follow one another to count as one change. Deleting a
+	// trickleGap is how soon deletions that sources or the hub's triggers cause must follow one another to count as one change. Deleting a
 	// hundred sources with one command makes a hundred events.
 	trickleGap = 5 * time.Second
 )
@@ -179,13 +179,13 @@ func mayInclude(held *v1.HeldDeletions, s *stray) bool {
 }
 
 func (b *brake) continuesTrickle(s *stray) bool {
-	return s.cause&decide.SourceChanged != 0 && s.appeared.Sub(b.lastDrop) < trickleGap
+	return s.cause.Trickles() && s.appeared.Sub(b.lastDrop) < trickleGap
 }
 
 // notePassed adds deletions to the trickle. earlier is how many had passed of the one that they continue.
 func (b *brake) notePassed(strays []*stray, earlier int) {
 	for _, s := range strays {
-		if s.cause&decide.SourceChanged != 0 {
+		if s.cause.Trickles() {
 			earlier++
 			b.trickled, b.lastDrop = earlier, time.Now()
 		}
@@ -217,12 +217,16 @@ func (s *stray) sightedVersion() string {
 // describe reorders the strays. The ID is a stored format: an approval must mean the same to every release.
 func describe(strays []*stray, why string) *v1.HeldDeletions {
 	slices.SortFunc(strays, func(a, b *stray) int {
-		return cmp.Or(cmp.Compare(a.Key.Name.Namespace, b.Key.Name.Namespace), cmp.Compare(a.Key.Name.Name, b.Key.Name.Name), cmp.Compare(a.UID, b.UID))
+		return cmp.Or(cmp.Compare(a.Key.Name.Namespace, b.Key.Name.Namespace), cmp.Compare(a.Key.Name.Name, b.Key.Name.Name), cmp.Compare(a.UID, b.UID),
+			cmp.Compare(a.Key.Patch, b.Key.Patch))
 	})
 	held := &v1.HeldDeletions{Count: int32(len(strays)), Cause: why}
 	uids := make([]string, len(strays))
 	for i, s := range strays {
 		uids[i] = string(s.UID)
+		if s.Key.Patch != 0 {
+			uids[i] += fmt.Sprint("/", s.Key.Patch)
+		}
 		if s.need == decide.Blanking { // the object outlives its approval, which must not cover the next time
 			uids[i] += "@" + s.sightedVersion()
 			held.Overwrites++

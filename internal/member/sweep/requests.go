@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
@@ -79,20 +81,16 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 	if err != nil || object == nil || object.GetUID() != job.UID {
 		return err
 	}
-	marks, foreign := w.Plan.View.Prunable(object), w.Plan.View.ByAnother(object)
-	if marks == nil || foreign && w.Plan.Removal != "" { // a policy that leaves does not wait for another hub's objects
+	seen, err := inquiry.Examine(ctx, job.Key, object)
+	if err == nil && (seen.Marks == nil || seen.Foreign && w.Plan.Removal != "") { // a policy that leaves does not wait for another hub's objects
 		return nil
 	}
-	if undecided != nil {
-		return undecided
-	}
-	state, err := inquiry.StateOf(ctx, object)
-	if err != nil {
+	if err := cmp.Or(undecided, err); err != nil {
 		return err
 	}
-	job.Sighting = &Sighting{Marks: marks, Version: object.GetResourceVersion(), State: state, Heir: heir, Foreign: foreign}
+	job.Sighting = &Sighting{Marks: seen.Marks, Version: object.GetResourceVersion(), State: seen.State, Heir: cmp.Or(heir, seen.Heir), Foreign: seen.Foreign}
 	if w.Plan.Removal == "" {
-		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, marks)
+		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, seen.Marks)
 	}
 	return err
 }
@@ -109,7 +107,7 @@ func (w Worker) get(ctx context.Context, job *Job) (*unstructured.Unstructured, 
 	if !w.Plan.InForce() {
 		return nil, health.ErrSuperseded
 	}
-	watcher := w.Outputs.Watcher(job.Resource)
+	watcher := w.Outputs.Watcher(outputs.KindOf(job.Resource, job.Key))
 	if watcher == nil {
 		return nil, nil
 	}
@@ -142,6 +140,12 @@ func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstruct
 	if job.Fate.Action == decide.Release {
 		act, reason, counter = w.Plan.Writer.Release, v1.ReasonReleased, metrics.Releases
 	}
+	if job.Key.Patch != 0 {
+		act = w.withdrawal(job)
+	}
+	if job.Key.Patch != 0 && job.Fate.Action == decide.Delete {
+		reason, counter = v1.ReasonWithdrawn, metrics.Updates
+	}
 	if err := act(ctx, job.Resource, object); err != nil {
 		return err
 	}
@@ -152,13 +156,44 @@ func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstruct
 	return nil
 }
 
+func (w Worker) withdrawal(job *Job) func(context.Context, schema.GroupVersionResource, *unstructured.Unstructured) error {
+	extent := patch.Fields
+	if job.Fate.Action == decide.Release {
+		extent = patch.Nothing
+	}
+	return func(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured) error {
+		writer, err := w.Plan.View.PatchWriter(ctx, resource)
+		if err != nil {
+			return err
+		}
+		after, err := writer.Withdraw(ctx, job.Key, w.Plan.View.Owner(), object, extent)
+		if watcher := w.Outputs.Watcher(outputs.KindOf(resource, job.Key)); err == nil && watcher != nil {
+			watcher.Observe(after) // the object's next patch is judged from that
+		}
+		if request.Gone(err, object.GetName()) {
+			return nil
+		}
+		return err
+	}
+}
+
 // CatchUp enters in a kind's index all that the API server has of the policy, and reports whether that is nothing. A
 // write whose answer was lost is in no index until the watch tells of it, and once the policy is done with a kind
 // nothing would look again.
-func (w Worker) CatchUp(ctx context.Context, resource schema.GroupVersionResource) (empty bool, err error) {
-	view, watcher := w.Plan.View, w.Outputs.Watcher(resource)
+func (w Worker) CatchUp(ctx context.Context, kind outputs.Kind) (empty bool, err error) {
+	view, watcher, resource := w.Plan.View, w.Outputs.Watcher(kind), kind.Resource
 	if watcher == nil {
 		return false, nil
+	}
+	if kind.Patched {
+		patched, err := view.PatchedObjects(ctx, resource)
+		for _, object := range patched {
+			watcher.Observe(object)
+			if entry := watcher.Entry(downstream.NameOf(object)); entry == nil || entry.ResourceVersion != object.GetResourceVersion() {
+				return false, ErrDoubt
+			}
+		}
+		return len(patched) == 0, err
 	}
 	list := view.Client().Resource(resource).Namespace(view.Policy.Namespace).List
 	options := metav1.ListOptions{LabelSelector: downstream.PolicySelector(view.Trust.HubName, view.Policy.Name)}

@@ -1,5 +1,5 @@
 // Package sweep deletes and releases strays: synchronized downstreams that no trigger claims, or that must be replaced.
-// Nothing else does. An overwrite that needs approval takes the same way.
+// Nothing else does. An overwrite that needs approval takes the same way, and so does a patch that is withdrawn.
 //
 // A stray is judged only once all that was due when it appeared has been evaluated, so that nobody is about to claim
 // it. It is then judged from live reads, passed through the brake, and deleted at the very version that was judged.
@@ -25,9 +25,10 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 )
 
-// Target names one object.
+// Target names one object, or one patch.
 type Target struct {
 	Key      downstream.Key
 	Resource schema.GroupVersionResource
@@ -214,10 +215,10 @@ func (t *Table) Problem() (first *health.Problem) {
 }
 
 // Resources returns the kinds that have strays.
-func (t *Table) Resources() sets.Set[schema.GroupVersionResource] {
-	resources := sets.New[schema.GroupVersionResource]()
+func (t *Table) Resources() sets.Set[outputs.Kind] {
+	resources := sets.New[outputs.Kind]()
 	for _, s := range t.strays {
-		resources.Insert(s.Resource)
+		resources.Insert(outputs.KindOf(s.Resource, s.Key))
 	}
 	return resources
 }

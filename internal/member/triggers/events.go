@@ -99,8 +99,12 @@ func (tb *Table) OnEvent(view *access.View, origin Origin, e index.Event) {
 			t.fallDue(cmp.Or(tb.due(view, candidate), tb.Start()))
 		}
 	}
+	cause := decide.TriggerChanged
+	if view.HubTriggers() {
+		cause = decide.HubTriggerChanged
+	}
 	if t := tb.all[key]; t != nil {
-		tb.Mark(t, decide.TriggerChanged, queue.Urgent)
+		tb.Mark(t, cause, queue.Urgent)
 	}
 }
 

@@ -2,6 +2,7 @@ package triggers
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
@@ -13,7 +14,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/engine"
-	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // Candidate is what is known, without its body, of an object that may be a trigger.
@@ -37,32 +37,61 @@ type Origin interface {
 	Exists(context.Context, types.NamespacedName, types.UID) (bool, error)
 }
 
-// watchedKind is the Origin of a kind in the member.
+// watchedKind is the Origin of a kind in the member or on the hub.
 type watchedKind struct {
 	resource engine.Resource
-	scope    watch.Scope
-	watcher  *index.Watcher
+	// watchers have a namespace each, if there are several. narrowed is true if they have a selector.
+	watchers []*index.Watcher
+	narrowed bool
 	client   dynamic.Interface
+	// locate says in an error which cluster it is of.
+	locate func(error) error
 }
 
-func (k *watchedKind) Err() error                     { return k.watcher.Err() }
-func (k *watchedKind) Wait(ctx context.Context) error { return k.watcher.Wait(ctx) }
+func (k *watchedKind) Err() error {
+	for _, watcher := range k.watchers {
+		if err := watcher.Err(); err != nil {
+			return k.locate(err)
+		}
+	}
+	return nil
+}
 
-func (k *watchedKind) All() []Candidate {
-	entries := k.watcher.All()
-	all := make([]Candidate, 0, len(entries))
-	for name, entry := range entries {
-		all = append(all, k.candidate(name, entry))
+func (k *watchedKind) Wait(ctx context.Context) error {
+	for _, watcher := range k.watchers {
+		if err := watcher.Wait(ctx); err != nil {
+			return k.locate(err)
+		}
+	}
+	return nil
+}
+
+func (k *watchedKind) All() (all []Candidate) {
+	for _, watcher := range k.watchers {
+		entries := watcher.All()
+		all = slices.Grow(all, len(entries))
+		for name, entry := range entries {
+			all = append(all, k.candidate(name, entry))
+		}
 	}
 	return all
 }
 
 func (k *watchedKind) Find(name types.NamespacedName) (Candidate, bool) {
-	entry := k.watcher.Entry(name)
+	_, entry := k.find(name)
 	if entry == nil {
 		return Candidate{}, false
 	}
 	return k.candidate(name, entry), true
+}
+
+func (k *watchedKind) find(name types.NamespacedName) (*index.Watcher, *index.Entry) {
+	for _, watcher := range k.watchers {
+		if entry := watcher.Entry(name); entry != nil {
+			return watcher, entry
+		}
+	}
+	return nil, nil
 }
 
 func (k *watchedKind) candidate(name types.NamespacedName, entry *index.Entry) Candidate {
@@ -70,9 +99,13 @@ func (k *watchedKind) candidate(name types.NamespacedName, entry *index.Entry) C
 }
 
 func (k *watchedKind) Fetch(ctx context.Context, name types.NamespacedName, uid types.UID) (access.Trigger, error) {
-	object, err := k.watcher.Get(ctx, name)
+	watcher, _ := k.find(name)
+	if watcher == nil {
+		return access.Trigger{}, health.ErrSuperseded
+	}
+	object, err := watcher.Get(ctx, name)
 	if err != nil {
-		return access.Trigger{}, err
+		return access.Trigger{}, k.locate(err)
 	}
 	if object == nil || object.GetUID() != uid {
 		return access.Trigger{}, health.ErrSuperseded
@@ -81,11 +114,11 @@ func (k *watchedKind) Fetch(ctx context.Context, name types.NamespacedName, uid 
 }
 
 func (k *watchedKind) Exists(ctx context.Context, name types.NamespacedName, uid types.UID) (bool, error) {
-	if k.scope.Selector == "" {
+	if !k.narrowed {
 		return false, nil
 	}
 	live, err := request.Get(ctx, k.client, k.resource.GroupVersionResource, name)
-	return live != nil && live.GetUID() == uid, err
+	return live != nil && live.GetUID() == uid, k.locate(err)
 }
 
 // wholeCluster is the Origin of a oncePerCluster policy. Its one trigger has the zero Key.

@@ -16,15 +16,17 @@ import (
 
 // Origins are all that a policy has in a member, one for each kind. They are not safe for concurrent use.
 type Origins struct {
-	holder *index.Holder
-	kinds  map[schema.GroupResource]*followed
+	member, hub *index.Holder
+	// onHub says which of the two has the kinds.
+	onHub bool
+	kinds map[schema.GroupResource]*followed
 }
 
 type followed struct {
 	origin Origin
-	// scope is zero for the cluster itself.
-	scope watch.Scope
-	scan  scanState
+	// scopes is empty for the cluster itself.
+	scopes []watch.Scope
+	scan   scanState
 }
 
 // scanState says what has happened since the Table last read all of an origin.
@@ -39,21 +41,28 @@ const (
 )
 
 // NewOrigins returns Origins that follow nothing yet. The caller must Close them.
-func NewOrigins(holder *index.Holder) *Origins {
-	return &Origins{holder: holder, kinds: map[schema.GroupResource]*followed{}}
+func NewOrigins(member, hub *index.Holder) *Origins {
+	return &Origins{member: member, hub: hub, kinds: map[schema.GroupResource]*followed{}}
 }
 
 // Close stops all watching. What was known stays so.
-func (o *Origins) Close() { o.holder.Hold() }
+func (o *Origins) Close() {
+	o.member.Hold()
+	o.hub.Hold()
+}
 
 // Clear leaves no origin.
 func (o *Origins) Clear() {
-	o.holder.Hold()
+	o.Close()
 	clear(o.kinds)
 }
 
 // Follow makes the origins those of a view. If discovery may have missed some kinds, the earlier ones stay too.
 func (o *Origins) Follow(view *access.View, kinds access.TriggerKinds) {
+	if o.onHub != view.HubTriggers() {
+		o.Clear()
+		o.onHub = view.HubTriggers()
+	}
 	next := map[schema.GroupResource]*followed{}
 	if kinds.Partial() {
 		maps.Copy(next, o.kinds)
@@ -61,29 +70,38 @@ func (o *Origins) Follow(view *access.View, kinds access.TriggerKinds) {
 	if view.Revision.Spec.OncePerCluster {
 		next[schema.GroupResource{}] = o.existing(schema.GroupResource{}, &followed{origin: wholeCluster{view.Member.ID()}})
 	}
-	resources := map[watch.Scope]engine.Resource{}
 	for _, resource := range kinds.Resources {
-		scope := view.TriggerScope(resource.GroupVersionResource)
-		resources[scope] = resource
-		next[resource.GroupResource()] = o.existing(resource.GroupResource(), &followed{scope: scope})
+		next[resource.GroupResource()] = o.existing(resource.GroupResource(), &followed{scopes: view.TriggerScopes(resource)})
 	}
-	var scopes []watch.Scope
-	for _, f := range next {
-		if f.scope != (watch.Scope{}) {
-			scopes = append(scopes, f.scope)
+	watchers := o.hold(next)
+	for _, resource := range kinds.Resources {
+		f := next[resource.GroupResource()]
+		if f.origin != nil {
+			continue
 		}
-	}
-	for scope, watcher := range o.holder.Hold(scopes...) {
-		if f := next[scope.Resource.GroupResource()]; f.origin == nil {
-			f.origin = &watchedKind{resources[scope], scope, watcher, view.Client()}
+		kind := &watchedKind{resource: resource, client: view.TriggerCluster().Dynamic(view.User()), locate: view.AtTriggers}
+		for _, scope := range f.scopes {
+			kind.watchers, kind.narrowed = append(kind.watchers, watchers[scope]), scope.Selector != ""
 		}
+		f.origin = kind
 	}
 	o.kinds = next
 }
 
-// existing returns what is followed of a kind if that has the same scope as fresh, and otherwise fresh.
+func (o *Origins) hold(kinds map[schema.GroupResource]*followed) map[watch.Scope]*index.Watcher {
+	var scopes []watch.Scope
+	for _, f := range kinds {
+		scopes = append(scopes, f.scopes...)
+	}
+	if o.onHub {
+		return o.hub.Hold(scopes...)
+	}
+	return o.member.Hold(scopes...)
+}
+
+// existing returns what is followed of a kind if that has the same scopes as fresh, and otherwise fresh.
 func (o *Origins) existing(kind schema.GroupResource, fresh *followed) *followed {
-	if old := o.kinds[kind]; old != nil && old.scope == fresh.scope {
+	if old := o.kinds[kind]; old != nil && slices.Equal(old.scopes, fresh.scopes) {
 		return old
 	}
 	return fresh
@@ -108,9 +126,9 @@ func (o *Origins) Has(key downstream.Key) bool {
 }
 
 // OfEvent returns the origin that an event comes from, and its kind. It returns nil for a watcher that was let go.
-func (o *Origins) OfEvent(e index.Event) (Origin, engine.Resource) {
+func (o *Origins) OfEvent(e index.Event, onHub bool) (Origin, engine.Resource) {
 	f := o.kinds[e.Scope.Resource.GroupResource()]
-	if f == nil || f.scope != e.Scope {
+	if f == nil || onHub != o.onHub || !slices.Contains(f.scopes, e.Scope) {
 		return nil, engine.Resource{}
 	}
 	return f.origin, f.origin.(*watchedKind).resource

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -59,9 +60,10 @@ func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 func (t *Trigger) CauseOf(run Run) decide.Cause { return run.Cause | t.cause }
 
 // Evaluated records what a run has found. Its writes may follow.
-func (tb *Table) Evaluated(t *Trigger, run Run, standing decide.Standing, state ledger.State) {
+func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
+	standing, state := found.Standing, found.Ledger
 	t.running.Evaluated()
-	t.Claimant.Standing = standing
+	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
 	if standing != decide.Failing && standing != decide.ExemptAndFailing {
 		t.lastKnown = standing
 	}

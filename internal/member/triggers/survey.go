@@ -55,11 +55,21 @@ func (tb *Table) Others() (others decide.Others) {
 	return others
 }
 
+// AnyUntold reports whether some trigger that is not taken up fails to evaluate. A replaced policy's object may take it up.
+func (tb *Table) AnyUntold() bool {
+	for _, t := range tb.troubled {
+		if t.trouble != nil && t.Claimant.Standing == decide.NotTakenUp {
+			return true
+		}
+	}
+	return false
+}
+
 // ClaimsAtRisk counts the claims of triggers that have failed ever since the policy or a source changed. They may drop
 // them, a few at a time, as they recover.
 func (tb *Table) ClaimsAtRisk() (count int) {
 	for _, t := range tb.troubled {
-		if t.Claimant.Standing == decide.Failing && t.unserved&(decide.PolicyChanged|decide.SourceChanged) != 0 {
+		if t.Claimant.Standing == decide.Failing && (t.unserved&decide.PolicyChanged != 0 || t.unserved.Trickles()) {
 			count += len(t.Claimant.Claims())
 		}
 	}
@@ -95,14 +105,17 @@ func (tb *Table) TroubleOf(key downstream.Key, problem *health.Problem) Trouble 
 	return Trouble{decide.Party{Key: key, Created: tb.all[key].created}, problem}
 }
 
-// TakenUp counts the triggers that are.
-func (tb *Table) TakenUp() (count int32) {
+// Counts returns how many triggers are taken up, and how many are passed over because the hub generated them.
+func (tb *Table) Counts() (takenUp, passedOver int32) {
 	for _, t := range tb.all {
 		if t.Claimant.Standing.TakenUp() {
-			count++
+			takenUp++
+		}
+		if t.passedOver {
+			passedOver++
 		}
 	}
-	return count
+	return takenUp, passedOver
 }
 
 // Overdue counts the triggers with work that was due by some time, and returns the oldest of them.
@@ -131,7 +144,7 @@ func (tb *Table) AnyCovered() bool {
 	return false
 }
 
-// AdvanceLedger returns the ledger that records the triggers. now is the member's time in Unix seconds. behind is true
+// AdvanceLedger returns the ledger that records the triggers. now is their cluster's time in Unix seconds. behind is true
 // if a later call would record more.
 func (tb *Table) AdvanceLedger(old v1.Ledger, now int64) (next v1.Ledger, behind bool) {
 	if !tb.hasNews || tb.origins.loading() { // the triggers of an origin that is unread would drop out of the record

@@ -35,6 +35,8 @@ type Trigger struct {
 	past   decide.History
 	// lastKnown is its standing after the last evaluation that succeeded.
 	lastKnown decide.Standing
+	// passedOver is as in its last access.Evaluation.
+	passedOver bool
 
 	// cause has come since its latest run began, and unserved before that but since its last success.
 	cause, unserved decide.Cause

@@ -25,6 +25,11 @@ var (
 		Name: "fleetgen_repairs_total", Help: "Writes that undid someone's edit or deletion.",
 	})
 
+	// Evaluations counts the runs of triggers.
+	Evaluations = register.NewCounter(prometheus.CounterOpts{
+		Name: "fleetgen_evaluations_total", Help: "Times that a policy was evaluated for a trigger in a member.",
+	})
+
 	// Errors counts failures by their condition reason.
 	Errors = register.NewCounterVec(prometheus.CounterOpts{
 		Name: "fleetgen_errors_total", Help: "Failures to serve a trigger or to prune, by reason.",

@@ -95,3 +95,7 @@ func (d discovery) Versions(_ context.Context, group string) ([]schema.GroupVers
 	}
 	return versions, nil
 }
+
+func (discovery) ListKeys(context.Context, schema.GroupVersionKind, []string) (map[string]any, error) {
+	return map[string]any{}, nil
+}

@@ -40,8 +40,9 @@ type Options struct {
 	// status of a policy.
 	TreatMember, TreatHub func(memory.Request) memory.Treatment
 	TreatSave             func(policy string) memory.Treatment
-	// SourceNamespaces are those of the hub that policies may read.
+	// SourceNamespaces and SourceKinds are those of the hub that policies may read.
 	SourceNamespaces []string
+	SourceKinds      []string
 	// CacheSize is in bytes.
 	CacheSize int64
 	Log       logr.Logger
@@ -87,7 +88,7 @@ func New(options Options) *Process {
 func (p *Process) Trust() *access.Trust {
 	return &access.Trust{
 		HubName: HubName, HubNamespace: "fleetgen-system", HubID: p.options.Hub.Connect(nil).ID(),
-		SourceNamespaces: p.options.SourceNamespaces, MaxTriggerKinds: 64,
+		SourceNamespaces: p.options.SourceNamespaces, SourceKinds: p.options.SourceKinds, MaxTriggerKinds: 64,
 	}
 }
 
@@ -216,13 +217,14 @@ func (p *Process) config(record *Record) member.Config {
 	return member.Config{
 		Generation: record.Generation, Revision: record.Revision, Exceptions: record.Exceptions, Cluster: p.Cluster(),
 		Removal: record.Removal, Suspended: record.Suspended, Pins: record.Pins, Approved: record.Approved, FleetHeld: record.FleetHeld,
+		Created: record.Start,
 	}
 }
 
 func (p *Process) assign(policy string, record *Record) *host {
 	r, status := p.run, *record.Status.DeepCopy()
 	if status.ClusterID == "" {
-		status = v1.PolicyAssignmentStatus{ClusterID: string(r.member.ID()), Ledger: v1.Ledger{Start: r.loop.Start(record.Start)}}
+		status = v1.PolicyAssignmentStatus{ClusterID: string(r.member.ID()), Ledger: v1.Ledger{Start: r.loop.Start(record.Start, record.Revision)}}
 	}
 	h := newHost(p, r, policy, record.Status)
 	config := p.config(record)

@@ -1,0 +1,38 @@
+# Every namespace with a "team" label enforces the baseline Pod Security Standard, and warns of what the restricted one
+# would refuse. The namespaces stay their owners'. Without the policy, each label goes back to what it was.
+#
+# The hub's account in each member needs this rule besides:
+#
+#   {apiGroups: [""], resources: [namespaces], verbs: [update]}
+apiVersion: fleetgen.io/v1
+kind: GeneratingPolicy
+metadata:
+  name: pod-security
+spec:
+  prune: {onPolicyDelete: Brake, fleetLimit: 100}
+  evaluation:
+    synchronize: {enabled: true}
+    generateExisting: {enabled: true}
+    skipBackgroundRequests: false
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [CREATE, UPDATE]}
+    objectSelector:
+      matchExpressions:
+        - {key: team, operator: Exists}
+  matchConditions:
+    # The policy sees the namespace without its own patch.
+    - name: not-stricter-already
+      expression: object.metadata.labels[?"pod-security.kubernetes.io/enforce"].orValue("") != "restricted"
+  generate:
+    - patch: true
+      template:
+        interpolate: cel
+        value: |
+          apiVersion: v1
+          kind: Namespace
+          metadata:
+            name: (( object.metadata.name ))
+            labels:
+              pod-security.kubernetes.io/enforce: baseline
+              pod-security.kubernetes.io/warn: restricted

@@ -1,0 +1,120 @@
+package access
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// PatchOf returns one of an evaluation's partial objects as a patch.
+func (v *View) PatchOf(ctx context.Context, e *Evaluation, desired engine.Desired) *patch.Patch {
+	p := &patch.Patch{
+		Key: downstream.KeyOf(desired), Fields: desired.Object,
+		Entry: patch.Entry{
+			Owner: e.Marks.Owner, ID: desired.Patch, Trigger: e.Marks.Trigger, Since: [2]int64{v.Created.Unix(), e.created},
+			OneShot: e.Marks.OneShot, Random: e.Marks.Random, EmptyLists: e.Marks.EmptyLists,
+		},
+		ListKeys: func(fields []string) (map[string]any, error) {
+			return v.discovery(v.Member).ListKeys(ctx, desired.Object.GroupVersionKind(), fields)
+		},
+	}
+	if e.patchesTrigger(desired) {
+		p.Entry.Moment = e.moment
+	}
+	return p
+}
+
+func (e *Evaluation) patchesTrigger(desired engine.Desired) bool {
+	return desired.Patch != 0 && downstream.KeyOf(desired).Whole() == e.Marks.Trigger.Key()
+}
+
+// PatchWriter returns a writer that acts as the policy.
+func (v *View) PatchWriter(ctx context.Context, resource schema.GroupVersionResource) (patch.Writer, error) {
+	secret, err := v.RandomKey(ctx)
+	allow := func(object *unstructured.Unstructured) error {
+		if v.onHub() && v.Trust.hides(resource.GroupResource(), object) {
+			return errProtected(downstream.Key{Resource: resource.GroupResource(), Name: downstream.NameOf(object)})
+		}
+		return nil
+	}
+	return patch.Writer{Client: v.Client(), Resource: resource, Secret: secret, Allow: allow}, err
+}
+
+// unpatched returns an object as it would be without the policy's patches. So no result feeds on itself.
+func (v *View) unpatched(ctx context.Context, resource schema.GroupResource, object *unstructured.Unstructured,
+) (*unstructured.Unstructured, []*patch.Moment, error) {
+	if object == nil || !slices.ContainsFunc(patch.Entries(object), func(e *patch.Entry) bool { return e.SamePolicy(v.Owner()) }) {
+		return object, nil, nil
+	}
+	secret, err := v.RandomKey(ctx)
+	object, moments := patch.Open(downstream.Key{Resource: resource, Name: downstream.NameOf(object)}, object, secret).Without(v.Owner())
+	return object, moments, err
+}
+
+// unpatchedTrigger also returns the time at which to evaluate. If only the policy's own patch has changed the trigger,
+// all is as it was for that patch.
+func (v *View) unpatchedTrigger(ctx context.Context, trigger Trigger) (*unstructured.Unstructured, time.Time, error) {
+	object, moments, err := v.unpatched(ctx, trigger.Resource.GroupResource(), trigger.Object)
+	now := time.Now().UTC()
+	for _, moment := range moments {
+		if moment.State == patch.MomentOf(object, now).State {
+			object.SetResourceVersion(moment.ResourceVersion)
+			object.SetGeneration(moment.Generation)
+			return object, moment.Time, err
+		}
+	}
+	return object, now, err
+}
+
+// PatchedObjects asks the API server for the metadata of the objects of a kind that have synchronized patches of the policy.
+func (v *View) PatchedObjects(ctx context.Context, resource schema.GroupVersionResource) (objects []*unstructured.Unstructured, err error) {
+	list := v.Member.Metadata(v.User()).Resource(resource).Namespace(v.Policy.Namespace).List
+	own := func(e *patch.Entry) bool { return e.Owner == v.Owner() && !e.OneShot }
+	for page, err := range request.Pages(ctx, list, metav1.ListOptions{}) {
+		if err != nil {
+			return nil, request.Failed("list", resource, types.NamespacedName{Namespace: v.Policy.Namespace}, err)
+		}
+		for i := range page.Items {
+			if !slices.ContainsFunc(patch.Entries(&page.Items[i]), own) {
+				continue
+			}
+			fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&page.Items[i])
+			if err != nil {
+				return nil, err
+			}
+			objects = append(objects, &unstructured.Unstructured{Object: fields})
+		}
+	}
+	return objects, nil
+}
+
+// Examine returns what an object itself shows of a stray: its Key, Marks, State, Foreign and Heir. Marks is nil unless it
+// is the policy's to prune.
+func (i *Inquiry) Examine(ctx context.Context, key downstream.Key, object *unstructured.Unstructured) (s decide.Stray, err error) {
+	s.Key = key
+	if key.Patch == 0 {
+		s.Marks, s.Foreign = i.view.Prunable(object), i.view.ByAnother(object)
+		if s.Marks != nil {
+			s.State, err = i.StateOf(ctx, object)
+		}
+		return s, err
+	}
+	secret, err := i.view.RandomKey(ctx)
+	sheet := patch.Open(key, object, secret)
+	if entry := sheet.Entry(i.view.Owner(), key.Patch); entry != nil && !entry.OneShot {
+		s.Marks, s.Heir = entry.Marks(object), sheet.Keeper(entry)
+	}
+	return s, err
+}
