@@ -34,6 +34,14 @@ linters:
             - github.com/fleetgen/fleetgen/internal/kube
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
+        legacy:
+          list-mode: lax
+          files: ["**/internal/legacy/**", "!$test"]
+          allow:
+            - github.com/fleetgen/fleetgen/api
+            - github.com/fleetgen/fleetgen/internal/legacy
+          deny:
+            - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
         pkg:
           list-mode: lax
           files: ["**/pkg/clusters/**", "**/pkg/engine/**", "**/pkg/watch/**", "!$test"]
@@ -41,6 +49,7 @@ linters:
             - github.com/fleetgen/fleetgen/api
             - github.com/fleetgen/fleetgen/pkg
             - github.com/fleetgen/fleetgen/internal/kube
+            - github.com/fleetgen/fleetgen/internal/legacy
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
         telemetry:
@@ -60,6 +69,7 @@ linters:
             - github.com/fleetgen/fleetgen/api
             - github.com/fleetgen/fleetgen/pkg/engine
             - github.com/fleetgen/fleetgen/internal/kube
+            - github.com/fleetgen/fleetgen/internal/downstream
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
         decide:
@@ -84,6 +94,7 @@ linters:
             - github.com/fleetgen/fleetgen/api
             - github.com/fleetgen/fleetgen/pkg
             - github.com/fleetgen/fleetgen/internal/kube
+            - github.com/fleetgen/fleetgen/internal/legacy
             - github.com/fleetgen/fleetgen/internal/downstream
             - github.com/fleetgen/fleetgen/internal/decide
           deny:

@@ -37,6 +37,8 @@ const (
 	LabelMember = "fleetgen.io/member"
 	// LabelCRD, set to "true", tells the hub's policies.kyverno.io CRDs from Kyverno's own.
 	LabelCRD = "fleetgen.io/crd"
+	// AnnotationClusterSelector, on a legacy policy or exception, is a label selector of members, such as env=prod.
+	AnnotationClusterSelector = "fleetgen.io/cluster-selector"
 	// LabelShard, on a member, pins it to the shard of that number.
 	LabelShard = "fleetgen.io/shard"
 	// LabelPolicyKey, on an assignment, a revision or a Secret with staged sources, is a digest of its policy's reference.

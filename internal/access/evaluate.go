@@ -26,6 +26,8 @@ type Evaluation struct {
 	Marks downstream.Marks
 	// PassedOver is true if the trigger is Skipped only because the hub generated it.
 	PassedOver bool
+	// Origin is where its random values come from. It is nil if that is the usual place.
+	Origin *Origin
 
 	// created is when the trigger was, and moment is that of this evaluation if it has patches.
 	created int64
@@ -70,6 +72,9 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 	}
 	if slices.ContainsFunc(e.Objects, e.patchesTrigger) {
 		e.moment = patch.MomentOf(in.Trigger, in.Now)
+	}
+	if e.Random && trigger.seed != (Origin{}) && trigger.seed != v.usualOrigin(e.Marks.Trigger.UID) {
+		e.Origin = new(trigger.seed)
 	}
 	e.Marks.EmptyLists = downstream.EmptyListsOf(e.Empty)
 	return e, err

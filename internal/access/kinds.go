@@ -70,11 +70,12 @@ func (v *View) expand(ctx context.Context, rule admissionv1.Rule, kinds *Trigger
 	}
 	for _, name := range rule.Resources {
 		name, _, _ = strings.Cut(name, "/")
-		kinds.Open = kinds.Open || name == "*" || slices.Contains(rule.APIGroups, "*") || len(rule.APIGroups) > 1
-		found := name == "*"
+		wild := strings.ContainsAny(name, "*?")
+		kinds.Open = kinds.Open || wild || slices.Contains(rule.APIGroups, "*") || len(rule.APIGroups) > 1
+		found := name == "*" || wild && strings.HasPrefix(name, engine.ByKind)
 		for _, resource := range served {
-			wild := name == "*" && !slices.Contains(onlyByName, resource.GroupResource().String())
-			if !resource.Watchable || !wild && name != resource.Resource {
+			passedOver := wild && slices.Contains(onlyByName, resource.GroupResource().String())
+			if !resource.Watchable || passedOver || !forEngine(resource).NamedBy(name) {
 				continue
 			}
 			found = true

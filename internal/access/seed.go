@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -15,20 +16,27 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 
-// origin is what random values derive from, beside the key and the member. They outlive both of its parts: a trigger
+// Origin is what random values derive from, beside the key and the member. They outlive both of its parts: a trigger
 // is restored from a backup, and a policy is replaced.
-type origin struct {
+type Origin struct {
 	policy  string
 	trigger types.UID
 }
 
-// usualOrigin is for a trigger that has no object to go by. A renamed policy gives what it would have under its old name.
-func (v *View) usualOrigin(trigger types.UID) origin {
-	policy := v.Policy
-	if replaces := v.Revision.Spec.Replaces; len(replaces) > 0 {
-		policy.Name = replaces[0]
+// usualOrigin is for a trigger that has no object to go by, nor had one. Policies that replace the same one must not
+// come to share passwords, so it is always the policy's own.
+func (v *View) usualOrigin(trigger types.UID) Origin {
+	return Origin{policy: v.Policy.String(), trigger: trigger}
+}
+
+// earlierOrigins are those under which a trigger may have objects with other random names.
+func (v *View) earlierOrigins(trigger types.UID) (origins []Origin) {
+	for _, name := range v.Revision.Spec.Replaces {
+		replaced := v.Policy
+		replaced.Name = name
+		origins = append(origins, Origin{policy: replaced.String(), trigger: trigger})
 	}
-	return origin{policy: policy.String(), trigger: trigger}
+	return origins
 }
 
 // derive is part of what random() promises: changing it would change every generated password.
@@ -44,14 +52,14 @@ func (v *View) fingerprint(key []byte, policy string) string {
 }
 
 // seed returns the seed of an origin, and records that in the marks.
-func (v *View) seed(key []byte, o origin, marks *downstream.Marks) []byte {
+func (v *View) seed(key []byte, o Origin, marks *downstream.Marks) []byte {
 	marks.Random, marks.Seed = v.fingerprint(key, marks.Policy), v.sign(key, marks, o)
 	return v.derive(key, o.policy, string(o.trigger))
 }
 
 // sign states where a policy's values for a trigger of some name come from. Unsigned, a tenant could ask for any
 // trigger's values. It is a stored format.
-func (v *View) sign(key []byte, marks *downstream.Marks, o origin) string {
+func (v *View) sign(key []byte, marks *downstream.Marks, o Origin) string {
 	trigger, statement := marks.Trigger.Key(), o.policy+" "+string(o.trigger)
 	signature := v.derive(key, marks.Policy, strings.Join([]string{"seed", trigger.Resource.String(), trigger.Name.String(), statement}, "\x00"))
 	return statement + " " + hex.EncodeToString(signature[:16])
@@ -59,7 +67,7 @@ func (v *View) sign(key []byte, marks *downstream.Marks, o origin) string {
 
 // heritage is what an object shows of its random values.
 type heritage struct {
-	origin
+	Origin
 	// replaced is the policy whose object it is, unless that is this one.
 	replaced string
 }
@@ -75,29 +83,33 @@ func (v *View) heritageOf(key []byte, wanted *downstream.Marks, live *unstructur
 	case !wanted.SamePolicy(marks.Owner):
 		return heritage{}, false
 	}
-	h.origin = origin{policy: marks.Policy, trigger: wanted.Trigger.UID}
+	h.Origin = Origin{policy: marks.Policy, trigger: wanted.Trigger.UID}
 	if parts := strings.Fields(downstream.SeedOf(live)); len(parts) == 3 {
-		stated := origin{policy: parts[0], trigger: types.UID(parts[1])}
+		stated := Origin{policy: parts[0], trigger: types.UID(parts[1])}
 		genuine := v.sign(key, &downstream.Marks{Owner: marks.Owner, Trigger: wanted.Trigger}, stated)
 		if hmac.Equal([]byte(downstream.SeedOf(live)), []byte(genuine)) {
-			h.origin = stated
+			h.Origin = stated
 		}
 	}
 	return h, true
 }
 
-// withEarlierSeed evaluates a trigger again if its objects have random values of another origin than the usual one.
+// withEarlierSeed evaluates a trigger again if its objects have random values of another origin than was used.
 func (v *View) withEarlierSeed(ctx context.Context, trigger Trigger, e Evaluation, past Past, source Source) (Evaluation, decide.Standing, error) {
 	key, err := v.RandomKey(ctx)
 	if err != nil {
 		return e, decide.Failing, err
 	}
 	uid := e.Marks.Trigger.UID
+	used := cmp.Or(trigger.seed, v.usualOrigin(uid))
 	found, err := v.heritages(ctx, key, &e, past)
-	if err == nil && len(found) == 0 && len(v.Revision.Spec.Replaces) > 0 { // it may have objects under its own random names
-		trigger.seed = origin{policy: v.Policy.String(), trigger: uid}
-		own, _, _ := v.find(ctx, trigger, source) // if that fails there are none
-		found, err = v.heritages(ctx, key, &own, past)
+	for _, earlier := range v.earlierOrigins(uid) {
+		if err != nil || len(found) > 0 {
+			break
+		}
+		trigger.seed = earlier
+		then, _, _ := v.find(ctx, trigger, source) // if that fails there are none
+		found, err = v.heritages(ctx, key, &then, past)
 	}
 	if err != nil {
 		return e, decide.Failing, err
@@ -107,13 +119,13 @@ func (v *View) withEarlierSeed(ctx context.Context, trigger Trigger, e Evaluatio
 	}
 	// Where objects differ, the policy's own count before a replaced one's, and a restored one before one made since.
 	rank := func(h heritage) int { return 2*count(h.replaced == "") + count(h.trigger != uid) }
-	trigger.seed = slices.MaxFunc(found, func(a, b heritage) int { return rank(a) - rank(b) }).origin
+	trigger.seed = slices.MaxFunc(found, func(a, b heritage) int { return rank(a) - rank(b) }).Origin
 	standing := decide.Wanting
-	if trigger.seed != v.usualOrigin(uid) {
+	if trigger.seed != used {
 		e, standing, err = v.find(ctx, trigger, source)
 	}
 	for _, h := range found {
-		if h.replaced != "" && h.origin == trigger.seed {
+		if h.replaced != "" && h.Origin == trigger.seed {
 			e.Marks.FormerRandom = v.fingerprint(key, h.replaced)
 		}
 	}

@@ -163,7 +163,7 @@ type Trigger struct {
 	Object   *unstructured.Unstructured
 	Deleted  bool
 	// seed is where its random values come from, if not the usual place.
-	seed origin
+	seed Origin
 }
 
 // Key returns where the trigger is. It is zero for the cluster.

@@ -19,13 +19,14 @@ func newConvert() *cobra.Command {
 		Short: "Turn the generate rules of Kyverno's ClusterPolicy and Policy into GeneratingPolicies",
 		Long: "Prints one policy for each generate rule. A rule that cannot be carried over faithfully is not printed:\n" +
 			"standard error names it with the reason, and the exit code is 1. Warnings go there too.",
-		Example: "  hub convert -f add-quota.yaml > quota.yaml\n" +
+		Example: "  hub convert --name-by-rule -f add-quota.yaml > quota.yaml\n" +
 			"  kubectl --context prod-1 get clusterpolicies -o yaml | hub convert -f - --member-context prod-1\n" +
 			"  hub convert -f legacy/ | hub render -f - --objects namespaces.yaml",
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	files := manifestFlag(cmd, "filename", "f", "legacy policies, and the CRDs of their kinds")
+	files := manifestFlag(cmd, "filename", "f", "legacy policies and exceptions, and the CRDs of their kinds")
 	output := manifestFormat(cmd)
+	byRule := cmd.Flags().Bool("name-by-rule", false, "name every policy POLICY-RULE, so that adding or removing a rule renames no other")
 	member := &target{rules: clientcmd.NewDefaultClientConfigLoadingRules()}
 	cmd.Flags().StringVar(&member.overrides.CurrentContext, "member-context", "", "kubeconfig context of a member to look kinds up in; without it no cluster is asked")
 	cmd.Flags().StringVar(&member.rules.ExplicitPath, "kubeconfig", "", "kubeconfig file for --member-context (default $KUBECONFIG or ~/.kube/config)")
@@ -52,8 +53,12 @@ func newConvert() *cobra.Command {
 			defer connection.Close()
 			discovery = connection.Discovery()
 		}
-		out := convert.Convert(cmd.Context(), documents, discovery)
-		if err := printManifests(cmd.OutOrStdout(), output, out.Policies, convert.Marshal); err != nil {
+		naming := convert.ByRuleIfSeveral
+		if *byRule {
+			naming = convert.ByRule
+		}
+		out := convert.Convert(cmd.Context(), documents, discovery, naming)
+		if err := printManifests(cmd.OutOrStdout(), output, out.Objects, convert.Marshal); err != nil {
 			return err
 		}
 		return conclude(cmd, out.Warnings, out.Problems)

@@ -18,13 +18,9 @@ const (
 	boolean
 	number
 	text
-	// word is a name or a label: text that can hold no wildcard.
-	word
 	list
 	mapping
 )
-
-func (s shape) isText() bool { return s == text || s == word }
 
 // binding says how tightly an expression holds together, and so where it needs parentheses.
 type binding int
@@ -42,12 +38,9 @@ const (
 type expr struct {
 	code    string
 	binding binding
-	// element is the shape of what a list or a mapping holds.
-	shape, element shape
+	shape   shape
 	// maybe, for a path that can be missing, is the same as a CEL optional.
 	maybe string
-	// field is the last name in a path.
-	field string
 	// value is that of a constant.
 	value    any
 	constant bool
@@ -69,11 +62,6 @@ func (e expr) within(loosest binding) string {
 		return "(" + e.code + ")"
 	}
 	return e.code
-}
-
-func (e expr) of(element shape) expr {
-	e.element = element
-	return e
 }
 
 func (e expr) is(value any) bool { return e.constant && e.code == constant(value).code }
@@ -106,13 +94,15 @@ func constant(value any) expr {
 	case []any:
 		e = listOf(each(v, constant))
 	case map[string]any:
-		e = mappingOf(v, func(key string) expr { return constant(key) }, constant)
+		e = mappingOf(v, literal, constant)
 	default:
 		e = expr{code: marshal(v), shape: number}
 	}
 	e.value, e.constant = value, true
 	return e
 }
+
+func literal(text string) expr { return constant(text) }
 
 func marshal(value any) string {
 	encoded, _ := json.Marshal(value) // it was decoded from JSON
@@ -129,9 +119,6 @@ func each[From, To any](all []From, convert func(From) To) []To {
 
 func listOf(elements []expr) expr {
 	e := expr{code: enclose("[", each(elements, func(e expr) string { return e.code }), "]"), shape: list}
-	if len(elements) > 0 && !slices.ContainsFunc(elements, func(other expr) bool { return other.shape != elements[0].shape }) {
-		e.element = elements[0].shape
-	}
 	if !slices.ContainsFunc(elements, func(e expr) bool { return !e.constant }) {
 		e.value, e.constant = each(elements, func(e expr) any { return e.value }), true
 	}
@@ -190,36 +177,21 @@ func either(condition, then, otherwise expr) expr {
 		return then
 	case condition.is(false):
 		return otherwise
-	case then.shape == boolean && otherwise.is(false):
-		return and(condition, then)
 	}
 	e := expr{binding: choice}
 	switch {
-	case then.shape.isText() && otherwise.shape.isText():
-		e.shape = text
 	case then.shape == otherwise.shape && then.shape != list && then.shape != mapping:
 		e.shape = then.shape
 	case then.shape == otherwise.shape:
 		e.shape, then = then.shape, call(unknown, "dyn(%v)", then)
-	case then.shape != unknown && otherwise.shape != unknown:
+	default: // the checker wants one type
 		then = call(unknown, "dyn(%v)", then)
 	}
 	e.code = fmt.Sprintf("%s ? %s : %v", condition.within(disjunction), then.within(disjunction), otherwise)
 	return e
 }
 
-// has tests an expression's shape, at once if that is known.
-func (e expr) has(s shape) expr {
-	switch {
-	case e.shape != unknown:
-		return constant(e.shape == s || e.shape.isText() && s.isText())
-	case s == number:
-		return compare(call(unknown, "type(%v)", e), "in", call(list, "[int, double]"))
-	}
-	return compare(call(unknown, "type(%v)", e), "==", expr{code: map[shape]string{text: "string", list: "list"}[s]})
-}
-
-// as is an expression where it has been tested to have a shape.
+// as is an expression that is known to have a shape.
 func (e expr) as(s shape) expr {
 	if e.shape == unknown {
 		e.shape = s
@@ -230,12 +202,12 @@ func (e expr) as(s shape) expr {
 // asText is a string as it is, and anything else as JSON.
 func (e expr) asText() expr {
 	switch {
-	case e.shape.isText():
+	case e.shape == text:
 		return e
 	case e.constant:
 		return constant(marshal(e.value))
 	}
-	return either(e.has(text), e.as(text), call(text, "json.marshal(%v)", e))
+	return call(text, "legacy.text(%v)", e)
 }
 
 // concat joins parts as text.

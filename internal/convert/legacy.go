@@ -1,12 +1,10 @@
 package convert
 
 import (
-	"reflect"
-
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/fleetgen/fleetgen/internal/manifest"
+	rbacv1 "k8s.io/api/rbac/v1"
 )
 
 // The types here list every field of a kyverno.io policy, so that a misspelt one is refused.
@@ -19,22 +17,27 @@ type legacyPolicy struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              legacySpec `json:"spec"`
 	Status            unread     `json:"status"`
+
+	// rules are read one by one, so that a mistake in one leaves the others.
+	rules []legacyRule
+	// unknown are the fields that were taken out of the spec.
+	unknown []string
 }
 
 type legacySpec struct {
-	Rules                          []legacyRule `json:"rules"`
-	ApplyRules                     string       `json:"applyRules"`
-	Admission                      *bool        `json:"admission"`
-	GenerateExisting               bool         `json:"generateExisting"`
-	GenerateExistingOnPolicyUpdate bool         `json:"generateExistingOnPolicyUpdate"`
-	UseServerSideApply             bool         `json:"useServerSideApply"`
+	Rules                          []map[string]any `json:"rules"`
+	Background                     *bool            `json:"background"`
+	ApplyRules                     string           `json:"applyRules"`
+	Admission                      *bool            `json:"admission"`
+	GenerateExisting               bool             `json:"generateExisting"`
+	GenerateExistingOnPolicyUpdate bool             `json:"generateExistingOnPolicyUpdate"`
+	UseServerSideApply             bool             `json:"useServerSideApply"`
 	WebhookConfiguration           struct {
 		MatchConditions []admissionv1.MatchCondition `json:"matchConditions"`
 		FailurePolicy   unread                       `json:"failurePolicy"`
 		TimeoutSeconds  unread                       `json:"timeoutSeconds"`
 	} `json:"webhookConfiguration"`
 
-	Background                       unread `json:"background"`
 	EmitWarning                      unread `json:"emitWarning"`
 	FailurePolicy                    unread `json:"failurePolicy"`
 	MutateExistingOnPolicyUpdate     unread `json:"mutateExistingOnPolicyUpdate"`
@@ -59,6 +62,10 @@ type legacyRule struct {
 	Mutate          unread `json:"mutate"`
 	Validate        unread `json:"validate"`
 	VerifyImages    unread `json:"verifyImages"`
+
+	generates bool
+	// unreadable says why the rule has nothing but its name.
+	unreadable error
 }
 
 type match struct {
@@ -68,10 +75,10 @@ type match struct {
 }
 
 type block struct {
-	Resources    resources `json:"resources"`
-	Subjects     []unread  `json:"subjects"`
-	Roles        []string  `json:"roles"`
-	ClusterRoles []string  `json:"clusterRoles"`
+	Resources    resources        `json:"resources"`
+	Subjects     []rbacv1.Subject `json:"subjects"`
+	Roles        []string         `json:"roles"`
+	ClusterRoles []string         `json:"clusterRoles"`
 }
 
 type resources struct {
@@ -144,47 +151,16 @@ type loop struct {
 // target says what to generate, and where.
 type target struct {
 	objectName `json:",inline"`
-	APIVersion string         `json:"apiVersion"`
-	Kind       string         `json:"kind"`
-	UID        unread         `json:"uid"`
-	Data       map[string]any `json:"data"`
-	Clone      objectName     `json:"clone"`
-	CloneList  cloneList      `json:"cloneList"`
+	APIVersion string     `json:"apiVersion"`
+	Kind       string     `json:"kind"`
+	UID        unread     `json:"uid"`
+	Data       any        `json:"data"`
+	Clone      objectName `json:"clone"`
+	CloneList  cloneList  `json:"cloneList"`
 }
 
 type cloneList struct {
 	Namespace string                `json:"namespace"`
 	Kinds     []string              `json:"kinds"`
 	Selector  *metav1.LabelSelector `json:"selector"`
-}
-
-// generates is false for "generate: {clone: {}}" too, which some versions of Kyverno add to every rule.
-func (r legacyRule) generates() bool { return !reflect.DeepEqual(r.Generate, generation{}) }
-
-// decode reads a bare list of preconditions as "all".
-func decode(document manifest.Document) (*legacyPolicy, error) {
-	document.Object = document.Object.DeepCopy()
-	wrap := func(holder map[string]any) {
-		if list, bare := holder["preconditions"].([]any); bare {
-			holder["preconditions"] = map[string]any{"all": list}
-		}
-	}
-	for _, rule := range objectsAt(document.Object.Object, "spec", "rules") {
-		wrap(rule)
-		for _, loop := range objectsAt(rule, "generate", "foreach") {
-			wrap(loop)
-		}
-	}
-	return manifest.Decode[legacyPolicy](document)
-}
-
-func objectsAt(object map[string]any, parent, field string) (found []map[string]any) {
-	object, _ = object[parent].(map[string]any)
-	list, _ := object[field].([]any)
-	for _, element := range list {
-		if fields, ok := element.(map[string]any); ok {
-			found = append(found, fields)
-		}
-	}
-	return found
 }

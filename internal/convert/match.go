@@ -31,29 +31,9 @@ type matcher struct {
 	event
 }
 
-// included leaves out the selectors that are in matchConstraints.
-func (m matcher) included() expr {
-	blocks, all := m.blocks(m.Match)
-	tests := each(blocks, func(b block) expr {
-		if m.spec.MatchConstraints.ObjectSelector != nil {
-			b.Resources.Selector = nil
-		}
-		if m.spec.MatchConstraints.NamespaceSelector != nil {
-			b.Resources.NamespaceSelector = nil
-		}
-		if !all && len(b.Resources.Operations) == 0 && m.operation == admissionv1.Delete {
-			return no
-		}
-		return m.block(b)
-	})
-	if all {
-		return and(tests...)
-	}
-	return or(tests...)
-}
-
-func (m matcher) excluded() expr {
-	blocks, all := m.blocks(m.Exclude)
+// any tests all blocks of a match, or any.
+func (m matcher) any(of match) expr {
+	blocks, all := m.blocks(of)
 	tests := each(blocks, func(b block) expr { return and(constant(!b.empty()), m.block(b)) })
 	if all {
 		return and(tests...)
@@ -61,66 +41,80 @@ func (m matcher) excluded() expr {
 	return or(tests...)
 }
 
+// included is any for a rule's match, in which a block must name DELETE to see it.
+func (m matcher) included(of match) expr {
+	blocks, all := m.blocks(of)
+	namesDelete := func(b block) bool { return slices.Contains(b.Resources.Operations, admissionv1.Delete) }
+	switch {
+	case m.operation != admissionv1.Delete:
+	case all:
+		return and(constant(slices.ContainsFunc(blocks, namesDelete)), m.any(of))
+	default:
+		of = match{Any: slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return !namesDelete(b) })}
+	}
+	return m.any(of)
+}
+
+// block asks after the requester last, who need not be known if the rest does not fit.
 func (m matcher) block(b block) expr {
-	if len(b.Subjects)+len(b.Roles)+len(b.ClusterRoles) > 0 {
-		return m.refuseRequester("subjects, roles or clusterRoles")
-	}
-	r, request, metadata := b.Resources, m.lookup("request"), m.trigger().path("metadata")
-	for _, operation := range r.Operations {
-		if !slices.Contains(operations, operation) && operation != admissionv1.Connect {
-			m.refuse("%q is not one of the operations CREATE, UPDATE, DELETE and CONNECT", operation)
-		}
-	}
+	r, metadata := b.Resources, m.trigger().path("metadata")
 	tests := []expr{
 		anyOf(r.Kinds, m.isKind),
-		constant(len(r.Operations) == 0 || slices.Contains(r.Operations, m.operation)),
-		m.hasAll(metadata.path("annotations"), r.Annotations),
-		m.selects(metadata.path("labels"), r.Selector),
+		anyOf(r.Operations, func(operation admissionv1.OperationType) expr {
+			return wildcard(m.requestOperation(), string(operation))
+		}),
+		hasAll(metadata.path("annotations"), r.Annotations),
 		m.selectsNamespace(r.NamespaceSelector),
 	}
+	if r.Selector != nil && !m.inConstraints(r.Selector) {
+		tests = append(tests, m.selects(metadata.path("labels"), r.Selector))
+	}
 	if r.Name != "" {
-		tests = append(tests, matchesAny(request.path("name"), []string{r.Name}))
+		tests = append(tests, wildcard(m.request("name"), r.Name))
 	}
 	if len(r.Names) > 0 {
-		tests = append(tests, matchesAny(request.path("name"), r.Names))
+		tests = append(tests, matchesAny(m.request("name"), r.Names))
 	}
 	if len(r.Namespaces) > 0 { // for a Namespace, request.namespace is its name
-		tests = append(tests, matchesAny(request.path("namespace"), r.Namespaces))
+		tests = append(tests, matchesAny(m.request("namespace"), r.Namespaces))
 	}
-	return and(tests...)
+	return and(append(tests, m.madeBy(b))...)
+}
+
+// inConstraints reports whether every trigger is known to pass a selector of labels.
+func (m matcher) inConstraints(selector *metav1.LabelSelector) bool {
+	return m.spec.MatchConstraints != nil && equality.Semantic.DeepEqual(selector, m.spec.MatchConstraints.ObjectSelector)
 }
 
 func (m matcher) isKind(text string) expr {
 	name := m.parseKind(text)
 	is := func(field, wanted, actual string) expr {
-		if wanted == anything || actual != anything {
-			return constant(covers(wanted, actual))
+		if hasWildcard(actual) {
+			return wildcard(expr{code: "request.kind." + field}, wanted)
 		}
-		return compare(m.lookup("request").path("kind", field), "==", constant(wanted))
+		return wildcard(constant(actual), wanted)
 	}
-	return and(constant(covers(name.subresource, m.subresource)), is("kind", name.Kind, m.Kind), is("group", name.Group, m.Group))
+	sameCall := name.subresource == m.subresource || name.subresource == anything || m.subresource == anything
+	return and(constant(sameCall), is("kind", name.Kind, m.Kind), is("group", name.Group, m.Group))
 }
 
 // selectsNamespace, as in Kyverno, never selects a Namespace, and sees no labels for other cluster-scoped kinds.
 func (m matcher) selectsNamespace(selector *metav1.LabelSelector) expr {
-	if selector == nil {
+	if selector == nil || m.spec.MatchConstraints != nil && equality.Semantic.DeepEqual(selector, m.spec.MatchConstraints.NamespaceSelector) {
 		return yes
 	}
 	return and(not(m.isKind("Namespace")), m.selects(expr{code: "namespaceObject"}.path("metadata", "labels"), selector))
 }
 
 func (s *scope) selects(labels expr, selector *metav1.LabelSelector) expr {
-	if selector == nil {
-		return yes
-	}
-	return and(s.hasAll(labels, selector.MatchLabels), s.meets(labels, selector.MatchExpressions, func(s string) expr { return constant(s) }))
+	return and(hasAll(labels, selector.MatchLabels), s.meets(labels, selector.MatchExpressions, literal))
 }
 
 // hasAll tests labels or annotations against keys and values that may hold wildcards.
-func (s *scope) hasAll(pairs expr, wanted map[string]string) expr {
-	return and(each(slices.Sorted(maps.Keys(wanted)), func(name string) expr {
-		key, pattern := constant(name), constant(wanted[name])
-		switch value := pairs.get(key); {
+func hasAll(pairs expr, wanted map[string]string) expr {
+	return and(each(slices.Sorted(maps.Keys(wanted)), func(key string) expr {
+		pattern := wanted[key]
+		switch value := pairs.path(key); {
 		case hasWildcard(key):
 			test := and(wildcard(expr{code: "k"}, key), wildcard(expr{code: "v"}, pattern))
 			return call(boolean, "%s.exists(k, v, %v)", pairs.orElse(constant(map[string]any{})), test)
@@ -135,8 +129,8 @@ func (s *scope) hasAll(pairs expr, wanted map[string]string) expr {
 func (s *scope) meets(labels expr, requirements []metav1.LabelSelectorRequirement, translate func(string) expr) expr {
 	return and(each(requirements, func(r metav1.LabelSelectorRequirement) expr {
 		value := labels.get(translate(r.Key))
-		listed := compare(value.orNull(), "in", listOf(each(r.Values, translate)))
-		if slices.ContainsFunc(append([]string{r.Key}, r.Values...), func(s string) bool { return hasWildcard(constant(s)) }) {
+		listed := compare(value.orElse(constant(nil)), "in", listOf(each(r.Values, translate)))
+		if slices.ContainsFunc(append([]string{r.Key}, r.Values...), func(s string) bool { return hasWildcard(variable.ReplaceAllString(s, "")) }) {
 			return s.refuse("matchExpressions cannot hold wildcards")
 		}
 		switch r.Operator {

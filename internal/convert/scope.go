@@ -1,17 +1,13 @@
 package convert
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
@@ -19,11 +15,12 @@ import (
 // scope says what the variables of a rule stand for in one place of the new policy.
 type scope struct {
 	*rule
-	// operations are those that the place is evaluated for, and kind is the triggers' if they have only one.
+	// operations are those that the place is evaluated for. They are nil in an exception, which serves any policy's.
 	operations []admissionv1.OperationType
-	kind       string
-	// inline is true where context entries must be written out, since spec.variables are out of reach.
-	inline bool
+	// locals collects the context's entries where spec.variables are out of reach. Elsewhere it is nil.
+	locals *[]v1.Variable
+	// inLoop is true within a foreach.
+	inLoop bool
 	// names are translated on first use: as in Kyverno, an entry that nothing uses does no harm.
 	names map[string]func() expr
 }
@@ -36,70 +33,110 @@ func (s *scope) bind(name string, value func() expr) *scope {
 	return &next
 }
 
+var (
+	givenVariables = []string{"request", "images", "serviceAccountName", "serviceAccountNamespace"}
+	loopVariables  = []string{"element", "elementIndex", "element0", "elementIndex0"}
+)
+
+func isLoopVariable(name string) bool { return slices.Contains(loopVariables, name) }
+
+func (s *scope) knows(name string) bool {
+	return s.names[name] != nil || slices.Contains(givenVariables, name)
+}
+
+// lookup is for any name but request.
 func (s *scope) lookup(name string) expr {
 	switch value, found := s.names[name]; {
 	case found:
 		return value()
-	case name == "request":
-		return expr{code: name, field: name, shape: mapping}
-	case name == "serviceAccountName", name == "serviceAccountNamespace":
-		return s.refuseRequester(name)
+	case name == "images":
+		return call(mapping, "legacy.images(%v)", s.trigger())
+	case name == "serviceAccountNamespace":
+		return s.accountPart(2)
+	case name == "serviceAccountName":
+		return s.accountPart(3)
 	}
-	return s.refuse("the variable %s is not in the rule's context, and has no equivalent", name)
-}
-
-func (s *scope) refuseRequester(what string) expr {
-	return s.refuse("it uses %s, and a watch does not see who made a change; match on a label or annotation instead", what)
+	return s.refuse("it uses %s outside a foreach", name)
 }
 
 // trigger is the legacy request.object, which for a deletion is the old object.
 func (s *scope) trigger() expr {
-	e := expr{code: "object", field: s.kind, shape: mapping}
-	if slices.Contains(s.operations, admissionv1.Delete) {
-		e.code = "oldObject"
-		if len(s.operations) > 1 {
-			e.code = `(request.operation == "DELETE" ? oldObject : object)`
-		}
+	switch deletion := slices.Contains(s.operations, admissionv1.Delete); {
+	case s.operations == nil, deletion && len(s.operations) > 1:
+		return call(mapping, `(request.operation == "DELETE" ? oldObject : object)`)
+	case deletion:
+		return call(mapping, "oldObject")
 	}
-	return e
+	return call(mapping, "object")
 }
+
+// The first stateFields of requestFields follow from the trigger's state alone.
+const stateFields = 9
+
+var requestFields = strings.Fields("object name namespace kind resource requestKind requestResource dryRun options " +
+	"subResource requestSubResource operation oldObject userInfo roles clusterRoles uid")
 
 const onlyState = "the hub sees a trigger's state and not the event"
 
 func (s *scope) request(field string) expr {
+	plain := expr{code: "request"}.path(field)
 	switch field {
 	case "object":
 		return s.trigger()
 	case "oldObject":
-		if len(s.operations) > 1 { // with one, it is checked once the operation is known to be possible
-			s.checkOldObject(field, admissionv1.Update)
+		if (s.locals == nil || s.inLoop) && !slices.Equal(s.operations, []admissionv1.OperationType{admissionv1.Delete}) {
+			s.refuseOldObject() // a condition is checked once its event is known to be possible
 		}
-		return expr{code: field, field: s.kind, shape: mapping}
-	case "userInfo", "roles", "clusterRoles":
-		return s.refuseRequester("request." + field)
+		return call(mapping, "oldObject")
+	case "userInfo":
+		return s.requester()
+	case "roles":
+		return s.roles("Role")
+	case "clusterRoles":
+		return s.roles("ClusterRole")
+	case "uid":
+		return s.refuse("it uses request.uid, but %s; use request.object.metadata.uid", onlyState)
 	case "operation":
-		if len(s.operations) == 1 {
-			return constant(string(s.operations[0]))
-		}
-		if slices.Contains(s.operations, admissionv1.Create) && slices.Contains(s.operations, admissionv1.Update) {
-			return s.refuse("what it generates depends on request.operation, but %s; list one of CREATE and UPDATE", onlyState)
-		}
+		return s.requestOperation()
+	case "name", "namespace":
+		return plain.as(text)
 	}
-	return expr{code: "request", field: "request"}.path(field)
+	return plain
+}
+
+func (s *scope) requestOperation() expr {
+	switch {
+	case len(s.operations) == 1:
+		return constant(string(s.operations[0]))
+	case slices.Contains(s.operations, admissionv1.Create) && slices.Contains(s.operations, admissionv1.Update):
+		return s.refuse("what it generates depends on request.operation, but %s; list one of CREATE and UPDATE", onlyState)
+	}
+	return call(text, "request.operation")
+}
+
+func (r *rule) refuseOldObject() {
+	r.refuse("it reads request.oldObject on a creation or an update, but %s", onlyState)
+}
+
+// local translates an expression that has a context of its own, whose entries are evaluated on first use.
+func (s *scope) local(context []contextEntry, translate func(*scope) expr) expr {
+	inner := *s
+	inner.locals = new([]v1.Variable)
+	e := translate(inner.with(context))
+	if e.constant {
+		return e
+	}
+	for _, entry := range slices.Backward(*inner.locals) {
+		e = call(e.shape, "cel.bind(%s, %s,\n%v)", entry.Name, entry.Expression, e)
+	}
+	return e
 }
 
 // with returns the scope that has a context too. Each entry sees those before it.
 func (s *scope) with(context []contextEntry) *scope {
 	for _, entry := range context {
 		before := s
-		s = s.bind(entry.Name, func() expr {
-			value := before.entry(entry)
-			if before.inline {
-				value.maybe = ""
-				return value
-			}
-			return before.declare(entry.Name, value)
-		})
+		s = s.bind(entry.Name, func() expr { return before.declare(entry.Name, before.entry(entry)) })
 	}
 	return s
 }
@@ -108,115 +145,13 @@ var notInIdentifier = regexp.MustCompile(`\W`)
 
 func (s *scope) declare(name string, value expr) expr {
 	name = notInIdentifier.ReplaceAllString(name, "_")
-	for !isIdentifier(name) || slices.ContainsFunc(s.spec.Variables, func(v v1.Variable) bool { return v.Name == name }) {
+	declared, prefix := &s.spec.Variables, "variables."
+	if s.locals != nil { // no global or macro has a name of this form
+		declared, prefix, name = s.locals, "", "_"+name
+	}
+	for !isIdentifier(name) || slices.ContainsFunc(*declared, func(v v1.Variable) bool { return v.Name == name }) {
 		name = "_" + name
 	}
-	s.spec.Variables = append(s.spec.Variables, v1.Variable{Name: name, Expression: value.code})
-	return expr{code: "variables." + name, shape: value.shape, element: value.element, field: value.field}
-}
-
-func (s *scope) entry(entry contextEntry) expr {
-	switch variable, api := entry.Variable, entry.APICall; {
-	case variable != nil && variable.Value != nil:
-		return s.narrow(s.value(variable.Value), variable.JMESPath, variable.Default)
-	case variable != nil && variable.JMESPath != "":
-		return s.narrow(root, variable.JMESPath, variable.Default)
-	case variable != nil && variable.Default != nil:
-		return s.value(variable.Default)
-	case entry.ConfigMap != nil:
-		namespace := s.text(cmp.Or(entry.ConfigMap.Namespace, "default"))
-		configMap := s.read("get", address("v1", "configmaps"), namespace, s.text(entry.ConfigMap.Name))
-		configMap.field = "ConfigMap"
-		return configMap
-	case api != nil && (api.Service != nil || api.Data != nil || cmp.Or(api.Method, "GET") != "GET"):
-		return s.refuse("context %s calls a service or posts, which cannot be watched; keep the data in a ConfigMap", entry.Name)
-	case api != nil:
-		return s.narrow(s.get(api.URLPath), api.JMESPath, api.Default)
-	case entry.GlobalReference != nil:
-		return s.refuse("context %s is a globalReference, which cannot be watched; use an apiCall, whose result the hub caches", entry.Name)
-	case entry.ImageRegistry != nil:
-		return s.refuse("context %s reads an image registry, which cannot be watched; keep the data in a ConfigMap", entry.Name)
-	}
-	return s.refuse("context %s has no value", entry.Name)
-}
-
-// narrow applies an entry's jmesPath and default.
-func (s *scope) narrow(value expr, path string, fallback any) expr {
-	if path != "" {
-		value = s.query(path, value)
-	}
-	switch {
-	case fallback == nil:
-		return value
-	case value.maybe != "":
-		return value.orElse(s.value(fallback))
-	case path != "":
-		s.warn("a context entry's default no longer stands in for an error, so %q must not fail", path)
-	}
-	return either(value.present(), value, s.value(fallback))
-}
-
-func address(apiVersion, plural string) expr {
-	return call(unknown, "%v, %v", constant(apiVersion), constant(plural))
-}
-
-// read calls resource.get or resource.list, which in a namespaced policy take no namespace.
-func (s *scope) read(verb string, resource, namespace expr, more ...expr) expr {
-	args := slices.Concat([]expr{resource, namespace}, more)
-	if s.namespaced() {
-		args = slices.Delete(args, 1, 2)
-		if !s.isOwn(namespace) {
-			return s.refuse("a namespaced policy reads only its own namespace, and this reads %v; make it a ClusterPolicy", namespace)
-		}
-	}
-	e := call(unknown, "resource.%s(%s)", verb, strings.Join(each(args, func(e expr) string { return e.code }), ", "))
-	if verb == "list" {
-		e.shape, e.field = mapping, "List"
-	}
-	return e
-}
-
-func (s *scope) isOwn(namespace expr) bool {
-	return namespace.code == "request.namespace" || namespace.code == s.trigger().path("metadata", "namespace").code ||
-		s.policy.Namespace != "" && namespace.is(s.policy.Namespace)
-}
-
-var apiPath = regexp.MustCompile(`^/?(?:api/(v1)|apis/([^/]+/[^/]+))(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+)(/status|/scale)?)?/?$`)
-
-// get translates a GET of the Kubernetes API.
-func (s *scope) get(urlPath string) expr {
-	p := s.splice(urlPath)
-	path, rawQuery, _ := strings.Cut(p.text, "?")
-	parts := apiPath.FindStringSubmatch(path)
-	parameters, err := url.ParseQuery(rawQuery)
-	if parts == nil || err != nil {
-		return s.refuse("the apiCall %s is not a get or a list of Kubernetes objects", urlPath)
-	}
-	resource := call(unknown, "%v, %v", p.join(parts[1]+parts[2]), p.join(parts[4]+parts[6]))
-	selector, err := metav1.ParseToLabelSelector(parameters.Get("labelSelector"))
-	parameters.Del("labelSelector")
-	switch {
-	case len(parameters) > 0 || err != nil:
-		return s.refuse("of the query in the apiCall %s, only a labelSelector with =, in, notin and existence is translated", urlPath)
-	case parts[5] != "":
-		object := s.read("get", resource, p.join(parts[3]), p.join(parts[5]))
-		object.field = map[string]string{"configmaps": "ConfigMap", "secrets": "Secret"}[parts[4]]
-		return object
-	}
-	return s.list(resource, p.join(parts[3]), selector, p.join)
-}
-
-// list reads the objects that a selector picks, as a List.
-func (s *scope) list(resource, namespace expr, selector *metav1.LabelSelector, translate func(string) expr) expr {
-	selector = cmp.Or(selector, &metav1.LabelSelector{})
-	var labels []expr
-	if len(selector.MatchLabels) > 0 {
-		labels = append(labels, mappingOf(selector.MatchLabels, translate, translate))
-	}
-	all := s.read("list", resource, namespace, labels...)
-	if len(selector.MatchExpressions) > 0 {
-		keep := s.meets(expr{code: "source"}.path("metadata", "labels"), selector.MatchExpressions, translate)
-		all.code = fmt.Sprintf(`{"items": %v.items.filter(source, %v)}`, all, keep)
-	}
-	return all
+	*declared = append(*declared, v1.Variable{Name: name, Expression: value.code})
+	return expr{code: prefix + name, shape: value.shape}
 }

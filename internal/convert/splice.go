@@ -2,21 +2,21 @@ package convert
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/fleetgen/fleetgen/internal/legacy/jmes"
 )
 
-var (
-	// variable finds the innermost {{ }}, as Kyverno does.
-	variable = regexp.MustCompile(`\\?\{\{(?:\{[^{}]*\}|[^{}])*\}\}`)
-	// reference finds $(./path), and any $( ) that is escaped.
-	reference = regexp.MustCompile(`\\\$\([^ ()]+\)|\$\([./][^ ()]*\)`)
-)
+// variable finds the innermost {{ }}, as Kyverno does.
+var variable = regexp.MustCompile(`\\?\{\{(?:\{[^{}]*\}|[^{}])*\}\}`)
+
+// deepestNesting bounds the passes over a text.
+const deepestNesting = 16
 
 // splice is a text whose variables have been translated, and replaced by tokens. A token is an identifier, so it
-// passes through the parsers of JMESPath, URLs and selectors.
+// passes through the parsers of URLs and selectors.
 type splice struct {
 	*scope
 	text   string
@@ -24,67 +24,72 @@ type splice struct {
 	values []expr
 }
 
+var markLike = regexp.MustCompile(`qz+`)
+
 func (s *scope) splice(source string) *splice {
-	p := &splice{scope: s, text: source, mark: "q"}
-	for strings.Contains(source, p.mark) || len(p.mark) < 3 {
-		p.mark += "z"
+	p := &splice{scope: s, text: source, mark: "qzz"}
+	for _, found := range markLike.FindAllString(source, -1) {
+		if len(found) >= len(p.mark) {
+			p.mark = found + "z"
+		}
 	}
-	for variable.MatchString(p.text) {
+	for depth := 0; variable.MatchString(p.text); depth++ {
+		if depth == deepestNesting {
+			s.refuse("its variables are nested more than %d deep", deepestNesting)
+			break
+		}
 		p.text = variable.ReplaceAllStringFunc(p.text, func(found string) string {
 			if literal, escaped := strings.CutPrefix(found, `\`); escaped {
 				p.values = append(p.values, p.join(literal))
 			} else {
-				p.values = append(p.values, p.query(strings.TrimPrefix(found[2:len(found)-2], "-"), root))
+				p.values = append(p.values, p.variable(p.query(strings.TrimPrefix(found[2:len(found)-2], "-"))))
 			}
-			return p.token(len(p.values) - 1)
+			return fmt.Sprint(p.mark, len(p.values)-1, "x")
 		})
 	}
 	return p
 }
 
-func (p *splice) token(i int) string { return fmt.Sprint(p.mark, i, "x") }
+// cut returns the texts between a piece's tokens, and the tokens' values.
+func (p *splice) cut(piece string) (texts []string, values []expr) {
+	texts = strings.Split(piece, p.mark)
+	for i := 1; i < len(texts); i++ {
+		digits, rest, _ := strings.Cut(texts[i], "x")
+		n, err := strconv.Atoi(digits)
+		if err != nil || n < 0 || n >= len(p.values) {
+			return []string{"", ""}, []expr{p.refuse("an escape in a variable cannot be read; write the character itself")}
+		}
+		texts[i], values = rest, append(values, p.values[n])
+	}
+	return texts, values
+}
 
 // join puts the variables back into a piece of the text. One that is all of the piece keeps its type.
 func (p *splice) join(piece string) expr {
-	first, rest, found := strings.Cut(piece, p.mark)
-	parts := []expr{constant(first)}
-	for found {
-		var digits, literal string
-		digits, rest, _ = strings.Cut(rest, "x")
-		i, err := strconv.Atoi(digits)
-		if err != nil || i < 0 || i >= len(p.values) {
-			return p.refuse("an escape in a variable cannot be read; write the character itself")
-		}
-		if piece == p.token(i) {
-			return p.values[i]
-		}
-		literal, rest, found = strings.Cut(rest, p.mark)
-		parts = append(parts, p.values[i], constant(literal))
+	texts, values := p.cut(piece)
+	if len(values) == 1 && texts[0]+texts[1] == "" {
+		return values[0]
+	}
+	parts := []expr{constant(texts[0])}
+	for i, value := range values {
+		parts = append(parts, value, constant(texts[i+1]))
 	}
 	return concat(parts)
 }
 
-// query translates JMESPath that may hold tokens.
-func (p *splice) query(source string, current expr) expr {
-	source = strings.TrimSpace(source)
-	for i, value := range p.values {
-		if source == p.token(i) && !value.shape.isText() {
-			return value
-		}
-		// Between backticks a variable's text is read as JSON.
-		source = strings.ReplaceAll(source, "`"+p.token(i)+"`", "parse_json('"+p.token(i)+"')")
+// query reads a piece of the text as JMESPath, into which the variables are to be pasted.
+func (p *splice) query(piece string) query {
+	texts, values := p.cut(strings.TrimSpace(piece))
+	for i := range values {
+		texts[i] += jmes.Slot(i)
 	}
-	tree, err := parseJMESPath(source)
-	if err != nil {
-		return p.refuse("%q is not JMESPath: %v", regexp.MustCompile(p.mark+`\d+x`).ReplaceAllString(source, "{{…}}"), err)
-	}
-	return query{splice: p}.translate(tree, current)
+	return query{source: strings.Join(texts, ""), pasted: values}
 }
 
-// query translates a field that holds JMESPath without braces.
-func (s *scope) query(source string, current expr) expr {
+// query reads a field that holds JMESPath without braces.
+func (s *scope) query(source string) query {
 	p := s.splice(source)
-	return p.query(p.text, current)
+	return p.query(p.text)
 }
 
 // text translates a string that may hold variables.
@@ -93,65 +98,22 @@ func (s *scope) text(source string) expr {
 	return p.join(p.text)
 }
 
-// value translates decoded JSON whose keys and strings may hold variables.
-func (s *scope) value(value any) expr { return walk(value, s.text) }
+// document is value for one whose references have yet to be resolved.
+func (s *scope) document(value any) expr { return s.value(s.dereference(value, value, "")) }
 
-func walk(value any, translate func(string) expr) expr {
-	within := func(value any) expr { return walk(value, translate) }
+// value translates decoded JSON whose keys and strings may hold variables. What is translated already stays.
+func (s *scope) value(value any) expr {
 	switch v := value.(type) {
+	case expr:
+		return v
 	case string:
-		return translate(v)
+		return s.text(v)
 	case []any:
-		return listOf(each(v, within))
+		return listOf(each(v, s.value))
 	case map[string]any:
 		if len(v) > 0 {
-			return mappingOf(v, func(key string) expr { return translate(key).asText() }, within)
+			return mappingOf(v, s.text, s.value)
 		}
 	}
 	return constant(value)
-}
-
-// dereference returns a copy of the value at a path in a tree, with each $(./path) replaced by what that field holds.
-func (s *scope) dereference(tree, value any, at string) any {
-	switch v := value.(type) {
-	case map[string]any:
-		fields := map[string]any{}
-		for key, field := range v {
-			fields[key] = s.dereference(tree, field, at+"/"+strings.ReplaceAll(key, "/", "~1"))
-		}
-		return fields
-	case []any:
-		elements := make([]any, len(v))
-		for i, element := range v {
-			elements[i] = s.dereference(tree, element, fmt.Sprint(at, "/", i))
-		}
-		return elements
-	case string:
-		if v != "" && v[0] == '$' && reference.FindString(v) == v {
-			return s.referent(tree, at, v)
-		}
-		return reference.ReplaceAllStringFunc(v, func(found string) string {
-			if literal, escaped := strings.CutPrefix(found, `\`); escaped {
-				return literal
-			}
-			return constant(s.referent(tree, at, found)).asText().value.(string)
-		})
-	}
-	return value
-}
-
-func (s *scope) referent(tree any, from, reference string) any {
-	relative := reference[2 : len(reference)-1]
-	for step := range strings.SplitSeq(path.Join(from, relative)[1:], "/") {
-		fields, _ := tree.(map[string]any)
-		elements, _ := tree.([]any)
-		tree = fields[step]
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(elements) {
-			tree = elements[i]
-		}
-	}
-	if tree == nil || path.IsAbs(relative) {
-		s.refuse("%s in %s names no field of the object; write the value in its place", reference, from)
-	}
-	return tree
 }

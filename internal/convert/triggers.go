@@ -9,6 +9,8 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -16,7 +18,7 @@ var operations = []admissionv1.OperationType{admissionv1.Create, admissionv1.Upd
 
 // watched is a kind that a rule matches.
 type watched struct {
-	clusters.Resource
+	resolved
 	subresource string
 }
 
@@ -26,6 +28,12 @@ type event struct {
 	operation admissionv1.OperationType
 }
 
+// anyEvent leaves all tests of the kind to the evaluation.
+var anyEvent = event{watched: watched{
+	resolved:    resolved{Resource: clusters.Resource{GroupVersionResource: schema.GroupVersionResource{Group: anything}, Kind: anything}},
+	subresource: anything,
+}}
+
 // firing is an event that a rule fires on if some conditions hold.
 type firing struct {
 	event
@@ -34,32 +42,54 @@ type firing struct {
 
 // triggers sets matchConstraints and matchConditions, and returns the scope of what is generated.
 func (r *rule) triggers() *scope {
-	all := &scope{rule: r}
 	r.spec.MatchConstraints = &admissionv1.MatchResources{}
 	kinds := r.watchedKinds()
+	groups := each(kinds, func(kind watched) []watched { return []watched{kind} })
+	if overlap(kinds) {
+		groups = [][]watched{kinds}
+	}
 	var firings []firing
-	for _, kind := range kinds {
-		own := r.firings(kind)
+	for _, group := range groups {
+		own := r.firings(group)
 		firings = append(firings, own...)
-		if len(own) == 0 {
-			r.warn("it never fires for %s, which is left out", kind.Kind)
-			continue
+		for _, kind := range group {
+			r.watch(kind, each(own, func(f firing) admissionv1.OperationType { return f.operation }))
 		}
-		r.watch(kind, each(own, func(f firing) admissionv1.OperationType { return f.operation }))
 	}
-	if len(firings) == 0 && len(r.refusals) == 0 {
-		r.refuse("it can never fire: a namespaceSelector matches no Namespace, and operations are CREATE and UPDATE unless listed")
-	}
+	all := &scope{rule: r, operations: []admissionv1.OperationType{}}
 	for _, f := range firings {
 		if !slices.Contains(all.operations, f.operation) {
 			all.operations = append(all.operations, f.operation)
 		}
 	}
-	if len(kinds) == 1 {
-		all.kind = kinds[0].Kind
-	}
 	r.spec.MatchConditions = merge(firings)
+	if len(r.spec.MatchConstraints.ResourceRules) == 0 && len(kinds) > 0 {
+		r.neverFires(kinds[0])
+	}
 	return all
+}
+
+// neverFires gives a policy that matches nothing, as the rule does in Kyverno.
+func (r *rule) neverFires(kind watched) {
+	if strings.Contains(marshal(r.Match), string(admissionv1.Connect)) {
+		r.refuse("it matches only CONNECT, and a watch does not see connections; use CREATE, UPDATE or DELETE")
+	}
+	r.warn("it can never fire: a namespaceSelector matches no Namespace, and operations are CREATE and UPDATE unless listed")
+	r.watch(kind, []admissionv1.OperationType{admissionv1.Update})
+	r.spec.MatchConditions = []admissionv1.MatchCondition{{Name: "never", Expression: no.code}}
+}
+
+// overlap reports whether some object may be of two of the kinds, so that their events cannot be told apart by name.
+func overlap(kinds []watched) bool {
+	for i, a := range kinds {
+		for _, b := range kinds[:i] {
+			sameGroup := a.Group == b.Group || a.Group == anything || b.Group == anything
+			if hasWildcard(a.Kind+b.Kind) || a.Kind == b.Kind && sameGroup {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // watchedKinds returns the kinds in the match, and moves the selectors that hold for all of them into matchConstraints.
@@ -82,7 +112,7 @@ func (r *rule) watchedKinds() (kinds []watched) {
 		return nil
 	}
 	r.spec.MatchConstraints.ObjectSelector = shared(blocks, func(r resources) *metav1.LabelSelector { return r.Selector })
-	if !slices.ContainsFunc(kinds, func(k watched) bool { return !k.Namespaced }) {
+	if !slices.ContainsFunc(kinds, func(k watched) bool { return !k.certain || !k.Namespaced }) {
 		r.spec.MatchConstraints.NamespaceSelector = shared(blocks, func(r resources) *metav1.LabelSelector { return r.NamespaceSelector })
 	}
 	return kinds
@@ -90,34 +120,26 @@ func (r *rule) watchedKinds() (kinds []watched) {
 
 func (r *rule) addKind(kinds []watched, kind watched) []watched {
 	switch {
-	case kind.subresource != "" && kind.subresource != "status":
-		r.refuse("it matches %s/%s, and a watch does not see calls of a subresource", kind.Kind, kind.subresource)
-	case kind.Kind == anything:
-		r.warn("for the kind *, the hub needs the right to watch every kind, and --max-trigger-kinds to allow as many")
+	case !slices.Contains([]string{"", "status", anything}, kind.subresource):
+		r.refuse("it matches %s/%s, and a watch does not see calls of a subresource; match %[1]s", kind.Kind, kind.subresource)
 	case !kind.Watchable:
 		r.refuse("it matches %s, which cannot be watched", kind.Kind)
-	case r.namespaced() && !kind.Namespaced:
+	case r.namespaced() && kind.certain && !kind.Namespaced:
 		r.refuse("a Policy cannot match %s, which is cluster-scoped; make it a ClusterPolicy", kind.Kind)
-	}
-	for _, other := range kinds {
-		same := other.GroupResource() == kind.GroupResource()
-		if same && other.subresource == kind.subresource {
-			return kinds
-		}
-		if same || other.Kind == anything || kind.Kind == anything {
-			r.refuse("its kinds overlap, as with * and Pod or Pod and Pod/status; give each a rule of its own")
-		}
+	case slices.Contains(kinds, kind):
+		return kinds
 	}
 	return append(kinds, kind)
 }
 
-var usesOldObject = regexp.MustCompile(`\boldObject\b`)
-
-func (r *rule) firings(kind watched) (firings []firing) {
-	blocks, _ := r.blocks(r.Match)
-	namesDelete := slices.ContainsFunc(blocks, func(b block) bool { return slices.Contains(b.Resources.Operations, admissionv1.Delete) })
+// firings returns those of one kind, or of several that overlap.
+func (r *rule) firings(kinds []watched) (firings []firing) {
+	kind := kinds[0]
+	if len(kinds) > 1 {
+		kind = anyEvent.watched
+	}
 	for _, operation := range operations {
-		if operation == admissionv1.Delete && !namesDelete || kind.subresource != "" && operation != admissionv1.Update {
+		if kind.subresource == "status" && operation != admissionv1.Update {
 			continue
 		}
 		if f, possible := r.firing(event{kind, operation}); possible {
@@ -129,46 +151,57 @@ func (r *rule) firings(kind watched) (firings []firing) {
 			return strings.Contains(c.Expression, "request.operation")
 		})
 		if asks || !slices.Equal(firings[0].conditions, firings[1].conditions) {
-			r.refuse("its conditions for creating and for updating a %s differ, but %s; give each operation a rule of its own", kind.Kind, onlyState)
+			r.refuse("its conditions for creating and for updating a %s differ, but %s; give each operation a rule of its own", kinds[0].Kind, onlyState)
 		}
 	}
 	return firings
 }
 
+var usesOldObject = regexp.MustCompile(`\boldObject\b`)
+
 func (r *rule) firing(e event) (f firing, possible bool) {
-	f.event, possible = e, true
-	add := func(name string, test expr) {
-		possible = possible && !test.is(false)
-		if !test.constant {
-			f.conditions = append(f.conditions, admissionv1.MatchCondition{Name: name, Expression: test.code})
+	m := matcher{&scope{rule: r, operations: []admissionv1.OperationType{e.operation}}, e}
+	names := []string{"match", "exclude", "preconditions"}
+	tests := m.tests(r.legacyRule)
+	for i, other := range r.earlier {
+		if other.unreadable != nil {
+			r.refuse("with applyRules: One it depends on the rule %s, which cannot be read", other.Name)
 		}
+		names, tests = append(names, fmt.Sprint("not-rule-", i+1)), append(tests, not(inOrder(m.tests(other)...)))
 	}
-	s := (&scope{rule: r, operations: []admissionv1.OperationType{e.operation}, kind: e.Kind, inline: true}).with(r.Context)
-	add("match", matcher{s, e}.included())
-	add("exclude", not(matcher{s, e}.excluded()))
-	for i, test := range s.preconditions(r.Preconditions) {
-		add(fmt.Sprint("precondition-", i+1), test)
+	if inOrder(tests...).is(false) {
+		return f, false
+	}
+	f.event = e
+	for i, test := range tests {
+		if !test.constant {
+			f.conditions = append(f.conditions, admissionv1.MatchCondition{Name: names[i], Expression: test.code})
+		}
 	}
 	f.conditions = slices.Concat(f.conditions, r.CELPreconditions, r.policy.Spec.WebhookConfiguration.MatchConditions)
 	for _, c := range f.conditions {
-		if possible {
-			r.checkOldObject(c.Expression, e.operation)
+		if e.operation != admissionv1.Delete && usesOldObject.MatchString(c.Expression) {
+			r.refuseOldObject()
 		}
 	}
-	return f, possible
+	return f, true
 }
 
-func (r *rule) checkOldObject(code string, operation admissionv1.OperationType) {
-	if operation != admissionv1.Delete && usesOldObject.MatchString(code) {
-		r.refuse("it reads request.oldObject on a creation or an update, but %s", onlyState)
-	}
+// tests returns those of a rule's match, its exclude and its preconditions.
+func (m matcher) tests(of legacyRule) []expr {
+	preconditions := m.local(of.Context, func(s *scope) expr { return s.preconditions(of.Preconditions) })
+	return []expr{m.included(of.Match), not(m.any(of.Exclude)), preconditions}
 }
 
 func (r *rule) watch(kind watched, operations []admissionv1.OperationType) {
+	if len(operations) == 0 {
+		r.warn("it never fires for %s", kind.Kind)
+		return
+	}
 	var added admissionv1.NamedRuleWithOperations
 	added.APIGroups, added.APIVersions, added.Operations = []string{kind.Group}, []string{kind.Version}, operations
-	added.Resources = []string{strings.TrimSuffix(kind.Resource.Resource+"/"+kind.subresource, "/")}
-	if kind.Kind == anything && r.namespaced() {
+	added.Resources = []string{strings.TrimSuffix(kind.GroupResource().Resource+"/"+kind.subresource, "/")}
+	if !kind.certain && r.namespaced() {
 		added.Scope = new(admissionv1.NamespacedScope)
 	}
 	rules := &r.spec.MatchConstraints.ResourceRules

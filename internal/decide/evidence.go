@@ -38,7 +38,7 @@ type Evidence struct {
 	Wanted, Read bool
 	// Excepted is true if an exception for the trigger names the object.
 	Excepted bool
-	// Incomplete is true if the trigger waits for a source, other than the one that the object is a clone of.
+	// Incomplete is true if a part of the evaluation failed, or it waits for a source, other than the one that the object is a clone of.
 	Incomplete bool
 	// OtherRandom is true if the object was made with another random key, which may have named it otherwise.
 	OtherRandom bool
@@ -50,12 +50,12 @@ type Evidence struct {
 
 // Outline is an evaluation without its objects' bodies. It serves all the strays of one trigger.
 type Outline struct {
-	common       Evidence
-	waits        bool
-	random       string
-	exemptions   engine.Exemptions
-	wanted, read sets.Set[downstream.Key]
-	missing      sets.Set[place]
+	common        Evidence
+	waits, failed bool
+	random        string
+	exemptions    engine.Exemptions
+	wanted, read  sets.Set[downstream.Key]
+	missing       sets.Set[place]
 }
 
 // place is where an object is, in the member or on the hub.
@@ -67,7 +67,7 @@ type place struct {
 // OutlineOf reduces an evaluation. random identifies the key behind its random values.
 func OutlineOf(standing Standing, result engine.Result, random string) Outline {
 	o := Outline{
-		waits: result.WaitsFor != "", random: random, exemptions: result.Exemptions,
+		waits: result.WaitsFor != "", failed: result.Failed != nil, random: random, exemptions: result.Exemptions,
 		wanted: sets.New[downstream.Key](), read: sets.New[downstream.Key](), missing: sets.New[place](),
 		common: Evidence{
 			Standing: standing, Skipped: result.Skipped, EmptyLists: downstream.EmptyListsOf(result.Empty),
@@ -102,7 +102,7 @@ func (o Outline) About(key downstream.Key, marks *downstream.Marks) Evidence {
 	e.Wanted = o.wanted.Has(key)
 	e.Read = o.read.Has(key)
 	e.Excepted = o.exemptions.Of(marks.Kind(), key.Name.Name) != ""
-	e.Incomplete = o.waits && !sourceMissing
+	e.Incomplete = o.failed || o.waits && !sourceMissing
 	e.OtherRandom = marks.Random != "" && o.random != "" && marks.Random != o.random
 	return e
 }

@@ -100,6 +100,9 @@ func (a *Assignment) commitFinding(s *serving) bool {
 	case !synchronized:
 	case f.Standing == decide.Wanting || f.Standing == decide.Exempt:
 		a.claim(s)
+		if f.Failed != nil {
+			s.wanted = t.Claimant.Claims()
+		}
 	case f.Standing == decide.Failing || f.Standing == decide.ExemptAndFailing:
 		s.wanted = t.Claimant.Claims() // nothing is given up on doubt
 	}
@@ -209,8 +212,8 @@ func (a *Assignment) finish(s *serving, results []serve.Result) {
 		ending.Problem, ending.Writes = failed, serve.Failures(s.orders, results)
 	}
 	if f.Standing == decide.Wanting && failed == nil {
-		ending.Problem = serve.MissingSource(&f.Evaluation)
-		ending.LacksSource = ending.Problem != nil
+		ending.Problem = serve.Incomplete(&f.Evaluation)
+		ending.LacksSource = ending.Problem != nil && f.Failed == nil
 	}
 	before := a.triggers.Finish(t, s.run, ending)
 	if ending.Problem != nil && f.Standing.TakenUp() && !a.plan.Skips(ending.Problem) {

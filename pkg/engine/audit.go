@@ -16,13 +16,13 @@ const maxAuditValue = 10 << 10
 
 // These are names that an expression may mention: see expr.Program.Names.
 var (
-	randomNames  = []string{"random()", "random.random()"}
+	randomNames  = []string{"random()", "random.random()", "jmespath()"}
 	triggerNames = []string{"object", "oldObject", "request"}
 	readNames    = []string{".get()", ".Get()", ".list()", ".List()"}
 	// revealingNames are the ways from a Secret to its values. An annotation may hold a copy of them.
 	revealingNames = []string{
 		".data", ".stringData", ".annotations", expr.AnyField,
-		"json.marshal()", "json.encode()", ".format()", "listObjToMap()", ".listObjToMap()",
+		"json.marshal()", "json.encode()", "legacy.text()", ".format()", "listObjToMap()", ".listObjToMap()",
 	}
 )
 

@@ -21,7 +21,8 @@ type compiler struct {
 	*expr.Compiler
 	refusals refusals
 	words    sets.Set[string]
-	patches  bool
+	// patches and readsRequester are true once an expression does.
+	patches, readsRequester bool
 }
 
 func newCompiler(language func() (*expr.Language, error), refused refusals, withhold bool) (*compiler, error) {
@@ -39,6 +40,9 @@ func (p *Policy) newCompiler() (*compiler, error) {
 		language = namespacedLanguage
 		refused = refused.with(errNoHub.Error(), "hub.get()", "hub.list()")
 	}
+	if p.onHub || p.match == nil {
+		refused = refused.with("only an object in a member has a known creator; name the owner in a field of the trigger", requesterName)
+	}
 	if !p.match.namesDelete() {
 		refused = refused.with("oldObject is set only for a rule that lists DELETE: results depend on an object's state, "+
 			"not on how it changed; use object", "oldObject", "request.oldObject")
@@ -54,6 +58,7 @@ func (c *compiler) compile(source expr.Source) (*expr.Program, error) {
 	if err == nil {
 		maps.Copy(c.words, program.Words)
 		c.patches = c.patches || program.Names.HasAny("generator.patch()", "generator.Patch()")
+		c.readsRequester = c.readsRequester || program.Names.Has(requesterName)
 	}
 	return program, err
 }

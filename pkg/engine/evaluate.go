@@ -57,7 +57,7 @@ func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, p.timedOut)
 	defer cancel()
 	in.Divisor = max(in.Divisor, 1)
-	size := plain.Budget(int64(p.limits.Bytes) / in.Divisor)
+	size := plain.Budget(p.limits.Bytes / in.Divisor)
 	e := &evaluation{ctx: ctx, policy: p, in: in, outputBudget: size, placeholderBudget: size, textBudget: size}
 	if err := cmp.Or(e.evaluate(), context.Cause(ctx)); err != nil {
 		r := e.result

@@ -16,6 +16,7 @@ type Exception struct {
 	images, values []string
 	downstreams    []v1.ExceptedDownstream
 	cost           uint64
+	readsRequester bool
 }
 
 // CompileException prepares an exception's conditions. Which policies and members it is for, and until when, is the
@@ -33,7 +34,7 @@ func CompileException(name string, spec *v1.PolicyExceptionSpec, limits Limits) 
 		return nil, err
 	}
 	return &Exception{
-		name: name, conditions: conditions, cost: limits.orDefaults().Cost,
+		name: name, conditions: conditions, cost: limits.orDefaults().Cost, readsRequester: c.readsRequester,
 		images: slices.Clone(spec.Images), values: slices.Clone(spec.AllowedValues), downstreams: slices.Clone(spec.Downstreams),
 	}, nil
 }

@@ -22,6 +22,8 @@ func (e *evaluation) Global(name string) (any, error) {
 		return e.triggerIf(e.in.Deleted), nil
 	case "request":
 		return e.request(), nil
+	case requesterName:
+		return e.requester()
 	case "exceptions":
 		return map[string]any{"allowedImages": e.allowedImages, "allowedValues": e.allowedValues}, nil
 	case "cluster":
@@ -102,6 +104,11 @@ func (e *evaluation) Call(from *expr.Program, function string, args []ref.Val) (
 		return e.toGVR(args)
 	case "random":
 		return e.random(from.Site, args)
+	case "legacy.attempt":
+		if err, failed := args[0].(*types.Err); failed && e.result.Failed == nil {
+			e.result.Failed = err.Unwrap()
+		}
+		return types.True, nil
 	case "time.now":
 		if e.in.Now.IsZero() {
 			e.in.Now = time.Now().UTC()

@@ -9,6 +9,7 @@ import (
 	"github.com/google/cel-go/cel"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/legacylib"
 )
 
 var gvrType = cel.OpaqueType("fleetgen.GVR")
@@ -36,10 +37,13 @@ func languageOf(r reach) func() (*expr.Language, error) {
 				"request":    cel.ObjectType("fleetgen.Request"),
 				"cluster":    cel.ObjectType("fleetgen.Cluster"),
 				"exceptions": cel.ObjectType("fleetgen.Exceptions"),
+				// As a name of its own it is looked up only when read, and has() cannot take its absence for an answer.
+				requesterName: cel.ObjectType("fleetgen.UserInfo"),
 			},
 			Structs: map[string]map[string]*cel.Type{
 				"fleetgen.Kind":       {"group": text, "version": text, "kind": text},
 				"fleetgen.Resource":   {"group": text, "version": text, "resource": text},
+				"fleetgen.UserInfo":   {"username": text, "uid": text, "groups": texts},
 				"fleetgen.Exceptions": {"allowedImages": texts, "allowedValues": texts},
 				"fleetgen.Cluster": {
 					"name": text, "id": text, "kubernetesVersion": text,
@@ -52,7 +56,7 @@ func languageOf(r reach) func() (*expr.Language, error) {
 					"options": cel.DynType, "object": cel.DynType, "oldObject": cel.DynType,
 				},
 			},
-			Functions: r.functions(),
+			Functions: append(r.functions(), legacylib.Functions()...),
 		})
 	})
 }
@@ -88,6 +92,7 @@ func (r reach) functions() []expr.Function {
 		{Names: []string{"resource.toGVR", "resource.ToGVR"}, Signatures: signatures{{text, text}}, Result: gvrType},
 		{Names: []string{"random", "random.random"}, Signatures: signatures{{}, {text}}, Result: text},
 		{Names: []string{"time.now"}, Signatures: signatures{{}}, Result: cel.TimestampType},
+		{Names: []string{"legacy.attempt"}, Signatures: signatures{{cel.BoolType}}, Result: cel.BoolType, Lenient: true},
 	}
 }
 
@@ -112,8 +117,6 @@ func (r refusals) with(reason string, names ...string) refusals {
 }
 
 var neverSupported = refusals{}.
-	with("request.userInfo is not supported: a watch does not see who made a change; "+
-		"match on a label or annotation of the trigger instead", "request.userInfo").
 	with("http is not supported: a response cannot be watched; "+
 		"keep the data in a ConfigMap or Secret and use hub.get or resource.get", "http.get()", "http.post()", "http.client()").
 	with("resource.post is not supported: it would write on every evaluation; use generator.apply", "resource.post()").

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/legacy/operator"
 )
 
 // matcher is a policy's matchConstraints.
@@ -140,12 +141,12 @@ func (p *Policy) Operations(resource Resource, name string) Operations {
 	var named, excluded events
 	for _, r := range m.rules {
 		if r.covers(resource, m.exact) && (name == "" || r.names(name)) {
-			named |= r.events(resource.Resource, eventCreate|eventUpdate|eventStatus)
+			named |= r.events(resource, eventCreate|eventUpdate|eventStatus)
 		}
 	}
 	for _, r := range m.exclusions {
 		if r.covers(resource, m.exact) && r.names(name) {
-			excluded |= r.events(resource.Resource, eventCreate|eventUpdate|eventStatus|eventDelete)
+			excluded |= r.events(resource, eventCreate|eventUpdate|eventStatus|eventDelete)
 		}
 	}
 	left := named &^ excluded
@@ -177,7 +178,7 @@ func (r rule) covers(resource Resource, byVersion bool) bool {
 		return false
 	}
 	return lists(r.APIGroups, resource.Group) && (!byVersion || lists(r.APIVersions, resource.Version)) &&
-		r.possible(resource.Resource) != 0
+		r.possible(resource) != 0
 }
 
 func (r rule) names(name string) bool {
@@ -188,11 +189,22 @@ func lists(patterns []string, value string) bool {
 	return slices.Contains(patterns, value) || slices.Contains(patterns, "*")
 }
 
+// ByKind begins an entry of a rule's resources that names a kind, or a pattern of kinds, in place of a plural.
+const ByKind = "kind="
+
+// NamedBy reports whether an entry of a rule's resources, without its subresource, stands for the resource.
+func (r Resource) NamedBy(name string) bool {
+	if pattern, byKind := strings.CutPrefix(name, ByKind); byKind {
+		return operator.Glob(pattern, r.Kind)
+	}
+	return name == r.Resource || name == "*"
+}
+
 // possible returns the events on a resource that the rule's resources allow. As in admission, "x/*" includes x.
-func (r rule) possible(plural string) (possible events) {
-	for _, resource := range r.Resources {
-		parent, sub, _ := strings.Cut(resource, "/")
-		if parent != plural && parent != "*" {
+func (r rule) possible(resource Resource) (possible events) {
+	for _, name := range r.Resources {
+		parent, sub, _ := strings.Cut(name, "/")
+		if !resource.NamedBy(parent) {
 			continue
 		}
 		if sub == "" || sub == "*" {
@@ -206,7 +218,7 @@ func (r rule) possible(plural string) (possible events) {
 }
 
 // events returns those that the rule names on a resource, given what the operation "*" stands for.
-func (r rule) events(plural string, all events) (listed events) {
+func (r rule) events(resource Resource, all events) (listed events) {
 	for _, operation := range r.Operations {
 		switch operation {
 		case admissionv1.Create:
@@ -220,5 +232,5 @@ func (r rule) events(plural string, all events) (listed events) {
 		case admissionv1.Connect:
 		}
 	}
-	return listed & r.possible(plural)
+	return listed & r.possible(resource)
 }

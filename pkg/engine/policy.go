@@ -23,6 +23,7 @@ type Policy struct {
 	timedOut  error
 	// onHub is true if its triggers are the hub's, and patches if it may patch.
 	onHub, patches bool
+	readsRequester bool
 	// match is nil for a oncePerCluster policy.
 	match      *matcher
 	conditions []named
@@ -80,7 +81,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.words, p.patches = c.words, c.patches
+	p.words, p.patches, p.readsRequester = c.words, c.patches, c.readsRequester
 	return p, nil
 }
 

@@ -51,6 +51,13 @@ type Cluster struct {
 	Labels, Annotations         map[string]string
 }
 
+// User is who made a request.
+type User struct {
+	Username string   `json:"username"`
+	UID      string   `json:"uid"`
+	Groups   []string `json:"groups"`
+}
+
 // Read is one lookup by a policy.
 type Read struct {
 	// Hub is true for a read of the hub, and false for one of the member.
@@ -101,6 +108,9 @@ type Input struct {
 	Exceptions []*Exception
 	// Seed returns the secret from which random() derives its values. It is called only if random() is.
 	Seed func(ctx context.Context) ([]byte, error)
+	// Requester returns who created the trigger. It is called only if request.userInfo is read, and its error always
+	// fails the evaluation.
+	Requester func(ctx context.Context) (User, error)
 	// Now is what time.now() gives. If it is zero, that is the time of the first call.
 	Now time.Time
 	// MatchOnly ends the evaluation once the trigger is known to match.
@@ -128,6 +138,8 @@ type Result struct {
 	// WaitsFor is empty unless generator.apply skipped a null element, so that Objects is incomplete. It then names
 	// what is missing, in words that may be shown.
 	WaitsFor string
+	// Failed is the first error that legacy.attempt went on after. Objects is then incomplete too.
+	Failed error
 	// Random is true if random() was called.
 	Random bool
 	// Sensitive is true if the trigger, a source or an output is a Secret. Text that may echo the objects' values

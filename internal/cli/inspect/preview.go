@@ -121,6 +121,9 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 	if o.Standing != decide.Wanting {
 		return
 	}
+	if o.Failed != nil {
+		p.fail(o, o.Failed)
+	}
 	if o.WaitsFor != "" {
 		p.note("trigger %s would wait for %s", o.party.Key, o.WaitsFor)
 	}
@@ -303,6 +306,9 @@ func (p *preview) strays(ctx context.Context, inquiry *access.Inquiry) (strays [
 	var others decide.Others
 	for _, o := range p.outcomes {
 		others.Add(o.Standing, o.WaitsFor != "" && len(o.Objects) == 0)
+		if o.Failed != nil {
+			others.Add(decide.Failing, false)
+		}
 	}
 	for _, key := range append(slices.SortedFunc(maps.Keys(p.survey.downstreams), compareKeys), p.survey.patches()...) {
 		_, replace := p.replaced[key]

@@ -108,6 +108,8 @@ func (s *survey) tell(o *outcome) string {
 			s.ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
 	}
 	switch {
+	case o.Failed != nil:
+		return "fails in part: " + describe(o.Failed, o.Sensitive)
 	case o.WaitsFor != "":
 		return "waits for " + o.WaitsFor
 	case len(objects) == 0:

@@ -182,6 +182,7 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 	for _, exception := range slices.Sorted(maps.Keys(e.ExceptionErrors)) {
 		r.fail("%s, trigger %s: exception %s: %w", policy, name, exception, e.ExceptionErrors[exception])
 	}
+	err = cmp.Or(err, e.Failed)
 	switch {
 	case err != nil && len(e.Missing) > 0 && !e.Sensitive:
 		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, e.Missing[len(e.Missing)-1])

@@ -47,7 +47,7 @@ func (w Worker) ServeDeletion(ctx context.Context, d Deletion) *health.Problem {
 	if problem := Worst(w.Write(ctx, &e, OneShotOrders(e.Objects))); problem != nil {
 		return problem
 	}
-	return MissingSource(&e)
+	return Incomplete(&e)
 }
 
 // OneShotOrders returns the orders for objects on which nobody has a claim.
@@ -59,10 +59,10 @@ func OneShotOrders(objects []engine.Desired) []Order {
 	return orders
 }
 
-// MissingSource returns a problem if an evaluation waits for a source.
-func MissingSource(e *access.Evaluation) *health.Problem {
-	if e.WaitsFor == "" {
-		return nil
+// Incomplete returns a problem if a part of an evaluation failed, or it waits for a source.
+func Incomplete(e *access.Evaluation) *health.Problem {
+	if e.Failed != nil || e.WaitsFor == "" {
+		return health.Explain(e.Failed, e.Sensitive)
 	}
 	return health.Waiting(health.OnEvent, e.WaitsFor)
 }

@@ -79,7 +79,8 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 		return Failure(run, err)
 	}
 	metrics.Evaluations.Inc()
-	assessment, err := w.Plan.View.Assess(ctx, trigger, run.History, access.Past{Start: start, Previous: previous, Ours: w.ours}, w.Source)
+	past := access.Past{Start: start, Previous: previous, Origin: run.Seed, Ours: w.ours}
+	assessment, err := w.Plan.View.Assess(ctx, trigger, run.History, past, w.Source)
 	w.Report.Exceptions(run.Key, assessment.ExceptionErrors, assessment.Sensitive)
 	finding := Finding{Assessment: assessment, Problem: health.Explain(err, assessment.Sensitive)}
 	if w.Plan.View.Synchronized() {

@@ -149,7 +149,7 @@ func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 	due := tb.due(view, candidate)
 	if t.uid != candidate.UID {
 		t.uid, t.created, t.due, t.past = candidate.UID, candidate.Times.Created, 0, decide.History{}
-		t.events++
+		t.events, t.seed = t.events+1, nil
 		if tb.departed.Has(t.uid) {
 			t.past.Ledger = ledger.Served
 		}

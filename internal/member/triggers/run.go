@@ -26,6 +26,7 @@ type Run struct {
 	Origin   Origin
 	History  decide.History
 	Standing decide.Standing
+	Seed     *access.Origin
 	// Cause is all that has changed since the trigger's last success.
 	Cause decide.Cause
 	// Changed is when the first change came that this run serves. It is zero for a retry.
@@ -41,7 +42,7 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 		return Run{}, false
 	}
 	run := Run{
-		Key: t.Key(), UID: t.uid, Origin: tb.origins.Of(t.Key()), History: t.past, Standing: t.Claimant.Standing,
+		Key: t.Key(), UID: t.uid, Origin: tb.origins.Of(t.Key()), History: t.past, Standing: t.Claimant.Standing, Seed: t.seed,
 		Cause: t.unserved | t.cause, events: t.events, retries: tb.retries,
 	}
 	if t.queued.IsOpen() {
@@ -66,6 +67,9 @@ func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
 	if standing != decide.Failing && standing != decide.ExemptAndFailing {
 		t.lastKnown = standing
+	}
+	if standing == decide.Wanting {
+		t.seed = found.Origin
 	}
 	if state == ledger.Pending {
 		tb.hasNews = true

@@ -45,7 +45,10 @@ func (tb *Table) Others() (others decide.Others) {
 		hasClaimed := t.lastKnown == decide.Wanting || t.lastKnown == decide.Exempt
 		lacksSource := t.trouble != nil && t.trouble.lacksSource
 		unanswered := t.trouble != nil && t.trouble.problem.Reason == v1.ReasonRequestFailed
+		failedInPart := t.trouble != nil && t.trouble.problem.Reason == v1.ReasonEvaluationFailed
 		switch standing := t.Claimant.Standing; {
+		case standing == decide.Wanting && failedInPart:
+			others.Add(decide.Failing, false)
 		case standing == decide.NotTakenUp && unanswered: // it may have downstreams
 			others.Add(decide.Failing, false)
 		case lacksSource || !hasClaimed:

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
@@ -37,6 +38,8 @@ type Trigger struct {
 	lastKnown decide.Standing
 	// passedOver is as in its last access.Evaluation.
 	passedOver bool
+	// seed is the Origin of its last evaluation that wanted something.
+	seed *access.Origin
 
 	// cause has come since its latest run began, and unserved before that but since its last success.
 	cause, unserved decide.Cause

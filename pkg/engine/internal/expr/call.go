@@ -49,6 +49,11 @@ func (l *Language) newCall(node interpreter.InterpretableCall) *call {
 	if c.hosted != "" && c.hosted != "random" {
 		c.price = shallow
 	}
+	c.lenient = l.declared[c.function].Lenient
+	if metered := l.declared[c.function].Metered; metered != nil {
+		c.price, c.resultPrice = free, nil
+		c.metered = func(run *Run, args []ref.Val) (ref.Val, error) { return metered(Meter{run, l, c.id}, args) }
+	}
 	c.binding = l.bindings[c.overload]
 	if c.binding == nil || c.function == operators.Equals || c.function == operators.NotEquals {
 		c.binding = l.bindings[c.function]
@@ -69,7 +74,7 @@ func (l *literal) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	return l.InterpretableV2.Exec(frame)
 }
 
-// call is a call of a function that fails if an argument does.
+// call is a call of a function that, unless it is lenient, fails if an argument does.
 type call struct {
 	id                 int64
 	function, overload string
@@ -79,7 +84,9 @@ type call struct {
 	resultPrice func(result ref.Val, limit uint64) uint64
 	// hosted is the name under which the Host implements the function, if it does.
 	hosted  string
+	metered func(*Run, []ref.Val) (ref.Val, error)
 	binding *functions.Overload
+	lenient bool
 }
 
 func (c *call) ID() int64 { return c.id }
@@ -87,14 +94,18 @@ func (c *call) ID() int64 { return c.id }
 func (c *call) Eval(a interpreter.Activation) ref.Val { return c.Exec(interpreter.AsFrame(a)) }
 
 func (c *call) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+	run := runOf(frame)
 	args := make([]ref.Val, len(c.args))
 	for i, arg := range c.args {
 		args[i] = arg.Exec(frame)
-		if types.IsError(args[i]) {
-			return args[i]
+		err, failed := args[i].(*types.Err)
+		switch {
+		case failed && c.lenient:
+			args[i] = types.WrapErr(run.current.explain(err, run.host.Withhold()))
+		case failed:
+			return err
 		}
 	}
-	run := runOf(frame)
 	run.charge(c.id, 1+c.price(args, run.left))
 	result := c.result(run, args)
 	if c.resultPrice != nil {
@@ -108,6 +119,13 @@ func (c *call) result(run *Run, args []ref.Val) ref.Val {
 		result, err := run.host.Call(run.current, c.hosted, args)
 		if err != nil {
 			return run.hostError(c.id, fmt.Errorf("%s: %w", c.function, err))
+		}
+		return result
+	}
+	if c.metered != nil {
+		result, err := c.metered(run, args)
+		if err != nil {
+			return types.NewErrWithNodeID(c.id, "%w", &callError{function: c.function, err: err})
 		}
 		return result
 	}

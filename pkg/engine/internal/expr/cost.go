@@ -31,7 +31,7 @@ var passesValue = map[string]bool{
 // arguments once.
 func priceOf(function string) price {
 	if passesValue[function] {
-		return func([]ref.Val, uint64) uint64 { return 0 }
+		return free
 	}
 	switch function {
 	case "size":
@@ -92,6 +92,8 @@ func literalCost(literal interpreter.InterpretableConstructor) uint64 {
 	}
 	return cost + common.MapCreateBaseCost
 }
+
+func free([]ref.Val, uint64) uint64 { return 0 }
 
 func shallow(args []ref.Val, _ uint64) (cost uint64) {
 	for _, arg := range args {

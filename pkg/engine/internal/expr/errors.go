@@ -19,7 +19,7 @@ var (
 
 // harmless are the beginnings of CEL's messages that say what happened before they say to which value.
 var harmless = []string{
-	"no such key", "no such overload", "index out of bounds", "index out of range", "type conversion error",
+	"no such key", "no value for", "no such overload", "index out of bounds", "index out of range", "type conversion error",
 	"division by zero", "modulus by zero", "integer overflow", "optional.none() dereference",
 }
 
@@ -91,8 +91,10 @@ func (p *Program) classify(err error) string {
 	if call, ok := errors.AsType[*callError](err); ok {
 		prefix, message = call.function+": ", call.err.Error()
 	}
-	if key, ok := strings.CutPrefix(message, "no such key: "); ok && p.Words.Has(key) {
-		return prefix + message
+	for _, naming := range []string{"no such key: ", "no value for "} {
+		if name, ok := strings.CutPrefix(message, naming); ok && p.Words.Has(name) {
+			return prefix + message
+		}
 	}
 	for _, class := range harmless {
 		if message == class {

@@ -17,12 +17,16 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
 )
 
-// Function is a function that the Host implements.
+// Function is a function that is Metered, or else that the Host implements.
 type Function struct {
 	// Names are its spellings. The Host is called with the first.
 	Names      []string
 	Signatures [][]*cel.Type
 	Result     *cel.Type
+	// Metered pays for its own work. Its errors may quote its arguments.
+	Metered func(Meter, []ref.Val) (ref.Val, error)
+	// Lenient functions are called even if an argument fails, and are given the error, fit to show, in its place.
+	Lenient bool
 }
 
 // Declarations are what a language has besides the pure libraries and "variables".
@@ -38,7 +42,8 @@ type Language struct {
 	env     *cel.Env
 	structs map[string]map[string]*cel.Type
 	// hosted maps each spelling of a Host's function to the first.
-	hosted map[string]string
+	hosted   map[string]string
+	declared map[string]Function
 	// bindings holds implementations by overload ID and by function name.
 	bindings map[string]*functions.Overload
 	generic  map[string]bool
@@ -46,14 +51,17 @@ type Language struct {
 
 // NewLanguage returns the language that has these declarations.
 func NewLanguage(declared Declarations) (*Language, error) {
-	l := &Language{structs: declared.Structs, hosted: map[string]string{}}
+	l := &Language{structs: declared.Structs, hosted: map[string]string{}, declared: map[string]Function{}}
 	options := append(cellib.Options(), cel.Variable("variables", variablesType), rangeFunction(), tickFunction())
 	for name, t := range declared.Globals {
 		options = append(options, cel.Variable(name, t))
 	}
 	for _, f := range declared.Functions {
 		for _, name := range f.Names {
-			l.hosted[name] = f.Names[0]
+			l.declared[name] = f
+			if f.Metered == nil {
+				l.hosted[name] = f.Names[0]
+			}
 			options = append(options, f.declare(name))
 		}
 	}
