@@ -95,6 +95,7 @@ linters:
             - github.com/fleetgen/fleetgen/pkg
             - github.com/fleetgen/fleetgen/internal/kube
             - github.com/fleetgen/fleetgen/internal/legacy
+            - github.com/fleetgen/fleetgen/internal/access
             - github.com/fleetgen/fleetgen/internal/downstream
             - github.com/fleetgen/fleetgen/internal/decide
           deny:
@@ -123,6 +124,7 @@ linters:
             - github.com/fleetgen/fleetgen/api
             - github.com/fleetgen/fleetgen/pkg
             - github.com/fleetgen/fleetgen/internal/kube
+            - github.com/fleetgen/fleetgen/internal/legacy
             - github.com/fleetgen/fleetgen/internal/manifest
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}

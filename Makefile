@@ -85,7 +85,7 @@ playground: control-plane
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=internal/manifest/crds
-	go run ./cmd/hub crds --kyverno >charts/fleetgen/files/crds.yaml
+	go run ./cmd/hub crds --kyverno --legacy >charts/fleetgen/files/crds.yaml
 	$(CONTROLLER_GEN) crd:maxDescLen=0 paths=sigs.k8s.io/cluster-api/api/core/v1beta2 output:crd:dir=bin/cluster-api
 	cp bin/cluster-api/cluster.x-k8s.io_clusters.yaml test/steering/testdata/
 

@@ -69,6 +69,10 @@ type PolicyExceptionSpec struct {
 	// +kubebuilder:validation:Enum=skip;pass
 	// +optional
 	ReportResult string `json:"reportResult,omitempty"`
+	// Validations is accepted so that Kyverno's manifests apply. As there, it has no effect on what is generated.
+	// +listType=atomic
+	// +optional
+	Validations []admissionv1.Validation `json:"validations,omitempty"`
 	// Properties are free-form notes, such as a ticket. They have no effect.
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`

@@ -13,6 +13,14 @@ const (
 	LabelSourceUID  = "fleetgen.io/source-uid"
 )
 
+// Marks of the requester in a member.
+const (
+	// AnnotationRequesterPrefix, followed by a hub's name, is where a member records an object's creator for that hub.
+	AnnotationRequesterPrefix = "requester.fleetgen.io/"
+	// LabelRequesterOf, on the admission policy and the binding that do so, is the hub's name.
+	LabelRequesterOf = "fleetgen.io/requester-of"
+)
+
 // ManagedBy is the value of LabelManagedBy, and the hub's field manager.
 const ManagedBy = "fleetgen"
 
@@ -35,10 +43,16 @@ const AnnotationPatches = "fleetgen.io/patches"
 const (
 	// LabelMember, set to "true" on a Secret in the hub's namespace, registers a member.
 	LabelMember = "fleetgen.io/member"
-	// LabelCRD, set to "true", tells the hub's policies.kyverno.io CRDs from Kyverno's own.
+	// LabelCRD, set to "true", tells the hub's CRDs in Kyverno's groups from Kyverno's own.
 	LabelCRD = "fleetgen.io/crd"
 	// AnnotationClusterSelector, on a legacy policy or exception, is a label selector of members, such as env=prod.
 	AnnotationClusterSelector = "fleetgen.io/cluster-selector"
+	// LabelLegacyPolicy, on a policy that the hub keeps for a legacy rule, is the name of that rule's policy.
+	LabelLegacyPolicy = "fleetgen.io/legacy-policy"
+	// AnnotationStart, on such a policy, is when its rule was written. It counts in place of the policy's creation.
+	AnnotationStart = "fleetgen.io/start"
+	// AnnotationRequester, set to "true" on what registers a member, sets the member's spec.requester.
+	AnnotationRequester = "fleetgen.io/requester"
 	// LabelShard, on a member, pins it to the shard of that number.
 	LabelShard = "fleetgen.io/shard"
 	// LabelPolicyKey, on an assignment, a revision or a Secret with staged sources, is a digest of its policy's reference.

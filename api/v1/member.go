@@ -50,6 +50,10 @@ type MemberClusterSpec struct {
 	// approval. Policies that orphan, and stateful kinds, still keep theirs. `hub leave --prune` sets it.
 	// +optional
 	Drain bool `json:"drain,omitempty"`
+	// Requester lets the hub keep admission policies in the member that record who creates triggers, for
+	// request.userInfo. Unsetting it removes them.
+	// +optional
+	Requester bool `json:"requester,omitempty"`
 }
 
 // SecretReference locates a member's credentials on the hub.
@@ -97,4 +101,7 @@ type MemberClusterStatus struct {
 	// KubernetesVersion is the version of the cluster's API server.
 	// +optional
 	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+	// Requester is true for as long as the member may hold the admission policies of spec.requester.
+	// +optional
+	Requester bool `json:"requester,omitempty"`
 }

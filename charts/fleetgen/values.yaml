@@ -17,6 +17,8 @@ crds:
   install: true
   # Also serve policies.kyverno.io, so that Kyverno's manifests apply unchanged. Not where Kyverno itself runs.
   kyverno: false
+  # Also serve kyverno.io, and run the generate rules of ClusterPolicy and Policy. Not where Kyverno itself runs.
+  legacy: false
 
 sources:
   # What policies may read on the hub, and take triggers from. A namespace that is absent is created, and outlives an uninstall.

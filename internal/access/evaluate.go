@@ -103,6 +103,7 @@ func (v *View) input(ctx context.Context, trigger Trigger, source Source, marks 
 	return engine.Input{
 		Trigger: object, Resource: trigger.Resource, Deleted: trigger.Deleted, Now: now,
 		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
+		Requester: func(ctx context.Context) (engine.User, error) { return v.requester(ctx, trigger) },
 		Seed: func(ctx context.Context) ([]byte, error) {
 			key, err := v.RandomKey(ctx)
 			return v.seed(key, cmp.Or(trigger.seed, v.usualOrigin(marks.Trigger.UID)), marks), err

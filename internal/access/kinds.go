@@ -97,7 +97,7 @@ func (v *View) expand(ctx context.Context, rule admissionv1.Rule, kinds *Trigger
 func (v *View) refusedAsTrigger(resource clusters.Resource) error {
 	switch kind := resource.GroupResource(); {
 	case !v.HubTriggers():
-	case OwnKind(kind):
+	case v.Trust.steers(kind):
 		return errProtected(downstream.Key{Resource: kind})
 	case !resource.Namespaced && !v.Trust.Reaches(kind, ""):
 		return fmt.Errorf("%s can trigger nothing: it %w", kind, ErrNotOpened)
@@ -132,7 +132,7 @@ func (v *View) add(resource engine.Resource, kinds *TriggerKinds) {
 	switch {
 	case v.Revision.Policy.Operations(resource, "") == engine.Operations{}:
 	case v.Policy.Namespace != "" && !resource.Namespaced && resource.GroupVersionResource != Namespaces:
-	case v.onHub() && OwnKind(resource.GroupResource()):
+	case v.onHub() && v.Trust.steers(resource.GroupResource()):
 	case !slices.ContainsFunc(kinds.Resources, func(r engine.Resource) bool { return r.GroupResource() == resource.GroupResource() }):
 		kinds.Resources = append(kinds.Resources, resource)
 	}

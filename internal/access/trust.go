@@ -15,6 +15,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 )
 
 // Trust is how far all policies of a hub may reach.
@@ -33,6 +34,8 @@ type Trust struct {
 	ExcludedNamespaces []string
 	MaxTriggerKinds    int
 	Prune              decide.PruneDefaults
+	// ServesLegacy, if set, reports whether the hub runs the policies of kyverno.io.
+	ServesLegacy func() bool
 }
 
 var (
@@ -70,7 +73,12 @@ func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
 	case revisions, leases:
 		return namespace == t.HubNamespace
 	}
-	return OwnKind(resource)
+	return t.steers(resource)
+}
+
+// steers is OwnKind, with the legacy kinds while they are the hub's.
+func (t *Trust) steers(resource schema.GroupResource) bool {
+	return OwnKind(resource) || resource.Group == legacy.Group && t.ServesLegacy != nil && t.ServesLegacy()
 }
 
 // Exposes reports whether an object of the hub may be a source.

@@ -38,6 +38,8 @@ type View struct {
 	Policy      v1.PolicyReference
 	Revision    *Revision
 	Exceptions  []*engine.Exception
+	// Requester is true if the member may be made to record who creates triggers.
+	Requester bool
 	// Created is when the policy was.
 	Created time.Time
 	// RandomKey returns the hub's key for random(), and for signing patches.
@@ -54,6 +56,8 @@ type View struct {
 type Offline struct {
 	MemberID types.UID
 	Kinds    Discovery
+	// Requester, unless it is zero, has created every trigger.
+	Requester engine.User
 }
 
 func (v *View) memberID() types.UID {
@@ -131,7 +135,7 @@ func (v *View) Excluded(key downstream.Key) string {
 	case v.HubTriggers() && key.Resource != Namespaces.GroupResource():
 	case namespace == v.Trust.HubNamespace || slices.Contains(v.Trust.ExcludedNamespaces, namespace):
 		return "namespace " + namespace + " holds no triggers"
-	case v.onHub() && (v.Trust.HoldsCredentials(namespace) || OwnKind(key.Resource)):
+	case v.onHub() && (v.Trust.HoldsCredentials(namespace) || v.Trust.steers(key.Resource)):
 		return "the hub's credentials and its own objects are no triggers"
 	}
 	return ""

@@ -31,11 +31,14 @@ import (
 	"github.com/fleetgen/fleetgen/internal/app/webhook"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/hosting"
+	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
@@ -87,6 +90,10 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	}
 	hubClient, now := client.WithFieldOwner(manager.GetClient(), v1.ManagedBy), connection.Clock().Now
 	trust, notices := o.Trust(connection.ID()), notice.NewRecorder(ctx, events)
+	trust.ServesLegacy = func() bool {
+		served, err := optional.Served(ctx, manager.GetCache(), legacy.ClusterPolicy)
+		return served || err != nil
+	}
 	revisions := &revision.Store{Client: hubClient, Live: live, Namespace: o.Namespace, Limits: o.Limits}
 	bodies := watch.NewCache(o.cacheSize.Value())
 	metrics.Cache(bodies, o.cacheSize.Value())
@@ -123,7 +130,8 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
 		}
 		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}
-		err = errors.Join(policies.Register(ctx, manager), registrations.Register(manager), manager.Add(monitor),
+		hosted := &hosting.Controller{Client: hubClient, Live: live, Policies: policyKinds}
+		err = errors.Join(policies.Register(ctx, manager), hosted.Register(manager), registrations.Register(manager), manager.Add(monitor),
 			manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
 				if err := o.publish(ctx, live); err != nil && ctx.Err() == nil {
 					ctrl.LoggerFrom(ctx).Error(err, "Cannot publish the settings that `hub diff` and `hub explain` read")
@@ -174,7 +182,7 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 // keepCredentials drops from the cache what else is in the hub's Secrets, such as Helm's releases and clusters' CA keys.
 func keepCredentials(object any) (any, error) {
 	if secret, ok := object.(*corev1.Secret); ok {
-		secret.Annotations = nil
+		maps.DeleteFunc(secret.Annotations, func(key, _ string) bool { return key != v1.AnnotationRequester })
 		maps.DeleteFunc(secret.Data, func(key string, _ []byte) bool {
 			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", randomKeyEntry, pinned.Entry}, key)
 		})

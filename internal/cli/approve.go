@@ -34,20 +34,20 @@ func newApprove() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		p, err := snapshot.Policy(args[0], *namespace)
+		named, err := snapshot.Find(args[0], *namespace)
 		if err != nil {
 			return err
 		}
-		var held []*v1.PolicyAssignment
+		var holds []hold
 		var total, overwrites int32
 		out := cmd.OutOrStdout()
-		for _, m := range snapshot.Members {
-			if a := snapshot.Assignment(policy.ReferenceTo(p), m.Name); a != nil && policy.Awaiting(a) != nil && (*member == "" || m.Name == *member) {
-				held, total, overwrites = append(held, a), total+a.Status.Held.Count, overwrites+a.Status.Held.Overwrites
-				fmt.Fprint(out, report.Held(m.Name, a.Status.Held))
+		for i := range named.Policies {
+			for _, h := range holdsOf(snapshot, &named.Policies[i], *member) {
+				holds, total, overwrites = append(holds, h), total+h.Status.Held.Count, overwrites+h.Status.Held.Overwrites
+				fmt.Fprint(out, report.Held(h.Spec.Member, h.Status.Held))
 			}
 		}
-		if len(held) == 0 {
+		if len(holds) == 0 {
 			return fmt.Errorf("policy %s has no held deletions", args[0])
 		}
 		if !*yes {
@@ -57,19 +57,38 @@ func newApprove() *cobra.Command {
 				return errors.New("nothing was approved; answer y, or pass --yes")
 			}
 		}
-		pruned := p.Status.Pruned.DeepCopy()
-		if pruned != nil { // those that come later are counted with these
-			pruned.Count += total - overwrites
-		}
-		for _, a := range held {
-			approved := a.DeepCopy()
-			approved.Spec.Approved, approved.Spec.Pruned = a.Status.Held.ID, pruned
-			if err := hub.Patch(cmd.Context(), approved, client.MergeFrom(a)); err != nil {
-				return fmt.Errorf("approve in member %s: %w", a.Spec.Member, err)
+		for _, h := range holds {
+			approved := h.DeepCopy()
+			approved.Spec.Approved, approved.Spec.Pruned = h.Status.Held.ID, h.pruned
+			if err := hub.Patch(cmd.Context(), approved, client.MergeFrom(h.PolicyAssignment)); err != nil {
+				return fmt.Errorf("approve in member %s: %w", h.Spec.Member, err)
 			}
 		}
 		fmt.Fprintf(out, "Approved %s.\n", words.Losses(total, overwrites))
 		return nil
 	}
 	return cmd
+}
+
+// hold is an assignment that awaits approval.
+type hold struct {
+	*v1.PolicyAssignment
+	// pruned, unless it is nil, is its policy's count over the fleet once all holds are approved. Latecomers are counted with it.
+	pruned *v1.PruneCount
+}
+
+// holdsOf returns those of a policy in one member, or if that is empty in all.
+func holdsOf(snapshot *report.Snapshot, p *v1.GeneratingPolicy, member string) (holds []hold) {
+	pruned := p.Status.Pruned.DeepCopy()
+	for _, m := range snapshot.Members {
+		a := snapshot.Assignment(policy.ReferenceTo(p), m.Name)
+		if a == nil || policy.Awaiting(a) == nil || member != "" && m.Name != member {
+			continue
+		}
+		holds = append(holds, hold{a, pruned})
+		if pruned != nil {
+			pruned.Count += a.Status.Held.Count - a.Status.Held.Overwrites
+		}
+	}
+	return holds
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
@@ -9,8 +11,8 @@ import (
 
 func (t *target) completePolicy(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if _, snapshot, err := t.read(cmd); err == nil && len(args) == 0 {
-		for i := range snapshot.Policies {
-			names = append(names, words.PolicyName(policy.ReferenceTo(&snapshot.Policies[i])))
+		for _, p := range slices.Concat(snapshot.Policies, snapshot.Legacy) {
+			names = append(names, words.PolicyName(policy.ReferenceTo(&p)))
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

@@ -18,10 +18,14 @@ func newCRDs() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	kyverno := cmd.Flags().Bool("kyverno", false, "add the policies.kyverno.io ones; not on a hub that runs Kyverno itself")
+	legacy := cmd.Flags().Bool("legacy", false, "add kyverno.io's ClusterPolicy, Policy and PolicyException; not on a hub that runs Kyverno itself")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		all, err := crds.All(*kyverno)
 		if err != nil {
 			return err
+		}
+		if *legacy {
+			all = append(all, crds.Legacy()...)
 		}
 		for _, crd := range all {
 			fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(crd)

@@ -14,6 +14,8 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/convert"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 )
 
@@ -91,63 +93,102 @@ func incomplete(diffs []*inspect.MemberDiff) error {
 	return nil
 }
 
+// changes are those that a diff is of.
+type changes struct {
+	applied, deleted []*v1.GeneratingPolicy
+	// origins are the files of the applied ones.
+	origins []string
+}
+
+func (c *changes) apply(h *inspect.Hub, origin string, policies ...*v1.GeneratingPolicy) {
+	for _, policy := range policies {
+		h.Assume(policy)
+		c.applied, c.origins = append(c.applied, policy), append(c.origins, origin)
+	}
+}
+
+func (c *changes) delete(h *inspect.Hub, policies []v1.GeneratingPolicy) {
+	for _, stored := range policies {
+		stored.DeletionTimestamp = new(metav1.Now())
+		h.Assume(&stored)
+		c.deleted = append(c.deleted, &stored)
+	}
+}
+
 // diff first assumes all the changes, since each may bear on the others.
 func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []manifest.Document) ([]*inspect.MemberDiff, error) {
-	applied, origins, err := c.assumeFiles(ctx, h, documents)
-	if err != nil {
-		return nil, err
+	var changed changes
+	for _, document := range documents {
+		if err := c.assume(ctx, h, document, &changed); err != nil {
+			return nil, err
+		}
 	}
-	changed := slices.Clone(applied)
 	for _, name := range c.deleted {
-		stored, err := h.Policy(name, c.namespace)
+		named, err := h.Find(name, c.namespace)
 		if err != nil {
 			return nil, err
 		}
-		stored.DeletionTimestamp = new(metav1.Now())
-		h.Assume(stored)
-		changed = append(changed, stored)
+		changed.delete(h, named.Policies)
 	}
 	diffs := []*inspect.MemberDiff{}
-	for i, policy := range applied {
+	for i, policy := range changed.applied {
 		more, err := h.Diff(ctx, policy, *c.member)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", origins[i], err)
+			return nil, fmt.Errorf("%s: %w", changed.origins[i], err)
 		}
 		diffs = append(diffs, more...)
 	}
-	for _, policy := range changed[len(applied):] {
+	for _, policy := range changed.deleted {
 		more, err := h.DiffStored(ctx, policy, *c.member)
 		if err != nil {
 			return nil, err
 		}
 		diffs = append(diffs, more...)
 	}
-	more, err := h.DiffReaders(ctx, changed, *c.member)
+	more, err := h.DiffReaders(ctx, slices.Concat(changed.applied, changed.deleted), *c.member)
 	return append(diffs, more...), err
 }
 
-func (c *diffCommand) assumeFiles(ctx context.Context, h *inspect.Hub, documents []manifest.Document) (policies []*v1.GeneratingPolicy, origins []string, err error) {
-	for _, document := range documents {
-		object := document.Object
-		if object.GetKind() != v1.KindGeneratingPolicy && object.GetNamespace() == "" {
-			object.SetNamespace(c.namespace)
-		}
-		if h.IsSource(object) {
-			if err := h.AssumeSource(ctx, object); err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", document.Origin, err)
-			}
-			continue
-		}
-		policy, err := manifest.Policy(document)
-		if err != nil && !strings.HasSuffix(object.GetKind(), v1.KindGeneratingPolicy) {
-			return nil, nil, fmt.Errorf("%w; nor is it a source, which must be in one of the hub's --source-namespaces", err)
-		} else if err != nil {
-			return nil, nil, err
-		}
-		h.Assume(policy)
-		policies, origins = append(policies, policy), append(origins, document.Origin)
+func (c *diffCommand) assume(ctx context.Context, h *inspect.Hub, document manifest.Document, changed *changes) error {
+	object := document.Object
+	clusterScoped := object.GetKind() == v1.KindGeneratingPolicy || object.GroupVersionKind().GroupKind() == legacy.ClusterPolicy.GroupKind()
+	if !clusterScoped && object.GetNamespace() == "" {
+		object.SetNamespace(c.namespace)
 	}
-	return policies, origins, nil
+	switch {
+	case h.IsSource(object):
+		if err := h.AssumeSource(ctx, object); err != nil {
+			return fmt.Errorf("%s: %w", document.Origin, err)
+		}
+		return nil
+	case legacy.IsPolicy(object.GroupVersionKind()):
+		return assumeLegacy(ctx, h, document, changed)
+	}
+	policy, err := manifest.Policy(document)
+	if err != nil && !strings.HasSuffix(object.GetKind(), v1.KindGeneratingPolicy) {
+		return fmt.Errorf("%w; nor is it a source, which must be in one of the hub's --source-namespaces", err)
+	} else if err != nil {
+		return err
+	}
+	changed.apply(h, document.Origin, policy)
+	return nil
+}
+
+// assumeLegacy applies the policies of a legacy one's rules, and deletes those of the rules that it no longer has.
+func assumeLegacy(ctx context.Context, h *inspect.Hub, document manifest.Document, changed *changes) error {
+	object := document.Object
+	if object.GetKind() == legacy.Policy.Kind && object.GetNamespace() == "" {
+		return fmt.Errorf("%s: a Policy needs a namespace; give it one, or pass --namespace", document.Origin)
+	}
+	policies, _, err := convert.HostedWhole(ctx, document)
+	if err != nil {
+		return err
+	}
+	changed.delete(h, slices.DeleteFunc(h.RulesOf(object.GetNamespace(), object.GetName()), func(stored v1.GeneratingPolicy) bool {
+		return slices.ContainsFunc(policies, func(kept *v1.GeneratingPolicy) bool { return kept.Name == stored.Name })
+	}))
+	changed.apply(h, document.Origin, policies...)
+	return nil
 }
 
 func diffText(diffs []*inspect.MemberDiff, paint func(kind, text string) string) string {

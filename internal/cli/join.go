@@ -58,15 +58,22 @@ func newJoin() *cobra.Command {
 	access := enrolment.memberAccessFlags(cmd, "kubeconfig context with admin rights in the cluster")
 	cmd.Flags().StringToStringVarP(&joining.Labels, "label", "l", nil, "label for the member, as key=value; repeatable")
 	cmd.Flags().StringVar(&joining.Server, "server", "", "the cluster's URL as the hub reaches it, if not the context's")
+	requester := cmd.Flags().Bool("requester", false, "record who creates triggers; this grants the hub the right to write admission policies, which amounts to cluster-admin")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print the manifests, and touch no cluster")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		joining.Name = args[0]
+		if cmd.Flags().Changed("requester") {
+			joining.Requester = requester
+		}
 		if err := joining.Validate(); err != nil {
 			return err
 		}
 		if *dryRun {
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), dryRunText, enrolment.namespace, joining.Name,
-				labels.Merge(joining.Labels, labels.Set{v1.LabelMember: "true"}), enroll.MemberManifests)
+			marks := labels.Merge(joining.Labels, labels.Set{v1.LabelMember: "true"}).String()
+			if *requester {
+				marks += ", the annotation " + v1.AnnotationRequester + "=true"
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), dryRunText, enrolment.namespace, joining.Name, marks, joining.Manifests())
 			return err
 		}
 		if !access.given() {

@@ -43,6 +43,8 @@ func newRender() *cobra.Command {
 	flags.StringSliceVar(&in.Settings.SourceNamespaces, "source-namespaces", in.Settings.SourceNamespaces, "as for hub run")
 	flags.StringSliceVar(&in.Settings.SourceKinds, "source-kinds", nil, "as for hub run (default every cluster-scoped kind of the hub's objects)")
 	flags.StringSliceVar(&in.Settings.ExcludedNamespaces, "excluded-namespaces", in.Settings.ExcludedNamespaces, "as for hub run")
+	flags.StringVar(&in.Requester.Username, "requester", "", "the user who created the triggers, for request.userInfo")
+	flags.StringArrayVar(&in.Requester.Groups, "requester-group", nil, "a group of that user; may be repeated")
 	flags.BoolVar(&in.Deleted, "deleted", false, "evaluate each trigger's deletion, for rules that name DELETE")
 	_ = cmd.MarkFlagRequired("filename")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

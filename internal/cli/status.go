@@ -131,14 +131,14 @@ func (c *statusCommand) read(cmd *cobra.Command, args []string) (status report.S
 	if err := snapshot.ReadHeartbeats(cmd.Context(), c.leases, c.hubNamespace); err != nil {
 		return status, "", err
 	}
-	var only *v1.GeneratingPolicy
+	var only *report.Named
 	render := report.Status.Overview
 	if len(args) == 1 {
-		only, err = snapshot.Policy(args[0], *c.namespace)
+		named, err := snapshot.Find(args[0], *c.namespace)
 		if err != nil {
 			return status, "", err
 		}
-		render = report.Status.Detail
+		only, render = &named, report.Status.Detail
 	}
 	status = snapshot.Status(only)
 	text, err = encode(c.format, status, func() string { return render(status, report.Style{Paint: painter(cmd), All: c.all}) })

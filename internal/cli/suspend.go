@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/enroll"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
@@ -47,41 +49,53 @@ func newSuspension(verb, short string, suspend bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		object, only := &unstructured.Unstructured{}, ""
-		object.SetGroupVersionKind(v1.GroupVersion.WithKind("MemberCluster"))
-		object.SetName(*member)
-		if *member == "" {
-			p, err := snapshot.Policy(args[0], *namespace)
-			if err != nil {
-				return err
-			}
-			object.SetGroupVersionKind(p.GroupVersionKind())
-			object.SetNamespace(p.Namespace)
-			object.SetName(p.Name)
-			only = p.GroupVersionKind().Group + ":" + words.PolicyName(policy.ReferenceTo(p))
+		s := suspension{hub: hub, suspend: suspend, timeout: *timeout}
+		if *member != "" {
+			return s.set(cmd, v1.PolicyReference{Group: v1.Group, Kind: kindMember, Name: *member})
 		}
-		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"suspend": %t}}`, suspend))
-		if err := hub.Patch(cmd.Context(), object, patch); err != nil {
-			return err
+		named, err := snapshot.Find(args[0], *namespace)
+		for i := range named.Policies {
+			err = errors.Join(err, s.set(cmd, policy.ReferenceTo(&named.Policies[i])))
 		}
-		if paused, _, _ := unstructured.NestedBool(object.Object, "spec", "paused"); paused && !suspend {
-			return fmt.Errorf("member %s is no longer suspended, but nothing is written while its Cluster is paused", *member)
-		}
-		if *timeout > 0 {
-			ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
-			defer cancel()
-			if err := awaitSuspension(ctx, hub, only, *member); err != nil {
-				return fmt.Errorf("suspend is set, but %w", err)
-			}
-		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s is %s\n", object.GetKind(), object.GetName(), map[bool]string{true: "suspended", false: "resumed"}[suspend])
 		return err
 	}
 	return cmd
 }
 
+const kindMember = "MemberCluster"
+
+type suspension struct {
+	hub     client.Client
+	suspend bool
+	timeout time.Duration
+}
+
+// set writes spec.suspend of a policy or a member.
+func (s suspension) set(cmd *cobra.Command, of v1.PolicyReference) error {
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(schema.GroupVersionKind{Group: of.Group, Version: "v1", Kind: of.Kind})
+	object.SetNamespace(of.Namespace)
+	object.SetName(of.Name)
+	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"suspend": %t}}`, s.suspend))
+	if err := s.hub.Patch(cmd.Context(), object, patch); err != nil {
+		return err
+	}
+	if paused, _, _ := unstructured.NestedBool(object.Object, "spec", "paused"); paused && !s.suspend {
+		return fmt.Errorf("member %s is no longer suspended, but nothing is written while its Cluster is paused", of.Name)
+	}
+	if s.timeout > 0 {
+		ctx, cancel := context.WithTimeout(cmd.Context(), s.timeout)
+		defer cancel()
+		if err := awaitSuspension(ctx, s.hub, of); err != nil {
+			return fmt.Errorf("suspend is set, but %w", err)
+		}
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s %s is %s\n", of.Kind, of.Name, map[bool]string{true: "suspended", false: "resumed"}[s.suspend])
+	return err
+}
+
 // awaitSuspension returns once the last write under way has ended, in every member that the hub can reach.
-func awaitSuspension(ctx context.Context, hub client.Reader, policy, member string) error {
+func awaitSuspension(ctx context.Context, hub client.Reader, of v1.PolicyReference) error {
 	return enroll.Await(ctx, func(ctx context.Context) (string, error) {
 		snapshot, err := report.Read(ctx, hub)
 		if err != nil {
@@ -89,7 +103,10 @@ func awaitSuspension(ctx context.Context, hub client.Reader, policy, member stri
 		}
 		for _, m := range snapshot.Status(nil).Members {
 			for _, a := range m.Assignments {
-				concerned := m.Name == member || a.Group+":"+a.Policy == policy
+				concerned := a.Group == of.Group && a.Policy == words.PolicyName(of)
+				if of.Kind == kindMember {
+					concerned = m.Name == of.Name
+				}
 				if concerned && a.Revision != "" && a.Reason != v1.ReasonSuspended && a.Reason != v1.ReasonMemberNotReady {
 					return "the hub to confirm it for policy " + a.Policy + " in member " + m.Name, nil
 				}

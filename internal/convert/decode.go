@@ -37,8 +37,12 @@ func decode(document manifest.Document) (*legacyPolicy, error) {
 // decodeRule reads a bare list of preconditions as "all". Of a rule of another type it reads only the name.
 func decodeRule(fields map[string]any) legacyRule {
 	name, _ := fields["name"].(string)
-	if !generates(fields) {
+	switch {
+	case generates(fields):
+	case fields["validate"] != nil || fields["mutate"] != nil || fields["verifyImages"] != nil:
 		return legacyRule{Name: name}
+	default: // generate may be misspelt, and its downstreams must not go for that
+		return legacyRule{Name: name, generates: true, unreadable: errors.New("it has none of generate, validate, mutate and verifyImages")}
 	}
 	for _, holder := range append(objectsAt(fields, "generate", "foreach"), fields) {
 		if list, bare := holder["preconditions"].([]any); bare {

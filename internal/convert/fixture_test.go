@@ -62,7 +62,7 @@ func run(t *testing.T, policies string) *convert.Output {
 	documents := read(t, policies)
 	table, err := kinds.NewTable(documents)
 	require.NoError(t, err)
-	return convert.Convert(t.Context(), documents, table)
+	return convert.Convert(t.Context(), documents, table, convert.ByRuleIfSeveral)
 }
 
 // evaluate converts policies, and renders the printed result.
@@ -70,7 +70,7 @@ func evaluate(t *testing.T, policies, objects string, deleted bool) (out *render
 	t.Helper()
 	converted := run(t, policies)
 	require.Empty(t, converted.Problems)
-	for _, policy := range converted.Policies {
+	for _, policy := range converted.Objects {
 		text, err := convert.Marshal(policy.Object)
 		require.NoError(t, err)
 		printed += fmt.Sprintf("---\n%s", text)

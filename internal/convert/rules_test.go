@@ -26,6 +26,9 @@ items:
 func TestMatchAndExclude(t *testing.T) {
 	for rule, want := range map[string]string{
 		`match: {resources: {kinds: [Pod, apps/v1/Deployment, v1/Namespace, example.com/v1/Gateway]}}`:                                               "dev gate pod-a pod-b prod web",
+		`match: {resources: {kinds: [Gateway, "Stor*"]}}`:                                                                                            "fast gate",
+		`match: {any: [{resources: {kinds: ["*.k8s.io/*/*"]}}, {resources: {kinds: [Pod, Pod.status], names: [pod-a]}}]}`:                            "fast pod-a",
+		`match: {resources: {kinds: [Namespace], namespaceSelector: {matchLabels: {env: dev}}}}`:                                                     "",
 		`match: {resources: {kinds: [Pod/status]}}`:                                                                                                  "pod-a pod-b",
 		`match: {resources: {kinds: [Pod], name: "*-a"}}`:                                                                                            "pod-a",
 		`match: {resources: {kinds: [Pod, Namespace], namespaces: ["pr?d"]}}`:                                                                        "pod-b prod",
@@ -34,11 +37,11 @@ func TestMatchAndExclude(t *testing.T) {
 		`match: {resources: {kinds: [Pod], selector: {matchLabels: {app: a}}}}`:                                                                      "pod-a",
 		`match: {resources: {kinds: [Pod], namespaceSelector: {matchLabels: {env: prod}}}}`:                                                          "pod-b",
 		`match: {resources: {kinds: [Pod, Namespace, StorageClass], namespaceSelector: {matchLabels: {env: prod}}}}`:                                 "pod-b",
-		`match: {resources: {kinds: ["*"], namespaceSelector: {matchLabels: {env: prod}}}}`:                                                          "pod-b web",
+		`match: {resources: {kinds: ["*/v1/*"], namespaceSelector: {matchLabels: {env: prod}}}}`:                                                     "pod-b web",
 		`match: {any: [{resources: {kinds: [Pod], namespaces: [dev]}}, {resources: {kinds: [Namespace], names: [prod, x]}}]}`:                        "pod-a prod",
 		`match: {any: [{resources: {kinds: [Pod], selector: {matchLabels: {app: a}}}}, {resources: {kinds: [Deployment]}}]}`:                         "pod-a web",
 		`match: {all: [{resources: {kinds: [Pod, Deployment]}}, {resources: {namespaces: [prod]}}]}`:                                                 "pod-b web",
-		`match: {resources: {kinds: ["*"], namespaces: [prod]}};exclude: {resources: {kinds: [Pod]}}`:                                                "prod web",
+		`match: {resources: {kinds: ["?*"], namespaces: [prod]}};exclude: {resources: {kinds: [Pod]}}`:                                               "prod web",
 		onPods + `;exclude: {any: [{resources: {}}]}`:                                                                                                "pod-a pod-b",
 		onPods + `;exclude: {all: [{resources: {names: ["pod*"]}}, {resources: {namespaces: [dev]}}]}`:                                               "pod-b",
 		onPods + `;exclude: {resources: {selector: {matchExpressions: [{key: app, operator: DoesNotExist}]}}}`:                                       "pod-a",
@@ -78,7 +81,7 @@ func TestOnDeletionTheObjectIsTheOldOne(t *testing.T) {
 }
 
 func TestAMissingSourceOfARenamedCloneIsWaitedFor(t *testing.T) {
-	out, _ := evaluate(t, legacy(onPods, `generate: {kind: Secret, name: b, namespace: out, clone: {namespace: x, name: a}}`), pod, false)
+	out, _ := evaluate(t, legacy(onPods, `generate: {apiVersion: v1, kind: Secret, name: b, namespace: out, clone: {namespace: x, name: a}}`), pod, false)
 	assert.ErrorContains(t, errors.Join(out.Problems...), "waits for a source")
 }
 
@@ -89,8 +92,8 @@ func TestLifecycleFieldsAreCarriedOver(t *testing.T) {
   generateExisting: true
   useServerSideApply: true
   webhookConfiguration: {matchConditions: [{name: c, expression: "object.spec.x"}]}`)
-	require.Len(t, out.Policies, 1)
-	spec := out.Policies[0].Object["spec"].(map[string]any)
+	require.Len(t, out.Objects, 1)
+	spec := out.Objects[0].Object["spec"].(map[string]any)
 	delete(spec, "generate")
 	delete(spec, "matchConstraints")
 	got, err := yaml.Marshal(spec)
@@ -105,16 +108,13 @@ func TestWhatCannotBeCarriedOverIsNamedAndNotEmitted(t *testing.T) {
 		return legacy(append(more, onPods, `preconditions: [{key: "{{`+variable+`}}", operator: Equals, value: x}]`, marker)...)
 	}
 	for policy, want := range map[string]string{
-		legacy(`match: {resources: {kinds: [Pod]}, subjects: [{kind: User, name: a}]}`, marker):              "does not see who",
-		legacy(onPods, `exclude: {any: [{clusterRoles: [cluster-admin]}]}`, marker):                          "does not see who",
-		legacy(`match: {resources: {kinds: [Pod/exec]}}`, marker):                                            "Pod/exec",
-		legacy(`match: {resources: {kinds: [Widget]}}`, marker):                                              "--member-context",
-		legacy(`match: {resources: {kinds: [apps/v1/Pod]}}`, marker):                                         "is not served",
-		legacy(`match: {resources: {kinds: [pods]}}`, marker):                                                "not of the form",
-		legacy(`match: {resources: {kinds: ["*", Pod]}}`, marker):                                            "overlap",
-		legacy(`match: {resources: {kinds: [Pod], operations: [create]}}`, marker):                           `"create"`,
-		legacy(`match: {resources: {kinds: [Namespace], namespaceSelector: {matchLabels: {a: b}}}}`, marker): "never fire",
-		legacy(`match: {resources: {kinds: [Pod], namespace: a}}`, marker):                                   `unknown field "spec.rules[0].match.resources.namespace"`,
+		legacy(`match: {resources: {kinds: [Pod]}, subjects: [{kind: User, name: a}]}`, marker): "background: false",
+		legacy(onPods, `exclude: {any: [{clusterRoles: [cluster-admin]}]}`, marker):             "background: false",
+		legacy(`match: {resources: {kinds: [Pod/exec]}}`, marker):                               "Pod/exec",
+		legacy(`match: {resources: {kinds: [apps/v1/Pod]}}`, marker):                            "is not served",
+		legacy(`match: {resources: {kinds: [pods]}}`, marker):                                   "not of the form",
+		legacy(`match: {resources: {kinds: [Pod], operations: [create]}}`, marker):              `"create"`,
+		legacy(`match: {resources: {kinds: [Pod], namespace: a}}`, marker):                      `unknown field "match.resources.namespace"`,
 		legacy(marker): "names no kinds",
 		legacy(onPods, `exclude: {resources: {names: [a], operations: [UPDATE]}}`, marker):   "creating and for updating",
 		legacy(onPods, `preconditions: [{key: a, operator: Like, value: a}]`, marker):        `"Like"`,
@@ -122,33 +122,51 @@ func TestWhatCannotBeCarriedOverIsNamedAndNotEmitted(t *testing.T) {
 		legacy(onPods, strings.Replace(marker, "object.metadata.name", "operation", 1)):      "request.operation",
 		legacy(onPods, strings.Replace(marker, "data: {}", "data: {}, clone: {name: a}", 1)): "more than one",
 		legacy(onPods, strings.Replace(marker, "data: {}", "data: {a: $(./../b)}", 1)):       "names no field",
-		uses("request.userInfo.username"):                                                    "does not see who",
-		uses("serviceAccountName"):                                                           "does not see who",
+		uses("request.userInfo.username"):                                                    "background: false",
+		uses("serviceAccountName"):                                                           "background: false",
 		uses("request.oldObject.spec.x"):                                                     "oldObject",
-		uses("images.containers"):                                                            "variable images",
-		uses(strings.Repeat("request.object.a || ", 40) + "'x'"):                             "beyond 64 KiB",
 		strings.Replace(uses("request.name"), "ClusterPolicy", "clusterpolicy", 1):           "has generate rules",
-		uses("time_now()"):       "time_now()",
-		uses("request.object.["): "not JMESPath",
-		uses("c", `context: [{name: c, globalReference: {name: g}}]`):                                            "globalReference",
-		uses("c", `context: [{name: c, apiCall: {service: {url: x}}}]`):                                          "calls a service",
-		uses("c", `context: [{name: c, apiCall: {urlPath: /version}}]`):                                          "not a get or a list",
-		uses("c", `context: [{name: c, apiCall: {urlPath: "/api/v1/pods?a=b"}}]`):                                "only a labelSelector",
-		strings.Replace(uses("c", `context: [{name: c, configMap: {name: a, namespace: b}}]`), "Cluster", "", 1): "only its own namespace",
-		"{apiVersion: kyverno.io/v2, kind: PolicyException, metadata: {name: e}}":                                "exempts nothing",
-		legacy(onPods, "validate: {}", "generate: {clone: {}}"):                                                  "no generate rule",
+		uses("request.object.["):                                                             "not JMESPath",
+		uses("c", `context: [{name: c, globalReference: {name: g}}]`):                        "globalReference",
+		uses("c", `context: [{name: c, apiCall: {service: {url: x}}}]`):                      "calls a service",
+		uses("c", `context: [{name: c, apiCall: {urlPath: /version}}]`):                      "not a get or a list",
+		uses("c", `context: [{name: c, apiCall: {urlPath: "/api/v1/pods?a=b"}}]`):            "only a labelSelector",
+		strings.NewReplacer("Cluster", "", "{name: p}", "{name: p, namespace: out}").Replace(uses("c", `context: [{name: c, configMap: {name: a, namespace: b}}]`)): "only its own namespace",
+		"{apiVersion: kyverno.io/v2, kind: PolicyException, metadata: {name: e}, spec: {exceptions: [{policyName: p}], match: {resources: {kinds: [Pod]}}}}":        "exempts nothing",
+		legacy(onPods, "validate: {}", "generate: {clone: {}}"):                           "no generate rule",
+		legacy(`match: {resources: {kinds: ["*"]}}`, marker):                              "the kind *",
+		legacy(`match: {resources: {kinds: [Pod], operations: [CONNECT]}}`, marker):       "CONNECT",
+		legacy(`match: {resources: {kinds: [Pod], name: a, names: [b]}}`, marker):         "name and names",
+		legacy(`match: {resources: {kinds: [Pod], names: ["{{request.name}}"]}}`, marker): "cannot hold variables",
+		legacy(`match: {resources: {kinds: [Pod], selector: {}}}`, marker):                "selector is empty",
+		legacy(onPods, marker, "mutate: {patchesJson6902: x}"):                            "beside validate",
+		legacy(onPods, marker) + "  generateExisitng: true":                               "spec.generateExisitng",
+		legacy(onPods, strings.Replace(marker, "apiVersion: v1, ", "", 1)):                "needs an apiVersion",
+		legacy(onPods, strings.Replace(marker, "namespace: out, ", "", 1)):                "no namespace is given",
+		legacy(onPods, strings.Replace(marker, "ConfigMap", "Namespace", 1)):              "a namespace is given",
+		legacy(onPods, strings.Replace(marker, "data: {}", "data: {=(a): b}", 1)):         "anchor",
+		legacy(onPods, strings.Replace(marker, "data: {}", "data: {a: $(POD_NAME)}", 1)):  `write \$(POD_NAME)`,
+		uses("is_external_url('https://example.com')"):                                    "is_external_url",
+		uses("element.name"): "outside a foreach",
+		uses(".Values.x"):    "not JMESPath",
+		uses("Values.x"):     "names no variable",
+		uses("request.name", `context: [{name: unused, variable: {jmesPath: "a.["}}]`): "not JMESPath",
+		uses("request.name", `context: [{name: images, variable: {value: 1}}]`):        "cannot have the name",
 	} {
 		out := run(t, policy)
-		assert.Empty(t, out.Policies, policy)
+		assert.Empty(t, out.Objects, policy)
 		assert.ErrorContains(t, errors.Join(out.Problems...), want, policy)
 	}
 }
 
-func TestALaterRuleIsRefusedIfItsNameIsTakenOrOnlyOneApplies(t *testing.T) {
-	two := legacy(onPods, marker) + "  - name: R\n    " + onPods + "\n    " + marker + "\n"
-	for policy, want := range map[string]string{two: "has become the policy p-r", two + "  applyRules: One": "applyRules"} {
-		out := run(t, policy)
-		assert.Equal(t, "p-r", names(out.Policies))
-		assert.ErrorContains(t, errors.Join(out.Problems...), want)
+func TestRulesOfOnePolicyGetTheirOwnNamesAndMayExcludeEachOther(t *testing.T) {
+	second := strings.NewReplacer("name: r", "name: R", "metadata.name}}", "metadata.name}}-2").Replace(legacy(onPods, marker))
+	two := legacy(`match: {resources: {kinds: [Pod], namespaces: [dev]}}`, marker) + second[strings.Index(second, "  - name"):]
+	out := run(t, two)
+	assert.Regexp(t, `^p-r p-r-\w{8}$`, names(out.Objects))
+	for _, policy := range out.Objects {
+		assert.Equal(t, []any{"p"}, policy.Object["spec"].(map[string]any)["replaces"])
 	}
+	assert.Equal(t, "pod-a pod-a-2 pod-b-2", names(generated(t, two, triggers)))
+	assert.Equal(t, "pod-a pod-b-2", names(generated(t, two+"  applyRules: One", triggers)))
 }

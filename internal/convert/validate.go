@@ -24,6 +24,8 @@ func (p *legacyPolicy) validate() error {
 	switch {
 	case p.Name == "" || len(p.Name) > longestName:
 		return fmt.Errorf("its name must have 1 to %d characters", longestName)
+	case p.Spec.Rules == nil:
+		return errors.New("it has no spec.rules")
 	case p.Kind != "Policy" && p.Namespace != "":
 		return errors.New("a ClusterPolicy has no namespace")
 	case !slices.Contains([]string{"", "All", "One"}, p.Spec.ApplyRules):

@@ -100,13 +100,13 @@ func TestVariablesWithinTextAndKeys(t *testing.T) {
 	assertValue(t, expand(`f({{$m.name}}) (({{$m.name}})) \{{$m.name}} a\{{ {{$m.name}} }}`),
 		`"f(web-1) ((web-1)) {{request.object.metadata.name}} a{{ web-1 }}"`)
 	assertValue(t, expand(`{{$m.annotations.odd}}`), `"(( 1 )) {{ a }} \"q\""`)
-	assertValue(t, map[string]any{expand("{{$m.name}}.txt"): "a", "((k))": []any{1, true}, "<<": "b"}, `{"web-1.txt": "a", "((k))": [1, true], "<<": "b"}`)
-	assertValue(t, map[string]any{"a": 1, "b": "$(./../a)", "c": `$(./../a) \$(HOME) $(PATH)`}, `{"a": 1, "b": 1, "c": "1 $(HOME) $(PATH)"}`)
+	assertValue(t, map[string]any{expand("{{$m.name}}.txt"): "a", "x((k))": []any{1, true}, "<<": "b"}, `{"web-1.txt": "a", "x((k))": [1, true], "<<": "b"}`)
+	assertValue(t, map[string]any{"a": "1", "b": "$(./../a)", "c": `$(./../a) \$(HOME) $(ls -l)`}, `{"a": "1", "b": "1", "c": "1 $(HOME) $(ls -l)"}`)
 }
 
 func TestTextStaysText(t *testing.T) {
 	for _, text := range []string{
-		`"a" 'b' \n \`, "$((n+1)) (((x))) \\(( y", "a: b # c", "line\n  more\n\n", "  lead\nx", "\nx", "\tx\ny \n", "a\r\nb", "yes", "no", "007", "1e3",
+		`"a" 'b' \n \`, "$(( n+1 )) (((x))) \\(( y", "a: b # c", "line\n  more\n\n", "  lead\nx", "\nx", "\tx\ny \n", "a\r\nb", "yes", "no", "007", "1e3",
 		"1:30", "1_000", "2024-01-01", "null", "~", "", "*", "grüß 🙂 \u2028", "---\nx", `{"a":{"b":1}}`, "qzz0x", "(",
 	} {
 		t.Run(text, func(t *testing.T) {

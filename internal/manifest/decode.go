@@ -61,12 +61,8 @@ func admit[T any](document Document, kinds ...string) (*T, error) {
 			}
 		}
 	}
-	hint := ""
-	if kind.Group == "kyverno.io" && (kind.Kind == "ClusterPolicy" || kind.Kind == "Policy") {
-		hint = "; `hub convert` makes one from it"
-	}
-	return nil, fmt.Errorf("%s: %s of %s is not a %s of %s or %s%s",
-		document.Origin, kind.Kind, kind.GroupVersion(), kinds[0], v1.GroupVersion, v1.KyvernoGroup, hint)
+	return nil, fmt.Errorf("%s: %s of %s is not a %s of %s or %s",
+		document.Origin, kind.Kind, kind.GroupVersion(), kinds[0], v1.GroupVersion, v1.KyvernoGroup)
 }
 
 // create does to a copy of a document what the API server does to a new custom resource.

@@ -108,7 +108,7 @@ spec:
 		{from: "fleetgen.io/v1", to: "policies.kyverno.io/v1alpha1"},
 		{from: "kind: ", to: "kind: Namespaced", namespace: "team"},
 		{from: "fleetgen.io/v1", to: "fleetgen.io/v2", problem: "of fleetgen.io/v2 is not a GeneratingPolicy"},
-		{from: "fleetgen.io/v1\nkind: Generating", to: "kyverno.io/v1\nkind: Cluster", problem: "hub convert"},
+		{from: "fleetgen.io/v1\nkind: Generating", to: "kyverno.io/v1\nkind: Cluster", problem: "is not a GeneratingPolicy"},
 		{from: "expression", to: "Expression", problem: `standard input, document 1: unknown field "spec.generate[0].Expression"`},
 		{from: "Cluster: true", to: "Cluster: false", problem: "set either matchConstraints or oncePerCluster"},
 		{from: "Cluster: true", to: "Cluster: 'true'", problem: "spec.oncePerCluster"},

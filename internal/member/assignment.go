@@ -46,6 +46,8 @@ type Config struct {
 	Cluster    engine.Cluster
 	Removal    v1.Removal
 	Suspended  bool
+	// Requester is as in an access.View.
+	Requester bool
 	// Created is when the policy was.
 	Created time.Time
 	// Pins is nil unless hub sources are staged.
@@ -136,6 +138,7 @@ func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
 	view := &access.View{
 		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, Room: l.hub.room,
 		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions, Created: config.Created,
+		Requester: config.Requester,
 	}
 	if config.Pins != nil {
 		view.HubSources = config.Pins
@@ -151,7 +154,8 @@ func (a *Assignment) Configure(config Config) {
 		a.flow.SetPaused(config.Suspended)
 		revised := old.Revision.Name != config.Revision.Name || old.Removal != config.Removal
 		repinned := old.Pins.Version() != config.Pins.Version()
-		if revised || repinned || !slices.Equal(old.Exceptions, config.Exceptions) || !reflect.DeepEqual(old.Cluster, config.Cluster) {
+		memberChanged := old.Requester != config.Requester || !reflect.DeepEqual(old.Cluster, config.Cluster)
+		if revised || repinned || memberChanged || !slices.Equal(old.Exceptions, config.Exceptions) {
 			a.replan(revised)
 		}
 		if old.Pins.Name() != config.Pins.Name() {

@@ -1,6 +1,7 @@
 package member
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 )
 
 const (
-	// rediscoverMissing is how soon a kind that a policy names is noticed, and rediscoverOpen one that fits a wildcard.
+	// rediscoverMissing is how soon a kind that a policy names is noticed, and rediscoverOpen one that fits a wildcard,
+	// or the loss of a stamp.
 	rediscoverMissing = 5 * time.Second
 	rediscoverOpen    = 15 * time.Second
 )
@@ -33,6 +35,8 @@ type discovery struct {
 	kinds    access.TriggerKinds
 	moves    outputs.Moves
 	movesErr error
+	// stampsErr is nil unless the policy needs the requester, and the member does not record that.
+	stampsErr error
 }
 
 // setUpSoon needs no lock.
@@ -57,6 +61,9 @@ func (a *Assignment) setUp() {
 	var found discovery
 	if p.Removal == "" {
 		found.kinds = p.View.TriggerKinds(a.ctx)
+	}
+	if p.Removal == "" && p.View.NeedsRequester() && p.InForce() {
+		found.stampsErr = p.View.KeepStamps(a.ctx, found.kinds.Resources)
 	}
 	found.moves, found.movesErr = a.outputs.FindMoves(a.ctx)
 	a.commitSetup(p, found)
@@ -85,7 +92,7 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 		a.setup.ticket.Close()
 	}
 
-	a.setup.undiscovered = explainAll(append(found.kinds.Problems, found.movesErr))
+	a.setup.undiscovered = explainAll(append(found.kinds.Problems, found.movesErr, found.stampsErr))
 	known := a.setup.faults
 	a.setup.faults = slices.DeleteFunc(a.faults(), (*health.Problem).Pending)
 	for _, fault := range a.setup.faults {
@@ -94,9 +101,11 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 		}
 	}
 	switch {
+	case errors.Is(found.stampsErr, access.ErrStampPending):
+		a.flow.AddAfter(&a.setup.task, queue.Urgent, time.Second)
 	case len(a.setup.faults) > 0:
 		a.flow.AddAfter(&a.setup.task, queue.Urgent, rediscoverMissing)
-	case found.kinds.Open:
+	case found.kinds.Open || p.View.NeedsRequester():
 		a.flow.AddAfter(&a.setup.task, queue.Urgent, rediscoverOpen)
 	}
 	a.sweepSoon()

@@ -33,8 +33,7 @@ func TestCompileRefuses(t *testing.T) {
 		{"interpolation", `generate: [{template: {value: "a: b", interpolate: go}}]`, "", "spec.generate[0].template.interpolate"},
 		{"placeholder", `generate: [{template: {value: "a: b\nc: x-(( 1 + nope ))", interpolate: cel}}]`, "", "spec.generate[0].template.value: line 2, column 13: undeclared reference"},
 
-		{"requester", variable(`request.userInfo.username`), "", inVariable + "8: request.userInfo is not supported: a watch"},
-		{"optional requester", variable(`request.?userInfo`), "", "request.userInfo is not supported"},
+		{"optional requester", variable(`request.?userInfo`), "", "undefined field 'userInfo'"},
 		{"old object", variable(`oldObject.kind`), "", "oldObject is set only for a rule that lists DELETE"},
 		{"request's old object", variable(`request.oldObject`), "", "oldObject is set only"},
 		{"http", variable(`http.Get("x")`), "", "use hub.get or resource.get"},

@@ -21,8 +21,8 @@ type compiler struct {
 	*expr.Compiler
 	refusals refusals
 	words    sets.Set[string]
-	// patches and readsRequester are true once an expression does.
-	patches, readsRequester bool
+	// These are true once an expression does.
+	patches, attempts, readsRequester bool
 }
 
 func newCompiler(language func() (*expr.Language, error), refused refusals, withhold bool) (*compiler, error) {
@@ -58,6 +58,7 @@ func (c *compiler) compile(source expr.Source) (*expr.Program, error) {
 	if err == nil {
 		maps.Copy(c.words, program.Words)
 		c.patches = c.patches || program.Names.HasAny("generator.patch()", "generator.Patch()")
+		c.attempts = c.attempts || program.Names.Has("legacy.attempt()")
 		c.readsRequester = c.readsRequester || program.Names.Has(requesterName)
 	}
 	return program, err

@@ -24,26 +24,15 @@ func (e *evaluation) desired() ([]Desired, error) {
 	var out []Desired
 	seen := make(map[identity]output, len(e.outputs))
 	for _, o := range e.outputs {
-		resource, err := e.place(o.object)
-		if err != nil {
+		d, err := e.enter(o, seen)
+		switch {
+		case err != nil && !e.mayGoOnAfter(err):
 			return nil, e.faultIn(o, err)
+		case err != nil:
+			e.result.Failed = cmp.Or(e.result.Failed, e.faultIn(o, err))
+		case d.Object != nil:
+			out = append(out, d)
 		}
-		id := identity{resource.GroupResource(), o.object.GetNamespace(), o.object.GetName()}
-		if e.isOwnSource(o, id) {
-			continue
-		}
-		if first, ok := seen[id]; ok {
-			if err := e.combine(first, o); err != nil {
-				return nil, e.faultIn(o, err)
-			}
-			continue
-		}
-		seen[id] = o
-		d := Desired{Object: o.object, Resource: resource}
-		if o.source.object != nil {
-			d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID()}
-		}
-		out = append(out, d)
 	}
 	for i, d := range out {
 		o := seen[identity{d.Resource.GroupResource(), d.Object.GetNamespace(), d.Object.GetName()}]
@@ -58,6 +47,24 @@ func (e *evaluation) desired() ([]Desired, error) {
 	}
 	slices.SortStableFunc(out, func(a, b Desired) int { return cmp.Compare(rank(a.Resource), rank(b.Resource)) })
 	return out, nil
+}
+
+// enter places an output among those seen. The result has no Object if the output adds none.
+func (e *evaluation) enter(o output, seen map[identity]output) (Desired, error) {
+	resource, err := e.place(o.object)
+	id := identity{resource.GroupResource(), o.object.GetNamespace(), o.object.GetName()}
+	if err != nil || e.isOwnSource(o, id) {
+		return Desired{}, err
+	}
+	if first, ok := seen[id]; ok {
+		return Desired{}, e.combine(first, o)
+	}
+	seen[id] = o
+	d := Desired{Object: o.object, Resource: resource}
+	if o.source.object != nil {
+		d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID()}
+	}
+	return d, nil
 }
 
 func (e *evaluation) faultIn(o output, err error) error {

@@ -82,10 +82,10 @@ func TestAnExceptionsFailedReadFailsTheEvaluation(t *testing.T) {
 
 func TestCompileExceptionRefuses(t *testing.T) {
 	for condition, want := range map[string]string{
-		`generator.apply("a", [])`:          "an exception cannot generate",
-		`"a" in exceptions.allowedValues`:   "an exception cannot read exceptions",
-		`request.userInfo.username == "me"`: "request.userInfo is not supported",
-		`1 +`:                               "spec.matchConditions[0].expression: line 1, column 4: Syntax error",
+		`generator.apply("a", [])`:        "an exception cannot generate",
+		`"a" in exceptions.allowedValues`: "an exception cannot read exceptions",
+		`has(request.userInfo)`:           "undefined field 'userInfo'",
+		`1 +`:                             "spec.matchConditions[0].expression: line 1, column 4: Syntax error",
 	} {
 		_, err := engine.CompileException("x", when(condition), engine.Limits{})
 		assert.ErrorContains(t, err, want)

@@ -103,6 +103,11 @@ func (e *evaluation) apply(to outlet, args []ref.Val) error {
 	return nil
 }
 
+// mayGoOnAfter reports whether an object that is malformed is only left out, as it is in a policy that makes attempts.
+func (e *evaluation) mayGoOnAfter(err error) bool {
+	return e.policy.attempts && !expr.IsFatal(err) && e.outputBudget >= 0 && len(e.outputs) < e.policy.limits.Objects
+}
+
 func (e *evaluation) explainSize(err error) error {
 	if errors.Is(err, plain.ErrTooLarge) {
 		return fmt.Errorf("the output is larger than %d bytes; generate less or raise --max-output-size", e.policy.limits.Bytes)

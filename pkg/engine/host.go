@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -92,8 +93,12 @@ func (e *evaluation) Call(from *expr.Program, function string, args []ref.Val) (
 		if function == "generator.patch" {
 			to.mode = partial
 		}
-		if err := e.apply(to, args); err != nil {
+		err := e.apply(to, args)
+		if err != nil && !e.mayGoOnAfter(err) {
 			return nil, expr.Fatal(err)
+		}
+		if err != nil {
+			e.result.Failed = cmp.Or(e.result.Failed, from.Fail(err))
 		}
 		return types.True, nil
 	case "resource.get", "hub.get":

@@ -23,7 +23,8 @@ type Policy struct {
 	timedOut  error
 	// onHub is true if its triggers are the hub's, and patches if it may patch.
 	onHub, patches bool
-	readsRequester bool
+	// attempts is true if it calls legacy.attempt.
+	attempts, readsRequester bool
 	// match is nil for a oncePerCluster policy.
 	match      *matcher
 	conditions []named
@@ -81,7 +82,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.words, p.patches, p.readsRequester = c.words, c.patches, c.readsRequester
+	p.words, p.patches, p.attempts, p.readsRequester = c.words, c.patches, c.attempts, c.readsRequester
 	return p, nil
 }
 

@@ -138,7 +138,7 @@ type Result struct {
 	// WaitsFor is empty unless generator.apply skipped a null element, so that Objects is incomplete. It then names
 	// what is missing, in words that may be shown.
 	WaitsFor string
-	// Failed is the first error that legacy.attempt went on after. Objects is then incomplete too.
+	// Failed is the first error that a policy with legacy.attempt went on after. Objects is then incomplete too.
 	Failed error
 	// Random is true if random() was called.
 	Random bool

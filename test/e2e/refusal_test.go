@@ -25,7 +25,6 @@ func TestWhatAWatchCannotKnowIsRefused(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a policy made a request") }))
 	defer server.Close()
 	for mention, spec := range map[string]string{
-		"userInfo":          valued(`request.userInfo.username`),
 		"oldObject":         valued(`oldObject.data.value`),
 		"CONNECT":           rule("pods", "CONNECT"),
 		"pods/exec":         rule("pods/exec", "CREATE"),

@@ -36,18 +36,22 @@ func run(m *testing.M) error {
 	if err := flag.Set("test.parallel", "5"); err != nil {
 		return err
 	}
-	members, err := testbed.StartClusters(context.Background(), 2, testbed.ClusterOptions{})
+	var err error
+	east, err = testbed.StartCluster(context.Background(), testbed.ClusterOptions{AdmissionPolicies: true})
 	if err != nil {
 		return err
 	}
-	east, west = members[0], members[1]
+	defer east.Stop()
+	west, err = testbed.StartCluster(context.Background(), testbed.ClusterOptions{})
+	if err != nil {
+		return err
+	}
+	defer west.Stop()
 	m.Run()
 	close(spare)
 	for cluster := range spare {
 		cluster.Stop()
 	}
-	east.Stop()
-	west.Stop()
 	return nil
 }
 

@@ -205,7 +205,9 @@ func TestPatchThatCannotHoldIsReported(t *testing.T) {
 	})
 	m.Await(account, pulls("ours"))
 
-	m.useAccount("reader", "view")
+	m.Apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: ` + s.id + `},
+		rules: [{apiGroups: [""], resources: ["*"], verbs: [get, list, watch]}]}`)
+	m.useAccount("reader", s.id)
 	s.crash(m.register)
 	s.submit(patchingAccount(`"imagePullSecrets": [{"name": "other"}]`))
 	s.await(testbed.Problem(v1.ReasonForbidden, "serviceaccounts"))

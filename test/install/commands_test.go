@@ -63,16 +63,35 @@ func (s *site) join(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, manifests, 6)
 	s.east.For(t).VerifyAbsent(testbed.Namespace(testbed.HubNamespace))
+	require.NotContains(t, fmt.Sprint(manifests), "admission")
 
 	s.command(t, 0, "", "join east --member-context east --label env=prod")
 	s.command(t, 0, "", "join east --member-context east --label region=east")
 	s.command(t, 0, "", "join west --member-context west")
+	s.joinWithRequester(t)
 	s.cluster.For(t).Verify(testbed.MemberCluster("east"), testbed.Ready, testbed.Has("metadata: {labels: {env: prod, region: east}}"))
 
 	require.Contains(t, s.command(t, 1, "", "join again --member-context east"), "already the member east")
 	require.Contains(t, s.command(t, 1, "", "join east --member-context hub"), "another cluster")
 	require.Contains(t, s.command(t, 1, "", "join Bad_Name --member-context east"), "Bad_Name")
 	require.Contains(t, s.command(t, 0, "", "__complete leave e"), "east")
+}
+
+// joinWithRequester tries the role that --requester grants, and leaves the member as it was.
+func (s *site) joinWithRequester(t *testing.T) {
+	s.command(t, 0, "", "join west --member-context west --requester")
+	hub, west := s.cluster.For(t), s.west.For(t)
+	policy := testbed.RefOf(hub.Apply(strings.Replace(notes(`" + request.userInfo.username + "`, synchronized), "key: team", "key: mine", 1) +
+		"  clusterSelector: {matchExpressions: [{key: env, operator: DoesNotExist}]}\n"))
+	hub.Await(policy, testbed.Ready)
+	west.Apply(`{apiVersion: v1, kind: Namespace, metadata: {name: mine, labels: {mine: "yes"}}}`)
+	west.Await(testbed.ConfigMap("mine", "note"), testbed.Has("data: {text: "+testbed.AdminUser+"}"))
+	hub.Delete(policy)
+	hub.AwaitGone(policy)
+	s.command(t, 0, "", "join west --member-context west --requester=false")
+	left, err := s.west.Kubectl("get", "mutatingadmissionpolicies,mutatingadmissionpolicybindings", "-o", "name")
+	require.NoError(t, err)
+	require.Empty(t, left)
 }
 
 func (s *site) mainJob(t *testing.T) {

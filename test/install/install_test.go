@@ -61,7 +61,7 @@ func TestInstallUseUpgradeAndUninstall(t *testing.T) {
 func newSite(t *testing.T) *site {
 	root, err := testbed.Root()
 	require.NoError(t, err)
-	clusters, err := testbed.StartClusters(t.Context(), 3, testbed.ClusterOptions{ControllerManager: true})
+	clusters, err := testbed.StartClusters(t.Context(), 3, testbed.ClusterOptions{ControllerManager: true, AdmissionPolicies: true})
 	require.NoError(t, err)
 	s := &site{root: root, kubeconfig: filepath.Join(t.TempDir(), "config"), cluster: clusters[0], east: clusters[1], west: clusters[2]}
 	config := clientcmdapi.NewConfig()
@@ -149,12 +149,31 @@ func (s *site) startHub(t *testing.T) {
 	require.NoError(t, s.hub.Start())
 }
 
+// useWhatTheUpgradeAdded tries the chart's rights for legacy rules and for hub triggers, with policies that generate nothing.
+func (s *site) useWhatTheUpgradeAdded(t *testing.T) {
+	const legacy = `{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: old}, spec: {rules: [{name: r,
+		match: {resources: {kinds: [Namespace], names: [none]}}, generate: {apiVersion: v1, kind: ConfigMap, name: NAME, namespace: default}}]}}`
+	hub := s.cluster.For(t)
+	testbed.Eventually(t, func() error { return s.cluster.Apply(t.Context(), strings.Replace(legacy, "NAME", "a", 1)) })
+	old := testbed.Ref{APIVersion: "kyverno.io/v1", Kind: "ClusterPolicy", Name: "old"}
+	hub.Await(old, testbed.Ready)
+	require.ErrorContains(t, s.cluster.Apply(t.Context(), strings.Replace(legacy, "NAME", `"{{ nowhere }}"`, 1)), "names no variable")
+	hub.Delete(old)
+	hub.AwaitGone(old)
+
+	hub.Apply(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: none}`)
+	hub.Await(testbed.RefOf(hub.Apply(`{apiVersion: fleetgen.io/v1, kind: GeneratingPolicy, metadata: {name: classes}, spec: {triggerSource: Hub,
+		evaluation: {generateExisting: {enabled: true}}, generate: [{expression: "true"}],
+		matchConstraints: {resourceRules: [{apiGroups: [storage.k8s.io], apiVersions: [v1], resources: [storageclasses], operations: [CREATE]}]}}}`)),
+		testbed.Ready)
+}
+
 func (s *site) upgradeAndUninstall(t *testing.T) {
 	east := s.east.For(t)
 	before := east.Verify(pullSecret)
 	writes := len(east.Requests().Writes())
 
-	s.helm(t, append([]string{"upgrade", "fleetgen", "charts/fleetgen", "--set", "cacheSize=64Mi,crds.kyverno=true,metrics.dashboard.enabled=true"}, s.values...)...)
+	s.helm(t, append([]string{"upgrade", "fleetgen", "charts/fleetgen", "--set", "cacheSize=64Mi,crds.kyverno=true,crds.legacy=true,sourceKinds={storageclasses.storage.k8s.io},metrics.dashboard.enabled=true"}, s.values...)...)
 	require.NoError(t, s.hub.Stop())
 	s.startHub(t)
 	require.Contains(t, s.hub.Flags, "--cache-size=64Mi")
@@ -162,6 +181,7 @@ func (s *site) upgradeAndUninstall(t *testing.T) {
 		return s.cluster.Apply(t.Context(), strings.Replace(notes("first", ""), "fleetgen.io/v1", "policies.kyverno.io/v1beta1", 1)+"  clusterSelector: {matchLabels: {no: such}}\n")
 	})
 	s.cluster.For(t).Await(testbed.Ref{APIVersion: "policies.kyverno.io/v1", Kind: "GeneratingPolicy", Name: "notes"}, testbed.Ready)
+	s.useWhatTheUpgradeAdded(t)
 	s.command(t, 0, "", "status --check")
 	require.Len(t, east.Requests().Writes(), writes)
 	require.Empty(t, s.cluster.For(t).Requests().Where(func(r testbed.Request) bool { return r.Code == 403 }), "the chart's rights suffice")

@@ -52,10 +52,16 @@ func TestConvertedPoliciesRenderWhatTheRulesGenerated(t *testing.T) {
 	}
 }
 
+func TestLegacyRulesRenderAsTheyAre(t *testing.T) {
+	objects, _, err := hub(t, "", "render", "-f", "testdata/legacy.yaml", "--objects", "testdata/objects.yaml")
+	require.NoError(t, err)
+	assert.Equal(t, golden(t, "rendered.yaml"), objects)
+}
+
 func TestConvertPrintsTheRulesThatItCanAndFailsForTheRest(t *testing.T) {
 	legacy := strings.Replace(golden(t, "legacy.yaml"), "request.object.metadata.labels.team", "request.userInfo.username", 1)
 	policies, _, err := hub(t, legacy, "convert", "-f", "-")
-	require.ErrorContains(t, err, "policy tenant-defaults, rule Deny all: not converted: it uses request.userInfo")
+	require.ErrorContains(t, err, "policy tenant-defaults, rule Deny all: not converted: it names the requester, which needs spec.background: false")
 	assert.NotContains(t, policies, "deny-all")
 	assert.Contains(t, policies, "tenant-defaults-quota")
 }
@@ -82,7 +88,6 @@ func TestBadArgumentsAreRefused(t *testing.T) {
 		"render -f absent.yaml":             "absent.yaml",
 		"render -f - --objects -":           "only once",
 		"render -f - --cluster-label a=b/c": "--cluster-label",
-		"render -f testdata/legacy.yaml":    "hub convert",
 		"convert -f - -o xml":               "json or yaml",
 		"convert -f testdata/objects.yaml":  "no generate rule",
 	} {
@@ -128,9 +133,9 @@ spec:
   names: {kind: Mouse, plural: mice}
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]`))
 		legacy := strings.Replace(golden(t, "legacy.yaml"), "[Deployment, StatefulSet]", "[Mouse]", 1)
-		_, _, err := hub(t, legacy, "convert", "-f", "-")
-		require.ErrorContains(t, err, "the kind Mouse is not known")
-		var policies string
+		policies, _, err := hub(t, legacy, "convert", "-f", "-")
+		require.NoError(t, err)
+		assert.Contains(t, policies, "resources: [kind=Mouse]")
 		testbed.Eventually(t, func() (err error) {
 			policies, _, err = hub(t, legacy, "convert", "-f", "-", "--kubeconfig", member.KubeconfigFile(), "--member-context", kubeconfig.CurrentContext)
 			return err

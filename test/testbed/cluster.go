@@ -46,6 +46,8 @@ func init() { log.SetLogger(logr.Discard()) }
 type ClusterOptions struct {
 	// ControllerManager runs kube-controller-manager too, if it is installed.
 	ControllerManager bool
+	// AdmissionPolicies serves MutatingAdmissionPolicy, as Kubernetes does by itself from 1.36.
+	AdmissionPolicies bool
 	// Users names further users. They are audited, and have only the rights that RBAC gives them.
 	Users []string
 }
@@ -98,7 +100,7 @@ func StartClusters(ctx context.Context, n int, options ClusterOptions) ([]*Clust
 }
 
 func (c *Cluster) start(ctx context.Context, options ClusterOptions) error {
-	if err := c.startAPIServer(options.Users); err != nil {
+	if err := c.startAPIServer(options); err != nil {
 		return err
 	}
 	if err := c.connect(ctx); err != nil {
@@ -110,12 +112,12 @@ func (c *Cluster) start(ctx context.Context, options ClusterOptions) error {
 	return nil
 }
 
-func (c *Cluster) startAPIServer(users []string) error {
+func (c *Cluster) startAPIServer(options ClusterOptions) error {
 	var tokens []byte
 	for _, user := range []string{AdminUser, HubUser} {
 		tokens = fmt.Appendf(tokens, "%s,%s,%[2]s,system:masters\n", c.Token(user), user)
 	}
-	for _, user := range users {
+	for _, user := range options.Users {
 		tokens = fmt.Appendf(tokens, "%s,%s,%[2]s\n", c.Token(user), user)
 	}
 	etcd, etcdErr := c.leashed("etcd")
@@ -130,6 +132,9 @@ func (c *Cluster) startAPIServer(users []string) error {
 	}
 	defer out.Close()
 	c.configure(etcd, server, out)
+	if options.AdmissionPolicies {
+		c.plane.APIServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	}
 	if err := c.plane.Start(); err != nil {
 		return err
 	}

@@ -111,9 +111,9 @@ func (f *Fleet) start(ctx context.Context, options FleetOptions) (err error) {
 	return nil
 }
 
-// InstallHub gives a cluster what a hub needs: the CRDs of both API groups, HubNamespace and SourceNamespace.
+// InstallHub gives a cluster what a hub needs: the CRDs of all API groups, HubNamespace and SourceNamespace.
 func (c *Cluster) InstallHub(ctx context.Context) error {
-	crds, err := RunHub("crds", "--kyverno")
+	crds, err := RunHub("crds", "--kyverno", "--legacy")
 	if err != nil {
 		return err
 	}

@@ -57,6 +57,15 @@ func RunHub(args ...string) (string, error) {
 	return output(exec.Command(path, args...))
 }
 
+// Kubectl runs that program as AdminUser, and returns what it printed.
+func (c *Cluster) Kubectl(args ...string) (string, error) {
+	path, err := Program("kubectl")
+	if err != nil {
+		return "", err
+	}
+	return output(exec.Command(path, append(args, "--kubeconfig="+c.KubeconfigFile(), "--cache-dir="+c.dir.path("kubectl"))...))
+}
+
 // HasControllerManager reports whether kube-controller-manager is installed. setup-envtest does not supply it.
 func HasControllerManager() bool {
 	_, err := Program(controllerManager)

@@ -2,7 +2,7 @@
 {{- if .Values.crds.install }}
 {{- range rest (splitList "---\napiVersion:" (.Files.Get "files/crds.yaml")) }}
 {{- $crd := fromYaml (print "apiVersion:" .) }}
-{{- if or $.Values.crds.kyverno (eq $crd.spec.group "fleetgen.io") }}
+{{- if get (dict "fleetgen.io" true "policies.kyverno.io" $.Values.crds.kyverno "kyverno.io" $.Values.crds.legacy) $crd.spec.group }}
 {{- $_ := set $crd.metadata "annotations" (dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Delete=false,Prune=false") }}
 ---
 {{ toYaml $crd }}

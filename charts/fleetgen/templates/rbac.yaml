@@ -10,7 +10,7 @@ metadata:
 - apiGroups: [fleetgen.io, policies.kyverno.io]
   resources: [generatingpolicies, namespacedgeneratingpolicies]
   verbs: [get, list, watch, patch]
-- apiGroups: [fleetgen.io, policies.kyverno.io]
+- apiGroups: [fleetgen.io, policies.kyverno.io, kyverno.io]
   resources: [policyexceptions]
   verbs: [list, watch]
 - apiGroups: [fleetgen.io, policies.kyverno.io]
@@ -25,6 +25,12 @@ metadata:
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
 - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+- {apiGroups: [kyverno.io], resources: [clusterpolicies, policies], verbs: [get, list, watch]}
+{{- if .Values.crds.legacy }}
+- {apiGroups: [kyverno.io], resources: [clusterpolicies, policies], verbs: [patch]}
+- {apiGroups: [kyverno.io], resources: [clusterpolicies/status, policies/status, policyexceptions/status], verbs: [patch]}
+- {apiGroups: [fleetgen.io], resources: [generatingpolicies, namespacedgeneratingpolicies], verbs: [create, delete]}
+{{- end }}
 {{- range .Values.sourceKinds }}
 {{- $parts := splitList "." . }}
 - {apiGroups: [{{ rest $parts | join "." | quote }}], resources: [{{ first $parts | quote }}], verbs: [get, list, watch]}

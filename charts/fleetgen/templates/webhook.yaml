@@ -23,6 +23,12 @@ webhooks:
         apiVersions: ["*"]
         resources: [generatingpolicies, namespacedgeneratingpolicies, policyexceptions]
         operations: [CREATE, UPDATE]
+      {{- if .Values.crds.legacy }}
+      - apiGroups: [kyverno.io]
+        apiVersions: ["*"]
+        resources: [clusterpolicies, policies, policyexceptions]
+        operations: [CREATE, UPDATE]
+      {{- end }}
     # Even with the hub down, nothing stands in the way of a deletion or of removing a finalizer.
     matchConditions:
       - name: spec-changed

@@ -15,12 +15,17 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/convert"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/legacy"
+	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -33,8 +38,10 @@ type validator struct {
 
 func (v validator) Handle(ctx context.Context, request admission.Request) admission.Response {
 	switch {
+	case request.Kind.Group == legacy.Group:
+		return review(request, func(now, before *unstructured.Unstructured) ([]string, error) { return v.checkLegacy(ctx, now, before) })
 	case request.Kind.Kind == v1.KindPolicyException:
-		return review(request, func(now, before *v1.PolicyException) ([]string, error) { return nil, v.checkException(now, before) })
+		return review(request, v.checkException)
 	case request.Operation == admissionv1.Delete:
 		return review(request, func(_, before *v1.GeneratingPolicy) ([]string, error) {
 			return v.warnOfDeletion(ctx, before, request), nil
@@ -88,10 +95,27 @@ func (v validator) checkPolicy(ctx context.Context, now, before *v1.GeneratingPo
 }
 
 // checkException admits one in any namespace: its status says if that namespace does not count.
-func (v validator) checkException(now, before *v1.PolicyException) error {
+func (v validator) checkException(now, before *v1.PolicyException) (warnings []string, err error) {
 	if now == nil || before != nil && equality.Semantic.DeepEqual(now.Spec, before.Spec) {
-		return nil
+		return nil, nil
 	}
-	_, err := exception.Compile(now, []string{now.Namespace}, v.limits)
-	return err
+	if len(now.Spec.Validations) > 0 {
+		warnings = append(warnings, exception.IdleValidations)
+	}
+	_, err = exception.Compile(now, []string{now.Namespace}, v.limits)
+	return warnings, err
+}
+
+// checkLegacy is for policies and exceptions alike. It lets one that is broken be deleted.
+func (v validator) checkLegacy(ctx context.Context, now, before *unstructured.Unstructured) (warnings []string, err error) {
+	selector := func(o *unstructured.Unstructured) string { return o.GetAnnotations()[v1.AnnotationClusterSelector] }
+	switch {
+	case now == nil || now.GetDeletionTimestamp() != nil:
+	case before != nil && equality.Semantic.DeepEqual(now.Object["spec"], before.Object["spec"]) && selector(now) == selector(before):
+	case legacy.IsException(now.GroupVersionKind()):
+		_, err = exception.CompileStored(ctx, now, []string{now.GetNamespace()}, v.limits)
+	default:
+		_, warnings, err = convert.HostedWhole(ctx, manifest.Document{Object: now, Origin: now.GetKind()})
+	}
+	return warnings, err
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +26,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	"k8s.io/utils/ptr"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
@@ -32,16 +35,27 @@ import (
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
-// MemberManifests is all that joining puts in a member.
+//go:embed requester.yaml
+var requesterManifests string
+
+// MemberManifests is what joining always puts in a member.
 //
 //go:embed member.yaml
 var MemberManifests string
 
 var tokenSecret = client.ObjectKey{Namespace: "fleetgen-system", Name: "fleetgen-hub-token"}
 
-// MemberObjects returns MemberManifests as objects.
-func MemberObjects() (objects []*unstructured.Unstructured, err error) {
-	documents, err := manifest.Read([]string{"-"}, strings.NewReader(MemberManifests))
+// Manifests returns all that joining puts in the member.
+func (j *Joining) Manifests() string {
+	if ptr.Deref(j.Requester, false) {
+		return MemberManifests + requesterManifests
+	}
+	return MemberManifests
+}
+
+// Objects returns Manifests as objects.
+func (j *Joining) Objects() (objects []*unstructured.Unstructured, err error) {
+	documents, err := manifest.Read([]string{"-"}, strings.NewReader(j.Manifests()))
 	for _, document := range documents {
 		objects = append(objects, document.Object)
 	}
@@ -56,6 +70,8 @@ type Joining struct {
 	Admin *rest.Config
 	// Server is the cluster's address as the hub sees it, if that is not Admin's.
 	Server string
+	// Requester, unless it is nil, says whether the member is to record who creates triggers.
+	Requester *bool
 }
 
 // Validate checks the name and the labels.
@@ -90,7 +106,7 @@ func (f *Fleet) Join(ctx context.Context, j *Joining) error {
 	if err := f.checkIdentity(ctx, member, j.Name); err != nil {
 		return err
 	}
-	token, err := grant(ctx, member)
+	token, err := j.grant(ctx, member)
 	if err != nil {
 		return fmt.Errorf("in the member: %w", err)
 	}
@@ -105,6 +121,9 @@ func (f *Fleet) Join(ctx context.Context, j *Joining) error {
 			return fmt.Errorf("the hub has a Secret %s/%s that registers no member; choose another name", f.Namespace, j.Name)
 		}
 		secret.Labels = labels.Merge(labels.Merge(secret.Labels, j.Labels), labels.Set{v1.LabelMember: "true"})
+		if j.Requester != nil {
+			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, v1.AnnotationRequester, strconv.FormatBool(*j.Requester))
+		}
 		secret.Data = map[string][]byte{"kubeconfig": kubeconfig}
 		return nil
 	}); err != nil {
@@ -138,8 +157,8 @@ func (f *Fleet) checkIdentity(ctx context.Context, member client.Reader, name st
 }
 
 // grant returns the token's Secret once the member's controllers have filled it in.
-func grant(ctx context.Context, member client.Client) (*corev1.Secret, error) {
-	objects, err := MemberObjects()
+func (j *Joining) grant(ctx context.Context, member client.Client) (*corev1.Secret, error) {
+	objects, err := j.Objects()
 	if err != nil {
 		return nil, err
 	}
@@ -188,6 +207,9 @@ func (f *Fleet) awaitReady(ctx context.Context, j *Joining) error {
 		}
 		if has := registration.Labels(&m); !maps.Equal(has, labels.Merge(has, j.Labels)) {
 			return "the member to get its labels", nil
+		}
+		if j.Requester != nil && m.Status.Requester != *j.Requester {
+			return "the member's status.requester to be " + strconv.FormatBool(*j.Requester), nil
 		}
 		return "", nil
 	})

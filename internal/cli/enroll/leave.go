@@ -41,6 +41,9 @@ func (f *Fleet) Leave(ctx context.Context, name string, prune bool) error {
 		}
 		f.Progress("its synchronized downstreams are deleted")
 	}
+	if member.Status.Requester && !prune {
+		f.Progress("it keeps the requester's admission policies, which have the label " + v1.LabelRequesterOf)
+	}
 	if err := f.Hub.Delete(ctx, source); client.IgnoreNotFound(err) != nil {
 		return err
 	}
@@ -68,6 +71,9 @@ func (f *Fleet) prune(ctx context.Context, member *v1.MemberCluster) error {
 			if reference := policy.ReferenceTo(&snapshot.Policies[i]); snapshot.Assignment(reference, member.Name) != nil {
 				return "policy " + words.PolicyName(reference) + " to leave the member", nil
 			}
+		}
+		if now, err := snapshot.Member(member.Name); err == nil && now.Status.Requester {
+			return "the requester's admission policies to be removed", nil
 		}
 		return "", nil
 	})

@@ -21,6 +21,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -56,20 +57,25 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 	if err != nil {
 		return nil, err
 	}
-	exceptions, err := report.ListServed[v1.PolicyException](ctx, c, v1.KindPolicyException)
+	exceptions, err := report.Exceptions(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	for i := range exceptions {
-		if compiled, err := exception.Compile(&exceptions[i], h.settings.Exceptions(), h.settings.Limits); err == nil { // as in the hub
+		if compiled, err := exception.CompileStored(ctx, &exceptions[i], h.settings.Exceptions(), h.settings.Limits); err == nil { // as in the hub
 			h.exceptions = append(h.exceptions, compiled)
 		}
+	}
+	servesLegacy, err := report.Served(ctx, c, legacy.ClusterPolicy)
+	if err != nil {
+		return nil, err
 	}
 	h.connection, err = clusters.Connect(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	h.trust = h.settings.Trust(h.connection.ID())
+	h.trust.ServesLegacy = func() bool { return servesLegacy }
 	h.revisions = &revision.Store{Client: c, Namespace: namespace, Limits: h.settings.Limits}
 	return h, nil
 }
@@ -127,6 +133,7 @@ func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *ac
 	return &access.View{
 		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: fleet.ClusterOf(m.MemberCluster, m.Status.KubernetesVersion),
 		Policy: policy, Revision: r, Exceptions: exceptions, Created: h.connection.Clock().Now(),
+		Requester: fleet.RecordsRequester(m.MemberCluster),
 		RandomKey: func(ctx context.Context) ([]byte, error) {
 			key, err := app.ReadRandomKey(ctx, h.client, h.settings.Namespace)
 			if apierrors.IsNotFound(err) {

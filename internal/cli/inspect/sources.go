@@ -21,13 +21,15 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // IsSource reports whether an object from a file is meant for one of the hub's source namespaces.
 func (h *Hub) IsSource(object *unstructured.Unstructured) bool {
 	group := object.GroupVersionKind().Group
-	return group != v1.Group && group != v1.KyvernoGroup && slices.Contains(h.trust.SourceNamespaces, object.GetNamespace())
+	steers := group == v1.Group || group == v1.KyvernoGroup || group == legacy.Group && h.trust.ServesLegacy()
+	return !steers && slices.Contains(h.trust.SourceNamespaces, object.GetNamespace())
 }
 
 // AssumeSource has later diffs see an object in place of the hub's of that name. It modifies the object.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/convert"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -27,17 +30,22 @@ func (c *compiled) String() string {
 }
 
 // compile fills in the policies and exceptions, and returns all that is wrong with them.
-func (r *run) compile() error {
+func (r *run) compile(ctx context.Context) error {
 	var problems []error
 	for _, document := range r.Policies {
 		document.Object = document.Object.DeepCopy()
-		document.Object.SetNamespace(cmp.Or(document.Object.GetNamespace(), r.Namespace))
-		switch kind := document.Object.GroupVersionKind(); {
+		kind := document.Object.GroupVersionKind()
+		if kind.GroupKind() != legacy.ClusterPolicy.GroupKind() {
+			document.Object.SetNamespace(cmp.Or(document.Object.GetNamespace(), r.Namespace))
+		}
+		switch {
 		case kind == kinds.Definition:
 		case kinds.BuiltIn(kind.GroupVersion()):
 			r.note("%s: passed over, since a %s is no policy; give triggers and sources with --objects", document.Origin, kind.Kind)
+		case legacy.IsPolicy(kind):
+			problems = append(problems, r.addLegacy(ctx, document))
 		case kind.Kind == v1.KindPolicyException:
-			problems = append(problems, r.addException(document))
+			problems = append(problems, r.addException(ctx, document))
 		default:
 			problems = append(problems, r.addPolicy(document))
 		}
@@ -45,7 +53,18 @@ func (r *run) compile() error {
 	if err := errors.Join(problems...); err != nil || len(r.policies) > 0 {
 		return err
 	}
-	return errors.New("the files given with -f hold no policy")
+	return errors.New("the files given with -f hold no policy that generates")
+}
+
+func (r *run) addLegacy(ctx context.Context, document manifest.Document) error {
+	policies, notes, err := convert.HostedWhole(ctx, document)
+	for _, note := range notes {
+		r.note("%s: policy %s: %s", document.Origin, document.Object.GetName(), note)
+	}
+	for _, hosted := range policies {
+		err = errors.Join(err, r.addPolicy(manifest.Document{Object: convert.Unstructured(hosted), Origin: document.Origin}))
+	}
+	return err
 }
 
 func (r *run) addPolicy(document manifest.Document) error {
@@ -69,7 +88,12 @@ func (r *run) addPolicy(document manifest.Document) error {
 	return nil
 }
 
-func (r *run) addException(document manifest.Document) error {
+func (r *run) addException(ctx context.Context, document manifest.Document) error {
+	if legacy.IsException(document.Object.GroupVersionKind()) {
+		e, err := exception.CompileLegacy(ctx, document, []string{"*"}, r.Settings.Limits)
+		r.exceptions = append(r.exceptions, e)
+		return err
+	}
 	object, err := manifest.Exception(document)
 	if err != nil {
 		return err

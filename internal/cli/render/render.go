@@ -36,6 +36,8 @@ type Input struct {
 	// Cluster gets its ID from the namespace kube-system. Without labels it is selected by every policy.
 	Cluster  engine.Cluster
 	Settings app.Settings
+	// Requester, unless it is zero, has created every trigger.
+	Requester engine.User
 	// Deleted evaluates each trigger as if it had just been deleted.
 	Deleted bool
 }
@@ -73,7 +75,7 @@ type claim struct {
 // Render fails only on input that it cannot use.
 func Render(ctx context.Context, in Input) (*Output, error) {
 	r := &run{Input: in, claims: map[downstream.Key]*claim{}, patched: map[downstream.Key]*unstructured.Unstructured{}}
-	if err := errors.Join(r.compile(), r.load(ctx)); err != nil {
+	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
 		return nil, err
 	}
 	r.Cluster.ID = string(r.files.member.namespace(metav1.NamespaceSystem).GetUID())
@@ -121,7 +123,7 @@ func (r *run) load(ctx context.Context) (err error) {
 func (r *run) render(ctx context.Context, policy *compiled) {
 	v := &access.View{
 		Trust: r.Settings.Trust(""), Cluster: r.Cluster, Policy: policy.reference, Revision: policy.Revision,
-		Offline:   &access.Offline{MemberID: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), Kinds: r.table},
+		Offline:   &access.Offline{MemberID: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), Kinds: r.table, Requester: r.Requester},
 		RandomKey: func(context.Context) ([]byte, error) { return secret, nil },
 	}
 	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())

@@ -2,12 +2,10 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -19,13 +17,15 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
-	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 )
 
 // Snapshot is a hub's objects at one moment.
 type Snapshot struct {
 	// Policies are of both kinds and both groups.
-	Policies    []v1.GeneratingPolicy
+	Policies []v1.GeneratingPolicy
+	// Legacy are the ClusterPolicies and Policies. Only their metadata and status mean anything.
+	Legacy      []v1.GeneratingPolicy
 	Members     []v1.MemberCluster
 	assignments map[slot]*v1.PolicyAssignment
 
@@ -48,12 +48,12 @@ func Read(ctx context.Context, hub client.Reader) (*Snapshot, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	cluster, clusterErr := ListServed[v1.GeneratingPolicy](ctx, hub, v1.KindGeneratingPolicy)
-	namespaced, namespacedErr := ListServed[v1.GeneratingPolicy](ctx, hub, v1.KindNamespacedGeneratingPolicy)
-	if err := errors.Join(clusterErr, namespacedErr, hub.List(ctx, &assignments)); err != nil {
+	policies, policiesErr := listPolicies(ctx, hub, policy.Kinds...)
+	old, legacyErr := listPolicies(ctx, hub, legacy.ClusterPolicy, legacy.Policy)
+	if err := errors.Join(policiesErr, legacyErr, hub.List(ctx, &assignments)); err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Policies: append(cluster, namespaced...), Members: members.Items, assignments: map[slot]*v1.PolicyAssignment{}}
+	s := &Snapshot{Policies: policies, Legacy: old, Members: members.Items, assignments: map[slot]*v1.PolicyAssignment{}}
 	for i := range assignments.Items {
 		a := &assignments.Items[i]
 		s.assignments[slot{a.Spec.Policy, a.Spec.Member}] = a
@@ -61,57 +61,53 @@ func Read(ctx context.Context, hub client.Reader) (*Snapshot, error) {
 	return s, nil
 }
 
-// ListServed lists one of the policy kinds in our group and, if its CRD there is ours, in Kyverno's.
-func ListServed[T any](ctx context.Context, hub client.Reader, kind string) (all []T, err error) {
-	for _, group := range []string{v1.Group, v1.KyvernoGroup} {
-		gvk := schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind}
-		if group == v1.KyvernoGroup {
-			if served, err := optional.Served(ctx, hub, gvk); err != nil && !apierrors.IsForbidden(err) {
-				return nil, err
-			} else if !served {
-				continue
-			}
-		}
+// Exceptions lists those of every group that the hub serves.
+func Exceptions(ctx context.Context, hub client.Reader) ([]unstructured.Unstructured, error) {
+	return listServed(ctx, hub, v1.GroupVersion.WithKind(v1.KindPolicyException),
+		schema.GroupVersionKind{Group: v1.KyvernoGroup, Version: "v1", Kind: v1.KindPolicyException}, legacy.Exception)
+}
+
+// listServed passes over the kinds of other groups than ours whose CRDs are not ours.
+func listServed(ctx context.Context, hub client.Reader, kinds ...schema.GroupVersionKind) (all []unstructured.Unstructured, err error) {
+	for _, kind := range kinds {
+		served, err := Served(ctx, hub, kind)
 		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(gvk.GroupVersion().WithKind(kind + "List"))
-		if err := hub.List(ctx, list); err != nil {
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		if served {
+			err = hub.List(ctx, list)
+		}
+		if err != nil {
 			return nil, err
 		}
-		for i := range list.Items {
-			typed, err := optional.DecodeReadable[T](&list.Items[i])
-			if err != nil && kind == v1.KindPolicyException {
-				continue // it is not in force; a policy's last good revision is, and its status says what is wrong
-			}
-			all = append(all, *typed)
-		}
+		all = append(all, list.Items...)
 	}
 	return all, nil
+}
+
+// Served is optional.Served for a user, who may not be allowed to read CRDs.
+func Served(ctx context.Context, hub client.Reader, kind schema.GroupVersionKind) (bool, error) {
+	if kind.Group == v1.Group {
+		return true, nil
+	}
+	served, err := optional.Served(ctx, hub, kind)
+	if apierrors.IsForbidden(err) {
+		return false, nil
+	}
+	return served, err
+}
+
+func listPolicies(ctx context.Context, hub client.Reader, kinds ...schema.GroupVersionKind) (policies []v1.GeneratingPolicy, err error) {
+	stored, err := listServed(ctx, hub, kinds...)
+	for i := range stored {
+		typed, _ := optional.DecodeReadable[v1.GeneratingPolicy](&stored[i]) // its status says what cannot be read
+		policies = append(policies, *typed)
+	}
+	return policies, err
 }
 
 // Assignment returns a policy's assignment in a member, or nil.
 func (s *Snapshot) Assignment(policy v1.PolicyReference, member string) *v1.PolicyAssignment {
 	return s.assignments[slot{policy, member}]
-}
-
-// Policy finds a policy by NAME or NAMESPACE/NAME, and by GROUP: before that if both groups have one. A bare name is
-// looked for in the namespace first.
-func (s *Snapshot) Policy(name, namespace string) (*v1.GeneratingPolicy, error) {
-	group, bare, qualified := strings.Cut(name, ":")
-	if !qualified {
-		group, bare = "", name
-	}
-	for _, wanted := range []string{namespace + "/" + bare, bare} {
-		found := slices.DeleteFunc(slices.Clone(s.Policies), func(p v1.GeneratingPolicy) bool {
-			reference := policy.ReferenceTo(&p)
-			return words.PolicyName(reference) != wanted || reference.Group != cmp.Or(group, reference.Group)
-		})
-		if len(found) > 1 {
-			return nil, fmt.Errorf("both API groups have a policy %s: say %s:%[1]s or %[3]s:%[1]s", wanted, v1.Group, v1.KyvernoGroup)
-		} else if len(found) == 1 {
-			return &found[0], nil
-		}
-	}
-	return nil, fmt.Errorf("there is no policy %s", name)
 }
 
 // Member finds a member.

@@ -9,6 +9,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -92,11 +93,11 @@ func stateOf(ready metav1.Condition) State {
 	return State{ready.Status == metav1.ConditionTrue, cmp.Or(ready.Reason, v1.ReasonProgressing), cmp.Or(ready.Message, "the hub has not reported on this yet")}
 }
 
-// Status sums the snapshot up. If only is not nil, it covers just that policy and its members.
-func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
-	policies := s.Policies
+// Status sums the snapshot up. If only is not nil, it covers just that and its members, and begins with what was named.
+func (s *Snapshot) Status(only *Named) Status {
+	policies, old := s.Policies, s.Legacy
 	if only != nil {
-		policies = []v1.GeneratingPolicy{*only}
+		policies, old = only.Policies, nil
 	}
 	unserved := map[string]string{}
 	for i := range s.Members {
@@ -105,13 +106,8 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 		}
 	}
 	all := Status{Hub: s.hub, Policies: []PolicyStatus{}, Members: []MemberStatus{}}
-	for i := range policies {
-		p, reference := &policies[i], policy.ReferenceTo(&policies[i])
-		all.Policies = append(all.Policies, PolicyStatus{
-			Name: words.PolicyName(reference), Group: reference.Group, State: s.policyState(p, unserved),
-			Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams, Patches: p.Status.Patches,
-			SkippedMembers: p.Status.SkippedMembers, HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
-		})
+	for _, p := range slices.Concat(policies, old) {
+		all.Policies = append(all.Policies, s.policyStatus(&p, unserved))
 	}
 	for i := range s.Members {
 		member := &s.Members[i]
@@ -122,7 +118,26 @@ func (s *Snapshot) Status(only *v1.GeneratingPolicy) Status {
 	}
 	slices.SortFunc(all.Policies, func(a, b PolicyStatus) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Name, b.Name)) })
 	slices.SortFunc(all.Members, func(a, b MemberStatus) int { return cmp.Or(a.worst()-b.worst(), cmp.Compare(a.Name, b.Name)) })
+	if only != nil && only.Legacy != nil {
+		all.Policies = slices.Insert(all.Policies, 0, s.policyStatus(only.Legacy, unserved))
+	}
 	return all
+}
+
+func (s *Snapshot) policyStatus(p *v1.GeneratingPolicy, unserved map[string]string) PolicyStatus {
+	reference, state := policy.ReferenceTo(p), s.policyState(p, unserved)
+	if reference.Group == legacy.Group {
+		for _, rule := range s.RulesOf(p.Namespace, p.Name) { // its own status may have yet to tell of them
+			if other := s.policyState(&rule, unserved); other.rank() < state.rank() {
+				state = other
+			}
+		}
+	}
+	return PolicyStatus{
+		Name: words.PolicyName(reference), Group: reference.Group, State: state,
+		Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams, Patches: p.Status.Patches,
+		SkippedMembers: p.Status.SkippedMembers, HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
+	}
 }
 
 // policyState overrules a status that no process keeps up, or that has yet to tell of a shard that is down.

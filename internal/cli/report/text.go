@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
@@ -79,7 +80,9 @@ func (s Status) Overview(style Style) string {
 		if !wide {
 			column = fmt.Sprint(i + 1)
 		}
-		heading = append(heading, plain(column))
+		if p.Group != legacy.Group { // its rules' policies have the columns
+			heading = append(heading, plain(column))
+		}
 	}
 	if len(s.Policies) == 0 {
 		rows = [][]string{{"No policies."}}
@@ -91,6 +94,9 @@ func (s Status) Overview(style Style) string {
 	for _, m := range s.shown(style) {
 		row := []string{m.Name, style.state(m.State, m.word())}
 		for _, p := range s.Policies {
+			if p.Group == legacy.Group {
+				continue
+			}
 			cell := plain("-")
 			if i := slices.IndexFunc(m.Assignments, func(a AssignmentStatus) bool { return a.Policy == p.Name && a.Group == p.Group }); i >= 0 {
 				a := m.Assignments[i]
@@ -139,12 +145,32 @@ func outputs(downstreams, patches int32) string {
 	return fmt.Sprintf("%d+%d patched", downstreams, patches)
 }
 
-// Detail shows the one policy of a Status with its rollout, errors and held deletions.
+// Detail shows each policy of a Status with its rollout, errors and held deletions.
 func (s Status) Detail(style Style) string {
+	var parts []string
+	for _, p := range s.Policies {
+		text := fmt.Sprintf("%s: %s, %s\n", p.Name, style.state(p.State, p.word()), p.Message)
+		if p.Group != legacy.Group {
+			text += s.narrowedTo(p).detail(p, style)
+		}
+		parts = append(parts, text)
+	}
+	return s.banner(style) + strings.Join(parts, "\n")
+}
+
+// narrowedTo returns the members of one policy, each with only its assignment.
+func (s Status) narrowedTo(p PolicyStatus) (narrowed Status) {
+	for _, m := range s.Members {
+		m.Assignments = slices.DeleteFunc(slices.Clone(m.Assignments), func(a AssignmentStatus) bool { return a.Policy != p.Name })
+		if len(m.Assignments) > 0 {
+			narrowed.Members = append(narrowed.Members, m)
+		}
+	}
+	return narrowed
+}
+
+func (s Status) detail(p PolicyStatus, style Style) string {
 	var out, trouble strings.Builder
-	out.WriteString(s.banner(style))
-	p := s.Policies[0]
-	fmt.Fprintf(&out, "%s: %s, %s\n", p.Name, style.state(p.State, p.word()), p.Message)
 	if r := p.Rollout; r != nil {
 		fmt.Fprintf(&out, "Rollout: wave %s, %d of %d members updated, %d failed; waiting for %s\n", cmp.Or(r.Wave, "(none yet)"), r.UpdatedMembers, p.Members, r.FailedMembers, r.WaitingFor)
 	}

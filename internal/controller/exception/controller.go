@@ -17,10 +17,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -35,7 +35,7 @@ type Controller struct {
 
 	// Policies are the kinds that an exception may name.
 	Policies []*optional.Kind
-	// Kinds is PolicyException in both groups. Register sets it.
+	// Kinds is PolicyException in all groups. Register sets it.
 	Kinds []*optional.Kind
 
 	mu    sync.Mutex
@@ -52,9 +52,11 @@ type key struct {
 type known struct {
 	uid        types.UID
 	generation int64
-	name       string
-	exception  *Exception
-	err        error
+	// selector is that of a legacy one, which is no part of its spec.
+	selector  string
+	name      string
+	exception *Exception
+	err       error
 	// failure is the first error that evaluating it gave.
 	failure string
 }
@@ -69,8 +71,10 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 			c.queue = queue
 			return nil
 		}))
-	for _, group := range []string{v1.Group, v1.KyvernoGroup} {
-		kind, err := optional.Follow(manager, schema.GroupVersionKind{Group: group, Version: "v1", Kind: v1.KindPolicyException})
+	for _, gvk := range []schema.GroupVersionKind{
+		v1.GroupVersion.WithKind(v1.KindPolicyException), {Group: v1.KyvernoGroup, Version: "v1", Kind: v1.KindPolicyException}, legacy.Exception,
+	} {
+		kind, err := optional.Follow(manager, gvk)
 		if err != nil {
 			return err
 		}
@@ -84,36 +88,29 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 }
 
 // naming returns the exceptions that name a policy.
-func (c *Controller) naming(policy client.Object) (keys []key) {
-	reference := v1.ExceptedPolicy{Name: policy.GetName(), Kind: policy.GetObjectKind().GroupVersionKind().Kind}
+func (c *Controller) naming(object client.Object) (keys []key) {
+	reference := policy.ReferenceTo(object)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for at, k := range c.known {
-		if k.exception != nil && slices.Contains(k.exception.spec.PolicyRefs, reference) {
+		if k.exception != nil && k.exception.names(reference) {
 			keys = append(keys, at)
 		}
 	}
 	return keys
 }
 
-// unknown returns those of some references that name no policy.
-func (c *Controller) unknown(ctx context.Context, references []v1.ExceptedPolicy) (names []string, err error) {
-	existing := sets.New[v1.ExceptedPolicy]()
+func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, err error) {
 	for _, kind := range c.Policies {
 		policies, err := kind.List(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for i := range policies {
-			existing.Insert(v1.ExceptedPolicy{Name: policies[i].GetName(), Kind: kind.Kind})
+			all = append(all, policy.ReferenceTo(&policies[i]))
 		}
 	}
-	for _, reference := range references {
-		if !existing.Has(reference) {
-			names = append(names, reference.Kind+" "+reference.Name)
-		}
-	}
-	return names, nil
+	return all, nil
 }
 
 // All returns the exceptions that compile, in a fixed order. It reads the cache itself, so that no policy can start
@@ -126,7 +123,7 @@ func (c *Controller) All(ctx context.Context) ([]*Exception, error) {
 			return nil, err
 		}
 		for i := range objects {
-			if k := c.compile(key{kind, client.ObjectKeyFromObject(&objects[i])}, &objects[i]); k.err == nil {
+			if k := c.compile(ctx, key{kind, client.ObjectKeyFromObject(&objects[i])}, &objects[i]); k.err == nil {
 				all = append(all, k)
 			}
 		}
@@ -139,19 +136,15 @@ func (c *Controller) All(ctx context.Context) ([]*Exception, error) {
 	return exceptions, nil
 }
 
-func (c *Controller) compile(at key, object *unstructured.Unstructured) *known {
+func (c *Controller) compile(ctx context.Context, at key, object *unstructured.Unstructured) *known {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if k := c.known[at]; k != nil && k.uid == object.GetUID() && k.generation >= object.GetGeneration() {
+	selector := object.GetAnnotations()[v1.AnnotationClusterSelector]
+	if k := c.known[at]; k != nil && k.uid == object.GetUID() && k.generation >= object.GetGeneration() && k.selector == selector {
 		return k
 	}
-	k := &known{uid: object.GetUID(), generation: object.GetGeneration()}
-	typed, err := optional.Decode[v1.PolicyException](object)
-	k.err = err
-	if err == nil {
-		k.name = name(typed)
-		k.exception, k.err = Compile(typed, c.Namespaces, c.Limits)
-	}
+	k := &known{uid: object.GetUID(), generation: object.GetGeneration(), selector: selector, name: name(object)}
+	k.exception, k.err = CompileStored(ctx, object, c.Namespaces, c.Limits)
 	c.known[at] = k
 	return k
 }
@@ -181,7 +174,7 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		return result, nil
 	}
 	exception, _ := optional.DecodeReadable[v1.PolicyException](object) // compile reports what cannot be read
-	k := c.compile(at, object)
+	k := c.compile(ctx, at, object)
 	c.mu.Lock()
 	failure := k.failure
 	c.mu.Unlock()
@@ -189,10 +182,11 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		failure = ready.Message
 	}
 
-	unknown, err := c.unknown(ctx, exception.Spec.PolicyRefs)
+	policies, err := c.policies(ctx)
 	if err != nil {
 		return result, err
 	}
+	unknown, namesNothing := cmp.Or(k.exception, &Exception{}).unknown(policies)
 
 	next := exception.Status.DeepCopy()
 	next.ObservedGeneration = object.GetGeneration()
@@ -207,12 +201,15 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		reason, message = v1.ReasonExpired, "enforcement has resumed"
 	case failure != "":
 		reason, message = v1.ReasonEvaluationFailed, failure
-	case len(unknown) == len(exception.Spec.PolicyRefs):
-		reason, message = v1.ReasonNoPolicy, "policyRefs name nothing, so it exempts nothing yet: there is no "+words.Few(unknown)
+	case namesNothing:
+		reason, message = v1.ReasonNoPolicy, "it names nothing that exists, so it exempts nothing yet: there is no "+words.Few(unknown)
 	case len(unknown) > 0:
 		message = "in force, but there is no " + words.Few(unknown)
 	}
 	acceptance := "compiled"
+	if len(exception.Spec.Validations) > 0 {
+		acceptance += "; " + IdleValidations
+	}
 	if k.err != nil {
 		acceptance = message
 	}

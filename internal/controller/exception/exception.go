@@ -2,6 +2,7 @@
 package exception
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,13 +10,22 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/convert"
+	"github.com/fleetgen/fleetgen/internal/legacy"
+	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // Exception is a PolicyException that compiles.
 type Exception struct {
-	spec     v1.PolicyExceptionSpec
+	spec v1.PolicyExceptionSpec
+	// rules stand in for policyRefs in a legacy one.
+	rules    []convert.Excepted
 	selector labels.Selector
 	compiled *engine.Exception
 }
@@ -33,14 +43,67 @@ func Compile(exception *v1.PolicyException, namespaces []string, limits engine.L
 	if err != nil {
 		return nil, err
 	}
-	return &Exception{exception.Spec, selector, compiled}, nil
+	return &Exception{spec: exception.Spec, selector: selector, compiled: compiled}, nil
 }
 
-// name tells exceptions of both groups apart.
-func name(exception *v1.PolicyException) string {
-	name := exception.Namespace + "/" + exception.Name
-	if exception.GroupVersionKind().Group == v1.KyvernoGroup {
-		name += " (" + v1.KyvernoGroup + ")"
+// CompileStored is Compile for an exception of any group, as the API server has it.
+func CompileStored(ctx context.Context, object *unstructured.Unstructured, namespaces []string, limits engine.Limits) (*Exception, error) {
+	if legacy.IsException(object.GroupVersionKind()) {
+		return CompileLegacy(ctx, manifest.Document{Object: object, Origin: object.GetKind()}, namespaces, limits)
+	}
+	typed, err := optional.Decode[v1.PolicyException](object)
+	if err != nil {
+		return nil, err
+	}
+	return Compile(typed, namespaces, limits)
+}
+
+// CompileLegacy is Compile for one of kyverno.io.
+func CompileLegacy(ctx context.Context, document manifest.Document, namespaces []string, limits engine.Limits) (*Exception, error) {
+	converted, rules, err := convert.Exception(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	e, err := Compile(converted, namespaces, limits)
+	if err != nil {
+		return nil, err
+	}
+	e.rules = rules
+	return e, nil
+}
+
+// names reports whether the exception is for a policy.
+func (e *Exception) names(policy v1.PolicyReference) bool {
+	if e.rules == nil {
+		return slices.Contains(e.spec.PolicyRefs, v1.ExceptedPolicy{Name: policy.Name, Kind: policy.Kind})
+	}
+	rule, isRule := legacy.RuleOf(policy)
+	return isRule && slices.ContainsFunc(e.rules, func(excepted convert.Excepted) bool { return excepted.Covers(rule) })
+}
+
+// unknown returns what the exception names that is none of some policies, and whether that is all that it names.
+func (e *Exception) unknown(policies []v1.PolicyReference) (names []string, all bool) {
+	for _, reference := range e.spec.PolicyRefs {
+		if !slices.ContainsFunc(policies, (&Exception{spec: v1.PolicyExceptionSpec{PolicyRefs: []v1.ExceptedPolicy{reference}}}).names) {
+			names = append(names, reference.Kind+" "+reference.Name)
+		}
+	}
+	for i, excepted := range e.rules {
+		if !slices.ContainsFunc(policies, (&Exception{rules: e.rules[i : i+1]}).names) {
+			names = append(names, fmt.Sprintf("generate rule %q in policy %s", excepted.RuleNames, excepted.PolicyName))
+		}
+	}
+	return names, len(names) == len(e.spec.PolicyRefs)+len(e.rules)
+}
+
+// IdleValidations is said of an exception that has spec.validations.
+const IdleValidations = "spec.validations has no effect on what is generated, so the exception holds whether they pass or not"
+
+// name tells exceptions of all groups apart.
+func name(exception client.Object) string {
+	name := exception.GetNamespace() + "/" + exception.GetName()
+	if group := exception.GetObjectKind().GroupVersionKind().Group; group == v1.KyvernoGroup || group == legacy.Group {
+		name += " (" + group + ")"
 	}
 	return name
 }
@@ -48,7 +111,7 @@ func name(exception *v1.PolicyException) string {
 // InForce picks the exceptions for a policy in a member. left is the time until the first of them expires, or 0.
 func InForce(all []*Exception, policy v1.PolicyReference, member labels.Set, now time.Time) (inForce []*engine.Exception, left time.Duration) {
 	for _, e := range all {
-		if !slices.Contains(e.spec.PolicyRefs, v1.ExceptedPolicy{Name: policy.Name, Kind: policy.Kind}) || !e.selector.Matches(member) {
+		if !e.names(policy) || !e.selector.Matches(member) {
 			continue
 		}
 		if expiry := e.spec.ExpiresAt; expiry != nil {

@@ -29,7 +29,7 @@ import (
 // then always sees the earlier, in whichever shards they are.
 func (r *runner) reportHealth(ctx context.Context, registered *v1.MemberCluster, state clusters.State) (usable bool, err error) {
 	next := registered.Status.DeepCopy()
-	next.ObservedGeneration = registered.Generation
+	next.ObservedGeneration, next.Requester = registered.Generation, r.mayHaveStamps(registered)
 	failure, credentials := state.Err, cmp.Or(r.refused, state.CredentialsErr)
 	if state.Connection == nil {
 		failure = cmp.Or(r.refused, failure)

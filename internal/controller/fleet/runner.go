@@ -43,6 +43,8 @@ type runner struct {
 	stopLoop    context.CancelFunc
 	assignments map[types.UID]*assignment
 	ready       atomic.Bool
+	// stampRemoval is nil unless one is due.
+	stampRemoval *stampRemoval
 }
 
 func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (ctrl.Result, error) {
@@ -68,6 +70,7 @@ func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (c
 	}
 	r.loop.Load().SetReachable(state.Err == nil)
 	wait, failure := r.assign(ctx, registered, state)
+	r.followRequester(registered)
 	if err := errors.Join(err, failure); err != nil {
 		return ctrl.Result{}, err
 	}
@@ -145,6 +148,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			Approved: stored.Spec.Approved, FleetHeld: stored.Spec.FleetHeld, Created: stored.Spec.PolicyCreated.Time,
 			Cluster:   ClusterOf(registered, state.Version),
 			Suspended: stored.Spec.Suspend || status.Suspended(registered),
+			Requester: RecordsRequester(registered),
 		}
 		var left time.Duration
 		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registration.Labels(registered), r.fleet.Now())
@@ -176,6 +180,7 @@ func (r *runner) halt() {
 		return
 	}
 	r.stopLoop()
+	r.stopStampRemoval()
 	for _, a := range r.assignments {
 		a.stop()
 	}

@@ -28,6 +28,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 )
 
 // Kind is one such kind. Its objects are kept unstructured, so that one which does not fit its Go type affects no other.
@@ -126,10 +127,11 @@ func definition(ctx context.Context, from client.Reader, kind schema.GroupVersio
 	return crd, nil
 }
 
-// Served reports whether a kind has a CRD. In Kyverno's group that must be the hub's, not Kyverno's own.
+// Served reports whether a kind has a CRD. In Kyverno's groups that must be the hub's, not Kyverno's own.
 func Served(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (bool, error) {
 	crd, err := definition(ctx, from, kind)
-	return crd != nil && (kind.Group != v1.KyvernoGroup || crd.Labels[v1.LabelCRD] == "true"), err
+	kyvernos := kind.Group == v1.KyvernoGroup || kind.Group == legacy.Group
+	return crd != nil && (!kyvernos || crd.Labels[v1.LabelCRD] == "true"), err
 }
 
 func (k *Kind) served(ctx context.Context) (bool, error) {

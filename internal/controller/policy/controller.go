@@ -84,16 +84,17 @@ type Controller struct {
 	queue queue
 	tally tally
 	// memories holds a *memory for each v1.PolicyReference.
-	memories sync.Map
-	// deletions says, by UID, whether a policy's deletion orphans. predecessors holds starts by v1.PolicyReference.
-	deletions, predecessors *cache.Expiring
+	memories  sync.Map
+	deletions Deletions
+	// predecessors holds starts by v1.PolicyReference.
+	predecessors *cache.Expiring
 }
 
 type queue = workqueue.TypedRateLimitingInterface[v1.PolicyReference]
 
 // Register adds the controller to a manager.
 func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
-	c.ctx, c.deletions, c.predecessors = ctx, cache.NewExpiring(), cache.NewExpiring()
+	c.ctx, c.deletions, c.predecessors = ctx, NewDeletions(), cache.NewExpiring()
 	err := manager.GetFieldIndexer().IndexField(ctx, &v1.PolicyAssignment{}, byPolicy, func(o client.Object) []string {
 		return []string{o.(*v1.PolicyAssignment).Spec.Policy.String()}
 	})
@@ -117,7 +118,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 		}))
 	for _, kind := range c.Kinds {
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference {
-			c.noteDeletion(o)
+			c.deletions.Note(o)
 			if isEdited(o) {
 				return append(c.replacing(ctx), ReferenceTo(o))
 			}

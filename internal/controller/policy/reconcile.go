@@ -22,7 +22,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member"
-	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
 // memory is what the controller keeps of a policy between passes. Only that policy's Reconcile uses it.
@@ -58,11 +57,7 @@ func (c *Controller) Reconcile(ctx context.Context, reference v1.PolicyReference
 	if kind == nil {
 		return ctrl.Result{}, nil
 	}
-	object, err := find(ctx, kind, client.ObjectKey{Namespace: reference.Namespace, Name: reference.Name})
-	if err != nil {
-		return ctrl.Result{}, err
-	}
-	abandoned, err := isAbandoned(ctx, kind, object)
+	object, abandoned, err := Find(ctx, kind, client.ObjectKey{Namespace: reference.Namespace, Name: reference.Name})
 	if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -81,29 +76,6 @@ func (c *Controller) Reconcile(ctx context.Context, reference v1.PolicyReference
 		c.memories.Delete(reference)
 	}
 	return ctrl.Result{RequeueAfter: sooner(soak, retry)}, nil
-}
-
-// find returns nil only on the API server's word.
-func find(ctx context.Context, kind *optional.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
-	object, err := kind.Get(ctx, key)
-	if object != nil || err != nil {
-		return object, err
-	}
-	return kind.GetLive(ctx, key)
-}
-
-// isAbandoned reports whether a policy goes without leaving its members: it is gone, or someone took its finalizer, or
-// its CRD is being deleted.
-func isAbandoned(ctx context.Context, kind *optional.Kind, object *unstructured.Unstructured) (bool, error) {
-	switch {
-	case object == nil:
-		return true, nil
-	case object.GetDeletionTimestamp() == nil:
-		return false, nil
-	case !controllerutil.ContainsFinalizer(object, v1.Finalizer):
-		return true, nil
-	}
-	return kind.Leaving(ctx)
 }
 
 // abandon removes all that the hub holds of a policy, and nothing in any member. The object is nil if it is gone.
@@ -321,11 +293,7 @@ func (c *Controller) editFinalizers(m *memory, name string, object *unstructured
 	if !edit(object.DeepCopy(), v1.Finalizer) {
 		return nil
 	}
-	return m.writes.do(name, "", func(ctx context.Context) error {
-		next := object.DeepCopy()
-		edit(next, v1.Finalizer)
-		return status.IgnoreStale(c.Client.Patch(ctx, next, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})))
-	})
+	return m.writes.do(name, "", func(ctx context.Context) error { return EditFinalizers(ctx, c.Client, object, edit) })
 }
 
 func ignoreUnderWay(outcome error) error {

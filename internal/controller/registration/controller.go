@@ -144,7 +144,7 @@ func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label
 		return nil, nil, err
 	}
 	want := &wanted{
-		labels: maps.Clone(secret.Labels), changed: edits.LastChange(&secret),
+		labels: maps.Clone(secret.Labels), changed: edits.LastChange(&secret), requester: secret.Annotations[v1.AnnotationRequester] == "true",
 		secretRef: v1.SecretReference{Namespace: key.Namespace, Name: key.Name, Format: format},
 	}
 	delete(want.labels, label)
@@ -166,7 +166,7 @@ func (c *Controller) readCluster(ctx context.Context, key client.ObjectKey, regi
 		return nil, nil, nil
 	}
 	want := &wanted{
-		labels: cluster.Labels, changed: edits.LastChange(cluster),
+		labels: cluster.Labels, changed: edits.LastChange(cluster), requester: cluster.Annotations[v1.AnnotationRequester] == "true",
 		secretRef: v1.SecretReference{Namespace: key.Namespace, Name: key.Name + "-kubeconfig", Format: v1.FormatKubeconfig},
 		paused:    ptr.Deref(cluster.Spec.Paused, false) || metav1.HasAnnotation(cluster.ObjectMeta, clusterv1.PausedAnnotation),
 	}

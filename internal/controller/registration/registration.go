@@ -57,6 +57,8 @@ type record struct {
 	// Tracking are those of its labels by which a deployer would claim the MemberCluster, and prune it. They are kept here
 	// instead, and select all the same.
 	Tracking map[string]string `json:"tracking,omitempty"`
+	// Requester is true if the source has set spec.requester. Users may set that on the MemberCluster too.
+	Requester bool `json:"requester,omitempty"`
 	// Since is when the member was registered or its source was last relabelled.
 	Since metav1.Time `json:"since"`
 	// Digest covers all the member's labels as they were then.
@@ -101,9 +103,9 @@ func labelsDigest(labels map[string]string) string {
 
 // wanted is what a source says of its member.
 type wanted struct {
-	labels    map[string]string
-	secretRef v1.SecretReference
-	paused    bool
+	labels            map[string]string
+	secretRef         v1.SecretReference
+	paused, requester bool
 	// changed is when the source last changed. The hub may have been down then.
 	changed time.Time
 }
@@ -126,7 +128,8 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)
 	}
 	r.Source, r.Labels = source, slices.Sorted(maps.Keys(want.labels))
-	r.Tracking = map[string]string{}
+	member.Spec.Requester = want.requester || member.Spec.Requester && !r.Requester
+	r.Requester, r.Tracking = want.requester, map[string]string{}
 	for key, value := range want.labels {
 		if tracking.Is(key) {
 			r.Tracking[key] = value

@@ -79,6 +79,11 @@ spec:
                 description: Paused acts like suspend. The hub sets it while the member's
                   Cluster API Cluster is paused.
                 type: boolean
+              requester:
+                description: |-
+                  Requester lets the hub keep admission policies in the member that record who creates triggers, for
+                  request.userInfo. Unsetting it removes them.
+                type: boolean
               secretRef:
                 description: SecretRef names the Secret that holds the credentials.
                 properties:
@@ -191,6 +196,10 @@ spec:
                   cluster. Of two that do, the later is a Duplicate.
                 format: date-time
                 type: string
+              requester:
+                description: Requester is true for as long as the member may hold
+                  the admission policies of spec.requester.
+                type: boolean
             type: object
         required:
         - spec

@@ -235,6 +235,101 @@ spec:
                 - skip
                 - pass
                 type: string
+              validations:
+                description: Validations is accepted so that Kyverno's manifests apply.
+                  As there, it has no effect on what is generated.
+                items:
+                  description: Validation specifies the CEL expression which is used
+                    to apply the validation.
+                  properties:
+                    expression:
+                      description: "expression represents the expression which will
+                        be evaluated by CEL.\nref: https://github.com/google/cel-spec\nCEL
+                        expressions have access to the contents of the API request/response,
+                        organized into CEL variables as well as some other useful
+                        variables:\n\n- 'object' - The object from the incoming request.
+                        The value is null for DELETE requests.\n- 'oldObject' - The
+                        existing object. The value is null for CREATE requests.\n-
+                        'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)).\n-
+                        'params' - Parameter resource referred to by the policy binding
+                        being evaluated. Only populated if the policy has a ParamKind.\n-
+                        'namespaceObject' - The namespace object that the incoming
+                        object belongs to. The value is null for cluster-scoped resources.\n-
+                        'variables' - Map of composited variables, from its name to
+                        its lazily evaluated value.\n  For example, a variable named
+                        'foo' can be accessed as 'variables.foo'.\n- 'authorizer'
+                        - A CEL Authorizer. May be used to perform authorization checks
+                        for the principal (user or service account) of the request.\n
+                        \ See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n-
+                        'authorizer.requestResource' - A CEL ResourceCheck constructed
+                        from the 'authorizer' and configured with the\n  request resource.\n\nThe
+                        `apiVersion`, `kind`, `metadata.name` and `metadata.generateName`
+                        are always accessible from the root of the\nobject. No other
+                        metadata properties are accessible.\n\nOnly property names
+                        of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible.\nAccessible
+                        property names are escaped according to the following rules
+                        when accessed in the expression:\n- '__' escapes to '__underscores__'\n-
+                        '.' escapes to '__dot__'\n- '-' escapes to '__dash__'\n- '/'
+                        escapes to '__slash__'\n- Property names that exactly match
+                        a CEL RESERVED keyword escape to '__{keyword}__'. The keywords
+                        are:\n\t  \"true\", \"false\", \"null\", \"in\", \"as\", \"break\",
+                        \"const\", \"continue\", \"else\", \"for\", \"function\",
+                        \"if\",\n\t  \"import\", \"let\", \"loop\", \"package\", \"namespace\",
+                        \"return\".\nExamples:\n  - Expression accessing a property
+                        named \"namespace\": {\"Expression\": \"object.__namespace__
+                        > 0\"}\n  - Expression accessing a property named \"x-prop\":
+                        {\"Expression\": \"object.x__dash__prop > 0\"}\n  - Expression
+                        accessing a property named \"redact__d\": {\"Expression\":
+                        \"object.redact__underscores__d > 0\"}\n\nEquality on arrays
+                        with list type of 'set' or 'map' ignores element order, i.e.
+                        [1, 2] == [2, 1].\nConcatenation on arrays with x-kubernetes-list-type
+                        use the semantics of the list type:\n  - 'set': `X + Y` performs
+                        a union where the array positions of all elements in `X` are
+                        preserved and\n    non-intersecting elements in `Y` are appended,
+                        retaining their partial order.\n  - 'map': `X + Y` performs
+                        a merge where the array positions of all keys in `X` are preserved
+                        but the values\n    are overwritten by values in `Y` when
+                        the key sets of `X` and `Y` intersect. Elements in `Y` with\n
+                        \   non-intersecting keys are appended, retaining their partial
+                        order.\nRequired."
+                      type: string
+                    message:
+                      description: |-
+                        message represents the message displayed when validation fails. The message is required if the Expression contains
+                        line breaks. The message must not contain line breaks.
+                        If unset, the message is "failed rule: {Rule}".
+                        e.g. "must be a URL with the host matching spec.host"
+                        If the Expression contains line breaks. Message is required.
+                        The message must not contain line breaks.
+                        If unset, the message is "failed Expression: {Expression}".
+                      type: string
+                    messageExpression:
+                      description: |-
+                        messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails.
+                        Since messageExpression is used as a failure message, it must evaluate to a string.
+                        If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails.
+                        If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced
+                        as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string
+                        that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and
+                        the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged.
+                        messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'.
+                        Example:
+                        "object.x must be less than max ("+string(params.max)+")"
+                      type: string
+                    reason:
+                      description: |-
+                        reason represents a machine-readable description of why this validation failed.
+                        If this is the first validation in the list to fail, this reason, as well as the
+                        corresponding HTTP response code, are used in the
+                        HTTP response to the client.
+                        The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge".
+                        If not set, StatusReasonInvalid is used in the response to the client.
+                      type: string
+                  required:
+                  - expression
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
             required:
             - policyRefs
             type: object

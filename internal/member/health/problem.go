@@ -11,6 +11,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/access/stamp"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -101,6 +102,10 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonForbidden, OnEvent, err.Error())
 	case errors.Is(err, access.ErrNotOptedIn):
 		return New(v1.ReasonForbidden, WithBackoff, err.Error())
+	case errors.Is(err, access.ErrStampPending):
+		return Paused(v1.ReasonProgressing, time.Second, err.Error())
+	case errors.Is(err, stamp.ErrUnknown):
+		return Paused(v1.ReasonRequesterUnknown, wait.Jitter(5*time.Minute, 1), err.Error())
 	case conflict:
 		return New(v1.ReasonConflict, OnEvent, err.Error())
 	case immutable:

@@ -32,10 +32,11 @@ spec:
             name: deny-all
             namespace: (( object.metadata.name ))
             labels:
-              team: '(( object.metadata.?labels.team.orValue("") != "" ? object.metadata.labels.team : "nobody" ))'
+              team: '(( legacy.label(jmespath("request.object.metadata.labels.team || ''nobody''", {"request": {"object": object}})) ))'
           spec:
             podSelector: {}
             policyTypes: [Ingress, Egress]
+  replaces: [tenant-defaults]
 ---
 apiVersion: fleetgen.io/v1
 kind: GeneratingPolicy
@@ -52,11 +53,11 @@ spec:
         resources: [namespaces]
         operations: [CREATE, UPDATE]
   matchConditions:
-    - name: precondition-2
-      expression: object.metadata.?labels.size.orValue("") in ["small", "large"]
+    - name: preconditions
+      expression: 'legacy.holds(jmespath("request.object.metadata.labels.size || ''''", {"request": {"object": object}}), "AnyIn", ["small", "large"])'
   variables:
     - name: sizes
-      expression: resource.get("v1", "configmaps", "platform", "sizes")
+      expression: 'jmespath("{data: data, metadata: metadata}", legacy.required(resource.get("v1", "configmaps", "platform", "sizes"), "sizes"))'
   generate:
     - template:
         interpolate: cel
@@ -68,7 +69,8 @@ spec:
             namespace: (( object.metadata.name ))
           spec:
             hard:
-              pods: (( variables.sizes.data[object.metadata.labels.size] ))
+              pods: '(( jmespath("sizes.data.\"{{0}}\"", {"sizes": variables.sizes}, [object.metadata.labels.size]) ))'
+  replaces: [tenant-defaults]
 ---
 apiVersion: fleetgen.io/v1
 kind: GeneratingPolicy
@@ -95,6 +97,7 @@ spec:
         generator.apply(object.metadata.name, [cel.bind(source, resource.get("v1", "secrets", "platform", "registry"),
           source == null ? source : dyn(source.transformMap(field, content, field != "metadata" ? content :
             dyn(content.transformMap(entry, old, entry == "name" ? dyn("pull") : old)))))])
+  replaces: [tenant-defaults]
 ---
 apiVersion: fleetgen.io/v1
 kind: GeneratingPolicy
@@ -121,6 +124,7 @@ spec:
           {"items": resource.list("v1", "secrets", "platform", {"shared": "true"}).items.filter(source, !(source.?metadata.labels.stage.orValue(null) in ["draft"]))},
           {"items": resource.list("v1", "configmaps", "platform", {"shared": "true"}).items.filter(source, !(source.?metadata.labels.stage.orValue(null) in ["draft"]))}
         ])
+  replaces: [tenant-defaults]
 ---
 apiVersion: fleetgen.io/v1
 kind: GeneratingPolicy
@@ -143,14 +147,16 @@ spec:
       expression: object.metadata.?annotations["example.com/readers"].hasValue()
   generate:
     - expression: |-
-        object.metadata.annotations["example.com/readers"].split(",").all(elementIndex, element,
-          !element.startsWith("system:") ? generator.apply(object.metadata.name, [{
+        legacy.elements(jmespath("request.object.metadata.annotations.\"example.com/readers\" | split(@, ',')", {"request": {"object": object}})).all(elementIndex, element, element == null ||
+          legacy.attempt(cel.bind(_group, legacy.required(jmespath("to_lower(element)", {"element": element}), "group"),
+          legacy.holds(element, "NotEquals", "system:*") ? generator.apply(object.metadata.name, [{
             "apiVersion": "rbac.authorization.k8s.io/v1",
             "kind": "RoleBinding",
-            "metadata": {"name": "reader-" + json.marshal(elementIndex)},
+            "metadata": {"name": "reader-" + legacy.text(elementIndex)},
             "roleRef": {"kind": "ClusterRole", "name": "view", "apiGroup": "rbac.authorization.k8s.io"},
-            "subjects": [{"kind": "Group", "name": element.lowerAscii()}]
-          }]) : true)
+            "subjects": [{"kind": "Group", "name": _group}]
+          }]) : true)))
+  replaces: [tenant-defaults]
 ---
 apiVersion: fleetgen.io/v1
 kind: NamespacedGeneratingPolicy
@@ -166,10 +172,10 @@ spec:
         resources: [deployments, statefulsets]
         operations: [CREATE]
   matchConditions:
-    - name: precondition-1
-      expression: object.spec.replicas > 1
-    - name: precondition-2
-      expression: size(resource.list("policy/v1", "poddisruptionbudgets").items.filter(item, item.spec.selector.matchLabels.all(k, v, object.spec.template.metadata.labels[?k].orValue(null) == v))) == 0
+    - name: preconditions
+      expression: |-
+        cel.bind(_budgets, jmespath("items[?label_match(spec.selector.matchLabels, `{{0}}`)] | length(@)", legacy.required(resource.list("policy/v1", "poddisruptionbudgets"), "budgets"), [jmespath("request.object.spec.template.metadata.labels", {"request": {"object": object}})]),
+        legacy.holds(jmespath("request.object.spec.replicas", {"request": {"object": object}}), "GreaterThan", 1) ? legacy.holds(_budgets, "Equals", 0) : false)
   generate:
     - template:
         interpolate: cel
@@ -182,4 +188,4 @@ spec:
           spec:
             minAvailable: 1
             selector:
-              matchLabels: (( object.spec.selector.matchLabels ))
+              matchLabels: '(( jmespath("request.object.spec.selector.matchLabels", {"request": {"object": object}}) ))'

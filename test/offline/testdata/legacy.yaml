@@ -43,6 +43,7 @@ spec:
           - {key: "{{ request.operation || 'BACKGROUND' }}", operator: NotEquals, value: DELETE}
           - {key: "{{ request.object.metadata.labels.size || '' }}", operator: AnyIn, value: [small, large]}
       generate:
+        apiVersion: v1
         kind: ResourceQuota
         name: "{{ request.object.metadata.name }}-quota"
         namespace: "{{ request.object.metadata.name }}"

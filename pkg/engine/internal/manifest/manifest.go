@@ -11,13 +11,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
 )
 
 var (
 	keptMetadata = []string{"name", "namespace", "labels", "annotations", "finalizers", "ownerReferences"}
 	// ownershipMarks are for the hub to set, and a policy must not forge or inherit them.
-	ownershipMarks = marks{"fleetgen.io/*", "generate.kyverno.io/*"}
+	ownershipMarks = marks{"fleetgen.io/*", "generate.kyverno.io/*", v1.AnnotationRequesterPrefix + "*"}
 )
 
 // IsSecret reports whether an object is a core Secret.

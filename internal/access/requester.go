@@ -1,0 +1,85 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fleetgen/fleetgen/internal/access/stamp"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// ErrStampPending says that a stamp has just been made.
+var ErrStampPending = errors.New("the member is about to record who creates triggers")
+
+// NeedsRequester reports whether the policy, or one of its exceptions, may ask who created a trigger in the member.
+func (v *View) NeedsRequester() bool {
+	inMember := !v.HubTriggers() && !v.Revision.Spec.OncePerCluster
+	return inMember && (v.Revision.Policy.ReadsRequester() || slices.ContainsFunc(v.Exceptions, (*engine.Exception).ReadsRequester))
+}
+
+func (v *View) stamps(ctx context.Context) (stamp.Member, error) {
+	if !v.Requester {
+		return stamp.Member{}, fmt.Errorf("%w: member %s does not record it; see `hub join --requester`, which grants the hub "+
+			"the right to write admission policies there", stamp.ErrUnknown, v.Cluster.Name)
+	}
+	return stamp.In(ctx, v.Member.Dynamic(""), v.Member.Discovery())
+}
+
+func (v *View) stampOf(resource engine.Resource) stamp.Stamp {
+	return stamp.Stamp{Hub: v.Trust.HubName, Kind: resource.GroupResource()}
+}
+
+// KeepStamps has the member record the creators of some kinds. It fails until that is in force.
+func (v *View) KeepStamps(ctx context.Context, kinds []engine.Resource) error {
+	member, err := v.stamps(ctx)
+	if err != nil {
+		return err
+	}
+	var pending error
+	for _, kind := range kinds {
+		since, err := member.Keep(ctx, v.stampOf(kind))
+		switch {
+		case err != nil:
+			return err
+		case since.IsZero():
+			return fmt.Errorf("%w: the member changes the admission policy for %s as it stores it", stamp.ErrUnknown, kind.GroupResource())
+		case v.Member.Clock().Now().Before(since.Add(clockDoubt)):
+			pending = ErrStampPending
+		}
+	}
+	return pending
+}
+
+// clockDoubt is how far ahead the hub's idea of a member's clock may be.
+const clockDoubt = time.Second
+
+// requester asks the API server each time, and after the trigger was read: a watch could still show a stamp as in force
+// while that version of the trigger was already anyone's to write.
+func (v *View) requester(ctx context.Context, trigger Trigger) (engine.User, error) {
+	switch {
+	case !v.NeedsRequester():
+		return engine.User{}, fmt.Errorf("%w: only an object in a member has one", stamp.ErrUnknown)
+	case v.Offline != nil && v.Offline.Requester.Username == "":
+		return engine.User{}, fmt.Errorf("%w: name one with --requester", stamp.ErrUnknown)
+	case v.Offline != nil:
+		return v.Offline.Requester, nil
+	}
+	member, err := v.stamps(ctx)
+	if err != nil {
+		return engine.User{}, err
+	}
+	s := v.stampOf(trigger.Resource)
+	since, err := member.Since(ctx, s)
+	if err != nil {
+		return engine.User{}, err
+	}
+	user, stamped := s.Creator(trigger.Object)
+	if !stamped || since.IsZero() || trigger.Object.GetCreationTimestamp().Time.Before(since) {
+		return engine.User{}, fmt.Errorf("%w: the trigger was created before the member began to record that; "+
+			"serve it by hand, and exempt it with a PolicyException", stamp.ErrUnknown)
+	}
+	return user, nil
+}

@@ -1,0 +1,201 @@
+// Package hosting runs Kyverno's legacy policies. For each generate rule it keeps one GeneratingPolicy, which the other
+// controllers treat like any, and it sums their status up on the legacy object.
+//
+// Those policies have no owner reference: the garbage collector would delete them, and so their downstreams, when a CRD
+// is removed or a backup is restored. A finalizer on the legacy object does that job, and only for a true deletion.
+package hosting
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/convert"
+	"github.com/fleetgen/fleetgen/internal/legacy"
+	"github.com/fleetgen/fleetgen/internal/manifest"
+)
+
+// Controller reconciles legacy policies. A key with no namespace is a ClusterPolicy's.
+type Controller struct {
+	Client client.Client
+	Live   client.Reader
+	// Policies are those from policy.Follow.
+	Policies map[schema.GroupKind]*optional.Kind
+
+	clusterPolicies, policies *optional.Kind
+	deletions                 policy.Deletions
+	// conversions holds the latest *conversion for each key.
+	conversions sync.Map
+}
+
+// conversion is that of one version of a legacy policy.
+type conversion struct {
+	of version
+	convert.Conversion
+	// err says that no rule could be converted.
+	err error
+}
+
+type version struct {
+	uid        types.UID
+	generation int64
+	selector   string
+}
+
+// Register adds the controller to a manager.
+func (c *Controller) Register(manager ctrl.Manager) error {
+	var failed [2]error
+	c.deletions = policy.NewDeletions()
+	c.clusterPolicies, failed[0] = optional.Follow(manager, legacy.ClusterPolicy)
+	c.policies, failed[1] = optional.Follow(manager, legacy.Policy)
+	if err := errors.Join(failed[:]...); err != nil {
+		return err
+	}
+	b := builder.TypedControllerManagedBy[client.ObjectKey](manager).Named("legacy").
+		WithOptions(controller.TypedOptions[client.ObjectKey]{MaxConcurrentReconciles: 4})
+	for _, kind := range []*optional.Kind{c.clusterPolicies, c.policies} {
+		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []client.ObjectKey {
+			c.deletions.Note(o)
+			return []client.ObjectKey{client.ObjectKeyFromObject(o)}
+		}))
+	}
+	for _, kind := range c.Policies {
+		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []client.ObjectKey {
+			if rule, named := legacy.RuleOf(policy.ReferenceTo(o)); named {
+				return []client.ObjectKey{{Namespace: rule.Namespace, Name: rule.Policy}}
+			}
+			return nil
+		}))
+	}
+	return b.Complete(c)
+}
+
+func (c *Controller) kindsOf(key client.ObjectKey) (old, hosted *optional.Kind) {
+	if key.Namespace == "" {
+		return c.clusterPolicies, c.Policies[schema.GroupKind{Group: v1.Group, Kind: v1.KindGeneratingPolicy}]
+	}
+	return c.policies, c.Policies[schema.GroupKind{Group: v1.Group, Kind: v1.KindNamespacedGeneratingPolicy}]
+}
+
+// Reconcile brings the policies of a legacy policy's rules, and its status, in line with its spec.
+func (c *Controller) Reconcile(ctx context.Context, key client.ObjectKey) (ctrl.Result, error) {
+	kind, hostedKind := c.kindsOf(key)
+	object, abandoned, err := policy.Find(ctx, kind, key)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	cached, err := hostedKind.List(ctx)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	existing := rulesOf(key, cached)
+	switch {
+	case abandoned:
+		c.conversions.Delete(key)
+		err = c.leave(ctx, key, object, existing, func(string) bool { return true })
+	case object.GetDeletionTimestamp() != nil:
+		err = c.finalize(ctx, object, existing)
+	case !controllerutil.ContainsFinalizer(object, v1.Finalizer):
+		err = policy.EditFinalizers(ctx, c.Client, object, controllerutil.AddFinalizer) // the change brings the next pass
+	default:
+		err = c.run(ctx, object, existing)
+	}
+	return ctrl.Result{}, err
+}
+
+func (c *Controller) convert(ctx context.Context, object *unstructured.Unstructured) *conversion {
+	key := client.ObjectKeyFromObject(object)
+	now := version{object.GetUID(), object.GetGeneration(), object.GetAnnotations()[v1.AnnotationClusterSelector]}
+	if known, found := c.conversions.Load(key); found && known.(*conversion).of == now {
+		return known.(*conversion)
+	}
+	converted := &conversion{of: now}
+	converted.Conversion, converted.err = convert.Hosted(ctx, manifest.Document{Object: object, Origin: object.GetKind()})
+	c.conversions.Store(key, converted)
+	return converted
+}
+
+// run makes the new rules' policies before it deletes the old ones', which may hand objects over to them.
+func (c *Controller) run(ctx context.Context, object *unstructured.Unstructured, existing rules) error {
+	converted := c.convert(ctx, object)
+	var states []ruleState
+	var failures error
+	note := func(state ruleState, err error) {
+		states, failures = append(states, state), errors.Join(failures, err)
+	}
+	for _, r := range converted.Rules {
+		note(c.keep(ctx, object, r, existing[r.Name]))
+		delete(existing, r.Name)
+	}
+	for _, name := range existing.names() {
+		switch hosted := existing[name]; {
+		case !isOurs(hosted):
+		case converted.err != nil: // nothing is known of its rule
+			note(stateOf(name, hosted), nil)
+		default:
+			note(c.remove(ctx, name, hosted, false))
+		}
+	}
+	return errors.Join(failures, c.report(ctx, object, converted, states))
+}
+
+// finalize deletes the rules' policies, by what the legacy policy last said of orphaning.
+func (c *Controller) finalize(ctx context.Context, object *unstructured.Unstructured, existing rules) error {
+	byRequest, known := c.deletions.Orphans(object.GetUID())
+	if !known {
+		return nil // the watch has yet to show the deletion, which brings another pass
+	}
+	orphans := func(rule string) bool { return byRequest || keepsDownstreams(object, rule) }
+	return c.leave(ctx, client.ObjectKeyFromObject(object), object, existing, orphans)
+}
+
+// leave deletes all the rules' policies, and lets the legacy one go once they have. The object is nil if it has already.
+func (c *Controller) leave(ctx context.Context, key client.ObjectKey, object *unstructured.Unstructured, existing rules, orphans func(rule string) bool) error {
+	var states []ruleState
+	var failures error
+	for _, name := range existing.names() {
+		if isOurs(existing[name]) {
+			state, err := c.remove(ctx, name, existing[name], orphans(name))
+			states, failures = append(states, state), errors.Join(failures, err)
+		}
+	}
+	switch {
+	case object == nil:
+		return failures
+	case len(states) > 0:
+		return errors.Join(failures, c.report(ctx, object, &conversion{}, states))
+	}
+	_, hostedKind := c.kindsOf(key)
+	stored := &unstructured.UnstructuredList{}
+	stored.SetGroupVersionKind(hostedKind.GroupVersionKind)
+	err := c.Live.List(ctx, stored, client.InNamespace(key.Namespace), client.MatchingLabels{v1.LabelLegacyPolicy: key.Name})
+	if err != nil || len(rulesOf(key, stored.Items)) > 0 { // the cache is behind
+		return err
+	}
+	return policy.EditFinalizers(ctx, c.Client, object, controllerutil.RemoveFinalizer)
+}
+
+// keepsDownstreams reads a rule that may not convert.
+func keepsDownstreams(object *unstructured.Unstructured, name string) bool {
+	field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "rules")
+	all, _ := field.([]any)
+	for _, rule := range all {
+		fields, _ := rule.(map[string]any)
+		if generate, isMap := fields["generate"].(map[string]any); isMap && fields["name"] == name {
+			return generate["orphanDownstreamOnPolicyDelete"] == true || generate["synchronize"] != true
+		}
+	}
+	return false
+}
