@@ -29,6 +29,8 @@ type brake struct {
 	held   *v1.HeldDeletions
 	// counted is true once held has been confirmed under the present plan.
 	counted bool
+	// approved is the ID of the latest approval. A hold outlasts that while a failure keeps its objects from going.
+	approved string
 	// trickled counts the deletions of the latest trickle that have passed, and lastDrop is when the last of them did.
 	trickled int
 	lastDrop time.Time
@@ -44,10 +46,10 @@ func (b *brake) replan(recount bool) {
 // Held returns the deletions that wait for approval, or nil.
 func (t *Table) Held() *v1.HeldDeletions { return t.brake.held }
 
-// HeldProblem says what is held, or is nil if nothing is known to be under the present plan.
+// HeldProblem says what awaits approval, or is nil if nothing is known to under the present plan.
 func (t *Table) HeldProblem(removal v1.Removal) *health.Problem {
 	b := t.brake
-	if b.held == nil || !b.counted {
+	if b.held == nil || !b.counted || b.held.ID == b.approved {
 		return nil
 	}
 	losses := words.Losses(b.held.Count, b.held.Overwrites)
@@ -64,6 +66,7 @@ func (t *Table) HeldProblem(removal v1.Removal) *health.Problem {
 
 // applyBrake allows or holds the braked deletions, and returns how many it has allowed.
 func (t *Table) applyBrake(in Situation) (allowed int) {
+	t.brake.approved = in.Approved
 	braked, deletions := t.count(in)
 	signal, why := decide.Brake(in.Plan.Spec(), deletions, t.standingHold())
 	if signal == decide.Wait {
