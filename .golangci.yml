@@ -128,6 +128,15 @@ linters:
             - github.com/fleetgen/fleetgen/internal/manifest
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
+        login:
+          list-mode: lax
+          files: ["**/internal/login/**", "!$test"]
+          allow:
+            - github.com/fleetgen/fleetgen/api
+            - github.com/fleetgen/fleetgen/pkg/clusters
+            - github.com/fleetgen/fleetgen/internal/kube
+          deny:
+            - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
         convert:
           list-mode: lax
           files: ["**/internal/convert/**", "!$test"]

@@ -2,6 +2,8 @@ CONTROLLER_GEN_VERSION := v0.22.0
 GOLANGCI_LINT_VERSION  := 2.12.2
 SETUP_ENVTEST_VERSION  := v0.25.3
 HELM_VERSION           := 4.2.0
+HELM3_VERSION          := 3.19.0
+PROMETHEUS_VERSION     := 2.34.0
 KUBERNETES_VERSION     := 1.34.3
 ETCD_VERSION           := v3.6.17
 
@@ -11,6 +13,8 @@ CONTROLLER_GEN := $(TOOLS)/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-g
 GOLANGCI_LINT  := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 SETUP_ENVTEST  := $(TOOLS)/setup-envtest-$(SETUP_ENVTEST_VERSION)/setup-envtest
 HELM           := $(TOOLS)/helm-$(HELM_VERSION)/bin/helm
+HELM3          := $(TOOLS)/helm-$(HELM3_VERSION)/bin/helm
+PROMTOOL       := $(TOOLS)/prometheus-$(PROMETHEUS_VERSION)/bin/promtool
 KUBERNETES     := $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)
 ETCD           := $(TOOLS)/etcd-$(ETCD_VERSION)/etcd
 MICROMAMBA     := $(shell command -v micromamba)
@@ -20,7 +24,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build dist bench test soak soak-simulated soak-real demo playground generate promises lint control-plane
+.PHONY: build release dist bench test soak soak-simulated soak-real demo playground generate promises lint control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -30,9 +34,9 @@ LISTED  = $(shell go list $(PACKAGES))
 HEAVY   = $(filter %/test/faults,$(LISTED))
 go-test = $(if $1,GOGC=300 GORACE=atexit_sleep_ms=0 go test -race -p 2 -count 1 -timeout 40m $(TESTFLAGS) $1)
 
-test: control-plane bin/helm
+test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3 bin/promtool)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
-		echo "WARNING: no kube-controller-manager, so the tests that need it are SKIPPED. Install micromamba to run them."
+		echo "WARNING: without micromamba there is no kube-controller-manager, Helm 3 or promtool, so the tests that need them are SKIPPED."
 	go list -race -export -deps -test $(PACKAGES) >/dev/null
 	go build -race -o bin/hub-race ./cmd/hub
 	@$(call go-test,$(filter-out $(HEAVY),$(LISTED)))
@@ -44,18 +48,16 @@ bench: control-plane
 
 VERSION   ?= $(shell sed -n 's/^appVersion: //p' charts/fleetgen/Chart.yaml)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+REGISTRY  ?=
+DOWNLOADS ?= https://github.com/fleetgen/fleetgen/releases/download/v$(VERSION)
 
-dist: bin/helm
+# With REGISTRY=HOST/PATH it also pushes the image and the chart.
+release:
 	rm -rf dist
-	set -e; for platform in $(PLATFORMS); do \
-		os=$${platform%/*} arch=$${platform#*/}; name=fleetgen_$(VERSION)_$${os}_$$arch; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/hub \
-			-ldflags '-s -w -X github.com/fleetgen/fleetgen/internal/cli.version=$(VERSION)' ./cmd/hub; \
-		cp -R LICENSE README.md docs examples dist/$$name; \
-		tar -czf dist/$$name.tar.gz -C dist $$name; rm -r dist/$$name; \
-	done
-	bin/helm package charts/fleetgen --version $(VERSION) --app-version $(VERSION) --destination dist
-	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz *.tgz >checksums.txt
+	go run ./tools/release -version '$(VERSION)' -platforms '$(PLATFORMS)' -registry '$(REGISTRY)' -downloads '$(DOWNLOADS)'
+
+dist:
+	$(MAKE) release REGISTRY=
 
 soak:
 	$(MAKE) soak-simulated
@@ -134,6 +136,18 @@ endif
 
 bin/helm: $(HELM)
 	ln -sf $< $@
+
+bin/helm3: $(HELM3)
+	ln -sf $< $@
+
+bin/promtool: $(PROMTOOL)
+	ln -sf $< $@
+
+$(HELM3):
+	$(CONDA_CREATE) $(@D:/bin=) kubernetes-helm=$(HELM3_VERSION)
+
+$(PROMTOOL):
+	$(CONDA_CREATE) $(@D:/bin=) prometheus=$(PROMETHEUS_VERSION)
 
 $(HELM):
 ifdef MICROMAMBA

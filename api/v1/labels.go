@@ -53,6 +53,12 @@ const (
 	AnnotationStart = "fleetgen.io/start"
 	// AnnotationRequester, set to "true" on what registers a member, sets the member's spec.requester.
 	AnnotationRequester = "fleetgen.io/requester"
+	// AnnotationTokenLifetime, on a member's Secret, is how long the tokens are to last with which the hub replaces its own.
+	AnnotationTokenLifetime = "fleetgen.io/token-lifetime"
+	// AnnotationTokenRenewal, beside it, is when the next is due.
+	AnnotationTokenRenewal = "fleetgen.io/token-renewal"
+	// LabelArgoCDProject, on a member, is the project to which Argo CD confines the cluster.
+	LabelArgoCDProject = "fleetgen.io/argocd-project"
 	// LabelShard, on a member, pins it to the shard of that number.
 	LabelShard = "fleetgen.io/shard"
 	// LabelPolicyKey, on an assignment, a revision or a Secret with staged sources, is a digest of its policy's reference.

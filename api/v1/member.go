@@ -1,9 +1,12 @@
 package v1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
-// MemberCluster is a cluster that policies run in. The hub makes one for each labelled Secret, Cluster API Cluster
-// and Argo CD cluster, and users may write their own. Deleting it deletes nothing in the cluster.
+// MemberCluster is a cluster that policies run in. The hub makes one for each labelled Secret, Cluster API Cluster,
+// ClusterProfile and Argo CD cluster, and users may write their own. Deleting it deletes nothing in the cluster.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,shortName=member;members,categories=fleetgen
@@ -40,6 +43,10 @@ type MemberClusterList struct {
 type MemberClusterSpec struct {
 	// SecretRef names the Secret that holds the credentials.
 	SecretRef SecretReference `json:"secretRef"`
+	// AccessProviders are those of the member's ClusterProfile. They count only with that format of secretRef.
+	// +listType=atomic
+	// +optional
+	AccessProviders []AccessProvider `json:"accessProviders,omitempty"`
 	// Suspend stops every write to the member until it is unset.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
@@ -56,6 +63,15 @@ type MemberClusterSpec struct {
 	Requester bool `json:"requester,omitempty"`
 }
 
+// AccessProvider is one way to a cluster, with no credentials.
+type AccessProvider struct {
+	// Name chooses among the hub's --cluster-profile-providers.
+	Name string `json:"name"`
+	// Cluster is as in a kubeconfig.
+	// +optional
+	Cluster runtime.RawExtension `json:"cluster,omitzero"`
+}
+
 // SecretReference locates a member's credentials on the hub.
 type SecretReference struct {
 	// Name is the Secret's name.
@@ -64,21 +80,22 @@ type SecretReference struct {
 	// Namespace is the hub's own (the default), or one in which it discovers members.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// Format is Kubeconfig (the default), under the key kubeconfig, value or value.yaml; or ArgoCD, for an
-	// Argo CD cluster Secret.
+	// Format is Kubeconfig (the default), under the key kubeconfig, value or value.yaml; ArgoCD, for an
+	// Argo CD cluster Secret; or ClusterProfile, for one with the key token, which a login program can stand in for.
 	// +optional
 	Format SecretFormat `json:"format,omitempty"`
 }
 
 // SecretFormat says how a Secret holds credentials.
 //
-// +kubebuilder:validation:Enum=Kubeconfig;ArgoCD
+// +kubebuilder:validation:Enum=Kubeconfig;ArgoCD;ClusterProfile
 type SecretFormat string
 
 // The values of SecretFormat.
 const (
-	FormatKubeconfig SecretFormat = "Kubeconfig"
-	FormatArgoCD     SecretFormat = "ArgoCD"
+	FormatKubeconfig     SecretFormat = "Kubeconfig"
+	FormatArgoCD         SecretFormat = "ArgoCD"
+	FormatClusterProfile SecretFormat = "ClusterProfile"
 )
 
 // MemberClusterStatus gives a member's identity and health.

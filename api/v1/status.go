@@ -235,6 +235,8 @@ const (
 	ReasonWaveBegun      = "WaveBegun"
 	ReasonUnknownField   = "UnknownField"
 	ReasonDeletionMissed = "DeletionMissed"
+	ReasonRenewalFailed  = "RenewalFailed"
+	ReasonScopedInArgoCD = "ScopedInArgoCD"
 	ReasonNameTaken      = "NameTaken"
 	ReasonNameReserved   = "NameReserved"
 )

@@ -1,7 +1,8 @@
 image:
-  # Build the Dockerfile, push it, and name it here.
+  # A released chart has the repository and the digest of its image here.
   repository: localhost/fleetgen
-  # The chart's appVersion if empty.
+  digest: ""
+  # Replaces the digest. With neither, it is the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
@@ -42,8 +43,20 @@ exceptionNamespaces: []
 # Whoever can write in these namespaces can register a member, and so receive every source.
 discovery:
   clusterAPINamespaces: []
+  clusterProfileNamespaces: []
+  # For a ClusterProfile's access providers: [{name, execConfig}]. The programs come from loginPlugins.
+  clusterProfileProviders: []
   argoCDNamespace: ""
   selector: ""
+
+# The servers at which the hub logs in with its own workload identity, as HOST[:PORT] with * for any text.
+# Whoever controls one of them receives the hub's token.
+cloudLogin:
+  eksServers: []
+  # IAM roles that members' credentials may have the hub assume.
+  eksRoles: []
+  gkeServers: []
+  aksServers: []
 
 # Statically linked login programs that members' credentials may run. Each is copied from its image, which needs cp.
 #  - {name: kubelogin, image: my-registry/kubelogin:1, path: /usr/local/bin/kubelogin}
@@ -60,7 +73,8 @@ webhook:
   enabled: true
   # With Ignore, a policy that is applied while the hub is down is checked when it is back.
   failurePolicy: Ignore
-  port: 9443
+  # 0 is 9443, but on GKE 10250, which is all that a private control plane can reach beside 443.
+  port: 0
   # Replaces the Service, for a hub that runs outside the cluster: https://HOST:PORT/validate
   url: ""
 

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	_ "time/tzdata" // CEL knows time zones by name, and the image has no other copy of them
 
 	ctrl "sigs.k8s.io/controller-runtime"
 

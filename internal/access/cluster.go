@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
+
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -20,6 +22,8 @@ type Cluster interface {
 	Verify(context.Context) error
 	// MayCreate reports whether a user may create any object in a namespace.
 	MayCreate(ctx context.Context, user, namespace string) (bool, error)
+	// Allows reports whether a user may make a request.
+	Allows(ctx context.Context, user string, asked authorizationv1.ResourceAttributes) (bool, error)
 	Clock() *clusters.Clock
 	Discovery() Discovery
 }

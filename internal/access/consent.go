@@ -67,3 +67,22 @@ func createsObjects(rule authorizationv1.ResourceRule) bool {
 		return !strings.HasSuffix(resource, "reviews") && !strings.Contains(resource, "/")
 	})
 }
+
+// Allows implements Cluster.
+func (c connected) Allows(ctx context.Context, user string, asked authorizationv1.ResourceAttributes) (bool, error) {
+	asked.Resource, asked.Subresource, _ = strings.Cut(asked.Resource, "/")
+	question, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&authorizationv1.SelfSubjectAccessReview{
+		TypeMeta: metav1.TypeMeta{APIVersion: authorizationv1.SchemeGroupVersion.String(), Kind: "SelfSubjectAccessReview"},
+		Spec:     authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &asked},
+	})
+	if err != nil {
+		return false, err
+	}
+	reviews := c.Dynamic(user).Resource(authorizationv1.SchemeGroupVersion.WithResource("selfsubjectaccessreviews"))
+	answer, err := reviews.Create(ctx, &unstructured.Unstructured{Object: question}, metav1.CreateOptions{})
+	if err != nil {
+		return false, err
+	}
+	allowed, _, err := unstructured.NestedBool(answer.Object, "status", "allowed")
+	return allowed, err
+}

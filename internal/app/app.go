@@ -55,8 +55,9 @@ func Scheme() *runtime.Scheme {
 
 // Run runs the hub until ctx ends, or leadership is lost.
 func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
-	selector, err := o.complete()
-	if err != nil {
+	selector, invalid := o.complete()
+	credentials, err := o.login.Credentials()
+	if err := errors.Join(invalid, err); err != nil {
 		return err
 	}
 	connection, err := clusters.Connect(ctx, restConfig)
@@ -108,7 +109,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	}
 	heart := &shard.Heart{Leases: leases, Namespace: o.Namespace, Shard: o.shard}
 	members := &fleet.Fleet{
-		Client: hubClient, Live: live, Trust: trust, Credentials: o.credentials, Revisions: revisions, Pins: pins, Exceptions: exceptions,
+		Client: hubClient, Live: live, Trust: trust, Credentials: credentials, Revisions: revisions, Pins: pins, Exceptions: exceptions,
 		Notices: notices, Shard: o.shard, Heart: heart, Now: now,
 		Hub: member.NewHub(ctx, member.HubOptions{
 			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync,
@@ -127,7 +128,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		}
 		registrations := &registration.Controller{
 			Client: hubClient, Notices: notices, Now: now, Selector: selector,
-			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
+			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ProfileNamespaces: o.ProfileNamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
 		}
 		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}
 		hosted := &hosting.Controller{Client: hubClient, Live: live, Policies: policyKinds}
@@ -182,9 +183,11 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 // keepCredentials drops from the cache what else is in the hub's Secrets, such as Helm's releases and clusters' CA keys.
 func keepCredentials(object any) (any, error) {
 	if secret, ok := object.(*corev1.Secret); ok {
-		maps.DeleteFunc(secret.Annotations, func(key, _ string) bool { return key != v1.AnnotationRequester })
+		maps.DeleteFunc(secret.Annotations, func(key, _ string) bool {
+			return !slices.Contains([]string{v1.AnnotationRequester, v1.AnnotationTokenLifetime, v1.AnnotationTokenRenewal}, key)
+		})
 		maps.DeleteFunc(secret.Data, func(key string, _ []byte) bool {
-			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", randomKeyEntry, pinned.Entry}, key)
+			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", "project", "namespaces", "token", randomKeyEntry, pinned.Entry}, key)
 		})
 	}
 	return object, nil

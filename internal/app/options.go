@@ -15,13 +15,13 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
-	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/internal/login"
 )
 
 // Options are the flags of `hub run`.
 type Options struct {
 	Settings
-	credentials          clusters.Credentials
+	login                login.Options
 	discoverSelector     string
 	cacheSize            resource.QuantityValue
 	outputSize           resource.QuantityValue
@@ -48,10 +48,10 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	flags.StringSliceVar(&o.ExcludedNamespaces, "excluded-namespaces", o.ExcludedNamespaces, "member namespaces that hold no triggers, beside the hub's own")
 
 	flags.StringSliceVar(&o.ClusterAPINamespaces, "discover-cluster-api", nil, "namespaces whose Cluster API Clusters become members")
+	flags.StringSliceVar(&o.ProfileNamespaces, "discover-cluster-profiles", nil, "namespaces whose ClusterProfiles become members")
 	flags.StringVar(&o.ArgoCDNamespace, "discover-argocd", "", "namespace whose Argo CD cluster Secrets become members")
-	flags.StringVar(&o.discoverSelector, "discover-selector", "", "label selector that a discovered Cluster or Secret must match")
-	flags.StringSliceVar(&o.credentials.AllowExec, "allow-exec", nil, "login programs that members' credentials may run, with arguments of their choice")
-	flags.BoolVar(&o.credentials.AllowInsecureTLS, "insecure-kubeconfig-tls", false, "admit members whose server is not verified")
+	flags.StringVar(&o.discoverSelector, "discover-selector", "", "label selector that a discovered Cluster, ClusterProfile or Secret must match")
+	o.login.AddFlags(flags)
 
 	flags.BoolVar(&o.Prune.BrakePolicyDeletion, "brake-policy-deletion", false, "count and hold what deleting a policy deletes, unless its prune.onPolicyDelete says otherwise")
 	flags.Int32Var(&o.Prune.FleetLimit, "prune-fleet-limit", 0, "most deletions that one change may cause over all members, unless prune.fleetLimit says otherwise; 0 for any")

@@ -31,6 +31,7 @@ type Settings struct {
 	ExceptionNamespaces  []string             `json:"exceptionNamespaces"`
 	ExcludedNamespaces   []string             `json:"excludedNamespaces"`
 	ClusterAPINamespaces []string             `json:"clusterAPINamespaces"`
+	ProfileNamespaces    []string             `json:"clusterProfileNamespaces,omitempty"`
 	ArgoCDNamespace      string               `json:"argoCDNamespace"`
 	MaxTriggerKinds      int                  `json:"maxTriggerKinds"`
 	Limits               engine.Limits        `json:"limits"`
@@ -66,7 +67,7 @@ func (s *Settings) Exceptions() []string {
 }
 
 func (s *Settings) discoveryNamespaces() []string {
-	return append(slices.Clone(s.ClusterAPINamespaces), strings.Fields(s.ArgoCDNamespace)...)
+	return slices.Concat(s.ClusterAPINamespaces, s.ProfileNamespaces, strings.Fields(s.ArgoCDNamespace))
 }
 
 // A running hub publishes its Settings in this ConfigMap of its namespace.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
-	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/internal/login"
 )
 
 // inspection has the flags that diff and explain share.
@@ -19,7 +19,7 @@ type inspection struct {
 	hubNamespace string
 	member       *string
 	access       *memberAccess
-	credentials  clusters.Credentials
+	login        login.Options
 	format       *format
 }
 
@@ -34,8 +34,7 @@ func newInspection(cmd *cobra.Command, memberUsage string) *inspection {
 func (i *inspection) addAccessFlags(cmd *cobra.Command) {
 	i.format = newFormat(cmd)
 	i.access = i.memberAccessFlags(cmd, "reach the one member through this kubeconfig context, not with its Secret on the hub")
-	cmd.Flags().StringSliceVar(&i.credentials.AllowExec, "allow-exec", nil, "login programs that members' Secrets may run on this machine")
-	cmd.Flags().BoolVar(&i.credentials.AllowInsecureTLS, "insecure-kubeconfig-tls", false, "admit members whose server is not verified")
+	i.login.AddFlags(cmd.Flags())
 }
 
 func (i *inspection) open(cmd *cobra.Command) (*inspect.Hub, error) {
@@ -47,11 +46,15 @@ func (i *inspection) open(cmd *cobra.Command) (*inspect.Hub, error) {
 	if err != nil {
 		return nil, err
 	}
+	credentials, err := i.login.Credentials()
+	if err != nil {
+		return nil, err
+	}
 	h, err := inspect.Open(cmd.Context(), config, c, i.hubNamespace)
 	if err != nil {
 		return nil, err
 	}
-	h.Credentials = i.credentials
+	h.Credentials = credentials
 	if *i.member != "" {
 		_, err = h.Member(*i.member)
 	} else if i.access.given() {

@@ -1,19 +1,21 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/enroll"
-	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/manifest"
 )
 
 // enrolment has the flags that join and leave share.
@@ -45,92 +47,104 @@ func (e *enrolment) run(cmd *cobra.Command, do func(context.Context, *enroll.Fle
 	return nil
 }
 
+type joinCommand struct {
+	*enrolment
+	enroll.Joining
+	access *memberAccess
+	caFile string
+	dryRun bool
+}
+
 func newJoin() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "join NAME --member-context CONTEXT",
 		Short: "Add a cluster to the fleet",
-		Long: "Gives the cluster a ServiceAccount with a ClusterRole and a token, stores that on the hub, and waits until the\n" +
-			"member is Ready. Running it again is safe, and adds to the member's labels.",
-		Example: "  hub join prod-1 --member-context prod-1 --label env=prod\n  hub join prod-1 --dry-run >fleetgen-member.yaml",
+		Long: "Gives the cluster a ServiceAccount with a ClusterRole and a token, tries that, stores it on the hub, and waits until the\n" +
+			"member is Ready. Running it again is safe: it adds to the member's labels, and keeps its --role, --rotate and --requester.",
+		Example: "  hub join prod-1 --member-context prod-1 --label env=prod --rotate\n  hub join prod-1 --dry-run >fleetgen-member.yaml",
 		Args:    cobra.ExactArgs(1),
 	}
-	enrolment, joining := newEnrolment(cmd), &enroll.Joining{}
-	access := enrolment.memberAccessFlags(cmd, "kubeconfig context with admin rights in the cluster")
-	cmd.Flags().StringToStringVarP(&joining.Labels, "label", "l", nil, "label for the member, as key=value; repeatable")
-	cmd.Flags().StringVar(&joining.Server, "server", "", "the cluster's URL as the hub reaches it, if not the context's")
-	requester := cmd.Flags().Bool("requester", false, "record who creates triggers; this grants the hub the right to write admission policies, which amounts to cluster-admin")
-	dryRun := cmd.Flags().Bool("dry-run", false, "print the manifests, and touch no cluster")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		joining.Name = args[0]
-		if cmd.Flags().Changed("requester") {
-			joining.Requester = requester
+	c, flags := &joinCommand{enrolment: newEnrolment(cmd)}, cmd.Flags()
+	c.access = c.memberAccessFlags(cmd, "kubeconfig context with admin rights in the cluster")
+	flags.StringToStringVarP(&c.Labels, "label", "l", nil, "label for the member, as key=value; repeatable")
+	flags.StringVar(&c.Server, "server", "", "the cluster's URL as the hub reaches it, if not the context's")
+	flags.StringVar(&c.caFile, "server-ca", "", "file with that server's CA, if it is not the context's, the cluster's own or a public one")
+	flags.StringVar(&c.ProxyURL, "proxy-url", "", "http, https or socks5 proxy through which the hub reaches the cluster")
+	flags.StringVar(&c.Role, "role", "", "the hub's rights, in place of the usual ones: a file from hub rbac, - for standard input, or the name of a ClusterRole in the cluster")
+	flags.BoolVar(&c.Rotate, "rotate", false, "leave a short-lived token, which the hub renews")
+	flags.DurationVar(&c.TokenLifetime, "token-lifetime", 24*time.Hour, "how long each of those lasts; the hub must run at least once in each half of it")
+	flags.BoolVar(&c.Requester, "requester", false, "record who creates triggers; this grants the hub the right to write admission policies, which amounts to cluster-admin")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "print the manifests, and touch no cluster")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c.Name = args[0]
+		c.Stated.Role, c.Stated.Rotate, c.Stated.Requester = flags.Changed("role"), flags.Changed("rotate"), flags.Changed("requester")
+		if flags.Changed("token-lifetime") && !c.Rotate {
+			return errors.New("--token-lifetime needs --rotate")
 		}
-		if err := joining.Validate(); err != nil {
+		if err := errors.Join(c.Validate(), c.readFiles(cmd)); err != nil {
 			return err
 		}
-		if *dryRun {
-			marks := labels.Merge(joining.Labels, labels.Set{v1.LabelMember: "true"}).String()
-			if *requester {
-				marks += ", the annotation " + v1.AnnotationRequester + "=true"
-			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), dryRunText, enrolment.namespace, joining.Name, marks, joining.Manifests())
-			return err
+		if c.dryRun {
+			return c.print(cmd)
 		}
-		if !access.given() {
-			return errors.New("name the cluster with --member-context or --member-kubeconfig")
+		return c.join(cmd)
+	}
+	return cmd
+}
+
+func (c *joinCommand) readFiles(cmd *cobra.Command) (err error) {
+	if c.caFile != "" {
+		c.CA, err = os.ReadFile(c.caFile)
+	}
+	if _, missing := os.Stat(c.Role); err != nil || missing != nil && c.Role != manifest.Stdin {
+		return err
+	}
+	documents, err := manifest.Read([]string{c.Role}, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	for _, document := range documents {
+		if kind := document.Object.GetKind(); kind != "ClusterRole" {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s: passed over, since a %s is no ClusterRole; apply it in the member\n", document.Origin, kind)
+			continue
 		}
-		joining.Admin, err = access.target().config()
+		role, err := manifest.Decode[rbacv1.ClusterRole](document)
 		if err != nil {
 			return err
 		}
-		return enrolment.run(cmd, func(ctx context.Context, f *enroll.Fleet) error { return f.Join(ctx, joining) }, "member "+args[0]+" is Ready")
+		c.Rules = append(c.Rules, role.Rules...)
 	}
-	return cmd
+	if c.Rules == nil {
+		return fmt.Errorf("--role: %s has no ClusterRole with rules", c.Role)
+	}
+	return nil
+}
+
+func (c *joinCommand) print(cmd *cobra.Command) error {
+	marks, token := labels.Merge(c.Labels, labels.Set{v1.LabelMember: "true"}).String(), "fleetgen-hub-token"
+	if c.Requester {
+		marks += ", the annotation " + v1.AnnotationRequester + "=true"
+	}
+	if c.Rotate {
+		marks += fmt.Sprintf(", the annotation %s=%s", v1.AnnotationTokenLifetime, c.TokenLifetime)
+		token = "`kubectl -n fleetgen-system create token fleetgen-hub`"
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), dryRunText, c.namespace, c.Name, marks, token, c.Manifests())
+	return err
+}
+
+func (c *joinCommand) join(cmd *cobra.Command) (err error) {
+	if !c.access.given() {
+		return errors.New("name the cluster with --member-context or --member-kubeconfig")
+	}
+	c.Admin, err = c.access.target().config()
+	if err != nil {
+		return err
+	}
+	return c.run(cmd, func(ctx context.Context, f *enroll.Fleet) error { return f.Join(ctx, &c.Joining) }, "member "+c.Name+" is Ready")
 }
 
 const dryRunText = `# Apply this in the member. Then give the hub a Secret %s/%s
 # with the labels %s
-# and, under the key kubeconfig, the member's server and CA with the token from fleetgen-hub-token.
+# and, under the key kubeconfig, the member's server and CA with the token from %s.
 %s`
-
-func newLeave() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "leave NAME",
-		Short: "Take a cluster out of the fleet",
-		Long: "Removes the member's credentials from the hub. What was generated in it stays, unless --prune is given.\n" +
-			"So does the hub's token: revoke it there with `kubectl -n fleetgen-system delete serviceaccount fleetgen-hub`.",
-		Example: "  hub leave prod-1\n  hub leave prod-1 --prune --dry-run\n  hub leave prod-1 --prune",
-		Args:    cobra.ExactArgs(1),
-	}
-	enrolment := newEnrolment(cmd)
-	cmd.ValidArgsFunction = enrolment.completeMember
-	prune := cmd.Flags().Bool("prune", false, "first delete its synchronized downstreams, clones too, unless their policy orphans them")
-	dryRun := cmd.Flags().Bool("dry-run", false, "only show what would be deleted, and what would be left")
-	inspection := &inspection{target: enrolment.target, member: new(string)}
-	inspection.addAccessFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *dryRun {
-			inspection.hubNamespace, *inspection.member = enrolment.namespace, args[0]
-			return previewLeaving(cmd, inspection, *prune)
-		}
-		if *inspection.format != "" || inspection.access.given() {
-			return errors.New("--output and --member-context need --dry-run")
-		}
-		return enrolment.run(cmd, func(ctx context.Context, f *enroll.Fleet) error { return f.Leave(ctx, args[0], *prune) }, "member "+args[0]+" has left")
-	}
-	return cmd
-}
-
-func previewLeaving(cmd *cobra.Command, inspection *inspection, prune bool) error {
-	h, err := inspection.open(cmd)
-	if err != nil {
-		return err
-	}
-	defer h.Close()
-	diffs, err := h.DiffLeaving(cmd.Context(), *inspection.member, prune)
-	if err != nil {
-		return err
-	}
-	text := func() string { return diffText(diffs, painter(cmd)) + inspect.Summarize(diffs).String() }
-	return cmp.Or(show(cmd, inspection.format, diffs, text), incomplete(diffs))
-}

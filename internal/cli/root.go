@@ -35,6 +35,7 @@ func New() *cobra.Command {
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(newRun(), newCRDs(), newVersion(), newApprove(),
-		newJoin(), newLeave(), newStatus(), newExplain(), newDiff(), newSuspend(), newResume(), newRollout(), newRender(), newConvert())
+		newJoin(), newLeave(), newStatus(), newExplain(), newDiff(), newSuspend(), newResume(), newRollout(), newRender(), newConvert(),
+		newRBAC(), newCheck())
 	return root
 }

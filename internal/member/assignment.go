@@ -82,6 +82,7 @@ type Assignment struct {
 
 	setup     setup
 	sweeper   sweeper
+	rights    rights
 	deletions deletions
 	pass      pass
 	tasks     tasks
@@ -102,6 +103,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	a.tasks.idle.L = &a.mu
 	a.setup.task.Run = func() { a.runTask(a.setUp) }
 	a.sweeper.task.Run = func() { a.runTask(a.sweep) }
+	a.rights.task.Run = func() { a.runTask(a.lookUpRights) }
 	a.tasks.recovery.Run = func() { a.runTask(a.recover) }
 
 	a.sources = sources.New(sources.Watched(l.watches), sources.Watched(l.hub.watches), a.onSource)

@@ -59,6 +59,7 @@ func (a *Assignment) hubSources(before []v1.SourceScope) []v1.SourceScope {
 func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) {
 	troubles, skipped := a.troubles()
 	h := a.health(troubles, skipped, now)
+	a.explainRefusal(h.Faults, h.Problems)
 	troubled := len(h.Faults) > 0 || len(h.Problems) > 0 || h.Overdue != nil
 	if a.status.troubled && !troubled {
 		a.catchUp(now)

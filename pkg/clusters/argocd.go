@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"k8s.io/client-go/rest"
@@ -13,6 +14,12 @@ import (
 
 // ErrNoCredentials is for an Argo CD cluster Secret such as that of its own cluster.
 var ErrNoCredentials = errors.New("key config holds no credentials; register Argo CD's own cluster with `hub join`")
+
+// Argo CD reaches the server inCluster with its pod's CA, whatever the Secret says.
+const (
+	inCluster = "https://kubernetes.default.svc"
+	ownCA     = "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt"
+)
 
 // argoConfig is the JSON under the key "config" of an Argo CD cluster Secret.
 type argoConfig struct {
@@ -41,7 +48,7 @@ type argoConfig struct {
 	} `json:"execProviderConfig"`
 }
 
-// FromArgoCD reads the data of an Argo CD cluster Secret. An awsAuthConfig runs the program "aws".
+// FromArgoCD reads the data of an Argo CD cluster Secret. An awsAuthConfig stands for the program "aws".
 func (c Credentials) FromArgoCD(data map[string][]byte) (*rest.Config, error) {
 	if len(data["config"]) == 0 {
 		return nil, ErrNoCredentials
@@ -54,6 +61,15 @@ func (c Credentials) FromArgoCD(data map[string][]byte) (*rest.Config, error) {
 	user := &clientcmdapi.AuthInfo{
 		Token: config.BearerToken, Username: config.Username, Password: config.Password,
 		ClientCertificateData: tls.CertData, ClientKeyData: tls.KeyData, Exec: config.exec(),
+	}
+	if user.Exec != nil { // in Argo CD it wins over these, and in a kubeconfig it would lose
+		user.Token, user.Username, user.Password = "", "", ""
+	}
+	if string(data["server"]) == inCluster {
+		tls.Insecure = false
+		if own, err := os.ReadFile(ownCA); err == nil {
+			tls.CAData = own
+		}
 	}
 	if user.Token == "" && user.Username == "" && len(tls.CertData) == 0 && user.Exec == nil {
 		return nil, ErrNoCredentials

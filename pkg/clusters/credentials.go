@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/client-go/transport"
 )
 
 // Credentials says what a member's credentials may do. The zero value admits only tokens, passwords and client
@@ -20,6 +21,17 @@ type Credentials struct {
 	AllowExec []string
 	// AllowInsecureTLS admits plain HTTP, and servers whose certificate is not verified.
 	AllowInsecureTLS bool
+	// Logins, if set, stands in for some login programs.
+	Logins Logins
+	// Providers say how to log in to ClusterProfiles. Their programs may be run for those alone.
+	Providers []Provider
+}
+
+// Logins logs in with no program.
+type Logins interface {
+	// For returns what authenticates requests in place of a program. It returns nil if it does not know that program, and
+	// an error if it does but may not stand in for it at that cluster.
+	For(*clientcmdapi.Cluster, *clientcmdapi.ExecConfig) (transport.WrapperFunc, error)
 }
 
 // kubeconfigKeys are where a Secret may hold a kubeconfig, in order of preference.
@@ -74,7 +86,11 @@ func position(err error) string {
 
 // convert checks first, because client-go opens files as it converts. Only the checked cluster and user reach it.
 func (c Credentials) convert(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) (*rest.Config, error) {
-	if err := errors.Join(c.checkCluster(cluster), c.checkUser(user)); err != nil {
+	login, refusal := c.builtInLogin(cluster, user)
+	if login != nil {
+		user.Exec = nil
+	}
+	if err := errors.Join(c.checkCluster(cluster), refusal, c.checkUser(user)); err != nil {
 		return nil, err
 	}
 	if user.Exec != nil {
@@ -92,7 +108,20 @@ func (c Credentials) convert(cluster *clientcmdapi.Cluster, user *clientcmdapi.A
 	if _, err := rest.TLSConfigFor(config); err != nil {
 		return nil, fmt.Errorf("bad TLS settings: %w", err)
 	}
+	config.WrapTransport = login
 	return config, nil
+}
+
+// builtInLogin yields to a token or a certificate, as a program would. Where it is refused, a program that is allowed runs.
+func (c Credentials) builtInLogin(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) (transport.WrapperFunc, error) {
+	if c.Logins == nil || user.Exec == nil || user.Token != "" || user.Username != "" || len(user.ClientCertificateData) > 0 {
+		return nil, nil
+	}
+	login, refusal := c.Logins.For(cluster, user.Exec)
+	if slices.Contains(c.AllowExec, user.Exec.Command) {
+		return login, nil
+	}
+	return login, refusal
 }
 
 func (c Credentials) checkCluster(cluster *clientcmdapi.Cluster) error {

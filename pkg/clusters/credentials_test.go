@@ -90,8 +90,9 @@ func TestArgoCDConfig(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "127.0.0.1:2", proxy.Host)
 
-	config, err = c.FromArgoCD(data(`{"awsAuthConfig": {"clusterName": "--debug", "roleARN": "arn"}}`))
+	config, err = c.FromArgoCD(data(`{"bearerToken": "loses", "awsAuthConfig": {"clusterName": "--debug", "roleARN": "arn"}}`))
 	require.NoError(t, err)
+	require.Empty(t, config.BearerToken)
 	require.Equal(t, []string{"eks", "get-token", "--output=json", "--cluster-name=--debug", "--role-arn=arn"}, config.ExecProvider.Args)
 
 	config, err = c.FromArgoCD(data(`{"execProviderConfig": {"command": "login", "apiVersion": "client.authentication.k8s.io/v1", "env": {"A": "b"}}}`))

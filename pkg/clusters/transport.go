@@ -2,6 +2,8 @@ package clusters
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,38 +18,54 @@ import (
 	kuberequest "github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
-// requestTimeout bounds a request, or a watch until its headers arrive.
-const requestTimeout = 30 * time.Second
-
-var errTimeout = fmt.Errorf("no answer within %s: %w", requestTimeout, context.DeadlineExceeded)
+const (
+	// readTimeout bounds a read, or a watch until its headers arrive.
+	readTimeout = 30 * time.Second
+	// writeTimeout outlasts the API server's own 34 s, so that its error is seen, which names a slow webhook.
+	writeTimeout = 40 * time.Second
+	// renewalSeparation bounds how often a route is made anew.
+	renewalSeparation = time.Second
+)
 
 // route is one set of credentials on its own pool of connections. client-go's transport cache is not used, since
 // nothing could then close a departed member's connections.
 type route struct {
 	http.RoundTripper
-	pool *http.Transport
+	pool   *http.Transport
+	config *rest.Config
+	dialer *connrotation.Dialer
+	made   time.Time
+}
+
+// outdated reports whether a result may be due to what was settled when the route was made: a CA that is read from a file,
+// or the client certificate that a login program gave when a connection was opened.
+func (r *route) outdated(response *http.Response, err error) bool {
+	if err != nil {
+		return r.config.CAFile != "" && errors.As(err, new(*tls.CertificateVerificationError))
+	}
+	return r.config.ExecProvider != nil && response.StatusCode == http.StatusUnauthorized
 }
 
 func newRoute(config *rest.Config, dialer *connrotation.Dialer) (*route, error) {
-	tls, err := rest.TLSConfigFor(config)
+	settings, err := rest.TLSConfigFor(config)
 	if err != nil {
 		return nil, err
 	}
 	pool := utilnet.SetTransportDefaults(&http.Transport{
-		TLSClientConfig: tls, DialContext: dialer.DialContext, Proxy: config.Proxy,
+		TLSClientConfig: settings, DialContext: dialer.DialContext, Proxy: config.Proxy,
 		DisableCompression: config.DisableCompression, MaxIdleConnsPerHost: 32,
 	})
 	authenticated, err := rest.HTTPWrappersForConfig(config, pool)
 	if err != nil {
 		return nil, err
 	}
-	if config.ExecProvider != nil {
+	if config.ExecProvider != nil || config.WrapTransport != nil {
 		authenticated = impatient{authenticated}
 	}
-	return &route{authenticated, pool}, nil
+	return &route{authenticated, pool, config, dialer, time.Now()}, nil
 }
 
-// impatient returns when a request's context ends. client-go waits for a login program however long it takes.
+// impatient returns when a request's context ends. client-go waits for a login however long it takes.
 type impatient struct{ http.RoundTripper }
 
 func (i impatient) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -78,13 +96,21 @@ type switchboard struct {
 
 func (s *switchboard) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	deadline := time.AfterFunc(requestTimeout, func() { cancel(errTimeout) })
+	timeout := writeTimeout
+	if request.Method == http.MethodGet {
+		timeout = readTimeout
+	}
+	deadline := time.AfterFunc(timeout, func() { cancel(fmt.Errorf("no answer within %s: %w", timeout, context.DeadlineExceeded)) })
 	done := func() {
 		deadline.Stop()
 		cancel(nil)
 	}
 	sent := time.Now()
-	response, err := s.route.Load().RoundTrip(request.WithContext(ctx))
+	current := s.route.Load()
+	response, err := current.RoundTrip(request.WithContext(ctx))
+	if current.outdated(response, err) {
+		s.renew(current)
+	}
 	if err != nil {
 		defer done()
 		if cause := context.Cause(ctx); cause != nil {
@@ -102,6 +128,17 @@ func (s *switchboard) RoundTrip(request *http.Request) (*http.Response, error) {
 	// The transport has undone any compression.
 	response.Body = closingBody{kuberequest.Bounded(ctx, response.Body, watch), response.Body, done}
 	return response, nil
+}
+
+// renew puts later requests on new connections. Those under way, watches among them, finish on the old.
+func (s *switchboard) renew(old *route) {
+	if time.Since(old.made) < renewalSeparation {
+		return
+	}
+	next, err := newRoute(old.config, old.dialer)
+	if err == nil && s.route.CompareAndSwap(old, next) { // after an error, such as a file half written, the next request tries again
+		old.pool.CloseIdleConnections()
+	}
 }
 
 type closingBody struct {

@@ -16,9 +16,7 @@ import (
 )
 
 func TestChartRendersTheSameEveryTimeAndRefusesBadValues(t *testing.T) {
-	root, err := testbed.Root()
-	require.NoError(t, err)
-	s := &site{root: root}
+	s := offline(t)
 	template := func(values string) []string {
 		return []string{"template", "fleetgen", "charts/fleetgen", "--kube-version=1.34.0", "--set", values}
 	}
@@ -41,7 +39,7 @@ func TestChartRendersTheSameEveryTimeAndRefusesBadValues(t *testing.T) {
 		require.Contains(t, rendered, flag)
 	}
 	for _, bad := range []string{"shards=0", "cacheSize=lots", "replica=3"} {
-		require.Contains(t, s.exits(t, 1, "", filepath.Join(root, "bin", "helm"), template(bad)...), "schema")
+		require.Contains(t, s.exits(t, 1, "", filepath.Join(s.root, "bin", "helm"), template(bad)...), "schema")
 	}
 }
 

@@ -29,6 +29,9 @@ type site struct {
 	east, west       *testbed.Cluster
 	hub              *testbed.Hub
 	values           []string
+	// chart is what Helm is given. pull, if set, returns the program of the image that the chart names.
+	chart []string
+	pull  func(image string) string
 }
 
 func TestInstallUseUpgradeAndUninstall(t *testing.T) {
@@ -42,7 +45,9 @@ func TestInstallUseUpgradeAndUninstall(t *testing.T) {
 		{"join", s.join},
 		{"main job", s.mainJob},
 		{"webhook", s.webhook},
+		{"check", s.check},
 		{"status", s.status},
+		{"health in Argo CD", s.healthInArgoCD},
 		{"explain", s.explain},
 		{"diff", s.diff},
 		{"suspend and resume", s.suspend},
@@ -50,6 +55,7 @@ func TestInstallUseUpgradeAndUninstall(t *testing.T) {
 		{"stage a source", s.stageSource},
 		{"metrics", s.metrics},
 		{"leave", s.leave},
+		{"join in other ways", s.rejoin},
 		{"upgrade and uninstall", s.upgradeAndUninstall},
 	} {
 		if !t.Run(step.name, step.run) && slices.Contains([]string{"install", "join", "main job"}, step.name) {
@@ -63,7 +69,7 @@ func newSite(t *testing.T) *site {
 	require.NoError(t, err)
 	clusters, err := testbed.StartClusters(t.Context(), 3, testbed.ClusterOptions{ControllerManager: true, AdmissionPolicies: true})
 	require.NoError(t, err)
-	s := &site{root: root, kubeconfig: filepath.Join(t.TempDir(), "config"), cluster: clusters[0], east: clusters[1], west: clusters[2]}
+	s := &site{chart: []string{"charts/fleetgen"}, root: root, kubeconfig: filepath.Join(t.TempDir(), "config"), cluster: clusters[0], east: clusters[1], west: clusters[2]}
 	config := clientcmdapi.NewConfig()
 	for i, name := range []string{"hub", "east", "west"} {
 		t.Cleanup(clusters[i].Stop)
@@ -107,6 +113,12 @@ func (s *site) command(t *testing.T, code int, stdin, line string) string {
 	return out
 }
 
+func (s *site) file(t *testing.T, content string) string {
+	path := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
 func (s *site) helm(t *testing.T, args ...string) string {
 	t.Helper()
 	return s.exits(t, 0, "", filepath.Join(s.root, "bin", "helm"), append(args, "--namespace", testbed.HubNamespace)...)
@@ -124,7 +136,7 @@ func (s *site) install(t *testing.T) {
 		"--set", fmt.Sprintf("extraArgs={--webhook-bind-address=%s,--metrics-bind-address=%s,--health-probe-bind-address=%s}", addresses[0], addresses[1], addresses[2]),
 	}
 	s.cluster.For(t).Apply(`{apiVersion: v1, kind: Namespace, metadata: {name: fleetgen-system, labels: {pod-security.kubernetes.io/warn: restricted}}}`)
-	require.NotContains(t, s.helm(t, append([]string{"install", "fleetgen", "charts/fleetgen"}, s.values...)...), "PodSecurity")
+	require.NotContains(t, s.helm(t, slices.Concat([]string{"install", "fleetgen"}, s.chart, s.values)...), "PodSecurity")
 
 	token, err := s.cluster.ServiceAccountToken(t.Context(), testbed.HubNamespace, "fleetgen-controller")
 	require.NoError(t, err)
@@ -141,6 +153,9 @@ func (s *site) startHub(t *testing.T) {
 	require.NoError(t, s.cluster.Client.Get(t.Context(), client.ObjectKey{Namespace: testbed.HubNamespace, Name: "fleetgen"}, &deployment))
 	args := deployment.Spec.Template.Spec.Containers[0].Args
 	require.Equal(t, "run", args[0])
+	if s.pull != nil {
+		s.hub.Program = s.pull(deployment.Spec.Template.Spec.Containers[0].Image)
+	}
 	s.hub.Flags = append([]string{"--leader-elect=true"}, args[1:]...) // the testbed turns off what is the default
 	testbed.Eventually(t, func() error {
 		_, err := s.cluster.Client.RESTMapper().KindFor(assignments)

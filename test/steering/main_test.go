@@ -37,6 +37,9 @@ func run(m *testing.M) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, fleet.Stop()) }()
+	if err := addProfiles(); err != nil {
+		return err
+	}
 	for _, namespace := range []string{"clusters", "more-clusters", "argocd", "elsewhere"} {
 		if err := fleet.HubCluster.ApplyObjects(ctx, testbed.Namespace(namespace).Object()); err != nil {
 			return err
@@ -44,6 +47,16 @@ func run(m *testing.M) (err error) {
 	}
 	m.Run()
 	return nil
+}
+
+// addProfiles has the hub discover ClusterProfiles, with the access provider "echo" for the first member.
+func addProfiles() error {
+	credential := fmt.Sprintf(`{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": %q}}`, fleet.Members[0].Token(testbed.HubUser))
+	file := fleet.HubCluster.KubeconfigFile() + "-providers.json"
+	providers := fmt.Appendf(nil, `{"providers": [{"name": "echo", "execConfig": {"apiVersion": "client.authentication.k8s.io/v1", "command": "echo", "args": [%q]}}]}`, credential)
+	fleet.Hub.Kill()
+	fleet.Hub.Flags = append(fleet.Hub.Flags, "--discover-cluster-profiles=clusters", "--cluster-profile-providers="+file)
+	return errors.Join(os.WriteFile(file, providers, 0o600), fleet.Hub.Start())
 }
 
 // register registers or relabels a member until the test ends.

@@ -195,7 +195,7 @@ func (c *Cluster) startControllers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.controllers, err = c.dir.start(program, "--kubeconfig="+c.KubeconfigFile(), "--secure-port=0", "--leader-elect=false",
+	c.controllers, err = c.dir.start(program, nil, "--kubeconfig="+c.KubeconfigFile(), "--secure-port=0", "--leader-elect=false",
 		"--controllers="+strings.Join(controllers, ","), "--kube-api-qps=1000", "--kube-api-burst=1000",
 		"--service-account-private-key-file="+c.dir.path("sa-signer.key"), "--root-ca-file="+c.dir.path("ca.crt"),
 		"--flex-volume-plugin-dir="+c.dir.path("volume-plugins"))

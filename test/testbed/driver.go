@@ -1,7 +1,10 @@
 package testbed
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -33,11 +36,26 @@ func NewFleet(t testing.TB, options FleetOptions) *Fleet {
 // NeedControllerManager skips the test where kube-controller-manager is not installed. In CI it fails it.
 func NeedControllerManager(t testing.TB) {
 	t.Helper()
-	if HasControllerManager() {
-		return
+	need(t, controllerManager, HasControllerManager())
+}
+
+// NeedTool is like NeedControllerManager for a program in bin or on the PATH, whose path it returns.
+func NeedTool(t testing.TB, name string) string {
+	t.Helper()
+	root, err := Root()
+	require.NoError(t, err)
+	own, _ := exec.LookPath(filepath.Join(root, "bin", name))
+	installed, _ := exec.LookPath(name)
+	need(t, name, own+installed != "")
+	return cmp.Or(own, installed)
+}
+
+func need(t testing.TB, program string, installed bool) {
+	t.Helper()
+	if !installed {
+		require.NotEqual(t, "true", os.Getenv("CI"), "CI must have %s", program)
+		t.Skipf("SKIPPED: this test needs %s, which is not installed", program)
 	}
-	require.NotEqual(t, "true", os.Getenv("CI"), "CI must have %s", controllerManager)
-	t.Skipf("SKIPPED: this test needs %s, which is not installed", controllerManager)
 }
 
 // Eventually is Until for a test.

@@ -22,6 +22,9 @@ var crash = regexp.MustCompile(`(?m)WARNING: DATA RACE|^panic: |^fatal error: |O
 type Hub struct {
 	// Flags come after the standard ones, and so override them. A change counts from the next Start.
 	Flags []string
+	// Program, if set, runs in place of HubBinary. Env adds to its environment.
+	Program string
+	Env     []string
 	// MetricsAddress is where to serve metrics, such as a FreeAddress. If it is empty, no port is opened.
 	MetricsAddress string
 
@@ -51,7 +54,7 @@ func (h *Hub) Start() error {
 	if err != nil {
 		return err
 	}
-	h.process, err = h.dir.start(binary, slices.Concat([]string{
+	h.process, err = h.dir.start(cmp.Or(h.Program, binary), h.Env, slices.Concat([]string{
 		"run", "--kubeconfig=" + h.dir.path("kubeconfig"), "--namespace=" + HubNamespace, "--leader-elect=false",
 		"--metrics-bind-address=" + cmp.Or(h.MetricsAddress, "0"), "--health-probe-bind-address=0",
 	}, h.Flags)...)

@@ -70,7 +70,7 @@ type process struct {
 	err  error // set before done is closed
 }
 
-func (w workspace) start(program string, args ...string) (*process, error) {
+func (w workspace) start(program string, env []string, args ...string) (*process, error) {
 	script, err := w.leashed(program)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (w workspace) start(program string, args ...string) (*process, error) {
 	}
 	defer log.Close()
 	command := exec.Command(script, args...)
-	command.Stdout, command.Stderr = log, log
+	command.Stdout, command.Stderr, command.Env = log, log, append(os.Environ(), env...)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C is for the parent, which stops things in order
 	if err := command.Start(); err != nil {
 		return nil, err

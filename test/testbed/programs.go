@@ -20,6 +20,9 @@ var Root = sync.OnceValues(func() (string, error) {
 	return strings.TrimSpace(dir), err
 })
 
+// No process of a test may ask a cloud's metadata address. Google's library does unless it is given another, here one that refuses.
+func init() { _ = os.Setenv("GCE_METADATA_HOST", "127.0.0.1:1") }
+
 // HubBinary builds the hub once, with the race detector if this program has it, and returns its path.
 var HubBinary = sync.OnceValues(func() (string, error) {
 	root, err := Root()

@@ -31,6 +31,7 @@ type Proxy struct {
 	connections, skew atomic.Int64
 	identity          atomic.Pointer[string]
 	namespace         atomic.Pointer[string]
+	gate              atomic.Pointer[Gate]
 	unanswered        atomic.Pointer[Match]
 
 	mu         sync.Mutex

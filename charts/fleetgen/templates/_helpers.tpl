@@ -37,3 +37,25 @@ namespace: {{ . | quote }}
 {{- end }}
 labels: {{- include "fleetgen.labels" .root | nindent 2 }}
 {{- end }}
+
+{{- define "fleetgen.image" -}}
+{{- if and .Values.image.digest (not .Values.image.tag) }}
+{{- printf "%s@%s" .Values.image.repository .Values.image.digest }}
+{{- else }}
+{{- printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) }}
+{{- end }}
+{{- end }}
+
+{{- define "fleetgen.webhookPort" -}}
+{{ .Values.webhook.port | default (ternary 10250 9443 (contains "-gke" .Capabilities.KubeVersion.Version)) }}
+{{- end }}
+
+{{/* Nine tenths of a quantity of memory, in bytes. The runtime's limit does not count all that the kernel's does. */}}
+{{- define "fleetgen.goMemoryLimit" -}}
+{{- $units := dict "" 1 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 }}
+{{- $unit := regexFind "[A-Za-z]*$" (toString .) }}
+{{- if not (hasKey $units $unit) }}
+{{- fail (printf "resources.limits.memory: %v has no unit of k, M, G, T, Ki, Mi, Gi or Ti" .) }}
+{{- end }}
+{{- mulf (trimSuffix $unit (toString .)) (get $units $unit) 0.9 | int64 }}
+{{- end }}

@@ -16,24 +16,35 @@ spec:
   template:
     metadata:
       labels: {{- merge (fromYaml $selector) .Values.podLabels | toYaml | nindent 8 }}
-      annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
+      {{- $annotations := deepCopy .Values.podAnnotations }}
+      {{- with .Values.discovery.clusterProfileProviders }}
+      {{- $_ := set $annotations "fleetgen.io/providers" (toJson (dict "providers" .)) }}
+      {{- end }}
+      annotations: {{- toYaml $annotations | nindent 8 }}
     spec:
       serviceAccountName: {{ include "fleetgen.serviceAccount" . | quote }}
-      securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
+      {{- /* The image has its user, and OpenShift refuses any but its own. */}}
+      securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
       {{- with .Values.loginPlugins }}
       initContainers:
         {{- range . }}
         - name: {{ printf "plugin-%s" .name | quote }}
           image: {{ .image | quote }}
           command: [cp, {{ .path | quote }}, {{ printf "/plugins/%s" .name | quote }}]
-          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+            {{- if not ($.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
+            runAsUser: 65532
+            {{- end }}
           resources: {{- toYaml $.Values.resources | nindent 12 }}
           volumeMounts: [{name: plugins, mountPath: /plugins}]
         {{- end }}
       {{- end }}
       containers:
         - name: hub
-          image: {{ printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) | quote }}
+          image: {{ include "fleetgen.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - run
@@ -49,7 +60,7 @@ spec:
             - "--metrics-bind-address=:{{ .Values.metrics.port }}"
             - "--health-probe-bind-address=:{{ .Values.probePort }}"
             {{- if .Values.webhook.enabled }}
-            - "--webhook-bind-address=:{{ .Values.webhook.port }}"
+            - "--webhook-bind-address=:{{ include "fleetgen.webhookPort" . }}"
             - --webhook-configuration={{ .Release.Name }}
             {{- end }}
             {{- if dig "prune" "brakePolicyDeletion" false .Values.AsMap }}
@@ -63,6 +74,17 @@ spec:
             {{- end }}
             {{- with .Values.discovery.clusterAPINamespaces }}
             - --discover-cluster-api={{ join "," . }}
+            {{- end }}
+            {{- with .Values.discovery.clusterProfileNamespaces }}
+            - --discover-cluster-profiles={{ join "," . }}
+            {{- end }}
+            {{- if .Values.discovery.clusterProfileProviders }}
+            - --cluster-profile-providers=/providers/providers.json
+            {{- end }}
+            {{- range $value, $patterns := .Values.cloudLogin }}
+            {{- with $patterns }}
+            - {{ printf "--%s=%s" (kebabcase $value) (join "," .) | quote }}
+            {{- end }}
             {{- end }}
             {{- with .Values.discovery.argoCDNamespace }}
             - {{ printf "--discover-argocd=%s" . | quote }}
@@ -79,8 +101,8 @@ spec:
           env:
             - {name: PATH, value: "/plugins:/usr/local/bin:/usr/bin:/bin"}
             - {name: HOME, value: /tmp}
-            {{- if dig "limits" "memory" "" .Values.resources }}
-            - {name: GOMEMLIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1"}}}
+            {{- with dig "limits" "memory" "" .Values.resources }}
+            - {name: GOMEMLIMIT, value: {{ include "fleetgen.goMemoryLimit" . | quote }}}
             {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
@@ -89,7 +111,7 @@ spec:
             - {name: metrics, containerPort: {{ .Values.metrics.port }}}
             - {name: probes, containerPort: {{ .Values.probePort }}}
             {{- if .Values.webhook.enabled }}
-            - {name: webhook, containerPort: {{ .Values.webhook.port }}}
+            - {name: webhook, containerPort: {{ include "fleetgen.webhookPort" . }}}
             {{- end }}
           livenessProbe: {httpGet: {path: /healthz, port: probes}, timeoutSeconds: 5, failureThreshold: 6}
           readinessProbe: {httpGet: {path: /readyz, port: probes}, timeoutSeconds: 5}
@@ -98,12 +120,20 @@ spec:
           volumeMounts:
             - {name: plugins, mountPath: /plugins, readOnly: true}
             - {name: tmp, mountPath: /tmp}
+            {{- if .Values.discovery.clusterProfileProviders }}
+            - {name: providers, mountPath: /providers, readOnly: true}
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
       volumes:
         - {name: plugins, emptyDir: {}}
         - {name: tmp, emptyDir: {}}
+        {{- if .Values.discovery.clusterProfileProviders }}
+        - name: providers
+          downwardAPI:
+            items: [{path: providers.json, fieldRef: {fieldPath: "metadata.annotations['fleetgen.io/providers']"}}]
+        {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -41,6 +41,9 @@ metadata:
 {{- if .Values.discovery.clusterAPINamespaces }}
 - {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch]}
 {{- end }}
+{{- if .Values.discovery.clusterProfileNamespaces }}
+- {apiGroups: [multicluster.x-k8s.io], resources: [clusterprofiles], verbs: [list, watch]}
+{{- end }}
 {{- if .Values.webhook.enabled }}
 - apiGroups: [admissionregistration.k8s.io]
   resources: [validatingwebhookconfigurations]
@@ -68,6 +71,6 @@ metadata:
 {{- end }}
 
 {{- $discoveryRules := list (dict "apiGroups" (list "") "resources" (list "secrets") "verbs" (list "list" "watch")) }}
-{{- range append .Values.discovery.clusterAPINamespaces .Values.discovery.argoCDNamespace | compact | uniq }}
+{{- range concat .Values.discovery.clusterAPINamespaces (.Values.discovery.clusterProfileNamespaces | default list) (list .Values.discovery.argoCDNamespace) | compact | uniq }}
 {{ include "fleetgen.grant" (dict "root" $ "name" "discovery" "namespace" . "rules" $discoveryRules) }}
 {{- end }}

@@ -2,65 +2,35 @@
 package enroll
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
-	"k8s.io/utils/ptr"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/client-go/dynamic"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
-	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/login/rotation"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
-
-//go:embed requester.yaml
-var requesterManifests string
-
-// MemberManifests is what joining always puts in a member.
-//
-//go:embed member.yaml
-var MemberManifests string
-
-var tokenSecret = client.ObjectKey{Namespace: "fleetgen-system", Name: "fleetgen-hub-token"}
-
-// Manifests returns all that joining puts in the member.
-func (j *Joining) Manifests() string {
-	if ptr.Deref(j.Requester, false) {
-		return MemberManifests + requesterManifests
-	}
-	return MemberManifests
-}
-
-// Objects returns Manifests as objects.
-func (j *Joining) Objects() (objects []*unstructured.Unstructured, err error) {
-	documents, err := manifest.Read([]string{"-"}, strings.NewReader(j.Manifests()))
-	for _, document := range documents {
-		objects = append(objects, document.Object)
-	}
-	return objects, err
-}
 
 // Joining is a cluster to add.
 type Joining struct {
@@ -68,13 +38,15 @@ type Joining struct {
 	Labels map[string]string
 	// Admin reaches the cluster with the right to grant roles.
 	Admin *rest.Config
-	// Server is the cluster's address as the hub sees it, if that is not Admin's.
-	Server string
-	// Requester, unless it is nil, says whether the member is to record who creates triggers.
-	Requester *bool
+	Route
+	Grant
+	// TokenLifetime goes with Rotate.
+	TokenLifetime time.Duration
+	// Stated says which parts of the Grant were. Joining again leaves the others as they are.
+	Stated struct{ Role, Rotate, Requester bool }
 }
 
-// Validate checks the name and the labels.
+// Validate checks what needs no cluster.
 func (j *Joining) Validate() error {
 	if problems := validation.IsDNS1123Subdomain(j.Name); len(problems) > 0 {
 		return fmt.Errorf("name %q: %s", j.Name, problems[0])
@@ -84,6 +56,12 @@ func (j *Joining) Validate() error {
 	}
 	if _, set := j.Labels[v1.LabelMember]; set {
 		return fmt.Errorf("the label %s is the hub's own", v1.LabelMember)
+	}
+	if proxy, err := url.Parse(j.ProxyURL); j.ProxyURL != "" && (err != nil || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme)) {
+		return errors.New("--proxy-url is not an http, https or socks5 URL")
+	}
+	if j.TokenLifetime < rotation.Shortest {
+		return fmt.Errorf("--token-lifetime must be at least %s", rotation.Shortest)
 	}
 	return metavalidation.ValidateLabels(j.Labels, field.NewPath("--label")).ToAggregate()
 }
@@ -106,31 +84,84 @@ func (f *Fleet) Join(ctx context.Context, j *Joining) error {
 	if err := f.checkIdentity(ctx, member, j.Name); err != nil {
 		return err
 	}
-	token, err := j.grant(ctx, member)
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Name: j.Name}}
+	if err := f.keepUnstated(ctx, member, j, secret); err != nil {
+		return err
+	}
+	if err := j.apply(ctx, member); err != nil {
+		return fmt.Errorf("in the member: %w", err)
+	}
+	token, err := j.token(ctx, member)
 	if err != nil {
 		return fmt.Errorf("in the member: %w", err)
 	}
-	f.Progress("the member has the ServiceAccount fleetgen-system/fleetgen-hub, its ClusterRole and its token")
-	kubeconfig, err := j.kubeconfig(token)
+	f.Progress("the member has the ServiceAccount " + rotation.Account.String() + ", its ClusterRole and its token")
+	kubeconfig, tried, err := j.kubeconfig(ctx, member, token.Value)
 	if err != nil {
 		return err
 	}
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Name: j.Name}}
-	if _, err := controllerutil.CreateOrPatch(ctx, f.Hub, secret, func() error {
-		if secret.UID != "" && secret.Labels[v1.LabelMember] != "true" {
-			return fmt.Errorf("the hub has a Secret %s/%s that registers no member; choose another name", f.Namespace, j.Name)
-		}
-		secret.Labels = labels.Merge(labels.Merge(secret.Labels, j.Labels), labels.Set{v1.LabelMember: "true"})
-		if j.Requester != nil {
-			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, v1.AnnotationRequester, strconv.FormatBool(*j.Requester))
-		}
-		secret.Data = map[string][]byte{"kubeconfig": kubeconfig}
-		return nil
-	}); err != nil {
+	if !tried {
+		f.Progress("the hub's way to the member cannot be tried from here, and is left to the hub")
+	}
+	if _, err := controllerutil.CreateOrPatch(ctx, f.Hub, secret, func() error { return j.fill(secret, kubeconfig, token) }); err != nil {
 		return err
 	}
 	f.Progress("the hub has the Secret " + f.Namespace + "/" + j.Name)
-	return f.awaitReady(ctx, j)
+	if err := f.awaitReady(ctx, j); err != nil {
+		return err
+	}
+	made, err := j.objects()
+	if err != nil {
+		return err
+	}
+	return removeOthers(ctx, member, made) // only now, since the hub needs the old rights to stop using them
+}
+
+// keepUnstated takes what was not stated from an earlier join, whose Secret it reads.
+func (f *Fleet) keepUnstated(ctx context.Context, member client.Reader, j *Joining, secret *corev1.Secret) (err error) {
+	if err := f.Hub.Get(ctx, client.ObjectKeyFromObject(secret), secret); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if secret.UID != "" && secret.Labels[v1.LabelMember] != "true" {
+		return fmt.Errorf("the hub has a Secret %s/%s that registers no member; choose another name", f.Namespace, j.Name)
+	}
+	if lifetime := rotation.ScheduleOf(secret).Lifetime; !j.Stated.Rotate && lifetime > 0 {
+		j.Rotate, j.TokenLifetime = true, lifetime
+	}
+	if !j.Stated.Requester { // it may be on by the MemberCluster, or for another hub
+		err = member.Get(ctx, client.ObjectKey{Name: requesterRole}, &rbacv1.ClusterRole{})
+		j.Requester, err = err == nil, client.IgnoreNotFound(err)
+	}
+	if err == nil && !j.Stated.Role {
+		j.Role, j.Rules, err = boundRole(ctx, member)
+	}
+	return err
+}
+
+func (j *Joining) token(ctx context.Context, member client.Client) (token rotation.Token, err error) {
+	if !j.Rotate {
+		token.Value, err = j.lastingToken(ctx, member)
+		return token, err
+	}
+	admin, err := dynamic.NewForConfig(j.Admin)
+	if err != nil {
+		return token, err
+	}
+	return rotation.Request(ctx, admin, j.TokenLifetime)
+}
+
+func (j *Joining) fill(secret *corev1.Secret, kubeconfig []byte, token rotation.Token) error {
+	secret.Labels = labels.Merge(labels.Merge(secret.Labels, j.Labels), labels.Set{v1.LabelMember: "true"})
+	secret.Data = map[string][]byte{"kubeconfig": kubeconfig}
+	if j.Stated.Requester {
+		metav1.SetMetaDataAnnotation(&secret.ObjectMeta, v1.AnnotationRequester, strconv.FormatBool(j.Requester))
+	}
+	if j.Rotate {
+		return token.StoreIn(secret, time.Now())
+	}
+	delete(secret.Annotations, v1.AnnotationTokenLifetime)
+	delete(secret.Annotations, v1.AnnotationTokenRenewal)
+	return nil
 }
 
 // checkIdentity refuses to give one cluster two names, or one name to another cluster.
@@ -156,43 +187,6 @@ func (f *Fleet) checkIdentity(ctx context.Context, member client.Reader, name st
 	return nil
 }
 
-// grant returns the token's Secret once the member's controllers have filled it in.
-func (j *Joining) grant(ctx context.Context, member client.Client) (*corev1.Secret, error) {
-	objects, err := j.Objects()
-	if err != nil {
-		return nil, err
-	}
-	for _, object := range objects {
-		if err := member.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.ForceOwnership); err != nil {
-			return nil, fmt.Errorf("apply %s %s: %w", object.GetKind(), object.GetName(), err)
-		}
-	}
-	token := &corev1.Secret{}
-	return token, Await(ctx, func(ctx context.Context) (string, error) {
-		if err := member.Get(ctx, tokenSecret, token); err != nil || len(token.Data[corev1.ServiceAccountTokenKey]) > 0 {
-			return "", err
-		}
-		return "kube-controller-manager to issue the token", nil
-	})
-}
-
-func (j *Joining) kubeconfig(token *corev1.Secret) ([]byte, error) {
-	admin := rest.CopyConfig(j.Admin)
-	if err := rest.LoadTLSFiles(admin); err != nil {
-		return nil, err
-	}
-	cluster := &clientcmdapi.Cluster{Server: cmp.Or(j.Server, admin.Host), CertificateAuthorityData: admin.CAData, TLSServerName: admin.ServerName}
-	if admin.Insecure {
-		cluster.CertificateAuthorityData = token.Data[corev1.ServiceAccountRootCAKey]
-	}
-	return clientcmd.Write(clientcmdapi.Config{
-		CurrentContext: j.Name,
-		Contexts:       map[string]*clientcmdapi.Context{j.Name: {Cluster: j.Name, AuthInfo: "fleetgen-hub"}},
-		Clusters:       map[string]*clientcmdapi.Cluster{j.Name: cluster},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"fleetgen-hub": {Token: string(token.Data[corev1.ServiceAccountTokenKey])}},
-	})
-}
-
 func (f *Fleet) awaitReady(ctx context.Context, j *Joining) error {
 	return Await(ctx, func(ctx context.Context) (string, error) {
 		var m v1.MemberCluster
@@ -208,8 +202,11 @@ func (f *Fleet) awaitReady(ctx context.Context, j *Joining) error {
 		if has := registration.Labels(&m); !maps.Equal(has, labels.Merge(has, j.Labels)) {
 			return "the member to get its labels", nil
 		}
-		if j.Requester != nil && m.Status.Requester != *j.Requester {
-			return "the member's status.requester to be " + strconv.FormatBool(*j.Requester), nil
+		if valid := status.Current(m.Status.Conditions, &m, v1.ConditionCredentialsValid); valid.Status == metav1.ConditionFalse {
+			return "the new credentials to work: " + valid.Message, nil
+		}
+		if j.Stated.Requester && m.Status.Requester != j.Requester {
+			return "the member's status.requester to be " + strconv.FormatBool(j.Requester), nil
 		}
 		return "", nil
 	})

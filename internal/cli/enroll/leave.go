@@ -42,7 +42,7 @@ func (f *Fleet) Leave(ctx context.Context, name string, prune bool) error {
 		f.Progress("its synchronized downstreams are deleted")
 	}
 	if member.Status.Requester && !prune {
-		f.Progress("it keeps the requester's admission policies, which have the label " + v1.LabelRequesterOf)
+		f.Progress("the requester's admission policies stay, unless --revoke is given")
 	}
 	if err := f.Hub.Delete(ctx, source); client.IgnoreNotFound(err) != nil {
 		return err

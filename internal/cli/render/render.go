@@ -120,13 +120,18 @@ func (r *run) load(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) render(ctx context.Context, policy *compiled) {
+func (r *run) view(policy *compiled) *access.View {
 	v := &access.View{
 		Trust: r.Settings.Trust(""), Cluster: r.Cluster, Policy: policy.reference, Revision: policy.Revision,
 		Offline:   &access.Offline{MemberID: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), Kinds: r.table, Requester: r.Requester},
 		RandomKey: func(context.Context) ([]byte, error) { return secret, nil },
 	}
 	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
+	return v
+}
+
+func (r *run) render(ctx context.Context, policy *compiled) {
+	v := r.view(policy)
 	if policy.Revision.Spec.OncePerCluster {
 		r.serve(ctx, v, policy, access.Trigger{})
 		return

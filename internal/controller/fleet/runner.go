@@ -17,7 +17,9 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
+	"github.com/fleetgen/fleetgen/internal/login/rotation"
 	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -37,6 +39,8 @@ type runner struct {
 	offered       string
 	refused       error
 	secretChanged time.Time
+	rotation      rotation.Schedule
+	renewal       renewal
 
 	connection  *clusters.Connection
 	loop        atomic.Pointer[member.Loop]
@@ -71,6 +75,7 @@ func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (c
 	r.loop.Load().SetReachable(state.Err == nil)
 	wait, failure := r.assign(ctx, registered, state)
 	r.followRequester(registered)
+	r.followRenewal(registered)
 	if err := errors.Join(err, failure); err != nil {
 		return ctrl.Result{}, err
 	}
@@ -89,6 +94,9 @@ func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberClust
 		return err
 	}
 	version := string(secret.UID) + secret.ResourceVersion + string(registered.Spec.SecretRef.Format)
+	for _, offer := range registered.Spec.AccessProviders {
+		version += digest.Stable(20, offer.Name, string(offer.Cluster.Raw))
+	}
 	if version == r.offered {
 		return nil
 	}
@@ -100,6 +108,7 @@ func (r *runner) readCredentials(ctx context.Context, registered *v1.MemberClust
 	config, err := ParseSecret(r.fleet.Credentials, registered, secret)
 	r.prober.Offer(config)
 	r.offered, r.refused, r.secretChanged = version, err, edits.LastChange(secret)
+	r.rotation = rotation.ScheduleOf(secret)
 	return nil
 }
 
@@ -181,6 +190,7 @@ func (r *runner) halt() {
 	}
 	r.stopLoop()
 	r.stopStampRemoval()
+	r.stopRenewal()
 	for _, a := range r.assignments {
 		a.stop()
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -27,6 +28,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/legacy"
 )
@@ -36,15 +39,21 @@ type Kind struct {
 	schema.GroupVersionKind
 	cache cache.Cache
 	live  client.Reader
+	// versions are those that may be read, the preferred first, and chosen is the one that is.
+	versions []string
+	chosen   atomic.Pointer[string]
 
 	mu        sync.Mutex
 	listeners []func(client.Object)
 	informer  cache.Informer
 }
 
-// Follow returns a Kind, which has objects while it is Served.
-func Follow(manager ctrl.Manager, kind schema.GroupVersionKind) (*Kind, error) {
+// Follow returns a Kind, which has objects while it is Served. If its CRD lacks that version, they are of the first of some
+// others that it has.
+func Follow(manager ctrl.Manager, kind schema.GroupVersionKind, others ...string) (*Kind, error) {
 	k, name := &Kind{GroupVersionKind: kind, cache: manager.GetCache(), live: manager.GetAPIReader()}, crdName(kind)
+	k.versions = append([]string{kind.Version}, others...)
+	k.chosen.Store(&kind.Version)
 	named := predicate.NewPredicateFuncs(func(crd client.Object) bool { return crd.GetName() == name })
 	return k, ctrl.NewControllerManagedBy(manager).Named("crd-"+strings.ReplaceAll(name, ".", "-")).
 		For(&apiextensionsv1.CustomResourceDefinition{}, builder.OnlyMetadata, builder.WithPredicates(named)).Complete(k)
@@ -59,6 +68,9 @@ func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, erro
 	if !served {
 		return ctrl.Result{}, k.cache.RemoveInformer(ctx, k.empty())
 	}
+	if err := k.chooseVersion(ctx); err != nil {
+		return ctrl.Result{}, err
+	}
 	informer, err := k.cache.GetInformer(ctx, k.empty(), cache.BlockUntilSynced(false))
 	if meta.IsNoMatchError(err) {
 		ctrl.Log.Info("A CRD does not serve the version that the hub needs, or not yet", "kind", k.String())
@@ -72,6 +84,23 @@ func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, erro
 		AddFunc: k.notify, UpdateFunc: func(_, object any) { k.notify(object) }, DeleteFunc: k.notify,
 	})
 	return ctrl.Result{}, err
+}
+
+func (k *Kind) chooseVersion(ctx context.Context) error {
+	if len(k.versions) == 1 {
+		return nil
+	}
+	var crd apiextensionsv1.CustomResourceDefinition
+	if err := k.live.Get(ctx, client.ObjectKey{Name: crdName(k.GroupVersionKind)}, &crd); err != nil {
+		return err
+	}
+	at := slices.IndexFunc(k.versions, func(version string) bool { return apihelpers.HasServedCRDVersion(&crd, version) })
+	if at < 0 || k.versions[at] == *k.chosen.Load() {
+		return nil
+	}
+	former := k.empty()
+	k.chosen.Store(&k.versions[at])
+	return k.cache.RemoveInformer(ctx, former)
 }
 
 func (k *Kind) notify(item any) {
@@ -109,7 +138,7 @@ func Source[K comparable](k *Kind, keys func(client.Object) []K) source.TypedSou
 
 func (k *Kind) empty() *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
-	object.SetGroupVersionKind(k.GroupVersionKind)
+	object.SetGroupVersionKind(k.GroupKind().WithVersion(*k.chosen.Load()))
 	return object
 }
 
@@ -180,7 +209,7 @@ func (k *Kind) List(ctx context.Context) ([]unstructured.Unstructured, error) {
 	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
 	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(k.GroupVersion().WithKind(k.Kind + "List"))
+	list.SetGroupVersionKind(k.empty().GroupVersionKind().GroupVersion().WithKind(k.Kind + "List"))
 	err := k.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
 	return list.Items, err
 }

@@ -3,35 +3,31 @@ package registration
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/utils/ptr"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
-	"github.com/fleetgen/fleetgen/internal/kube/edits"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/telemetry/notice"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
 const argoTypeLabel = "argocd.argoproj.io/secret-type"
-
-// ClusterKind is Cluster API's Cluster.
-var ClusterKind = clusterv1.GroupVersion.WithKind(clusterv1.ClusterKind)
 
 // Controller keeps one MemberCluster for each source.
 type Controller struct {
@@ -41,11 +37,12 @@ type Controller struct {
 
 	Namespace            string
 	ClusterAPINamespaces []string
+	ProfileNamespaces    []string
 	ArgoCDNamespace      string
-	// Selector limits which Clusters and Argo CD Secrets are discovered.
+	// Selector limits which Clusters, ClusterProfiles and Argo CD Secrets are discovered.
 	Selector labels.Selector
 
-	clusters *optional.Kind
+	clusters, profiles *optional.Kind
 }
 
 // Register adds the controller to a manager.
@@ -61,16 +58,18 @@ func (c *Controller) Register(manager ctrl.Manager) (err error) {
 			}
 			return []Source{{fromSecret, c.Namespace, member.GetName()}} // it may have been in a Secret's way
 		}))
-	if len(c.ClusterAPINamespaces) > 0 {
-		c.clusters, err = optional.Follow(manager, ClusterKind)
-		if err != nil {
-			return err
-		}
-		b.WatchesRawSource(optional.Source(c.clusters, func(cluster client.Object) []Source {
-			return []Source{{fromClusterAPI, cluster.GetNamespace(), cluster.GetName()}}
-		}))
+	follow := func(from string, gvk schema.GroupVersionKind, older string) (*optional.Kind, error) {
+		kind, err := optional.Follow(manager, gvk, older)
+		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []Source { return []Source{{from, o.GetNamespace(), o.GetName()}} }))
+		return kind, err
 	}
-	return b.Complete(c)
+	if len(c.ClusterAPINamespaces) > 0 {
+		c.clusters, err = follow(fromClusterAPI, clusterKind, "v1beta1")
+	}
+	if err == nil && len(c.ProfileNamespaces) > 0 {
+		c.profiles, err = follow(fromProfile, profileKind, "v1alpha1")
+	}
+	return errors.Join(err, b.Complete(c))
 }
 
 // Reconcile makes, updates or deletes a source's member. It never touches one that is not the source's own.
@@ -84,7 +83,11 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 	r, _ := recordOf(member)
 	own := exists && r.Source == source
 
-	want, object, err := c.read(ctx, source, own, own && member.Status.ClusterID != "")
+	var registered *v1.MemberCluster
+	if own {
+		registered = member
+	}
+	want, err := c.read(ctx, source, registered)
 	switch {
 	case err != nil:
 	case want == nil && own:
@@ -92,83 +95,78 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 		err = c.Client.Delete(ctx, member, client.Preconditions{UID: &member.UID})
 	case want == nil:
 	case source.From == fromSecret && Reserved(source.Name):
-		c.Notices.Record(object, corev1.EventTypeWarning, v1.ReasonNameReserved, "not registered: names that begin with capi. or argocd. are kept for discovered members")
+		c.Notices.Record(want.source, corev1.EventTypeWarning, v1.ReasonNameReserved, "not registered: names that begin with capi. or argocd. are kept for discovered members")
 	case exists && !own:
-		c.Notices.Record(object, corev1.EventTypeWarning, v1.ReasonNameTaken, "not registered: MemberCluster "+member.Name+" was written by someone else")
+		c.Notices.Record(want.source, corev1.EventTypeWarning, v1.ReasonNameTaken, "not registered: MemberCluster "+member.Name+" was written by someone else")
 	default:
-		before := member.DeepCopy()
-		update(member, source, *want, c.Now())
-		if !exists {
-			err = client.IgnoreAlreadyExists(c.Client.Create(ctx, member))
-		} else if !equality.Semantic.DeepEqual(before, member) {
-			err = c.Client.Update(ctx, member)
-		}
+		err = c.store(ctx, member, source, want)
 	}
 	return ctrl.Result{}, status.IgnoreStale(err)
 }
 
-// read returns nil if the source registers no member. reached says that the hub has been connected to its member.
-func (c *Controller) read(ctx context.Context, source Source, registered, reached bool) (*wanted, *corev1.ObjectReference, error) {
+// store creates a member that has no UID, and updates any other.
+func (c *Controller) store(ctx context.Context, member *v1.MemberCluster, source Source, want *wanted) (err error) {
+	before := member.DeepCopy()
+	update(member, source, *want, c.Now())
+	switch {
+	case member.UID == "":
+		err = c.Client.Create(ctx, member)
+	case equality.Semantic.DeepEqual(before, member):
+		return nil
+	default:
+		err = c.Client.Update(ctx, member)
+	}
+	if err == nil && want.warning != "" {
+		c.Notices.Record(notice.OnMember(member), corev1.EventTypeWarning, v1.ReasonScopedInArgoCD, want.warning)
+	}
+	return client.IgnoreAlreadyExists(err)
+}
+
+// read returns nil if the source registers no member. registered is the one that it has, or nil.
+func (c *Controller) read(ctx context.Context, source Source, registered *v1.MemberCluster) (*wanted, error) {
 	key := client.ObjectKey{Namespace: source.Namespace, Name: source.Name}
 	switch {
 	case source.From == fromSecret && source.Namespace == c.Namespace:
-		return c.readSecret(ctx, key, v1.LabelMember, "true", labels.Everything(), v1.FormatKubeconfig)
+		want, _, err := c.readSecret(ctx, key, v1.LabelMember, "true", v1.FormatKubeconfig)
+		return want, err
 	case source.From == fromArgoCD && source.Namespace == c.ArgoCDNamespace:
-		if !reached && c.lacksCredentials(ctx, key) {
-			return nil, nil, nil
-		}
-		return c.readSecret(ctx, key, argoTypeLabel, "cluster", c.Selector, v1.FormatArgoCD)
+		return c.readArgoCD(ctx, key, registered != nil && registered.Status.ClusterID != "")
 	case source.From == fromClusterAPI && slices.Contains(c.ClusterAPINamespaces, source.Namespace):
 		return c.readCluster(ctx, key, registered)
+	case source.From == fromProfile && slices.Contains(c.ProfileNamespaces, source.Namespace):
+		return c.readProfile(ctx, key, registered)
 	}
-	return nil, nil, nil
+	return nil, nil
 }
 
-// lacksCredentials is true of Argo CD's entry for its own cluster, where it uses its ServiceAccount.
-func (c *Controller) lacksCredentials(ctx context.Context, key client.ObjectKey) bool {
-	var secret corev1.Secret
-	if c.Client.Get(ctx, key, &secret) != nil {
-		return false // readSecret meets the same
+func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label, value string, format v1.SecretFormat) (*wanted, *corev1.Secret, error) {
+	secret := &corev1.Secret{}
+	if err := c.Client.Get(ctx, key, secret); err != nil || secret.Labels[label] != value {
+		return nil, nil, client.IgnoreNotFound(err)
 	}
-	_, err := clusters.Credentials{}.FromArgoCD(secret.Data)
-	return errors.Is(err, clusters.ErrNoCredentials)
-}
-
-func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label, value string, selector labels.Selector,
-	format v1.SecretFormat,
-) (*wanted, *corev1.ObjectReference, error) {
-	var secret corev1.Secret
-	if err := c.Client.Get(ctx, key, &secret); apierrors.IsNotFound(err) {
-		return nil, nil, nil
-	} else if err != nil || secret.Labels[label] != value || !selector.Matches(labels.Set(secret.Labels)) {
-		return nil, nil, err
-	}
-	want := &wanted{
-		labels: maps.Clone(secret.Labels), changed: edits.LastChange(&secret), requester: secret.Annotations[v1.AnnotationRequester] == "true",
-		secretRef: v1.SecretReference{Namespace: key.Namespace, Name: key.Name, Format: format},
-	}
+	secret.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))
+	want := wantedBy(secret, v1.SecretReference{Namespace: key.Namespace, Name: key.Name, Format: format})
 	delete(want.labels, label)
-	return want, &corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: key.Namespace, Name: key.Name, UID: secret.UID}, nil
+	return want, secret, nil
 }
 
-// readCluster keeps a member whose Cluster has lost its status, as one does that is restored or moved back.
-func (c *Controller) readCluster(ctx context.Context, key client.ObjectKey, registered bool) (*wanted, *corev1.ObjectReference, error) {
-	object, err := c.clusters.Get(ctx, key)
-	if object == nil || object.GetDeletionTimestamp() != nil || !c.Selector.Matches(labels.Set(object.GetLabels())) {
-		return nil, nil, err
+// readArgoCD passes over Argo CD's entry for its own cluster, which has no credentials, unless the hub has reached that member.
+func (c *Controller) readArgoCD(ctx context.Context, key client.ObjectKey, reached bool) (*wanted, error) {
+	want, secret, err := c.readSecret(ctx, key, argoTypeLabel, "cluster", v1.FormatArgoCD)
+	if want == nil {
+		return nil, err
 	}
-	cluster, err := optional.Decode[clusterv1.Cluster](object)
-	if err != nil {
-		return nil, nil, err
+	if namespaces := string(secret.Data["namespaces"]); namespaces != "" {
+		want.warning = "Argo CD uses its credentials only in the namespaces " + namespaces + ", and the hub needs them to reach all"
 	}
-	initialized := ptr.Deref(cluster.Status.Initialization.ControlPlaneInitialized, false)
-	if !registered && !initialized {
-		return nil, nil, nil
+	if project := string(secret.Data["project"]); project != "" {
+		want.labels[v1.LabelArgoCDProject] = digest.Shorten(project, content.LabelValueMaxLength)
+		want.warning = "Argo CD keeps it for the project " + project + ", but here it is the whole fleet's, and receives every source that policies " +
+			"send it; to leave such clusters out, pass --discover-selector='!" + v1.LabelArgoCDProject + "'"
 	}
-	want := &wanted{
-		labels: cluster.Labels, changed: edits.LastChange(cluster), requester: cluster.Annotations[v1.AnnotationRequester] == "true",
-		secretRef: v1.SecretReference{Namespace: key.Namespace, Name: key.Name + "-kubeconfig", Format: v1.FormatKubeconfig},
-		paused:    ptr.Deref(cluster.Spec.Paused, false) || metav1.HasAnnotation(cluster.ObjectMeta, clusterv1.PausedAnnotation),
+	_, err = clusters.Credentials{}.FromArgoCD(secret.Data)
+	if !c.Selector.Matches(labels.Merge(secret.Labels, want.labels)) || !reached && errors.Is(err, clusters.ErrNoCredentials) {
+		return nil, nil
 	}
-	return want, &corev1.ObjectReference{APIVersion: cluster.APIVersion, Kind: cluster.Kind, Namespace: key.Namespace, Name: key.Name, UID: cluster.UID}, nil
+	return want, nil
 }

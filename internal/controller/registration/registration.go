@@ -1,4 +1,4 @@
-// Package registration turns labelled Secrets, Cluster API Clusters and Argo CD cluster Secrets into MemberClusters.
+// Package registration turns labelled Secrets, Cluster API Clusters, ClusterProfiles and Argo CD cluster Secrets into MemberClusters.
 package registration
 
 import (
@@ -12,6 +12,8 @@ import (
 	k8slabels "k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	corev1 "k8s.io/api/core/v1"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
@@ -23,6 +25,7 @@ const (
 	fromSecret     = "secret"
 	fromClusterAPI = "capi"
 	fromArgoCD     = "argocd"
+	fromProfile    = "profile"
 )
 
 // Source is the object that a member is registered by.
@@ -36,15 +39,15 @@ type Source struct {
 func (s Source) memberName() string {
 	name := s.Name
 	switch s.From {
-	case fromClusterAPI:
-		name = fromClusterAPI + "." + s.Namespace + "." + s.Name
+	case fromClusterAPI, fromProfile:
+		name = s.From + "." + s.Namespace + "." + s.Name
 	case fromArgoCD:
 		name = fromArgoCD + "." + s.Name
 	}
 	return digest.Shorten(name, validation.DNS1123SubdomainMaxLength)
 }
 
-// Reserved reports whether a name is kept for discovered members.
+// Reserved reports whether a name is kept for discovered members. Those of ClusterProfiles are not, as members may have them already.
 func Reserved(name string) bool {
 	return strings.HasPrefix(name, fromClusterAPI+".") || strings.HasPrefix(name, fromArgoCD+".")
 }
@@ -105,7 +108,11 @@ func labelsDigest(labels map[string]string) string {
 type wanted struct {
 	labels            map[string]string
 	secretRef         v1.SecretReference
+	access            []v1.AccessProvider
 	paused, requester bool
+	// source is for Events, and warning is one that is due when the member changes.
+	source  *corev1.ObjectReference
+	warning string
 	// changed is when the source last changed. The hub may have been down then.
 	changed time.Time
 }
@@ -139,4 +146,5 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 	encoded, _ := json.Marshal(r) // it holds only strings and a time
 	metav1.SetMetaDataAnnotation(&member.ObjectMeta, v1.AnnotationRegistration, string(encoded))
 	member.Labels, member.Spec.SecretRef, member.Spec.Paused = labels, want.secretRef, want.paused
+	member.Spec.AccessProviders = want.access
 }

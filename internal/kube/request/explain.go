@@ -20,7 +20,7 @@ var (
 	impersonation = regexp.MustCompile(`User "([^"]*)" cannot impersonate(?:-on)?:`)
 	escalation    = regexp.MustCompile(`user "([^"]*)" \(groups=.*\) is attempting to grant RBAC permissions not currently held`)
 	// decider finds who refused a request, in the words that the API server itself puts before the refusal.
-	decider = regexp.MustCompile(`^admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'|exceeded quota: [\w.-]+|failed calling webhook "[^"]*"`)
+	decider = regexp.MustCompile(`^admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'|GKE Warden rejected the request|exceeded quota: [\w.-]+|failed calling webhook "[^"]*"`)
 	// crowding is how validation, quotas and the usual webhooks say that another object has what this one needs.
 	crowding  = regexp.MustCompile(`(?i)\balready (allocated|assigned|claimed|defined|exists|in use|marked|taken|used)|exceeded quota|range is full`)
 	subscript = regexp.MustCompile(`(?s)\[[^0-9].*`)
@@ -32,6 +32,9 @@ func (e *Error) Permission() string {
 		return ""
 	}
 	message := e.Err.Error()
+	if strings.Contains(message, "GKE Warden authz") { // it reads like RBAC's refusal, but no role would help
+		return "GKE Autopilot manages this, and lets nobody else write it; leave the namespace out of the policy, or add it to --excluded-namespaces"
+	}
 	if match := denial.FindStringSubmatch(message); match != nil {
 		user, verb, resource, group, namespace := match[1], match[2], match[3], match[4], match[5]
 		where := "a ClusterRole"

@@ -40,3 +40,16 @@ func TestSensitiveRefusalsKeepTheirCauseAndLoseTheirValues(t *testing.T) {
 		require.NotContains(t, text, "MARKER")
 	}
 }
+
+func TestRefusalsOfGKEWardenGetNoAdviceOnRoles(t *testing.T) {
+	for says, message := range map[string]string{
+		"--excluded-namespaces": `User "u" cannot create resource "secrets" in API group "" in the namespace "kube-system": ` +
+			`GKE Warden authz [denied by managed-namespaces-limitation]: the namespace "kube-system" is managed`,
+		"GKE Warden rejected the request": `GKE Warden rejected the request because it violates one or more constraints.`,
+	} {
+		refusal := apierrors.NewForbidden(secrets.GroupResource(), "x", errors.New(message))
+		text := Cause(Failed("create", secrets, types.NamespacedName{Name: "x"}, refusal)).Explain(true)
+		require.Contains(t, text, says)
+		require.NotContains(t, text, "verbs:")
+	}
+}

@@ -47,8 +47,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          MemberCluster is a cluster that policies run in. The hub makes one for each labelled Secret, Cluster API Cluster
-          and Argo CD cluster, and users may write their own. Deleting it deletes nothing in the cluster.
+          MemberCluster is a cluster that policies run in. The hub makes one for each labelled Secret, Cluster API Cluster,
+          ClusterProfile and Argo CD cluster, and users may write their own. Deleting it deletes nothing in the cluster.
         properties:
           apiVersion:
             description: |-
@@ -70,6 +70,24 @@ spec:
           spec:
             description: Spec says how to reach the cluster.
             properties:
+              accessProviders:
+                description: AccessProviders are those of the member's ClusterProfile.
+                  They count only with that format of secretRef.
+                items:
+                  description: AccessProvider is one way to a cluster, with no credentials.
+                  properties:
+                    cluster:
+                      description: Cluster is as in a kubeconfig.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    name:
+                      description: Name chooses among the hub's --cluster-profile-providers.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               drain:
                 description: |-
                   Drain takes every policy off the member and deletes its synchronized downstreams, clones too, without
@@ -89,11 +107,12 @@ spec:
                 properties:
                   format:
                     description: |-
-                      Format is Kubeconfig (the default), under the key kubeconfig, value or value.yaml; or ArgoCD, for an
-                      Argo CD cluster Secret.
+                      Format is Kubeconfig (the default), under the key kubeconfig, value or value.yaml; ArgoCD, for an
+                      Argo CD cluster Secret; or ClusterProfile, for one with the key token, which a login program can stand in for.
                     enum:
                     - Kubeconfig
                     - ArgoCD
+                    - ClusterProfile
                     type: string
                   name:
                     description: Name is the Secret's name.

@@ -14,6 +14,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/metadata"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
+
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -122,6 +124,11 @@ func (l *Link) Verify(ctx context.Context) error {
 	get := Request{Verb: "get", Resource: Namespaces.GroupVersionResource, Name: "kube-system"}
 	err := l.do(ctx, get, l.treat(get), func(*table) error { return nil })
 	return request.Failed(get.Verb, get.Resource, types.NamespacedName{Name: get.Name}, err)
+}
+
+// Allows implements access.Cluster. There is no RBAC.
+func (l *Link) Allows(context.Context, string, authorizationv1.ResourceAttributes) (bool, error) {
+	return true, nil
 }
 
 // MayCreate implements access.Cluster. There is no RBAC.

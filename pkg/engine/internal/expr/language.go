@@ -14,6 +14,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/google/cel-go/common/ast"
+
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
 )
 
@@ -73,6 +75,12 @@ func NewLanguage(declared Declarations) (*Language, error) {
 	l.generic = genericFunctions(l.env)
 	l.bindings, err = bindingsOf(l.env)
 	return l, err
+}
+
+// Syntax parses an expression that is known to compile.
+func (l *Language) Syntax(text string) ast.Expr {
+	parsed, _ := l.env.Parse(text)
+	return parsed.NativeRep().Expr()
 }
 
 func (f Function) declare(name string) cel.EnvOption {

@@ -1,4 +1,3 @@
----
 # Whoever may write admission policies can change any request, and so is a cluster-admin.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,0 +1,204 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// Right is one verb on one resource, or on one object of it.
+type Right struct {
+	schema.GroupResource
+	Name, Verb string
+}
+
+// Rights are what a policy needs in a member, as far as its text tells.
+type Rights struct {
+	// Own are those of whoever it acts as. Hub are those of the hub's own credentials, and are none unless that is someone else.
+	Own, Hub sets.Set[Right]
+	// Gaps say what the text does not tell.
+	Gaps sets.Set[string]
+}
+
+var (
+	watching  = []string{"get", "list", "watch"}
+	verbOrder = []string{"get", "list", "watch", "create", "update", "patch", "delete", "bind", "escalate", "impersonate"}
+
+	roles        = rbacv1.Resource("roles")
+	clusterRoles = rbacv1.Resource("clusterroles")
+)
+
+func grant(to sets.Set[Right], resource schema.GroupResource, name string, verbs ...string) {
+	for _, verb := range verbs {
+		to.Insert(Right{resource, name, verb})
+	}
+}
+
+// Rights works out what the policy needs.
+func (v *View) Rights(ctx context.Context) (Rights, error) {
+	used, err := engine.UsesOf(v.Revision.Spec)
+	if err != nil {
+		return Rights{}, err
+	}
+	r := Rights{Own: sets.New[Right](), Hub: sets.New[Right](), Gaps: sets.New[string]()}
+	hub := r.Own
+	if v.User() != "" {
+		hub = r.Hub
+		grant(hub, schema.GroupResource{Resource: "serviceaccounts"}, ServiceAccount, "impersonate")
+	}
+	grant(hub, Namespaces.GroupResource(), "", watching...)
+	if v.NeedsRequester() {
+		r.Gaps.Insert("it reads the requester, for which `hub join --requester` grants the rights")
+	}
+	triggers := v.triggerResources(ctx, r)
+	for _, resource := range triggers {
+		if !v.HubTriggers() && resource != Namespaces.GroupResource() {
+			grant(r.Own, resource, "", watching...)
+		}
+	}
+	writing := []string{"create", "update"}
+	if v.Revision.Spec.UseServerSideApply {
+		writing = append(writing, "patch")
+	}
+	if v.Synchronized() {
+		writing = append(writing, "delete")
+	}
+	for _, use := range []struct {
+		what  string
+		kinds []engine.UsedKind
+		verbs []string
+	}{{"reads", used.Reads, nil}, {"generates", used.Generates, writing}, {"patches", used.Patches, []string{"update"}}} {
+		for _, kind := range use.kinds {
+			resources, err := v.resourcesOf(ctx, kind, triggers)
+			if err != nil {
+				r.Gaps.Insert(fmt.Sprintf("it %s %v", use.what, err))
+			}
+			for _, resource := range resources {
+				r.add(resource, kind, use.verbs)
+			}
+		}
+	}
+	return r, nil
+}
+
+func (r Rights) add(resource schema.GroupResource, kind engine.UsedKind, writing []string) {
+	if plural, _, isPart := strings.Cut(resource.Resource, "/"); isPart {
+		grant(r.Own, resource, "", "get")
+		resource.Resource = plural
+	}
+	grant(r.Own, resource, "", slices.Concat(watching, writing)...)
+	switch {
+	case len(writing) == 0 || resource.Group != rbacv1.GroupName:
+	case resource == roles || resource == clusterRoles:
+		r.Gaps.Insert("it writes roles, and so needs their rights too, or the verb escalate on " + resource.Resource)
+	case kind.Role == "":
+		r.Gaps.Insert("it binds a role whose name is computed, and so needs the verb bind on that")
+	default:
+		grant(r.Own, clusterRoles, kind.Role, "bind")
+	}
+}
+
+// triggerResources takes plurals as they are written, since the member may not have them yet.
+func (v *View) triggerResources(ctx context.Context, r Rights) (resources []schema.GroupResource) {
+	for _, rule := range cmp.Or(v.Revision.Spec.MatchConstraints, &admissionv1.MatchResources{}).ResourceRules {
+		for _, name := range rule.Resources {
+			plural, _, _ := strings.Cut(name, "/")
+			if len(rule.APIGroups) == 1 && !strings.ContainsAny(rule.APIGroups[0]+plural, "*=") {
+				resources = append(resources, schema.GroupResource{Group: rule.APIGroups[0], Resource: plural})
+			} else if v.Offline != nil {
+				r.Gaps.Insert(fmt.Sprintf("of its triggers %s in the groups %q, only the built-in kinds and those with a CRD in the files are covered", name, rule.APIGroups))
+			}
+		}
+	}
+	for _, found := range v.TriggerKinds(ctx).Resources {
+		resources = append(resources, found.GroupResource())
+	}
+	return resources
+}
+
+func (v *View) resourcesOf(ctx context.Context, kind engine.UsedKind, triggers []schema.GroupResource) ([]schema.GroupResource, error) {
+	version, _ := schema.ParseGroupVersion(kind.APIVersion) // one that is malformed is found nowhere
+	switch {
+	case kind.Trigger:
+		return triggers, nil
+	case kind.Resource != "":
+		return []schema.GroupResource{{Group: version.Group, Resource: kind.Resource}}, nil
+	case kind.Kind == "":
+		return nil, errors.New("a kind that is computed")
+	}
+	found, err := v.discovery(v.Member).ByKind(ctx, version.WithKind(kind.Kind))
+	if err != nil {
+		return nil, fmt.Errorf("a kind that is not known: %w", err)
+	}
+	return []schema.GroupResource{found.GroupResource()}, nil
+}
+
+// Lacking asks the member which of some rights the policy does not have.
+func (v *View) Lacking(ctx context.Context, rights sets.Set[Right]) (sets.Set[Right], error) {
+	lacking := sets.New[Right]()
+	for right := range rights {
+		allowed, err := v.Member.Allows(ctx, v.User(), authorizationv1.ResourceAttributes{
+			Namespace: v.Policy.Namespace, Verb: right.Verb, Group: right.Group, Resource: right.Resource, Name: right.Name,
+		})
+		if err != nil {
+			return nil, err
+		}
+		if !allowed {
+			lacking.Insert(right)
+		}
+	}
+	return lacking, nil
+}
+
+// RulesOf puts the resources of one group that have the same verbs into one rule.
+func RulesOf(rights sets.Set[Right]) (rules []rbacv1.PolicyRule) {
+	verbs := map[Right][]string{}
+	for right := range rights {
+		place := Right{GroupResource: right.GroupResource, Name: right.Name}
+		verbs[place] = append(verbs[place], right.Verb)
+	}
+	for _, place := range slices.SortedFunc(maps.Keys(verbs), func(a, b Right) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Name, b.Name))
+	}) {
+		rule := rbacv1.PolicyRule{APIGroups: []string{place.Group}, Resources: []string{place.Resource}, Verbs: verbs[place]}
+		slices.SortFunc(rule.Verbs, func(a, b string) int { return slices.Index(verbOrder, a) - slices.Index(verbOrder, b) })
+		if place.Name != "" {
+			rule.ResourceNames = []string{place.Name}
+		}
+		at := slices.IndexFunc(rules, func(other rbacv1.PolicyRule) bool {
+			return other.APIGroups[0] == place.Group && slices.Equal(other.Verbs, rule.Verbs) && slices.Equal(other.ResourceNames, rule.ResourceNames)
+		})
+		if at < 0 {
+			rules = append(rules, rule)
+		} else {
+			rules[at].Resources = append(rules[at].Resources, place.Resource)
+		}
+	}
+	return rules
+}
+
+// Spell writes rules as they stand in a role.
+func Spell(rules []rbacv1.PolicyRule) string {
+	var texts []string
+	for _, rule := range rules {
+		var names string
+		if len(rule.ResourceNames) > 0 {
+			names = fmt.Sprintf("resourceNames: %q, ", rule.ResourceNames)
+		}
+		texts = append(texts, fmt.Sprintf("{apiGroups: %q, resources: [%s], %sverbs: [%s]}",
+			rule.APIGroups, strings.Join(rule.Resources, ", "), names, strings.Join(rule.Verbs, ", ")))
+	}
+	return strings.Join(texts, ", ")
+}

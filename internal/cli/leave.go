@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetgen/fleetgen/internal/cli/enroll"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+)
+
+func newLeave() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "leave NAME",
+		Short: "Take a cluster out of the fleet",
+		Long: "Removes the member's credentials from the hub. What was generated in it stays, unless --prune is given.\n" +
+			"So do the hub's account and token, unless --revoke is.",
+		Example: "  hub leave prod-1\n  hub leave prod-1 --prune --dry-run\n  hub leave prod-1 --prune --revoke --member-context prod-1",
+		Args:    cobra.ExactArgs(1),
+	}
+	enrolment := newEnrolment(cmd)
+	cmd.ValidArgsFunction = enrolment.completeMember
+	prune := cmd.Flags().Bool("prune", false, "first delete its synchronized downstreams, clones too, unless their policy orphans them")
+	revoke := cmd.Flags().Bool("revoke", false, "then remove from the cluster what join made; needs --member-context with admin rights")
+	dryRun := cmd.Flags().Bool("dry-run", false, "only show what would be deleted, and what would be left")
+	inspection := &inspection{target: enrolment.target, member: new(string)}
+	inspection.addAccessFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *dryRun {
+			inspection.hubNamespace, *inspection.member = enrolment.namespace, args[0]
+			return previewLeaving(cmd, inspection, *prune)
+		}
+		switch {
+		case *inspection.format != "":
+			return errors.New("--output needs --dry-run")
+		case *revoke != inspection.access.given():
+			return errors.New("--revoke needs --member-context, and that needs --revoke or --dry-run")
+		}
+		return enrolment.run(cmd, func(ctx context.Context, f *enroll.Fleet) error {
+			if !*revoke {
+				return f.Leave(ctx, args[0], *prune)
+			}
+			admin, err := inspection.access.target().config()
+			if err != nil {
+				return err
+			}
+			return f.LeaveAndRevoke(ctx, args[0], *prune, admin)
+		}, "member "+args[0]+" has left")
+	}
+	return cmd
+}
+
+func previewLeaving(cmd *cobra.Command, inspection *inspection, prune bool) error {
+	h, err := inspection.open(cmd)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	diffs, err := h.DiffLeaving(cmd.Context(), *inspection.member, prune)
+	if err != nil {
+		return err
+	}
+	text := func() string { return diffText(diffs, painter(cmd)) + inspect.Summarize(diffs).String() }
+	return cmp.Or(show(cmd, inspection.format, diffs, text), incomplete(diffs))
+}

@@ -1,0 +1,53 @@
+package member
+
+import (
+	"slices"
+	"time"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+const (
+	// rightsSeparation is how often a policy that is refused asks the member what else it would be.
+	rightsSeparation = 10 * time.Second
+	longestRights    = 1200
+)
+
+// rights is the task that finds all that a policy lacks. A refusal names only one verb, and the next shows once that is granted.
+type rights struct {
+	task queue.Task
+	// asked is when the task last ran, and lacking what it found, as rules.
+	asked   time.Time
+	lacking string
+}
+
+// explainRefusal adds what is known to the first refusal among some problems, and has that looked up for as long as there is one.
+func (a *Assignment) explainRefusal(faults, problems []v1.Problem) {
+	for _, list := range [][]v1.Problem{faults, problems} {
+		at := slices.IndexFunc(list, func(p v1.Problem) bool { return p.Reason == v1.ReasonForbidden })
+		if at < 0 {
+			continue
+		}
+		if a.rights.lacking != "" {
+			list[at].Message += "; in all, the policy lacks " + a.rights.lacking
+		}
+		a.flow.AddAfter(&a.rights.task, queue.Backlog, max(0, time.Until(a.rights.asked.Add(rightsSeparation))))
+		return
+	}
+	a.rights.lacking = ""
+}
+
+// lookUpRights tells nothing if it fails: the refusal itself is still reported.
+func (a *Assignment) lookUpRights() {
+	view := a.currentPlan().View
+	needed, _ := view.Rights(a.ctx)
+	lacking, _ := view.Lacking(a.ctx, needed.Own)
+
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.rights.asked, a.rights.lacking = time.Now(), words.Clip(access.Spell(access.RulesOf(lacking)), longestRights)
+	a.status.changed()
+}

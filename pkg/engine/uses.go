@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"strings"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/template"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/uses"
+)
+
+// UsedKind is a kind that a policy names by its Kind or by its Resource. The zero value stands for one that is computed.
+type UsedKind struct {
+	APIVersion, Kind, Resource string
+	// Role is the name of the role that a binding refers to, if that is spelt out.
+	Role string
+	// Trigger stands for whatever kind the trigger has.
+	Trigger bool
+}
+
+// Uses are the kinds that a policy may act on in a member, beside its triggers.
+type Uses struct{ Reads, Generates, Patches []UsedKind }
+
+// UsesOf goes by the text of a policy that compiles.
+func UsesOf(spec *v1.PolicySpec) (Uses, error) {
+	language, err := clusterLanguage()
+	if err != nil {
+		return Uses{}, err
+	}
+	survey := &uses.Survey{Variables: map[string]uses.Kinds{}}
+	of := func(expression string) uses.Kinds { return survey.Of(language.Syntax(expression)) }
+	for _, condition := range spec.MatchConditions {
+		of(condition.Expression)
+	}
+	for _, variable := range spec.Variables {
+		survey.Variables[variable.Name] = of(variable.Expression)
+	}
+	for _, annotation := range spec.AuditAnnotations {
+		of(annotation.ValueExpression)
+	}
+	for _, g := range spec.Generate {
+		if g.Template == nil {
+			of(g.Expression)
+			continue
+		}
+		made, err := kindsOfTemplate(g.Template, of)
+		switch {
+		case err != nil:
+			return Uses{}, err
+		case g.Patch:
+			survey.Patches = survey.Patches.With(made)
+		default:
+			survey.Generates = survey.Generates.With(made)
+		}
+	}
+	return Uses{Reads: exported(survey.Reads), Generates: exported(survey.Generates), Patches: exported(survey.Patches)}, nil
+}
+
+func kindsOfTemplate(t *v1.Template, of func(expression string) uses.Kinds) (made uses.Kinds, err error) {
+	parsed, err := template.Parse(t.Value, t.Interpolate == v1.InterpolateCEL)
+	if err != nil {
+		return nil, err
+	}
+	for _, placeholder := range parsed.Placeholders {
+		of(placeholder.Expression)
+	}
+	for _, head := range parsed.Heads() {
+		kind := uses.Kind{APIVersion: head.APIVersion, Kind: head.Kind, Role: head.Role}
+		if strings.Contains(head.Role, "((") {
+			kind.Role = ""
+		}
+		switch {
+		case head.Whole != nil:
+			made = made.With(of(head.Whole.Expression))
+		case head.APIVersion == "" || head.Kind == "" || head.Kind == "List" || strings.Contains(head.APIVersion+head.Kind, "(("):
+			made = made.With(uses.Kinds{{}})
+		default:
+			made = made.With(uses.Kinds{kind})
+		}
+	}
+	return made, nil
+}
+
+func exported(kinds uses.Kinds) (all []UsedKind) {
+	for _, kind := range kinds {
+		all = append(all, UsedKind(kind))
+	}
+	return all
+}

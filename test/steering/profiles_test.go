@@ -1,0 +1,75 @@
+package steering
+
+import (
+	"encoding/base64"
+	"fmt"
+	"testing"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/test/testbed"
+)
+
+// definition serves a namespaced kind in one version, and stores it in that.
+func definition(group, kind, plural, version string) string {
+	return fmt.Sprintf(`
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[3]s.%[1]s, annotations: {api-approved.kubernetes.io: unapproved}}
+spec:
+  group: %[1]s
+  scope: Namespaced
+  names: {kind: %[2]s, plural: %[3]s}
+  versions: [{name: %[4]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`,
+		group, kind, plural, version)
+}
+
+func TestClusterProfileBecomesAMemberInEitherVersion(t *testing.T) {
+	member, hub := fleet.Members[0], fleet.HubCluster.For(t)
+	profile := func(version, field, provider string) string {
+		return fmt.Sprintf(`
+apiVersion: multicluster.x-k8s.io/%s
+kind: ClusterProfile
+metadata: {namespace: clusters, name: edge, labels: {env: profiled}}
+status: {%s: [{name: %s, cluster: {server: %q, certificate-authority-data: %s}}]}`, version, field, provider, member.URL, base64.StdEncoding.EncodeToString(member.CA))
+	}
+	registered := testbed.MemberCluster("profile.clusters.edge")
+	t.Run("v1alpha1, with a token", func(t *testing.T) {
+		apply(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha1"))
+		apply(t, profile("v1alpha1", "credentialProviders", "unknown"))
+		hub.Await(registered, testbed.NotReady(v1.ReasonInvalidCredentials, "token", "--cluster-profile-providers"))
+		apply(t, secret("clusters", "edge", "", map[string]string{"token": member.Token(testbed.HubUser)}))
+		hub.Await(registered, testbed.Ready, testbed.Has("metadata: {labels: {env: profiled}}"))
+	})
+	hub.AwaitGone(registered)
+	t.Run("v1alpha2, with a program", func(t *testing.T) {
+		apply(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha2"))
+		apply(t, settings("from-profile", "cluster.name", "clusterSelector: {matchLabels: {env: profiled}}"))
+		apply(t, profile("v1alpha2", "accessProviders", "echo"))
+		member.For(t).Await(testbed.ConfigMap("default", "from-profile"), value(registered.Name))
+	})
+	hub.AwaitGone(registered)
+}
+
+func TestClusterOfV1beta1BecomesAMember(t *testing.T) {
+	hub := fleet.HubCluster.For(t)
+	apply(t, definition("cluster.x-k8s.io", "Cluster", "clusters", "v1beta1"))
+	for name, status := range map[string]string{"ready": "controlPlaneReady: true", "unborn": "controlPlaneReady: false"} {
+		apply(t, fmt.Sprintf("\napiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata: {namespace: clusters, name: %s}\nstatus: {%s}", name, status))
+	}
+	hub.Await(testbed.MemberCluster("capi.clusters.ready"), testbed.NotReady(v1.ReasonSecretMissing))
+	hub.VerifyAbsent(testbed.MemberCluster("capi.clusters.unborn"))
+}
+
+func TestClusterOfAnArgoCDProjectIsLabelledAndWarnedOf(t *testing.T) {
+	hub := fleet.HubCluster.For(t)
+	apply(t, secret("argocd", "scoped", "argocd.argoproj.io/secret-type: cluster",
+		map[string]string{"server": "https://127.0.0.1:1", "project": "shop", "config": `{"bearerToken": "t"}`}))
+	hub.Await(testbed.MemberCluster("argocd.scoped"), testbed.Has("metadata: {labels: {fleetgen.io/argocd-project: shop}}"))
+	testbed.Eventually(t, func() error {
+		events, err := fleet.HubCluster.Kubectl("get", "events", "--field-selector=reason="+v1.ReasonScopedInArgoCD, "-o", "name")
+		if err == nil && events == "" {
+			return fmt.Errorf("there is no Event %s", v1.ReasonScopedInArgoCD)
+		}
+		return err
+	})
+}
