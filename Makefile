@@ -4,6 +4,7 @@ SETUP_ENVTEST_VERSION  := v0.25.3
 HELM_VERSION           := 4.2.0
 HELM3_VERSION          := 3.19.0
 PROMETHEUS_VERSION     := 2.34.0
+TYPESCRIPT_VERSION     := 5.9.3
 KUBERNETES_VERSION     := 1.34.3
 ETCD_VERSION           := v3.6.17
 
@@ -15,6 +16,7 @@ SETUP_ENVTEST  := $(TOOLS)/setup-envtest-$(SETUP_ENVTEST_VERSION)/setup-envtest
 HELM           := $(TOOLS)/helm-$(HELM_VERSION)/bin/helm
 HELM3          := $(TOOLS)/helm-$(HELM3_VERSION)/bin/helm
 PROMTOOL       := $(TOOLS)/prometheus-$(PROMETHEUS_VERSION)/bin/promtool
+TYPESCRIPT     := $(TOOLS)/typescript-$(TYPESCRIPT_VERSION)/bin/tsc
 KUBERNETES     := $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)
 ETCD           := $(TOOLS)/etcd-$(ETCD_VERSION)/etcd
 MICROMAMBA     := $(shell command -v micromamba)
@@ -24,7 +26,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build release dist bench test soak soak-simulated soak-real demo playground generate promises lint control-plane
+.PHONY: build release dist bench test soak soak-simulated soak-real demo playground generate promises lint typecheck control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -87,7 +89,8 @@ playground: control-plane
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=internal/manifest/crds
-	go run ./cmd/hub crds --kyverno --legacy >charts/fleetgen/files/crds.yaml
+	go run ./cmd/hub crds --kyverno --legacy >bin/crds.yaml
+	mv bin/crds.yaml charts/fleetgen/files/crds.yaml
 	$(CONTROLLER_GEN) crd:maxDescLen=0 paths=sigs.k8s.io/cluster-api/api/core/v1beta2 output:crd:dir=bin/cluster-api
 	cp bin/cluster-api/cluster.x-k8s.io_clusters.yaml test/steering/testdata/
 
@@ -97,6 +100,13 @@ promises: control-plane
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run
+
+# The page's script has its types in comments, so that nothing has to be built.
+typecheck: $(TYPESCRIPT)
+	$(MICROMAMBA) run --prefix $(<D:/bin=) tsc --noEmit --strict --allowJs --checkJs --target es2022 internal/cli/ui/static/page.js
+
+$(TYPESCRIPT):
+	$(CONDA_CREATE) $(@D:/bin=) typescript=$(TYPESCRIPT_VERSION)
 
 # The tests and the demo look for etcd and kube-apiserver in KUBEBUILDER_ASSETS, and without that in bin/k8s.
 ifdef KUBEBUILDER_ASSETS

@@ -114,6 +114,9 @@ type Counts struct {
 	// SkippedTriggers counts the objects that match, and are passed over because the hub generated them.
 	// +optional
 	SkippedTriggers int32 `json:"skippedTriggers,omitempty"`
+	// ExemptTriggers counts those that an exception covers, in full or for some objects.
+	// +optional
+	ExemptTriggers int32 `json:"exemptTriggers,omitempty"`
 	// Patches counts those that are in place in other people's objects.
 	// +optional
 	Patches int32 `json:"patches,omitempty"`
@@ -229,6 +232,7 @@ const (
 const (
 	ReasonGenerated      = "Generated"
 	ReasonRepaired       = "Repaired"
+	ReasonGenerateFailed = "GenerateFailed"
 	ReasonDeleted        = "Deleted"
 	ReasonWithdrawn      = "Withdrawn"
 	ReasonReleased       = "Released"

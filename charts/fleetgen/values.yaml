@@ -63,6 +63,10 @@ cloudLogin:
 loginPlugins: []
 
 cacheSize: 128Mi
+# A line of JSON on standard output for each change that is made in a member.
+auditLog: false
+# A report for each policy, which Policy Reporter shows. It needs the CRDs of openreports.io.
+openReports: false
 # Further flags of `hub run`.
 extraArgs: []
 extraEnv: []

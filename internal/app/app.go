@@ -32,6 +32,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
 	"github.com/fleetgen/fleetgen/internal/controller/hosting"
+	"github.com/fleetgen/fleetgen/internal/controller/openreports"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
@@ -58,6 +59,10 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	selector, invalid := o.complete()
 	credentials, err := o.login.Credentials()
 	if err := errors.Join(invalid, err); err != nil {
+		return err
+	}
+	auditLog, err := o.openAuditLog()
+	if err != nil {
 		return err
 	}
 	connection, err := clusters.Connect(ctx, restConfig)
@@ -112,7 +117,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		Client: hubClient, Live: live, Trust: trust, Credentials: credentials, Revisions: revisions, Pins: pins, Exceptions: exceptions,
 		Notices: notices, Shard: o.shard, Heart: heart, Now: now,
 		Hub: member.NewHub(ctx, member.HubOptions{
-			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync,
+			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync, Audit: auditLog,
 			RandomKey: func(ctx context.Context) ([]byte, error) {
 				return randomKey(ctx, hubClient, live, o.Namespace)
 			},
@@ -139,6 +144,9 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 				}
 				return nil
 			})))
+	}
+	if err == nil && o.shard.Index == 0 && o.openReports {
+		err = manager.Add(&openreports.Reporter{Client: hubClient, Live: live, Policies: exceptions.Policies})
 	}
 	if err == nil && o.webhookAddress != "0" {
 		server := &webhook.Server{Client: live, Namespace: o.Namespace, Configuration: o.webhookConfiguration}

@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/internal/login"
+	"github.com/fleetgen/fleetgen/internal/telemetry/audit"
 )
 
 // Options are the flags of `hub run`.
@@ -33,6 +35,8 @@ type Options struct {
 	pprofAddress         string
 	webhookAddress       string
 	webhookConfiguration string
+	auditLog             string
+	openReports          bool
 }
 
 // NewOptions returns Options that the flags fill in.
@@ -63,6 +67,9 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	flags.IntVar(&o.Limits.Objects, "max-objects", o.Limits.Objects, "objects that one evaluation may generate")
 	flags.Var(&o.outputSize, "max-output-size", "size of all that one evaluation generates")
 	flags.IntVar(&o.MaxTriggerKinds, "max-trigger-kinds", o.MaxTriggerKinds, "kinds that one policy's rules may match in a member")
+
+	flags.StringVar(&o.auditLog, "audit-log", "", "file that gets a line of JSON for each change made in a member, or - for standard output")
+	flags.BoolVar(&o.openReports, "openreports", false, "keep a report of openreports.io for each policy")
 
 	flags.IntVar(&o.shard.Count, "shards", 1, "number of shards that the members are spread over")
 	flags.IntVar(&o.shard.Index, "shard", 0, "which shard this process is, from 0; shard 0 also runs the policies' controllers")
@@ -100,4 +107,19 @@ func (o *Options) complete() (labels.Selector, error) {
 	selector, err := labels.Parse(o.discoverSelector)
 	check(err == nil, "--discover-selector: %v", err)
 	return selector, errors.Join(problems...)
+}
+
+// openAuditLog returns nil if there is to be none. The file stays open for as long as the process runs.
+func (o *Options) openAuditLog() (*audit.Log, error) {
+	switch o.auditLog {
+	case "":
+		return nil, nil
+	case "-":
+		return audit.New(os.Stdout), nil
+	}
+	file, err := os.OpenFile(o.auditLog, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("--audit-log: %w", err)
+	}
+	return audit.New(file), nil
 }

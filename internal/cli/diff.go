@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/convert"
 	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // errDiffers is no failure: it only sets the exit code.
@@ -199,7 +200,7 @@ func diffText(diffs []*inspect.MemberDiff, paint func(kind, text string) string)
 		}
 		fmt.Fprintf(&out, "== policy %s in member %s\n", d.Policy, d.Member)
 		for _, change := range d.Changes {
-			fmt.Fprintln(&out, paint("busy", strings.TrimSuffix(fmt.Sprintf("%s %s: %s", change.Action, change.Object, change.Note), ": ")))
+			fmt.Fprintln(&out, paint("busy", words.Printable(strings.TrimSuffix(fmt.Sprintf("%s %s: %s", change.Action, change.Object, change.Note), ": "))))
 			for line := range strings.Lines(change.Diff) {
 				if !strings.HasPrefix(line, "--- ") && !strings.HasPrefix(line, "+++ ") {
 					fmt.Fprintln(&out, " ", paint(map[byte]string{'+': "good", '-': "bad"}[line[0]], strings.TrimSuffix(line, "\n")))
@@ -207,7 +208,7 @@ func diffText(diffs []*inspect.MemberDiff, paint func(kind, text string) string)
 			}
 		}
 		for _, note := range d.Notes {
-			fmt.Fprintln(&out, "note:", note)
+			fmt.Fprintln(&out, "note:", words.Printable(note))
 		}
 		for _, failure := range d.Errors {
 			fmt.Fprintln(&out, paint("bad", "error:"), failure)

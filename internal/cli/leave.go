@@ -25,7 +25,7 @@ func newLeave() *cobra.Command {
 	prune := cmd.Flags().Bool("prune", false, "first delete its synchronized downstreams, clones too, unless their policy orphans them")
 	revoke := cmd.Flags().Bool("revoke", false, "then remove from the cluster what join made; needs --member-context with admin rights")
 	dryRun := cmd.Flags().Bool("dry-run", false, "only show what would be deleted, and what would be left")
-	inspection := &inspection{target: enrolment.target, member: new(string)}
+	inspection := &inspection{target: enrolment.target, member: new(string), format: newFormat(cmd)}
 	inspection.addAccessFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *dryRun {

@@ -11,12 +11,13 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 type statusCommand struct {
 	namespace         *string
 	format            *format
-	hubNamespace      string
+	inspection        *inspection
 	all, watch, check bool
 
 	hub    client.Reader
@@ -32,11 +33,12 @@ func newStatus() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	target := newTarget(cmd)
-	c := &statusCommand{namespace: target.policyArgument(cmd), format: newFormat(cmd)}
-	cmd.Flags().BoolVar(&c.all, "all", false, "show every member, not only the first 20")
+	c := &statusCommand{namespace: target.policyArgument(cmd), format: newFormat(cmd), inspection: &inspection{target: target}}
+	c.inspection.login.AddFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&c.all, "all", false, "show every member, not only the first 20; for one policy, every problem too, by cause")
 	cmd.Flags().BoolVarP(&c.watch, "watch", "w", false, "show each change; for one policy, until it is Ready, invalid or halted")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit with 1 if the hub is not running, or a policy or member is failing")
-	cmd.Flags().StringVar(&c.hubNamespace, "hub-namespace", "", "the hub's own namespace, where its heartbeats are (default: look for them)")
+	cmd.Flags().StringVar(&c.inspection.hubNamespace, "hub-namespace", "", "the hub's own namespace, where its heartbeats are (default: look for them)")
 	cmd.MarkFlagsMutuallyExclusive("watch", "check")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := c.connect(target); err != nil {
@@ -128,7 +130,7 @@ func (c *statusCommand) read(cmd *cobra.Command, args []string) (status report.S
 	if err != nil {
 		return status, "", err
 	}
-	if err := snapshot.ReadHeartbeats(cmd.Context(), c.leases, c.hubNamespace); err != nil {
+	if err := snapshot.ReadHeartbeats(cmd.Context(), c.leases, c.inspection.hubNamespace); err != nil {
 		return status, "", err
 	}
 	var only *report.Named
@@ -141,6 +143,37 @@ func (c *statusCommand) read(cmd *cobra.Command, args []string) (status report.S
 		only, render = &named, report.Status.Detail
 	}
 	status = snapshot.Status(only)
+	if only != nil && c.all {
+		c.addCauses(cmd, snapshot, status)
+	}
 	text, err = encode(c.format, status, func() string { return render(status, report.Style{Paint: painter(cmd), All: c.all}) })
 	return status, text, err
+}
+
+// addCauses asks the members for what their status has had to leave out, unless that would be done every second.
+func (c *statusCommand) addCauses(cmd *cobra.Command, snapshot *report.Snapshot, status report.Status) {
+	for i, p := range status.Policies {
+		problems, haveMore := status.Problems(p)
+		if len(haveMore) > 0 && !c.watch {
+			found, err := c.lookInto(cmd, snapshot, p, haveMore)
+			if err != nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s have more problems, which cannot be listed from here: %v\n", words.Few(haveMore), err)
+			}
+			problems = report.Merge(problems, found)
+		}
+		status.Policies[i].Causes = report.Group(problems)
+	}
+}
+
+func (c *statusCommand) lookInto(cmd *cobra.Command, snapshot *report.Snapshot, p report.PolicyStatus, members []string) ([]v1.Problem, error) {
+	policy, err := snapshot.Policy(p.Group+":"+p.Name, "")
+	if err != nil {
+		return nil, err
+	}
+	h, err := c.inspection.openOn(cmd.Context(), snapshot)
+	if err != nil {
+		return nil, err
+	}
+	defer h.Close()
+	return h.Problems(cmd.Context(), policy, members), nil
 }

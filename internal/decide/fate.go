@@ -1,6 +1,9 @@
 package decide
 
 import (
+	"cmp"
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -21,6 +24,17 @@ const (
 	// HubTriggerChanged stands in for TriggerChanged where one change reaches a whole fleet.
 	HubTriggerChanged
 )
+
+// String names what has changed. With no known change, the hub was catching up.
+func (c Cause) String() string {
+	var names []string
+	for i, members := range []Cause{TriggerChanged | HubTriggerChanged, PolicyChanged, SourceChanged} {
+		if c&members != 0 {
+			names = append(names, []string{"trigger", "policy", "source"}[i])
+		}
+	}
+	return cmp.Or(strings.Join(names, ","), "resync")
+}
 
 // Own reports whether the trigger's own change was the only one.
 func (c Cause) Own() bool { return c == TriggerChanged }

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -92,4 +93,9 @@ func (ws Wishes) Dissenters() (dissenters []*Party) {
 		}
 	}
 	return dissenters
+}
+
+// Dissent is what is said of a trigger among the Dissenters.
+func Dissent(object, winner downstream.Key) string {
+	return fmt.Sprintf("wants %s otherwise than the older trigger %s, which wins", object, winner)
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/sources"
 	"github.com/fleetgen/fleetgen/internal/member/sweep"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -93,13 +94,16 @@ type Assignment struct {
 func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatus, config Config, host Host) *Assignment {
 	view := l.view(policy, config)
 	log := logr.FromContextOrDiscard(l.ctx).WithValues("policy", policy.String())
+	counters, dropCounters := metrics.ForPolicy(policy)
 	a := &Assignment{
-		loop: l, policy: policy, owner: unique.Make(view.Owner()), report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log},
-		flow: l.queue.NewFlow(), config: config, plan: plan.New(view, config.Removal), claims: claims.NewTable(),
+		loop: l, policy: policy, owner: unique.Make(view.Owner()),
+		report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log, Counters: counters, Audit: l.hub.audit},
+		flow:   l.queue.NewFlow(), config: config, plan: plan.New(view, config.Removal), claims: claims.NewTable(),
 		deletions: deletions{}, status: statusState{host: host, latest: stored},
 		pass: pass{previous: view.WithRevision(config.Previous)},
 	}
 	a.ctx, a.cancel = context.WithCancel(l.ctx)
+	context.AfterFunc(a.ctx, dropCounters)
 	a.tasks.idle.L = &a.mu
 	a.setup.task.Run = func() { a.runTask(a.setUp) }
 	a.sweeper.task.Run = func() { a.runTask(a.sweep) }

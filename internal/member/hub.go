@@ -9,6 +9,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/internal/telemetry/audit"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -18,6 +19,7 @@ type Hub struct {
 	connection access.Cluster
 	randomKey  func(context.Context) ([]byte, error)
 	room       *access.Room
+	audit      *audit.Log
 	options    watch.Options[index.Summary]
 	// watches has the hub's triggers and sources, so that each is watched once for the whole fleet.
 	watches *index.Manager
@@ -35,13 +37,15 @@ type HubOptions struct {
 	RandomKey  func(context.Context) ([]byte, error)
 	Cache      *watch.Cache
 	Resync     time.Duration
+	// Audit may be nil.
+	Audit *audit.Log
 }
 
 // NewHub returns a Hub that lasts as long as ctx.
 func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
 	return &Hub{
-		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, room: access.NewRoom(),
+		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, room: access.NewRoom(), audit: o.Audit,
 		watches:  watch.NewManager(ctx, o.Connection, options),
 		progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
 	}

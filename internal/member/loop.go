@@ -14,7 +14,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
-	"github.com/fleetgen/fleetgen/internal/member/serve"
+	"github.com/fleetgen/fleetgen/internal/member/tenant"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -30,7 +30,7 @@ type Loop struct {
 	connection access.Cluster
 	watches    *index.Manager
 	queue      *queue.Queue
-	notices    *serve.Notices
+	tenants    *tenant.Outbox
 
 	// mu guards the fields below. No Assignment is called under it.
 	mu          sync.Mutex
@@ -44,7 +44,7 @@ type Loop struct {
 func (h *Hub) NewLoop(ctx context.Context, connection access.Cluster) *Loop {
 	l := &Loop{
 		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
-		queue: h.pool.NewQueue(), notices: serve.NewNotices(), assignments: sets.New[*Assignment](),
+		queue: h.pool.NewQueue(), tenants: tenant.NewOutbox(ctx, connection), assignments: sets.New[*Assignment](),
 	}
 	go l.start()
 	return l

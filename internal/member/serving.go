@@ -7,6 +7,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -46,6 +47,7 @@ func (a *Assignment) serve(t *triggers.Trigger) {
 	if !a.commitFinding(s) {
 		return
 	}
+	s.worker.Cause = s.cause()
 	results := s.worker.Write(a.ctx, &s.finding.Evaluation, s.orders)
 	if serve.Written(results) && !s.run.Changed.IsZero() {
 		metrics.Latency.Observe(time.Since(s.run.Changed).Seconds())
@@ -68,7 +70,7 @@ func (a *Assignment) beginServing(t *triggers.Trigger) *serving {
 }
 
 func (a *Assignment) worker(source access.Source) serve.Worker {
-	return serve.Worker{Plan: a.plan, Source: source, Outputs: a.outputs, Report: a.report, Notices: a.loop.notices}
+	return serve.Worker{Plan: a.plan, Source: source, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
 }
 
 // commitFinding enters what a trigger wants, and makes the orders for what it is to write. It reports whether the run
@@ -218,11 +220,23 @@ func (a *Assignment) finish(s *serving, results []serve.Result) {
 	before := a.triggers.Finish(t, s.run, ending)
 	if ending.Problem != nil && f.Standing.TakenUp() && !a.plan.Skips(ending.Problem) {
 		a.report.Problem(s.run.Key, ending.Problem, before)
+		s.tellTenant(ending, before, results)
 	}
 	if t.Claimant.Standing == decide.ServedOnce || t.Claimant.Standing == decide.ExemptAndFailing {
 		a.sources.Forget(&t.Dependent)
 	} else {
 		s.reader.Commit()
+	}
+}
+
+// tellTenant tells of a problem once, and only if it will not pass by itself.
+func (s *serving) tellTenant(ending triggers.Ending, before *health.Problem, results []serve.Result) {
+	switch {
+	case before != nil && before.Reason == ending.Problem.Reason && before.Passing == ending.Problem.Passing:
+	case len(ending.Writes) > 0:
+		s.worker.TellOfRefusals(s.orders, results)
+	case ending.Problem.Lasts() || ending.LacksSource:
+		s.worker.TellOfFailure(s.run, ending.Problem)
 	}
 }
 

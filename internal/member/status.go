@@ -78,8 +78,8 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	status.Sources = a.config.Pins.Name()
 	status.ObservedGeneration, status.Revision, status.Held = a.config.Generation, a.config.Revision.Name, a.strays.Held()
 
-	status.Counts = v1.Counts{Downstreams: a.outputs.Count(), Patches: a.claims.Patches()}
-	status.Triggers, status.SkippedTriggers = a.triggers.Counts()
+	status.Counts = a.triggers.Counts()
+	status.Downstreams, status.Patches = a.outputs.Count(), a.claims.Patches()
 	for _, trouble := range troubles {
 		if trouble.Problem.Reason == v1.ReasonWaiting {
 			status.WaitingTriggers++
@@ -170,7 +170,7 @@ func (a *Assignment) disagreements() map[downstream.Key]triggers.Trouble {
 		if !a.triggers.InStep(d.Winner, d.Dissenter) {
 			continue
 		}
-		message := fmt.Sprintf("wants %s otherwise than the older trigger %s, which wins", d.Object, d.Winner)
+		message := decide.Dissent(d.Object, d.Winner)
 		if known, found := troubles[d.Dissenter]; !found || message < known.Problem.Message {
 			troubles[d.Dissenter] = a.triggers.TroubleOf(d.Dissenter, health.New(v1.ReasonTriggersDisagree, health.OnEvent, message))
 		}

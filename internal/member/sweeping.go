@@ -43,7 +43,7 @@ func (a *Assignment) beginSweep() (worker sweep.Worker, jobs []*sweep.Job, begun
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.sweeper.began = time.Now()
-	worker = sweep.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report}
+	worker = sweep.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
 	if !a.pass.loaded || !a.maySweep(worker.Plan) {
 		return worker, nil, false
 	}

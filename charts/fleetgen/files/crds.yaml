@@ -984,6 +984,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.
@@ -2463,6 +2468,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.
@@ -2985,6 +2995,11 @@ spec:
                 x-kubernetes-list-type: map
               downstreams:
                 description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
                 format: int32
                 type: integer
               failedTriggers:
@@ -4621,6 +4636,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.
@@ -5850,6 +5870,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.
@@ -7077,6 +7102,11 @@ spec:
                 x-kubernetes-list-type: map
               downstreams:
                 description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
                 format: int32
                 type: integer
               failedMembers:
@@ -8328,6 +8358,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.
@@ -9558,6 +9593,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.
@@ -10786,6 +10826,11 @@ spec:
                 x-kubernetes-list-type: map
               downstreams:
                 description: Downstreams counts the generated objects that exist.
+                format: int32
+                type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
                 format: int32
                 type: integer
               failedMembers:

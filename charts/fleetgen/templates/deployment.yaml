@@ -95,6 +95,12 @@ spec:
             {{- range .Values.loginPlugins }}
             - --allow-exec={{ .name }}
             {{- end }}
+            {{- if .Values.auditLog }}
+            - --audit-log=-
+            {{- end }}
+            {{- if .Values.openReports }}
+            - --openreports
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ . | quote }}
             {{- end }}

@@ -44,6 +44,9 @@ metadata:
 {{- if .Values.discovery.clusterProfileNamespaces }}
 - {apiGroups: [multicluster.x-k8s.io], resources: [clusterprofiles], verbs: [list, watch]}
 {{- end }}
+{{- if .Values.openReports }}
+- {apiGroups: [openreports.io], resources: [reports, clusterreports], verbs: [list, create, patch, delete]}
+{{- end }}
 {{- if .Values.webhook.enabled }}
 - apiGroups: [admissionregistration.k8s.io]
   resources: [validatingwebhookconfigurations]

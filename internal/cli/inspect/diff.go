@@ -7,8 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
@@ -92,18 +90,11 @@ func (h *Hub) Diff(ctx context.Context, candidate *v1.GeneratingPolicy, only str
 
 // DiffStored is Diff for one of the hub's policies, or for its deletion. It goes by what is in force, whatever the spec says.
 func (h *Hub) DiffStored(ctx context.Context, stored *v1.GeneratingPolicy, only string) ([]*MemberDiff, error) {
-	if stored.Status.Revision == "" {
-		return nil, nil
-	}
-	revision, err := h.revisions.Load(ctx, policy.ReferenceTo(stored), stored.Status.Revision)
-	if err != nil {
+	checked, err := h.inForce(ctx, stored)
+	if checked == nil || err != nil {
 		return nil, err
 	}
-	selector, err := labels.Parse(stored.Status.ClusterSelector)
-	if err != nil {
-		return nil, err
-	}
-	return h.diff(ctx, stored, &policy.Checked{Revision: revision, Selector: selector}, only), nil
+	return h.diff(ctx, stored, checked, only), nil
 }
 
 func (h *Hub) diff(ctx context.Context, candidate *v1.GeneratingPolicy, checked *policy.Checked, only string) (diffs []*MemberDiff) {

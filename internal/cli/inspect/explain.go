@@ -20,7 +20,6 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -43,8 +42,11 @@ type Explanation struct {
 	// Patches are those that the object records.
 	Patches []PatchOrigin `json:"patches,omitempty"`
 	// Origin is set for a downstream.
-	Origin   *Origin         `json:"origin,omitempty"`
-	Policies []PolicyVerdict `json:"policies"`
+	Origin *Origin `json:"origin,omitempty"`
+	// Repairs are the recent ones. RepairsUnknown says why they could not be read.
+	Repairs        []Repair        `json:"repairs,omitempty"`
+	RepairsUnknown string          `json:"repairsUnknown,omitempty"`
+	Policies       []PolicyVerdict `json:"policies"`
 }
 
 // Origin is where a downstream came from.
@@ -102,6 +104,12 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 	e := &Explanation{Member: m.Name, Object: about.key.String(), Exists: about.object != nil, OnHub: about.onHub, Patches: patchesOf(about.object)}
 	if about.marks != nil {
 		e.Origin = originOf(about.marks, m)
+	}
+	if about.marks != nil || len(e.Patches) > 0 {
+		e.Repairs, err = m.repairsOf(ctx, about)
+	}
+	if err != nil {
+		e.RepairsUnknown = describe(err, false)
 	}
 	for i := range h.Policies {
 		findings, err := h.findings(ctx, m, &h.Policies[i], about, e.Origin)
@@ -183,17 +191,11 @@ func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, a
 	if !runs {
 		return findings, nil
 	}
-	r, err := h.revisions.Load(ctx, reference, assignment.Spec.Revision)
+	prospect, err := h.running(ctx, m, assignment)
 	if err != nil {
 		return findings, err
 	}
-	prospect := h.prospect(ctx, m, reference, r)
-	if name := assignment.Spec.Sources; name != "" {
-		prospect.View.HubSources, err = pinned.NewStore(h.client, h.settings.Namespace).Load(ctx, name)
-	}
-	if err != nil {
-		return findings, err
-	}
+	r := prospect.View.Revision
 	s, err := newSurvey(ctx, prospect)
 	if err != nil {
 		return findings, err

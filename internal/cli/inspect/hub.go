@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
+	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	controller "github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
@@ -46,13 +47,9 @@ type Hub struct {
 	sources []access.Pinned
 }
 
-// Open reads the hub that runs in a namespace. The caller must Close it.
-func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string) (h *Hub, err error) {
-	h = &Hub{client: c, config: config}
-	h.Snapshot, err = report.Read(ctx, c)
-	if err != nil {
-		return nil, err
-	}
+// Open reads what a snapshot lacks of the hub that runs in a namespace. The caller must Close it.
+func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string, snapshot *report.Snapshot) (h *Hub, err error) {
+	h = &Hub{Snapshot: snapshot, client: c, config: config}
 	h.settings, err = app.ReadSettings(ctx, c, namespace)
 	if err != nil {
 		return nil, err
@@ -126,6 +123,19 @@ func (h *Hub) prospect(ctx context.Context, m *member, policy v1.PolicyReference
 		}
 	}
 	return p
+}
+
+// running returns the prospect of what a member has been given, which a rollout may have left behind the policy.
+func (h *Hub) running(ctx context.Context, m *member, assignment *v1.PolicyAssignment) (Prospect, error) {
+	r, err := h.revisions.Load(ctx, assignment.Spec.Policy, assignment.Spec.Revision)
+	if err != nil {
+		return Prospect{}, err
+	}
+	prospect := h.prospect(ctx, m, assignment.Spec.Policy, r)
+	if name := assignment.Spec.Sources; name != "" {
+		prospect.View.HubSources, err = pinned.NewStore(h.client, h.settings.Namespace).Load(ctx, name)
+	}
+	return prospect, err
 }
 
 func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *access.View {

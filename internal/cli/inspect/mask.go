@@ -11,6 +11,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -29,7 +30,7 @@ func newMask(spec *v1.PolicySpec, o *outcome) mask {
 
 // diff leaves out status, the server's bookkeeping and the hub's marks. before is nil for a new object.
 func (m mask) diff(before, after *unstructured.Unstructured) string {
-	old, next := essence(before), essence(after)
+	old, next := downstream.Essence(before), downstream.Essence(after)
 	secret := after.GetKind() == "Secret" && after.GetAPIVersion() == "v1"
 	hide := func(always bool, path ...string) {
 		a, _, _ := unstructured.NestedFieldNoCopy(old, path...)
@@ -92,31 +93,6 @@ func (m mask) hide(value, other any, side string, always bool) any {
 		return "***"
 	}
 	return "*** (" + side + ")"
-}
-
-func essence(object *unstructured.Unstructured) map[string]any {
-	if object == nil {
-		return nil
-	}
-	fields := object.DeepCopy().Object
-	delete(fields, "status")
-	metadata := fields["metadata"].(map[string]any)
-	for key, value := range metadata {
-		if values, ok := value.(map[string]any); ok {
-			for name := range values {
-				if name == v1.LabelManagedBy || strings.HasPrefix(name, v1.Group+"/") {
-					delete(values, name)
-				}
-			}
-			if len(values) > 0 {
-				continue
-			}
-		}
-		if !slices.Contains([]string{"name", "namespace", "finalizers", "ownerReferences"}, key) {
-			delete(metadata, key)
-		}
-	}
-	return fields
 }
 
 func toJSON(value any) string {

@@ -39,15 +39,17 @@ type preview struct {
 func (d *MemberDiff) Preview(ctx context.Context, prospect Prospect) {
 	s, err := newSurvey(ctx, prospect)
 	if err == nil {
-		p := &preview{
-			survey: s, removal: prospect.Removal, heirs: prospect.Heirs, writer: s.dryRun(), result: d,
-			outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{},
-			replaced: map[downstream.Key]Change{},
-		}
-		err = p.run(ctx)
+		err = newPreview(s, prospect, d).run(ctx)
 	}
 	if err != nil {
 		d.Errors = append(d.Errors, describe(err, false))
+	}
+}
+
+func newPreview(s *survey, prospect Prospect, result *MemberDiff) *preview {
+	return &preview{
+		survey: s, removal: prospect.Removal, heirs: prospect.Heirs, writer: s.dryRun(), result: result,
+		outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{}, replaced: map[downstream.Key]Change{},
 	}
 }
 

@@ -52,6 +52,9 @@ func (s *Snapshot) ReadHeartbeats(ctx context.Context, leases *shard.Leases, nam
 	return nil
 }
 
+// HubNamespace is where ReadHeartbeats found the hub, or "".
+func (s *Snapshot) HubNamespace() string { return s.hub.Namespace }
+
 // findHub prefers a hub that is alive, then the one that was so last. It looks beyond the default namespace only if it
 // must, and may.
 func findHub(ctx context.Context, leases *shard.Leases) (string, shard.Roster, error) {

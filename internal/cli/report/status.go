@@ -40,6 +40,8 @@ type PolicyStatus struct {
 	Patches        int32             `json:"patches,omitempty"`
 	HeldDeletions  int32             `json:"heldDeletions,omitempty"`
 	Rollout        *v1.RolloutStatus `json:"rollout,omitempty"`
+	// Causes are set only if all problems were asked for.
+	Causes []Cause `json:"causes,omitempty"`
 }
 
 // MemberStatus is one member, and each policy in it.
@@ -80,6 +82,14 @@ func (s State) rank() int {
 	}
 	return failing
 }
+
+var tones = []string{failing: "bad", pending: "busy", fine: "good"}
+
+// Tone is "bad", "busy" or "good".
+func (s State) Tone() string { return tones[s.rank()] }
+
+// WorstTone covers the member's policies too.
+func (m MemberStatus) WorstTone() string { return tones[m.worst()] }
 
 func (m MemberStatus) worst() int {
 	worst := m.rank()

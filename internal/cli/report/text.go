@@ -29,10 +29,11 @@ type Style struct {
 }
 
 func (style Style) state(s State, text string) string {
-	return style.Paint([]string{failing: "bad", pending: "busy", fine: "good"}[s.rank()], text)
+	return style.Paint(s.Tone(), text)
 }
 
-func (s State) word() string {
+// Word is the state in one word.
+func (s State) Word() string {
 	if s.Ready && s.Reason != v1.ReasonSkipped && s.Reason != v1.ReasonNoMembers {
 		return "Ready"
 	}
@@ -42,7 +43,7 @@ func (s State) word() string {
 // cell is the state in a matrix: a word if there is room, or else a sign.
 func (s State) cell(wide bool) string {
 	if wide {
-		return s.word()
+		return s.Word()
 	}
 	return []string{failing: "X", pending: "~", fine: "."}[s.rank()]
 }
@@ -64,7 +65,7 @@ func table(out *strings.Builder, rows [][]string) {
 }
 
 func oneLine(message string) string {
-	return words.Clip(strings.Join(strings.Fields(message), " "), maxCell)
+	return words.Printable(words.Clip(strings.Join(strings.Fields(message), " "), maxCell))
 }
 
 // Overview shows the policies, and then members by policies.
@@ -75,7 +76,7 @@ func (s Status) Overview(style Style) string {
 	wide := len(s.Policies) <= widePolicies
 	rows, heading := [][]string{{"#", "POLICY", plain("STATE"), "MEMBERS", "DOWNSTREAMS", "MESSAGE"}}, []string{"MEMBER", plain("STATE")}
 	for i, p := range s.Policies {
-		rows = append(rows, []string{fmt.Sprint(i + 1), p.Name, style.state(p.State, p.word()), fmt.Sprintf("%d/%d", p.ReadyMembers, p.Members), outputs(p.Downstreams, p.Patches), oneLine(p.Message)})
+		rows = append(rows, []string{fmt.Sprint(i + 1), p.Name, style.state(p.State, p.Word()), fmt.Sprintf("%d/%d", p.ReadyMembers, p.Members), outputs(p.Downstreams, p.Patches), oneLine(p.Message)})
 		column := p.Name
 		if !wide {
 			column = fmt.Sprint(i + 1)
@@ -92,7 +93,7 @@ func (s Status) Overview(style Style) string {
 
 	rows = [][]string{heading}
 	for _, m := range s.shown(style) {
-		row := []string{m.Name, style.state(m.State, m.word())}
+		row := []string{m.Name, style.state(m.State, m.Word())}
 		for _, p := range s.Policies {
 			if p.Group == legacy.Group {
 				continue
@@ -149,7 +150,7 @@ func outputs(downstreams, patches int32) string {
 func (s Status) Detail(style Style) string {
 	var parts []string
 	for _, p := range s.Policies {
-		text := fmt.Sprintf("%s: %s, %s\n", p.Name, style.state(p.State, p.word()), p.Message)
+		text := fmt.Sprintf("%s: %s, %s\n", p.Name, style.state(p.State, p.Word()), words.Printable(p.Message))
 		if p.Group != legacy.Group {
 			text += s.narrowedTo(p).detail(p, style)
 		}
@@ -174,17 +175,18 @@ func (s Status) detail(p PolicyStatus, style Style) string {
 	if r := p.Rollout; r != nil {
 		fmt.Fprintf(&out, "Rollout: wave %s, %d of %d members updated, %d failed; waiting for %s\n", cmp.Or(r.Wave, "(none yet)"), r.UpdatedMembers, p.Members, r.FailedMembers, r.WaitingFor)
 	}
-	rows := [][]string{{"MEMBER", style.Paint("", "STATE"), "TRIGGERS", "FAILED", "WAITING", "DOWNSTREAMS", "REVISION"}}
+	trouble.WriteString(causesText(p.Causes, style))
+	rows := [][]string{{"MEMBER", style.Paint("", "STATE"), "TRIGGERS", "FAILED", "WAITING", "DOWNSTREAMS", "REVISION", "EXEMPT", "SKIPPED"}}
 	for _, m := range s.shown(style) {
 		a := m.Assignments[0]
 		rows = append(rows, []string{
-			m.Name, style.state(a.State, a.word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), outputs(a.Downstreams, a.Patches), a.Revision,
+			m.Name, style.state(a.State, a.Word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), outputs(a.Downstreams, a.Patches), cmp.Or(a.Revision, "-"),
+			fmt.Sprint(a.ExemptTriggers), fmt.Sprint(a.SkippedTriggers),
 		})
-		if len(a.Problems) == 0 && a.rank() == failing {
-			a.Problems = []v1.Problem{{Reason: a.Reason, Message: a.Message}}
-		}
-		for _, problem := range a.Problems {
-			fmt.Fprintf(&trouble, "%s: %s: %s\n", m.Name, style.Paint("bad", problem.Reason), problem)
+		if p.Causes == nil {
+			for _, problem := range a.problems("") {
+				fmt.Fprintf(&trouble, "%s: %s: %s\n", m.Name, style.Paint("bad", problem.Reason), words.Printable(problem.String()))
+			}
 		}
 		trouble.WriteString(Held(m.Name, a.Held))
 	}
@@ -204,7 +206,7 @@ func Held(member string, held *v1.HeldDeletions) string {
 	}
 	text := fmt.Sprintf("%s: %s, held because %s\n", member, words.Losses(held.Count, held.Overwrites), held.Cause)
 	for _, object := range held.Objects {
-		text += "  " + object + "\n"
+		text += "  " + words.Printable(object) + "\n"
 	}
 	if more := int(held.Count) - len(held.Objects); more > 0 {
 		text += fmt.Sprintf("  and %d more\n", more)

@@ -23,6 +23,9 @@ import (
 
 // Exception is a PolicyException that compiles.
 type Exception struct {
+	// Name is how results speak of it.
+	Name string
+
 	spec v1.PolicyExceptionSpec
 	// rules stand in for policyRefs in a legacy one.
 	rules    []convert.Excepted
@@ -43,7 +46,7 @@ func Compile(exception *v1.PolicyException, namespaces []string, limits engine.L
 	if err != nil {
 		return nil, err
 	}
-	return &Exception{spec: exception.Spec, selector: selector, compiled: compiled}, nil
+	return &Exception{Name: name(exception), spec: exception.Spec, selector: selector, compiled: compiled}, nil
 }
 
 // CompileStored is Compile for an exception of any group, as the API server has it.
@@ -70,6 +73,14 @@ func CompileLegacy(ctx context.Context, document manifest.Document, namespaces [
 	}
 	e.rules = rules
 	return e, nil
+}
+
+// Expiry is zero for an exception that never ends.
+func (e *Exception) Expiry() time.Time {
+	if e.spec.ExpiresAt == nil {
+		return time.Time{}
+	}
+	return e.spec.ExpiresAt.UTC()
 }
 
 // names reports whether the exception is for a policy.

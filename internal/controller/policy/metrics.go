@@ -9,15 +9,26 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 var (
 	policies = prometheus.NewDesc("fleetgen_policies", "Policies by whether they are Ready: true, false, or pending while they progress or are suspended.",
 		[]string{"ready"}, nil)
 	heldDeletions = prometheus.NewDesc("fleetgen_held_deletions", "Deletions that wait for approval.", nil, nil)
+
+	policyReady       = describePolicy("status", "1 for a policy, with whether it is Ready: true, false or pending.", "ready")
+	policyMembers     = describePolicy("members", "A policy's members: ready, failed or pending.", "state")
+	policyTriggers    = describePolicy("triggers", "A policy's triggers: all that it has taken up, and the failed, waiting, exempt and skipped.", "state")
+	policyDownstreams = describePolicy("downstreams", "A policy's downstreams and patches.")
+	policyHeld        = describePolicy("held_deletions", "A policy's deletions that wait for approval.")
 )
 
-// tally publishes totals over the policies' latest status.
+func describePolicy(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc("fleetgen_policy_"+name, help, append([]string{"group", "policy"}, labels...), nil)
+}
+
+// tally publishes the policies' latest status.
 type tally struct{ statuses sync.Map }
 
 // set takes a nil status for a policy that is gone.
@@ -33,26 +44,48 @@ func (t *tally) set(policy v1.PolicyReference, status *v1.PolicyStatus) {
 func (t *tally) Start(context.Context) error { return metrics.Registry.Register(t) }
 
 func (t *tally) Describe(descriptions chan<- *prometheus.Desc) {
-	descriptions <- policies
-	descriptions <- heldDeletions
+	for _, description := range []*prometheus.Desc{policies, heldDeletions, policyReady, policyMembers, policyTriggers, policyDownstreams, policyHeld} {
+		descriptions <- description
+	}
 }
 
 func (t *tally) Collect(out chan<- prometheus.Metric) {
 	counts, held := map[string]float64{"true": 0, "false": 0, "pending": 0}, 0.0
-	for _, value := range t.statuses.Range {
+	for key, value := range t.statuses.Range {
 		status := value.(*v1.PolicyStatus)
 		held += float64(status.HeldDeletions)
-		switch meta.FindStatusCondition(status.Conditions, v1.ConditionReady).Reason {
-		case v1.ReasonEnforced, v1.ReasonNoMembers:
-			counts["true"]++
-		case v1.ReasonProgressing, v1.ReasonSuspended:
-			counts["pending"]++
-		default:
-			counts["false"]++
-		}
+		counts[readyLabel(status)]++
+		collectPolicy(out, key.(v1.PolicyReference), status)
 	}
 	for ready, count := range counts {
 		out <- prometheus.MustNewConstMetric(policies, prometheus.GaugeValue, count, ready)
 	}
 	out <- prometheus.MustNewConstMetric(heldDeletions, prometheus.GaugeValue, held)
+}
+
+func readyLabel(status *v1.PolicyStatus) string {
+	switch meta.FindStatusCondition(status.Conditions, v1.ConditionReady).Reason {
+	case v1.ReasonEnforced, v1.ReasonNoMembers:
+		return "true"
+	case v1.ReasonProgressing, v1.ReasonSuspended:
+		return "pending"
+	}
+	return "false"
+}
+
+func collectPolicy(out chan<- prometheus.Metric, policy v1.PolicyReference, s *v1.PolicyStatus) {
+	gauge := func(description *prometheus.Desc, value int32, labels ...string) {
+		out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), append([]string{policy.Group, words.PolicyName(policy)}, labels...)...)
+	}
+	gauge(policyReady, 1, readyLabel(s))
+	gauge(policyMembers, s.ReadyMembers, "ready")
+	gauge(policyMembers, s.FailedMembers, "failed")
+	gauge(policyMembers, s.Members-s.ReadyMembers-s.FailedMembers, "pending")
+	gauge(policyTriggers, s.Triggers, "all")
+	gauge(policyTriggers, s.FailedTriggers, "failed")
+	gauge(policyTriggers, s.WaitingTriggers, "waiting")
+	gauge(policyTriggers, s.ExemptTriggers, "exempt")
+	gauge(policyTriggers, s.SkippedTriggers, "skipped")
+	gauge(policyDownstreams, s.Downstreams+s.Patches)
+	gauge(policyHeld, s.HeldDeletions)
 }

@@ -149,6 +149,7 @@ func add(total *v1.PolicyStatus, a *v1.PolicyAssignment) {
 	total.WaitingTriggers += one.WaitingTriggers
 	total.FailedTriggers += one.FailedTriggers
 	total.SkippedTriggers += one.SkippedTriggers
+	total.ExemptTriggers += one.ExemptTriggers
 	total.Patches += one.Patches
 	total.Downstreams += one.Downstreams
 	if held := Awaiting(a); held != nil {

@@ -984,6 +984,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedMembers:
                 description: FailedMembers counts those that are unreachable or report
                   a problem.

@@ -259,6 +259,11 @@ spec:
                 description: Downstreams counts the generated objects that exist.
                 format: int32
                 type: integer
+              exemptTriggers:
+                description: ExemptTriggers counts those that an exception covers,
+                  in full or for some objects.
+                format: int32
+                type: integer
               failedTriggers:
                 description: FailedTriggers counts those with any other problem.
                 format: int32

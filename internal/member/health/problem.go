@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/access/stamp"
@@ -44,6 +46,8 @@ type Problem struct {
 	Pause           time.Duration
 	// LacksKind is true if the member, not the hub, does not serve a kind.
 	LacksKind bool
+	// Passing is true if a request failed without the API server objecting to it, as in an outage.
+	Passing bool
 }
 
 // New returns a Problem whose message may be shown, but for its length.
@@ -61,10 +65,20 @@ func Waiting(retry Retry, what string) *Problem {
 	return New(v1.ReasonWaiting, retry, "waiting for "+what)
 }
 
+// WaitingToPatch returns the Problem that an object which is to be patched does not exist.
+func WaitingToPatch(retry Retry, object downstream.Key) *Problem {
+	return Waiting(retry, object.String()+", which is to be patched and is never created")
+}
+
 func (p *Problem) Error() string { return p.Message }
 
 // Pending reports whether a problem, which may be nil, says only that a watch has yet to catch up. That is no failure.
 func (p *Problem) Pending() bool { return p != nil && p.Reason == v1.ReasonProgressing }
+
+// Lasts reports whether someone must act for a problem to end.
+func (p *Problem) Lasts() bool {
+	return !p.Passing && !p.Pending() && p.Reason != v1.ReasonWaiting && p.Reason != v1.ReasonContested
+}
 
 // Delay returns the time until the next try. failures counts those in a row, and failing all who are retrying too.
 func (p *Problem) Delay(failures, failing int) time.Duration {
@@ -97,7 +111,9 @@ func Explain(err error, sensitive bool) *Problem {
 	case failed != nil && failed.Permission() != "":
 		return New(v1.ReasonForbidden, WithBackoff, censorLike(err, failed, sensitive))
 	case failed != nil:
-		return New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
+		problem := New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
+		problem.Passing = !apierrors.IsForbidden(failed.Err) && !apierrors.IsInvalid(failed.Err) && !apierrors.IsBadRequest(failed.Err)
+		return problem
 	case errors.Is(err, access.ErrNotOpened):
 		return New(v1.ReasonForbidden, OnEvent, err.Error())
 	case errors.Is(err, access.ErrNotOptedIn):

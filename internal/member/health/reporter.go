@@ -10,8 +10,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/telemetry/audit"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // Recorder keeps what a Reporter tells. Its methods must not block.
@@ -27,6 +30,17 @@ type Reporter struct {
 	Recorder Recorder
 	Member   string
 	Log      logr.Logger
+	Counters metrics.Policy
+	// Audit is nil unless there is an audit log.
+	Audit *audit.Log
+}
+
+// Record completes an entry of the audit log, and writes it. A log that cannot be written stops no policy.
+func (r Reporter) Record(view *access.View, entry audit.Entry) {
+	entry.Policy, entry.Revision, entry.Member = words.PolicyName(view.Policy), view.Revision.Name, r.Member
+	if err := r.Audit.Record(entry); err != nil {
+		r.Log.Error(err, "Cannot write the audit log", "action", entry.Action, "object", entry.Object)
+	}
 }
 
 // Event records an Event. The trigger is zero if it concerns none, or the cluster.

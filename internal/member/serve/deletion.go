@@ -9,6 +9,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
@@ -44,6 +45,7 @@ func (w Worker) ServeDeletion(ctx context.Context, d Deletion) *health.Problem {
 	if err != nil {
 		return health.Explain(err, e.Sensitive)
 	}
+	w.Cause = decide.TriggerChanged
 	if problem := Worst(w.Write(ctx, &e, OneShotOrders(e.Objects))); problem != nil {
 		return problem
 	}

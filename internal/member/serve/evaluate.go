@@ -15,6 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/tenant"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -26,7 +27,9 @@ type Worker struct {
 	Source  access.Source
 	Outputs *outputs.Set
 	Report  health.Reporter
-	Notices *Notices
+	Tenants *tenant.Outbox
+	// Cause is what has changed the trigger's wishes, for the audit log.
+	Cause decide.Cause
 }
 
 // Presence says whether a trigger's origin still has it.

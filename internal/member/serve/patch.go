@@ -48,11 +48,13 @@ func (w Worker) patch(ctx context.Context, e *access.Evaluation, t target) Resul
 	case outcome.After == nil:
 		return w.awaitTarget(ctx, e, t)
 	}
+	stored := change{outcome.Before, outcome.After, repair && len(outcome.Dropped) == 0}
 	if outcome.Written() {
 		t.watcher.Observe(outcome.After)
+		w.record(t, stored)
 	}
-	if outcome.Written() && repair && len(outcome.Dropped) == 0 {
-		t.Memory.Contest = w.repaired(ctx, t, downstream.Outcome{Before: outcome.Before, After: outcome.After})
+	if outcome.Written() && stored.repair {
+		t.Memory.Contest = w.repaired(t, stored)
 	}
 	return t.patched(outcome, e.Marks.OneShot)
 }
@@ -93,5 +95,5 @@ func (w Worker) awaitTarget(ctx context.Context, e *access.Evaluation, t target)
 	if e.Marks.OneShot { // only a claim is told when it has come
 		retry = health.WithBackoff
 	}
-	return t.failed(health.Waiting(retry, key.String()+", which is to be patched and is never created"))
+	return t.failed(health.WaitingToPatch(retry, key))
 }

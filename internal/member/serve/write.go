@@ -143,6 +143,7 @@ type target struct {
 	Order
 	wanted    *downstream.Wanted
 	watcher   *index.Watcher
+	trigger   downstream.Key
 	sensitive bool
 }
 
@@ -154,7 +155,7 @@ func (t target) failed(err error) Result {
 }
 
 func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Result {
-	t := target{Order: order, sensitive: e.Sensitive}
+	t := target{Order: order, trigger: e.Marks.Trigger.Key(), sensitive: e.Sensitive}
 	if !w.Plan.InForce() {
 		return Result{Memory: order.Memory, Problem: health.Explain(health.ErrSuperseded, false)}
 	}
@@ -248,8 +249,10 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 		}
 		w.Report.Log.V(1).Info("Wrote downstream", "object", key.String(), "repair", repair)
 		w.warnOfUnknownField(t, unknownField)
-		if repair && !outcome.Completed {
-			result.Memory.Contest = w.repaired(ctx, t, outcome)
+		stored := change{outcome.Before, outcome.After, repair && !outcome.Completed}
+		w.record(t, stored)
+		if stored.repair {
+			result.Memory.Contest = w.repaired(t, stored)
 		}
 	}
 	result.Problem = result.Memory.Lingering(key, time.Now())
@@ -259,10 +262,11 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	return result
 }
 
-// current returns the object in the wanted one's place, or nil. A plain one that only follows a change need not be read.
+// current returns the object in the wanted one's place, or nil. A plain one that only follows a change need not be read,
+// unless the audit log is to say what has changed.
 func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*unstructured.Unstructured, error) {
 	followsChange := t.Memory.Writer.Wanted != 0 && t.Memory.Writer.Wanted != t.wanted.Content
-	if followsChange && index.Owned(entry, unique.Make(t.wanted.Marks.Owner)) && entry.Summary.Plain && !w.mayBlank(t) {
+	if followsChange && w.Report.Audit == nil && index.Owned(entry, unique.Make(t.wanted.Marks.Owner)) && entry.Summary.Plain && !w.mayBlank(t) {
 		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion, t.Memory.Writer); standIn != nil {
 			return standIn, nil
 		}

@@ -106,7 +106,7 @@ func (t *Table) hold(strays []*stray, held *v1.HeldDeletions, removal v1.Removal
 	}
 	isNews := before == nil || before.ID != held.ID || before.Counting
 	if isNews && !held.Counting {
-		t.report.Log.Info("Holding deletions", "count", held.Count, "cause", held.Cause, "id", held.ID)
+		t.report.Log.V(1).Info("Holding deletions", "count", held.Count, "cause", held.Cause, "id", held.ID)
 		t.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionsHeld, downstream.Key{}, t.HeldProblem(removal).Message)
 	}
 }

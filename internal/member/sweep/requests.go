@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -23,6 +22,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/tenant"
+	"github.com/fleetgen/fleetgen/internal/telemetry/audit"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 )
 
@@ -48,6 +49,7 @@ type Worker struct {
 	Plan    *plan.Plan
 	Outputs *outputs.Set
 	Report  health.Reporter
+	Tenants *tenant.Outbox
 	// Heir, if set, names another policy that is to have an object. It fails while one of them cannot tell.
 	Heir func(key downstream.Key, givenUp time.Time) (string, error)
 }
@@ -134,7 +136,11 @@ func (w Worker) CarryOut(ctx context.Context, job *Job, stillDue func(*Job) bool
 
 func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstructured) error {
 	if job.Fate.Action == decide.Overwrite { // its trigger sees the change, and writes
-		return w.Plan.Writer.AcceptEmpty(ctx, job.Resource, object, job.Sighting.Evidence.EmptyLists)
+		err := w.Plan.Writer.AcceptEmpty(ctx, job.Resource, object, job.Sighting.Evidence.EmptyLists)
+		if err == nil {
+			w.record(job, audit.Update)
+		}
+		return err
 	}
 	act, reason, counter := w.Plan.Writer.Delete, v1.ReasonDeleted, metrics.Deletes
 	if job.Fate.Action == decide.Release {
@@ -150,9 +156,7 @@ func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstruct
 		return err
 	}
 	counter.Inc()
-	trigger := job.Sighting.Marks.Trigger.Key()
-	w.Report.Log.Info(reason+" downstream", "object", job.Key.String(), "uid", job.UID, "trigger", trigger.String(), "reason", job.Fate.Why)
-	w.Report.Event(corev1.EventTypeNormal, reason, trigger, job.Key.String()+": "+job.Fate.Why)
+	w.tell(job, object, reason)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package triggers
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -13,6 +14,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // retryAllSeparation keeps triggers that heal one by one from each retrying all the others.
@@ -65,6 +67,7 @@ func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	standing, state := found.Standing, found.Ledger
 	t.running.Evaluated()
 	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
+	t.exempt = found.ExemptBy != "" || slices.ContainsFunc(found.Objects, func(d engine.Desired) bool { return found.ExemptionOf(d) != "" })
 	if standing != decide.Failing && standing != decide.ExemptAndFailing {
 		t.lastKnown = standing
 	}

@@ -108,17 +108,20 @@ func (tb *Table) TroubleOf(key downstream.Key, problem *health.Problem) Trouble 
 	return Trouble{decide.Party{Key: key, Created: tb.all[key].created}, problem}
 }
 
-// Counts returns how many triggers are taken up, and how many are passed over because the hub generated them.
-func (tb *Table) Counts() (takenUp, passedOver int32) {
+// Counts returns how many triggers are taken up, exempt, and passed over because the hub generated them.
+func (tb *Table) Counts() (counts v1.Counts) {
 	for _, t := range tb.all {
 		if t.Claimant.Standing.TakenUp() {
-			takenUp++
+			counts.Triggers++
+		}
+		if t.exempt {
+			counts.ExemptTriggers++
 		}
 		if t.passedOver {
-			passedOver++
+			counts.SkippedTriggers++
 		}
 	}
-	return takenUp, passedOver
+	return counts
 }
 
 // Overdue counts the triggers with work that was due by some time, and returns the oldest of them.

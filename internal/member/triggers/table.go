@@ -38,6 +38,8 @@ type Trigger struct {
 	lastKnown decide.Standing
 	// passedOver is as in its last access.Evaluation.
 	passedOver bool
+	// exempt is true if that found an exception for it, or for one of its objects.
+	exempt bool
 	// seed is the Origin of its last evaluation that wanted something.
 	seed *access.Origin
 

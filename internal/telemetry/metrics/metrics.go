@@ -1,4 +1,4 @@
-// Package metrics declares the hub's Prometheus metrics. No label takes its values from a policy or a member's objects.
+// Package metrics declares the hub's Prometheus metrics. No label takes its values from a member's objects.
 package metrics
 
 import (

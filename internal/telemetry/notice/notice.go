@@ -46,7 +46,7 @@ func NewRecorder(ctx context.Context, events corev1client.EventsGetter) *Recorde
 	return &Recorder{broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: v1.ManagedBy}), logr.FromContextOrDiscard(ctx), limiters}
 }
 
-// Record records an Event unless the object has had too many for that reason. A warning is logged too. It never blocks.
+// Record records an Event unless the object has had too many for that reason. A warning is logged too, as an error. It never blocks.
 func (r *Recorder) Record(object *corev1.ObjectReference, eventType, reason, message string) {
 	key := subject{object.UID, reason}
 	limiter, known := r.limiters.Get(key)
@@ -59,7 +59,7 @@ func (r *Recorder) Record(object *corev1.ObjectReference, eventType, reason, mes
 	}
 	message = words.Clip(message, maxMessage)
 	if eventType == corev1.EventTypeWarning {
-		r.log.Info(message, "reason", reason, "kind", object.Kind, "name", object.Name)
+		r.log.Error(nil, message, "reason", reason, "kind", object.Kind, "name", object.Name)
 	}
 	r.recorder.Event(object, eventType, reason, message)
 }

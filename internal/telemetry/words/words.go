@@ -3,7 +3,9 @@ package words
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
@@ -14,6 +16,19 @@ func Clip(message string, limit int) string {
 		return message
 	}
 	return strings.ToValidUTF8(message[:limit], "") + "…"
+}
+
+// Printable spells out what a terminal would obey or hide, line breaks too.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
 }
 
 // Few lists the first few names, and counts the rest.

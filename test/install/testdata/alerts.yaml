@@ -9,7 +9,9 @@ tests:
       - {series: 'fleetgen_shards{shard="1"}', values: 2+0x60}
       - {series: 'fleetgen_member_ready{member="a"}', values: 1+0x60}
       - {series: 'fleetgen_queue_depth{member="a"}', values: 0+0x60}
-      - {series: fleetgen_held_deletions, values: 0+0x60}
+      - {series: 'fleetgen_policy_status{policy="p",ready="pending"}', values: 1+0x60}
+      - {series: 'fleetgen_policy_held_deletions{policy="p"}', values: 0+0x60}
+      - {series: 'fleetgen_policy_repairs_total{policy="p"}', values: 0+1x60}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 60m, exp_samples: []}
   - interval: 1m
@@ -23,12 +25,14 @@ tests:
   - interval: 1m
     input_series:
       - {series: 'fleetgen_policies{ready="false"}', values: 1+0x60}
-      - {series: 'fleetgen_policies{ready="true"}', values: 4+0x60}
+      - {series: 'fleetgen_policy_status{policy="p",ready="false"}', values: 1+0x60}
+      - {series: 'fleetgen_policy_status{policy="q",ready="true"}', values: 1+0x60}
+      - {series: 'fleetgen_policy_repairs_total{policy="q"}', values: 0+6x60}
       - {series: 'fleetgen_member_ready{member="down"}', values: 0+0x60}
       - {series: 'fleetgen_member_ready{member="busy"}', values: 1+0x60}
       - {series: 'fleetgen_queue_depth{member="down"}', values: 9+0x60}
       - {series: 'fleetgen_queue_depth{member="busy"}', values: 9+0x60}
-      - {series: fleetgen_held_deletions, values: 3+0x60}
+      - {series: 'fleetgen_policy_held_deletions{policy="p"}', values: 3+0x60}
     promql_expr_test:
       - expr: 'count by (alertname) (ALERTS{alertstate="firing"})'
         eval_time: 9m
@@ -38,5 +42,6 @@ tests:
         exp_samples:
           - {labels: '{alertname="FleetgenDeletionsHeld"}', value: 1}
           - {labels: '{alertname="FleetgenPolicyNotReady"}', value: 1}
+          - {labels: '{alertname="FleetgenKeepsRepairing"}', value: 1}
           - {labels: '{alertname="FleetgenMemberNotReady",member="down"}', value: 1}
           - {labels: '{alertname="FleetgenQueueBacklog",member="busy"}', value: 1}

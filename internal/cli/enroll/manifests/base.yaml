@@ -6,7 +6,7 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
   - {apiGroups: [apps], resources: [deployments], verbs: [get, list, watch]}
-  - {apiGroups: [""], resources: [events], verbs: [create]}
+  - {apiGroups: [""], resources: [events], verbs: [create, list]}
   - apiGroups: [""]
     resources: [configmaps, secrets, serviceaccounts, resourcequotas, limitranges]
     verbs: [get, list, watch, create, update, patch, delete]

@@ -1,0 +1,97 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+)
+
+// State is how an object compares with what its policy wants.
+type State string
+
+// The values of State.
+const (
+	InSync State = "in sync"
+	// Stale is whatever differs from what is wanted, for any cause. That covers an object that is no longer wanted.
+	Stale   State = "stale"
+	Exempt  State = "exempt"
+	Held    State = "held"
+	Missing State = "missing"
+	// Unknown stands for all that could not be looked at. No filter of states or objects hides it.
+	Unknown State = "unknown"
+)
+
+// States are those that a Filter can ask for.
+var States = []State{InSync, Stale, Exempt, Held, Missing}
+
+// Item is one downstream or patched object, present or wanted. It has no Kind and Name if those cannot be worked out.
+type Item struct {
+	Member string `json:"member"`
+	Policy string `json:"policy,omitempty"`
+	Kind   string `json:"kind,omitempty"`
+	// Resource is the plural, with its group.
+	Resource  string `json:"resource,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
+	// Patch is true if only some fields of it are the policy's.
+	Patch bool  `json:"patch,omitempty"`
+	State State `json:"state"`
+	// Detail says why it is not in sync.
+	Detail  string   `json:"detail,omitempty"`
+	Trigger string   `json:"trigger,omitempty"`
+	Sources []string `json:"sources,omitempty"`
+	// Exception and Until are set if it is Exempt. Until is zero if that never ends.
+	Exception string    `json:"exception,omitempty"`
+	Until     time.Time `json:"until,omitzero"`
+
+	reads []engine.Read
+}
+
+// Filter picks items. An empty field picks all.
+type Filter struct {
+	Policies []v1.GeneratingPolicy
+	Members  []string
+	States   []State
+	// Kind is a kind or a plural, in any case, with or without its group.
+	Kind, Namespace, Name string
+	// Source is NAME or NAMESPACE/NAME.
+	Source string
+	// Text is a part of the namespace or the name.
+	Text string
+}
+
+// admitsObject goes by what is known before an item's State is. What is not known of it may be anything.
+func (f Filter) admitsObject(i Item) bool {
+	resource := schema.ParseGroupResource(i.Resource)
+	kinds := []string{i.Kind, i.Kind + "." + resource.Group, resource.Resource, i.Resource}
+	known := i.Name != ""
+	isNamespace := i.Resource == "namespaces" && i.Name == f.Namespace
+	switch {
+	case f.Kind != "" && known && !slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, f.Kind) }):
+	case f.Name != "" && known && i.Name != f.Name:
+	case f.Namespace != "" && (known || i.Namespace != "") && i.Namespace != f.Namespace && !isNamespace:
+	case f.Text != "" && (known || i.Namespace != "") && !strings.Contains(i.Namespace+"/"+i.Name, f.Text):
+	case f.Source != "" && i.State != Unknown && !slices.ContainsFunc(i.reads, f.isSource):
+	default:
+		return true
+	}
+	return false
+}
+
+// isSource takes a list for a read of all that is in its namespace.
+func (f Filter) isSource(read engine.Read) bool {
+	namespace, name, qualified := strings.Cut(f.Source, "/")
+	if !qualified {
+		return read.Name == f.Source
+	}
+	return read.Namespace == namespace && (read.Name == name || read.Name == "")
+}
+
+func (f Filter) admits(i Item) bool {
+	return f.admitsObject(i) && (len(f.States) == 0 || i.State == Unknown || slices.Contains(f.States, i.State))
+}
