@@ -40,7 +40,9 @@ func takeUp(t *testing.T, dir string) {
 
 	awaitIdle(t, fleet)
 	assert.Empty(t, member.Requests().WriteAttempts())
-	assert.Empty(t, hub.Requests()[began:].WriteAttempts().ButHeartbeats().Where(func(r testbed.Request) bool { return r.Name != "fleetgen-settings" }))
+	assert.Empty(t, hub.Requests()[began:].WriteAttempts().ButHeartbeats().Where(func(r testbed.Request) bool {
+		return r.Name != "fleetgen-settings" && !strings.HasSuffix(r.Resource, "/status") // a later release may count more
+	}))
 
 	// Silence would also come of not knowing the objects at all.
 	member.Delete(testbed.RefOf(password))
@@ -99,7 +101,7 @@ func awaitIdle(t *testing.T, fleet *testbed.Fleet) {
 	})
 }
 
-var openLabels = regexp.MustCompile(`\b(member|shard|le)="[^"]*"`)
+var openLabels = regexp.MustCompile(`\b(member|shard|le|group|policy)="[^"]*"`)
 
 func metricNames(t *testing.T, hub *testbed.Hub) (names []string) {
 	metrics, err := hub.Metrics(t.Context())

@@ -3,6 +3,7 @@ package install
 import (
 	"archive/tar"
 	"crypto/x509"
+	"errors"
 	"io"
 	"log"
 	"net/http/httptest"
@@ -74,7 +75,7 @@ func unpack(t *testing.T, reference string) (root string, config v1.Config) {
 	root = t.TempDir()
 	for files := tar.NewReader(mutate.Extract(image)); ; {
 		header, err := files.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return root, file.Config
 		}
 		require.NoError(t, err)

@@ -97,7 +97,7 @@ func (r *release) run(ctx context.Context) error {
 	if err := remote.WriteIndex(repository.Tag(r.tag()), image, options...); err != nil { // first, so that no chart names an image that is missing
 		return fmt.Errorf("push the image: %w", err)
 	}
-	charts := repository.Registry.Repo(strings.TrimSuffix(repository.RepositoryStr(), "fleetgen"), "charts", "fleetgen")
+	charts := repository.Repo(strings.TrimSuffix(repository.RepositoryStr(), "fleetgen"), "charts", "fleetgen")
 	if err := remote.Write(charts.Tag(r.tag()), chart, options...); err != nil {
 		return fmt.Errorf("push the chart: %w", err)
 	}
