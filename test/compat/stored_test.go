@@ -107,6 +107,9 @@ func metricNames(t *testing.T, hub *testbed.Hub) (names []string) {
 	metrics, err := hub.Metrics(t.Context())
 	require.NoError(t, err)
 	for series := range metrics {
+		if strings.HasPrefix(series, "fleetgen_policy_status") { // which values occur depends on the moment
+			series, _, _ = strings.Cut(series, "{")
+		}
 		if strings.HasPrefix(series, "fleetgen_") {
 			names = append(names, openLabels.ReplaceAllString(series, "$1"))
 		}
