@@ -3,7 +3,6 @@ GOLANGCI_LINT_VERSION  := 2.12.2
 SETUP_ENVTEST_VERSION  := v0.25.3
 HELM_VERSION           := 4.2.0
 HELM3_VERSION          := 3.19.0
-PROMETHEUS_VERSION     := 2.34.0
 TYPESCRIPT_VERSION     := 5.9.3
 KUBERNETES_VERSION     := 1.34.3
 ETCD_VERSION           := v3.6.17
@@ -15,7 +14,6 @@ GOLANGCI_LINT  := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-l
 SETUP_ENVTEST  := $(TOOLS)/setup-envtest-$(SETUP_ENVTEST_VERSION)/setup-envtest
 HELM           := $(TOOLS)/helm-$(HELM_VERSION)/bin/helm
 HELM3          := $(TOOLS)/helm-$(HELM3_VERSION)/bin/helm
-PROMTOOL       := $(TOOLS)/prometheus-$(PROMETHEUS_VERSION)/bin/promtool
 TYPESCRIPT     := $(TOOLS)/typescript-$(TYPESCRIPT_VERSION)/bin/tsc
 KUBERNETES     := $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)
 ETCD           := $(TOOLS)/etcd-$(ETCD_VERSION)/etcd
@@ -36,9 +34,9 @@ LISTED  = $(shell go list $(PACKAGES))
 HEAVY   = $(filter %/test/faults,$(LISTED))
 go-test = $(if $1,GOGC=300 GORACE=atexit_sleep_ms=0 go test -race -p 2 -count 1 -timeout 40m $(TESTFLAGS) $1)
 
-test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3 bin/promtool)
+test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
-		echo "WARNING: without micromamba there is no kube-controller-manager, Helm 3 or promtool, so the tests that need them are SKIPPED."
+		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
 	go list -race -export -deps -test $(PACKAGES) >/dev/null
 	go build -race -o bin/hub-race ./cmd/hub
 	@$(call go-test,$(filter-out $(HEAVY),$(LISTED)))
@@ -150,14 +148,8 @@ bin/helm: $(HELM)
 bin/helm3: $(HELM3)
 	ln -sf $< $@
 
-bin/promtool: $(PROMTOOL)
-	ln -sf $< $@
-
 $(HELM3):
 	$(CONDA_CREATE) $(@D:/bin=) kubernetes-helm=$(HELM3_VERSION)
-
-$(PROMTOOL):
-	$(CONDA_CREATE) $(@D:/bin=) prometheus=$(PROMETHEUS_VERSION)
 
 $(HELM):
 ifdef MICROMAMBA
