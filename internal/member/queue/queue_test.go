@@ -46,6 +46,13 @@ func (g *gauge) after(wait time.Duration) int {
 	return g.done
 }
 
+// peak returns the most tasks that have run at once.
+func (g *gauge) peak() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.most
+}
+
 // inBubble runs a test with a queue that is not paused, and lets all its tasks end.
 func inBubble(t *testing.T, test func(*testing.T, *Queue)) {
 	synctest.Test(t, func(t *testing.T) {
@@ -81,7 +88,7 @@ func TestATaskThatIsAddedWhileItRunsRunsOnceMoreAndNeverBesideItself(t *testing.
 			f.Add(task, priority)
 		}
 		assert.Equal(t, 2, g.after(time.Hour))
-		assert.Equal(t, 1, g.most)
+		assert.Equal(t, 1, g.peak())
 	})
 }
 
@@ -108,7 +115,7 @@ func TestEveryPolicyGetsTurnsWhenThereAreMoreThanWorkers(t *testing.T) {
 		}
 		late.fill(q.NewFlow(), Backlog, 1, time.Second)
 		assert.Equal(t, 1, late.after(3*time.Second))
-		assert.Equal(t, reserve*workers, slow.most)
+		assert.Equal(t, reserve*workers, slow.peak())
 	})
 }
 
@@ -128,7 +135,7 @@ func TestBusyMembersShareTheBacklogWorkers(t *testing.T) {
 			g := &gauge{}
 			g.fill(q.NewFlow(), Backlog, 100, time.Second)
 			g.after(time.Hour)
-			assert.Equal(t, share, g.most)
+			assert.Equal(t, share, g.peak())
 			assert.Equal(t, others, q.pool.busy.Load())
 		})
 	}
