@@ -42,8 +42,7 @@ type many struct {
 }
 
 func startHub(ctx context.Context, realMembers int) *many {
-	options := testbed.FleetOptions{Members: realMembers, Unregistered: true, Metrics: true, Flags: []string{"--pprof-bind-address=" + *profile}}
-	m := &many{Fleet: must(testbed.StartFleet(ctx, options)), ctx: ctx}
+	m := &many{Fleet: startFleet(ctx, testbed.FleetOptions{Members: realMembers, Unregistered: true}), ctx: ctx}
 	m.stop = func() { check(m.Stop()) }
 	return m
 }
@@ -138,34 +137,36 @@ func (m *many) fill() (connected float64) {
 	m.register()
 	connected = peakMemory(m.Hub)
 	check(m.HubCluster.Apply(m.ctx, source("Secret", 0)))
-	took, _ := m.timeHub(dataPolicy("data", 0)+"---"+clonePolicy(secrets), 2*teams*m.size())
+	var took time.Duration
+	profile(m.ctx, "fill", m.size()/20+1, func() { took, _ = m.timeHub(dataPolicy("data", 0)+"---"+clonePolicy(secrets), 2*teams*m.size()) })
 	for _, name := range []string{"data", "clone"} {
 		must(m.HubCluster.Await(m.ctx, testbed.Policy(name), testbed.Ready))
 	}
-	row(fmt.Sprintf("backfill of %d downstreams", 2*teams*m.size()), "%s", took.Round(10*time.Millisecond))
+	row(fmt.Sprintf("backfill of %d downstreams", 2*teams*m.size()), "%s", rounded(took))
 	return connected
 }
 
 func (m *many) rotate() {
 	clones, onHub := teams*m.size(), len(must(m.HubCluster.Audit.Requests()))
-	cpu := cpuTime(m.Hub)
-	hub, gets := m.timeHub(source("Secret", 1), clones)
-	cpu = cpuTime(m.Hub) - cpu
-	reads := must(m.HubCluster.Audit.Requests())[onHub:].Resource("secrets").Verb("get", "list")
+	model := twinOf(secrets, must(m.clients[0].Resource(secrets).Namespace(team(0)).Get(m.ctx, "clone", metav1.GetOptions{})), "twin")
+	twins := newTwins(m.ctx, model, m.clients, teams)
+	twins.writeNext()
 
-	twin := twinOf(secrets, must(m.clients[0].Resource(secrets).Namespace(team(0)).Get(m.ctx, "clone", metav1.GetOptions{})), "twin")
-	versions := make([]string, clones)
-	var bare time.Duration
-	for version := range 2 { // the first round creates the twins
-		value := payload(version + 100)
-		bare = each(clones, func(i int) (err error) {
-			versions[i], err = twin.write(m.ctx, m.clients[i/teams], team(i%teams), versions[i], value)
-			return err
-		})
+	var r race
+	var cpu times
+	gets := 0
+	for run := 1; run <= *runs; run++ {
+		r.run(func() (took time.Duration) {
+			before, reads := cpuTime(m.Hub), 0
+			profile(m.ctx, "rotation", m.size()/30+1, func() { took, reads = m.timeHub(source("Secret", run), clones) })
+			cpu, gets = append(cpu, (cpuTime(m.Hub)-before)/time.Duration(clones)), gets+reads
+			return took
+		}, twins.writeNext)
 	}
-	compare(fmt.Sprintf("rotate one Secret into %d clones", clones), hub, bare, 2)
-	row("  hub CPU per clone; reads in members", "%s; %d", (cpu / time.Duration(clones)).Round(time.Microsecond), gets)
-	row("  reads of the source beyond its one watch event", "%d %s", len(reads), against(float64(len(reads)), 0))
+	r.report(fmt.Sprintf("rotate one Secret into %d clones", clones), 1.15)
+	row("  hub CPU for each clone; reads in members", "%s; %d", cpu, gets)
+	reads := must(m.HubCluster.Audit.Requests())[onHub:].Resource("secrets").Verb("get", "list")
+	row("  reads of the source beyond its watch events", "%d %s", len(reads), against(float64(len(reads)), 0))
 }
 
 // idle returns the share of a core that the hub uses, and how many lists it makes in a second.

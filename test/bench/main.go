@@ -7,42 +7,51 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
 // inFlight is how many requests the bare client has under way.
 const inFlight = 16
 
 var (
-	parts   = flag.String("run", "real,simulated,tenants,check", "which parts to run")
-	members = flag.Int("members", 1000, "simulated members")
-	profile = flag.String("pprof", "0", "address at which the hub serves profiles")
+	names    = flag.String("run", "small,large,latency,busy,kinds,thousand,policies,tenants,check,huge", "which parts to run; there is also restart")
+	runs     = flag.Int("runs", 5, "how often each job is timed")
+	members  = flag.Int("members", 1000, "simulated members; the part huge has five times as many")
+	program  = flag.String("hub", "", "another hub program to measure, such as an earlier release")
+	profiles = flag.String("profiles", "", "directory that gets the hub's profiles of each job")
 )
+
+var parts = map[string]func(context.Context){
+	"small": benchSmall, "large": benchLarge, "latency": benchLatency, "busy": benchBusy, "kinds": benchKinds, "thousand": benchThousand,
+	"restart": benchRestart, "policies": benchPolicies, "tenants": benchTenants, "check": benchCheck, "huge": benchHuge,
+}
 
 func main() {
 	flag.Parse()
 	log.SetFlags(0)
+	if *runs < 1 || *members < 10 {
+		log.Fatal("-runs must be at least 1, and -members at least 10")
+	}
+	for name := range strings.SplitSeq(*names, ",") {
+		if parts[name] == nil {
+			log.Fatalf("-run: there is no part %q; there are %s", name, slices.Sorted(maps.Keys(parts)))
+		}
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Hour)
 	defer cancel()
-	fmt.Printf("%d cores, %s/%s, %s\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-	for name := range strings.SplitSeq(*parts, ",") {
-		part := map[string]func(context.Context){"real": benchReal, "simulated": benchSimulated, "tenants": benchTenants, "check": benchCheck}[name]
-		if part == nil {
-			panic("there is no part " + name)
-		}
-		part(ctx)
+	fmt.Printf("%d cores, %s/%s, %s; medians of %d runs, with the least and the most\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version(), *runs)
+	for name := range strings.SplitSeq(*names, ",") {
+		parts[name](ctx)
 	}
 }
 
@@ -56,28 +65,6 @@ func check(err error) {
 func must[T any](value T, err error) T {
 	check(err)
 	return value
-}
-
-func heading(text string) { fmt.Printf("\n%s\n", text) }
-
-func row(what, format string, args ...any) {
-	fmt.Printf("  %-50s %s\n", what, fmt.Sprintf(format, args...))
-}
-
-// against says how a figure stands to the most that it should be.
-func against(figure, target float64) string {
-	if figure <= target {
-		return fmt.Sprintf("(target %g)", target)
-	}
-	return fmt.Sprintf("(target %g: MISSED)", target)
-}
-
-func compare(what string, hub, bare time.Duration, target float64) {
-	ratio, unit := hub.Seconds()/bare.Seconds(), 10*time.Microsecond
-	if hub > 100*time.Millisecond {
-		unit = time.Millisecond
-	}
-	row(what, "hub %s, bare %s: %.2f x %s", hub.Round(unit), bare.Round(unit), ratio, against(ratio, target))
 }
 
 // each calls do for 0 to count-1, inFlight at a time, and returns how long that took.
@@ -102,47 +89,4 @@ func until(ctx context.Context, done func() bool) {
 		check(ctx.Err())
 		time.Sleep(250 * time.Millisecond)
 	}
-}
-
-func percentile(times []time.Duration, p int) time.Duration {
-	return slices.Sorted(slices.Values(times))[(len(times)-1)*p/100]
-}
-
-// peakMemory returns the most that the hub has had resident, in MiB.
-func peakMemory(hub *testbed.Hub) float64 {
-	_, after, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", hub.PID())))), "VmHWM:")
-	return must(strconv.ParseFloat(strings.Fields(after)[0], 64)) / 1024
-}
-
-func cpuTime(hub *testbed.Hub) time.Duration {
-	_, after, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", hub.PID())))), ")")
-	fields := strings.Fields(after)
-	return time.Duration(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12]))) * 10 * time.Millisecond
-}
-
-// settle waits until the hub has nothing queued, and uses little CPU.
-func settle(ctx context.Context, hub *testbed.Hub, members int) {
-	until(ctx, func() bool {
-		before := cpuTime(hub)
-		time.Sleep(time.Second)
-		if cpuTime(hub)-before > 300*time.Millisecond {
-			return false
-		}
-		metrics, err := hub.Metrics(ctx)
-		watching := 0
-		for series, value := range metrics {
-			if strings.HasPrefix(series, "fleetgen_queue_depth") && value > 0 {
-				return false
-			} else if strings.HasPrefix(series, "fleetgen_watchers") && value > 1 {
-				watching++
-			}
-		}
-		return err == nil && watching == members
-	})
-}
-
-func restart(hub *testbed.Hub, flags ...string) {
-	hub.Kill()
-	hub.Flags = append(flags, "--pprof-bind-address="+*profile)
-	check(hub.Start())
 }

@@ -7,27 +7,87 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
-func benchSimulated(ctx context.Context) {
-	heading(fmt.Sprintf("%d SIMULATED members with %d namespaces each, and a real hub API server", *members, teams))
-	m := startSimulated(ctx, *members)
+func startMany(ctx context.Context, count int) *many {
+	heading(fmt.Sprintf("%d SIMULATED members with %d namespaces each, and a real hub API server", count, teams))
+	return startSimulated(ctx, count)
+}
+
+func benchThousand(ctx context.Context) {
+	m := startMany(ctx, *members)
 	defer m.stop()
 	empty := peakMemory(m.Hub)
 	connected := m.fill()
 	m.rotate()
 	m.idleCPU()
 	m.hang()
+	m.relabel()
 
-	running, before, began := peakMemory(m.Hub), m.counts(), time.Now()
-	restart(m.Hub)
-	settle(ctx, m.Hub, m.size())
-	after, peak := m.counts(), max(running, peakMemory(m.Hub))
-	row("restart", "%s, %d writes, %d requests for single objects", time.Since(began).Round(time.Second), after.Writes-before.Writes, after.Gets-before.Gets)
-	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, peakMemory(m.Hub), against(peak, 1536))
+	running := peakMemory(m.Hub)
+	restarted := m.restarts(*runs)
+	peak := max(running, restarted)
+	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(peak, 700))
 	row("  for each member; for each downstream", "%.0f KiB; %.1f KiB, the cache included",
 		(connected-empty)*1024/float64(m.size()), (peak-connected)*1024/float64(2*teams*m.size()))
 	m.smallCache()
+}
+
+// benchRestart is the part of benchThousand that is compared with an earlier release.
+func benchRestart(ctx context.Context) {
+	m := startMany(ctx, *members)
+	defer m.stop()
+	m.fill()
+	running := peakMemory(m.Hub)
+	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart", running, m.restarts(*runs))
+}
+
+// benchHuge runs each job once.
+func benchHuge(ctx context.Context) {
+	m := startMany(ctx, 5**members)
+	defer m.stop()
+	m.fill()
+	cores, _ := m.idle(2 * time.Minute)
+	row("idle CPU", "%.3f cores %s", cores, against(cores, 0.25))
+	running := peakMemory(m.Hub)
+	restarted := m.restarts(1)
+	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(max(running, restarted), 4096))
+}
+
+// restarts times from killing the hub until the next has checked every member. It returns their peak memory, in MiB.
+func (m *many) restarts(count int) (peak float64) {
+	var took times
+	before := m.counts()
+	for range count {
+		began := time.Now()
+		restart(m.Hub)
+		profile(m.ctx, "restart", m.size()/60+1, func() {
+			settle(m.ctx, m.Hub, m.size())
+			took = append(took, time.Since(began))
+		})
+		peak = max(peak, peakMemory(m.Hub))
+	}
+	after := m.counts()
+	row("restart", "%s, %d writes, %d requests for single objects", took, after.Writes-before.Writes, after.Gets-before.Gets)
+	return peak
+}
+
+// relabel gives ten members a label that no policy reads.
+func (m *many) relabel() {
+	const count = 10
+	evaluations := func() float64 { return must(m.Hub.Metrics(m.ctx))["fleetgen_evaluations_total"] }
+	before := evaluations()
+	each(count, func(i int) error {
+		name := fmt.Sprint("member-", i)
+		check(m.Register(m.ctx, name, m.kubeconfigs[i], map[string]string{"unread": "yes"}))
+		_, err := m.HubCluster.Await(m.ctx, testbed.MemberCluster(name), testbed.Has(`metadata: {labels: {unread: "yes"}}`))
+		return err
+	})
+	settle(m.ctx, m.Hub, m.size())
+	made := evaluations() - before
+	row("evaluations for a label that no policy reads", "%.0f %s", made, against(made, 0))
 }
 
 // idleCPU watches for as long as the longest watch lasts, which is also how often Go collects an idle heap.
@@ -41,18 +101,18 @@ func (m *many) idleCPU() {
 // hang compares repairs in the last members before and while a tenth of the fleet hangs with work in hand.
 func (m *many) hang() {
 	hanging, probed := m.size()/10, max(1, m.size()/50)
-	repairs := func(first int) (times []time.Duration) {
+	repairs := func(first int) (took times) {
 		for _, client := range m.clients[m.size()-probed:] {
 			observer := observe(m.ctx, client, "data")
 			for i := range 40 {
 				time.Sleep(20 * time.Millisecond)
-				times = append(times, observer.repair(m.ctx, team(first+i)))
+				took = append(took, observer.repair(m.ctx, team(first+i)))
 			}
 			observer.events.Stop()
 		}
-		return times
+		return took
 	}
-	healthy := percentile(repairs(0), 50)
+	healthy := repairs(0).median()
 	m.control(fmt.Sprint("/hang/", hanging), nil)
 	each(hanging*inFlight, func(i int) error {
 		at := m.clients[i/inFlight].Resource(configMaps).Namespace(team(i % inFlight))
@@ -61,10 +121,10 @@ func (m *many) hang() {
 		_, err := at.Update(m.ctx, object, metav1.UpdateOptions{})
 		return err
 	})
-	meanwhile := percentile(repairs(40), 50)
+	meanwhile := repairs(40).median()
 	ratio := meanwhile.Seconds() / healthy.Seconds()
 	row(fmt.Sprintf("median repair while %d members hang", hanging), "%s, against %s: %.2f x %s",
-		meanwhile.Round(10*time.Microsecond), healthy.Round(10*time.Microsecond), ratio, against(ratio, 1.5))
+		rounded(meanwhile), rounded(healthy), ratio, against(ratio, 1.5))
 	m.control("/hang/0", nil)
 	until(m.ctx, func() bool {
 		time.Sleep(2 * time.Second)
@@ -97,12 +157,12 @@ func (m *many) smallCache() {
 		highest <- bytes
 	}()
 	before := m.counts()
-	check(m.HubCluster.Apply(m.ctx, source("Secret", 2)))
+	check(m.HubCluster.Apply(m.ctx, source("Secret", *runs+1)))
 	until(m.ctx, func() bool { return m.counts().Writes >= before.Writes+teams*m.size() })
 	stop()
 	share := <-highest / float64(budget)
 	row(fmt.Sprintf("a cache of %d MiB: the most that it held", budget>>20), "%.4f of that %s", share, against(share, 1))
-	row("  clones rotated; writes", "%d of %d; %d", m.holding(payload(2)), teams*m.size(), m.counts().Writes-before.Writes)
+	row("  clones rotated; writes", "%d of %d; %d", m.holding(payload(*runs+1)), teams*m.size(), m.counts().Writes-before.Writes)
 
 	cores, lists := m.idle(period)
 	const watchers, defaultPeriod = 3, 10 * time.Minute

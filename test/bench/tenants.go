@@ -31,17 +31,22 @@ spec:
         generator.apply("team-0", [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": object.metadata.name}, "data": {"group": object.spec.group}}])
 `
 
+func tenant(name, group string, member int) string {
+	return fmt.Sprintf("{apiVersion: example.com/v1, kind: Tenant, metadata: {name: %s}, spec: {group: %s, clusters: [member-%d]}}", name, group, member)
+}
+
+func applyTenants(ctx context.Context, hub *testbed.Cluster, count int, document func(i int) string) {
+	check(hub.Apply(ctx, string(must(os.ReadFile(filepath.Join(must(testbed.Root()), "examples", "tenant", "crd.yaml"))))))
+	each(count, func(i int) error { return hub.Apply(ctx, document(i)) })
+}
+
 func benchTenants(ctx context.Context) {
 	const tenants, count = 1000, 100
 	heading(fmt.Sprintf("%d Tenants on a real hub API server, over %d SIMULATED members", tenants, count))
 	m := startSimulated(ctx, count)
 	defer m.stop()
 	restart(m.Hub, "--source-kinds=tenants.example.com")
-	tenant := func(i int, group string) string {
-		return fmt.Sprintf("{apiVersion: example.com/v1, kind: Tenant, metadata: {name: t%d}, spec: {group: %s, clusters: [member-%d]}}", i, group, i%count)
-	}
-	check(m.HubCluster.Apply(ctx, string(must(os.ReadFile(filepath.Join(must(testbed.Root()), "examples", "tenant", "crd.yaml"))))))
-	each(tenants, func(i int) error { return m.HubCluster.Apply(ctx, tenant(i, "first")) })
+	applyTenants(ctx, m.HubCluster, tenants, func(i int) string { return tenant(fmt.Sprint("t", i), "first", i%count) })
 	m.register()
 
 	apply := func(document string, writes int) (took time.Duration, evaluations float64) {
@@ -62,7 +67,7 @@ func benchTenants(ctx context.Context) {
 	row("onboard all", "%s, %.0f evaluations", took.Round(10*time.Millisecond), evaluations)
 	watches := m.openWatches("tenants")
 	row("watches of Tenants on the hub", "%.0f %s", watches, against(watches, 1))
-	took, evaluations = apply(tenant(7, "second"), 1)
+	took, evaluations = apply(tenant("t7", "second", 7), 1)
 	row("edit one: time; evaluations in each member", "%s; %.2f %s", took.Round(time.Millisecond), evaluations/count, against(evaluations/count, 1))
 	row("peak resident memory", "%.0f MiB", peakMemory(m.Hub))
 }

@@ -97,6 +97,33 @@ func (b bare) write(ctx context.Context, client dynamic.Interface, namespace, re
 	return object.GetResourceVersion(), nil
 }
 
+// twins are one twin in each of so many namespaces of each member.
+type twins struct {
+	bare
+	ctx     context.Context
+	clients []dynamic.Interface
+	teams   int
+	// versions has each one's resourceVersion, and rounds counts the calls of writeNext.
+	versions []string
+	rounds   int
+}
+
+func newTwins(ctx context.Context, model bare, clients []dynamic.Interface, teams int) *twins {
+	return &twins{bare: model, ctx: ctx, clients: clients, teams: teams, versions: make([]string, len(clients)*teams)}
+}
+
+func (t *twins) writeOne(i int, value string) (err error) {
+	t.versions[i], err = t.write(t.ctx, t.clients[i/t.teams], team(i%t.teams), t.versions[i], value)
+	return err
+}
+
+// writeNext creates them all or gives them all a new value, and returns how long that took.
+func (t *twins) writeNext() time.Duration {
+	t.rounds++
+	value := payload(t.rounds)
+	return each(len(t.versions), func(i int) error { return t.writeOne(i, value) })
+}
+
 // observer sees the downstreams of one policy change.
 type observer struct {
 	client dynamic.Interface

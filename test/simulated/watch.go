@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 )
 
-// listOrWatch answers a list in one page.
 func (m *member) listOrWatch(w http.ResponseWriter, r *http.Request) {
 	query, resource := r.URL.Query(), r.PathValue("resource")
 	selector, err := labels.Parse(query.Get("labelSelector"))
@@ -41,17 +41,18 @@ func (m *member) listOrWatch(w http.ResponseWriter, r *http.Request) {
 	}
 	m.mu.Unlock()
 
-	slices.SortFunc(objects, func(a, b *object) int { return cmp.Compare(a.version, b.version) })
 	if watching != nil {
+		slices.SortFunc(objects, func(a, b *object) int { return cmp.Compare(a.version, b.version) })
 		m.stream(w, r, watching, objects)
 		return
 	}
 	m.lists.Add(1)
+	objects, list := pageOf(objects, version, query)
 	if strings.Contains(r.Header.Get("Accept"), "as=PartialObjectMetadataList") {
-		listMetadata(w, version, objects)
+		listMetadata(w, list, objects)
 		return
 	}
-	fmt.Fprintf(w, `{"apiVersion":"v1","kind":"%sList","metadata":{"resourceVersion":"%d"},"items":[`, kinds[resource], version)
+	fmt.Fprintf(w, `{"apiVersion":"v1","kind":"%sList","metadata":{"resourceVersion":%q,"continue":%q},"items":[`, kinds[resource], list.ResourceVersion, list.Continue)
 	separator := ""
 	for _, o := range objects {
 		fmt.Fprintf(w, "%s%s", separator, o.json)
@@ -60,11 +61,28 @@ func (m *member) listOrWatch(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, "]}")
 }
 
+// pageOf cuts a page from the objects, in the order of their births. Each page has the version of the first, though it
+// shows its objects as they are now.
+func pageOf(objects []*object, version int, query url.Values) ([]*object, metav1.ListMeta) {
+	after := 0
+	if token := query.Get("continue"); token != "" {
+		_, _ = fmt.Sscanf(token, "%d-%d", &version, &after) // it was made here
+	}
+	objects = slices.DeleteFunc(objects, func(o *object) bool { return o.atBirth <= after })
+	slices.SortFunc(objects, func(a, b *object) int { return cmp.Compare(a.atBirth, b.atBirth) })
+	list := metav1.ListMeta{ResourceVersion: strconv.Itoa(version)}
+	if limit, _ := strconv.Atoi(query.Get("limit")); limit > 0 && limit < len(objects) {
+		objects = objects[:limit]
+		list.Continue = fmt.Sprintf("%d-%d", version, objects[limit-1].atBirth)
+	}
+	return objects, list
+}
+
 // listMetadata answers in protobuf, as an API server does when client-go asks.
-func listMetadata(w http.ResponseWriter, version int, objects []*object) {
+func listMetadata(w http.ResponseWriter, meta metav1.ListMeta, objects []*object) {
 	list := &metav1.PartialObjectMetadataList{
 		TypeMeta: metav1.TypeMeta{APIVersion: "meta.k8s.io/v1", Kind: "PartialObjectMetadataList"},
-		ListMeta: metav1.ListMeta{ResourceVersion: strconv.Itoa(version)}, Items: make([]metav1.PartialObjectMetadata, len(objects)),
+		ListMeta: meta, Items: make([]metav1.PartialObjectMetadata, len(objects)),
 	}
 	for i, o := range objects {
 		_ = json.Unmarshal(o.json, &list.Items[i]) // it was encoded here

@@ -22,8 +22,9 @@ type FleetOptions struct {
 	Proxied bool
 	// Unregistered leaves it to the caller to register the members.
 	Unregistered bool
-	// Flags are the hub's.
-	Flags []string
+	// Flags and Program are the Hub's.
+	Flags   []string
+	Program string
 	// Metrics has the hub serve metrics, at its MetricsAddress.
 	Metrics bool
 }
@@ -82,6 +83,7 @@ func (f *Fleet) start(ctx context.Context, options FleetOptions) (err error) {
 	if err != nil {
 		return err
 	}
+	f.Hub.Program = options.Program
 	if options.Metrics {
 		f.Hub.MetricsAddress, err = FreeAddress()
 		if err != nil {
