@@ -19,7 +19,7 @@ import (
 // ErrOnHub marks a failure to find a kind on the hub, which says nothing of the member.
 var ErrOnHub = errors.New("on the hub")
 
-// Source answers the reads that a View has allowed.
+// Source answers the reads that a View has allowed. The objects that it returns must not be modified.
 type Source interface {
 	Read(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error)
 	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)

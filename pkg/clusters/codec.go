@@ -3,6 +3,7 @@ package clusters
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,10 +14,6 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/kube/decode"
 )
-
-// asStock has the JSON library admit and write what apimachinery's does.
-var asStock = json.JoinOptions(
-	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true))
 
 // codecs are the dynamic client's, with quicker JSON. The stock ones parse a whole document to learn its kind, and then
 // again for each layer, which is most of what a bulk update would cost.
@@ -37,39 +34,82 @@ func (c codecs) SupportedMediaTypes() []runtime.SerializerInfo {
 	return []runtime.SerializerInfo{c.json}
 }
 
-// quick handles objects and watch events. It leaves a Status, a list and anything malformed to the stock serializer.
+// quick handles objects, lists and watch events. It leaves a Status and anything malformed to the stock serializer.
 type quick struct{ runtime.Serializer }
 
 func (q quick) Encode(object runtime.Object, w io.Writer) error {
-	if object, ok := object.(*unstructured.Unstructured); ok {
-		return json.MarshalWrite(w, object.Object, asStock)
+	whole, ok := object.(*unstructured.Unstructured)
+	if !ok {
+		return q.Serializer.Encode(object, w)
 	}
-	return q.Serializer.Encode(object, w)
+	encoded, err := decode.Encode(whole.Object) // in one piece, since w is a buffer that would grow step by step
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(encoded)
+	return err
 }
 
 func (q quick) Decode(data []byte, defaults *schema.GroupVersionKind, into runtime.Object) (runtime.Object, *schema.GroupVersionKind, error) {
-	if event, ok := into.(*metav1.WatchEvent); ok {
-		return event, defaults, json.Unmarshal(data, event, asStock)
+	var decoded runtime.Object
+	switch into := into.(type) {
+	case *metav1.WatchEvent:
+		return into, defaults, json.Unmarshal(data, into, decode.AsStock)
+	case *unstructured.UnstructuredList:
+		decoded = decodeList(data, into)
+	case *unstructured.Unstructured:
+		decoded = decodeObject(data, into)
+	case nil:
+		decoded = decodeObject(data, &unstructured.Unstructured{})
 	}
-	object, ok := into.(*unstructured.Unstructured)
-	if into == nil {
-		object, ok = &unstructured.Unstructured{}, true
+	if decoded == nil {
+		return q.Serializer.Decode(data, defaults, into)
 	}
-	if ok {
-		var err error
-		object.Object, err = decode.Object(data)
-		if err == nil && object.GetName() != "" && object.GetKind() != "" {
-			return object, new(object.GroupVersionKind()), nil
+	return decoded, new(decoded.GetObjectKind().GroupVersionKind()), nil
+}
+
+// decodeObject returns into, or nil if data is not an object with a kind and a name.
+func decodeObject(data []byte, into *unstructured.Unstructured) runtime.Object {
+	fields, err := decode.Object(data)
+	object := unstructured.Unstructured{Object: fields}
+	if err != nil || object.GetName() == "" || object.GetKind() == "" {
+		return nil
+	}
+	*into = object
+	return into
+}
+
+// decodeList returns into, or nil if data is not a list of objects.
+func decodeList(data []byte, into *unstructured.UnstructuredList) runtime.Object {
+	fields, err := decode.Object(data)
+	list := unstructured.UnstructuredList{Object: fields}
+	items, hasItems := fields["items"].([]any)
+	itemKind, isList := strings.CutSuffix(list.GetKind(), "List")
+	if err != nil || !hasItems || !isList {
+		return nil
+	}
+	delete(fields, "items")
+	list.Items = make([]unstructured.Unstructured, len(items))
+	for i := range items {
+		item := &list.Items[i]
+		item.Object, _ = items[i].(map[string]any)
+		if item.Object == nil {
+			return nil
+		}
+		if item.GetKind() == "" && item.GetAPIVersion() == "" { // as in a list of any built-in kind
+			item.SetKind(itemKind)
+			item.SetAPIVersion(list.GetAPIVersion())
 		}
 	}
-	return q.Serializer.Decode(data, defaults, into)
+	*into = list
+	return into
 }
 
 // framer splits a watch's stream into events.
 type framer struct{ runtime.Framer }
 
 func (framer) NewFrameReader(stream io.ReadCloser) io.ReadCloser {
-	return &frames{Closer: stream, values: jsontext.NewDecoder(stream, asStock)}
+	return &frames{Closer: stream, values: jsontext.NewDecoder(stream, decode.AsStock)}
 }
 
 type frames struct {

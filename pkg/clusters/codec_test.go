@@ -34,6 +34,28 @@ func TestObjectsAreWrittenAsClientGoWould(t *testing.T) {
 	require.JSONEq(t, want.String(), got.String())
 }
 
+func TestListsAreReadAsClientGoWould(t *testing.T) {
+	const head = `{"apiVersion": "v1", "kind": "SecretList", "metadata": {"continue": "next", "remainingItemCount": 7}`
+	stock, ours := bothCodecs()
+	for _, text := range []string{
+		head + `, "items": [{"metadata": {"name": "a", "generation": 2}, "big": 9007199254740993}, {"metadata": {"name": "b"}, "half": 0.5}]}`,
+		head + `, "items": [{"apiVersion": "example.com/v2", "kind": "Widget", "metadata": {"name": "a"}}]}`,
+		head + `, "items": []}`,
+		head + `, "items": null}`,
+		head + `, "items": [null]}`,
+		head + `, "items": ["text"]}`,
+		head + `, "items": [{}`,
+		`{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 410}`,
+		`{"items": []}`,
+	} {
+		want, wantKind, wantErr := stock.Serializer.Decode([]byte(text), nil, &unstructured.UnstructuredList{})
+		got, kind, err := ours.Serializer.Decode([]byte(text), nil, &unstructured.UnstructuredList{})
+		require.Equal(t, want, got, text)
+		require.Equal(t, wantKind, kind, text)
+		require.Equal(t, wantErr, err, text)
+	}
+}
+
 func TestWatchesAreReadAndEndAsClientGoWould(t *testing.T) {
 	events := `{"type":"ADDED","object":{"a":"` + strings.Repeat("x", 10_000) + `"}}` + "\n" + `{ "type": "DELETED",` + "\n" + `"object": {} }`
 	read := func(codec runtime.SerializerInfo, text string, end error) (all []metav1.WatchEvent, err error) {

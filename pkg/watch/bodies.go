@@ -1,13 +1,14 @@
 package watch
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"weak"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/fleetgen/fleetgen/internal/kube/decode"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -16,12 +17,53 @@ import (
 // Get returns the caller's own copy of an object, no older than its entry. It returns nil if the object is not in the
 // index, or if its body was not cached and the API server says that it is gone.
 func (w *Watcher[S]) Get(ctx context.Context, name types.NamespacedName) (*unstructured.Unstructured, error) {
+	encoded, err := w.bodyOf(ctx, name)
+	if encoded == nil {
+		return nil, err
+	}
+	return thaw(ctx, encoded)
+}
+
+// thawed is a body, and the object that it holds.
+type thawed struct {
+	encoded []byte
+	object  unstructured.Unstructured
+}
+
+// Shared is Get for an object that many read in a row, and that is then decoded once. The result must not be modified.
+func (w *Watcher[S]) Shared(ctx context.Context, name types.NamespacedName) (*unstructured.Unstructured, error) {
+	encoded, err := w.bodyOf(ctx, name)
+	if encoded == nil {
+		return nil, err
+	}
+	w.mu.RLock()
+	last := w.lastShared.Value()
+	w.mu.RUnlock()
+	if last != nil && bytes.Equal(last.encoded, encoded) {
+		if err := request.Spend(ctx, int64(len(encoded))); err != nil {
+			return nil, err
+		}
+		return &last.object, nil
+	}
+	object, err := thaw(ctx, encoded)
+	if err != nil {
+		return nil, err
+	}
+	last = &thawed{encoded, *object}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lastShared = weak.Make(last)
+	return &last.object, nil
+}
+
+// bodyOf returns JSON that must not be modified, or nil.
+func (w *Watcher[S]) bodyOf(ctx context.Context, name types.NamespacedName) ([]byte, error) {
 	entry := w.Entry(name)
 	if entry == nil {
 		return nil, nil
 	}
 	if cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion); ok {
-		return thaw(ctx, cached)
+		return cached, nil
 	}
 	// Callers share the request, so it must outlive any one of them.
 	fetched := w.fetches.DoChan(name.String()+"@"+entry.ResourceVersion, func() (any, error) {
@@ -33,11 +75,7 @@ func (w *Watcher[S]) Get(ctx context.Context, name types.NamespacedName) (*unstr
 	})
 	select {
 	case result := <-fetched:
-		encoded := result.Val.([]byte)
-		if encoded == nil {
-			return nil, result.Err
-		}
-		return thaw(ctx, encoded)
+		return result.Val.([]byte), result.Err
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -75,7 +113,7 @@ func (w *Watcher[S]) fetchAll(ctx context.Context) ([]*unstructured.Unstructured
 
 // keep caches an object, and returns it as JSON that must not be modified.
 func (w *Watcher[S]) keep(object *unstructured.Unstructured) []byte {
-	encoded, _ := json.Marshal(object.Object) // what was decoded from JSON encodes
+	encoded, _ := decode.Encode(object.Object) // what was decoded from JSON encodes
 	w.manager.bodies.put(bodyKey{&w.scope, nameOf(object)}, body{object.GetResourceVersion(), encoded})
 	return encoded
 }

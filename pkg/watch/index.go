@@ -46,10 +46,9 @@ func (w *Watcher[S]) observe(name types.NamespacedName, object *unstructured.Uns
 }
 
 func (w *Watcher[S]) covers(object *unstructured.Unstructured) bool {
-	selector, err := labels.Parse(w.scope.Selector)
 	inNamespace := w.scope.Namespace == "" || w.scope.Namespace == object.GetNamespace()
 	named := w.scope.Name == "" || w.scope.Name == object.GetName()
-	return err == nil && inNamespace && named && selector.Matches(labels.Set(object.GetLabels()))
+	return inNamespace && named && w.selector.Matches(labels.Set(object.GetLabels()))
 }
 
 // knows reports whether the index has this version of an object, or a later one.

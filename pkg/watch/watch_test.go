@@ -46,6 +46,7 @@ func TestManager(t *testing.T) {
 		"holders-share-a-watcher-that-stops-with-the-last": {1 << 20, holdersShare},
 		"a-miss-is-a-request":                              {0, missIsARequest},
 		"a-hit-is-a-copy":                                  {1 << 20, hitIsACopy},
+		"a-shared-object-follows-changes":                  {1 << 20, sharedFollows},
 		"a-failed-page-leaves-the-index-whole":             {1 << 20, failedPage},
 		"a-watch-that-never-begins-is-an-error":            {1 << 20, failingWatches(hangUp, "closes before")},
 		"a-watch-that-keeps-breaking-is-an-error":          {1 << 20, failingWatches(garble, "keeps breaking")},
@@ -172,6 +173,22 @@ func hitIsACopy(b *bench) {
 	b.get(watcher, "a").Object["data"] = nil
 	require.Equal(b, "red", color(b.get(watcher, "a")))
 	require.Nil(b, b.get(watcher, "absent"))
+}
+
+func sharedFollows(b *bench) {
+	b.put("a", "red")
+	b.put("b", "green")
+	_, watcher := b.hold()
+	shared := func(name string) *unstructured.Unstructured { return must(watcher.Shared(b.Context(), b.name(name))) }
+	first := shared("a")
+	require.Same(b, first, shared("a"))
+	require.Equal(b, "green", color(shared("b")))
+	require.Nil(b, shared("absent"))
+
+	require.Equal(b, "red", color(shared("a")))
+	watcher.Observe(b.put("a", "blue"))
+	require.Equal(b, "blue", color(shared("a")))
+	require.Equal(b, "red", color(first))
 }
 
 func failedPage(b *bench) {

@@ -6,9 +6,11 @@ import (
 	"maps"
 	"sync"
 	"time"
+	"weak"
 
 	"golang.org/x/sync/singleflight"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -43,10 +45,12 @@ type Event[S any] struct {
 type Watcher[S any] struct {
 	manager *Manager[S]
 	scope   Scope
-	stop    context.CancelFunc
-	started time.Time
-	tried   chan struct{} // closed when err first stops being ErrListing
-	fetches singleflight.Group
+	// selector is the scope's.
+	selector labels.Selector
+	stop     context.CancelFunc
+	started  time.Time
+	tried    chan struct{} // closed when err first stops being ErrListing
+	fetches  singleflight.Group
 	// doubtIndex asks for an audit of every entry, and doubtVersion for one of the version alone.
 	doubtIndex, doubtVersion flag
 
@@ -64,12 +68,18 @@ type Watcher[S any] struct {
 	wasTried bool // tried is closed
 	// endAttempt ends the current list and watch, or the pause after them.
 	endAttempt context.CancelFunc
+	// lastShared is weak, so that it takes no memory beyond the cache's budget.
+	lastShared weak.Pointer[thawed]
 }
 
 func (m *Manager[S]) start(scope Scope) *Watcher[S] {
+	selector, err := labels.Parse(scope.Selector)
+	if err != nil { // the list fails on it too, and says why
+		selector = labels.Nothing()
+	}
 	ctx, stop := context.WithCancel(m.ctx)
 	w := &Watcher[S]{
-		manager: m, scope: scope, stop: stop, started: time.Now(), tried: make(chan struct{}),
+		manager: m, scope: scope, selector: selector, stop: stop, started: time.Now(), tried: make(chan struct{}),
 		index: map[types.NamespacedName]*Entry[S]{}, err: ErrListing, endAttempt: func() {},
 		doubtIndex: newFlag(), doubtVersion: newFlag(),
 	}
@@ -111,6 +121,18 @@ func (w *Watcher[S]) All() map[types.NamespacedName]*Entry[S] {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	return maps.Clone(w.index)
+}
+
+// Count returns the number of entries that match. matches must not use the Watcher.
+func (w *Watcher[S]) Count(matches func(*Entry[S]) bool) (count int) {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	for _, entry := range w.index {
+		if matches(entry) {
+			count++
+		}
+	}
+	return count
 }
 
 func (w *Watcher[S]) currentVersion() string {

@@ -1,12 +1,20 @@
-// Package decode reads the JSON of API objects, which is much of what the hub spends its time on.
+// Package decode reads and writes the JSON of API objects, which is much of what the hub spends its time on.
 package decode
 
 import (
 	"math"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 )
+
+// AsStock has the JSON library admit and write what apimachinery's does.
+var AsStock = json.JoinOptions(
+	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true))
+
+// Encode writes what apimachinery's encoder would, only sooner, and with the keys in no order.
+func Encode(fields map[string]any) ([]byte, error) { return json.Marshal(fields, AsStock) }
 
 // Object returns what apimachinery's decoder would for a document that an API server wrote, only sooner.
 func Object(data []byte) (fields map[string]any, err error) {

@@ -277,9 +277,6 @@ func (s *Set) Rescan() {
 }
 
 func (s *Set) keysIn(resource Kind, k *kind) (keys []downstream.Key) {
-	if k.watcher == nil {
-		return nil
-	}
 	for name, entry := range k.watcher.All() {
 		key := downstream.Key{Resource: resource.Resource.GroupResource(), Name: name}
 		if !resource.Patched && index.Owned(entry, s.options.Owner) {
@@ -298,9 +295,10 @@ func (s *Set) Count() (total int32) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	counts := map[schema.GroupResource]int{} // a kind may be watched in two versions
+	owned := func(entry *index.Entry) bool { return index.Owned(entry, s.options.Owner) }
 	for resource, k := range s.kinds {
-		if group := resource.Resource.GroupResource(); !resource.Patched {
-			counts[group] = max(counts[group], len(s.keysIn(resource, k)))
+		if group := resource.Resource.GroupResource(); !resource.Patched && k.watcher != nil {
+			counts[group] = max(counts[group], k.watcher.Count(owned))
 		}
 	}
 	for _, count := range counts {
