@@ -10,7 +10,6 @@ package queue
 import (
 	"container/list"
 	"sync"
-	"sync/atomic"
 )
 
 const (
@@ -18,21 +17,7 @@ const (
 	workers = 16
 	// reserve is the factor by which lanes without a worker may exceed any usual number.
 	reserve = 3
-	// backlogWorkers is how many work on backlogs over all members, which bounds the memory of requests in flight. Busy
-	// members get equal shares of at least one, so none ever waits for another. Urgent tasks need no share.
-	backlogWorkers = 1024
 )
-
-// Pool is what the queues of a process share. The zero value is ready for use.
-type Pool struct {
-	// busy counts the queues that have a worker.
-	busy atomic.Int64
-}
-
-func (p *Pool) share() int {
-	busy := max(p.busy.Load(), 1)
-	return min(max(backlogWorkers/int(busy), 1), workers)
-}
 
 // Queue is the work of one member.
 type Queue struct {
@@ -56,9 +41,6 @@ type lane struct {
 	running  int
 	lastTurn uint64
 }
-
-// NewQueue returns a Queue that is paused.
-func (p *Pool) NewQueue() *Queue { return &Queue{pool: p, paused: true} }
 
 // SetPaused says whether tasks are to wait. Those under way go on.
 func (q *Queue) SetPaused(paused bool) {
@@ -90,8 +72,15 @@ func (q *Queue) hire() {
 // work runs a task, and then others for as long as there are any.
 func (q *Queue) work(l *lane, t *Task) {
 	for t != nil {
+		if l.priority == Backlog {
+			q.pool.yield()
+		}
 		t.Run()
 		l, t = q.exchange(l, t)
+		if t != nil && l.priority == Backlog && q.pool.crowded() {
+			go q.work(l, t) // this goroutine's stack has grown, and thousands may be in line
+			return
+		}
 	}
 }
 
