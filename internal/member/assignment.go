@@ -57,6 +57,9 @@ type Config struct {
 	Approved, FleetHeld string
 }
 
+// seenCluster leaves out what cannot change any result.
+func (c Config) seenCluster() engine.Cluster { return c.Revision.Policy.Sees(c.Cluster, c.Exceptions) }
+
 // Assignment runs one policy in one member.
 type Assignment struct {
 	loop   *Loop
@@ -160,8 +163,9 @@ func (a *Assignment) Configure(config Config) {
 		a.flow.SetPaused(config.Suspended)
 		revised := old.Revision.Name != config.Revision.Name || old.Removal != config.Removal
 		repinned := old.Pins.Version() != config.Pins.Version()
-		memberChanged := old.Requester != config.Requester || !reflect.DeepEqual(old.Cluster, config.Cluster)
-		if revised || repinned || memberChanged || !slices.Equal(old.Exceptions, config.Exceptions) {
+		memberChanged := old.Requester != config.Requester || !reflect.DeepEqual(old.seenCluster(), config.seenCluster())
+		outdated := revised || repinned || memberChanged || !slices.Equal(old.Exceptions, config.Exceptions)
+		if outdated {
 			a.replan(revised)
 		}
 		if old.Pins.Name() != config.Pins.Name() {
@@ -176,7 +180,10 @@ func (a *Assignment) Configure(config Config) {
 		if old.Approved != config.Approved || old.FleetHeld != config.FleetHeld {
 			a.sweepSoon()
 		}
-		a.status.changed()
+		// All of a member's assignments are configured when one has changed. The others have nothing new to tell.
+		if outdated || old.Generation != config.Generation || old.Suspended != config.Suspended {
+			a.status.changed()
+		}
 	})
 }
 

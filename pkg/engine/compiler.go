@@ -21,6 +21,7 @@ type compiler struct {
 	*expr.Compiler
 	refusals refusals
 	words    sets.Set[string]
+	cluster  clusterReads
 	// These are true once an expression does.
 	patches, attempts, readsRequester bool
 }
@@ -31,7 +32,7 @@ func newCompiler(language func() (*expr.Language, error), refused refusals, with
 		return nil, err
 	}
 	c, err := l.NewCompiler(withhold)
-	return &compiler{Compiler: c, refusals: refused, words: sets.New[string]()}, err
+	return &compiler{Compiler: c, refusals: refused, words: sets.New[string](), cluster: clusterReads{}}, err
 }
 
 func (p *Policy) newCompiler() (*compiler, error) {
@@ -57,6 +58,7 @@ func (c *compiler) compile(source expr.Source) (*expr.Program, error) {
 	program, err := c.Compile(source)
 	if err == nil {
 		maps.Copy(c.words, program.Words)
+		c.cluster.add(program)
 		c.patches = c.patches || program.Names.HasAny("generator.patch()", "generator.Patch()")
 		c.attempts = c.attempts || program.Names.Has("legacy.attempt()")
 		c.readsRequester = c.readsRequester || program.Names.Has(requesterName)

@@ -17,6 +17,7 @@ type Exception struct {
 	downstreams    []v1.ExceptedDownstream
 	cost           uint64
 	readsRequester bool
+	cluster        clusterReads
 }
 
 // CompileException prepares an exception's conditions. Which policies and members it is for, and until when, is the
@@ -34,7 +35,7 @@ func CompileException(name string, spec *v1.PolicyExceptionSpec, limits Limits) 
 		return nil, err
 	}
 	return &Exception{
-		name: name, conditions: conditions, cost: limits.orDefaults().Cost, readsRequester: c.readsRequester,
+		name: name, conditions: conditions, cost: limits.orDefaults().Cost, readsRequester: c.readsRequester, cluster: c.cluster,
 		images: slices.Clone(spec.Images), values: slices.Clone(spec.AllowedValues), downstreams: slices.Clone(spec.Downstreams),
 	}, nil
 }

@@ -27,7 +27,7 @@ func (e *evaluation) Global(name string) (any, error) {
 		return e.requester()
 	case "exceptions":
 		return map[string]any{"allowedImages": e.allowedImages, "allowedValues": e.allowedValues}, nil
-	case "cluster":
+	case clusterName:
 		c := e.in.Cluster
 		return map[string]any{
 			"name": c.Name, "id": c.ID, "kubernetesVersion": c.KubernetesVersion, "labels": c.Labels, "annotations": c.Annotations,

@@ -35,7 +35,7 @@ func languageOf(r reach) func() (*expr.Language, error) {
 			Globals: map[string]*cel.Type{
 				"object": cel.DynType, "oldObject": cel.DynType, "namespaceObject": cel.DynType,
 				"request":    cel.ObjectType("fleetgen.Request"),
-				"cluster":    cel.ObjectType("fleetgen.Cluster"),
+				clusterName:  cel.ObjectType("fleetgen.Cluster"),
 				"exceptions": cel.ObjectType("fleetgen.Exceptions"),
 				// As a name of its own it is looked up only when read, and has() cannot take its absence for an answer.
 				requesterName: cel.ObjectType("fleetgen.UserInfo"),

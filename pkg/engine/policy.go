@@ -33,7 +33,8 @@ type Policy struct {
 	// mentionsSecret is true if the policy may make a Secret from its own text.
 	mentionsSecret bool
 	// words are the policy's literals.
-	words sets.Set[string]
+	words   sets.Set[string]
+	cluster clusterReads
 }
 
 // named is a condition or an audit annotation.
@@ -83,6 +84,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 		return nil, err
 	}
 	p.words, p.patches, p.attempts, p.readsRequester = c.words, c.patches, c.attempts, c.readsRequester
+	p.cluster = c.cluster
 	return p, nil
 }
 

@@ -58,6 +58,7 @@ type Process struct {
 	// turn guards the rest. It is a channel since it is held while an assignment stops, which may take fake time.
 	turn        chan struct{}
 	unreachable bool
+	labels      map[string]string
 	// revisions has every one that was ever Set, by name.
 	revisions map[string]*access.Revision
 	// run is nil while the process is down.
@@ -94,7 +95,7 @@ func (p *Process) Trust() *access.Trust {
 
 // Cluster returns the member as CEL sees it.
 func (p *Process) Cluster() engine.Cluster {
-	return engine.Cluster{Name: MemberName, ID: string(p.options.Member.Connect(nil).ID())}
+	return engine.Cluster{Name: MemberName, ID: string(p.options.Member.Connect(nil).ID()), Labels: p.labels}
 }
 
 // Reference returns the reference to the GeneratingPolicy of a name.
@@ -181,6 +182,15 @@ func (p *Process) Approve(policy, id string) {
 	defer p.lock()()
 	p.records.approve(policy, id)
 	p.reconcile(policy)
+}
+
+// SetLabels gives the member those labels.
+func (p *Process) SetLabels(labels map[string]string) {
+	defer p.lock()()
+	p.labels = labels
+	for _, policy := range p.records.policies() {
+		p.reconcile(policy)
+	}
 }
 
 // Stored returns a policy's assignment, or nil. It must not be modified.

@@ -36,6 +36,8 @@ type Program struct {
 	Names sets.Set[string]
 	// Words are the string literals and field names in the expression itself.
 	Words sets.Set[string]
+	// Paths are what the expression itself reads.
+	Paths sets.Set[Path]
 
 	result    *cel.Type
 	positions *ast.SourceInfo
@@ -81,6 +83,7 @@ func (c *Compiler) Compile(source Source) (*Program, error) {
 	if err := c.spend(effortToCheck(parsed.NativeRep().Expr())); err != nil {
 		return nil, p.Fail(err)
 	}
+	p.Paths = pathsOf(parsed.NativeRep())
 	editor := newEditor(parsed.NativeRep())
 	(&typeLimiter{editor: editor, generic: c.language.generic, variables: c.variables}).limit(parsed.NativeRep().Expr())
 	editor.wrapLoops()
