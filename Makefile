@@ -42,7 +42,7 @@ test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@$(call go-test,$(filter-out $(HEAVY),$(LISTED)))
 	@$(call go-test,$(HEAVY))
 
-# For example: make bench BENCHFLAGS='-run real'
+# For example: make bench BENCHFLAGS='-run small,latency -runs 3'
 bench: control-plane
 	go run ./test/bench $(BENCHFLAGS)
 

@@ -22,13 +22,7 @@ const (
 func (s *single) latency() {
 	observer := observe(s.ctx, s.client, "data")
 	defer observer.events.Stop()
-	sample("edit to repair", func(i int) time.Duration { return observer.repair(s.ctx, team(i%s.count)) }, func(i int) time.Duration {
-		must(s.member.Get(s.ctx, testbed.ConfigMap(team(i%s.count), "twin"))) // as repair does first
-		began := time.Now()
-		check(s.twins.writeOne(i%s.count, edited))
-		check(s.twins.writeOne(i%s.count, payload(0)))
-		return time.Since(began)
-	})
+	sample("edit to repair", func(i int) time.Duration { return observer.repair(s.ctx, team(i%s.count)) }, s.editAndUndo)
 	sample("new trigger to downstream", func(i int) time.Duration {
 		name, began := fmt.Sprint("new-", i), time.Now()
 		must(s.client.Resource(namespaces).Create(s.ctx, namespace(name, matching), metav1.CreateOptions{}))
@@ -40,6 +34,16 @@ func (s *single) latency() {
 		must(s.twins.write(s.ctx, s.client, name, "", payload(1)))
 		return time.Since(began)
 	})
+}
+
+// editAndUndo is the bare client's part in a repair.
+func (s *single) editAndUndo(i int) time.Duration {
+	i %= s.count
+	must(s.member.Get(s.ctx, testbed.ConfigMap(team(i), "twin"))) // as repair does first
+	began := time.Now()
+	check(s.twins.writeOne(i, edited))
+	check(s.twins.writeOne(i, payload(0)))
+	return time.Since(began)
 }
 
 func sample(what string, hub, bare func(i int) time.Duration) {
@@ -63,27 +67,30 @@ func sample(what string, hub, bare func(i int) time.Duration) {
 func benchBusy(ctx context.Context) {
 	s := newSingle(ctx, 10_000)
 	defer s.stop()
-	s.apply(dataPolicy("data", 0))
+	s.fill()
 	observer := observe(ctx, s.client, "data")
 	defer observer.events.Stop()
-	var medians, tails, backfills times
+	var medians, tails race
+	var backfills times
 	repaired := 0 // no object is edited twice, which the hub would take for a fight
 	for run := range *runs {
 		target, began := s.written()+float64(s.count), time.Now()
 		check(s.HubCluster.Apply(ctx, dataPolicy(fmt.Sprint("more-", run), 0)))
-		var repairs times
-		for s.written() < target+float64(len(repairs)) {
+		var one race
+		for s.written() < target+float64(len(one.ours)) {
 			for range 10 {
 				time.Sleep(breather)
-				repairs = append(repairs, observer.repair(ctx, team(repaired%s.count)))
+				one.add(observer.repair(ctx, team(repaired%s.count)), s.editAndUndo(repaired))
 				repaired++
 			}
 		}
-		medians, tails, backfills = append(medians, repairs.median()), append(tails, repairs.percentile(99)), append(backfills, time.Since(began))
+		backfills = append(backfills, time.Since(began))
+		medians.add(one.ours.median(), one.rival.median())
+		tails.add(one.ours.percentile(99), one.rival.percentile(99))
 		settle(ctx, s.Hub, 1)
 	}
-	row("edit to repair during a backfill, median", "%s", medians)
-	row("edit to repair during a backfill, p99", "%s", tails)
+	row("edit to repair during a backfill, median", "%s; two bare writes %s", medians.ours, medians.rival)
+	row("edit to repair during a backfill, p99", "%s; two bare writes %s", tails.ours, tails.rival)
 	row("  those backfills; repairs in all", "%s; %d", backfills, repaired)
 }
 

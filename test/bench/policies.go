@@ -28,6 +28,7 @@ func costOf(ctx context.Context, policies int) (cpu time.Duration, memory float6
 		documents[i] = dataPolicy(fmt.Sprint("data-", i), 0)
 	}
 	downstreams, connected, before := policies*teams*m.size(), peakMemory(m.Hub), cpuTime(m.Hub)
+	onHub := len(must(m.HubCluster.Audit.Requests()))
 	var took time.Duration
 	profile(ctx, fmt.Sprint("policies-", policies), downstreams/3000+1, func() { took, _ = m.timeHub(strings.Join(documents, "---"), downstreams) })
 	for i := range policies {
@@ -36,5 +37,7 @@ func costOf(ctx context.Context, policies int) (cpu time.Duration, memory float6
 	cpu, memory = (cpuTime(m.Hub)-before)/time.Duration(downstreams), (peakMemory(m.Hub)-connected)*1024/float64(downstreams)
 	row(fmt.Sprintf("%d policies: backfill of %d", policies, downstreams), "%s; peak resident memory %.0f MiB", rounded(took), peakMemory(m.Hub))
 	row("  for each downstream: hub CPU; memory", "%s; %.1f KiB", rounded(cpu), memory)
+	writes := must(m.HubCluster.Audit.Requests())[onHub:].Writes().ButHeartbeats()
+	row("  writes on the hub for each assignment", "%.1f", float64(len(writes))/float64(policies*m.size()))
 	return cpu, memory
 }

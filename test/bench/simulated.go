@@ -44,25 +44,28 @@ func benchRestart(ctx context.Context) {
 	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart", running, m.restarts(*runs))
 }
 
-// benchHuge runs each job once.
+// benchHuge runs each job once. The hub is set as the chart sets it for a limit of 4Gi, with room in its cache for every trigger.
 func benchHuge(ctx context.Context) {
+	const cacheSize = "--cache-size=512Mi"
 	m := startMany(ctx, 5**members)
 	defer m.stop()
+	m.Hub.Env = []string{fmt.Sprint("GOMEMLIMIT=", (4<<30)*9/10)}
+	restart(m.Hub, cacheSize)
 	m.fill()
 	cores, _ := m.idle(2 * time.Minute)
 	row("idle CPU", "%.3f cores %s", cores, against(cores, 0.25))
 	running := peakMemory(m.Hub)
-	restarted := m.restarts(1)
+	restarted := m.restarts(1, cacheSize)
 	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(max(running, restarted), 4096))
 }
 
 // restarts times from killing the hub until the next has checked every member. It returns their peak memory, in MiB.
-func (m *many) restarts(count int) (peak float64) {
+func (m *many) restarts(count int, flags ...string) (peak float64) {
 	var took times
 	before := m.counts()
 	for range count {
 		began := time.Now()
-		restart(m.Hub)
+		restart(m.Hub, flags...)
 		profile(m.ctx, "restart", m.size()/60+1, func() {
 			settle(m.ctx, m.Hub, m.size())
 			took = append(took, time.Since(began))
