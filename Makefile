@@ -91,6 +91,7 @@ generate: $(CONTROLLER_GEN)
 	mv bin/crds.yaml charts/fleetgen/files/crds.yaml
 	$(CONTROLLER_GEN) crd:maxDescLen=0 paths=sigs.k8s.io/cluster-api/api/core/v1beta2 output:crd:dir=bin/cluster-api
 	cp bin/cluster-api/cluster.x-k8s.io_clusters.yaml test/steering/testdata/
+	go run ./tools/reference
 
 # Adds what is new to the record of what later versions must keep.
 promises: control-plane

@@ -1,10 +1,13 @@
 image:
-  # A released chart has the repository and the digest of its image here.
+  # A released chart has the repository of its image here.
   repository: localhost/fleetgen
+  # A released chart has the digest of its image here.
   digest: ""
   # Replaces the digest. With neither, it is the chart's appVersion.
   tag: ""
+  # The container's imagePullPolicy.
   pullPolicy: IfNotPresent
+  # The pod's imagePullSecrets.
   pullSecrets: []
 
 # Marks this hub's downstreams. Under another name the hub does not know them.
@@ -15,6 +18,7 @@ shards: 1
 replicas: 2
 
 crds:
+  # Install and upgrade the CRDs with the chart. They outlive an uninstall.
   install: true
   # Also serve policies.kyverno.io, so that Kyverno's manifests apply unchanged. Not where Kyverno itself runs.
   kyverno: false
@@ -24,10 +28,11 @@ crds:
 sources:
   # What policies may read on the hub, and take triggers from. A namespace that is absent is created, and outlives an uninstall.
   namespaces: [fleetgen-sources]
+  # The kinds in those namespaces that the hub may read.
   resources:
     - {apiGroups: [""], resources: [secrets, configmaps]}
 
-# Cluster-scoped kinds for the same, as PLURAL.GROUP, such as tenants.example.com. The hub is granted read access to them.
+# Cluster-scoped kinds that policies may read and take triggers from, as PLURAL.GROUP, such as tenants.example.com. The hub is granted read access to them.
 sourceKinds: []
 
 # For policies that do not say otherwise.
@@ -42,26 +47,34 @@ exceptionNamespaces: []
 
 # Whoever can write in these namespaces can register a member, and so receive every source.
 discovery:
+  # Where Cluster API's Clusters become members.
   clusterAPINamespaces: []
+  # Where ClusterProfiles become members.
   clusterProfileNamespaces: []
   # For a ClusterProfile's access providers: [{name, execConfig}]. The programs come from loginPlugins.
   clusterProfileProviders: []
+  # Where Argo CD's cluster Secrets become members.
   argoCDNamespace: ""
+  # A label selector that narrows every kind of discovery.
   selector: ""
 
 # The servers at which the hub logs in with its own workload identity, as HOST[:PORT] with * for any text.
 # Whoever controls one of them receives the hub's token.
 cloudLogin:
+  # Those of EKS.
   eksServers: []
   # IAM roles that members' credentials may have the hub assume.
   eksRoles: []
+  # Those of GKE.
   gkeServers: []
+  # Those of AKS.
   aksServers: []
 
 # Statically linked login programs that members' credentials may run. Each is copied from its image, which needs cp.
-#  - {name: kubelogin, image: my-registry/kubelogin:1, path: /usr/local/bin/kubelogin}
+# An entry is {name, image, path}.
 loginPlugins: []
 
+# For the bodies of watched objects, over all members of a shard.
 cacheSize: 128Mi
 # A line of JSON on standard output for each change that is made in a member.
 auditLog: false
@@ -69,11 +82,15 @@ auditLog: false
 openReports: false
 # Further flags of `hub run`.
 extraArgs: []
+# Further environment variables of the hub.
 extraEnv: []
+# Further volumes of its pod.
 extraVolumes: []
+# Where they are mounted.
 extraVolumeMounts: []
 
 webhook:
+  # Refuse policies and exceptions that do not compile.
   enabled: true
   # With Ignore, a policy that is applied while the hub is down is checked when it is back.
   failurePolicy: Ignore
@@ -83,25 +100,35 @@ webhook:
   url: ""
 
 metrics:
+  # Where Prometheus scrapes.
   port: 8080
-  # These two need the Prometheus operator's CRDs.
+  # A ServiceMonitor. It needs the Prometheus operator's CRDs.
   serviceMonitor: {enabled: false, labels: {}}
+  # A PrometheusRule with the alerts. It needs those CRDs too.
   alerts: {enabled: false, labels: {}}
   # A ConfigMap for Grafana's sidecar.
   dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
 
+# For the kubelet's probes.
 probePort: 8081
 
-# docs/performance.md has a sizing table.
+# Of each pod. docs/performance.md has a sizing table.
 resources:
   requests: {cpu: 100m, memory: 256Mi}
   limits: {memory: 1Gi}
 
 serviceAccount:
+  # Of the hub's ServiceAccount, as for a cloud's workload identity.
   annotations: {}
+# Further annotations of the pods.
 podAnnotations: {}
+# Further labels of the pods.
 podLabels: {}
+# As in a pod.
 nodeSelector: {}
+# As in a pod.
 tolerations: []
+# As in a pod.
 affinity: {}
+# As in a pod.
 priorityClassName: ""

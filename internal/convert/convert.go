@@ -53,7 +53,7 @@ type Output struct {
 }
 
 const cutOver = "the new policies take over what Kyverno generated (adopt: Kyverno), but no other existing object; " +
-	"first stop Kyverno's background controller, as docs/kyverno.md says"
+	"first stop Kyverno's background controller, as docs/guides/leaving-kyverno.md says"
 
 // Convert makes a policy of each generate rule, and an exception of each legacy one for those.
 func Convert(ctx context.Context, documents []manifest.Document, discovery access.Discovery, naming Naming) *Output {

@@ -18,14 +18,15 @@ import (
 
 func main() {
 	playground := flag.Bool("playground", false, "leave the fleet running until Ctrl-C")
+	shell := flag.String("shell", "bin/playground", "directory that gets what a shell needs to reach the playground")
 	flag.Parse()
-	if err := run(*playground); err != nil {
+	if err := run(*playground, *shell); err != nil {
 		fmt.Fprintln(os.Stderr, "FAILED:", err)
 		os.Exit(1)
 	}
 }
 
-func run(playground bool) (err error) {
+func run(playground bool, shell string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
@@ -42,42 +43,37 @@ func run(playground bool) (err error) {
 		return fmt.Errorf("%w\nThe hub's log:\n%s", err, fleet.Hub.Log())
 	}
 	if playground {
-		return play(ctx, fleet)
+		return play(ctx, fleet, shell)
 	}
 	return nil
 }
 
-func play(ctx context.Context, fleet *testbed.Fleet) error {
+func play(ctx context.Context, fleet *testbed.Fleet, shell string) error {
 	fmt.Println("\nAdding a rollout, a conflict, a held deletion, an exception and a member that is down...")
 	if err := scene.Stage(ctx, fleet, time.Now().Add(72*time.Hour)); err != nil {
+		return err
+	}
+	script, err := fleet.WriteShell(shell)
+	if err != nil {
 		return err
 	}
 	page, err := testbed.StartPage(ctx, fleet.HubCluster.Kubeconfig(fleet.HubCluster.Token(testbed.AdminUser)))
 	if err != nil {
 		return err
 	}
-	invite(fleet, page)
+	fmt.Printf(invitation, page.URL, script)
 	<-ctx.Done()
 	return page.Stop()
 }
 
-func invite(fleet *testbed.Fleet, page *testbed.Page) {
-	kubectl, err := testbed.Program("kubectl")
-	if err != nil {
-		kubectl = "kubectl"
-	}
-	hub, _ := testbed.HubBinary() // it runs
-	fmt.Printf("\nThe fleet runs until Ctrl-C. Its page is %s\nIn another terminal:\n", page.URL)
-	fmt.Printf("\n  alias hub='KUBECONFIG=%s %s'", fleet.HubCluster.KubeconfigFile(), hub)
-	fmt.Printf("\n  alias hub-kubectl='%s --kubeconfig %s'\n", kubectl, fleet.HubCluster.KubeconfigFile())
-	for _, member := range fleet.Members {
-		fmt.Printf("  alias %s='%s --kubeconfig %s'\n", member.Name, kubectl, member.KubeconfigFile())
-	}
-	fmt.Printf(`
+const invitation = `
+The fleet runs until Ctrl-C. Its page is %s
+In another terminal:
+
+  source %s
   hub status
-  hub-kubectl get fleetgen
-  %[1]s create namespace blog
-  %[1]s label namespace blog team=web
-  %[1]s -n blog get networkpolicies,resourcequotas,secrets
-`, fleet.Members[0].Name)
-}
+  kubectl get fleetgen
+  kubectl --context member-1 -n shop get networkpolicies,resourcequotas,secrets
+
+docs/tutorial.md goes on from here.
+`

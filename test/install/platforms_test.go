@@ -72,15 +72,15 @@ func TestEachAlertFiresWhenItShould(t *testing.T) {
 
 // argoHealth runs the manual's health check on a policy, as Argo CD would.
 func (s *site) argoHealth(t *testing.T, policy *testbed.Object) string {
-	manual, err := os.ReadFile(filepath.Join(s.root, "docs/install.md"))
+	manual, err := os.ReadFile(filepath.Join(s.root, "docs/guides/gitops.md"))
 	require.NoError(t, err)
-	block := regexp.MustCompile("(?s)```yaml\n(resource.customizations.health.*?)```").FindSubmatch(manual)
-	var scripts map[string]string
-	require.NoError(t, yaml.Unmarshal(block[1], &scripts))
+	block := regexp.MustCompile("(?s)```yaml\n(# argocd-health.yaml.*?)```").FindSubmatch(manual)
+	var settings map[string]map[string]string
+	require.NoError(t, yaml.Unmarshal(block[1], &settings))
 	state := lua.NewState()
 	defer state.Close()
 	state.SetGlobal("obj", inLua(state, policy.Object))
-	require.NoError(t, state.DoString(scripts["resource.customizations.health.fleetgen.io_GeneratingPolicy"]))
+	require.NoError(t, state.DoString(settings["data"]["resource.customizations.health.fleetgen.io_GeneratingPolicy"]))
 	return state.GetField(state.Get(-1), "status").String()
 }
 
