@@ -24,7 +24,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build release dist bench test soak soak-simulated soak-real demo playground generate promises lint typecheck control-plane
+.PHONY: build release dist bench test soak soak-simulated soak-real upgrade demo playground generate promises lint typecheck control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -78,6 +78,12 @@ soak-simulated:
 # The convergence test at length. For other seeds: make soak-real TESTFLAGS='-seed 21'
 soak-real: control-plane
 	go test ./test/convergence -v -count 1 -timeout 60m -seeds 20 -operations 500 $(TESTFLAGS)
+
+# Upgrades a running fleet from the program and the chart of an earlier release.
+FROM ?= 68f7006
+
+upgrade: control-plane bin/helm
+	go test -tags upgrade ./test/install -v -count 1 -run UpgradeInMidRollout -from '$(FROM)'
 
 demo: control-plane
 	@go run ./test/demo
