@@ -222,10 +222,25 @@ func (a *Assignment) finish(s *serving, results []serve.Result) {
 		a.report.Problem(s.run.Key, ending.Problem, before)
 		s.tellTenant(ending, before, results)
 	}
+	a.settleDependencies(s)
+}
+
+// settleDependencies has a trigger depend on what it has read. If its objects still rest on an earlier evaluation, it
+// will not hear of what happens to the sources that it has not read this time, so those count as changed.
+func (a *Assignment) settleDependencies(s *serving) {
+	t, f := s.trigger, &s.finding
+	var dropped sources.Dropped
 	if t.Claimant.Standing == decide.ServedOnce || t.Claimant.Standing == decide.ExemptAndFailing {
-		a.sources.Forget(&t.Dependent)
+		dropped = a.sources.Forget(&t.Dependent)
 	} else {
-		s.reader.Commit()
+		dropped = s.reader.Commit()
+	}
+	restsOnEarlier := f.Standing == decide.Failing || t.Exempt() || f.Failed != nil || f.WaitsFor != ""
+	switch {
+	case restsOnEarlier && dropped.OnHub:
+		t.Suspect(decide.SourceChanged | decide.HubSourceDeleted)
+	case restsOnEarlier && dropped.InMember:
+		t.Suspect(decide.SourceChanged)
 	}
 }
 

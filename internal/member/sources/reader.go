@@ -78,4 +78,4 @@ func (r *Reader[T]) await(ctx context.Context, exact, folded scope, name types.N
 func (r *Reader[T]) Used() bool { return len(r.made) > 0 }
 
 // Commit makes what was read the dependent's only dependencies.
-func (r *Reader[T]) Commit() { r.set.replace(r.dependent, r.made) }
+func (r *Reader[T]) Commit() Dropped { return r.set.replace(r.dependent, r.made) }

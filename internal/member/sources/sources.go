@@ -152,8 +152,11 @@ func (s *Set[T]) OnHub() (scopes []v1.SourceScope) {
 	return scopes
 }
 
+// Dropped says where the sources are that a dependent has stopped depending on.
+type Dropped struct{ InMember, OnHub bool }
+
 // Forget leaves a dependent with no dependencies.
-func (s *Set[T]) Forget(dependent *Dependent[T]) { s.replace(dependent, nil) }
+func (s *Set[T]) Forget(dependent *Dependent[T]) Dropped { return s.replace(dependent, nil) }
 
 // Close stops all watching. No Reader may be in use.
 func (s *Set[T]) Close() {
@@ -241,11 +244,11 @@ func (s *Set[T]) noteAnswer(d *dependency[T]) {
 }
 
 // replace drops those of a dependent's dependencies that are not among kept.
-func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) {
+func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (dropped Dropped) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if slices.Equal(dependent.dependencies, kept) {
-		return
+		return Dropped{}
 	}
 	keep := make(map[*dependency[T]]bool, len(kept))
 	for _, d := range kept {
@@ -255,11 +258,17 @@ func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) {
 	for _, d := range dependent.dependencies {
 		if keep[d] {
 			left = append(left, d)
+			continue
+		}
+		s.drop(dependent, d)
+		if d.place.scope.hub {
+			dropped.OnHub = true
 		} else {
-			s.drop(dependent, d)
+			dropped.InMember = true
 		}
 	}
 	dependent.dependencies = left
+	return dropped
 }
 
 func (s *Set[T]) drop(dependent *Dependent[T], d *dependency[T]) {

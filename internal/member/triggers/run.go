@@ -62,6 +62,12 @@ func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 // CauseOf returns all that has changed since a run's trigger last succeeded, even while it ran.
 func (t *Trigger) CauseOf(run Run) decide.Cause { return run.Cause | t.cause }
 
+// Suspect adds changes that a trigger may miss to the cause of its next runs.
+func (t *Trigger) Suspect(cause decide.Cause) { t.unserved |= cause }
+
+// Exempt reports whether an exception covered the trigger, or some of its objects, when it was last evaluated.
+func (t *Trigger) Exempt() bool { return t.exempt }
+
 // Evaluated records what a run has found. Its writes may follow.
 func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	standing, state := found.Standing, found.Ledger
@@ -136,7 +142,12 @@ func (t *Trigger) record(ending Ending) {
 }
 
 func (tb *Table) succeed(t *Trigger, before *health.Problem) {
-	t.trouble, t.unserved = nil, 0
+	t.trouble = nil
+	if t.exempt { // what its sources have done reaches its objects only when the exception ends
+		t.unserved &= decide.SourceChanged | decide.HubSourceDeleted
+	} else {
+		t.unserved = 0
+	}
 	if t.Claimant.Standing == decide.ExemptAndFailing {
 		tb.troubled[index.DigestOf(t.Key())] = t
 	} else if len(tb.troubled) > 0 {

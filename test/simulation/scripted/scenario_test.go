@@ -21,23 +21,25 @@ import (
 	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
-const namespace = "shop"
+const namespace, sources = "shop", "sources"
 
 // scenario is a running hub and one member. A policy's triggers are the ConfigMaps labelled trigger=POLICY, and for each
 // it generates the Secret of the same name.
 type scenario struct {
 	t       *testing.T
 	member  *memory.Server
+	hub     *memory.Server
 	process *process.Process
 	fault   atomic.Pointer[func(memory.Request) memory.Treatment]
 }
 
 func play(t *testing.T, script func(*scenario)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &scenario{t: t, member: newMember(t)}
+		s := &scenario{t: t, member: newMember(t), hub: memory.NewServer("hub", memory.ConfigMaps)}
+		require.NoError(t, s.hub.Put(memory.Namespaces.New("", sources)))
 		s.heal()
 		treat := func(request memory.Request) memory.Treatment { return (*s.fault.Load())(request) }
-		s.process = process.New(process.Options{Member: s.member, Hub: memory.NewServer("hub"), TreatMember: treat})
+		s.process = process.New(process.Options{Member: s.member, Hub: s.hub, TreatMember: treat, SourceNamespaces: []string{sources}})
 		s.process.Start()
 		defer s.process.Stop()
 		script(s)
@@ -57,7 +59,7 @@ func (s *scenario) heal() {
 }
 
 // compile returns the revision of a policy that matches where a condition holds.
-func compile(t *testing.T, policy, condition string, limit int32) *access.Revision {
+func compile(t *testing.T, policy, condition string, limit int32, changes ...func(*v1.PolicySpec)) *access.Revision {
 	spec := &v1.PolicySpec{
 		MatchConstraints: &admissionv1.MatchResources{
 			ObjectSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"trigger": policy}},
@@ -71,6 +73,9 @@ func compile(t *testing.T, policy, condition string, limit int32) *access.Revisi
 		Prune:           v1.Prune{Limit: &limit},
 		Generate: []v1.Generation{{Expression: fmt.Sprintf(
 			`generator.apply(%q, [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": object.metadata.name}}])`, namespace)}},
+	}
+	for _, change := range changes {
+		change(spec)
 	}
 	compiled, err := revision.Compile(process.Reference(policy), spec, engine.Limits{})
 	require.NoError(t, err)
