@@ -53,6 +53,11 @@ linters:
             - github.com/fleetgen/fleetgen/internal/legacy
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}
+        engine-is-apart:
+          list-mode: lax
+          files: ["**/pkg/clusters/**", "**/pkg/watch/**", "!$test"]
+          deny:
+            - {pkg: github.com/fleetgen/fleetgen/pkg/engine, desc: these know nothing of policies}
         telemetry:
           list-mode: lax
           files: ["**/internal/telemetry/**", "!$test"]
@@ -110,6 +115,7 @@ linters:
             - {pkg: github.com/fleetgen/fleetgen/internal/cli, desc: imports run one way}
             - {pkg: github.com/fleetgen/fleetgen/internal/convert, desc: imports run one way}
             - {pkg: github.com/fleetgen/fleetgen/internal/manifest, desc: imports run one way}
+            - {pkg: github.com/fleetgen/fleetgen/internal/login, desc: imports run one way}
             - {pkg: sigs.k8s.io/controller-runtime, desc: the loop must run without a network}
         controller:
           list-mode: lax

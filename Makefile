@@ -89,7 +89,8 @@ demo: control-plane
 	@go run ./test/demo
 
 playground: control-plane
-	@go run ./test/demo -playground
+	@go build -o bin/demo ./test/demo
+	@exec bin/demo -playground
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=internal/manifest/crds

@@ -49,8 +49,8 @@ const (
 	AnnotationClusterSelector = "fleetgen.io/cluster-selector"
 	// LabelLegacyPolicy, on a policy that the hub keeps for a legacy rule, is the name of that rule's policy.
 	LabelLegacyPolicy = "fleetgen.io/legacy-policy"
-	// AnnotationStart, on such a policy, is when its rule was written. It counts in place of the policy's creation.
-	AnnotationStart = "fleetgen.io/start"
+	// AnnotationRuleCreated, on such a policy, is when its rule was written. It counts in place of the policy's creation.
+	AnnotationRuleCreated = "fleetgen.io/rule-created"
 	// AnnotationRequester, set to "true" on what registers a member, sets the member's spec.requester.
 	AnnotationRequester = "fleetgen.io/requester"
 	// AnnotationTokenLifetime, on a member's Secret, is how long the tokens are to last with which the hub replaces its own.
@@ -69,10 +69,10 @@ const (
 	AnnotationInForce = "fleetgen.io/in-force"
 	// AnnotationPromotion, on a policy, is a JSON object in which `hub rollout` records a promotion or an abort.
 	AnnotationPromotion = "fleetgen.io/promotion"
-	// LabelStable, set to "true" on a Secret with staged values of sources, says that they have reached every member.
-	LabelStable = "fleetgen.io/stable"
-	// AnnotationShards, on a shard's heartbeat, is the number of shards that its process was given.
-	AnnotationShards = "fleetgen.io/shards"
+	// LabelSourcesStable, set to "true" on a Secret with staged values of sources, says that they have reached every member.
+	LabelSourcesStable = "fleetgen.io/sources-stable"
+	// AnnotationShardCount, on a shard's heartbeat, is the number of shards that its process was given.
+	AnnotationShardCount = "fleetgen.io/shard-count"
 	// AnnotationRegistration, on a MemberCluster that the hub made, is a JSON object that names its source.
 	AnnotationRegistration = "fleetgen.io/registration"
 	// Finalizer keeps a policy until it has left every member.

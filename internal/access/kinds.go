@@ -72,7 +72,7 @@ func (v *View) expand(ctx context.Context, rule admissionv1.Rule, kinds *Trigger
 		name, _, _ = strings.Cut(name, "/")
 		wild := strings.ContainsAny(name, "*?")
 		kinds.Open = kinds.Open || wild || slices.Contains(rule.APIGroups, "*") || len(rule.APIGroups) > 1
-		found := name == "*" || wild && strings.HasPrefix(name, engine.ByKind)
+		found := name == "*" || wild && strings.HasPrefix(name, engine.KindPrefix)
 		for _, resource := range served {
 			passedOver := wild && slices.Contains(onlyByName, resource.GroupResource().String())
 			if !resource.Watchable || passedOver || !forEngine(resource).NamedBy(name) {

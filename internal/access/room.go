@@ -87,7 +87,7 @@ func (r *Room) evaluate(ctx context.Context, owner v1.PolicyReference, policy *e
 			break
 		}
 	}
-	seat.keep(int64(result.Used * wholeRoom))
+	seat.keep(int64(result.OutputShare * wholeRoom))
 	return result, err
 }
 
@@ -114,7 +114,7 @@ func (s size) evaluate(ctx context.Context, policy *engine.Policy, in engine.Inp
 		defer func() { <-s.running }()
 	}
 	ctx, allowance := request.WithAllowance(ctx, s.reads)
-	in.Divisor = s.divisor
+	in.LimitDivisor = s.divisor
 	result, err := policy.Evaluate(ctx, in)
 	result.Outgrew = result.Outgrew || allowance.Spent()
 	return result, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (c *diffCommand) run(cmd *cobra.Command) error {
 	}
 	defer h.Close()
 	h.SkipUnreachable = c.skip
-	diffs, err := c.diff(cmd.Context(), h, documents)
+	diffs, err := c.diff(cmd.Context(), h, documents, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
@@ -117,7 +118,7 @@ func (c *changes) delete(h *inspect.Hub, policies []v1.GeneratingPolicy) {
 }
 
 // diff first assumes all the changes, since each may bear on the others.
-func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []manifest.Document) ([]*inspect.MemberDiff, error) {
+func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []manifest.Document, warnings io.Writer) ([]*inspect.MemberDiff, error) {
 	var changed changes
 	for _, document := range documents {
 		if err := c.assume(ctx, h, document, &changed); err != nil {
@@ -136,6 +137,9 @@ func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []mani
 		more, err := h.Diff(ctx, policy, *c.member)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", changed.origins[i], err)
+		}
+		if len(more) == 0 && *c.member == "" {
+			fmt.Fprintf(warnings, "Warning: policy %s selects no member\n", policy.Name)
 		}
 		diffs = append(diffs, more...)
 	}

@@ -76,12 +76,21 @@ func explanationText(e *inspect.Explanation) string {
 	if e.RepairsUnknown != "" {
 		line("  repaired: cannot tell: %s", e.RepairsUnknown)
 	}
+	var unrelated []string
 	for _, p := range e.Policies {
+		if p.Unrelated() {
+			unrelated = append(unrelated, p.Policy)
+			continue
+		}
 		line("")
 		line("policy %s", p.Policy)
 		for _, finding := range p.Findings {
 			line("  %s", finding)
 		}
+	}
+	if len(unrelated) > 0 {
+		line("")
+		line("It is no trigger of these policies, and no trigger produces it in them: %s", strings.Join(unrelated, ", "))
 	}
 	return out.String()
 }

@@ -60,7 +60,7 @@ func (r *rule) resolve(name kindName) []resolved {
 			r.refuse("the kind %s of %s is not served", name.Kind, name.GroupVersion())
 		}
 	}
-	pattern := name.GroupVersion().WithResource(engine.ByKind + name.Kind)
+	pattern := name.GroupVersion().WithResource(engine.KindPrefix + name.Kind)
 	return []resolved{{Resource: clusters.Resource{GroupVersionResource: pattern, Kind: name.Kind, Watchable: true}}}
 }
 

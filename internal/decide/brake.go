@@ -72,15 +72,15 @@ type Deletions struct {
 }
 
 // Add counts one stray.
-func (d *Deletions) Add(cause Cause, fate Fate) {
+func (d *Deletions) Add(cause Cause, decision Decision) {
 	switch {
-	case fate.Destroys() && fate.Braking != Unbraked:
+	case decision.Destroys() && decision.Braking != Unbraked:
 		d.Braked++
-		d.Strictest = max(d.Strictest, fate.Braking)
+		d.Strictest = max(d.Strictest, decision.Braking)
 	case cause.Own():
-	case fate.Action == Postpone:
+	case decision.Action == Postpone:
 		d.Postponed++
-	case fate.Action == Investigate || fate.Action == Doubt || fate.Action == TakeUpTrigger:
+	case decision.Action == Investigate || decision.Action == Doubt || decision.Action == TakeUpTrigger:
 		d.Undecided++
 	}
 }

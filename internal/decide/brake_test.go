@@ -48,13 +48,13 @@ func TestWhatTheBrakeCounts(t *testing.T) {
 		Keep: {}, Release: {}, Delete: {},
 	} {
 		var counted, own Deletions
-		counted.Add(PolicyChanged, Fate{Action: action})
-		own.Add(TriggerChanged, Fate{Action: action})
+		counted.Add(PolicyChanged, Decision{Action: action})
+		own.Add(TriggerChanged, Decision{Action: action})
 		assert.Equal(t, want, counted, action)
 		assert.Zero(t, own, action)
 	}
 	var d Deletions
-	d.Add(TriggerChanged, Fate{Action: Delete, Braking: NeedsApproval})
-	d.Add(PolicyChanged, Fate{Action: Delete, Braking: Counted})
+	d.Add(TriggerChanged, Decision{Action: Delete, Braking: NeedsApproval})
+	d.Add(PolicyChanged, Decision{Action: Delete, Braking: Counted})
 	assert.Equal(t, Deletions{Braked: 2, Strictest: NeedsApproval}, d)
 }

@@ -4,7 +4,7 @@
 //	takeup.go     whether a policy acts for a trigger
 //	winner.go     which trigger writes an object that several want
 //	refusal.go    what a refused write means
-//	fate.go       whether an object that nobody wants is kept, released or deleted
+//	decision.go       whether an object that nobody wants is kept, released or deleted
 //	evidence.go   what live reads must show first
 //	brake.go      whether deletions wait for approval
 //	readiness.go  whether a policy is Ready in a member

@@ -107,7 +107,7 @@ func (o Outline) About(key downstream.Key, marks *downstream.Marks) Evidence {
 	return e
 }
 
-// NeedsSource reports whether the fate of a clone depends on its source's Presence. A condition may have missed the
+// NeedsSource reports whether the decision of a clone depends on its source's Presence. A condition may have missed the
 // source, and other triggers may be waiting for it.
 func (e *Evidence) NeedsSource(marks *downstream.Marks) bool {
 	if marks.Source == nil || e.Wanted || e.protects() || e.releases() {

@@ -28,7 +28,7 @@ func (e *IncompleteError) Explain(sensitive bool) string {
 			"declare it, list it in ignoreFields, or remove it from the object", e.Key, nameFields(e.Unexplained, sensitive))
 	}
 	return fmt.Sprintf("%s does not hold %s as declared: the member's schema or admission drops or changes it; "+
-		"upgrade the CRD, exempt the object from that admission rule, correct the policy, or list the field in ignoreFields",
+		"check its spelling in the policy, upgrade the CRD, exempt the object from that admission rule, or list the field in ignoreFields",
 		e.Key, nameFields(e.Fields, sensitive))
 }
 

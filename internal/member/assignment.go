@@ -169,7 +169,7 @@ func (a *Assignment) Configure(config Config) {
 			a.replan(revised)
 		}
 		if old.Pins.Name() != config.Pins.Name() {
-			a.triggers.Blame(causeOfRotation(old.Pins, config.Pins))
+			a.triggers.AddCause(causeOfRotation(old.Pins, config.Pins))
 			a.beginPass()
 		}
 		if config.Suspended {

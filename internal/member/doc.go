@@ -12,14 +12,14 @@
 //
 // An event never writes: it tells a part, which queues a task (events.go). There are four tasks:
 //
-//	setup.go      find the trigger kinds, hold the watchers, and queue what is in them
-//	serving.go    evaluate one trigger, claim what it wants, and write the difference
-//	sweeping.go   judge strays by live reads, and delete or release them
-//	deletions.go  serve a DELETE rule
+//	setup.go        find the trigger kinds, hold the watchers, and queue what is in them
+//	serving.go      evaluate one trigger, claim what it wants, and write the difference
+//	sweeping.go     judge strays by live reads, and delete or release them
+//	deleterules.go  serve a DELETE rule
 //
 // Each is made of steps: snapshot, work, commit. A snapshot and a commit hold Assignment.mu from beginning to end, and
 // make no request. The work, in packages serve and sweep, holds no lock: it is given what it needs, and returns what it
-// found. A commit checks first that the plan under which the work began is still in force.
+// found. What was written is always committed. An evaluation is dropped if its plan has been revoked meanwhile.
 //
 // Assignment.mu is taken before the locks of the queue, the sources, the outputs and the watchers.
 package member

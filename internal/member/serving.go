@@ -247,7 +247,7 @@ func (a *Assignment) settleDependencies(s *serving) {
 // tellTenant tells of a problem once, and only if it will not pass by itself.
 func (s *serving) tellTenant(ending triggers.Ending, before *health.Problem, results []serve.Result) {
 	switch {
-	case before != nil && before.Reason == ending.Problem.Reason && before.Passing == ending.Problem.Passing:
+	case before != nil && before.Reason == ending.Problem.Reason && before.Transient == ending.Problem.Transient:
 	case len(ending.Writes) > 0:
 		s.worker.TellOfRefusals(s.orders, results)
 	case ending.Problem.Lasts() || ending.LacksSource:

@@ -114,7 +114,7 @@ func (c *Connection) Clock() *Clock { return &c.switchboard.clock }
 func (c *Connection) Discovery() *Discovery { return c.discovery }
 
 // Dynamic returns a client that impersonates user or, if that is empty, acts as the credentials' own. Where the cluster
-// does not take it for that user, its requests fail with ErrNotImpersonated.
+// does not take it for that user, its requests fail without being sent.
 func (c *Connection) Dynamic(user string) dynamic.Interface { return c.as(user).dynamic }
 
 // Metadata is like Dynamic, for objects' metadata alone.

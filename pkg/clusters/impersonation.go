@@ -16,8 +16,8 @@ import (
 // reviewLifetime is how long a cluster's word on who it takes a client for is relied on.
 const reviewLifetime = 10 * time.Second
 
-// ErrNotImpersonated says that a request was not sent, since it might have been carried out with the credentials' own rights.
-var ErrNotImpersonated = errors.New("impersonation does not work in this cluster")
+// errNotImpersonated says that a request was not sent, since it might have been carried out with the credentials' own rights.
+var errNotImpersonated = errors.New("impersonation does not work in this cluster")
 
 // impersonator sends requests as a user, but only while the cluster is known to take them so. Some proxies drop the
 // headers that ask for it, and say nothing.
@@ -106,11 +106,11 @@ func (i *impersonator) check(response *http.Response) error {
 	var answer authenticationv1.SelfSubjectReview
 	if response.StatusCode != http.StatusCreated || json.NewDecoder(response.Body).Decode(&answer) != nil {
 		return fmt.Errorf("%w, or cannot be checked: a SelfSubjectReview, which needs Kubernetes 1.28, got the status %d",
-			ErrNotImpersonated, response.StatusCode)
+			errNotImpersonated, response.StatusCode)
 	}
 	if answer.Status.UserInfo.Username != i.user {
 		return fmt.Errorf("%w: it does not take the hub for %s, so a proxy on the way drops the Impersonate headers; "+
-			"register an address that passes them on", ErrNotImpersonated, i.user)
+			"register an address that passes them on", errNotImpersonated, i.user)
 	}
 	return nil
 }

@@ -75,10 +75,13 @@ func (e *evaluation) confine(namespace string) (string, error) {
 }
 
 func (e *evaluation) checkNamespace(namespace string) error {
-	if namespace != "" && len(content.IsDNS1123Label(namespace)) > 0 {
-		return fmt.Errorf("%s is not a valid namespace", e.quote(namespace))
+	switch {
+	case namespace == "" || len(content.IsDNS1123Label(namespace)) == 0:
+		return nil
+	case strings.Contains(namespace, "(("):
+		return fmt.Errorf("%s is not a valid namespace; a template with placeholders needs `interpolate: cel`", e.quote(namespace))
 	}
-	return nil
+	return fmt.Errorf("%s is not a valid namespace", e.quote(namespace))
 }
 
 func (e *evaluation) parseAPIVersion(apiVersion string) (schema.GroupVersion, error) {

@@ -56,8 +56,8 @@ type evaluation struct {
 func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, p.timedOut)
 	defer cancel()
-	in.Divisor = max(in.Divisor, 1)
-	size := plain.Budget(p.limits.Bytes / in.Divisor)
+	in.LimitDivisor = max(in.LimitDivisor, 1)
+	size := plain.Budget(p.limits.Bytes / in.LimitDivisor)
 	e := &evaluation{ctx: ctx, policy: p, in: in, outputBudget: size, placeholderBudget: size, textBudget: size}
 	if err := cmp.Or(e.evaluate(), context.Cause(ctx)); err != nil {
 		r := e.result
@@ -66,12 +66,12 @@ func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 			Outgrew: e.outgrew(),
 		}, err
 	}
-	e.result.Outgrew, e.result.Used = e.outgrew(), float64(size-e.outputBudget)/float64(p.limits.Bytes)
+	e.result.Outgrew, e.result.OutputShare = e.outgrew(), float64(size-e.outputBudget)/float64(p.limits.Bytes)
 	return e.result, nil
 }
 
 func (e *evaluation) newRun(cost uint64) *expr.Run {
-	run := expr.NewRun(e.ctx, e, cost/uint64(e.in.Divisor))
+	run := expr.NewRun(e.ctx, e, cost/uint64(e.in.LimitDivisor))
 	e.runs = append(e.runs, run)
 	return run
 }

@@ -61,6 +61,7 @@ func TestOutputsArePlacedAndOrdered(t *testing.T) {
 func TestBadOutputs(t *testing.T) {
 	for args, want := range map[string]string{
 		`"", [` + configMap(`"a"`) + `]`:                         `spec.generate[0].expression: ConfigMap "a": the kind is namespaced, and no namespace is given`,
+		`"(( a ))", [` + configMap(`"a"`) + `]`:                  "needs `interpolate: cel`",
 		`"A/b", [` + configMap(`"a"`) + `]`:                      `"A/b" is not a valid namespace`,
 		`"n", [` + configMap(`"a/b"`) + `]`:                      `"a/b" is not a valid name`,
 		`"n", [` + configMap(`""`) + `]`:                         "element 0: metadata.name is missing",

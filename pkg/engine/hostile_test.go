@@ -175,7 +175,7 @@ func TestDivisorSaysWhenMoreWouldHelp(t *testing.T) {
 		`generator.apply("team", [` + configMap(`"a"`) + `].map(o, {"data": {"a": ` + doubled(`"a"`, "[x, x]", 16) + `}}))`: true,
 	} {
 		in := new(world).input(team())
-		in.Divisor = 256
+		in.LimitDivisor = 256
 		policy, err := engine.Compile(generating(t, expression), patient)
 		require.NoError(t, err)
 		result, _ := policy.Evaluate(t.Context(), in)

@@ -189,12 +189,12 @@ func lists(patterns []string, value string) bool {
 	return slices.Contains(patterns, value) || slices.Contains(patterns, "*")
 }
 
-// ByKind begins an entry of a rule's resources that names a kind, or a pattern of kinds, in place of a plural.
-const ByKind = "kind="
+// KindPrefix begins an entry of a rule's resources that names a kind, or a pattern of kinds, in place of a plural.
+const KindPrefix = "kind="
 
 // NamedBy reports whether an entry of a rule's resources, without its subresource, stands for the resource.
 func (r Resource) NamedBy(name string) bool {
-	if pattern, byKind := strings.CutPrefix(name, ByKind); byKind {
+	if pattern, byKind := strings.CutPrefix(name, KindPrefix); byKind {
 		return operator.Glob(pattern, r.Kind)
 	}
 	return name == r.Resource || name == "*"

@@ -115,8 +115,8 @@ type Input struct {
 	Now time.Time
 	// MatchOnly ends the evaluation once the trigger is known to match.
 	MatchOnly bool
-	// Divisor, unless 0, divides the limits on cost and output for this evaluation.
-	Divisor int64
+	// LimitDivisor, unless 0, divides the limits on cost and output for this evaluation.
+	LimitDivisor int64
 }
 
 // Result is what a policy wants for one trigger. After an error it holds no objects, but Reads and Sensitive are set.
@@ -149,10 +149,10 @@ type Result struct {
 	Audit map[string]string
 	// ExceptionErrors holds, by name, the exceptions that could not be evaluated and so did not apply.
 	ExceptionErrors map[string]error
-	// Outgrew is true if a limit on cost or output was reached. Under a smaller Divisor the result may differ.
+	// Outgrew is true if a limit on cost or output was reached. Under a smaller LimitDivisor the result may differ.
 	Outgrew bool
-	// Used is the part of the undivided limit on output that Objects take, from 0 to 1.
-	Used float64
+	// OutputShare is the part of the undivided limit on output that Objects take, from 0 to 1.
+	OutputShare float64
 }
 
 // Desired is an object that a policy wants. It belongs to the caller.

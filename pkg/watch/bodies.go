@@ -30,8 +30,8 @@ type thawed struct {
 	object  unstructured.Unstructured
 }
 
-// Shared is Get for an object that many read in a row, and that is then decoded once. The result must not be modified.
-func (w *Watcher[S]) Shared(ctx context.Context, name types.NamespacedName) (*unstructured.Unstructured, error) {
+// GetShared is Get for an object that many read in a row, and that is then decoded once. The result must not be modified.
+func (w *Watcher[S]) GetShared(ctx context.Context, name types.NamespacedName) (*unstructured.Unstructured, error) {
 	encoded, err := w.bodyOf(ctx, name)
 	if encoded == nil {
 		return nil, err

@@ -179,7 +179,9 @@ func sharedFollows(b *bench) {
 	b.put("a", "red")
 	b.put("b", "green")
 	_, watcher := b.hold()
-	shared := func(name string) *unstructured.Unstructured { return must(watcher.Shared(b.Context(), b.name(name))) }
+	shared := func(name string) *unstructured.Unstructured {
+		return must(watcher.GetShared(b.Context(), b.name(name)))
+	}
 	first := shared("a")
 	require.Same(b, first, shared("a"))
 	require.Equal(b, "green", color(shared("b")))

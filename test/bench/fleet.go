@@ -62,7 +62,7 @@ func startReal(ctx context.Context, count int) *many {
 	m.counts = func() (c counts) {
 		for _, member := range m.Members {
 			requests := must(member.Audit.Requests())
-			writes := requests.Where(func(r testbed.Request) bool { return r.Resource != "events" }).Writes()
+			writes := requests.ButEvents().Writes()
 			c.Gets += len(requests.Verb("get").Where(func(r testbed.Request) bool { return r.Name != "" && r.Name != metav1.NamespaceSystem }))
 			c.Writes += len(writes)
 			if len(writes) > 0 && writes[len(writes)-1].Time.After(c.LastWrite) {

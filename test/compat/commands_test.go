@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
@@ -17,7 +18,7 @@ import (
 
 func TestCommandsAndFlagsAreKept(t *testing.T) {
 	var offered []string
-	for _, command := range cli.New().Commands() {
+	for _, command := range commandsUnder(cli.New()) {
 		offered = append(offered, command.CommandPath())
 		command.Flags().VisitAll(func(f *pflag.Flag) {
 			offered = append(offered, line(command.CommandPath(), "--"+f.Name, f.Value.Type(), "default="+f.DefValue))
@@ -29,7 +30,17 @@ func TestCommandsAndFlagsAreKept(t *testing.T) {
 	offered = append(offered, jsonFields("hub status prints ", reflect.TypeFor[report.Status]())...)
 	offered = append(offered, jsonFields("hub explain prints ", reflect.TypeFor[inspect.Explanation]())...)
 	offered = append(offered, jsonFields("hub diff prints ", reflect.TypeFor[[]inspect.MemberDiff]())...)
+	offered = append(offered, jsonFields("hub diff --summary prints ", reflect.TypeFor[inspect.Summary]())...)
+	offered = append(offered, jsonFields("hub inventory prints ", reflect.TypeFor[[]inspect.Item]())...)
+	offered = append(offered, jsonFields("hub rollout status prints ", reflect.TypeFor[report.Rollout]())...)
 	keep(t, "commands", offered)
+}
+
+func commandsUnder(parent *cobra.Command) (all []*cobra.Command) {
+	for _, command := range parent.Commands() {
+		all = append(append(all, command), commandsUnder(command)...)
+	}
+	return all
 }
 
 func jsonFields(path string, t reflect.Type) (lines []string) {

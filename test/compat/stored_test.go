@@ -101,14 +101,17 @@ func awaitIdle(t *testing.T, fleet *testbed.Fleet) {
 	})
 }
 
-var openLabels = regexp.MustCompile(`\b(member|shard|le|group|policy)="[^"]*"`)
+var (
+	openLabels = regexp.MustCompile(`\b(member|shard|le|group|policy)="[^"]*"`)
+	anyLabel   = regexp.MustCompile(`(\w+)="[^"]*"`)
+)
 
 func metricNames(t *testing.T, hub *testbed.Hub) (names []string) {
 	metrics, err := hub.Metrics(t.Context())
 	require.NoError(t, err)
 	for series := range metrics {
 		if strings.HasPrefix(series, "fleetgen_policy_status") { // which values occur depends on the moment
-			series, _, _ = strings.Cut(series, "{")
+			series = anyLabel.ReplaceAllString(series, "$1")
 		}
 		if strings.HasPrefix(series, "fleetgen_") {
 			names = append(names, openLabels.ReplaceAllString(series, "$1"))

@@ -44,7 +44,7 @@ func TestTwoHubsLeaveEachOthersDownstreamsAlone(t *testing.T) {
 	rival.hub.Delete(rival.policy)
 	rival.hub.AwaitGone(rival.policy)
 
-	assert.Empty(t, theirs.requests().Writes())
+	assert.Empty(t, theirs.requests().Writes().ButEvents())
 	m.verifyUnchanged(downstreams)
 }
 
@@ -65,7 +65,7 @@ func TestRebuiltHubKnowsItsDownstreams(t *testing.T) {
 		s.submit(policy)
 	})
 	s.await(testbed.NotReady("", "source"))
-	assert.Empty(t, requests().Writes())
+	assert.Empty(t, requests().Writes().ButEvents())
 
 	s.putSource("source", "first")
 	s.await(testbed.Ready, hasStatus("triggers: 2, downstreams: 3"))

@@ -32,5 +32,5 @@ func TestStandbyTakesOverFromAStoppedOrKilledLeader(t *testing.T) {
 
 	m.Delete(m.trigger("a"))
 	m.awaitDownstreams("ConfigMap", "b-out", "c-out")
-	assert.Len(t, m.requests().Verb("create", "update").WriteAttempts(), 3)
+	assert.Len(t, m.requests().Verb("create", "update").WriteAttempts().ButEvents(), 3)
 }

@@ -121,7 +121,7 @@ func TestShardThatLostAMemberDoesNotHaveTheLastWord(t *testing.T) {
 	s.enforce(oneShot)
 	m.serve("a")
 	assignment := m.assignment()
-	s.hub.Await(assignment, testbed.Ready, hasStatus("triggers: 1"))
+	first := s.hub.Await(assignment, testbed.Ready, hasStatus("triggers: 1"))
 
 	// Shard 0 serves a trigger, and the status that tells of it arrives only after shard 1 has moved on.
 	var held atomic.Int32
@@ -130,6 +130,8 @@ func TestShardThatLostAMemberDoesNotHaveTheLastWord(t *testing.T) {
 	awaitTrue(t, "a write is held", func() bool { return held.Load() > 0 })
 	m.pin(1)
 	s.submit(oneShot, applying(output("ConfigMap", sameData)+", "+output("Secret", `"stringData": object.data`)))
+	// A trigger is served once, so it must come after the edit has reached the member.
+	s.hub.Await(assignment, hasStatus("observedGeneration: %d", first.GetGeneration()+1))
 	m.serve("c")
 	m.Await(testbed.Secret(s.id, "c-out"))
 	latest := []testbed.Check{testbed.Ready, hasStatus("triggers: 3, kinds: [{resource: configmaps}, {resource: secrets}]")}

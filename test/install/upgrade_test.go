@@ -109,10 +109,8 @@ func (s *site) runRelease(t *testing.T) {
 func writesFromNowOn(member testbed.Driver) func() []string {
 	earlier := len(member.Requests())
 	return func() (writes []string) {
-		for _, r := range member.Requests()[earlier:].Writes() {
-			if r.Resource != "events" {
-				writes = append(writes, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
-			}
+		for _, r := range member.Requests()[earlier:].Writes().ButEvents() {
+			writes = append(writes, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
 		}
 		return writes
 	}

@@ -19,7 +19,7 @@ const (
 	toStatus destination = "status"
 )
 
-// network decides each request's latency and fate. They follow from the seed, the round, what is asked and how often
+// network decides each request's latency and decision. They follow from the seed, the round, what is asked and how often
 // that has been asked in the round, and not from the order of other requests.
 type network struct {
 	seed    uint64

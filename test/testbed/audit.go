@@ -79,6 +79,11 @@ func (rs Requests) Writes() Requests {
 	return rs.WriteAttempts().Where(func(r Request) bool { return r.Code < http.StatusMultipleChoices })
 }
 
+// ButEvents leaves out the requests for Events.
+func (rs Requests) ButEvents() Requests {
+	return rs.Where(func(r Request) bool { return r.Resource != "events" })
+}
+
 // ButHeartbeats leaves out the requests for the shards' heartbeats, which go on while nothing happens.
 func (rs Requests) ButHeartbeats() Requests {
 	return rs.Where(func(r Request) bool {

@@ -29,8 +29,14 @@ func (f *Fleet) WriteShell(dir string) (script string, err error) {
 	if err := clientcmd.WriteToFile(f.contexts(), kubeconfig); err != nil {
 		return "", err
 	}
-	text := fmt.Sprintf("export KUBECONFIG=%s KUBECACHEDIR=%s\nhub() { %s \"$@\"; }\nkubectl() { %s \"$@\"; }\n",
-		quoted(kubeconfig), quoted(f.HubCluster.dir.path("kubectl")), quoted(hub), quoted(kubectl))
+	for name, program := range map[string]string{"hub": hub, "kubectl": kubectl} {
+		wrapper := fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$@\"\n", quoted(program))
+		if err := os.WriteFile(filepath.Join(home, name), wrapper, 0o700); err != nil {
+			return "", err
+		}
+	}
+	text := fmt.Sprintf("export PATH=%s:\"$PATH\" KUBECONFIG=%s KUBECACHEDIR=%s\n",
+		quoted(home), quoted(kubeconfig), quoted(f.HubCluster.dir.path("kubectl")))
 	script = filepath.Join(dir, "env")
 	return script, os.WriteFile(script, []byte(text), 0o600)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -71,6 +72,11 @@ type PolicyVerdict struct {
 	Policy   string   `json:"policy"`
 	Findings []string `json:"findings"`
 }
+
+const unrelated = "no rule names this kind, and no trigger produces this object"
+
+// Unrelated reports whether there is nothing more to say than that the policy neither matches the object nor makes it.
+func (v PolicyVerdict) Unrelated() bool { return slices.Equal(v.Findings, []string{unrelated}) }
 
 // subject is the object in question.
 type subject struct {
@@ -213,7 +219,7 @@ func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, a
 	triggers, err := s.triggers(ctx)
 	produced := s.tellProducers(ctx, triggers, about, origin)
 	if len(produced) == 0 && !isTrigger {
-		produced = []string{"no rule names this kind, and no trigger produces this object"}
+		produced = []string{unrelated}
 	}
 	return append(findings, produced...), err
 }

@@ -256,16 +256,16 @@ func (p *preview) sweep(ctx context.Context) error {
 		if stray.Need == decide.Removal {
 			stray.Heir = cmp.Or(heirs[stray.Key], stray.Heir)
 		}
-		fate := decide.FateOf(view.Spec(), p.removal, stray, nil)
-		if fate.Action == decide.Investigate {
+		decision := decide.DecisionOn(view.Spec(), p.removal, stray, nil)
+		if decision.Action == decide.Investigate {
 			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks)
 			if err != nil {
 				return err
 			}
-			fate = decide.FateOf(view.Spec(), p.removal, stray, evidence)
+			decision = decide.DecisionOn(view.Spec(), p.removal, stray, evidence)
 		}
-		deletions.Add(stray.Cause, fate)
-		if err := p.showFate(ctx, stray, fate); err != nil {
+		deletions.Add(stray.Cause, decision)
+		if err := p.showDecision(ctx, stray, decision); err != nil {
 			return err
 		}
 	}
@@ -282,8 +282,8 @@ func (p *preview) sweep(ctx context.Context) error {
 	return nil
 }
 
-func (p *preview) showFate(ctx context.Context, stray decide.Stray, fate decide.Fate) (err error) {
-	change := Change{Action: Delete, Object: stray.Key.Whole().String(), Note: fate.Why}
+func (p *preview) showDecision(ctx context.Context, stray decide.Stray, decision decide.Decision) (err error) {
+	change := Change{Action: Delete, Object: stray.Key.Whole().String(), Note: decision.Why}
 	stays := "; the object stays"
 	if stray.Key.Patch != 0 {
 		change.Action, stays = Withdraw, "; the patch's fields stay"
@@ -293,11 +293,11 @@ func (p *preview) showFate(ctx context.Context, stray decide.Stray, fate decide.
 		change = p.replaced[stray.Key]
 		delete(p.replaced, stray.Key)
 	}
-	switch fate.Action {
+	switch decision.Action {
 	case decide.Delete:
 		p.result.Changes = append(p.result.Changes, change)
 	case decide.Release:
-		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: fate.Why + stays})
+		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: decision.Why + stays})
 	case decide.Report:
 		p.note("%s would stay, since another installation of this hub name wrote it", stray.Key)
 	}

@@ -52,7 +52,7 @@ func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured
 	case hosted == nil:
 		wanted := r.Policy.DeepCopy()
 		wanted.Labels = map[string]string{v1.LabelLegacyPolicy: object.GetName()}
-		wanted.Annotations = map[string]string{v1.AnnotationStart: startOf(object).UTC().Format(time.RFC3339)}
+		wanted.Annotations = map[string]string{v1.AnnotationRuleCreated: startOf(object).UTC().Format(time.RFC3339)}
 		return state.after(c.Client.Create(ctx, convert.Unstructured(wanted)))
 	case hosted.DeletionTimestamp != nil:
 		return leaving(r.Name, hosted), nil

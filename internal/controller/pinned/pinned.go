@@ -94,7 +94,7 @@ func (s *Store) List(ctx context.Context, from client.Reader, policy v1.PolicyRe
 		}
 		all = append(all, secret.Name)
 		if pins, err := s.decode(secret); err == nil { // its members report one that is damaged
-			readable = append(readable, Version{Pins: pins, Stable: secret.Labels[v1.LabelStable] == "true", secret: secret})
+			readable = append(readable, Version{Pins: pins, Stable: secret.Labels[v1.LabelSourcesStable] == "true", secret: secret})
 		}
 	}
 	slices.SortFunc(readable, func(a, b Version) int { return cmp.Compare(Number(a.Name()), Number(b.Name())) })
@@ -136,7 +136,7 @@ func (s *Store) Save(ctx context.Context, policy v1.PolicyReference, version Ver
 	secret := &corev1.Secret{
 		Type: secretType, Data: map[string][]byte{Entry: packed.Bytes()},
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: version.Name(), Labels: map[string]string{
-			v1.LabelManagedBy: v1.ManagedBy, v1.LabelPolicyKey: revision.PolicyKey(policy), v1.LabelStable: strconv.FormatBool(version.Stable),
+			v1.LabelManagedBy: v1.ManagedBy, v1.LabelPolicyKey: revision.PolicyKey(policy), v1.LabelSourcesStable: strconv.FormatBool(version.Stable),
 		}},
 	}
 	if version.secret == nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
-// Under a fleet limit a member deletes nothing by itself. It offers the set in its status, and the policy's controller
-// answers in the assignment's spec. The total is stored with each answer, so that no restart can lose it.
+// Under a fleet limit a member makes no braked deletion by itself. It offers the set in its status, and the policy's
+// controller answers in the assignment's spec. The total is stored with each answer, so that no restart loses it.
 
 const (
 	// changeEnds is how long a policy must be at rest after deletions for the next ones to count as another change.

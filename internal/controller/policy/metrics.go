@@ -20,7 +20,8 @@ var (
 	policyReady       = describePolicy("status", "1 for a policy, with whether it is Ready: true, false or pending.", "ready")
 	policyMembers     = describePolicy("members", "A policy's members: ready, failed or pending.", "state")
 	policyTriggers    = describePolicy("triggers", "A policy's triggers: all that it has taken up, and the failed, waiting, exempt and skipped.", "state")
-	policyDownstreams = describePolicy("downstreams", "A policy's downstreams and patches.")
+	policyDownstreams = describePolicy("downstreams", "A policy's downstreams.")
+	policyPatches     = describePolicy("patches", "A policy's patches.")
 	policyHeld        = describePolicy("held_deletions", "A policy's deletions that wait for approval.")
 )
 
@@ -44,7 +45,7 @@ func (t *tally) set(policy v1.PolicyReference, status *v1.PolicyStatus) {
 func (t *tally) Start(context.Context) error { return metrics.Registry.Register(t) }
 
 func (t *tally) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{policies, heldDeletions, policyReady, policyMembers, policyTriggers, policyDownstreams, policyHeld} {
+	for _, description := range []*prometheus.Desc{policies, heldDeletions, policyReady, policyMembers, policyTriggers, policyDownstreams, policyPatches, policyHeld} {
 		descriptions <- description
 	}
 }
@@ -86,6 +87,7 @@ func collectPolicy(out chan<- prometheus.Metric, policy v1.PolicyReference, s *v
 	gauge(policyTriggers, s.WaitingTriggers, "waiting")
 	gauge(policyTriggers, s.ExemptTriggers, "exempt")
 	gauge(policyTriggers, s.SkippedTriggers, "skipped")
-	gauge(policyDownstreams, s.Downstreams+s.Patches)
+	gauge(policyDownstreams, s.Downstreams)
+	gauge(policyPatches, s.Patches)
 	gauge(policyHeld, s.HeldDeletions)
 }

@@ -228,7 +228,7 @@ func (s situation) start(member *v1.MemberCluster) metav1.Time {
 // from the objects, not the clock, since the hub may have been down then.
 func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberCluster) metav1.Time {
 	latest := policy.CreationTimestamp.Time
-	if written, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationStart]); err == nil && written.Before(latest) {
+	if written, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationRuleCreated]); err == nil && written.Before(latest) {
 		latest = written
 	}
 	for _, t := range []time.Time{reselected, registration.Since(member)} {

@@ -81,8 +81,12 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 	s.Problems = s.Problems[:min(len(s.Problems), problemsShown)]
 
 	reason, message := readiness(policy, &s, members, o)
-	if deleting(policy) && len(p.slots) > 0 {
-		message = "being deleted; to stop waiting, unregister the member or set orphanDownstreamOnPolicyDelete: " + message
+	switch {
+	case !deleting(policy) || len(p.slots) == 0:
+	case reason == v1.ReasonDeletionsHeld: // its message has the way out
+		message = "being deleted: " + message
+	default:
+		message = "being deleted: " + message + "; to stop waiting, set orphanDownstreamOnPolicyDelete or unregister the member"
 	}
 	setConditions(&s, policy, o.invalid, reason, message)
 	return s
@@ -123,7 +127,7 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 	}
 	message = fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
 	if s.SkippedTriggers > 0 {
-		message += fmt.Sprintf("; %d triggers are passed over since the hub generated them, unless skipBackgroundRequests is false", s.SkippedTriggers)
+		message += fmt.Sprintf("; triggers passed over because the hub generated them: %d (see skipBackgroundRequests)", s.SkippedTriggers)
 	}
 	return v1.ReasonEnforced, message
 }

@@ -110,7 +110,7 @@ func (h *Heart) beat(ctx context.Context, lease *coordinationv1.Lease) (*coordin
 		}
 	}
 	metav1.SetMetaDataLabel(&lease.ObjectMeta, v1.LabelManagedBy, v1.ManagedBy)
-	metav1.SetMetaDataAnnotation(&lease.ObjectMeta, v1.AnnotationShards, strconv.Itoa(h.Shard.Count))
+	metav1.SetMetaDataAnnotation(&lease.ObjectMeta, v1.AnnotationShardCount, strconv.Itoa(h.Shard.Count))
 	lease.Spec.RenewTime, lease.Spec.LeaseDurationSeconds = new(metav1.NowMicro()), new(int32(lifetime.Seconds()))
 	if lease.UID == "" {
 		return leases.Create(ctx, lease, metav1.CreateOptions{FieldManager: v1.ManagedBy})

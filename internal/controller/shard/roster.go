@@ -77,7 +77,7 @@ func (l *Leases) renewal(ctx context.Context, namespace, name string) (Beat, err
 	if len(lease.ManagedFields) == 0 && lease.Spec.RenewTime != nil {
 		at = lease.Spec.RenewTime.Time
 	}
-	count, _ := strconv.Atoi(lease.Annotations[v1.AnnotationShards]) // 0 on an election Lease
+	count, _ := strconv.Atoi(lease.Annotations[v1.AnnotationShardCount]) // 0 on an election Lease
 	return Beat{At: at, Alive: now.Sub(at) <= lifetime, Count: min(max(count, 0), maxShards)}, nil
 }
 

@@ -46,8 +46,8 @@ type Problem struct {
 	Pause           time.Duration
 	// LacksKind is true if the member, not the hub, does not serve a kind.
 	LacksKind bool
-	// Passing is true if a request failed without the API server objecting to it, as in an outage.
-	Passing bool
+	// Transient is true if a request failed without the API server objecting to it, as in an outage.
+	Transient bool
 }
 
 // New returns a Problem whose message may be shown, but for its length.
@@ -77,7 +77,7 @@ func (p *Problem) Pending() bool { return p != nil && p.Reason == v1.ReasonProgr
 
 // Lasts reports whether someone must act for a problem to end.
 func (p *Problem) Lasts() bool {
-	return !p.Passing && !p.Pending() && p.Reason != v1.ReasonWaiting && p.Reason != v1.ReasonContested
+	return !p.Transient && !p.Pending() && p.Reason != v1.ReasonWaiting && p.Reason != v1.ReasonContested
 }
 
 // Delay returns the time until the next try. failures counts those in a row, and failing all who are retrying too.
@@ -112,7 +112,7 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonForbidden, WithBackoff, censorLike(err, failed, sensitive))
 	case failed != nil:
 		problem := New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
-		problem.Passing = !apierrors.IsForbidden(failed.Err) && !apierrors.IsInvalid(failed.Err) && !apierrors.IsBadRequest(failed.Err)
+		problem.Transient = !apierrors.IsForbidden(failed.Err) && !apierrors.IsInvalid(failed.Err) && !apierrors.IsBadRequest(failed.Err)
 		return problem
 	case errors.Is(err, access.ErrNotOpened):
 		return New(v1.ReasonForbidden, OnEvent, err.Error())

@@ -3,6 +3,7 @@ package serve
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -86,6 +87,9 @@ func (w Worker) TellOfRefusals(orders []Order, results []Result) {
 	for i, result := range results {
 		about := tenant.Refer(orders[i].Desired.Object)
 		if result.Problem == nil || !result.Problem.Lasts() || about.Namespace == "" {
+			continue
+		}
+		if !strings.Contains(result.Problem.Message, about.Name) { // it is withheld: a refused name may be a Secret's value
 			continue
 		}
 		about.UID = "" // that of a clone's source

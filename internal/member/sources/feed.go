@@ -27,7 +27,7 @@ type Objects interface {
 	Err() error
 	Wait(context.Context) error
 	Entry(types.NamespacedName) *index.Entry
-	Shared(context.Context, types.NamespacedName) (*unstructured.Unstructured, error)
+	GetShared(context.Context, types.NamespacedName) (*unstructured.Unstructured, error)
 	List(context.Context) ([]*unstructured.Unstructured, error)
 }
 

@@ -47,7 +47,7 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 	case read.Name == "":
 		return d.source.objects.List(ctx)
 	}
-	return access.AsList(d.source.objects.Shared(ctx, name))
+	return access.AsList(d.source.objects.GetShared(ctx, name))
 }
 
 // Namespace implements access.Source.
@@ -60,7 +60,7 @@ func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructu
 	if d.source.objects.Entry(name) == nil { // the watch of what is in it may be ahead
 		return request.Get(ctx, r.view.Member.Dynamic(""), access.Namespaces, name)
 	}
-	return d.source.objects.Shared(ctx, name)
+	return d.source.objects.GetShared(ctx, name)
 }
 
 // await enters a dependency, and fails unless its watcher is current.

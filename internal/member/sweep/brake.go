@@ -114,17 +114,17 @@ func (t *Table) hold(strays []*stray, held *v1.HeldDeletions, removal v1.Removal
 // count returns the strays on which the brake is to decide now, and all that they are counted with.
 func (t *Table) count(in Situation) (braked []*stray, deletions decide.Deletions) {
 	for _, s := range t.strays {
-		isBraked := s.fate.Destroys() && s.fate.Braking > s.allowed
+		isBraked := s.decision.Destroys() && s.decision.Braking > s.allowed
 		switch {
 		case isBraked && in.Unfinished.Passed(s.appeared): // the change that caused it can cause no more
 			braked = append(braked, s)
-			deletions.Add(s.cause, s.fate)
+			deletions.Add(s.cause, s.decision)
 		case isBraked:
 			deletions.Undecided++
-		case s.fate.Action == decide.Investigate && s.problem != nil:
-			deletions.Add(s.cause, decide.Fate{Action: decide.Postpone})
+		case s.decision.Action == decide.Investigate && s.problem != nil:
+			deletions.Add(s.cause, decide.Decision{Action: decide.Postpone})
 		case !s.mayGo():
-			deletions.Add(s.cause, s.fate)
+			deletions.Add(s.cause, s.decision)
 		}
 	}
 	if len(braked) > 0 {
@@ -197,7 +197,7 @@ func (b *brake) notePassed(strays []*stray, earlier int) {
 
 func allow(strays []*stray) int {
 	for _, s := range strays {
-		s.allowed = s.fate.Braking
+		s.allowed = s.decision.Braking
 	}
 	return len(strays)
 }

@@ -37,10 +37,10 @@ type Job struct {
 	stray *stray
 	// givenUp is when the policy stopped wanting the object. It is zero for one that it still does.
 	givenUp time.Time
-	// Sighting and Err are set by Look, and Fate by Judge.
+	// Sighting and Err are set by Look, and Decision by Judge.
 	Sighting *Sighting
 	Err      error
-	Fate     decide.Fate
+	Decision decide.Decision
 }
 
 // Begin starts a sweep, and returns the strays that need a look.
@@ -100,24 +100,24 @@ func (s *stray) needsLook(in Situation) bool {
 	if !prunes(in.Plan) || !s.ripe(in) {
 		return false
 	}
-	return s.outdated || s.problem != nil || s.fate.Action == decide.Investigate || s.mayGo()
+	return s.outdated || s.problem != nil || s.decision.Action == decide.Investigate || s.mayGo()
 }
 
 func prunes(p *plan.Plan) bool { return p.View.Synchronized() || p.Removal != "" }
 
-func (s *stray) mayGo() bool { return s.fate.Writes() && s.fate.Braking <= s.allowed }
+func (s *stray) mayGo() bool { return s.decision.Writes() && s.decision.Braking <= s.allowed }
 
-// judge brings a stray's fate in line with its last sighting and the present state of its trigger.
+// judge brings a stray's decision in line with its last sighting and the present state of its trigger.
 func (s *stray) judge(in Situation) {
 	wasAtRest := s.atRest()
 	switch {
 	case !prunes(in.Plan):
-		s.fate = decide.Fate{Action: decide.Keep}
+		s.decision = decide.Decision{Action: decide.Keep}
 	case s.sighting == nil || !s.ripe(in):
-		s.fate = decide.Fate{Action: decide.Investigate}
+		s.decision = decide.Decision{Action: decide.Investigate}
 	default:
 		producer := s.producer(in)
-		s.fate = decide.FateOf(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
+		s.decision = decide.DecisionOn(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
 			Key: s.Key, Marks: s.sighting.Marks, Cause: s.cause, Need: s.need, State: s.sighting.State, Foreign: s.sighting.Foreign,
 			Heir: s.sighting.Heir, Trigger: producer.Standing, Successors: producer.Successors, Others: in.Others,
 		}, s.sighting.Evidence)
@@ -134,7 +134,7 @@ func (t *Table) Drop(jobs []*Job) {
 	}
 }
 
-// Judge takes in what Look has seen, applies the brake, and returns the jobs whose Fate is to be carried out. again is
+// Judge takes in what Look has seen, applies the brake, and returns the jobs whose Decision is to be carried out. again is
 // true if another sweep should follow at once.
 func (t *Table) Judge(in Situation, jobs []*Job) (due []*Job, again bool) {
 	jobs = slices.DeleteFunc(jobs, func(job *Job) bool { return t.strays[job.Key] != job.stray })
@@ -143,14 +143,14 @@ func (t *Table) Judge(in Situation, jobs []*Job) (due []*Job, again bool) {
 	}
 	for _, s := range t.strays {
 		s.judge(in)
-		if s.fate.Action == decide.TakeUpTrigger {
+		if s.decision.Action == decide.TakeUpTrigger {
 			in.Triggers.TakeUp(s.trigger())
 		}
 	}
 	allowed := t.applyBrake(in)
 	for _, job := range jobs {
 		if job.Err == nil && t.StillDue(in, job) {
-			job.Fate = job.stray.fate
+			job.Decision = job.stray.decision
 			due = append(due, job)
 		}
 	}
@@ -169,11 +169,11 @@ func (t *Table) takeIn(in Situation, job *Job) {
 	}
 	s.judge(in)
 	s.reopened = false
-	staysWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.fate.Action != decide.Investigate && !s.mayGo()
+	staysWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.decision.Action != decide.Investigate && !s.mayGo()
 	switch {
 	case job.Err != nil && !staysWithoutEvidence:
 		t.fail(s, job.Err)
-	case s.fate.Action == decide.Doubt:
+	case s.decision.Action == decide.Doubt:
 		t.fail(s, ErrDoubt)
 	case !s.mayGo():
 		s.failures, s.problem = 0, nil
@@ -187,8 +187,8 @@ func (t *Table) StillDue(in Situation, job *Job) bool {
 		return false
 	}
 	s.judge(in)
-	sameFate := job.Fate.Action == decide.Investigate || job.Fate.Action == s.fate.Action
-	return s.mayGo() && sameFate && s.sighting == job.Sighting
+	sameAction := job.Decision.Action == decide.Investigate || job.Decision.Action == s.decision.Action
+	return s.mayGo() && sameAction && s.sighting == job.Sighting
 }
 
 // Done takes in the result of CarryOut.

@@ -135,7 +135,7 @@ func (w Worker) CarryOut(ctx context.Context, job *Job, stillDue func(*Job) bool
 }
 
 func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstructured) error {
-	if job.Fate.Action == decide.Overwrite { // its trigger sees the change, and writes
+	if job.Decision.Action == decide.Overwrite { // its trigger sees the change, and writes
 		err := w.Plan.Writer.AcceptEmpty(ctx, job.Resource, object, job.Sighting.Evidence.EmptyLists)
 		if err == nil {
 			w.record(job, audit.Update)
@@ -143,13 +143,13 @@ func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstruct
 		return err
 	}
 	act, reason, counter := w.Plan.Writer.Delete, v1.ReasonDeleted, metrics.Deletes
-	if job.Fate.Action == decide.Release {
+	if job.Decision.Action == decide.Release {
 		act, reason, counter = w.Plan.Writer.Release, v1.ReasonReleased, metrics.Releases
 	}
 	if job.Key.Patch != 0 {
 		act = w.withdrawal(job)
 	}
-	if job.Key.Patch != 0 && job.Fate.Action == decide.Delete {
+	if job.Key.Patch != 0 && job.Decision.Action == decide.Delete {
 		reason, counter = v1.ReasonWithdrawn, metrics.Updates
 	}
 	if err := act(ctx, job.Resource, object); err != nil {
@@ -162,7 +162,7 @@ func (w Worker) act(ctx context.Context, job *Job, object *unstructured.Unstruct
 
 func (w Worker) withdrawal(job *Job) func(context.Context, schema.GroupVersionResource, *unstructured.Unstructured) error {
 	extent := patch.Fields
-	if job.Fate.Action == decide.Release {
+	if job.Decision.Action == decide.Release {
 		extent = patch.Nothing
 	}
 	return func(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured) error {

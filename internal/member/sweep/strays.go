@@ -46,7 +46,7 @@ type stray struct {
 	// sighting is the last look at it, or nil. outdated is true if it or its trigger has changed since.
 	sighting *Sighting
 	outdated bool
-	fate     decide.Fate
+	decision decide.Decision
 	// reopened is true from a change of its trigger that finds it at rest, until the next look.
 	reopened bool
 	// allowed is the strictest braking that the brake has let pass, and held is true while it is in the held set.
@@ -161,21 +161,23 @@ func (s *stray) outdate() {
 
 // atRest reports whether nothing is to be done about a stray until something changes, or its failure is reported.
 func (s *stray) atRest() bool {
-	waitsForApproval := s.fate.Destroys() && s.held
-	stays := s.isKept() || s.fate.Action == decide.Postpone || waitsForApproval
+	waitsForApproval := s.decision.Destroys() && s.held
+	stays := s.isKept() || s.decision.Action == decide.Postpone || waitsForApproval
 	return stays && !s.reopened || s.problem != nil
 }
 
-func (s *stray) isKept() bool { return s.fate.Action == decide.Keep || s.fate.Action == decide.Report }
+func (s *stray) isKept() bool {
+	return s.decision.Action == decide.Keep || s.decision.Action == decide.Report
+}
 
 // shown returns what status is to say of a stray, or nil.
 func (s *stray) shown() *health.Problem {
-	if s.problem != nil || s.fate.Action != decide.Report {
+	if s.problem != nil || s.decision.Action != decide.Report {
 		return s.problem
 	}
 	return health.New(v1.ReasonConflict, health.OnEvent, fmt.Sprintf(
 		"%s is left as it is, since another installation of this hub name wrote it, though %s; if that hub runs, give one of "+
-			"the two another --hub-name, and if not, remove the object's annotation %s", s.Key, s.fate.Why, v1.AnnotationInstallation))
+			"the two another --hub-name, and if not, remove the object's annotation %s", s.Key, s.decision.Why, v1.AnnotationInstallation))
 }
 
 // Unfinished is the horizon of the strays that are not at rest, and first the one that has been due longest.

@@ -31,8 +31,8 @@ func (tb *Table) Replan(newRevision bool) {
 	}
 }
 
-// Blame adds a cause to that of a Replan.
-func (tb *Table) Blame(cause decide.Cause) {
+// AddCause adds a cause to that of a Replan.
+func (tb *Table) AddCause(cause decide.Cause) {
 	for _, t := range tb.all {
 		t.cause |= cause
 	}

@@ -126,63 +126,63 @@ const (
 	MakesRoom
 )
 
-// Fate is what becomes of a Stray, and why.
-type Fate struct {
+// Decision is what becomes of a Stray, and why.
+type Decision struct {
 	Action  Action
 	Braking Braking
 	Why     string
 }
 
-// Destroys reports whether the fate loses the object or its content.
-func (f Fate) Destroys() bool { return f.Action == Delete || f.Action == Overwrite }
+// Destroys reports whether the decision loses the object or its content.
+func (f Decision) Destroys() bool { return f.Action == Delete || f.Action == Overwrite }
 
-// Writes reports whether the fate is a request to the member.
-func (f Fate) Writes() bool { return f.Destroys() || f.Action == Release }
+// Writes reports whether the decision is a request to the member.
+func (f Decision) Writes() bool { return f.Destroys() || f.Action == Release }
 
-// FateOf decides on a stray. removal is empty unless the policy is leaving the member. The evidence may be nil until
+// DecisionOn decides on a stray. removal is empty unless the policy is leaving the member. The evidence may be nil until
 // the Action is Investigate.
-func FateOf(spec *v1.PolicySpec, removal v1.Removal, s Stray, evidence *Evidence) Fate {
-	var fate Fate
+func DecisionOn(spec *v1.PolicySpec, removal v1.Removal, s Stray, evidence *Evidence) Decision {
+	var decision Decision
 	switch {
 	case removal != "":
-		fate = onRemoval(spec, removal, s.Marks)
+		decision = onRemoval(spec, removal, s.Marks)
 	case !spec.Evaluation.Synchronize.On():
-		return Fate{Action: Keep}
+		return Decision{Action: Keep}
 	case s.Trigger == NotTakenUp:
-		return Fate{Action: TakeUpTrigger}
+		return Decision{Action: TakeUpTrigger}
 	case s.Successors == Unwritten, s.Successors == CrowdedOut && s.Need == Blanking:
-		return Fate{Action: Postpone}
+		return Decision{Action: Postpone}
 	case evidence == nil:
-		return Fate{Action: Investigate}
+		return Decision{Action: Investigate}
 	default:
-		fate = onEvidence(s, evidence)
+		decision = onEvidence(s, evidence)
 	}
-	return restrain(spec, s, fate)
+	return restrain(spec, s, decision)
 }
 
-// restrain applies the rules that hold whatever the reason for a fate is.
-func restrain(spec *v1.PolicySpec, s Stray, fate Fate) Fate {
+// restrain applies the rules that hold whatever the reason for a decision is.
+func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {
 	switch {
-	case !fate.Writes():
-	case s.Foreign && fate.Action != Overwrite:
-		return Fate{Action: Report, Why: fate.Why}
-	case fate.Action == Delete && s.Heir != "":
-		return Fate{Action: Release, Why: fate.Why + ", and it passes to policy " + s.Heir}
-	case fate.Action == Delete && s.Key.Patch == 0 && spares(spec, s.Key.Resource):
-		return Fate{Action: Release, Why: fate.Why + ", but its kind is stateful and prune.stateful is not set"}
-	case fate.Action == Delete && s.State != "" && s.Need == Replacement: // its trigger finds the same, and reports it
-		return Fate{Action: Doubt}
-	case fate.Action == Delete && s.State != "":
-		return Fate{Action: Release, Why: fate.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
-	case fate.Action == Delete && s.Successors == CrowdedOut:
-		fate.Braking = MakesRoom
+	case !decision.Writes():
+	case s.Foreign && decision.Action != Overwrite:
+		return Decision{Action: Report, Why: decision.Why}
+	case decision.Action == Delete && s.Heir != "":
+		return Decision{Action: Release, Why: decision.Why + ", and it passes to policy " + s.Heir}
+	case decision.Action == Delete && s.Key.Patch == 0 && spares(spec, s.Key.Resource):
+		return Decision{Action: Release, Why: decision.Why + ", but its kind is stateful and prune.stateful is not set"}
+	case decision.Action == Delete && s.State != "" && s.Need == Replacement: // its trigger finds the same, and reports it
+		return Decision{Action: Doubt}
+	case decision.Action == Delete && s.State != "":
+		return Decision{Action: Release, Why: decision.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
+	case decision.Action == Delete && s.Successors == CrowdedOut:
+		decision.Braking = MakesRoom
 	case PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways:
-	case FleetLimit(spec) > 0 && fate.Action == Delete:
-		fate.Braking = min(fate.Braking, Counted)
+	case FleetLimit(spec) > 0 && decision.Action == Delete:
+		decision.Braking = min(decision.Braking, Counted)
 	default:
-		fate.Braking = Unbraked
+		decision.Braking = Unbraked
 	}
-	return fate
+	return decision
 }
 
 // spares reports whether a policy releases objects of a kind where it would delete others.
@@ -190,7 +190,7 @@ func spares(spec *v1.PolicySpec, resource schema.GroupResource) bool {
 	return downstream.Stateful(resource) && !spec.Prune.Stateful
 }
 
-func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks) Fate {
+func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks) Decision {
 	why := "the policy left this member"
 	if removal == v1.RemovalPolicyDeleted {
 		why = "the policy was deleted"
@@ -199,39 +199,39 @@ func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks)
 	keepsClones := !spec.Prune.Clones && removal != v1.RemovalDrained
 	switch {
 	case orphans:
-		return Fate{Action: Release, Why: why + ", and orphans its downstreams"}
+		return Decision{Action: Release, Why: why + ", and orphans its downstreams"}
 	case marks.Source != nil && keepsClones:
-		return Fate{Action: Release, Why: why + ", and prune.clones is not set"}
+		return Decision{Action: Release, Why: why + ", and prune.clones is not set"}
 	case removal == v1.RemovalDeselected, removal == v1.RemovalPolicyDeleted && spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake:
-		return Fate{Action: Delete, Braking: Counted, Why: why}
+		return Decision{Action: Delete, Braking: Counted, Why: why}
 	}
-	return Fate{Action: Delete, Why: why}
+	return Decision{Action: Delete, Why: why}
 }
 
-func onEvidence(s Stray, e *Evidence) Fate {
+func onEvidence(s Stray, e *Evidence) Decision {
 	// A trigger that has only just come to match has yet to be given what replaces the object.
 	newlyMatching := e.Standing == Wanting && s.Trigger != Wanting && s.Trigger != Unevaluated
 	// One that waits for a source cannot want the clone of an object that is gone.
 	othersMayWant := s.Others.Failing || s.Others.Waiting && e.Source != Gone
 	switch {
 	case (e.Standing == Exempt || e.Excepted) && s.Need != Removal:
-		return Fate{Action: Keep}
+		return Decision{Action: Keep}
 	case e.Wanted && s.Need == Replacement:
-		return Fate{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
+		return Decision{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
 	case e.Wanted && s.Need == Blanking && s.Marks.LacksAnyOf(e.EmptyLists):
-		return Fate{Action: Overwrite, Braking: NeedsApproval, Why: "it is computed from a list on the hub that has become empty"}
+		return Decision{Action: Overwrite, Braking: NeedsApproval, Why: "it is computed from a list on the hub that has become empty"}
 	case e.Wanted || s.Need != Removal || newlyMatching:
-		return Fate{Action: Doubt}
+		return Decision{Action: Doubt}
 	case e.protects():
-		return Fate{Action: Keep}
+		return Decision{Action: Keep}
 	case e.Incomplete, s.Marks.Shared && othersMayWant:
-		return Fate{Action: Postpone}
+		return Decision{Action: Postpone}
 	case e.releases():
-		return Fate{Action: Release, Why: e.why(s.Marks) + ", and a rule names DELETE"}
+		return Decision{Action: Release, Why: e.why(s.Marks) + ", and a rule names DELETE"}
 	case e.Standing == Wanting && s.Marks.Source != nil && tracking.Local(s.Key.Resource, s.Key.Name.Name):
-		return Fate{Action: Release, Why: "cloning a list passes over it, and something else may have come to rely on it"}
+		return Decision{Action: Release, Why: "cloning a list passes over it, and something else may have come to rely on it"}
 	}
-	return Fate{Action: Delete, Braking: braking(s, e), Why: e.why(s.Marks)}
+	return Decision{Action: Delete, Braking: braking(s, e), Why: e.why(s.Marks)}
 }
 
 func braking(s Stray, e *Evidence) Braking {

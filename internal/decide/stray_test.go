@@ -19,7 +19,7 @@ var (
 	volume   = downstream.Key{Resource: schema.GroupResource{Resource: "persistentvolumeclaims"}}
 )
 
-func TestFateWhileThePolicyRuns(t *testing.T) {
+func TestDecisionWhileThePolicyRuns(t *testing.T) {
 	dropped, gone := Evidence{Standing: Wanting}, Evidence{Trigger: Gone}
 	wanted, emptied := Evidence{Standing: Wanting, Wanted: true}, Evidence{Standing: Wanting, Wanted: true, EmptyLists: []string{"roots"}}
 	release := downstream.Key{Resource: schema.GroupResource{Resource: "secrets"}, Name: types.NamespacedName{Name: "sh.helm.release.v1.shop.v1"}}
@@ -72,15 +72,15 @@ func TestFateWhileThePolicyRuns(t *testing.T) {
 		"to be replaced, but exempt":      {Stray{Marks: computed, Need: Replacement}, &Evidence{Standing: Exempt, Wanted: true}, Keep, Unbraked},
 		"it is no longer empty":           {Stray{Marks: computed, Need: Blanking}, &wanted, Doubt, Unbraked},
 	} {
-		fate := FateOf(synchronized, "", c.stray, c.evidence)
-		assert.Equal(t, c.action, fate.Action, name)
-		assert.Equal(t, c.braking, fate.Braking, name)
-		assert.Equal(t, fate.Writes() || c.action == Report, fate.Why != "", name)
-		assert.Equal(t, Keep, FateOf(oneShot, "", c.stray, c.evidence).Action, name)
+		decision := DecisionOn(synchronized, "", c.stray, c.evidence)
+		assert.Equal(t, c.action, decision.Action, name)
+		assert.Equal(t, c.braking, decision.Braking, name)
+		assert.Equal(t, decision.Writes() || c.action == Report, decision.Why != "", name)
+		assert.Equal(t, Keep, DecisionOn(oneShot, "", c.stray, c.evidence).Action, name)
 	}
 }
 
-func TestFateWhenThePolicyLeaves(t *testing.T) {
+func TestDecisionWhenThePolicyLeaves(t *testing.T) {
 	orphaning := &v1.PolicySpec{Evaluation: v1.Evaluation{Synchronize: on, OrphanDownstreamOnPolicyDelete: on}}
 	thorough := &v1.PolicySpec{Evaluation: synchronized.Evaluation, Prune: v1.Prune{Clones: true, Stateful: true}}
 	for name, c := range map[string]struct {
@@ -103,8 +103,8 @@ func TestFateWhenThePolicyLeaves(t *testing.T) {
 		"another hub wrote it":     {orphaning, v1.RemovalPolicyDeleted, Stray{Marks: computed, Foreign: true}, Report, Unbraked},
 		"stateful, prune.stateful": {thorough, v1.RemovalPolicyDeleted, Stray{Key: volume, Marks: computed}, Delete, Unbraked},
 	} {
-		fate := FateOf(c.spec, c.removal, c.stray, nil)
-		assert.Equal(t, c.action, fate.Action, name)
-		assert.Equal(t, c.braking, fate.Braking, name)
+		decision := DecisionOn(c.spec, c.removal, c.stray, nil)
+		assert.Equal(t, c.action, decision.Action, name)
+		assert.Equal(t, c.braking, decision.Braking, name)
 	}
 }
