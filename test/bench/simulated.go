@@ -159,13 +159,13 @@ func (m *many) smallCache() {
 		}
 		highest <- bytes
 	}()
-	before := m.counts()
-	check(m.HubCluster.Apply(m.ctx, source("Secret", *runs+1)))
+	before, version := m.counts(), *runs+2 // the twins hold the one before
+	check(m.HubCluster.Apply(m.ctx, source("Secret", version)))
 	until(m.ctx, func() bool { return m.counts().Writes >= before.Writes+teams*m.size() })
 	stop()
 	share := <-highest / float64(budget)
 	row(fmt.Sprintf("a cache of %d MiB: the most that it held", budget>>20), "%.4f of that %s", share, against(share, 1))
-	row("  clones rotated; writes", "%d of %d; %d", m.holding(payload(*runs+1)), teams*m.size(), m.counts().Writes-before.Writes)
+	row("  clones rotated; writes", "%d of %d; %d", m.holding(payload(version)), teams*m.size(), m.counts().Writes-before.Writes)
 
 	cores, lists := m.idle(period)
 	const watchers, defaultPeriod = 3, 10 * time.Minute
