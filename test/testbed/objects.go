@@ -99,11 +99,16 @@ func (c *Cluster) ApplyObjects(ctx context.Context, objects ...*Object) error {
 	return nil
 }
 
-// served checks that discovery knows a CRD's kind, which comes a moment after the CRD is established.
+// served checks that discovery knows a CRD's kind in its stored version, which comes a moment after the CRD is established.
+// The client may remember the kind in another version, from an earlier CRD.
 func served(c *Cluster) Check {
 	return func(crd *Object) error {
 		kind := schema.GroupKind{Group: Text(crd, "spec", "group"), Kind: Text(crd, "spec", "names", "kind")}
-		_, err := c.Client.RESTMapper().RESTMapping(kind)
+		stored, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
+		if len(stored) == 0 {
+			return errors.New("it has no stored version yet")
+		}
+		_, err := c.Client.RESTMapper().RESTMapping(kind, stored[len(stored)-1])
 		return err
 	}
 }
