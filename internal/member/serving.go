@@ -94,6 +94,7 @@ func (a *Assignment) commitFinding(s *serving) bool {
 		a.dismiss(s)
 		return false
 	}
+	s.run.Cause |= t.Unannounced(a.plan.View, s.run, f.Version)
 	a.triggers.Evaluated(t, s.run, &f.Assessment)
 	synchronized := a.plan.View.Synchronized()
 	switch {
@@ -118,7 +119,7 @@ func (a *Assignment) commitFinding(s *serving) bool {
 
 func (a *Assignment) claim(s *serving) {
 	claimant := &s.trigger.Claimant
-	s.wanted = a.claims.Add(claimant, s.trigger.Created(), s.finding.Objects, s.finding.Contents)
+	s.wanted = a.claims.Add(claimant, s.finding.Objects, s.finding.Contents)
 	for i, claim := range s.wanted {
 		desired := s.finding.Objects[i]
 		a.strays.Claimed(claim.Key)
@@ -147,7 +148,7 @@ func (a *Assignment) presumeWriter(claim *claims.Claim, desired engine.Desired) 
 		return
 	}
 	if writer := a.triggers.FailingWriter(entry.Summary.Trigger); writer != nil {
-		claim.Presume(&writer.Claimant, writer.Created())
+		claim.Presume(&writer.Claimant)
 	}
 }
 
@@ -161,13 +162,7 @@ func (a *Assignment) commitWrites(s *serving, results []serve.Result) {
 func (a *Assignment) endRun(s *serving, results []serve.Result) {
 	t, problem := s.trigger, serve.Worst(results)
 	for i, claim := range s.won {
-		if results[i].Problem != nil {
-			claim.NoteFailure(&t.Claimant)
-		}
-		entry := a.outputs.Entry(claim.Resource, claim.Key)
-		if claim.EndWrite(&t.Claimant, results[i].Memory, results[i].Version, entry) {
-			a.triggers.Wake(claim.Winner(), queue.Urgent)
-		}
+		a.endWrite(t, claim, results[i])
 	}
 	switch {
 	case !s.worker.Plan.InForce() && problem != nil:
@@ -183,6 +178,18 @@ func (a *Assignment) endRun(s *serving, results []serve.Result) {
 	a.finish(s, results)
 	a.giveUp(s)
 	a.advance()
+}
+
+func (a *Assignment) endWrite(t *triggers.Trigger, claim *claims.Claim, result serve.Result) {
+	if result.Problem != nil {
+		if stands := claim.NoteFailure(&t.Claimant); !stands {
+			a.triggers.Mark(t, 0, queue.Backlog)
+		}
+	}
+	drifted := claim.EndWrite(&t.Claimant, result.Memory, result.Version, a.outputs.Entry(claim.Resource, claim.Key))
+	if !drifted.IsZero() {
+		a.triggers.WakeSince(claim.Winner(), drifted)
+	}
 }
 
 func (a *Assignment) followUp(s *serving, claim *claims.Claim, result serve.Result) {

@@ -44,6 +44,38 @@ var mustMeet = []string{
 	"offers to the fleet's count", "one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
 }
 
+// rareSeeds meet races that about one seed in a thousand does.
+var rareSeeds = map[string][]uint64{
+	"the oldest trigger of a shared object is made anew, and fails":      {208},
+	"a served one-shot trigger enters the selector just after a restart": {258},
+	"two triggers fail at one shared object at once":                     {398, 893},
+	"a trigger is read before the event of its change has come":          {404, 3290, 3308},
+	"a request fails for a trigger that its downstreams would take up":   {2360, 3720},
+	"an object drifts while its trigger's slow run is under way":         {3671},
+}
+
+func TestRareRaces(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	for race, seeds := range rareSeeds {
+		for _, seed := range seeds {
+			assert.NoError(t, playSeed(t, seed, model.Tally{}), "seed %d: %s", seed, race)
+		}
+	}
+}
+
+// playSeed adds what it has met to total.
+func playSeed(t *testing.T, seed uint64, total model.Tally) (err error) {
+	synctest.Test(t, func(*testing.T) {
+		r := newRun(seed)
+		err = r.play(*operations)
+		total["operations"] += r.operations
+		for name, count := range r.model.Tally() {
+			total[name] += count
+		}
+	})
+	return err
+}
+
 func TestLoopFollowsTheModel(t *testing.T) {
 	// With one thread, goroutines that wake at the same instant mostly run in the same order. It is faster, too.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -51,15 +83,7 @@ func TestLoopFollowsTheModel(t *testing.T) {
 
 	total, failures := model.Tally{}, 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds && failures < *mostFailures; seed++ {
-		var err error
-		synctest.Test(t, func(*testing.T) {
-			r := newRun(seed)
-			err = r.play(*operations)
-			total["operations"] += r.operations
-			for name, count := range r.model.Tally() {
-				total[name] += count
-			}
-		})
+		err := playSeed(t, seed, total)
 		if err != nil {
 			failures++
 			t.Errorf("seed %d: %v\nto run it again: go test ./test/simulation -run Model -seed %d -seeds 1 -operations %d -count 5 -log",

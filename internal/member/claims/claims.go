@@ -51,20 +51,17 @@ type Claim struct {
 	// writer is the trigger that was last sent to write it, and markedShared what that was told.
 	writer       *decide.Party
 	markedShared bool
-	state        writeState
-	memory       Memory
-	// failed is the trigger whose write of it last met a problem, until the next write begins.
+	// write is nil unless one is under way.
+	write  *write
+	memory Memory
+	// failed is the Winner whose write of it last met a problem, until the next write begins.
 	failed *decide.Party
 }
 
-type writeState uint8
-
-const (
-	resting writeState = iota
-	writing
-	// touched has had an event while it was being written. That is usually the write's own echo.
-	touched
-)
+type write struct {
+	// touched is when the first event on the object came, or zero. That is usually the write's own echo.
+	touched time.Time
+}
 
 // Memory is what earlier writes of an object have taught.
 type Memory struct {
@@ -82,9 +79,8 @@ func (m Memory) Lingering(key downstream.Key, now time.Time) *health.Problem {
 func (t *Table) Get(key downstream.Key) *Claim { return t.claims[key] }
 
 // Add enters a trigger's wishes, whose contents are in the same order, and returns their claims. Those that it had
-// before stand until Retain. created is its age now: it may have been made anew.
-func (t *Table) Add(claimant *Claimant, created int64, objects []engine.Desired, contents []uint64) []*Claim {
-	claimant.setCreated(created)
+// before stand until Retain.
+func (t *Table) Add(claimant *Claimant, objects []engine.Desired, contents []uint64) []*Claim {
 	claims := make([]*Claim, len(objects))
 	for i, desired := range objects {
 		key := downstream.KeyOf(desired)
@@ -138,15 +134,14 @@ func (c *Claim) enter(claimant *Claimant, content uint64) {
 }
 
 // Presume enters a wish of unknown content for a trigger that cannot be evaluated, unless it has one.
-func (c *Claim) Presume(claimant *Claimant, created int64) {
-	claimant.setCreated(created)
+func (c *Claim) Presume(claimant *Claimant) {
 	if _, known := c.wishes.Find(&claimant.Party); !known {
 		c.enter(claimant, 0)
 	}
 }
 
-// setCreated keeps the wishes of each claim in the order of age.
-func (c *Claimant) setCreated(created int64) {
+// SetCreated keeps the wishes of each claim in the order of age, when a trigger is made anew.
+func (c *Claimant) SetCreated(created int64) {
 	if c.Created == created {
 		return
 	}
@@ -240,12 +235,19 @@ func (c *Claim) Confirmed() bool { return c.memory.Writer.Live != 0 }
 
 // BeginWrite sends the Winner to write the object. It returns what is remembered, and whether others want it too.
 func (c *Claim) BeginWrite(resource schema.GroupVersionResource) (memory Memory, shared bool) {
-	c.Resource, c.writer, c.markedShared, c.state = resource, c.Winner(), len(c.wishes) > 1, writing
+	c.Resource, c.writer, c.markedShared, c.write = resource, c.Winner(), len(c.wishes) > 1, &write{}
 	return c.memory, c.markedShared
 }
 
-// NoteFailure records that a trigger has a problem with the object.
-func (c *Claim) NoteFailure(writer *Claimant) { c.failed = &writer.Party }
+// NoteFailure records that a trigger has a problem with the object. It reports false if the object has passed to another
+// meanwhile, so that the problem is no longer this trigger's.
+func (c *Claim) NoteFailure(writer *Claimant) (stands bool) {
+	if c.Winner() != &writer.Party {
+		return false
+	}
+	c.failed = &writer.Party
+	return true
+}
 
 // Relieve is called as a write begins. It returns any other trigger whose problem with the object is now the Winner's.
 // No event would tell that one to look again.
@@ -262,24 +264,30 @@ func (c *Claim) Relieve() *decide.Party {
 }
 
 // EndWrite takes back what a write has taught. version is that of the object that it left, if any, and entry is what
-// the index has now. It reports whether the object needs another look.
-func (c *Claim) EndWrite(writer *Claimant, memory Memory, version string, entry *index.Entry) (drifted bool) {
+// the index has now. It returns since when the object has needed another look, or zero if it needs none.
+func (c *Claim) EndWrite(writer *Claimant, memory Memory, version string, entry *index.Entry) (drifted time.Time) {
+	var touched time.Time
+	if c.write != nil {
+		touched = c.write.touched
+	}
 	if c.writer != &writer.Party { // it has been handed over, and either write may have come last
 		c.memory.Writer.Live = 0
-		return true
+		return cmp.Or(touched, time.Now())
 	}
-	wasTouched := c.state == touched
-	c.state, c.memory = resting, memory
+	c.write, c.memory = nil, memory
 	isOwnEcho := entry != nil && entry.ResourceVersion == version
-	return wasTouched && !isOwnEcho && c.differs(entry)
+	if isOwnEcho || !c.differs(entry) {
+		return time.Time{}
+	}
+	return touched
 }
 
 // Touch notes an event on the object, and reports whether that needs a look now.
 func (c *Claim) Touch(entry *index.Entry) (drifted bool) {
-	if c.state == resting {
+	if c.write == nil {
 		return c.differs(entry)
 	}
-	c.state = touched
+	c.write.touched = cmp.Or(c.write.touched, time.Now())
 	return false
 }
 

@@ -2,6 +2,7 @@ package health
 
 import (
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -29,13 +30,21 @@ type Ticket struct {
 	evaluated bool
 }
 
-// Open returns a ticket for work that falls due now.
-func (a *Agenda) Open(now time.Time) Ticket {
-	if len(a.cohorts) == 0 || now.Sub(a.cohorts[len(a.cohorts)-1].began) >= cohortLength {
-		a.cohorts = slices.DeleteFunc(a.cohorts, func(c *cohort) bool { return c.open == 0 })
-		a.cohorts = append(a.cohorts, &cohort{began: now})
+// Open returns a ticket for work that fell due at some time, which is usually now.
+func (a *Agenda) Open(due time.Time) Ticket {
+	at := a.placeOf(due)
+	if at > 0 && due.Sub(a.cohorts[at-1].began) < cohortLength {
+		return a.cohorts[at-1].issue()
 	}
-	return a.cohorts[len(a.cohorts)-1].issue()
+	a.cohorts = slices.DeleteFunc(a.cohorts, func(c *cohort) bool { return c.open == 0 })
+	fresh := &cohort{began: due}
+	a.cohorts = slices.Insert(a.cohorts, a.placeOf(due), fresh)
+	return fresh.issue()
+}
+
+// placeOf counts the cohorts that had begun by some time.
+func (a *Agenda) placeOf(due time.Time) int {
+	return sort.Search(len(a.cohorts), func(i int) bool { return a.cohorts[i].began.After(due) })
 }
 
 func (c *cohort) issue() Ticket {

@@ -49,3 +49,12 @@ func TestWorkThatIsGivenBackStaysDueFromItsBeginning(t *testing.T) {
 	assert.True(t, agenda.Unfinished().Clear())
 	assert.True(t, agenda.Unevaluated().Clear())
 }
+
+func TestWorkMayTurnOutToHaveBeenDueForSomeTime(t *testing.T) {
+	var agenda Agenda
+	agenda.Open(at(9))
+	earlier := agenda.Open(at(3))
+	assert.Equal(t, Horizon(at(3)), agenda.Unfinished())
+	earlier.Close()
+	assert.Equal(t, Horizon(at(9)), agenda.Unfinished())
+}

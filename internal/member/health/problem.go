@@ -4,6 +4,7 @@ package health
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,6 +75,11 @@ func (p *Problem) Error() string { return p.Message }
 
 // Pending reports whether a problem, which may be nil, says only that a watch has yet to catch up. That is no failure.
 func (p *Problem) Pending() bool { return p != nil && p.Reason == v1.ReasonProgressing }
+
+// Unanswered reports whether a request failed or was refused, or time ran out. Then nothing is known of the result.
+func (p *Problem) Unanswered() bool {
+	return p.Retry == WithBackoff && slices.Contains([]string{v1.ReasonRequestFailed, v1.ReasonForbidden, v1.ReasonEvaluationFailed}, p.Reason)
+}
 
 // Lasts reports whether someone must act for a problem to end.
 func (p *Problem) Lasts() bool {

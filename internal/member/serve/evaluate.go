@@ -48,6 +48,8 @@ const (
 type Finding struct {
 	Presence Presence
 	access.Assessment
+	// Version is that of the trigger which was evaluated, if one was.
+	Version string
 	// Contents are the decide.ContentOf each of the Objects, if they are synchronized.
 	Contents []uint64
 	Problem  *health.Problem
@@ -86,6 +88,9 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 	assessment, err := w.Plan.View.Assess(ctx, trigger, run.History, past, w.Source)
 	w.Report.Exceptions(run.Key, assessment.ExceptionErrors, assessment.Sensitive)
 	finding := Finding{Assessment: assessment, Problem: health.Explain(err, assessment.Sensitive)}
+	if trigger.Object != nil {
+		finding.Version = trigger.Object.GetResourceVersion()
+	}
 	if w.Plan.View.Synchronized() {
 		for _, desired := range assessment.Objects {
 			finding.Contents = append(finding.Contents, decide.ContentOf(desired))

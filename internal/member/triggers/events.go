@@ -93,36 +93,32 @@ func (tb *Table) OnEvent(view *access.View, origin Origin, e index.Event) {
 	key := index.KeyOf(e)
 	candidate, exists := origin.Find(e.Name)
 	if exists {
-		returned := tb.wasServed(key, candidate)
 		t := tb.enter(view, candidate)
-		if t != nil && e.New != nil && e.New.UID == t.uid && tb.witnessed(view, t, e, operations(view, candidate), returned) {
+		if t != nil && e.New != nil && e.New.UID == t.uid && tb.witnessed(view, t, e, operations(view, candidate)) {
 			t.fallDue(cmp.Or(tb.due(view, candidate), tb.Start()))
 		}
 	}
-	cause := decide.TriggerChanged
-	if view.HubTriggers() {
-		cause = decide.HubTriggerChanged
-	}
 	if t := tb.all[key]; t != nil {
-		tb.Mark(t, cause, queue.Urgent)
+		tb.Mark(t, causeOfEvent(view), queue.Urgent)
 	}
 }
 
-// wasServed reports whether this process knows a candidate to have been served.
-func (tb *Table) wasServed(key downstream.Key, candidate Candidate) bool {
-	t := tb.all[key]
-	return tb.departed.Has(candidate.UID) || t != nil && t.uid == candidate.UID && t.past.Ledger == ledger.Served
+func causeOfEvent(view *access.View) decide.Cause {
+	if view.HubTriggers() {
+		return decide.HubTriggerChanged
+	}
+	return decide.TriggerChanged
 }
 
 // witnessed reports whether an event that the watch saw is one that the rules name. Timestamps may not show it.
-func (tb *Table) witnessed(view *access.View, t *Trigger, e index.Event, named engine.Operations, returned bool) bool {
+func (tb *Table) witnessed(view *access.View, t *Trigger, e index.Event, named engine.Operations) bool {
 	switch {
 	case view.Revision.Spec.Evaluation.Admission.Off() || e.New.Summary.Terminating:
 		return false
 	case e.Old != nil:
 		changed, statusChanged := e.Old.Digest != e.New.Digest, e.Old.StatusDigest != e.New.StatusDigest
 		return named.Update && changed || named.Status && statusChanged
-	case returned:
+	case t.past.Ledger == ledger.Served: // it has only come back into the selector
 		return named.Update && e.Scope.Selector != ""
 	case e.Scope.Selector == "":
 		return named.Create

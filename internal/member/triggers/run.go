@@ -24,6 +24,8 @@ const retryAllSeparation = 5 * time.Second
 type Run struct {
 	Key downstream.Key
 	UID types.UID
+	// Version is the trigger's in its origin's index, or empty if that has none.
+	Version string
 	// Origin is nil if the policy no longer has the trigger's kind.
 	Origin   Origin
 	History  decide.History
@@ -47,6 +49,10 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 		Key: t.Key(), UID: t.uid, Origin: tb.origins.Of(t.Key()), History: t.past, Standing: t.Claimant.Standing, Seed: t.seed,
 		Cause: t.unserved | t.cause, events: t.events, retries: tb.retries,
 	}
+	if run.Origin != nil {
+		candidate, _ := run.Origin.Find(run.Key.Name)
+		run.Version = candidate.Version
+	}
 	if t.queued.IsOpen() {
 		run.Changed = time.Unix(0, t.changed)
 	}
@@ -62,6 +68,16 @@ func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 // CauseOf returns all that has changed since a run's trigger last succeeded, even while it ran.
 func (t *Trigger) CauseOf(run Run) decide.Cause { return run.Cause | t.cause }
 
+// Unannounced returns the changes that an evaluation may have seen, though their events had not come when its run began.
+// version is that of the trigger which it read.
+func (t *Trigger) Unannounced(view *access.View, run Run, version string) decide.Cause {
+	cause := t.cause & (decide.SourceChanged | decide.HubSourceDeleted)
+	if version != "" && version != run.Version {
+		cause |= causeOfEvent(view)
+	}
+	return cause
+}
+
 // Suspect adds changes that a trigger may miss to the cause of its next runs.
 func (t *Trigger) Suspect(cause decide.Cause) { t.unserved |= cause }
 
@@ -72,6 +88,7 @@ func (t *Trigger) Exempt() bool { return t.exempt }
 func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	standing, state := found.Standing, found.Ledger
 	t.running.Evaluated()
+	t.Claimant.SetCreated(t.created)
 	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
 	t.exempt = found.ExemptBy != "" || slices.ContainsFunc(found.Objects, func(d engine.Desired) bool { return found.ExemptionOf(d) != "" })
 	if standing != decide.Failing && standing != decide.ExemptAndFailing {

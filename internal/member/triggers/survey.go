@@ -44,18 +44,22 @@ func (tb *Table) Others() (others decide.Others) {
 	for _, t := range tb.troubled {
 		hasClaimed := t.lastKnown == decide.Wanting || t.lastKnown == decide.Exempt
 		lacksSource := t.trouble != nil && t.trouble.lacksSource
-		unanswered := t.trouble != nil && t.trouble.problem.Reason == v1.ReasonRequestFailed
 		failedInPart := t.trouble != nil && t.trouble.problem.Reason == v1.ReasonEvaluationFailed
 		switch standing := t.Claimant.Standing; {
 		case standing == decide.Wanting && failedInPart:
 			others.Add(decide.Failing, false)
-		case standing == decide.NotTakenUp && unanswered: // it may have downstreams
+		case t.mayBeTakenUp():
 			others.Add(decide.Failing, false)
 		case lacksSource || !hasClaimed:
 			others.Add(standing, len(t.Claimant.Claims()) == 0)
 		}
 	}
 	return others
+}
+
+// mayBeTakenUp reports whether a failed request is all that keeps a trigger from finding the downstreams that it may have.
+func (t *Trigger) mayBeTakenUp() bool {
+	return t.Claimant.Standing == decide.NotTakenUp && t.trouble != nil && t.trouble.problem.Unanswered()
 }
 
 // AnyUntold reports whether some trigger that is not taken up fails to evaluate. A replaced policy's object may take it up.
@@ -92,11 +96,11 @@ type Trouble struct {
 	Problem *health.Problem
 }
 
-// Troubles returns the problems of the triggers that are taken up.
+// Troubles returns the problems of the triggers that are taken up, or may be.
 func (tb *Table) Troubles() map[downstream.Key]Trouble {
 	troubles := map[downstream.Key]Trouble{}
 	for _, t := range tb.troubled {
-		if t.trouble != nil && t.Claimant.Standing.TakenUp() {
+		if t.trouble != nil && t.Claimant.Standing.TakenUp() || t.mayBeTakenUp() {
 			troubles[t.Key()] = tb.TroubleOf(t.Key(), t.trouble.problem)
 		}
 	}

@@ -68,9 +68,6 @@ type trouble struct {
 // Key returns where the trigger is.
 func (t *Trigger) Key() downstream.Key { return t.Claimant.Key }
 
-// Created returns when it was made, in Unix seconds.
-func (t *Trigger) Created() int64 { return t.created }
-
 // Table has every object in the scopes of a policy's origins, whether it matches or not.
 type Table struct {
 	origins *Origins
@@ -126,6 +123,17 @@ func (tb *Table) Wake(party *decide.Party, priority queue.Priority) {
 	if party != nil {
 		tb.Mark(tb.all[party.Key], 0, priority)
 	}
+}
+
+// WakeSince is Wake for work that has been due for some time, though nobody could tell.
+func (tb *Table) WakeSince(party *decide.Party, due time.Time) {
+	if party == nil {
+		return
+	}
+	t, ticket := tb.all[party.Key], tb.agenda.Open(due)
+	defer ticket.Close()
+	tb.Mark(t, 0, queue.Urgent)
+	t.queued.Join(&ticket)
 }
 
 // TakeUp queues a trigger that was found to have a downstream.

@@ -126,6 +126,9 @@ func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 	for o := range a.outlook.fates {
 		names[o.String()] = names[o.String()] || a.staysHeld(o)
 	}
+	for key := range w.tamperedWith { // the hub may have yet to see that a user has deleted it
+		names[key.String()] = names[key.String()] || a.world.member[key] == nil
+	}
 	for _, name := range hold.Objects {
 		if !names[name] {
 			return fmt.Errorf("holds the deletion of %s, which is wanted or is not braked", name)

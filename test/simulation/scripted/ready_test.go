@@ -1,0 +1,55 @@
+package scripted
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/test/simulation/memory"
+	"github.com/fleetgen/fleetgen/test/simulation/process"
+)
+
+// Only its downstreams could take up a trigger from before the start, and only its evaluation can name them.
+func TestOldTriggerCountsAgainstReadyOnlyWhileARequestFailsForIt(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.addTriggers("policy", "old")
+		s.inject(func(request memory.Request) memory.Treatment {
+			if request.Resource.Resource == "secrets" {
+				return memory.Treatment{Refusal: request.Forbidden()}
+			}
+			return memory.Treatment{}
+		})
+		s.apply("policy", `resource.list("v1", "secrets", "shop").items[7].type == ""`, 25)
+		s.requireReason("policy", v1.ReasonForbidden)
+
+		s.heal() // its evaluation still fails, for the list is short
+		time.Sleep(time.Minute)
+		s.requireReason("policy", v1.ReasonEnforced)
+	})
+}
+
+func TestDriftDuringASlowRunIsOverdueFromWhenItCame(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+			spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", ["a", "b"].map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}))`}}
+		})})
+		s.addTriggers("policy", "trigger")
+		s.inject(func(request memory.Request) memory.Treatment {
+			if request.Writes() {
+				return memory.Treatment{Outward: 4 * time.Second}
+			}
+			return memory.Treatment{}
+		})
+		require.True(t, s.member.Remove(memory.Secrets, namespace, "b"))
+		time.Sleep(100 * time.Millisecond)
+		require.True(t, s.member.Edit(memory.Secrets, namespace, "a", func(a *unstructured.Unstructured) { a.Object["data"] = map[string]any{"added": "AAAA"} }))
+
+		time.Sleep(6 * time.Second)
+		s.requireReason("policy", v1.ReasonProgressing)
+		time.Sleep(6 * time.Second)
+		s.requireReason("policy", v1.ReasonEnforced)
+	})
+}
