@@ -17,7 +17,7 @@ const (
 // statusState is what an assignment remembers of telling its Host.
 type statusState struct {
 	host Host
-	// latest is what Status last returned, and overdue whether that told of overdue work.
+	// latest is what Status last returned, and overdue whether that told of overdue work, or of a pass that hides it.
 	latest  v1.PolicyAssignmentStatus
 	overdue bool
 	// troubled is true if Status last found any fault, problem or overdue work.
@@ -66,7 +66,7 @@ func (a *Assignment) onAlarm() {
 	defer a.mu.Unlock()
 	now, due := time.Now(), a.unfinished()
 	idle := due.Clear() && a.pass.progress == decide.Steady
-	if a.ctx.Err() != nil || a.config.Suspended || idle && !a.status.overdue {
+	if a.ctx.Err() != nil || a.config.Suspended || a.setup.atDoor || idle && !a.status.overdue {
 		a.status.alarm = nil
 		return
 	}

@@ -135,10 +135,13 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 		if config.Suspended {
 			a.suspend()
 		}
+		a.knock()
 		a.rescan(true)
 		a.beginPass()
 		a.pass.assigned = a.pass.began
-		a.status.changed()
+		if !a.setup.atDoor {
+			a.status.changed()
+		}
 	})
 	return a
 }

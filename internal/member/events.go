@@ -82,16 +82,17 @@ func (a *Assignment) authorOf(change sources.Change[*triggers.Trigger]) *decide.
 func (a *Assignment) onOutput(e index.Event) {
 	a.handle(func() {
 		key, resource, kind := index.KeyOf(e), e.Scope.Resource, outputs.KindOfScope(e.Scope)
-		claim := a.claims.Get(key)
+		claim, ours := a.claims.Get(key), index.Owned(e.Old, a.owner) || index.Owned(e.New, a.owner)
+		anothers := claim == nil && !ours && !kind.Patched && !index.AboutHealth(e) // most are, where policies are many
 		switch {
-		case a.outputs.Watcher(kind) == nil:
+		case anothers || a.outputs.Watcher(kind) == nil:
 		case index.AboutHealth(e):
 			a.retryAll()
 		case kind.Patched:
 			a.onPatched(e)
 		case claim != nil:
 			a.touch(claim, resource)
-		case index.Owned(e.Old, a.owner) || index.Owned(e.New, a.owner):
+		default:
 			a.noteUnclaimed(resource, key)
 			a.advance()
 		}
@@ -99,7 +100,7 @@ func (a *Assignment) onOutput(e index.Event) {
 }
 
 func (a *Assignment) touch(claim *claims.Claim, resource schema.GroupVersionResource) {
-	if claim.Resource == resource && claim.Touch(a.outputs.Entry(resource, claim.Key)) {
+	if claim.Resource() == resource && claim.Touch(a.outputs.Entry(resource, claim.Key)) {
 		a.triggers.Wake(claim.Winner(), queue.Urgent)
 	}
 }

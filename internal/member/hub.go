@@ -23,7 +23,8 @@ type Hub struct {
 	options    watch.Options[index.Summary]
 	// watches has the hub's triggers and sources, so that each is watched once for the whole fleet.
 	watches *index.Manager
-	pool    queue.Pool
+	pool    *queue.Pool
+	door    *queue.Door
 	// progress limits reports from amid backlogs. Each costs a look at every trigger, and perhaps a write on the hub.
 	progress *rate.Limiter
 	// starting has an element for each loop that is taking its first look at its member.
@@ -44,9 +45,10 @@ type HubOptions struct {
 // NewHub returns a Hub that lasts as long as ctx.
 func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
+	pool := &queue.Pool{}
 	return &Hub{
 		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, room: access.NewRoom(), audit: o.Audit,
-		watches:  watch.NewManager(ctx, o.Connection, options),
-		progress: rate.NewLimiter(10, 20), starting: make(chan struct{}, startsAtOnce),
+		watches: watch.NewManager(ctx, o.Connection, options), pool: pool, door: queue.NewDoor(pool),
+		progress: rate.NewLimiter(4, 20), starting: make(chan struct{}, startsAtOnce),
 	}
 }

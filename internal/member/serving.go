@@ -129,7 +129,7 @@ func (a *Assignment) claim(s *serving) {
 		}
 		a.triggers.Wake(claim.Relieve(), queue.Backlog)
 		early := !claim.Confirmed() && (!a.pass.surveyed || !a.outputs.Current(outputs.KindOf(desired.Resource.GroupVersionResource, claim.Key)))
-		memory, shared := claim.BeginWrite(desired.Resource.GroupVersionResource)
+		memory, shared := claim.BeginWrite(desired.Resource.Version)
 		s.won = append(s.won, claim)
 		s.orders = append(s.orders, serve.Order{
 			Desired: desired, Memory: memory, Shared: shared, Early: early,
@@ -186,7 +186,7 @@ func (a *Assignment) endWrite(t *triggers.Trigger, claim *claims.Claim, result s
 			a.triggers.Mark(t, 0, queue.Backlog)
 		}
 	}
-	drifted := claim.EndWrite(&t.Claimant, result.Memory, result.Version, a.outputs.Entry(claim.Resource, claim.Key))
+	drifted := claim.EndWrite(&t.Claimant, result.Memory, result.Version, a.outputs.Entry(claim.Resource(), claim.Key))
 	if !drifted.IsZero() {
 		a.triggers.WakeSince(claim.Winner(), drifted)
 	}
@@ -208,7 +208,7 @@ func (a *Assignment) followUp(s *serving, claim *claims.Claim, result serve.Resu
 }
 
 func (a *Assignment) endanger(s *serving, claim *claims.Claim, need decide.Need) {
-	if target, found := a.prunable(claim.Resource, claim.Key); found {
+	if target, found := a.prunable(claim.Resource(), claim.Key); found {
 		a.strays.Endangered(target, need, s.cause())
 	}
 }
@@ -277,7 +277,7 @@ func (a *Assignment) giveUp(s *serving) {
 	}
 	for _, claim := range ended {
 		a.strays.Forget(claim.Key)
-		if target, found := a.prunable(claim.Resource, claim.Key); found {
+		if target, found := a.prunable(claim.Resource(), claim.Key); found {
 			a.strays.Abandoned(target, s.cause(), s.run.Changed)
 		}
 	}

@@ -24,6 +24,8 @@ const (
 // setup is the task that keeps the watchers of triggers and outputs in line with the plan and the member's kinds.
 type setup struct {
 	task queue.Task
+	// atDoor is true while a policy that is new in the member waits for room in the process. Nothing is watched or told until then.
+	atDoor bool
 	// ticket is open while some trigger may be unknown, which keeps the sweep from judging anything.
 	ticket health.Ticket
 	// undiscovered is what discovery could not tell at the last run, and faults all that was reported then.
@@ -57,7 +59,10 @@ func (a *Assignment) openSetupTicket() {
 }
 
 func (a *Assignment) setUp() {
-	p := a.currentPlan()
+	p := a.beginSetup()
+	if p == nil {
+		return
+	}
 	var found discovery
 	if p.Removal == "" {
 		found.kinds = p.View.TriggerKinds(a.ctx)
@@ -73,6 +78,29 @@ func (a *Assignment) currentPlan() *plan.Plan {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.plan
+}
+
+// beginSetup returns nil while the assignment is at the door.
+func (a *Assignment) beginSetup() *plan.Plan {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.setup.atDoor {
+		return nil
+	}
+	return a.plan
+}
+
+// knock has a policy that is new in the member wait at the door, if need be. One that has run before waits only for its
+// loop's turn.
+func (a *Assignment) knock() {
+	enter := func() {
+		a.setup.atDoor = false
+		a.setUpSoon()
+	}
+	if len(a.status.latest.Conditions) == 0 && !a.config.Suspended {
+		open := a.loop.hub.door.Knock(func() { a.handle(enter) })
+		a.setup.atDoor = !open
+	}
 }
 
 func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {

@@ -70,7 +70,7 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	if reason == v1.ReasonProgressing && a.resuming(now) {
 		return
 	}
-	a.status.overdue = h.Overdue != nil
+	a.status.overdue = h.Overdue != nil || h.Progress == decide.Evaluating
 	hasJustLeft := reason == v1.ReasonRemoved && len(status.Conditions) > 0 && status.Conditions[0].Reason != reason
 	if status.Revision != a.config.Revision.Name || status.Sources != a.config.Pins.Name() || hasJustLeft {
 		status.Conditions = nil // a soak counts from the time at which this change was complete

@@ -91,7 +91,7 @@ func (m *Manager[S]) doubtAllBut(finder *Watcher[S]) {
 type Holder[S any] struct {
 	manager *Manager[S]
 	handle  func(Event[S])
-	held    map[Scope]*Watcher[S] // guarded by manager.mu
+	held    []*Watcher[S] // guarded by manager.mu
 }
 
 // NewHolder returns a Holder that holds nothing yet. The handler must not block.
@@ -118,17 +118,17 @@ func (h *Holder[S]) Hold(scopes ...Scope) map[Scope]*Watcher[S] {
 		}
 		held[scope] = watcher
 	}
-	for scope, watcher := range h.held {
-		if held[scope] != nil {
+	for _, watcher := range h.held {
+		if held[watcher.scope] != nil {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(watcher.currentHolders()), func(other *Holder[S]) bool { return other == h })
 		watcher.setHolders(others)
 		if len(others) == 0 {
 			watcher.stop()
-			delete(m.watchers, scope)
+			delete(m.watchers, watcher.scope)
 		}
 	}
-	h.held = held
-	return maps.Clone(held)
+	h.held = slices.Collect(maps.Values(held))
+	return held
 }

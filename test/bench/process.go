@@ -69,7 +69,7 @@ func profileFlag() string {
 	return "--pprof-bind-address=" + profileAddress()
 }
 
-// profile stores, if -profiles asks for it, the CPU profile of a job's first seconds, and the heap's after it.
+// profile stores, if -profiles asks for it, the CPU profile of a job's first seconds, and those of the heap and the goroutines after it.
 func profile(ctx context.Context, name string, seconds int, job func()) {
 	if *profiles == "" {
 		job()
@@ -80,6 +80,7 @@ func profile(ctx context.Context, name string, seconds int, job func()) {
 	job()
 	fetching.Wait()
 	fetchProfile(ctx, name+".heap", "heap?gc=1")
+	fetchProfile(ctx, name+".goroutines", "goroutine")
 }
 
 // fetchProfile tries for a while, since a hub that is starting does not listen yet.

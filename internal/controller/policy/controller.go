@@ -34,7 +34,7 @@ import (
 
 const (
 	byPolicy = "policy"
-	// coalesce is how long news from members is gathered before a policy is looked at.
+	// coalesce is how long news is gathered before a policy is looked at.
 	coalesce = 100 * time.Millisecond
 )
 
@@ -103,9 +103,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 	}
 	b := builder.TypedControllerManagedBy[v1.PolicyReference](manager).Named("policy").
 		WithOptions(controller.TypedOptions[v1.PolicyReference]{MaxConcurrentReconciles: 4}).
-		Watches(&v1.PolicyAssignment{}, later(func(_ context.Context, o client.Object) []v1.PolicyReference {
-			return []v1.PolicyReference{o.(*v1.PolicyAssignment).Spec.Policy}
-		})).
+		Watches(&v1.PolicyAssignment{}, (&assignmentNews{}).handler()).
 		Watches(&appsv1.ControllerRevision{}, later(func(_ context.Context, o client.Object) []v1.PolicyReference {
 			reference, _ := revision.PolicyOf(o) // the zero reference is passed over
 			return []v1.PolicyReference{reference}

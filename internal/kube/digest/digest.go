@@ -28,9 +28,12 @@ func Of(value any) uint64 {
 	case nil:
 		return 0
 	default:
-		return maphash.Comparable(seed, value)
+		return OfComparable(value)
 	}
 }
+
+// OfComparable is Of for a value that holds no map or slice.
+func OfComparable[T comparable](value T) uint64 { return maphash.Comparable(seed, value) }
 
 // Without digests an object as if it lacked the given keys.
 func Without(object map[string]any, keys ...string) uint64 {
@@ -49,7 +52,7 @@ func Join(a, b uint64) uint64 { return maphash.Comparable(seed, [2]uint64{a, b})
 // Stable returns length hex digits, at most 64, that are the same for these parts in every release.
 func Stable(length int, parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:])[:length]
+	return hex.EncodeToString(sum[:(length+1)/2])[:length]
 }
 
 // Shorten returns a name unchanged if it is within limit, and otherwise its beginning and a hash of the whole.

@@ -22,14 +22,15 @@ import (
 
 // Table is the claims of one policy in one member.
 type Table struct {
-	claims map[downstream.Key]*Claim
+	// claims are by the index.DigestOf their keys.
+	claims map[uint64]*Claim
 	// patches has the claims of patches again, under their objects.
 	patches map[downstream.Key]sets.Set[*Claim]
 }
 
 // NewTable returns an empty Table.
 func NewTable() *Table {
-	return &Table{claims: map[downstream.Key]*Claim{}, patches: map[downstream.Key]sets.Set[*Claim]{}}
+	return &Table{claims: map[uint64]*Claim{}, patches: map[downstream.Key]sets.Set[*Claim]{}}
 }
 
 // Claimant is a trigger, and the claims in which it has a wish.
@@ -43,8 +44,9 @@ func (c *Claimant) Claims() []*Claim { return c.claims }
 
 // Claim is one downstream, or one patch, that synchronized triggers want.
 type Claim struct {
-	Key      downstream.Key
-	Resource schema.GroupVersionResource
+	Key downstream.Key
+	// version is that of the kind in which it is written.
+	version string
 	// wishes are never empty.
 	wishes decide.Wishes
 
@@ -76,7 +78,7 @@ func (m Memory) Lingering(key downstream.Key, now time.Time) *health.Problem {
 }
 
 // Get returns the claim on an object, or nil.
-func (t *Table) Get(key downstream.Key) *Claim { return t.claims[key] }
+func (t *Table) Get(key downstream.Key) *Claim { return t.claims[index.DigestOf(key)] }
 
 // Add enters a trigger's wishes, whose contents are in the same order, and returns their claims. Those that it had
 // before stand until Retain.
@@ -84,17 +86,18 @@ func (t *Table) Add(claimant *Claimant, objects []engine.Desired, contents []uin
 	claims := make([]*Claim, len(objects))
 	for i, desired := range objects {
 		key := downstream.KeyOf(desired)
-		if t.claims[key] == nil {
-			t.open(&Claim{Key: key, Resource: desired.Resource.GroupVersionResource})
+		claims[i] = t.Get(key)
+		if claims[i] == nil {
+			claims[i] = &Claim{Key: key, version: desired.Resource.Version}
+			t.open(claims[i])
 		}
-		claims[i] = t.claims[key]
 		claims[i].enter(claimant, contents[i])
 	}
 	return claims
 }
 
 func (t *Table) open(c *Claim) {
-	t.claims[c.Key] = c
+	t.claims[index.DigestOf(c.Key)] = c
 	if object := c.Key.Whole(); object != c.Key {
 		if t.patches[object] == nil {
 			t.patches[object] = sets.New[*Claim]()
@@ -104,7 +107,7 @@ func (t *Table) open(c *Claim) {
 }
 
 func (t *Table) end(c *Claim) {
-	delete(t.claims, c.Key)
+	delete(t.claims, index.DigestOf(c.Key))
 	delete(t.patches[c.Key.Whole()], c)
 	if len(t.patches[c.Key.Whole()]) == 0 {
 		delete(t.patches, c.Key.Whole())
@@ -192,7 +195,7 @@ func (t *Table) ForgetWrites() {
 func (t *Table) Resources() sets.Set[outputs.Kind] {
 	resources := sets.New[outputs.Kind]()
 	for _, c := range t.claims {
-		resources.Insert(outputs.KindOf(c.Resource, c.Key))
+		resources.Insert(outputs.KindOf(c.Resource(), c.Key))
 	}
 	return resources
 }
@@ -209,6 +212,9 @@ func (t *Table) Dissents() (dissents []Dissent) {
 	}
 	return dissents
 }
+
+// Resource returns the kind in which the object is written.
+func (c *Claim) Resource() schema.GroupVersionResource { return c.Key.Resource.WithVersion(c.version) }
 
 // Winner returns the trigger that is to write the object, or nil.
 func (c *Claim) Winner() *decide.Party {
@@ -233,9 +239,9 @@ func (c *Claim) HandOver() *decide.Party {
 // Confirmed reports whether the object was as wanted when it was last written or looked at.
 func (c *Claim) Confirmed() bool { return c.memory.Writer.Live != 0 }
 
-// BeginWrite sends the Winner to write the object. It returns what is remembered, and whether others want it too.
-func (c *Claim) BeginWrite(resource schema.GroupVersionResource) (memory Memory, shared bool) {
-	c.Resource, c.writer, c.markedShared, c.write = resource, c.Winner(), len(c.wishes) > 1, &write{}
+// BeginWrite sends the Winner to write the object in a version of its kind. It returns what is remembered, and whether others want it too.
+func (c *Claim) BeginWrite(version string) (memory Memory, shared bool) {
+	c.version, c.writer, c.markedShared, c.write = version, c.Winner(), len(c.wishes) > 1, &write{}
 	return c.memory, c.markedShared
 }
 

@@ -29,12 +29,11 @@ type Owner = unique.Handle[downstream.Owner]
 // Summary is enough to take up a trigger, and to see that a downstream is as wanted, without its body.
 type Summary struct {
 	edits.Times
-	Terminating bool
-	// labels are kept only of an object that is watched by its metadata alone.
-	labels unique.Handle[string]
-
-	// patches is nil unless the object is watched by its metadata alone.
+	// labels are kept only of an object that is watched by its metadata alone, and patches is nil for any other.
+	labels  unique.Handle[string]
 	patches *patches
+
+	Terminating bool
 
 	// The rest is zero unless the object has marks.
 	Released, Shared, Plain bool
@@ -87,8 +86,8 @@ func summarize(object *unstructured.Unstructured) Summary {
 	return s
 }
 
-// DigestOf stands for a key within this process.
-func DigestOf(key downstream.Key) uint64 { return digest.Of(key) }
+// DigestOf stands for a key within this process, in a ninth of its room.
+func DigestOf(key downstream.Key) uint64 { return digest.OfComparable(key) }
 
 // Owned reports whether an entry, which may be nil, is that of an owner's downstream.
 func Owned(e *Entry, owner Owner) bool { return e != nil && e.Summary.Owner == owner }

@@ -46,9 +46,9 @@ func (tb *Table) Scan(view *access.View, ticket *health.Ticket) {
 			tb.scan(view, f, ticket)
 		}
 	}
-	for key, t := range tb.all {
-		f := tb.origins.kinds[key.Resource]
-		if f == nil || f.scan == scanned && !tb.origins.Has(key) {
+	for _, t := range tb.all {
+		f := tb.origins.kinds[t.Key().Resource]
+		if f == nil || f.scan == scanned && !tb.origins.Has(t.Key()) {
 			tb.markWith(t, ticket)
 		}
 	}
@@ -98,7 +98,7 @@ func (tb *Table) OnEvent(view *access.View, origin Origin, e index.Event) {
 			t.fallDue(cmp.Or(tb.due(view, candidate), tb.Start()))
 		}
 	}
-	if t := tb.all[key]; t != nil {
+	if t := tb.find(key); t != nil {
 		tb.Mark(t, causeOfEvent(view), queue.Urgent)
 	}
 }
@@ -132,7 +132,7 @@ func (tb *Table) witnessed(view *access.View, t *Trigger, e index.Event, named e
 
 // enter brings a trigger in line with its candidate. It returns nil for an object that cannot be a trigger.
 func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
-	t := tb.all[candidate.Key]
+	t := tb.find(candidate.Key)
 	if t == nil {
 		if !possible(view, candidate) {
 			return nil
@@ -140,11 +140,12 @@ func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 		t = &Trigger{}
 		t.Claimant.Key, t.Dependent.Of = candidate.Key, t
 		t.task.Run = func() { tb.serve(t) }
-		tb.all[candidate.Key] = t
+		tb.all[index.DigestOf(candidate.Key)] = t
 	}
 	due := tb.due(view, candidate)
 	if t.uid != candidate.UID {
-		t.uid, t.created, t.due, t.past = candidate.UID, candidate.Times.Created, 0, decide.History{}
+		t.Claimant.SetCreated(candidate.Times.Created)
+		t.uid, t.due, t.past = candidate.UID, 0, decide.History{}
 		t.events, t.seed = t.events+1, nil
 		if tb.departed.Has(t.uid) {
 			t.past.Ledger = ledger.Served

@@ -42,7 +42,7 @@ type Run struct {
 
 // Begin starts a run. It reports false for a trigger that has been dismissed.
 func (tb *Table) Begin(t *Trigger) (Run, bool) {
-	if tb.all[t.Key()] != t {
+	if tb.find(t.Key()) != t {
 		return Run{}, false
 	}
 	run := Run{
@@ -88,7 +88,6 @@ func (t *Trigger) Exempt() bool { return t.exempt }
 func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	standing, state := found.Standing, found.Ledger
 	t.running.Evaluated()
-	t.Claimant.SetCreated(t.created)
 	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
 	t.exempt = found.ExemptBy != "" || slices.ContainsFunc(found.Objects, func(d engine.Desired) bool { return found.ExemptionOf(d) != "" })
 	if standing != decide.Failing && standing != decide.ExemptAndFailing {
@@ -199,7 +198,7 @@ func (tb *Table) Dismiss(t *Trigger, departed bool) {
 	t.running.Close()
 	t.queued.Close()
 	t.Claimant.Standing = decide.Unmatched
-	delete(tb.all, t.Key())
+	delete(tb.all, index.DigestOf(t.Key()))
 	delete(tb.troubled, index.DigestOf(t.Key()))
 	tb.deferred.Delete(t)
 }

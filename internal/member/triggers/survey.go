@@ -22,7 +22,7 @@ type Producer struct {
 
 // Producer describes a trigger, as far as it concerns one of its strays.
 func (tb *Table) Producer(trigger, stray downstream.Key) Producer {
-	t := tb.all[trigger]
+	t := tb.find(trigger)
 	if t == nil {
 		return Producer{}
 	}
@@ -84,7 +84,9 @@ func (tb *Table) ClaimsAtRisk() (count int) {
 }
 
 // InStep reports whether two triggers have both been evaluated since the last change that concerns them.
-func (tb *Table) InStep(a, b downstream.Key) bool { return !tb.all[a].behind() && !tb.all[b].behind() }
+func (tb *Table) InStep(a, b downstream.Key) bool {
+	return !tb.find(a).behind() && !tb.find(b).behind()
+}
 
 func (t *Trigger) behind() bool { return t.cause != 0 || t.unserved != 0 && t.running.Unevaluated() }
 
@@ -109,7 +111,7 @@ func (tb *Table) Troubles() map[downstream.Key]Trouble {
 
 // TroubleOf makes a Trouble of a trigger that is in the table.
 func (tb *Table) TroubleOf(key downstream.Key, problem *health.Problem) Trouble {
-	return Trouble{decide.Party{Key: key, Created: tb.all[key].created}, problem}
+	return Trouble{tb.find(key).Claimant.Party, problem}
 }
 
 // Counts returns how many triggers are taken up, exempt, and passed over because the hub generated them.
@@ -136,7 +138,7 @@ func (tb *Table) Overdue(by time.Time) (count int, oldest downstream.Key) {
 			continue
 		}
 		count++
-		party := &decide.Party{Key: t.Key(), Created: t.created}
+		party := &t.Claimant.Party
 		if first == nil || decide.Older(party, first) < 0 {
 			first, oldest = party, party.Key
 		}

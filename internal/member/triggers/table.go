@@ -16,19 +16,19 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
 )
 
 // Trigger is the state of one object that may be a trigger.
 type Trigger struct {
-	// Claimant belongs to the claims, but for its Key and Standing. Dependent belongs to the sources.
+	// Claimant belongs to the claims, but for its Key, age and Standing. Dependent belongs to the sources.
 	Claimant  claims.Claimant
 	Dependent sources.Dependent[*Trigger]
 
-	task    queue.Task
-	uid     types.UID
-	created int64
+	task queue.Task
+	uid  types.UID
 
 	// due is when its latest event happened, and events counts them, so that a run can tell if it served the latest.
 	due    int64
@@ -75,9 +75,8 @@ type Table struct {
 	agenda  *health.Agenda
 	serve   func(*Trigger)
 
-	all map[downstream.Key]*Trigger
-	// troubled are those with trouble, and those that are ExemptAndFailing, by index.DigestOf their keys.
-	troubled map[uint64]*Trigger
+	// Both are by the index.DigestOf their keys. troubled are those with trouble, and those that are ExemptAndFailing.
+	all, troubled map[uint64]*Trigger
 	// stalled wait for a watcher's first list, and deferred until every trigger has been evaluated once.
 	stalled, deferred sets.Set[*Trigger]
 	// retries counts the calls of RetryAll, and retried is the time of the last.
@@ -97,17 +96,20 @@ type Table struct {
 func NewTable(origins *Origins, flow *queue.Flow, agenda *health.Agenda, inherited v1.Ledger, serve func(*Trigger)) *Table {
 	return &Table{
 		origins: origins, flow: flow, agenda: agenda, serve: serve, inherited: inherited,
-		all: map[downstream.Key]*Trigger{}, troubled: map[uint64]*Trigger{},
+		all: map[uint64]*Trigger{}, troubled: map[uint64]*Trigger{},
 		stalled: sets.New[*Trigger](), deferred: sets.New[*Trigger](), departed: sets.New[types.UID](),
 	}
 }
+
+// find returns the trigger in a place, or nil.
+func (tb *Table) find(key downstream.Key) *Trigger { return tb.all[index.DigestOf(key)] }
 
 // Start returns when the policy started in the member, in Unix seconds.
 func (tb *Table) Start() int64 { return tb.inherited.Start.Unix() }
 
 // Mark queues a trigger. The cause is empty if nothing has changed what it wants.
 func (tb *Table) Mark(t *Trigger, cause decide.Cause, priority queue.Priority) {
-	if tb.all[t.Key()] != t {
+	if tb.find(t.Key()) != t {
 		return
 	}
 	t.cause |= cause
@@ -121,7 +123,7 @@ func (tb *Table) Mark(t *Trigger, cause decide.Cause, priority queue.Priority) {
 // Wake queues the trigger that is to write an object. The party may be nil.
 func (tb *Table) Wake(party *decide.Party, priority queue.Priority) {
 	if party != nil {
-		tb.Mark(tb.all[party.Key], 0, priority)
+		tb.Mark(tb.find(party.Key), 0, priority)
 	}
 }
 
@@ -130,7 +132,7 @@ func (tb *Table) WakeSince(party *decide.Party, due time.Time) {
 	if party == nil {
 		return
 	}
-	t, ticket := tb.all[party.Key], tb.agenda.Open(due)
+	t, ticket := tb.find(party.Key), tb.agenda.Open(due)
 	defer ticket.Close()
 	tb.Mark(t, 0, queue.Urgent)
 	t.queued.Join(&ticket)
@@ -138,7 +140,7 @@ func (tb *Table) WakeSince(party *decide.Party, due time.Time) {
 
 // TakeUp queues a trigger that was found to have a downstream.
 func (tb *Table) TakeUp(key downstream.Key) {
-	if t := tb.all[key]; t != nil && !t.past.Generated {
+	if t := tb.find(key); t != nil && !t.past.Generated {
 		t.past.Generated = true
 		t.events++
 		tb.Mark(t, 0, queue.Backlog)
