@@ -23,8 +23,8 @@ type Past struct {
 	Start int64
 	// Previous is the view under which the ledger's marks were made, or nil if it is the present one or is not known.
 	Previous *View
-	// Origin is that of the trigger's last Evaluation, so that an object which was deleted comes back with the same values.
-	Origin *Origin
+	// Seed is that of the trigger's last Evaluation, so that an object which was deleted comes back with the same values.
+	Seed *Seed
 	// Ours returns the hub's downstream in a wanted object's place, or nil. For a patch it returns the object if that has any.
 	Ours func(context.Context, engine.Desired) (*unstructured.Unstructured, error)
 }
@@ -50,8 +50,8 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 			history.Ledger = ledger.Served
 		}
 	}
-	if past.Origin != nil {
-		trigger.seed = *past.Origin
+	if past.Seed != nil {
+		trigger.seed = *past.Seed
 	}
 	evaluation, found, err := v.find(ctx, trigger, source)
 	if found == decide.Wanting && evaluation.Random && past.Ours != nil {

@@ -26,8 +26,8 @@ type Evaluation struct {
 	Marks downstream.Marks
 	// PassedOver is true if the trigger is Skipped only because the hub generated it.
 	PassedOver bool
-	// Origin is where its random values come from. It is nil if that is the usual place.
-	Origin *Origin
+	// Seed is where its random values come from. It is nil if that is the usual place.
+	Seed *Seed
 
 	// created is when the trigger was, and moment is that of this evaluation if it has patches.
 	created int64
@@ -73,8 +73,8 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 	if slices.ContainsFunc(e.Objects, e.patchesTrigger) {
 		e.moment = patch.MomentOf(in.Trigger, in.Now)
 	}
-	if e.Random && trigger.seed != (Origin{}) && trigger.seed != v.usualOrigin(e.Marks.Trigger.UID) {
-		e.Origin = new(trigger.seed)
+	if e.Random && trigger.seed != (Seed{}) && trigger.seed != v.usualSeed(e.Marks.Trigger.UID) {
+		e.Seed = new(trigger.seed)
 	}
 	e.Marks.EmptyLists = downstream.EmptyListsOf(e.Empty)
 	return e, err
@@ -106,7 +106,7 @@ func (v *View) input(ctx context.Context, trigger Trigger, source Source, marks 
 		Requester: func(ctx context.Context) (engine.User, error) { return v.requester(ctx, trigger) },
 		Seed: func(ctx context.Context) ([]byte, error) {
 			key, err := v.RandomKey(ctx)
-			return v.seed(key, cmp.Or(trigger.seed, v.usualOrigin(marks.Trigger.UID)), marks), err
+			return v.useSeed(key, cmp.Or(trigger.seed, v.usualSeed(marks.Trigger.UID)), marks), err
 		},
 	}, err
 }

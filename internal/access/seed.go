@@ -16,27 +16,27 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 
-// Origin is what random values derive from, beside the key and the member. They outlive both of its parts: a trigger
+// Seed is what random values derive from, beside the key and the member. They outlive both of its parts: a trigger
 // is restored from a backup, and a policy is replaced.
-type Origin struct {
+type Seed struct {
 	policy  string
 	trigger types.UID
 }
 
-// usualOrigin is for a trigger that has no object to go by, nor had one. Policies that replace the same one must not
+// usualSeed is for a trigger that has no object to go by, nor had one. Policies that replace the same one must not
 // come to share passwords, so it is always the policy's own.
-func (v *View) usualOrigin(trigger types.UID) Origin {
-	return Origin{policy: v.Policy.String(), trigger: trigger}
+func (v *View) usualSeed(trigger types.UID) Seed {
+	return Seed{policy: v.Policy.String(), trigger: trigger}
 }
 
-// earlierOrigins are those under which a trigger may have objects with other random names.
-func (v *View) earlierOrigins(trigger types.UID) (origins []Origin) {
+// earlierSeeds are those under which a trigger may have objects with other random names.
+func (v *View) earlierSeeds(trigger types.UID) (seeds []Seed) {
 	for _, name := range v.Revision.Spec.Replaces {
 		replaced := v.Policy
 		replaced.Name = name
-		origins = append(origins, Origin{policy: replaced.String(), trigger: trigger})
+		seeds = append(seeds, Seed{policy: replaced.String(), trigger: trigger})
 	}
-	return origins
+	return seeds
 }
 
 // derive is part of what random() promises: changing it would change every generated password.
@@ -51,23 +51,23 @@ func (v *View) fingerprint(key []byte, policy string) string {
 	return hex.EncodeToString(v.derive(key, policy, "fingerprint")[:8])
 }
 
-// seed returns the seed of an origin, and records that in the marks.
-func (v *View) seed(key []byte, o Origin, marks *downstream.Marks) []byte {
-	marks.Random, marks.Seed = v.fingerprint(key, marks.Policy), v.sign(key, marks, o)
-	return v.derive(key, o.policy, string(o.trigger))
+// useSeed returns the bytes that a Seed gives, and records it in the marks.
+func (v *View) useSeed(key []byte, from Seed, marks *downstream.Marks) []byte {
+	marks.Random, marks.Seed = v.fingerprint(key, marks.Policy), v.sign(key, marks, from)
+	return v.derive(key, from.policy, string(from.trigger))
 }
 
 // sign states where a policy's values for a trigger of some name come from. Unsigned, a tenant could ask for any
 // trigger's values. It is a stored format.
-func (v *View) sign(key []byte, marks *downstream.Marks, o Origin) string {
-	trigger, statement := marks.Trigger.Key(), o.policy+" "+string(o.trigger)
+func (v *View) sign(key []byte, marks *downstream.Marks, from Seed) string {
+	trigger, statement := marks.Trigger.Key(), from.policy+" "+string(from.trigger)
 	signature := v.derive(key, marks.Policy, strings.Join([]string{"seed", trigger.Resource.String(), trigger.Name.String(), statement}, "\x00"))
 	return statement + " " + hex.EncodeToString(signature[:16])
 }
 
 // heritage is what an object shows of its random values.
 type heritage struct {
-	Origin
+	Seed
 	// replaced is the policy whose object it is, unless that is this one.
 	replaced string
 }
@@ -83,12 +83,12 @@ func (v *View) heritageOf(key []byte, wanted *downstream.Marks, live *unstructur
 	case !wanted.SamePolicy(marks.Owner):
 		return heritage{}, false
 	}
-	h.Origin = Origin{policy: marks.Policy, trigger: wanted.Trigger.UID}
+	h.Seed = Seed{policy: marks.Policy, trigger: wanted.Trigger.UID}
 	if parts := strings.Fields(downstream.SeedOf(live)); len(parts) == 3 {
-		stated := Origin{policy: parts[0], trigger: types.UID(parts[1])}
+		stated := Seed{policy: parts[0], trigger: types.UID(parts[1])}
 		genuine := v.sign(key, &downstream.Marks{Owner: marks.Owner, Trigger: wanted.Trigger}, stated)
 		if hmac.Equal([]byte(downstream.SeedOf(live)), []byte(genuine)) {
-			h.Origin = stated
+			h.Seed = stated
 		}
 	}
 	return h, true
@@ -101,9 +101,9 @@ func (v *View) withEarlierSeed(ctx context.Context, trigger Trigger, e Evaluatio
 		return e, decide.Failing, err
 	}
 	uid := e.Marks.Trigger.UID
-	used := cmp.Or(trigger.seed, v.usualOrigin(uid))
+	used := cmp.Or(trigger.seed, v.usualSeed(uid))
 	found, err := v.heritages(ctx, key, &e, past)
-	for _, earlier := range v.earlierOrigins(uid) {
+	for _, earlier := range v.earlierSeeds(uid) {
 		if err != nil || len(found) > 0 {
 			break
 		}
@@ -119,13 +119,13 @@ func (v *View) withEarlierSeed(ctx context.Context, trigger Trigger, e Evaluatio
 	}
 	// Where objects differ, the policy's own count before a replaced one's, and a restored one before one made since.
 	rank := func(h heritage) int { return 2*count(h.replaced == "") + count(h.trigger != uid) }
-	trigger.seed = slices.MaxFunc(found, func(a, b heritage) int { return rank(a) - rank(b) }).Origin
+	trigger.seed = slices.MaxFunc(found, func(a, b heritage) int { return rank(a) - rank(b) }).Seed
 	standing := decide.Wanting
 	if trigger.seed != used {
 		e, standing, err = v.find(ctx, trigger, source)
 	}
 	for _, h := range found {
-		if h.replaced != "" && h.Origin == trigger.seed {
+		if h.replaced != "" && h.Seed == trigger.seed {
 			e.Marks.FormerRandom = v.fingerprint(key, h.replaced)
 		}
 	}

@@ -167,7 +167,7 @@ type Trigger struct {
 	Object   *unstructured.Unstructured
 	Deleted  bool
 	// seed is where its random values come from, if not the usual place.
-	seed Origin
+	seed Seed
 }
 
 // Key returns where the trigger is. It is zero for the cluster.

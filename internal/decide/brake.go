@@ -26,8 +26,11 @@ func PruneLimit(spec *v1.PolicySpec) int { return int(ptr.Deref(spec.Prune.Limit
 func FleetLimit(spec *v1.PolicySpec) int { return int(ptr.Deref(spec.Prune.FleetLimit, 0)) }
 
 // Brakes reports whether a policy's deletions can be held for their number.
-func Brakes(spec *v1.PolicySpec) bool {
-	return PruneLimit(spec) > 0 || FleetLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways
+func Brakes(spec *v1.PolicySpec) bool { return BrakesInMember(spec) || FleetLimit(spec) > 0 }
+
+// BrakesInMember is Brakes without the fleet's count. Only then does a source that vanishes from the hub need approval.
+func BrakesInMember(spec *v1.PolicySpec) bool {
+	return PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways
 }
 
 // Loosens reports whether an edit asks for held deletions to be counted again.

@@ -176,7 +176,7 @@ func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {
 		return Decision{Action: Release, Why: decision.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
 	case decision.Action == Delete && s.Successors == CrowdedOut:
 		decision.Braking = MakesRoom
-	case PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways:
+	case BrakesInMember(spec):
 	case FleetLimit(spec) > 0 && decision.Action == Delete:
 		decision.Braking = min(decision.Braking, Counted)
 	default:

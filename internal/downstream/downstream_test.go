@@ -34,7 +34,7 @@ func wanted(t *testing.T, marks Marks, text string) *Wanted {
 	return Mark(engine.Desired{Object: object(t, text)}, marks)
 }
 
-func TestStanding(t *testing.T) {
+func TestOwnership(t *testing.T) {
 	const configMap = "apiVersion: v1, kind: ConfigMap"
 	marked := func(marks Marks) *unstructured.Unstructured { return wanted(t, marks, configMap).Object }
 	copied := marked(Marks{Owner: us})
@@ -42,7 +42,7 @@ func TestStanding(t *testing.T) {
 	other := Owner{"hub", "here", "fleetgen.io/GeneratingPolicy//other"}
 	for name, c := range map[string]struct {
 		object                 *unstructured.Unstructured
-		never, kyverno, always Standing
+		never, kyverno, always Ownership
 	}{
 		"ours":               {marked(Marks{Owner: us}), Ours, Ours, Ours},
 		"restored":           {marked(Marks{Owner: Owner{us.Hub, "there", us.Policy}}), Ours, Ours, Ours},
@@ -57,8 +57,8 @@ func TestStanding(t *testing.T) {
 			Foreign, Adoptable, Adoptable,
 		},
 	} {
-		require.Equal(t, []Standing{c.never, c.kyverno, c.always},
-			[]Standing{us.Standing(c.object, Rules{adopt: ""}), us.Standing(c.object, Rules{adopt: v1.AdoptKyverno}), us.Standing(c.object, Rules{adopt: v1.AdoptAlways})}, name)
+		require.Equal(t, []Ownership{c.never, c.kyverno, c.always},
+			[]Ownership{us.Ownership(c.object, Rules{adopt: ""}), us.Ownership(c.object, Rules{adopt: v1.AdoptKyverno}), us.Ownership(c.object, Rules{adopt: v1.AdoptAlways})}, name)
 	}
 }
 

@@ -182,24 +182,24 @@ func stringMap(object *unstructured.Unstructured, field string) map[string]any {
 	return values
 }
 
-// Standing is what a policy may do with an object that has a name it wants.
-type Standing int
+// Ownership is what a policy may do with an object that has a name it wants.
+type Ownership int
 
 const (
 	// Foreign objects are never written.
-	Foreign Standing = iota
+	Foreign Ownership = iota
 	// Adoptable objects are someone else's, and the policy is allowed to take them over.
 	Adoptable
 	// Ours covers the policy's released objects too, and those restored from another cluster.
 	Ours
 )
 
-// Standing tells the owner's standing towards an object.
-func (o Owner) Standing(object *unstructured.Unstructured, rules Rules) Standing {
-	return o.standing(object, MarksOf(object), rules)
+// Ownership tells what the owner may do with an object.
+func (o Owner) Ownership(object *unstructured.Unstructured, rules Rules) Ownership {
+	return o.ownership(object, MarksOf(object), rules)
 }
 
-func (o Owner) standing(object *unstructured.Unstructured, marks *Marks, rules Rules) Standing {
+func (o Owner) ownership(object *unstructured.Unstructured, marks *Marks, rules Rules) Ownership {
 	switch {
 	case marks != nil && o.SamePolicy(marks.Owner):
 		return Ours

@@ -150,7 +150,7 @@ func (j *job) mayWrite(live *unstructured.Unstructured) bool {
 	if marks == nil && j.memory.wroteUnmarked(live) {
 		return true
 	}
-	return j.wanted.Marks.standing(live, marks, j.rules) != Foreign
+	return j.wanted.Marks.ownership(live, marks, j.rules) != Foreign
 }
 
 // followUp puts back what admission took from a write, as far as it is let, and returns the object as it then is.

@@ -178,6 +178,8 @@ func (s *site) diff(t *testing.T) {
 	require.Empty(t, s.command(t, 0, "", "diff -f examples/default-deny.yaml -f examples/pull-secret.yaml"))
 	require.Regexp(t, `(?s)member east\ncreate configmaps shop/note\n.*\+  text: a\n.*member west`, s.command(t, 1, notes("a", ""), "diff -f -"))
 	require.Contains(t, s.command(t, 2, notes("a", "typo: true"), "diff -f -"), "spec.evaluation.typo")
+	nowhere := notes("a", "") + "  clusterSelector: {matchLabels: {env: typo}}\n"
+	require.Equal(t, "Warning: policy notes selects no member\n", s.command(t, 0, nowhere, "diff -f -"))
 
 	s.applyNotes(t, notes("a", ""))
 	t.Cleanup(func() { require.NoError(t, s.cluster.Apply(context.Background(), notes("a", synchronized))) })

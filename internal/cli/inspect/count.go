@@ -171,7 +171,7 @@ func (c *count) compare(ctx context.Context, o *outcome, desired engine.Desired)
 		err = health.New(v1.ReasonIncomplete, health.WithBackoff, tried.Incomplete.Explain(o.Sensitive))
 	}
 	state := Stale
-	if live == nil || s.view.Owner().Standing(live, downstream.RulesOf(s.view.Spec())) == downstream.Foreign {
+	if live == nil || s.view.Owner().Ownership(live, downstream.RulesOf(s.view.Spec())) == downstream.Foreign {
 		state = Missing
 	}
 	_, immutable := errors.AsType[*downstream.ImmutableError](err)

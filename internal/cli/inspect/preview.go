@@ -176,7 +176,7 @@ func (p *preview) write(ctx context.Context, o *outcome, desired engine.Desired)
 	case live == nil:
 		p.show(change, mask.diff(nil, wanted.Object))
 		return nil
-	case view.Owner().Standing(live, downstream.RulesOf(view.Spec())) == downstream.Adoptable:
+	case view.Owner().Ownership(live, downstream.RulesOf(view.Spec())) == downstream.Adoptable:
 		change.Action = Adopt
 		p.show(change, mask.diff(live, outcome.After))
 		return nil

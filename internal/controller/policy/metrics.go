@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
@@ -65,10 +66,11 @@ func (t *tally) Collect(out chan<- prometheus.Metric) {
 }
 
 func readyLabel(status *v1.PolicyStatus) string {
-	switch meta.FindStatusCondition(status.Conditions, v1.ConditionReady).Reason {
-	case v1.ReasonEnforced, v1.ReasonNoMembers:
+	reason := meta.FindStatusCondition(status.Conditions, v1.ConditionReady).Reason
+	switch {
+	case decide.IsReady(reason):
 		return "true"
-	case v1.ReasonProgressing, v1.ReasonSuspended:
+	case reason == v1.ReasonProgressing, reason == v1.ReasonSuspended:
 		return "pending"
 	}
 	return "false"

@@ -84,7 +84,7 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 		return Failure(run, err)
 	}
 	metrics.Evaluations.Inc()
-	past := access.Past{Start: start, Previous: previous, Origin: run.Seed, Ours: w.ours}
+	past := access.Past{Start: start, Previous: previous, Seed: run.Seed, Ours: w.ours}
 	assessment, err := w.Plan.View.Assess(ctx, trigger, run.History, past, w.Source)
 	w.Report.Exceptions(run.Key, assessment.ExceptionErrors, assessment.Sensitive)
 	finding := Finding{Assessment: assessment, Problem: health.Explain(err, assessment.Sensitive)}

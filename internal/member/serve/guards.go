@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/claims"
@@ -34,12 +33,7 @@ func (t target) rivalryAfter(rival string) *claims.Rivalry {
 
 // mayBlank reports whether a write needs the look that blanks takes.
 func (w Worker) mayBlank(t target) bool {
-	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && w.holdsBlanks()
-}
-
-func (w Worker) holdsBlanks() bool {
-	spec := w.Plan.Spec()
-	return decide.PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways
+	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && decide.BrakesInMember(w.Plan.Spec())
 }
 
 // blanks reports whether a write would overwrite what was computed from a hub list with what its being empty gives.

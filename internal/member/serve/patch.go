@@ -6,6 +6,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -30,7 +31,7 @@ func (w Worker) patch(ctx context.Context, e *access.Evaluation, t target) Resul
 		return t.failed(err)
 	}
 	wanted := w.Plan.View.PatchOf(ctx, e, t.Desired)
-	wanted.HoldBlanks = w.holdsBlanks()
+	wanted.HoldBlanks = decide.BrakesInMember(w.Plan.Spec())
 	repair := t.Memory.Writer.Wanted != 0 && live != nil && writer.Undone(wanted, live)
 	if repair {
 		t.Memory.Contest = t.Memory.Contest.Undone(live, time.Now())

@@ -30,7 +30,7 @@ type Run struct {
 	Origin   Origin
 	History  decide.History
 	Standing decide.Standing
-	Seed     *access.Origin
+	Seed     *access.Seed
 	// Cause is all that has changed since the trigger's last success.
 	Cause decide.Cause
 	// Changed is when the first change came that this run serves. It is zero for a retry.
@@ -94,7 +94,7 @@ func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 		t.lastKnown = standing
 	}
 	if standing == decide.Wanting {
-		t.seed = found.Origin
+		t.seed = found.Seed
 	}
 	if state == ledger.Pending {
 		tb.hasNews = true

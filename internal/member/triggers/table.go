@@ -40,8 +40,8 @@ type Trigger struct {
 	passedOver bool
 	// exempt is true if that found an exception for it, or for one of its objects.
 	exempt bool
-	// seed is the Origin of its last evaluation that wanted something.
-	seed *access.Origin
+	// seed is that of its last evaluation that wanted something.
+	seed *access.Seed
 
 	// cause has come since its latest run began, and unserved before that but since its last success.
 	cause, unserved decide.Cause
