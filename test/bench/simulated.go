@@ -96,9 +96,8 @@ func (m *many) relabel() {
 // idleCPU watches for as long as the longest watch lasts, which is also how often Go collects an idle heap.
 // A resync is too rare for that, and is measured in smallCache.
 func (m *many) idleCPU() {
-	cores, _ := m.idle(2 * time.Minute)
-	row("idle CPU between resyncs", "%.3f cores", cores)
-	m.idleCores = cores
+	profile(m.ctx, "idle", 120, func() { m.idleCores, _ = m.idle(2 * time.Minute) })
+	row("idle CPU between resyncs", "%.3f cores", m.idleCores)
 }
 
 // hang compares repairs in the last members before and while a tenth of the fleet hangs with work in hand.

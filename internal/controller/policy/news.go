@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -19,6 +20,7 @@ const (
 
 // assignmentNews queues the policy of each assignment that changes. A look at a policy goes over all of its members, and a
 // busy fleet has news without pause. So the more assignments the hub has, the longer their news is gathered.
+// That one has stopped being Ready never waits for longer.
 type assignmentNews struct{ assignments atomic.Int64 }
 
 func gatherTime(assignments int64) time.Duration {
@@ -31,7 +33,17 @@ func (n *assignmentNews) handler() handler.TypedEventHandler[client.Object, v1.P
 	}
 	return handler.TypedFuncs[client.Object, v1.PolicyReference]{
 		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { note(e.Object, 1, q) },
-		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) { note(e.ObjectNew, 0, q) },
+		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
+			before, now := e.ObjectOld.(*v1.PolicyAssignment), e.ObjectNew.(*v1.PolicyAssignment)
+			if saysReady(before) && !saysReady(now) {
+				q.AddAfter(now.Spec.Policy, coalesce)
+			}
+			note(now, 0, q)
+		},
 		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { note(e.Object, -1, q) },
 	}
+}
+
+func saysReady(a *v1.PolicyAssignment) bool {
+	return meta.IsStatusConditionTrue(a.Status.Conditions, v1.ConditionReady)
 }
