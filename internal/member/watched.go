@@ -46,6 +46,9 @@ func (w *SourceWatch) Read(ctx context.Context, scopes []v1.SourceScope) (*acces
 		wholes.Insert(watch.Scope{Resource: schema.GroupVersionResource(scope.GroupVersionResource), Namespace: scope.Namespace})
 	}
 	watchers := w.subscription.Hold(wholes.UnsortedList()...)
+	for _, watcher := range watchers {
+		_ = watcher.Wait(ctx) // so that a restart need not show the policy as unready; any error is met below
+	}
 	w.mu.Lock()
 	changes := w.changes
 	w.mu.Unlock()

@@ -15,7 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
-// recordSample has the hub run testdata/sample.yaml, and keeps all that it stored under the chart's version, unless that
+// recordSample has the hub run sample.yaml and more.yaml, and keeps all that it stored under the chart's version, unless that
 // version has its sample.
 func recordSample(t *testing.T) {
 	text, err := os.ReadFile("../../charts/fleetgen/Chart.yaml")
@@ -34,8 +34,8 @@ func recordSample(t *testing.T) {
 
 	require.NoError(t, os.MkdirAll(dir, 0o755))
 	ours := v1.GroupVersion.String() + " "
-	dump(t, hub, dir+"/hub.yaml", "v1 Secret", "apps/v1 ControllerRevision", ours+"MemberCluster", ours+"GeneratingPolicy",
-		v1.KyvernoGroup+"/v1beta1 GeneratingPolicy", ours+"PolicyException", ours+"PolicyAssignment")
+	dump(t, hub, dir+"/hub.yaml", "v1 ConfigMap", "v1 Secret", "apps/v1 ControllerRevision", ours+"MemberCluster", "kyverno.io/v1 ClusterPolicy",
+		ours+"GeneratingPolicy", v1.KyvernoGroup+"/v1beta1 GeneratingPolicy", ours+"PolicyException", ours+"PolicyAssignment")
 	dump(t, member, dir+"/member.yaml", "v1 Namespace", "v1 ConfigMap", "v1 Secret", "networking.k8s.io/v1 NetworkPolicy",
 		"scheduling.k8s.io/v1 PriorityClass")
 }
@@ -47,15 +47,17 @@ func play(t *testing.T, hub, member testbed.Driver) {
 	}
 	addTeam("shop")
 	testbed.NextSecond()
-	sample := load(t, "testdata/sample.yaml")
+	sample := append(load(t, "testdata/sample.yaml"), load(t, "testdata/more.yaml")...)
 	require.NoError(t, hub.Cluster.ApplyObjects(t.Context(), sample...))
 	addTeam("mail")
 	for _, object := range sample {
-		if object.GetKind() == v1.KindGeneratingPolicy {
+		if strings.HasSuffix(object.GetKind(), "Policy") {
 			hub.Await(testbed.RefOf(object), testbed.Ready)
 		}
 	}
 	member.Await(testbed.ConfigMap("mail", "before"))
+	member.Await(testbed.Secret("mail", "staged"))
+	member.Await(testbed.Namespace("mail"), testbed.Has(`metadata: {labels: {patched: "yes"}}`))
 	member.Delete(testbed.ConfigMap("shop", "welcome"))
 
 	hub.Await(testbed.RefOf(hub.Apply(`

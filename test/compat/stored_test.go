@@ -51,6 +51,8 @@ func takeUp(t *testing.T, dir string) {
 	member.Await(testbed.Secret("shop", "registry"), testbed.Has(`data: {token: bmV3}`))
 	member.Patch(testbed.Namespace("mail"), `metadata: {labels: {team: null}}`)
 	member.AwaitGone(testbed.Secret("mail", "password"))
+	member.AwaitGone(testbed.Secret("mail", "staged"))
+	member.Await(testbed.Namespace("mail"), testbed.Has(`metadata: {labels: {patched: null}}`))
 	_, err := testbed.RunHub("approve", "renamed", "--yes", "--kubeconfig", hub.Cluster.KubeconfigFile())
 	require.NoError(t, err)
 	member.AwaitGone(testbed.ConfigMap("shop", "before"))
