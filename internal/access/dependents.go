@@ -101,7 +101,8 @@ func (i *Inquiry) ownersOf(ctx context.Context, object metav1.Object) (sets.Set[
 	for range longestOwnership {
 		var above []metav1.OwnerReference
 		for _, owner := range level {
-			if found.Has(owner.UID) || owner.APIVersion == "v1" && owner.Kind == "Pod" {
+			isPod := owner.APIVersion == "v1" && owner.Kind == "Pod"
+			if isPod || found.Has(owner.UID) {
 				continue
 			}
 			found.Insert(owner.UID)
@@ -137,7 +138,8 @@ func (i *Inquiry) readOwners(ctx context.Context, of metav1.OwnerReference, name
 // unlessHidden drops the error for a kind that the member lacks, or that the policy has no right to read.
 func unlessHidden(err error) error {
 	failed := request.Cause(err)
-	if errors.Is(err, clusters.ErrNotServed) || failed != nil && failed.Permission() != "" {
+	forbidden := failed != nil && failed.Permission() != ""
+	if forbidden || errors.Is(err, clusters.ErrNotServed) {
 		return nil
 	}
 	return err

@@ -78,7 +78,8 @@ func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
 
 // steers is OwnKind, with the legacy kinds while they are the hub's.
 func (t *Trust) steers(resource schema.GroupResource) bool {
-	return OwnKind(resource) || resource.Group == legacy.Group && t.ServesLegacy != nil && t.ServesLegacy()
+	servedLegacyKind := resource.Group == legacy.Group && t.ServesLegacy != nil && t.ServesLegacy()
+	return servedLegacyKind || OwnKind(resource)
 }
 
 // Exposes reports whether an object of the hub may be a source.

@@ -82,7 +82,8 @@ func holdsOf(snapshot *report.Snapshot, p *v1.GeneratingPolicy, member string) (
 	pruned := p.Status.Pruned.DeepCopy()
 	for _, m := range snapshot.Members {
 		a := snapshot.Assignment(policy.ReferenceTo(p), m.Name)
-		if a == nil || policy.Awaiting(a) == nil || member != "" && m.Name != member {
+		asked := member == "" || m.Name == member
+		if !asked || a == nil || policy.Awaiting(a) == nil {
 			continue
 		}
 		holds = append(holds, hold{a, pruned})

@@ -96,8 +96,11 @@ func (c *joinCommand) readFiles(cmd *cobra.Command) (err error) {
 	if c.caFile != "" {
 		c.CA, err = os.ReadFile(c.caFile)
 	}
-	if _, missing := os.Stat(c.Role); err != nil || missing != nil && c.Role != manifest.Stdin {
+	if err != nil {
 		return err
+	}
+	if _, missing := os.Stat(c.Role); missing != nil && c.Role != manifest.Stdin { // it is the name of a role
+		return nil
 	}
 	documents, err := manifest.Read([]string{c.Role}, cmd.InOrStdin())
 	if err != nil {

@@ -25,15 +25,25 @@ type FleetCount struct {
 
 // FleetBrake decides on the deletions that members have offered: Go, Hold, or Wait for others.
 func FleetBrake(limit int, c FleetCount) Signal {
-	complete := c.Busy+c.Silent == 0
 	over := c.Exceeded || c.Passed+c.Waiting > limit
 	switch {
 	case limit == 0:
 		return Go
-	case over && (complete || c.Busy == 0 && c.Waited >= shortestCount || c.Waited >= fleetSilence):
+	case over && c.ended(shortestCount, fleetSilence):
 		return Hold
-	case !over && (complete || c.Busy == 0 && c.Waited >= fleetSilence || c.Waited >= longestCount):
+	case !over && c.ended(fleetSilence, longestCount):
 		return Go
 	}
 	return Wait
+}
+
+// ended reports whether the count waits for nobody any more. It gives silent members one time, and busy ones a longer.
+func (c FleetCount) ended(forSilent, forBusy time.Duration) bool {
+	switch {
+	case c.Busy > 0:
+		return c.Waited >= forBusy
+	case c.Silent > 0:
+		return c.Waited >= forSilent
+	}
+	return true
 }

@@ -252,6 +252,7 @@ func braking(s Stray, e *Evidence) Braking {
 // hubSourceMayBeGone is for an object that is computed, not cloned. No evaluation can tell what a list has lost, but
 // whoever saw the cause knows. After a restart nobody did.
 func hubSourceMayBeGone(cause Cause, e *Evidence) bool {
-	listMayHaveShrunk := cause == 0 || cause&HubSourceDeleted != 0
-	return e.HubMiss || e.HubList && listMayHaveShrunk
+	mayBeDeletion := cause == 0 || cause&HubSourceDeleted != 0
+	listMayHaveShrunk := e.HubList && mayBeDeletion
+	return e.HubMiss || listMayHaveShrunk
 }

@@ -177,6 +177,9 @@ func (j *job) mayHoldAdmitted(stored *unstructured.Unstructured) bool {
 		if a.setter == withinHubsList {
 			return a.index != notInList || !builtIn
 		}
-		return a.setter == withinHubs || a.setter == byNobody && !j.rules.serverSide
+		if a.setter == byNobody {
+			return !j.rules.serverSide
+		}
+		return a.setter == withinHubs
 	})
 }

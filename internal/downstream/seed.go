@@ -27,5 +27,6 @@ func randomChanged(wanted *Wanted, live *unstructured.Unstructured) bool {
 	// With a seed that is genuine, the wanted object has been given the same values.
 	remade := before.Trigger.UID != now.Trigger.UID && before.Trigger.Key() == now.Trigger.Key()
 	otherKey := before.Random != now.Random && before.Random != now.FormerRandom
-	return otherKey || remade && SeedOf(live) == ""
+	otherSeed := remade && SeedOf(live) == ""
+	return otherKey || otherSeed
 }

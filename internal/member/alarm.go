@@ -17,9 +17,10 @@ const (
 // statusState is what an assignment remembers of telling its Host.
 type statusState struct {
 	host Host
-	// latest is what Status last returned, and overdue whether that told of overdue work, or of a pass that hides it.
-	latest  v1.PolicyAssignmentStatus
-	overdue bool
+	// latest is what Status last returned.
+	latest v1.PolicyAssignmentStatus
+	// behind is true if that told of overdue work, or of a pass under way. Work that falls overdue is then no news.
+	behind bool
 	// troubled is true if Status last found any fault, problem or overdue work.
 	troubled bool
 	// told is true from a call of Changed until the next of Status.
@@ -65,14 +66,15 @@ func (a *Assignment) onAlarm() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now, due := time.Now(), a.unfinished()
-	idle := due.Clear() && a.pass.progress == decide.Steady
-	if a.ctx.Err() != nil || a.config.Suspended || a.setup.atDoor || idle && !a.status.overdue {
+	halted := a.ctx.Err() != nil || a.config.Suspended || a.setup.atDoor
+	caughtUp := due.Clear() && a.pass.progress == decide.Steady && !a.status.behind
+	if halted || caughtUp {
 		a.status.alarm = nil
 		return
 	}
 	overdue := !due.Passed(now.Add(-decide.Patience))
-	stillOverdue := overdue && a.status.overdue
-	if !stillOverdue && !a.resuming(now) {
+	stillBehind := overdue && a.status.behind
+	if !stillBehind && !a.resuming(now) {
 		a.status.changed()
 	}
 	wait := overdueCheck

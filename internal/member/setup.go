@@ -59,10 +59,10 @@ func (a *Assignment) openSetupTicket() {
 }
 
 func (a *Assignment) setUp() {
-	p := a.beginSetup()
-	if p == nil {
+	if a.isAtDoor() {
 		return
 	}
+	p := a.currentPlan()
 	var found discovery
 	if p.Removal == "" {
 		found.kinds = p.View.TriggerKinds(a.ctx)
@@ -80,14 +80,10 @@ func (a *Assignment) currentPlan() *plan.Plan {
 	return a.plan
 }
 
-// beginSetup returns nil while the assignment is at the door.
-func (a *Assignment) beginSetup() *plan.Plan {
+func (a *Assignment) isAtDoor() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.setup.atDoor {
-		return nil
-	}
-	return a.plan
+	return a.setup.atDoor
 }
 
 // knock has a policy that is new in the member wait at the door, if need be. One that has run before waits only for its

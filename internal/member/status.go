@@ -70,7 +70,7 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	if reason == v1.ReasonProgressing && a.resuming(now) {
 		return
 	}
-	a.status.overdue = h.Overdue != nil || h.Progress == decide.Evaluating
+	a.status.behind = h.Overdue != nil || h.Progress == decide.Evaluating
 	hasJustLeft := reason == v1.ReasonRemoved && len(status.Conditions) > 0 && status.Conditions[0].Reason != reason
 	if status.Revision != a.config.Revision.Name || status.Sources != a.config.Pins.Name() || hasJustLeft {
 		status.Conditions = nil // a soak counts from the time at which this change was complete
@@ -108,7 +108,8 @@ func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Probl
 	case a.config.Suspended:
 		h.Activity = decide.Suspended
 	}
-	if h.Leaving && a.strays.Len() > 0 || a.strays.Held() != nil { // a hold is among the problems only once it is counted
+	leavesStrays := h.Leaving && a.strays.Len() > 0
+	if leavesStrays || a.strays.Held() != nil { // a hold is among the problems only once it is counted
 		h.Progress = min(h.Progress, decide.Sweeping)
 	}
 	for _, fault := range append(a.faults(), a.tasks.panicked) {

@@ -54,8 +54,10 @@ func (e *evaluation) audit(run *expr.Run) error {
 func (e *evaluation) mayDeriveFromSecret(p *expr.Program) bool {
 	triggerIsSecret := e.in.Resource.GroupResource() == secrets
 	readSecret := slices.ContainsFunc(e.result.Reads, func(r Read) bool { return r.Resource.GroupResource() == secrets })
-	reaches := triggerIsSecret && p.Names.HasAny(triggerNames...) || readSecret && p.Names.HasAny(readNames...)
-	return reaches && p.Names.HasAny(revealingNames...) || p.Names.HasAny(randomNames...)
+	viaTrigger := triggerIsSecret && p.Names.HasAny(triggerNames...)
+	viaRead := readSecret && p.Names.HasAny(readNames...)
+	reveals := (viaTrigger || viaRead) && p.Names.HasAny(revealingNames...)
+	return reveals || p.Names.HasAny(randomNames...)
 }
 
 // quotesSecret reports whether a text holds a value of a Secret that was read or generated.

@@ -120,7 +120,7 @@ func (e *evaluation) Call(from *expr.Program, function string, args []ref.Val) (
 		}
 		return types.Timestamp{Time: e.in.Now}, nil
 	}
-	return nil, errors.New("not implemented")
+	return nil, fmt.Errorf("the function %s is declared, but the host does not have it", function)
 }
 
 func (e *evaluation) random(site string, args []ref.Val) (ref.Val, error) {

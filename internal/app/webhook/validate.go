@@ -96,7 +96,10 @@ func (v validator) checkPolicy(ctx context.Context, now, before *v1.GeneratingPo
 
 // checkException admits one in any namespace: its status says if that namespace does not count.
 func (v validator) checkException(now, before *v1.PolicyException) (warnings []string, err error) {
-	if now == nil || before != nil && equality.Semantic.DeepEqual(now.Spec, before.Spec) {
+	if now == nil {
+		return nil, nil
+	}
+	if before != nil && equality.Semantic.DeepEqual(now.Spec, before.Spec) {
 		return nil, nil
 	}
 	if len(now.Spec.Validations) > 0 {

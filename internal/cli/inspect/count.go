@@ -129,7 +129,8 @@ func (c *count) countWanted(ctx context.Context, o *outcome) {
 		if slices.Contains(wishes.Dissenters(), o.party) {
 			c.report(o, health.New(v1.ReasonTriggersDisagree, health.OnEvent, decide.Dissent(key, winner.Party.Key)))
 		}
-		if c.counted.Has(key) || decided && winner.Party != o.party {
+		anotherWrites := decided && winner.Party != o.party
+		if anotherWrites || c.counted.Has(key) {
 			c.represented.Insert(o.party.Key)
 			continue
 		}

@@ -46,7 +46,8 @@ func (h *Hub) Inventory(ctx context.Context, filter Filter) iter.Seq[Stock] {
 		wanted = append(wanted, wantedPolicy{&policies[i], checked, err})
 	}
 	members := slices.DeleteFunc(slices.Clone(h.Members), func(m v1.MemberCluster) bool {
-		return len(filter.Members) > 0 && !slices.Contains(filter.Members, m.Name) || status.Health(&m).Reason == v1.ReasonDuplicate
+		asked := len(filter.Members) == 0 || slices.Contains(filter.Members, m.Name)
+		return !asked || status.Health(&m).Reason == v1.ReasonDuplicate
 	})
 	return inTurn(ctx, members, func(ctx context.Context, m *v1.MemberCluster) Stock { return h.stockOf(ctx, m, wanted, filter) })
 }

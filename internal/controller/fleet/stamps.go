@@ -30,7 +30,8 @@ type stampRemoval struct {
 // mayHaveStamps is the next value of status.requester, which is what makes a removal outlast this process.
 func (r *runner) mayHaveStamps(registered *v1.MemberCluster) bool {
 	removed := r.stampRemoval != nil && r.stampRemoval.done.Load()
-	return RecordsRequester(registered) || registered.Status.Requester && !removed
+	leftOver := registered.Status.Requester && !removed
+	return leftOver || RecordsRequester(registered)
 }
 
 // followRequester starts or ends the removal.

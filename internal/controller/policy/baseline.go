@@ -48,7 +48,8 @@ func digestOf(problem v1.Problem) string {
 // away reports whether the member can do nothing, whatever it is told.
 func (s *slot) away() bool {
 	health := status.Health(s.member)
-	return health.Status != metav1.ConditionTrue && health.Reason != v1.ReasonConnecting || status.Suspended(s.member)
+	down := health.Status != metav1.ConditionTrue && health.Reason != v1.ReasonConnecting
+	return down || status.Suspended(s.member)
 }
 
 // outcome says what has come of the change that a member was given.

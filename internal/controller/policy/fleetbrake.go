@@ -147,7 +147,8 @@ func (s *slot) held() *v1.HeldDeletions {
 	spec, status := &s.current.Spec, &s.current.Status
 	sameTask := spec.Revision == s.wanted.Revision && spec.Sources == s.wanted.Sources && spec.Removal == s.wanted.Removal
 	answered := status.Held != nil && (spec.Approved == status.Held.ID || spec.FleetHeld == status.Held.ID)
-	if !sameTask || status.ObservedGeneration != s.current.Generation && !answered {
+	outdated := status.ObservedGeneration != s.current.Generation && !answered
+	if !sameTask || outdated {
 		return nil
 	}
 	return status.Held

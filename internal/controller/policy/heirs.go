@@ -70,7 +70,8 @@ func (c *Controller) heirsAmong(ctx context.Context, peers []*v1.GeneratingPolic
 		reference := ReferenceTo(peer)
 		kinship := decide.KinshipOf(reference, &peer.Spec, giver)
 		invalid := status.Current(peer.Status.Conditions, peer, v1.ConditionAccepted).Reason == v1.ReasonInvalid
-		if kinship == decide.Unrelated || kinship == decide.Adopter && invalid {
+		cannotAdopt := kinship == decide.Adopter && invalid
+		if kinship == decide.Unrelated || cannotAdopt {
 			continue
 		}
 		selector, err := peer.Spec.ClusterSelector.Selector()

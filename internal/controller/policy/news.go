@@ -20,7 +20,7 @@ const (
 
 // assignmentNews queues the policy of each assignment that changes. A look at a policy goes over all of its members, and a
 // busy fleet has news without pause. So the more assignments the hub has, the longer their news is gathered.
-// That one has stopped being Ready never waits for longer.
+// The news that an assignment has stopped being Ready is the exception: it waits only for the shortest time.
 type assignmentNews struct{ assignments atomic.Int64 }
 
 func gatherTime(assignments int64) time.Duration {

@@ -165,7 +165,8 @@ func (c *Controller) readArgoCD(ctx context.Context, key client.ObjectKey, reach
 			"send it; to leave such clusters out, pass --discover-selector='!" + v1.LabelArgoCDProject + "'"
 	}
 	_, err = clusters.Credentials{}.FromArgoCD(secret.Data)
-	if !c.Selector.Matches(labels.Merge(secret.Labels, want.labels)) || !reached && errors.Is(err, clusters.ErrNoCredentials) {
+	neverUsable := !reached && errors.Is(err, clusters.ErrNoCredentials)
+	if neverUsable || !c.Selector.Matches(labels.Merge(secret.Labels, want.labels)) {
 		return nil, nil
 	}
 	return want, nil

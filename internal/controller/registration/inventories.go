@@ -80,8 +80,11 @@ func (c *Controller) readCluster(ctx context.Context, key client.ObjectKey, regi
 		return nil, err
 	}
 	read, err := optional.Decode[cluster](object)
-	if err != nil || registered == nil && !read.initialized() {
+	if err != nil {
 		return nil, err
+	}
+	if registered == nil && !read.initialized() {
+		return nil, nil
 	}
 	want := wantedBy(object, v1.SecretReference{Namespace: key.Namespace, Name: key.Name + "-kubeconfig", Format: v1.FormatKubeconfig})
 	_, annotated := object.GetAnnotations()[clusterv1.PausedAnnotation]

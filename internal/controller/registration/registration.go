@@ -129,7 +129,8 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 	if !existed || !maps.Equal(before, labels) {
 		// A removal leaves no time behind, and a discovered source may be far older than its discovery.
 		since, removed := want.changed, len(labels) < len(before)
-		if removed || !existed && source.From != fromSecret {
+		discovered := !existed && source.From != fromSecret
+		if removed || discovered {
 			since = now
 		}
 		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)

@@ -120,7 +120,10 @@ func (m *merger) inherit(path Path) (inherited *Edit) {
 	}
 	for _, other := range m.sheet.genuine {
 		edit := other.edit(path)
-		if edit == nil || other.OneShot && !m.isEarlier(other) {
+		if edit == nil {
+			continue
+		}
+		if other.OneShot && !m.isEarlier(other) {
 			continue
 		}
 		inherited = new(*edit)

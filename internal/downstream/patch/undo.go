@@ -78,7 +78,8 @@ func (e Edit) undoField(fields map[string]any, key string, extent Extent) {
 	_, isMap := fields[key].(map[string]any)
 	switch {
 	case e.Value == "":
-		if isZero(fields[key]) || isMap && extent == Maps && e.Path[0] != fieldStep+"metadata" {
+		goesWhole := isMap && extent == Maps && e.Path[0] != fieldStep+"metadata"
+		if goesWhole || isZero(fields[key]) {
 			delete(fields, key)
 		}
 	case e.Value != valueOf(e.Path, fields[key]) || e.Stays: // someone has set it since

@@ -76,7 +76,8 @@ func (w Writer) applyOnce(ctx context.Context, p *Patch, live *unstructured.Unst
 		return Outcome{}, err
 	}
 	outcome, next := Outcome{Merged: merged, Before: live, After: live}, sheet.Close()
-	if merged.HeldBack || len(merged.Changed) == 0 && reflect.DeepEqual(Entries(next), Entries(live)) {
+	inPlace := len(merged.Changed) == 0 && reflect.DeepEqual(Entries(next), Entries(live))
+	if merged.HeldBack || inPlace {
 		return outcome, nil
 	}
 	if merged.readds { // if the API server alters it beyond recognition, each try would add one more

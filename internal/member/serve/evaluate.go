@@ -119,8 +119,11 @@ func (w Worker) absence(ctx context.Context, run triggers.Run) Finding {
 func (w Worker) ours(ctx context.Context, desired engine.Desired) (*unstructured.Unstructured, error) {
 	key := downstream.KeyOf(desired)
 	watcher, err := w.Outputs.Open(ctx, outputs.KindOf(desired.Resource.GroupVersionResource, key))
-	if err != nil || key.Patch != 0 && !index.Patched(watcher.Entry(key.Name)) {
+	if err != nil {
 		return nil, err
+	}
+	if key.Patch != 0 && !index.Patched(watcher.Entry(key.Name)) {
+		return nil, nil
 	}
 	return watcher.Get(ctx, key.Name)
 }

@@ -88,7 +88,8 @@ func (w Worker) awaitTarget(ctx context.Context, e *access.Evaluation, t target)
 	t.Memory.Writer = downstream.Memory{} // patching a new object is no repair
 	if key.Name.Namespace != "" {
 		namespace, err := w.Source.Namespace(ctx, key.Name.Namespace)
-		if err != nil || namespace != nil && namespace.GetDeletionTimestamp() != nil {
+		terminating := namespace != nil && namespace.GetDeletionTimestamp() != nil
+		if err != nil || terminating {
 			return t.failed(err)
 		}
 	}

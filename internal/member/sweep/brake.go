@@ -165,7 +165,8 @@ func (t *Table) wait(deletions decide.Deletions) {
 func (t *Table) standingHold() *v1.HeldDeletions {
 	b := &t.brake
 	for _, s := range t.strays {
-		if s.held || !b.counted && mayInclude(b.held, s) {
+		mayHaveBeenHeld := !b.counted && mayInclude(b.held, s)
+		if s.held || mayHaveBeenHeld {
 			return b.held
 		}
 	}
@@ -175,7 +176,10 @@ func (t *Table) standingHold() *v1.HeldDeletions {
 // mayInclude is all that can be told from a stored hold, which names only its first few objects. An object that is to
 // be replaced has its source back.
 func mayInclude(held *v1.HeldDeletions, s *stray) bool {
-	if held == nil || held.Cause == decide.SourceGone && s.need == decide.Replacement {
+	if held == nil {
+		return false
+	}
+	if held.Cause == decide.SourceGone && s.need == decide.Replacement {
 		return false
 	}
 	return int(held.Count) > len(held.Objects) || slices.Contains(held.Objects, s.Key.String())

@@ -84,7 +84,8 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 		return err
 	}
 	seen, err := inquiry.Examine(ctx, job.Key, object)
-	if err == nil && (seen.Marks == nil || seen.Foreign && w.Plan.Removal != "") { // a policy that leaves does not wait for another hub's objects
+	leftToOtherHub := seen.Foreign && w.Plan.Removal != "" // a policy that leaves does not wait for those
+	if err == nil && (seen.Marks == nil || leftToOtherHub) {
 		return nil
 	}
 	if err := cmp.Or(undecided, err); err != nil {

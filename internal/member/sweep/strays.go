@@ -161,9 +161,12 @@ func (s *stray) outdate() {
 
 // atRest reports whether nothing is to be done about a stray until something changes, or its failure is reported.
 func (s *stray) atRest() bool {
+	if s.problem != nil {
+		return true
+	}
 	waitsForApproval := s.decision.Destroys() && s.held
 	stays := s.isKept() || s.decision.Action == decide.Postpone || waitsForApproval
-	return stays && !s.reopened || s.problem != nil
+	return stays && !s.reopened
 }
 
 func (s *stray) isKept() bool {

@@ -48,7 +48,8 @@ func (tb *Table) Scan(view *access.View, ticket *health.Ticket) {
 	}
 	for _, t := range tb.all {
 		f := tb.origins.kinds[t.Key().Resource]
-		if f == nil || f.scan == scanned && !tb.origins.Has(t.Key()) {
+		gone := f != nil && f.scan == scanned && !tb.origins.Has(t.Key())
+		if f == nil || gone {
 			tb.markWith(t, ticket)
 		}
 	}
@@ -116,8 +117,9 @@ func (tb *Table) witnessed(view *access.View, t *Trigger, e index.Event, named e
 	case view.Revision.Spec.Evaluation.Admission.Off() || e.New.Summary.Terminating:
 		return false
 	case e.Old != nil:
-		changed, statusChanged := e.Old.Digest != e.New.Digest, e.Old.StatusDigest != e.New.StatusDigest
-		return named.Update && changed || named.Status && statusChanged
+		updated := named.Update && e.Old.Digest != e.New.Digest
+		statusUpdated := named.Status && e.Old.StatusDigest != e.New.StatusDigest
+		return updated || statusUpdated
 	case t.past.Ledger == ledger.Served: // it has only come back into the selector
 		return named.Update && e.Scope.Selector != ""
 	case e.Scope.Selector == "":

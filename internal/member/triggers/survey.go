@@ -102,7 +102,8 @@ type Trouble struct {
 func (tb *Table) Troubles() map[downstream.Key]Trouble {
 	troubles := map[downstream.Key]Trouble{}
 	for _, t := range tb.troubled {
-		if t.trouble != nil && t.Claimant.Standing.TakenUp() || t.mayBeTakenUp() {
+		counts := t.Claimant.Standing.TakenUp() || t.mayBeTakenUp()
+		if t.trouble != nil && counts {
 			troubles[t.Key()] = tb.TroubleOf(t.Key(), t.trouble.problem)
 		}
 	}
