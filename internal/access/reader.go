@@ -76,11 +76,14 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 // fetch asks the source even where the answer is replaced, so that the read is recorded and watched.
 func (r reader) fetch(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
 	objects, err := r.source.Read(ctx, read)
-	if err != nil || !read.Hub || r.HubSources == nil {
+	if err != nil || !r.Replaces(read) {
 		return objects, err
 	}
 	return r.HubSources.Answer(read, objects)
 }
+
+// Replaces reports whether HubSources answers a read, whatever the hub has now.
+func (v *View) Replaces(read engine.Read) bool { return read.Hub && v.HubSources != nil }
 
 // hidden keeps the hub's credentials out of every read, and the policy's own downstreams out of its lists.
 func (r reader) hidden(read engine.Read, object *unstructured.Unstructured) bool {
@@ -88,13 +91,13 @@ func (r reader) hidden(read engine.Read, object *unstructured.Unstructured) bool
 		return true
 	}
 	inMember := !read.Hub || r.onHub()
-	return read.Name == "" && inMember && r.isOwn(object)
+	return read.Name == "" && inMember && r.Owns(object)
 }
 
-// isOwn covers the downstreams of a replaced policy, which are about to be.
-func (r reader) isOwn(object *unstructured.Unstructured) bool {
+// Owns reports whether an object is the policy's downstream. That covers those of a replaced policy, which are about to be.
+func (v *View) Owns(object *unstructured.Unstructured) bool {
 	marks := downstream.MarksOf(object)
-	return marks != nil && (r.Owner().SamePolicy(marks.Owner) || r.Owner().Replaces(marks.Owner, r.Revision.Spec.Replaces))
+	return marks != nil && (v.Owner().SamePolicy(marks.Owner) || v.Owner().Replaces(marks.Owner, v.Revision.Spec.Replaces))
 }
 
 // inHub reports whether a read reaches the hub's cluster, which may be the member.

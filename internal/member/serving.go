@@ -94,7 +94,7 @@ func (a *Assignment) commitFinding(s *serving) bool {
 		a.dismiss(s)
 		return false
 	}
-	s.run.Cause |= t.Unannounced(a.plan.View, s.run, f.Version)
+	s.addUnannounced(a.plan.View)
 	a.triggers.Evaluated(t, s.run, &f.Assessment)
 	synchronized := a.plan.View.Synchronized()
 	switch {
@@ -115,6 +115,17 @@ func (a *Assignment) commitFinding(s *serving) bool {
 	}
 	a.advance()
 	return true
+}
+
+// addUnannounced adds to a run's cause the changes that its evaluation has seen ahead of their events. Otherwise what a
+// source's change deletes could pass the brake as the trigger's own.
+func (s *serving) addUnannounced(view *access.View) {
+	s.run.Cause |= s.trigger.Unannounced(view, s.run, s.finding.Version)
+	if s.run.Cause&decide.SourceChanged == 0 {
+		changes := s.reader.Changes()
+		s.run.Cause |= changes
+		s.trigger.Suspect(changes)
+	}
 }
 
 func (a *Assignment) claim(s *serving) {
@@ -181,10 +192,12 @@ func (a *Assignment) endRun(s *serving, results []serve.Result) {
 }
 
 func (a *Assignment) endWrite(t *triggers.Trigger, claim *claims.Claim, result serve.Result) {
-	if result.Problem != nil {
-		if stands := claim.NoteFailure(&t.Claimant); !stands {
-			a.triggers.Mark(t, 0, queue.Backlog)
-		}
+	switch {
+	case result.Problem == nil:
+	case claim.Winner() == &t.Claimant.Party:
+		claim.NoteFailure()
+	default: // the object has passed to another meanwhile, so the problem is no longer this trigger's
+		a.triggers.Mark(t, 0, queue.Backlog)
 	}
 	drifted := claim.EndWrite(&t.Claimant, result.Memory, result.Version, a.outputs.Entry(claim.Resource(), claim.Key))
 	if !drifted.IsZero() {
@@ -236,18 +249,15 @@ func (a *Assignment) finish(s *serving, results []serve.Result) {
 // will not hear of what happens to the sources that it has not read this time, so those count as changed.
 func (a *Assignment) settleDependencies(s *serving) {
 	t, f := s.trigger, &s.finding
-	var dropped sources.Dropped
+	var unheard decide.Cause
 	if t.Claimant.Standing == decide.ServedOnce || t.Claimant.Standing == decide.ExemptAndFailing {
-		dropped = a.sources.Forget(&t.Dependent)
+		unheard = a.sources.Forget(&t.Dependent)
 	} else {
-		dropped = s.reader.Commit()
+		unheard = s.reader.Commit()
 	}
 	restsOnEarlier := f.Standing == decide.Failing || t.Exempt() || f.Failed != nil || f.WaitsFor != ""
-	switch {
-	case restsOnEarlier && dropped.OnHub:
-		t.Suspect(decide.SourceChanged | decide.HubSourceDeleted)
-	case restsOnEarlier && dropped.InMember:
-		t.Suspect(decide.SourceChanged)
+	if restsOnEarlier {
+		t.Suspect(unheard)
 	}
 }
 

@@ -245,15 +245,8 @@ func (c *Claim) BeginWrite(version string) (memory Memory, shared bool) {
 	return c.memory, c.markedShared
 }
 
-// NoteFailure records that a trigger has a problem with the object. It reports false if the object has passed to another
-// meanwhile, so that the problem is no longer this trigger's.
-func (c *Claim) NoteFailure(writer *Claimant) (stands bool) {
-	if c.Winner() != &writer.Party {
-		return false
-	}
-	c.failed = &writer.Party
-	return true
-}
+// NoteFailure records that the Winner has a problem with the object.
+func (c *Claim) NoteFailure() { c.failed = c.Winner() }
 
 // Relieve is called as a write begins. It returns any other trigger whose problem with the object is now the Winner's.
 // No event would tell that one to look again.

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -20,6 +21,7 @@ type Reader[T any] struct {
 	view      *access.View
 	dependent *Dependent[T]
 	made      []*dependency[T]
+	found     []reading[T]
 }
 
 // NewReader returns a Reader. A dependent has only one at a time.
@@ -35,11 +37,18 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 		exact.User, folded.User = r.view.User(), r.view.User()
 		folded.Namespace = r.view.Policy.Namespace
 	}
-	name := downstream.NameOfRead(read)
-	d, err := r.await(ctx, exact, folded, name)
+	d, err := r.await(ctx, exact, folded, downstream.NameOfRead(read))
 	if err != nil {
 		return nil, err
 	}
+	objects, err := r.fetch(ctx, d, read)
+	if err == nil && !r.view.Replaces(read) {
+		r.note(d, objects)
+	}
+	return objects, err
+}
+
+func (r *Reader[T]) fetch(ctx context.Context, d *dependency[T], read engine.Read) ([]*unstructured.Unstructured, error) {
 	listsBodiless := read.Name == "" && d.place.scope.MetadataOnly
 	switch {
 	case read.Subresource != "" || listsBodiless:
@@ -47,7 +56,7 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 	case read.Name == "":
 		return d.source.objects.List(ctx)
 	}
-	return access.AsList(d.source.objects.GetShared(ctx, name))
+	return access.AsList(d.source.objects.GetShared(ctx, d.place.name))
 }
 
 // Namespace implements access.Source.
@@ -60,7 +69,11 @@ func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructu
 	if d.source.objects.Entry(name) == nil { // the watch of what is in it may be ahead
 		return request.Get(ctx, r.view.Member.Dynamic(""), access.Namespaces, name)
 	}
-	return d.source.objects.GetShared(ctx, name)
+	object, err := d.source.objects.GetShared(ctx, name)
+	if object != nil {
+		r.note(d, []*unstructured.Unstructured{object})
+	}
+	return object, err
 }
 
 // await enters a dependency, and fails unless its watcher is current.
@@ -77,5 +90,8 @@ func (r *Reader[T]) await(ctx context.Context, exact, folded scope, name types.N
 // Used reports whether anything has been read.
 func (r *Reader[T]) Used() bool { return len(r.made) > 0 }
 
-// Commit makes what was read the dependent's only dependencies.
-func (r *Reader[T]) Commit() Dropped { return r.set.replace(r.dependent, r.made) }
+// Commit makes what was read the dependent's only dependencies. It returns what may happen unheard to its other ones.
+func (r *Reader[T]) Commit() decide.Cause {
+	r.remember()
+	return r.set.replace(r.dependent, r.made)
+}

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -69,11 +70,20 @@ type place struct {
 
 func (p place) unselective() place { return place{scope: p.scope, name: p.name} }
 
+// worstChange is what a change in the place must be taken for, if no event has told of it.
+func (p place) worstChange() decide.Cause {
+	if p.scope.hub {
+		return decide.SourceChanged | decide.HubSourceDeleted
+	}
+	return decide.SourceChanged
+}
+
 type dependency[T any] struct {
-	place      place
-	selector   labels.Selector
-	source     *source
-	dependents map[*Dependent[T]]struct{}
+	place    place
+	selector labels.Selector
+	source   *source
+	// dependents has the state in which each found the place in its last committed step.
+	dependents map[*Dependent[T]]state
 }
 
 // New returns a Set that watches nothing yet. changed must not block. The caller must Close the result.
@@ -152,11 +162,8 @@ func (s *Set[T]) OnHub() (scopes []v1.SourceScope) {
 	return scopes
 }
 
-// Dropped says where the sources are that a dependent has stopped depending on.
-type Dropped struct{ InMember, OnHub bool }
-
-// Forget leaves a dependent with no dependencies.
-func (s *Set[T]) Forget(dependent *Dependent[T]) Dropped { return s.replace(dependent, nil) }
+// Forget leaves a dependent with no dependencies. It returns what may happen to them unheard.
+func (s *Set[T]) Forget(dependent *Dependent[T]) decide.Cause { return s.replace(dependent, nil) }
 
 // Close stops all watching. No Reader may be in use.
 func (s *Set[T]) Close() {
@@ -176,13 +183,13 @@ func (s *Set[T]) depend(dependent *Dependent[T], exact, folded scope, name types
 	}
 	d := s.dependencies[at]
 	if d == nil {
-		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: map[*Dependent[T]]struct{}{}}
+		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: map[*Dependent[T]]state{}}
 		d.source.places++
 		s.dependencies[at] = d
 		s.enterSelective(d)
 	}
 	if _, known := d.dependents[dependent]; !known {
-		d.dependents[dependent] = struct{}{}
+		d.dependents[dependent] = unknown
 		dependent.dependencies = append(dependent.dependencies, d)
 	}
 	return d
@@ -243,12 +250,12 @@ func (s *Set[T]) noteAnswer(d *dependency[T]) {
 	d.source.answered = true
 }
 
-// replace drops those of a dependent's dependencies that are not among kept.
-func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (dropped Dropped) {
+// replace drops those of a dependent's dependencies that are not among kept. It returns what may happen to them unheard.
+func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (unheard decide.Cause) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if slices.Equal(dependent.dependencies, kept) {
-		return Dropped{}
+		return 0
 	}
 	keep := make(map[*dependency[T]]bool, len(kept))
 	for _, d := range kept {
@@ -261,14 +268,10 @@ func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (droppe
 			continue
 		}
 		s.drop(dependent, d)
-		if d.place.scope.hub {
-			dropped.OnHub = true
-		} else {
-			dropped.InMember = true
-		}
+		unheard |= d.place.worstChange()
 	}
 	dependent.dependencies = left
-	return dropped
+	return unheard
 }
 
 func (s *Set[T]) drop(dependent *Dependent[T], d *dependency[T]) {

@@ -60,6 +60,52 @@ func TestHubListThatEmptiesWhileItsReaderIsOutOfActionIsHeld(t *testing.T) {
 	}
 }
 
+func TestSourceThatIsReadAheadOfItsEventIsNotTakenForTheTriggersChange(t *testing.T) {
+	lateEvents := func(request memory.Request) memory.Treatment {
+		if request.Verb == "watch" {
+			return memory.Treatment{Back: time.Second}
+		}
+		return memory.Treatment{}
+	}
+	for read, names := range map[string]string{
+		"list": `hub.list("v1", "configmaps", "sources").items.map(item, item.metadata.name)`,
+		"get":  `["listed"].filter(name, hub.get("v1", "configmaps", "sources", name) != null)`,
+	} {
+		// begin leaves one Secret for each of the names, and one for the trigger's label.
+		begin := func(s *scenario) {
+			revision := compile(s.t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+				spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", (` + names + ` + [object.metadata.?labels.state.orValue("none")])
+					.map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}))`}}
+			})
+			require.NoError(s.t, s.hub.Put(memory.ConfigMaps.New(sources, "listed")))
+			s.process.Set("policy", process.Spec{Revision: revision})
+			s.addTriggers("policy", "trigger")
+			time.Sleep(time.Minute)
+			s.requireOutputs("listed", "none")
+		}
+		uncached := process.Options{CacheSize: 1, TreatHub: lateEvents}
+
+		t.Run(read+" has changed", func(t *testing.T) {
+			playWith(t, uncached, func(s *scenario) {
+				begin(s)
+				require.True(t, s.hub.Remove(memory.ConfigMaps, sources, "listed"))
+				s.label("new")
+				time.Sleep(time.Minute)
+				s.requireOutputs("listed", "new", "none")
+				s.requireReason("policy", v1.ReasonDeletionsHeld)
+			})
+		})
+		t.Run(read+" has not", func(t *testing.T) {
+			playWith(t, uncached, func(s *scenario) {
+				begin(s)
+				s.label("new")
+				s.requireOutputs("listed", "new")
+				s.requireReason("policy", v1.ReasonEnforced)
+			})
+		})
+	}
+}
+
 func (s *scenario) label(state string) {
 	require.True(s.t, s.member.Edit(memory.ConfigMaps, namespace, "trigger", func(trigger *unstructured.Unstructured) {
 		trigger.SetLabels(map[string]string{"trigger": "policy", "state": state})

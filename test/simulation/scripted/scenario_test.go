@@ -33,13 +33,17 @@ type scenario struct {
 	fault   atomic.Pointer[func(memory.Request) memory.Treatment]
 }
 
-func play(t *testing.T, script func(*scenario)) {
+func play(t *testing.T, script func(*scenario)) { playWith(t, process.Options{}, script) }
+
+// playWith is play for a hub with another cache size or network to its own cluster.
+func playWith(t *testing.T, options process.Options, script func(*scenario)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &scenario{t: t, member: newMember(t), hub: memory.NewServer("hub", memory.ConfigMaps)}
 		require.NoError(t, s.hub.Put(memory.Namespaces.New("", sources)))
 		s.heal()
-		treat := func(request memory.Request) memory.Treatment { return (*s.fault.Load())(request) }
-		s.process = process.New(process.Options{Member: s.member, Hub: s.hub, TreatMember: treat, SourceNamespaces: []string{sources}})
+		options.Member, options.Hub, options.SourceNamespaces = s.member, s.hub, []string{sources}
+		options.TreatMember = func(request memory.Request) memory.Treatment { return (*s.fault.Load())(request) }
+		s.process = process.New(options)
 		s.process.Start()
 		defer s.process.Stop()
 		script(s)
