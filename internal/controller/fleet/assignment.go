@@ -107,9 +107,11 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 		a.work.Configure(config)
 		return
 	}
-	if id := registered.Status.ClusterID; a.latest.ClusterID != id {
+	id := registered.Status.ClusterID
+	replaced := a.latest.ClusterID != "" && a.latest.ClusterID != id
+	if a.latest.ClusterID != id {
 		start := stored.Spec.Start
-		if a.latest.ClusterID != "" && start.Before(&registered.Status.RegisteredAt) { // another cluster is a new member
+		if replaced && start.Before(&registered.Status.RegisteredAt) { // another cluster is a new member
 			start = registered.Status.RegisteredAt
 		}
 		a.latest = v1.PolicyAssignmentStatus{ClusterID: id, Ledger: v1.Ledger{Start: loop.Start(start.Time, config.Revision)}}
@@ -119,6 +121,9 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 	}
 	config.Previous = a.fleet.Revisions.Previous(a.fleet.ctx, stored.Spec.Policy, &a.latest, config.Revision)
 	a.work = loop.Assign(stored.Spec.Policy, a.latest, config, a)
+	if replaced { // the old cluster's Ready must not stand while the work waits for room, and so tells nothing
+		a.Changed()
+	}
 }
 
 // restartDue reports whether the work is to start again now, from what it has inherited. If only later, it sees to that.
