@@ -82,10 +82,22 @@ func (c *diffCommand) run(cmd *cobra.Command) error {
 			return ""
 		})
 	}
+	idle := 0
+	for _, d := range diffs {
+		idle += d.Idle
+	}
+	noteIdle(cmd.ErrOrStderr(), idle)
 	if err := cmp.Or(err, incomplete(diffs)); err != nil || summary.Total == 0 {
 		return err
 	}
 	return errDiffers
+}
+
+// noteIdle explains an answer that is shorter than a new user expects.
+func noteIdle(w io.Writer, triggers int) {
+	if triggers > 0 {
+		fmt.Fprintf(w, "Note: %d triggers match but get nothing, since they are older than their policy and generateExisting is off.\n", triggers)
+	}
 }
 
 func incomplete(diffs []*inspect.MemberDiff) error {

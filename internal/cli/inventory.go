@@ -103,9 +103,7 @@ func (c *inventoryCommand) list(cmd *cobra.Command, h *inspect.Hub, out listing.
 	if err := out.Close(); err != nil {
 		return err
 	}
-	if idle > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Note: %d triggers match but get nothing, since they are older than their policy and generateExisting is off.\n", idle)
-	}
+	noteIdle(cmd.ErrOrStderr(), idle)
 	if len(incomplete) > 0 {
 		return fmt.Errorf("the list is incomplete for %s", words.Few(incomplete))
 	}

@@ -51,9 +51,11 @@ func jsonFields(path string, t reflect.Type) (lines []string) {
 		return jsonFields(path+"[]", t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+			case name == "-":
+			case name != "":
 				lines = append(lines, jsonFields(path+"."+name, field.Type)...)
-			} else if field.Anonymous {
+			case field.Anonymous:
 				lines = append(lines, jsonFields(path, field.Type)...)
 			}
 		}

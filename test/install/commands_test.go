@@ -178,6 +178,8 @@ func (s *site) diff(t *testing.T) {
 	require.Empty(t, s.command(t, 0, "", "diff -f examples/default-deny.yaml -f examples/pull-secret.yaml"))
 	require.Regexp(t, `(?s)member east\ncreate configmaps shop/note\n.*\+  text: a\n.*member west`, s.command(t, 1, notes("a", ""), "diff -f -"))
 	require.Contains(t, s.command(t, 2, notes("a", "typo: true"), "diff -f -"), "spec.evaluation.typo")
+	onlyLater := strings.Replace(notes("a", ""), "generateExisting: {enabled: true}", "generateExisting: {enabled: false}", 1)
+	require.Regexp(t, "^Note: 2 triggers match but get nothing, .* generateExisting is off.\n$", s.command(t, 0, onlyLater, "diff -f -"))
 	nowhere := notes("a", "") + "  clusterSelector: {matchLabels: {env: typo}}\n"
 	require.Equal(t, "Warning: policy notes selects no member\n", s.command(t, 0, nowhere, "diff -f -"))
 

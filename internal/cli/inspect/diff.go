@@ -52,6 +52,8 @@ type MemberDiff struct {
 	Errors []string `json:"errors,omitempty"`
 	// Skipped is true if the member could not be reached, and that was allowed.
 	Skipped bool `json:"skipped,omitempty"`
+	// Idle counts the triggers that match, and are not taken up.
+	Idle int `json:"-"`
 
 	// braked counts the deletions that the brake decides on, and held is true if it would hold them.
 	braked int

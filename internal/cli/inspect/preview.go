@@ -117,6 +117,9 @@ func (p *preview) claim(o *outcome) {
 }
 
 func (p *preview) serve(ctx context.Context, o *outcome) {
+	if o.Standing == decide.NotTakenUp {
+		p.result.Idle++
+	}
 	if o.Standing == decide.Failing {
 		p.fail(o, o.err)
 	}
