@@ -188,6 +188,11 @@ func useFlags(t *testing.T, flags ...string) {
 		assert.NoError(t, fleet.Hub.Stop())
 		fleet.Hub.Flags = flags
 		require.NoError(t, fleet.Hub.Start())
+		// Until it serves, a SIGTERM may find no handler. The test's own context has ended by the time of a cleanup.
+		require.NoError(t, testbed.Until(context.Background(), func() error {
+			_, err := fleet.Hub.Metrics(context.Background())
+			return err
+		}))
 	}
 	t.Cleanup(func() { restartWith() })
 	restartWith(flags...)

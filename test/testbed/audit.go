@@ -13,18 +13,22 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 )
 
 const auditPolicy = `
 apiVersion: audit.k8s.io/v1
 kind: Policy
-omitStages: [RequestReceived]
 rules:
   - {level: None, users: [` + AdminUser + `, "system:apiserver", "system:anonymous"]}
-  - {level: Metadata, verbs: [watch], omitStages: [ResponseComplete]}
+  - {level: Metadata, verbs: [watch], omitStages: [RequestReceived, ResponseComplete]}
+  - {level: Metadata, verbs: [get, list], omitStages: [RequestReceived]}
   - {level: Metadata}
 `
+
+// longestWrite is when a write that is under way is taken to hang, and no longer waited for.
+const longestWrite = 3 * time.Second
 
 // Request is one request as the API server recorded it.
 type Request struct {
@@ -91,40 +95,70 @@ func (rs Requests) ButHeartbeats() Requests {
 	})
 }
 
-// Audit reads a cluster's audit log. A request is recorded as its answer ends, so its effect can be seen a moment
-// before its record; a watch is recorded as it starts.
+// Audit reads a cluster's audit log. A request is recorded as its answer ends, and a watch as it starts.
 type Audit struct {
 	path string
 
 	mu       sync.Mutex
 	offset   int64
 	requests Requests
+	// underWay has the time at which each unanswered write was received.
+	underWay map[types.UID]time.Time
 }
 
+func newAudit(path string) *Audit { return &Audit{path: path, underWay: map[types.UID]time.Time{}} }
+
 // Requests returns every request so far, reading only what is new. To look at a span, slice the result from an
-// earlier one's length.
+// earlier one's length. A write takes effect a moment before it is recorded, so it waits for those under way.
 func (a *Audit) Requests() (Requests, error) {
+	asked := time.Now()
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	for {
+		if err := a.read(); err != nil {
+			return nil, err
+		}
+		if !a.awaitsWrite(asked) {
+			return slices.Clip(a.requests), nil
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (a *Audit) awaitsWrite(asked time.Time) bool {
+	for _, received := range a.underWay {
+		if received.Before(asked) && time.Since(received) < longestWrite {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *Audit) read() error {
 	file, err := os.Open(a.path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	if _, err := file.Seek(a.offset, io.SeekStart); err != nil {
-		return nil, err
+		return err
 	}
 	for lines := bufio.NewReader(file); ; {
 		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) { // an unfinished line is read again next time
-			return slices.Clip(a.requests), nil
+			return nil
 		}
 		var event auditv1.Event
 		if err := errors.Join(err, json.Unmarshal(line, &event)); err != nil {
-			return nil, fmt.Errorf("read the audit log: %w", err)
+			return fmt.Errorf("read the audit log: %w", err)
 		}
 		a.offset += int64(len(line))
-		a.requests = append(a.requests, requestOf(&event))
+		if event.Stage == auditv1.StageRequestReceived {
+			a.underWay[event.AuditID] = event.StageTimestamp.Time
+		} else {
+			delete(a.underWay, event.AuditID)
+			a.requests = append(a.requests, requestOf(&event))
+		}
 	}
 }
 

@@ -72,7 +72,7 @@ func StartCluster(ctx context.Context, options ClusterOptions) (*Cluster, error)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{dir: dir, secret: rand.Text(), Audit: &Audit{path: dir.path("audit.log")}}
+	c := &Cluster{dir: dir, secret: rand.Text(), Audit: newAudit(dir.path("audit.log"))}
 	if err := c.start(ctx, options); err != nil {
 		defer c.Stop()
 		return nil, fmt.Errorf("start a cluster: %w\n%s", err, dir.logTail())

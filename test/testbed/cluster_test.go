@@ -33,7 +33,6 @@ func TestAuditRecordsEveryUserButTheAdmin(t *testing.T) {
 	require.Error(t, create(robot, "", "refused"))
 
 	driver := cluster.For(t)
-	require.Eventually(t, func() bool { return len(driver.Requests()) >= 5 }, Patience, 10*time.Millisecond)
 	var seen []string
 	for _, r := range driver.Requests() {
 		seen = append(seen, fmt.Sprintf("%s as %q: %s, dry run %t", r.User, r.As, r, r.DryRun))
@@ -46,6 +45,18 @@ func TestAuditRecordsEveryUserButTheAdmin(t *testing.T) {
 		`system:serviceaccount:default:robot as "": create configmaps default/: 403, dry run false`,
 	}, seen)
 	assert.Len(t, driver.Requests().Writes(), 1)
+
+	underWay, answered := make(chan struct{}), make(chan error)
+	driver.Mutate("default", func(object *Object, _ bool) {
+		if object.GetName() == "slow" {
+			close(underWay)
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
+	go func() { answered <- create(cluster.Token(HubUser), "", "slow") }()
+	<-underWay
+	assert.Len(t, driver.Requests().Writes(), 2, "a write that is under way is waited for")
+	require.NoError(t, <-answered)
 }
 
 func TestHasMatchesOnlyWhatThePatternNames(t *testing.T) {
