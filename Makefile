@@ -29,18 +29,22 @@ TESTFLAGS ?=
 build:
 	go build -o bin/hub ./cmd/hub
 
-# Two packages run at a time, but test/faults fills the machine by itself. The control planes spend less on collecting garbage.
+# DRIVERS, longest first, and test/faults run the hub as another process. That has the race detector, so they go without.
+# They wait a lot, so three run at a time, but test/faults fills the machine by itself.
+# go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
+DRIVERS = e2e install seeing steering manual convergence compat offline
 LISTED  = $(shell go list $(PACKAGES))
-HEAVY   = $(filter %/test/faults,$(LISTED))
-go-test = $(if $1,GOGC=300 GORACE=atexit_sleep_ms=0 go test -race -p 2 -count 1 -timeout 40m $(TESTFLAGS) $1)
+listed  = $(strip $(foreach name,$1,$(filter %/test/$(name),$(LISTED))))
+go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && \
+	TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 go test $1 -p $3 -count 1 -timeout 40m $(TESTFLAGS) $2)
 
 test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
-	go list -race -export -deps -test $(PACKAGES) >/dev/null
 	go build -race -o bin/hub-race ./cmd/hub
-	@$(call go-test,$(filter-out $(HEAVY),$(LISTED)))
-	@$(call go-test,$(HEAVY))
+	@$(call go-test,-race,$(filter-out $(call listed,$(DRIVERS) faults),$(LISTED)),2)
+	@$(call go-test,,$(call listed,$(DRIVERS)),3)
+	@$(call go-test,,$(call listed,faults),1)
 
 # For example: make bench BENCHFLAGS='-run small,latency -runs 3'
 bench: control-plane

@@ -23,17 +23,19 @@ var Root = sync.OnceValues(func() (string, error) {
 // No process of a test may ask a cloud's metadata address. Google's library does unless it is given another, here one that refuses.
 func init() { _ = os.Setenv("GCE_METADATA_HOST", "127.0.0.1:1") }
 
-// HubBinary builds the hub once, with the race detector if this program has it, and returns its path.
+// HubBinary builds the hub once, and returns its path. It has the race detector if this program has, or if TESTBED_RACE
+// is true.
 var HubBinary = sync.OnceValues(func() (string, error) {
 	root, err := Root()
 	if err != nil {
 		return "", err
 	}
+	race := racing() || os.Getenv("TESTBED_RACE") == "true"
 	path := filepath.Join(root, "bin", "hub")
-	if racing() {
+	if race {
 		path += "-race"
 	}
-	_, err = Go("build", "-o", path, "./cmd/hub")
+	_, err = output(exec.Command("go", "build", "-C", root, fmt.Sprintf("-race=%t", race), "-o", path, "./cmd/hub"))
 	return path, err
 })
 

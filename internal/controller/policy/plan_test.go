@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -162,6 +164,27 @@ func TestSummary(t *testing.T) {
 			require.Equal(t, c.ready, summary.ReadyMembers)
 		})
 	}
+}
+
+func TestStatusOfAThousandFailingMembersIsSmallAndExact(t *testing.T) {
+	s := converged(aFails, bAway)
+	s.assignments[0].Status.Counts = v1.Counts{Triggers: 7, FailedTriggers: 5}
+	for range 5 {
+		problem := v1.Problem{Trigger: "namespaces shop", Reason: v1.ReasonConflict, Message: strings.Repeat("long ", 200)}
+		s.assignments[0].Status.Problems = append(s.assignments[0].Status.Problems, problem)
+	}
+	for i := 2; i < 1000; i++ {
+		member, assignment := s.members[i%2], s.assignments[i%2]
+		member.Name = fmt.Sprintf("%s-%d", strings.Repeat("m", 50), i)
+		assignment.Spec.Member = member.Name
+		s.members, s.assignments = append(s.members, member), append(s.assignments, assignment)
+	}
+	summary := summarize(s.policy, makePlan(s), obstacles{})
+	require.Equal(t, []int32{1000, 0, 1000}, []int32{summary.Members, summary.ReadyMembers, summary.FailedMembers})
+	require.Equal(t, v1.Counts{Triggers: 3500, FailedTriggers: 2500}, summary.Counts)
+	text, err := json.Marshal(summary)
+	require.NoError(t, err)
+	require.Less(t, len(text), 16<<10)
 }
 
 func TestRemoval(t *testing.T) {
