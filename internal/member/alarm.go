@@ -65,7 +65,7 @@ func (a *Assignment) setAlarm() {
 func (a *Assignment) onAlarm() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	now, due := time.Now(), a.unfinished()
+	now, due := time.Now(), a.unfinished().Earlier(a.unswept())
 	halted := a.ctx.Err() != nil || a.config.Suspended || a.setup.atDoor
 	caughtUp := due.Clear() && a.pass.progress == decide.Steady && !a.status.behind
 	if halted || caughtUp {

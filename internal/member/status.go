@@ -194,6 +194,8 @@ func (a *Assignment) overdue(now time.Time) *v1.Problem {
 		}
 	case !strays.Passed(limit):
 		problem.Message = fmt.Sprintf("the removal of %s has been due for more than %s", firstStray, decide.Patience) + advice
+	case !a.unswept().Passed(limit):
+		problem.Message = fmt.Sprintf("a look at unwanted objects has been due for more than %s", decide.Patience) + advice
 	default:
 		return nil
 	}

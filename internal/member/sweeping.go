@@ -1,9 +1,11 @@
 package member
 
 import (
+	"cmp"
 	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sweep"
@@ -14,12 +16,22 @@ const sweepSeparation = 100 * time.Millisecond
 
 // sweeper is the task that deletes and releases.
 type sweeper struct {
-	task  queue.Task
-	began time.Time
+	task queue.Task
+	// began is when the last sweep did. asked is when the next was first asked for, or zero.
+	began, asked time.Time
 }
 
 func (a *Assignment) sweepSoon() {
+	a.sweeper.asked = cmp.Or(a.sweeper.asked, time.Now())
 	a.flow.AddAfter(&a.sweeper.task, queue.Urgent, sweepSeparation-time.Since(a.sweeper.began))
+}
+
+// unswept is the horizon of a sweep that has yet to begin. It may find work in strays that are at rest until then.
+func (a *Assignment) unswept() health.Horizon {
+	if a.strays.Len() == 0 {
+		return health.Horizon{}
+	}
+	return health.Horizon(a.sweeper.asked)
 }
 
 func (a *Assignment) sweep() {
@@ -42,7 +54,7 @@ func (a *Assignment) sweep() {
 func (a *Assignment) beginSweep() (worker sweep.Worker, jobs []*sweep.Job, begun bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.sweeper.began = time.Now()
+	a.sweeper.began, a.sweeper.asked = time.Now(), time.Time{}
 	worker = sweep.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
 	if !a.pass.loaded || !a.maySweep(worker.Plan) {
 		return worker, nil, false

@@ -123,7 +123,8 @@ func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version s
 	}
 	w.index, w.version, w.observed, w.listed = index, version, nil, true
 	w.mu.Unlock()
-	for _, event := range events {
+	for i, event := range events {
+		events[i].Listed = true
 		if w.Entry(event.Name) == nil {
 			w.manager.bodies.remove(bodyKey{&w.scope, event.Name})
 		}

@@ -39,6 +39,8 @@ type Event[S any] struct {
 	Old, New *Entry[S]
 	// Last is the final state of an object that left, if the watch saw it go. It must not be modified.
 	Last *unstructured.Unstructured
+	// Listed is true if a list found the change. The object may then have had other states between Old and New.
+	Listed bool
 }
 
 // Watcher follows the objects of one Scope.

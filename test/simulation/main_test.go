@@ -52,6 +52,11 @@ var rareSeeds = map[string][]uint64{
 	"a trigger is read before the event of its change has come":          {404, 3290, 3308},
 	"a request fails for a trigger that its downstreams would take up":   {2360, 3720},
 	"an object drifts while its trigger's slow run is under way":         {3671},
+	"a source is read in a state that its silent watch never tells of":   {4018},
+	"a sweep hangs while a kept object comes to be unwanted":             {4484},
+	"a read fails for an exempt trigger that shares an object":           {4690, 4710, 5084, 7391},
+	"a one-shot trigger's object is deleted while its watch is silent":   {7149},
+	"approved deletions wait for an exempt trigger that fails":           {7938},
 }
 
 func TestRareRaces(t *testing.T) {

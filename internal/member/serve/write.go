@@ -171,6 +171,12 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 		return w.patch(ctx, e, t)
 	}
 	entry, marks := t.watcher.Entry(downstream.NameOf(order.Desired.Object)), e.Marks
+	if marks.OneShot && entry != nil {
+		entry, err = w.confirm(ctx, order, entry)
+	}
+	if err != nil {
+		return t.failed(err)
+	}
 	wasShared := !marks.OneShot && index.Owned(entry, unique.Make(marks.Owner)) && entry.Summary.Shared
 	marks.Shared = wasShared || order.Shared
 	t.wanted = downstream.Mark(order.Desired, marks)
@@ -187,6 +193,15 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 		result.Problem = w.awaitFinalizers(ctx, t)
 	}
 	return result
+}
+
+// confirm returns nil if an entry's object has gone. A one-shot trigger is not served again when the event of that comes.
+func (w Worker) confirm(ctx context.Context, order Order, entry *index.Entry) (*index.Entry, error) {
+	live, err := request.Get(ctx, w.Plan.View.Client(), order.Desired.Resource.GroupVersionResource, order.key().Name)
+	if live == nil || live.GetUID() != entry.UID {
+		return nil, err
+	}
+	return entry, nil
 }
 
 func madeForAnother(entry *index.Entry, marks *downstream.Marks) bool {
@@ -265,6 +280,9 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 // current returns the object in the wanted one's place, or nil. A plain one that only follows a change need not be read,
 // unless the audit log is to say what has changed.
 func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*unstructured.Unstructured, error) {
+	if entry == nil && t.wanted.Marks.OneShot { // the watcher may still have what confirm has found gone
+		return nil, nil
+	}
 	followsChange := t.Memory.Writer.Wanted != 0 && t.Memory.Writer.Wanted != t.wanted.Content
 	if followsChange && w.Report.Audit == nil && index.Owned(entry, unique.Make(t.wanted.Marks.Owner)) && entry.Summary.Plain && !w.mayBlank(t) {
 		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion, t.Memory.Writer); standIn != nil {

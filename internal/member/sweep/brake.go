@@ -29,7 +29,7 @@ type brake struct {
 	held   *v1.HeldDeletions
 	// counted is true once held has been confirmed under the present plan.
 	counted bool
-	// approved is the ID of the latest approval. A hold outlasts that while a failure keeps its objects from going.
+	// approved is the ID of the latest approval. A hold outlasts that while a failed request keeps its objects from going.
 	approved string
 	// trickled counts the deletions of the latest trickle that have passed, and lastDrop is when the last of them did.
 	trickled int
@@ -154,11 +154,26 @@ func (t *Table) wait(deletions decide.Deletions) {
 	switch {
 	case len(stillHeld) == 0:
 		b.held = nil
+	case deletions.Undecided == 0 && b.approvesPostponed(stillHeld):
+		b.held = nil
+		for _, s := range stillHeld {
+			s.held = false
+		}
+		approve(stillHeld)
 	case b.held != nil && b.held.Counting: // the set is about to change, and is offered anew then
 	case b.held != nil && len(stillHeld) < int(b.held.Count) && deletions.Undecided == 0: // some have gone, or are wanted again
 		b.held = describe(stillHeld, b.held.Cause)
 	}
 	b.counted = b.counted || deletions.Undecided == 0
+}
+
+// approvesPostponed reports whether the approval is of just these strays, and they all wait for some trigger to recover.
+// That may be never, and status does not show an exempt trigger's failure, so the hold must not wait with them.
+func (b *brake) approvesPostponed(strays []*stray) bool {
+	if b.approved == "" || slices.ContainsFunc(strays, func(s *stray) bool { return s.decision.Action != decide.Postpone }) {
+		return false
+	}
+	return describe(strays, "").ID == b.approved
 }
 
 // standingHold returns nil once nothing is left of what was held. Strays that have come since are counted afresh.

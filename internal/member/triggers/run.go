@@ -17,8 +17,12 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// retryAllSeparation keeps triggers that heal one by one from each retrying all the others.
-const retryAllSeparation = 5 * time.Second
+const (
+	// retryAllSeparation keeps triggers that heal one by one from each retrying all the others.
+	retryAllSeparation = 5 * time.Second
+	// exemptRetry is when an exempt trigger whose read failed is evaluated again. It has no problem that would see to that.
+	exemptRetry = 30 * time.Second
+)
 
 // Run is a snapshot of a trigger, taken when a worker begins to serve it. It ends in Finish, Abandon or Dismiss.
 type Run struct {
@@ -95,6 +99,9 @@ func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	}
 	if standing == decide.Wanting {
 		t.seed = found.Seed
+	}
+	if found.Unanswered {
+		tb.flow.AddAfter(&t.task, queue.Backlog, exemptRetry)
 	}
 	if state == ledger.Pending {
 		tb.hasNews = true

@@ -6,10 +6,13 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
+	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 func TestDeletionsThatCannotYetBeJudgedCountTowardsTheLimit(t *testing.T) {
@@ -39,4 +42,35 @@ func TestDeletionsThatCannotYetBeJudgedCountTowardsTheLimit(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestApprovedDeletionThatWaitsForAnExemptTriggerIsNoLongerHeld(t *testing.T) {
+	play(t, func(s *scenario) {
+		exception, err := engine.CompileException("broken", &v1.PolicyExceptionSpec{
+			MatchConditions: []admissionv1.MatchCondition{{Name: "named", Expression: `object.metadata.name == "broken"`}},
+		}, engine.Limits{})
+		require.NoError(t, err)
+		share := func(name string) {
+			revision := compile(t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+				spec.Prune.Approval = v1.ApprovalAlways
+				spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", [{"apiVersion": "v1", "kind": "Secret",
+					"metadata": {"name": object.metadata.name == "broken" ? object.missing : "` + name + `"}}])`}}
+			})
+			s.process.Set("policy", process.Spec{Revision: revision, Exceptions: []*engine.Exception{exception}})
+			time.Sleep(2 * time.Second)
+		}
+		share("old")
+		s.addTriggers("policy", "a", "b")
+		share("new")
+		s.addTriggers("policy", "broken")
+		s.requireReason("policy", v1.ReasonDeletionsHeld)
+
+		s.process.Approve("policy", s.process.Stored("policy").Status.Held.ID)
+		time.Sleep(time.Minute)
+		s.requireReason("policy", v1.ReasonEnforced)
+		s.requireOutputs("new", "old")
+
+		s.deleteTriggers("broken")
+		s.requireOutputs("new")
+	})
 }
