@@ -29,12 +29,12 @@ TESTFLAGS ?=
 build:
 	go build -o bin/hub ./cmd/hub
 
-# DRIVERS, longest first, and test/faults run the hub as another process. That has the race detector, so they go without.
-# They wait a lot, so three run at a time, but test/faults fills the machine by itself.
-# go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
-DRIVERS = e2e install seeing steering manual convergence compat offline
+# The tests in PLAIN, longest first, and test/faults are built without the race detector. Most run the hub as another process,
+# which has it; the last two run nothing at once. They wait a lot, so three run at a time, but test/faults fills the machine.
+PLAIN   = test/e2e test/install test/seeing test/steering test/manual test/convergence test/compat test/offline test/hostile internal/convert
 LISTED  = $(shell go list $(PACKAGES))
-listed  = $(strip $(foreach name,$1,$(filter %/test/$(name),$(LISTED))))
+among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
+# go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
 go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && \
 	TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 go test $1 -p $3 -count 1 -timeout 40m $(TESTFLAGS) $2)
 
@@ -42,9 +42,9 @@ test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
 	go build -race -o bin/hub-race ./cmd/hub
-	@$(call go-test,-race,$(filter-out $(call listed,$(DRIVERS) faults),$(LISTED)),2)
-	@$(call go-test,,$(call listed,$(DRIVERS)),3)
-	@$(call go-test,,$(call listed,faults),1)
+	@$(call go-test,-race,$(filter-out $(addprefix %/,$(PLAIN) test/faults),$(LISTED)),2)
+	@$(call go-test,,$(call among,$(PLAIN),$(LISTED)),3)
+	@$(call go-test,,$(call among,test/faults,$(LISTED)),1)
 
 # For example: make bench BENCHFLAGS='-run small,latency -runs 3'
 bench: control-plane

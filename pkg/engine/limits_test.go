@@ -104,3 +104,19 @@ func TestALongComprehensionTakesLinearTime(t *testing.T) {
 	result, err := evaluateWith(t, spec, patient, new(world).input(team()))
 	assert.Equal(t, int64(50000), computed(t, result, err))
 }
+
+func TestDivisorSaysWhenMoreWouldHelp(t *testing.T) {
+	for expression, outgrows := range map[string]bool{
+		`true`:                             false,
+		`1 / 0 == 1`:                       false,
+		`lists.range(50000) == [] || true`: true,
+		`generator.apply("team", [` + configMap(`"a"`) + `].map(o, {"data": {"a": ` + doubled(`"a"`, "[x, x]", 16) + `}}))`: true,
+	} {
+		in := new(world).input(team())
+		in.LimitDivisor = 256
+		policy, err := engine.Compile(generating(t, expression), patient)
+		require.NoError(t, err)
+		result, _ := policy.Evaluate(t.Context(), in)
+		assert.Equal(t, outgrows, result.Outgrew, expression)
+	}
+}

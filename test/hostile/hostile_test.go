@@ -1,6 +1,9 @@
-package engine_test
+// Package hostile gives the engine policies that are made to exhaust it. They run one at a time, so `make test` spares
+// them the race detector, which makes them several times as slow.
+package hostile
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
@@ -8,7 +11,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -22,17 +24,21 @@ const (
 
 // hostile is a policy that would take minutes or gigabytes if nothing bounded it, and what becomes of it.
 type hostile struct {
-	spec func(testing.TB) *v1.PolicySpec
+	spec func() *v1.PolicySpec
 	want string
 }
 
+func generating(expression string) *v1.PolicySpec {
+	return &v1.PolicySpec{OncePerCluster: true, Generate: []v1.Generation{{Expression: expression}}}
+}
+
 func costly(expression, want string) hostile {
-	return hostile{func(t testing.TB) *v1.PolicySpec { return generating(t, "["+expression+"].size() == 1") }, want}
+	return hostile{func() *v1.PolicySpec { return generating("["+expression+"].size() == 1") }, want}
 }
 
 func costlyTemplate(text, want string) hostile {
-	return hostile{func(t testing.TB) *v1.PolicySpec {
-		spec := specOf(t, "")
+	return hostile{func() *v1.PolicySpec {
+		spec := generating("true")
 		spec.Generate = []v1.Generation{{Template: &v1.Template{Value: text, Interpolate: v1.InterpolateCEL}}}
 		return spec
 	}, want}
@@ -40,8 +46,8 @@ func costlyTemplate(text, want string) hostile {
 
 // chained defines variables v0, v1 and so on. In each but the first, $ is the one before.
 func chained(first, next string, count int, want string) hostile {
-	return hostile{func(t testing.TB) *v1.PolicySpec {
-		spec := specOf(t, "")
+	return hostile{func() *v1.PolicySpec {
+		spec := generating("true")
 		spec.Variables = []v1.Variable{{Name: "v0", Expression: first}}
 		for i := range count {
 			spec.Variables = append(spec.Variables, v1.Variable{Name: fmt.Sprint("v", i+1), Expression: strings.ReplaceAll(next, "$", fmt.Sprint("v", i))})
@@ -123,12 +129,17 @@ var hostiles = map[string]hostile{
 	"shared objects": costly(`generator.apply("team", [{"a": cel.bind(l, lists.range(1000).map(i, {"a": i}), lists.range(9999).map(i, l))}])`, "--max-output-size"),
 }
 
-func (h hostile) run(t testing.TB, spec *v1.PolicySpec) {
-	// The timeout must not be what stops it.
-	policy, err := engine.Compile(spec, engine.Options{Limits: engine.Limits{Timeout: time.Hour}})
-	if err == nil {
-		_, err = policy.Evaluate(t.Context(), new(world).input(team()))
+func evaluate(ctx context.Context, spec *v1.PolicySpec, timeout time.Duration) error {
+	policy, err := engine.Compile(spec, engine.Options{Limits: engine.Limits{Timeout: timeout}})
+	if err != nil {
+		return err
 	}
+	_, err = policy.Evaluate(ctx, engine.Input{Seed: func(context.Context) ([]byte, error) { return []byte("seed"), nil }})
+	return err
+}
+
+func (h hostile) run(t testing.TB, spec *v1.PolicySpec) {
+	err := evaluate(t.Context(), spec, time.Hour) // the timeout must not be what stops it
 	if h.want == isServed {
 		assert.NoError(t, err)
 	} else {
@@ -139,7 +150,7 @@ func (h hostile) run(t testing.TB, spec *v1.PolicySpec) {
 func TestHostilePoliciesAreRefusedOrServedInBoundedMemory(t *testing.T) {
 	for name, h := range hostiles {
 		t.Run(name, func(t *testing.T) {
-			spec := h.spec(t)
+			spec := h.spec()
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			h.run(t, spec)
@@ -152,7 +163,7 @@ func TestHostilePoliciesAreRefusedOrServedInBoundedMemory(t *testing.T) {
 func BenchmarkHostile(b *testing.B) {
 	for name, h := range hostiles {
 		b.Run(name, func(b *testing.B) {
-			spec := h.spec(b)
+			spec := h.spec()
 			b.ReportAllocs()
 			for b.Loop() {
 				h.run(b, spec)
@@ -162,23 +173,6 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func TestLoopWithoutACallEndsAtTheTimeout(t *testing.T) {
-	spec := generating(t, `cel.bind(key, `+repeated("a", 9000)+`, cel.bind(m, {key: false}, lists.range(1000000).filter(i, m[key]) == []))`)
-	_, err := evaluateWith(t, spec, engine.Options{Limits: engine.Limits{Timeout: 500 * time.Millisecond}}, new(world).input(team()))
-	assert.ErrorContains(t, err, "--evaluation-timeout")
-}
-
-func TestDivisorSaysWhenMoreWouldHelp(t *testing.T) {
-	for expression, outgrows := range map[string]bool{
-		`true`:                             false,
-		`1 / 0 == 1`:                       false,
-		`lists.range(50000) == [] || true`: true,
-		`generator.apply("team", [` + configMap(`"a"`) + `].map(o, {"data": {"a": ` + doubled(`"a"`, "[x, x]", 16) + `}}))`: true,
-	} {
-		in := new(world).input(team())
-		in.LimitDivisor = 256
-		policy, err := engine.Compile(generating(t, expression), patient)
-		require.NoError(t, err)
-		result, _ := policy.Evaluate(t.Context(), in)
-		assert.Equal(t, outgrows, result.Outgrew, expression)
-	}
+	spec := generating(`cel.bind(key, `+repeated("a", 9000)+`, cel.bind(m, {key: false}, lists.range(1000000).filter(i, m[key]) == []))`)
+	assert.ErrorContains(t, evaluate(t.Context(), spec, 500*time.Millisecond), "--evaluation-timeout")
 }
