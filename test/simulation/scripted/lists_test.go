@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -67,6 +68,8 @@ func TestSourceThatIsReadAheadOfItsEventIsNotTakenForTheTriggersChange(t *testin
 		}
 		return memory.Treatment{}
 	}
+	source := memory.ConfigMaps.New(sources, "listed")
+	source.Object["data"] = map[string]any{"key": "value"}
 	for read, names := range map[string]string{
 		"list": `hub.list("v1", "configmaps", "sources").items.map(item, item.metadata.name)`,
 		"get":  `["listed"].filter(name, hub.get("v1", "configmaps", "sources", name) != null)`,
@@ -77,7 +80,7 @@ func TestSourceThatIsReadAheadOfItsEventIsNotTakenForTheTriggersChange(t *testin
 				spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", (` + names + ` + [object.metadata.?labels.state.orValue("none")])
 					.map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}))`}}
 			})
-			require.NoError(s.t, s.hub.Put(memory.ConfigMaps.New(sources, "listed")))
+			require.NoError(s.t, s.hub.Put(source.DeepCopy()))
 			s.process.Set("policy", process.Spec{Revision: revision})
 			s.addTriggers("policy", "trigger")
 			time.Sleep(time.Minute)
@@ -95,9 +98,13 @@ func TestSourceThatIsReadAheadOfItsEventIsNotTakenForTheTriggersChange(t *testin
 				s.requireReason("policy", v1.ReasonDeletionsHeld)
 			})
 		})
-		t.Run(read+" has not", func(t *testing.T) {
+		t.Run(read+" has only another manager", func(t *testing.T) {
 			playWith(t, uncached, func(s *scenario) {
 				begin(s)
+				client := s.hub.Connect(nil).Dynamic("").Resource(memory.ConfigMaps.GroupVersionResource).Namespace(sources)
+				_, err := client.Apply(s.t.Context(), "listed", source.DeepCopy(), metav1.ApplyOptions{FieldManager: "flux"})
+				require.NoError(t, err)
+				time.Sleep(2 * time.Second)
 				s.label("new")
 				s.requireOutputs("listed", "new")
 				s.requireReason("policy", v1.ReasonEnforced)
