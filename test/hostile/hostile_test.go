@@ -33,7 +33,7 @@ func generating(expression string) *v1.PolicySpec {
 }
 
 func costly(expression, want string) hostile {
-	return hostile{func() *v1.PolicySpec { return generating("["+expression+"].size() == 1") }, want}
+	return hostile{func() *v1.PolicySpec { return generating("[" + expression + "].size() == 1") }, want}
 }
 
 func costlyTemplate(text, want string) hostile {
@@ -173,6 +173,6 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func TestLoopWithoutACallEndsAtTheTimeout(t *testing.T) {
-	spec := generating(`cel.bind(key, `+repeated("a", 9000)+`, cel.bind(m, {key: false}, lists.range(1000000).filter(i, m[key]) == []))`)
+	spec := generating(`cel.bind(key, ` + repeated("a", 9000) + `, cel.bind(m, {key: false}, lists.range(1000000).filter(i, m[key]) == []))`)
 	assert.ErrorContains(t, evaluate(t.Context(), spec, 500*time.Millisecond), "--evaluation-timeout")
 }
