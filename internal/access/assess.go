@@ -35,8 +35,8 @@ type Assessment struct {
 	Standing decide.Standing
 	// Ledger is the trigger's state until its objects are written.
 	Ledger ledger.State
-	// Unanswered is true if it is ExemptAndFailing because a request failed, so that another try may tell more.
-	Unanswered bool
+	// WorthRetrying is true if it is ExemptAndFailing because a request failed or was refused.
+	WorthRetrying bool
 }
 
 // Assess evaluates the policy for a trigger, and decides whether that is taken up. With an error the trigger is Failing
@@ -70,7 +70,7 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 	}
 	a := Assessment{Evaluation: evaluation}
 	a.Standing, a.Ledger = decide.TakeUp(v.Revision.Spec, history, found)
-	a.Unanswered = a.Standing == decide.ExemptAndFailing && request.Cause(err) != nil
+	a.WorthRetrying = a.Standing == decide.ExemptAndFailing && request.Cause(err) != nil
 	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing {
 		return a, nil // nothing was to be written, so nothing has failed
 	}

@@ -37,7 +37,7 @@ func FleetBrake(limit int, c FleetCount) Signal {
 	return Wait
 }
 
-// ended reports whether the count waits for nobody any more. It gives silent members one time, and busy ones a longer.
+// ended reports whether the count waits for nobody any more. The arguments are how long it waits for each sort of member.
 func (c FleetCount) ended(forSilent, forBusy time.Duration) bool {
 	switch {
 	case c.Busy > 0:

@@ -100,8 +100,8 @@ func Prunable(e *Entry, owner Owner) bool {
 // AboutHealth reports whether an event tells of a change in its watcher's Err, and of no object.
 func AboutHealth(e Event) bool { return e.Old == nil && e.New == nil }
 
-// Immaterial reports whether an event changed nothing but the API server's bookkeeping. A list cannot tell: someone may
-// have read a state that came between.
+// Immaterial reports whether an event changed nothing but the API server's bookkeeping. One that a relist has found may
+// hide a state that came between, and that someone has read.
 func Immaterial(e Event) bool {
 	if e.Old == nil || e.New == nil || e.Scope.MetadataOnly || e.Listed {
 		return false

@@ -195,7 +195,8 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	return result
 }
 
-// confirm returns nil if an entry's object has gone. A one-shot trigger is not served again when the event of that comes.
+// confirm returns nil if an entry's object has gone, or been replaced. A one-shot trigger is not served again when the
+// event of that comes.
 func (w Worker) confirm(ctx context.Context, order Order, entry *index.Entry) (*index.Entry, error) {
 	live, err := request.Get(ctx, w.Plan.View.Client(), order.Desired.Resource.GroupVersionResource, order.key().Name)
 	if live == nil || live.GetUID() != entry.UID {

@@ -42,7 +42,8 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 		return nil, err
 	}
 	objects, err := r.fetch(ctx, d, read)
-	if err == nil && !r.view.Replaces(read) {
+	hasState := !r.view.Replaces(read) && read.Subresource != "scale" // a scale shares its object's place, and has no marks
+	if err == nil && hasState {
 		r.note(d, objects)
 	}
 	return objects, err
@@ -90,7 +91,7 @@ func (r *Reader[T]) await(ctx context.Context, exact, folded scope, name types.N
 // Used reports whether anything has been read.
 func (r *Reader[T]) Used() bool { return len(r.made) > 0 }
 
-// Commit makes what was read the dependent's only dependencies. It returns what may happen unheard to its other ones.
+// Commit makes what was read the dependent's only dependencies. It returns the cause to assume for those that it drops.
 func (r *Reader[T]) Commit() decide.Cause {
 	r.remember()
 	return r.set.replace(r.dependent, r.made)

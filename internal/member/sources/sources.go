@@ -162,7 +162,7 @@ func (s *Set[T]) OnHub() (scopes []v1.SourceScope) {
 	return scopes
 }
 
-// Forget leaves a dependent with no dependencies. It returns what may happen to them unheard.
+// Forget leaves a dependent with no dependencies. It returns the cause to assume for them, since no event will tell.
 func (s *Set[T]) Forget(dependent *Dependent[T]) decide.Cause { return s.replace(dependent, nil) }
 
 // Close stops all watching. No Reader may be in use.
@@ -250,7 +250,7 @@ func (s *Set[T]) noteAnswer(d *dependency[T]) {
 	d.source.answered = true
 }
 
-// replace drops those of a dependent's dependencies that are not among kept. It returns what may happen to them unheard.
+// replace drops those of a dependent's dependencies that are not among kept. It returns the cause to assume for them.
 func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (unheard decide.Cause) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

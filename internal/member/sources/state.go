@@ -4,16 +4,17 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
-	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
-// state stands for the objects in a place. A read can be ahead of the event of a change, and then this is
-// all that shows the change.
+// state is a digest of the objects in a place. A read can be ahead of the event of a change, and then this is all that
+// shows the change.
 type state uint64
 
 const (
+	// unknown is for a place that no committed step has read.
 	unknown state = iota
+	// empty is for one with no objects. The digest of each object is added to it, so their order does not matter.
 	empty
 )
 
@@ -23,25 +24,23 @@ type reading[T any] struct {
 	state      state
 }
 
-// note leaves out the policy's own downstreams, whose changes are drift or its own writes.
+// note records the state of a place. It leaves out the policy's own downstreams, whose changes are drift or its own writes.
 func (r *Reader[T]) note(d *dependency[T], objects []*unstructured.Unstructured) {
 	sum := empty
 	for _, object := range objects {
 		if d.place.scope.hub || !r.view.Owns(object) {
-			sum += d.stateOf(object)
+			sum += stateOf(object)
 		}
 	}
 	r.found = append(r.found, reading[T]{d, sum})
 }
 
-// stateOf goes by content where the index has that, since no event tells of a new version with the same content.
-func (d *dependency[T]) stateOf(object *unstructured.Unstructured) state {
-	entry := d.source.objects.Entry(downstream.NameOf(object))
-	indexed := entry != nil && entry.ResourceVersion == object.GetResourceVersion()
-	if indexed && !d.place.scope.MetadataOnly {
-		return state(digest.Join(entry.Digest, entry.StatusDigest))
-	}
-	return state(digest.OfComparable([2]string{string(object.GetUID()), object.GetResourceVersion()}))
+// stateOf leaves out the API server's bookkeeping, since no reader is told of a change in that alone.
+func stateOf(object *unstructured.Unstructured) state {
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	return state(digest.Join(
+		digest.Without(object.Object, "apiVersion", "kind", "metadata"),
+		digest.Without(metadata, "resourceVersion", "generation", "managedFields")))
 }
 
 // Changes returns what may have happened to the places that differ from what the dependent's last step found.

@@ -100,7 +100,7 @@ func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	if standing == decide.Wanting {
 		t.seed = found.Seed
 	}
-	if found.Unanswered {
+	if found.WorthRetrying {
 		tb.flow.AddAfter(&t.task, queue.Backlog, exemptRetry)
 	}
 	if state == ledger.Pending {
