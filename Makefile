@@ -29,9 +29,10 @@ TESTFLAGS ?=
 build:
 	go build -o bin/hub ./cmd/hub
 
-# The tests in PLAIN, longest first, and test/faults are built without the race detector. Most run the hub as another process,
-# which has it; the last two run nothing at once. They wait a lot, so three run at a time, but test/faults fills the machine.
-PLAIN   = test/e2e test/install test/seeing test/steering test/manual test/convergence test/compat test/offline test/hostile internal/convert
+# The tests in PLAIN, longest first, and test/faults are built without the race detector. test/hostile and internal/convert
+# start no goroutines. The others run the hub as another process, and TESTBED_RACE gives that the detector.
+# PLAIN's mostly wait, so three run at a time. test/faults fills the machine by itself.
+PLAIN   = test/e2e test/install test/seeing test/steering test/manual test/convergence test/compat test/hostile internal/convert
 LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
@@ -41,6 +42,7 @@ go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && \
 test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
+	go list $(PACKAGES) >/dev/null
 	go build -race -o bin/hub-race ./cmd/hub
 	@$(call go-test,-race,$(filter-out $(addprefix %/,$(PLAIN) test/faults),$(LISTED)),2)
 	@$(call go-test,,$(call among,$(PLAIN),$(LISTED)),3)

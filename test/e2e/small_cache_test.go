@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-// Eviction changes cost, not behaviour: the tests of synchronizing also pass when no object fits the cache.
+// Eviction changes cost, not behaviour: the tests of synchronizing also pass when no object fits the cache. What
+// the model of test/simulation covers is left to that: a third of its seeds have a tiny cache.
 func TestWithACacheTooSmallForAnyObject(t *testing.T) {
 	useFlags(t, "--cache-size=1")
 	for _, test := range []func(*testing.T){
@@ -20,19 +21,12 @@ func TestWithACacheTooSmallForAnyObject(t *testing.T) {
 		TestWhatControllersFillInIsNoDrift,
 		TestOwnWriteOfTheTimeCausesNoLoop,
 		TestWhatIsNoLongerProducedIsDeleted,
-		TestWhatIsStillProducedSurvivesAChangeOfTriggerOrPolicy,
-		TestDownstreamGoesWithItsTrigger,
 		TestDownstreamFollowsTheLabelsOfItsTriggersNamespace,
-		TestFailedEvaluationDeletesNothing,
 		TestCloneWaitsForItsSourceAndFollowsIt,
 		TestDataFollowsWhatThePolicyRead,
 		TestDeletedSourceTakesOnlyItsOwnClone,
-		TestDeletedHubSourceTakesItsClonesOnlyOnceApproved,
-		TestClonesOfAListFollowItsItems,
 		TestSomeoneElsesObjectIsNeverTouched,
 		TestRenamedCopyOfADownstreamIsNeverPruned,
-		TestSharedOutputStaysUntilItsLastTriggerGoes,
-		TestOrphanIsReclaimedByAPolicyOfTheSameName,
 		TestDeleteRuleGeneratesOnceAndReleasesEarlierDownstreams,
 	} {
 		name := runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name()
