@@ -36,10 +36,11 @@ PLAIN   = test/e2e test/install test/seeing test/steering test/manual test/conve
 LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
-go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && \
-	TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 go test $1 -p $3 -count 1 -timeout 40m $(TESTFLAGS) $2)
+# With -o a test's program is kept, and linked again only once its code has changed. It always runs.
+go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 \
+	go test $1 -p $3 -count 1 -timeout 40m -o bin/tests/ -ldflags '-s -w' $(TESTFLAGS) $2)
 
-test: control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
+test: build control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
 	go list $(PACKAGES) >/dev/null

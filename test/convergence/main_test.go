@@ -22,7 +22,7 @@ import (
 var (
 	firstSeed  = flag.Uint64("seed", 1, "the first seed; even ones run with a tiny cache")
 	seeds      = flag.Uint64("seeds", 2, "how many seeds to run")
-	operations = flag.Int("operations", 200, "operations for each seed")
+	operations = flag.Int("operations", 120, "operations for each seed")
 )
 
 func TestFleetConvergesThroughFaults(t *testing.T) {

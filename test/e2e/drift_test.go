@@ -44,14 +44,13 @@ func TestEditedDownstreamIsRevertedInPlace(t *testing.T) {
 }
 
 func TestDeletedDownstreamReturnsEveryTime(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce(rule("configmaps", "CREATE"))
-		s.serve("a")
-		for range 4 {
-			s.one.Delete(s.output("a"))
-			s.one.Await(s.output("a"), hasValue("first"))
-		}
-	})
+	s := begin(t)
+	s.enforce(rule("configmaps", "CREATE"))
+	s.serve("a")
+	for range 4 {
+		s.one.Delete(s.output("a"))
+		s.one.Await(s.output("a"), hasValue("first"))
+	}
 }
 
 func TestStrippedLabelsAreRestoredInPlace(t *testing.T) {
@@ -76,12 +75,11 @@ func TestRepairKeepsOtherPeoplesMetadataAndLeavesAnEvent(t *testing.T) {
 }
 
 func TestServerSideApplyOwnsOnlyDeclaredFields(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce(serverSideApply)
-		original := s.serve("a")
-		s.one.edit(s.output("a"), `data: {value: edited, added: key}`)
-		s.one.Await(s.output("a"), testbed.Has(`data: {value: first, added: key}`), testbed.SameAs(original))
-	})
+	s := begin(t)
+	s.enforce(serverSideApply)
+	original := s.serve("a")
+	s.one.edit(s.output("a"), `data: {value: edited, added: key}`)
+	s.one.Await(s.output("a"), testbed.Has(`data: {value: first, added: key}`), testbed.SameAs(original))
 }
 
 func TestServerSideApplyRemovesAFieldThatIsNoLongerDeclared(t *testing.T) {

@@ -23,26 +23,25 @@ func (s *scenario) except(apiGroup, namespace string, changes ...string) testbed
 }
 
 func TestExceptionLetsOneTriggerKeepAnEditUntilItExpires(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce()
-		original := s.serve("exempt")
-		s.serve("enforced")
-		exception := s.except(v1.Group, testbed.HubNamespace)
-		s.hub.Await(exception, testbed.Ready)
-		s.one.settle()
+	s := begin(t)
+	s.enforce()
+	original := s.serve("exempt")
+	s.serve("enforced")
+	exception := s.except(v1.Group, testbed.HubNamespace)
+	s.hub.Await(exception, testbed.Ready)
+	s.one.settle()
 
-		s.one.edit(s.output("exempt"), value("edited"))
-		s.one.edit(s.output("enforced"), value("edited"))
-		s.one.Await(s.output("enforced"), hasValue("first"))
-		s.one.settle()
-		s.one.Verify(s.output("exempt"), hasValue("edited"))
+	s.one.edit(s.output("exempt"), value("edited"))
+	s.one.edit(s.output("enforced"), value("edited"))
+	s.one.Await(s.output("enforced"), hasValue("first"))
+	s.one.settle()
+	s.one.Verify(s.output("exempt"), hasValue("edited"))
 
-		expiry := time.Now().Add(2 * time.Second).Truncate(time.Second)
-		s.hub.edit(exception, fmt.Sprintf(`spec: {expiresAt: %q}`, expiry.Format(time.RFC3339)))
-		s.one.Await(s.output("exempt"), hasValue("first"), testbed.SameAs(original))
-		assert.False(s.t, time.Now().Before(expiry), "enforcement resumed early")
-		s.hub.Await(exception, testbed.NotReady(v1.ReasonExpired))
-	})
+	expiry := time.Now().Add(2 * time.Second).Truncate(time.Second)
+	s.hub.edit(exception, fmt.Sprintf(`spec: {expiresAt: %q}`, expiry.Format(time.RFC3339)))
+	s.one.Await(s.output("exempt"), hasValue("first"), testbed.SameAs(original))
+	assert.False(s.t, time.Now().Before(expiry), "enforcement resumed early")
+	s.hub.Await(exception, testbed.NotReady(v1.ReasonExpired))
 }
 
 func TestExceptionHoldsInItsMembersUntilItIsDeleted(t *testing.T) {

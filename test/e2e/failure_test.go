@@ -33,29 +33,26 @@ func TestBrokenExpressionFailsOnlyItsTrigger(t *testing.T) {
 }
 
 func TestFailedEvaluationDeletesNothing(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce()
-		original := s.serve("a")
-		s.one.edit(s.trigger("a"), `data: {output: null}`)
-		s.awaitPolicy(testbed.Problem(v1.ReasonEvaluationFailed))
-		s.one.Verify(s.output("a"), testbed.Unchanged(original))
-	})
+	s := begin(t)
+	s.enforce()
+	original := s.serve("a")
+	s.one.edit(s.trigger("a"), `data: {output: null}`)
+	s.awaitPolicy(testbed.Problem(v1.ReasonEvaluationFailed))
+	s.one.Verify(s.output("a"), testbed.Unchanged(original))
 }
 
 func TestFailedWriteDeletesNothingAndIsRetried(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce()
-		original := s.serve("a")
-		s.addSource("renamed")
-		allow := s.refuseWrites(s.output("renamed"))
-		s.one.edit(s.trigger("a"), `data: {output: renamed}`)
-		s.awaitPolicy(testbed.NotReady(""), testbed.Has(`status: {failedTriggers: 1}`))
-		s.one.Verify(s.output("a"), testbed.Unchanged(original))
+	s := begin(t)
+	s.enforce()
+	original := s.serve("a")
+	allow := s.refuseWrites(s.output("renamed"))
+	s.one.edit(s.trigger("a"), `data: {output: renamed}`)
+	s.awaitPolicy(testbed.NotReady(""), testbed.Has(`status: {failedTriggers: 1}`))
+	s.one.Verify(s.output("a"), testbed.Unchanged(original))
 
-		allow()
-		s.one.Await(s.output("renamed"))
-		s.one.AwaitGone(s.output("a"))
-	})
+	allow()
+	s.one.Await(s.output("renamed"))
+	s.one.AwaitGone(s.output("a"))
 }
 
 // The source's annotations are within the API server's limit, but leave no room for the owner annotation.
@@ -75,15 +72,14 @@ func TestCloneOverTheAnnotationLimitIsReportedAndKept(t *testing.T) {
 }
 
 func TestFailedOneShotWriteIsRetried(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce(oneShot)
-		allow := s.refuseWrites(s.output("a"))
-		s.addTrigger("a")
-		s.awaitPolicy(testbed.NotReady(""), testbed.Has(`status: {failedTriggers: 1}`))
-		allow()
-		s.one.Await(s.output("a"))
-		s.awaitPolicy(testbed.Ready)
-	})
+	s := begin(t)
+	s.enforce(oneShot)
+	allow := s.refuseWrites(s.output("a"))
+	s.addTrigger("a")
+	s.awaitPolicy(testbed.NotReady(""), testbed.Has(`status: {failedTriggers: 1}`))
+	allow()
+	s.one.Await(s.output("a"))
+	s.awaitPolicy(testbed.Ready)
 }
 
 func TestFailedOneShotEvaluationIsRetried(t *testing.T) {
@@ -116,15 +112,15 @@ func (s *scenario) refuseWrites(configMap testbed.Ref) (allow func()) {
 }
 
 func TestLastGoodRevisionRunsWhileThePolicyDoesNotCompile(t *testing.T) {
-	forEach(t, everyOrigin, func(t *testing.T, s *scenario) {
-		s.enforce()
-		s.serve("a")
-		s.submit(expression(`generator.apply(`))
-		s.awaitPolicy(refused(), testbed.NotReady(v1.ReasonInvalid))
+	s := begin(t)
+	s.origin = fromHub
+	s.enforce()
+	s.serve("a")
+	s.submit(expression(`generator.apply(`))
+	s.awaitPolicy(refused(), testbed.NotReady(v1.ReasonInvalid))
 
-		s.one.edit(s.output("a"), value("edited"))
-		s.one.Await(s.output("a"), hasValue("first"))
-		s.serve("b")
-		assert.Empty(t, s.one.requests(s.output("a")).Verb("delete"))
-	})
+	s.one.edit(s.output("a"), value("edited"))
+	s.one.Await(s.output("a"), hasValue("first"))
+	s.serve("b")
+	assert.Empty(t, s.one.requests(s.output("a")).Verb("delete"))
 }

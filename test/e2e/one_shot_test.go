@@ -11,25 +11,23 @@ import (
 )
 
 func TestOneShotDownstreamIsLeftAlone(t *testing.T) {
-	forEach(t, everyOrigin, func(t *testing.T, s *scenario) {
-		s.enforce(oneShot)
-		names := []string{"edited", "deleted", "trigger-deleted", "trigger-unlabelled"}
-		for _, name := range names {
-			require.NoError(t, released(s.serve(name)))
-		}
-		s.one.edit(s.output("edited"), value("edited"))
-		s.one.Delete(s.output("deleted"))
-		s.one.Delete(s.trigger("trigger-deleted"))
-		s.one.edit(s.trigger("trigger-unlabelled"), `metadata: {labels: null}`)
-		s.addSource("renamed")
-		s.enforce(oneShot, outputNamed(`"renamed"`))
-		s.one.settle()
+	s := begin(t)
+	s.enforce(oneShot)
+	names := []string{"edited", "deleted", "trigger-deleted", "trigger-unlabelled"}
+	for _, name := range names {
+		require.NoError(t, released(s.serve(name)))
+	}
+	s.one.edit(s.output("edited"), value("edited"))
+	s.one.Delete(s.output("deleted"))
+	s.one.Delete(s.trigger("trigger-deleted"))
+	s.one.edit(s.trigger("trigger-unlabelled"), `metadata: {labels: null}`)
+	s.enforce(oneShot, outputNamed(`"renamed"`))
+	s.one.settle()
 
-		s.one.VerifyAbsent(s.output("renamed"))
-		for _, name := range names {
-			assert.Len(t, s.one.requests(s.output(name)).WriteAttempts(), 1, name)
-		}
-	})
+	s.one.VerifyAbsent(s.output("renamed"))
+	for _, name := range names {
+		assert.Len(t, s.one.requests(s.output(name)).WriteAttempts(), 1, name)
+	}
 }
 
 func TestOneShotCloneIgnoresItsSource(t *testing.T) {
@@ -56,19 +54,18 @@ func TestOneShotTriggerWaitsForItsSource(t *testing.T) {
 }
 
 func TestLaterChangeOfAOneShotTriggerCreatesOnlyWhatIsMissing(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce(oneShot)
-		s.serve("missing")
-		s.serve("present")
-		s.one.Delete(s.output("missing"))
-		edited := s.one.edit(s.output("present"), value("edited"))
+	s := begin(t)
+	s.enforce(oneShot)
+	s.serve("missing")
+	s.serve("present")
+	s.one.Delete(s.output("missing"))
+	edited := s.one.edit(s.output("present"), value("edited"))
 
-		s.one.edit(s.trigger("present"), value("second"))
-		s.one.edit(s.trigger("missing"), value("second"))
-		s.one.Await(s.output("missing"))
-		s.one.settle()
-		s.one.Verify(s.output("present"), testbed.Unchanged(edited))
-	})
+	s.one.edit(s.trigger("present"), value("second"))
+	s.one.edit(s.trigger("missing"), value("second"))
+	s.one.Await(s.output("missing"))
+	s.one.settle()
+	s.one.Verify(s.output("present"), testbed.Unchanged(edited))
 }
 
 func TestLaterChangeOfAOneShotTriggerReappliesWithServerSideApply(t *testing.T) {
@@ -122,20 +119,19 @@ func TestOneShotEditsSurviveARestartAndARemadeNamespaceIsServed(t *testing.T) {
 }
 
 func TestTurningSynchronizeOffPausesEnforcement(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce()
-		original := s.serve("edited")
-		s.serve("deleted")
+	s := begin(t)
+	s.enforce()
+	original := s.serve("edited")
+	s.serve("deleted")
 
-		s.enforce(oneShot)
-		s.one.edit(s.output("edited"), value("edited"))
-		s.one.Delete(s.output("deleted"))
-		s.one.settle()
-		s.one.Verify(s.output("edited"), hasValue("edited"))
-		s.one.VerifyAbsent(s.output("deleted"))
+	s.enforce(oneShot)
+	s.one.edit(s.output("edited"), value("edited"))
+	s.one.Delete(s.output("deleted"))
+	s.one.settle()
+	s.one.Verify(s.output("edited"), hasValue("edited"))
+	s.one.VerifyAbsent(s.output("deleted"))
 
-		s.enforce()
-		s.one.Await(s.output("edited"), hasValue("first"), testbed.SameAs(original))
-		s.one.Await(s.output("deleted"))
-	})
+	s.enforce()
+	s.one.Await(s.output("edited"), hasValue("first"), testbed.SameAs(original))
+	s.one.Await(s.output("deleted"))
 }

@@ -31,7 +31,8 @@ func cloning(library, namespace string) string {
 	return expression(`generator.apply("$ID", [` + library + `.get("v1", "configmaps", "` + namespace + `", variables.name)])`)
 }
 
-// forEach runs a test once for each origin, in parallel.
+// forEach runs a test once for each origin, in parallel. Where the origin only must make no difference, one is enough
+// here: test/simulation/scripted has the case with clones.
 func forEach(t *testing.T, origins []origin, test func(*testing.T, *scenario)) {
 	t.Parallel()
 	for _, origin := range origins {

@@ -92,21 +92,20 @@ func TestNamesWithAColonGenerateAndPrune(t *testing.T) {
 }
 
 func TestSharedOutputStaysUntilItsLastTriggerGoes(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce()
-		original := s.serve("shared")
-		for _, name := range []string{"second", "third"} {
-			s.addTrigger(name, `data: {output: shared}`)
-		}
-		s.awaitPolicy(testbed.Ready, testbed.Has(`status: {triggers: 3, downstreams: 1}`))
+	s := begin(t)
+	s.enforce()
+	original := s.serve("shared")
+	for _, name := range []string{"second", "third"} {
+		s.addTrigger(name, `data: {output: shared}`)
+	}
+	s.awaitPolicy(testbed.Ready, testbed.Has(`status: {triggers: 3, downstreams: 1}`))
 
-		s.one.Delete(s.trigger("shared"))
-		s.one.Delete(s.trigger("third"))
-		s.one.settle()
-		s.one.Verify(s.output("shared"), testbed.SameAs(original))
-		s.one.Delete(s.trigger("second"))
-		s.one.AwaitGone(s.output("shared"))
-	})
+	s.one.Delete(s.trigger("shared"))
+	s.one.Delete(s.trigger("third"))
+	s.one.settle()
+	s.one.Verify(s.output("shared"), testbed.SameAs(original))
+	s.one.Delete(s.trigger("second"))
+	s.one.AwaitGone(s.output("shared"))
 }
 
 func TestOldestTriggerWinsADisagreement(t *testing.T) {

@@ -30,32 +30,30 @@ func TestWhatIsNoLongerProducedIsDeleted(t *testing.T) {
 }
 
 func TestWhatIsStillProducedSurvivesAChangeOfTriggerOrPolicy(t *testing.T) {
-	forEach(t, everyOrigin, func(t *testing.T, s *scenario) {
-		s.enforce()
-		original := s.serve("a")
-		s.one.edit(s.trigger("a"), `data: {unread: key}`)
-		s.enforce(outputNamed(`object.metadata.name`))
-		s.one.settle()
-		s.one.Verify(s.output("a"), testbed.Unchanged(original))
-	})
+	s := begin(t)
+	s.enforce()
+	original := s.serve("a")
+	s.one.edit(s.trigger("a"), `data: {unread: key}`)
+	s.enforce(outputNamed(`object.metadata.name`))
+	s.one.settle()
+	s.one.Verify(s.output("a"), testbed.Unchanged(original))
 }
 
 func TestDownstreamGoesWithItsTrigger(t *testing.T) {
-	forEach(t, everyOrigin, func(_ *testing.T, s *scenario) {
-		s.enforce(`matchConditions: [{name: wanted, expression: '!has(object.data.unwanted)'}]`)
-		for _, name := range []string{"deleted", "unlabelled", "unwanted"} {
-			s.serve(name)
-		}
-		kept := s.serve("kept")
+	s := begin(t)
+	s.enforce(`matchConditions: [{name: wanted, expression: '!has(object.data.unwanted)'}]`)
+	for _, name := range []string{"deleted", "unlabelled", "unwanted"} {
+		s.serve(name)
+	}
+	kept := s.serve("kept")
 
-		s.one.Delete(s.trigger("deleted"))
-		s.one.edit(s.trigger("unlabelled"), `metadata: {labels: null}`)
-		s.one.edit(s.trigger("unwanted"), `data: {unwanted: now}`)
-		for _, name := range []string{"deleted", "unlabelled", "unwanted"} {
-			s.one.AwaitGone(s.output(name))
-		}
-		s.one.Verify(s.output("kept"), testbed.Unchanged(kept))
-	})
+	s.one.Delete(s.trigger("deleted"))
+	s.one.edit(s.trigger("unlabelled"), `metadata: {labels: null}`)
+	s.one.edit(s.trigger("unwanted"), `data: {unwanted: now}`)
+	for _, name := range []string{"deleted", "unlabelled", "unwanted"} {
+		s.one.AwaitGone(s.output(name))
+	}
+	s.one.Verify(s.output("kept"), testbed.Unchanged(kept))
 }
 
 func TestDownstreamFollowsTheLabelsOfItsTriggersNamespace(t *testing.T) {
@@ -78,29 +76,29 @@ func TestPolicyLeavingAMember(t *testing.T) {
 		},
 	}
 	for _, test := range []struct {
-		name    string
-		origins []origin
-		spec    []string
-		pruned  bool
+		name   string
+		origin origin
+		spec   []string
+		pruned bool
 	}{
-		{"prunes data", []origin{fromData}, nil, true},
-		{"keeps clones", clones, nil, false},
-		{"prunes clones if told to", clones, []string{pruningClones}, true},
-		{"keeps orphans", []origin{fromData, fromMember}, []string{orphaning, pruningClones}, false},
-		{"keeps one-shot objects", []origin{fromData, fromMember}, []string{oneShot, pruningClones}, false},
+		{"prunes data", fromData, nil, true},
+		{"keeps clones", fromHub, nil, false},
+		{"prunes clones if told to", fromMember, []string{pruningClones}, true},
+		{"keeps orphans", fromData, []string{orphaning, pruningClones}, false},
+		{"keeps one-shot objects", fromMember, []string{oneShot, pruningClones}, false},
 	} {
 		for way, leave := range ways {
 			t.Run(way+" "+test.name, func(t *testing.T) {
-				forEach(t, test.origins, func(_ *testing.T, s *scenario) {
-					s.enforce(test.spec...)
-					original := s.serve("a")
-					leave(s)
-					if test.pruned {
-						s.one.VerifyAbsent(s.output("a"))
-					} else {
-						s.one.Verify(s.output("a"), testbed.SameAs(original), hasValue("first"), released)
-					}
-				})
+				s := begin(t)
+				s.origin = test.origin
+				s.enforce(test.spec...)
+				original := s.serve("a")
+				leave(s)
+				if test.pruned {
+					s.one.VerifyAbsent(s.output("a"))
+				} else {
+					s.one.Verify(s.output("a"), testbed.SameAs(original), hasValue("first"), released)
+				}
 			})
 		}
 	}

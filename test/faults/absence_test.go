@@ -24,7 +24,7 @@ func TestDeletedPolicyWaitsForAMemberThatIsAway(t *testing.T) {
 			present.serve("a")
 			away.serve("a")
 
-			comeBack := away.proxy.Cut()
+			comeBack := away.leave()
 			s.hub.Delete(s.policy)
 			present.awaitDownstreams("ConfigMap")
 			s.await(testbed.NotReady(v1.ReasonMemberNotReady, "member west", "unregister", "orphanDownstreamOnPolicyDelete"))

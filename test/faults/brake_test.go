@@ -79,19 +79,6 @@ func TestApprovalCoversOnlyWhatWasShown(t *testing.T) {
 	m.verifyUnchanged(downstreams[3:])
 }
 
-func TestUndoingAnEditEndsTheHold(t *testing.T) {
-	s := begin(t)
-	m := s.join(east, "east")
-	s.enforce(limited(1))
-	downstreams := m.serve("a", "b")
-	s.submit(limited(1), above("b"))
-	s.awaitHeld(2)
-
-	s.enforce(limited(1))
-	s.await(hasStatus("heldDeletions: null, triggers: 2"))
-	m.verifyUnchanged(downstreams)
-}
-
 func TestClonesOfAVanishedHubSourceGoOnlyWhereApproved(t *testing.T) {
 	s := begin(t)
 	approved, other := s.join(east, "east"), s.join(west, "west")
@@ -152,30 +139,4 @@ func TestDeselectionIsBrakedAndPolicyDeletionIsNot(t *testing.T) {
 	s.hub.Delete(s.policy)
 	s.hub.AwaitGone(s.policy)
 	stays.awaitDownstreams("ConfigMap")
-}
-
-func TestSourcesThatGoOneAfterAnotherAreCountedTogether(t *testing.T) {
-	s := begin(t)
-	m := s.join(east, "east")
-	names := numbered("source", 5)
-	for _, name := range names {
-		putSecret(m.Driver, s.id, name, "first")
-	}
-	s.enforce(limited(2), applying(`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": object.metadata.name + "-out"}}`),
-		func(spec *v1.PolicySpec) {
-			exists := `resource.list("v1", "secrets", object.metadata.namespace).items.exists(s, s.metadata.name == object.metadata.name)`
-			spec.MatchConditions = []admissionv1.MatchCondition{{Name: "has-source", Expression: exists}}
-		})
-	for _, name := range names {
-		m.put(name, "first")
-		m.Await(m.output(name))
-	}
-
-	for _, name := range names[:2] {
-		m.Delete(testbed.Secret(s.id, name))
-		m.AwaitGone(m.output(name))
-	}
-	m.Delete(testbed.Secret(s.id, names[2]))
-	s.awaitHeld(1, "prune.limit")
-	m.Verify(m.output(names[2]))
 }

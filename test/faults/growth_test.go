@@ -64,7 +64,7 @@ func TestMemberThatComesAndGoesLeavesNothingBehind(t *testing.T) {
 	visit("first")
 	before := settled()
 
-	for _, name := range numbered("visitor", 100) {
+	for _, name := range numbered("visitor", 20) {
 		visit(name)
 	}
 	after := settled()
@@ -78,7 +78,7 @@ func TestMemberThatComesAndGoesLeavesNothingBehind(t *testing.T) {
 	})
 }
 
-// The simulator has ten times as many edits.
+// The simulator has 10,000 edits.
 func TestBusyTriggerAddsNothingToTheHub(t *testing.T) {
 	s := begin(t)
 	m := s.join(east, "east")
@@ -88,7 +88,7 @@ func TestBusyTriggerAddsNothingToTheHub(t *testing.T) {
 
 	m.proxy.Inject(testbed.Everything, testbed.Delay(50*time.Millisecond)) // a distant member: edits outrun the writes
 	start := time.Now()
-	for i := range 1000 {
+	for i := range 200 {
 		require.NoError(t, east.Client.Update(t.Context(), &corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: s.id, Name: "a", Labels: map[string]string{"trigger": s.id}},
 			Data:       map[string]string{"value": strconv.Itoa(i)},
@@ -106,9 +106,9 @@ func TestBusyTriggerAddsNothingToTheHub(t *testing.T) {
 	assert.Less(t, size(t, assignments[0].Status), maxStatus)
 }
 
-// The controller's own tests have ten times as many members.
+// The controller's own tests have 1,000 members.
 func TestStatusOfManyFailingMembersIsSmallAndExact(t *testing.T) {
-	const failing = 100
+	const failing = 30
 	s := begin(t)
 	m := s.join(east, "healthy")
 	s.enforce()

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 
 func run(m *testing.M) error {
 	// Each costs a control plane. -parallel still overrides this.
-	if err := flag.Set("test.parallel", "7"); err != nil {
+	if err := flag.Set("test.parallel", "5"); err != nil {
 		return err
 	}
 	var err error

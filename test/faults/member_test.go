@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -74,10 +75,13 @@ func (m *member) await(checks ...testbed.Check) {
 	m.s.hub.Await(testbed.MemberCluster(m.name), checks...)
 }
 
-// leave cuts the member off, and waits until the hub knows.
+// leave puts the member out of service, and waits until the hub knows. Its requests are refused, which the hub takes for
+// an outage 20 s sooner than broken connections: client-go tries those again.
 func (m *member) leave() (comeBack func()) {
 	m.s.t.Helper()
-	comeBack = m.proxy.Cut()
+	comeBack = m.proxy.Inject(testbed.Everything, testbed.Fail(http.StatusServiceUnavailable))
+	reconnect := m.proxy.Cut()
+	reconnect()
 	m.await(testbed.NotReady(v1.ReasonUnreachable))
 	return comeBack
 }

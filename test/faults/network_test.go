@@ -130,15 +130,14 @@ func TestMemberConvergesSoonAfterALongOutage(t *testing.T) {
 	m.serve("deleted", "drifted")
 
 	var probes atomic.Int32
-	unavailable := testbed.Fail(http.StatusServiceUnavailable)
-	healProbes, healRest := m.proxy.Inject(testbed.Probes, counted(&probes, unavailable)), m.proxy.Inject(testbed.Everything, unavailable)
-	m.leave()()
+	healProbes := m.proxy.Inject(testbed.Probes, counted(&probes, testbed.Fail(http.StatusServiceUnavailable)))
+	healRest := m.leave()
 	m.put("added", "first")
 	m.Delete(m.trigger("deleted"))
 	m.Patch(m.output("drifted"), value("drifted"))
 	s.await(testbed.Problem(v1.ReasonMemberNotReady, "east"))
-	// leave saw two probes fail. After the sixth the pause is at its longest, and has just begun.
-	awaitTrue(t, "the backoff has peaked", func() bool { return probes.Load() >= 4 })
+	// After the sixth failed probe the pause is at its longest, and has just begun.
+	awaitTrue(t, "the backoff has peaked", func() bool { return probes.Load() >= 6 })
 
 	healProbes()
 	healRest()

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 
@@ -35,36 +33,6 @@ func TestSourceThatCanNoLongerBeWatchedIsReportedUntilItCan(t *testing.T) {
 	heal()
 	s.await(testbed.Ready)
 	m.Verify(m.output("a"), hasValue(encoded("second")))
-}
-
-func TestRotationThatHangsShowsAsProgressingAndStarvesNoOtherPolicy(t *testing.T) {
-	s := begin(t)
-	m := s.join(east, "east")
-	names := numbered("a", 60) // more than a member has workers
-	putSecret(m.Driver, s.id, "source", "first")
-	s.enforce(fromSource)
-	other := *s
-	other.policy.Name += "-other"
-	other.enforce(applying(`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": object.metadata.name + "-copy"}, "stringData": object.data}`))
-	for _, name := range names {
-		m.put(name, "first")
-	}
-	s.await(testbed.Ready, hasStatus("downstreams: %d", len(names)))
-
-	var hanging atomic.Int32
-	outputs := func(r *http.Request) bool { return r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, "-out") }
-	release := m.proxy.Inject(outputs, counted(&hanging, testbed.Hang))
-	putSecret(m.Driver, s.id, "source", "second")
-	s.await(testbed.NotReady(v1.ReasonProgressing))
-	m.put(names[0], "changed")
-	m.Await(testbed.Secret(s.id, names[0]+"-copy"), hasValue(encoded("changed")))
-	assert.Less(t, int(hanging.Load()), len(names), "the other policy was served before the first write gave up")
-
-	release()
-	s.await(testbed.Ready)
-	for _, name := range names {
-		m.Verify(m.output(name), hasValue(encoded("second")))
-	}
 }
 
 func TestDeletionThatOnlyARelistFindsIsNamedInAnEvent(t *testing.T) {

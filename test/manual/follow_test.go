@@ -27,7 +27,7 @@ func TestTutorialAndDrillOnThePlayground(t *testing.T) {
 }
 
 func startPlayground(t *testing.T, shell string) {
-	program := filepath.Join(t.TempDir(), "demo")
+	program := filepath.Join(root(t), "bin", "demo")
 	_, err := testbed.Go("build", "-o", program, "./test/demo")
 	require.NoError(t, err)
 	playground := exec.Command(program, "-playground", "-shell", shell)

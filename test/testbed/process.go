@@ -16,7 +16,7 @@ import (
 const leash = `#!/bin/sh
 (while kill -0 $$; do
 	kill -0 $PPID || { kill -9 $$; rm -rf %s; }
-	sleep 1
+	sleep 5
 done) >/dev/null 2>&1 &
 exec %s "$@"
 `

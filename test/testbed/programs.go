@@ -25,19 +25,24 @@ func init() { _ = os.Setenv("GCE_METADATA_HOST", "127.0.0.1:1") }
 
 // HubBinary builds the hub once, and returns its path. It has the race detector if this program has, or if TESTBED_RACE
 // is true.
-var HubBinary = sync.OnceValues(func() (string, error) {
+var HubBinary = sync.OnceValues(func() (string, error) { return buildHub(racing() || os.Getenv("TESTBED_RACE") == "true") })
+
+// commandBinary is for short commands, most of whose time the race detector's start would take. TESTBED_RACE does not
+// count for it: the tests of the commands themselves run HubBinary.
+var commandBinary = sync.OnceValues(func() (string, error) { return buildHub(racing()) })
+
+func buildHub(race bool) (string, error) {
 	root, err := Root()
 	if err != nil {
 		return "", err
 	}
-	race := racing() || os.Getenv("TESTBED_RACE") == "true"
 	path := filepath.Join(root, "bin", "hub")
 	if race {
 		path += "-race"
 	}
 	_, err = output(exec.Command("go", "build", "-C", root, fmt.Sprintf("-race=%t", race), "-o", path, "./cmd/hub"))
 	return path, err
-})
+}
 
 // Go runs a verb of the go command at the Root. It passes on the race detector, and so finds its packages compiled.
 func Go(verb string, args ...string) (string, error) {
@@ -55,7 +60,7 @@ func racing() bool {
 
 // RunHub runs a hub command, such as crds or approve, to its end and returns what it printed.
 func RunHub(args ...string) (string, error) {
-	path, err := HubBinary()
+	path, err := commandBinary()
 	if err != nil {
 		return "", err
 	}

@@ -13,7 +13,7 @@ import (
 // WriteShell writes a script to dir, and returns its path. A shell that has sourced it finds hub and kubectl, and
 // reaches every cluster as AdminUser: the hub's by default, and each member's by a context of its name.
 func (f *Fleet) WriteShell(dir string) (script string, err error) {
-	hub, err := HubBinary()
+	hub, err := commandBinary()
 	if err != nil {
 		return "", err
 	}

@@ -39,6 +39,7 @@ func (c dynamicClient) request(verb, name string) Request {
 func (c dynamicClient) collectionRequest(verb string, options metav1.ListOptions) Request {
 	request := c.request(verb, "")
 	request.Selector = options.LabelSelector + options.FieldSelector
+	request.LaterPage = options.Continue != ""
 	return request
 }
 

@@ -70,7 +70,41 @@ func TestApprovedDeletionThatWaitsForAnExemptTriggerIsNoLongerHeld(t *testing.T)
 		s.requireReason("policy", v1.ReasonEnforced)
 		s.requireOutputs("new", "old")
 
-		s.deleteTriggers("broken")
+		s.deleteConfigMaps("broken")
 		s.requireOutputs("new")
+	})
+}
+
+func TestUndoingAnEditEndsTheHold(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("policy", "true", 1)
+		s.addTriggers("policy", "a", "b")
+		writes := s.countWrites()
+		s.apply("policy", "false", 1)
+		s.requireReason("policy", v1.ReasonDeletionsHeld)
+
+		s.apply("policy", "true", 1)
+		s.requireReason("policy", v1.ReasonEnforced)
+		require.Nil(t, s.process.Stored("policy").Status.Held)
+		require.Zero(t, writes.Load())
+	})
+}
+
+func TestSourcesThatGoOneAfterAnotherAreCountedTogether(t *testing.T) {
+	play(t, func(s *scenario) {
+		names := []string{"a", "b", "c", "d"}
+		require.NoError(t, s.member.Put(memory.Namespaces.New("", sources)))
+		for _, name := range names {
+			require.NoError(t, s.member.Put(memory.ConfigMaps.New(sources, name)))
+		}
+		s.apply("policy", `resource.list("v1", "configmaps", "sources").items.exists(source, source.metadata.name == object.metadata.name)`, 2)
+		s.addTriggers("policy", names...)
+
+		for _, name := range names[:3] {
+			require.True(t, s.member.Remove(memory.ConfigMaps, sources, name))
+			time.Sleep(2 * time.Second)
+		}
+		s.requireOutputs("c", "d")
+		s.requireReason("policy", v1.ReasonDeletionsHeld)
 	})
 }

@@ -53,3 +53,38 @@ func TestDriftDuringASlowRunIsOverdueFromWhenItCame(t *testing.T) {
 		s.requireReason("policy", v1.ReasonEnforced)
 	})
 }
+
+func TestRotationThatHangsShowsAsProgressingAndStarvesNoOtherPolicy(t *testing.T) {
+	play(t, func(s *scenario) {
+		names := numbered(60) // more than a member has workers
+		rotate := func(value string) {
+			source := memory.ConfigMaps.New(sources, "source")
+			source.Object["data"] = map[string]any{"value": value}
+			require.NoError(t, s.hub.Put(source))
+		}
+		rotate("AAAA")
+		s.apply("rotating", "true", 25, generating(`[{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": object.metadata.name},
+			"data": hub.get("v1", "configmaps", "sources", "source").data}]`))
+		s.apply("other", "true", 25)
+		s.addTriggers("rotating", names...)
+
+		s.inject(func(request memory.Request) memory.Treatment {
+			if request.Verb == "update" {
+				return memory.Treatment{Outward: 30 * time.Second}
+			}
+			return memory.Treatment{}
+		})
+		rotate("BBBB")
+		time.Sleep(10 * time.Second)
+		s.requireReason("rotating", v1.ReasonProgressing)
+		s.addTriggers("other", "unhindered")
+		s.requireOutputs(append(names, "unhindered")...)
+
+		s.heal()
+		time.Sleep(time.Minute)
+		s.requireReason("rotating", v1.ReasonEnforced)
+		for _, name := range names {
+			require.Equal(t, map[string]any{"value": "BBBB"}, s.member.Object(memory.Secrets, namespace, name).Object["data"])
+		}
+	})
+}

@@ -86,9 +86,24 @@ func compile(t *testing.T, policy, condition string, limit int32, changes ...fun
 	return compiled
 }
 
+// generating has a policy generate other objects, which are a list in CEL.
+func generating(objects string) func(*v1.PolicySpec) {
+	return func(spec *v1.PolicySpec) {
+		spec.Generate = []v1.Generation{{Expression: fmt.Sprintf("generator.apply(%q, %s)", namespace, objects)}}
+	}
+}
+
+func numbered(n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = fmt.Sprintf("t%04d", i)
+	}
+	return names
+}
+
 // apply, like the other changes, gives the hub two seconds.
-func (s *scenario) apply(policy, condition string, limit int32) {
-	s.process.Set(policy, process.Spec{Revision: compile(s.t, policy, condition, limit)})
+func (s *scenario) apply(policy, condition string, limit int32, changes ...func(*v1.PolicySpec)) {
+	s.process.Set(policy, process.Spec{Revision: compile(s.t, policy, condition, limit, changes...)})
 	time.Sleep(2 * time.Second)
 }
 
@@ -101,11 +116,22 @@ func (s *scenario) addTriggers(policy string, names ...string) {
 	time.Sleep(2 * time.Second)
 }
 
-func (s *scenario) deleteTriggers(names ...string) {
+func (s *scenario) deleteConfigMaps(names ...string) {
 	for _, name := range names {
 		require.True(s.t, s.member.Remove(memory.ConfigMaps, namespace, name))
 	}
 	time.Sleep(2 * time.Second)
+}
+
+// countWrites counts the writes of the hub that the member stores from now on.
+func (s *scenario) countWrites() *atomic.Int32 {
+	var writes atomic.Int32
+	s.member.OnWrite(func(write memory.Write) {
+		if write.Remote {
+			writes.Add(1)
+		}
+	})
+	return &writes
 }
 
 func (s *scenario) requireOutputs(want ...string) {
@@ -117,8 +143,11 @@ func (s *scenario) requireOutputs(want ...string) {
 	require.Equal(s.t, want, names)
 }
 
-func (s *scenario) requireReason(policy, reason string) {
+func (s *scenario) requireReason(policy, reason string, mentions ...string) {
 	s.t.Helper()
 	ready := meta.FindStatusCondition(s.process.Stored(policy).Status.Conditions, v1.ConditionReady)
 	require.Equal(s.t, reason, ready.Reason, ready.Message)
+	for _, mention := range mentions {
+		require.Contains(s.t, ready.Message, mention)
+	}
 }
