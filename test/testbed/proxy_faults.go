@@ -26,6 +26,9 @@ func Watches(r *http.Request) bool {
 	return watch
 }
 
+// LaterPages matches the pages of a list after the first.
+func LaterPages(r *http.Request) bool { return r.URL.Query().Get("continue") != "" }
+
 // Probes matches the request by which the hub checks a member's health and identity.
 func Probes(r *http.Request) bool { return r.URL.Path == "/api/v1/namespaces/kube-system" }
 

@@ -126,7 +126,7 @@ func throttles(t *testing.T, p proxied) {
 }
 
 func failsOnlyWhatMatches(t *testing.T, p proxied) {
-	p.Inject(func(r *http.Request) bool { return r.URL.Query().Has("continue") }, Fail(http.StatusInternalServerError))
+	p.Inject(LaterPages, Fail(http.StatusInternalServerError))
 	first, err := p.list(t.Context(), metav1.ListOptions{Limit: 1})
 	require.NoError(t, err)
 	_, err = p.list(t.Context(), metav1.ListOptions{Limit: 1, Continue: first.Continue})
