@@ -36,7 +36,7 @@ PLAIN   = test/e2e test/install test/seeing test/steering test/manual test/conve
 LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
-# With -o a test's program is kept, and linked again only once its code has changed. It always runs.
+# With -o a test's program is kept, and linked again only once its code has changed. No two packages may share a name.
 go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 \
 	go test $1 -p $3 -count 1 -timeout 40m -o bin/tests/ -ldflags '-s -w' $(TESTFLAGS) $2)
 

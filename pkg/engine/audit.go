@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
-	"github.com/fleetgen/fleetgen/pkg/engine/internal/manifest"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/produced"
 )
 
 const maxAuditValue = 10 << 10
@@ -63,7 +63,7 @@ func (e *evaluation) mayDeriveFromSecret(p *expr.Program) bool {
 // quotesSecret reports whether a text holds a value of a Secret that was read or generated.
 func (e *evaluation) quotesSecret(text string) bool {
 	quotes := func(object *unstructured.Unstructured) bool {
-		if !manifest.IsSecret(object) {
+		if !produced.IsSecret(object) {
 			return false
 		}
 		data, _ := object.Object["data"].(map[string]any)

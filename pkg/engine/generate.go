@@ -9,8 +9,8 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/kube/tracking"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
-	"github.com/fleetgen/fleetgen/pkg/engine/internal/manifest"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/produced"
 )
 
 // outlet is the field of the policy that produces an output, and to what end.
@@ -146,24 +146,24 @@ func (e *evaluation) collectOne(to outlet, namespace string, element any) error 
 		return fmt.Errorf("the policy generates more than %d objects for one trigger; generate less or raise --max-objects", limit)
 	}
 	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}}
-	e.result.Sensitive = e.result.Sensitive || manifest.IsSecret(o.object)
+	e.result.Sensitive = e.result.Sensitive || produced.IsSecret(o.object)
 	clone, uid, from := o.object.GetResourceVersion() != "", o.object.GetUID(), o.object.GetNamespace()
 	if to.mode == partial {
-		if err := manifest.CheckPatch(o.object, e.quote); err != nil {
+		if err := produced.CheckPatch(o.object, e.quote); err != nil {
 			return err
 		}
 	}
-	if err := manifest.Normalize(o.object, e.quote); err != nil {
+	if err := produced.Normalize(o.object, e.quote); err != nil {
 		return err
 	}
 	switch {
-	case clone && manifest.IsToken(o.object):
+	case clone && produced.IsToken(o.object):
 		return nil
 	case clone && e.sources[uid].listed && tracking.Local(e.sources[uid].read.Resource.GroupResource(), o.object.GetName()):
 		return nil
 	case clone:
 		o.source = e.sources[uid]
-		manifest.CleanClone(o.object, o.source.object)
+		produced.CleanClone(o.object, o.source.object)
 	case from != "" && from != namespace:
 		// The garbage collector deletes an object whose owner is in another namespace.
 		o.object.SetOwnerReferences(nil)

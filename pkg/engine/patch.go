@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
-	"github.com/fleetgen/fleetgen/pkg/engine/internal/manifest"
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/produced"
 )
 
 // mode says what a policy wants of an output.
@@ -27,8 +27,8 @@ func (e *evaluation) combine(first, next output) error {
 	case first.mode != next.mode:
 		return errors.New("the policy both generates and patches it; declare the fields in the object")
 	case first.mode == partial:
-		return manifest.Unite(first.object.Object, next.object.Object, e.quote)
-	case !manifest.Equal(first.object, next.object):
+		return produced.Unite(first.object.Object, next.object.Object, e.quote)
+	case !produced.Equal(first.object, next.object):
 		return fmt.Errorf("%s already generated it with other content", first.path)
 	}
 	return nil
@@ -36,7 +36,7 @@ func (e *evaluation) combine(first, next output) error {
 
 // patchID is a stored format. It is never 0.
 func (e *evaluation) patchID(desired Desired) (uint64, error) {
-	if err := manifest.CheckPatchSize(desired.Object); err != nil {
+	if err := produced.CheckPatchSize(desired.Object); err != nil {
 		return 0, err
 	}
 	content, err := json.Marshal(desired.Object.Object)

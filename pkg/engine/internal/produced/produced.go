@@ -1,5 +1,5 @@
-// Package manifest turns what a policy produced into an object that is fit to write.
-package manifest
+// Package produced turns a policy's output into an object that is fit to write.
+package produced
 
 import (
 	"encoding/base64"
