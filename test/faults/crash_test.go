@@ -133,11 +133,17 @@ func TestRestartDeletesNothingWhileAListIsIncomplete(t *testing.T) {
 		return r.URL.Query().Get("labelSelector") == "trigger="+s.id && !testbed.Watches(r)
 	}
 
-	for _, fault := range []testbed.Fault{testbed.Delay(3 * time.Second), testbed.Fail(http.StatusInternalServerError)} {
+	for _, test := range []struct {
+		fault   testbed.Fault
+		strikes int32
+	}{
+		{testbed.Delay(3 * time.Second), 1},
+		{testbed.Fail(http.StatusInternalServerError), 2},
+	} {
 		var struck atomic.Int32
 		var heal func()
-		s.crash(func() { heal = m.proxy.Inject(triggerLists, counted(&struck, fault)) })
-		awaitTrue(t, "the fault has struck twice", func() bool { return struck.Load() >= 2 })
+		s.crash(func() { heal = m.proxy.Inject(triggerLists, counted(&struck, test.fault)) })
+		awaitTrue(t, "the fault has struck", func() bool { return struck.Load() >= test.strikes })
 		heal()
 		s.awaitNewPass(testbed.Ready, hasStatus("downstreams: 2"))
 	}

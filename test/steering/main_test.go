@@ -45,8 +45,23 @@ func run(m *testing.M) (err error) {
 			return err
 		}
 	}
+	if err := awaitHub(ctx); err != nil {
+		return err
+	}
 	m.Run()
 	return nil
+}
+
+// awaitHub waits until the hub is at work. It cannot stop cleanly before, and is stopped at once if no test is selected.
+func awaitHub(ctx context.Context) error {
+	member := fleet.Members[0]
+	if err := fleet.Register(ctx, member.Name, member.HubKubeconfig(), nil); err != nil {
+		return err
+	}
+	if _, err := fleet.HubCluster.Await(ctx, testbed.MemberCluster(member.Name), testbed.Ready); err != nil {
+		return err
+	}
+	return fleet.Unregister(ctx, member.Name)
 }
 
 // addProfiles has the hub discover ClusterProfiles, with the access provider "echo" for the first member.

@@ -140,13 +140,30 @@ func advance(old v1.Mark, items []Item, horizon int64) (mark v1.Mark, behind boo
 			mark.Pending = append(mark.Pending, pendingToken(item.UID))
 		}
 	}
-	for _, item := range served[max(0, len(served)-maxServed):] {
+	for _, item := range served {
 		if item.Due >= before {
 			mark.Served = append(mark.Served, item.servedToken())
 		}
 	}
+	mark.Served = fit(mark.Served, old.Served)
 	if before > 0 {
 		mark.ServedBefore = metav1.NewTime(time.Unix(before, 0))
 	}
 	return mark, behind
+}
+
+// fit returns as many tokens of served triggers as a mark may list. A new one must not push out one that is on record.
+func fit(tokens, recorded []string) []string {
+	if len(tokens) <= maxServed {
+		return tokens
+	}
+	var kept, added []string
+	for _, token := range tokens {
+		if slices.Contains(recorded, token) {
+			kept = append(kept, token)
+		} else {
+			added = append(added, token)
+		}
+	}
+	return slices.Clone(append(kept, added...)[:maxServed])
 }

@@ -88,3 +88,15 @@ func TestMarkWaitsForTheHorizon(t *testing.T) {
 	require.True(t, behind)
 	require.True(t, wouldServe(&ledger, Item{UID: "not seen yet", Due: start + 10}))
 }
+
+func TestWhatIsRecordedStaysSoWhileTheMarkWaits(t *testing.T) {
+	all := items(1000, func(int) bool { return false })
+	recorded := slices.Concat(all[:490], all[495:500]) // five that sort before these come late
+	ledger, _ := Advance(v1.Ledger{Start: metav1.Unix(start, 0)}, slices.Clone(recorded), 9999)
+	ledger, behind := Advance(ledger, slices.Clone(all), 0)
+	require.True(t, behind)
+	require.LessOrEqual(t, len(ledger.Events.Served), maxServed)
+	for _, item := range recorded {
+		require.False(t, wouldServe(&ledger, item), item)
+	}
+}

@@ -40,3 +40,36 @@ func TestRestartDeletesNothingWhileALaterPageFails(t *testing.T) {
 		require.Zero(t, writes.Load())
 	})
 }
+
+func TestOneShotTriggersStayServedThroughABrokenWatchAndACrash(t *testing.T) {
+	play(t, func(s *scenario) {
+		names := numbered(32) // as many as the ledger lists
+		s.apply("policy", "true", 25, oneShot)
+		s.addTriggers("policy", names...)
+		for _, name := range names {
+			require.True(t, s.member.Remove(memory.Secrets, namespace, name))
+		}
+
+		// One more is served only after the watch has broken, when the ledger's mark cannot move.
+		s.inject(func(r memory.Request) memory.Treatment {
+			if r.Writes() {
+				return memory.Treatment{Outward: 10 * time.Second}
+			}
+			if r.Selector == "trigger=policy" {
+				return memory.Treatment{Refusal: apierrors.NewServiceUnavailable("away")}
+			}
+			return memory.Treatment{}
+		})
+		s.addTriggers("policy", "late")
+		s.member.Disturb(memory.Cut, func(memory.Request) bool { return true })
+		time.Sleep(20 * time.Second)
+		s.requireOutputs("late")
+
+		s.process.Crash()
+		s.heal()
+		s.process.Start()
+		time.Sleep(time.Minute)
+		s.requireReason("policy", v1.ReasonEnforced)
+		s.requireOutputs("late")
+	})
+}
