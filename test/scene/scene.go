@@ -46,7 +46,8 @@ func Stage(ctx context.Context, fleet *testbed.Fleet, expiry time.Time) error {
 			return fleet.Register(ctx, m.Name, m.HubKubeconfig(), map[string]string{"stage": []string{"canary", "prod"}[i]})
 		})
 		s.await(testbed.MemberCluster(m.Name), testbed.Ready, testbed.Has("metadata: {labels: {stage: "+[]string{"canary", "prod"}[i]+"}}"))
-		for _, name := range []string{"checkout", "search", "batch"} {
+		// Commands list triggers by age in seconds, then by name. Made in this order, they come out the same on any run.
+		for _, name := range []string{"batch", "checkout", "search"} {
 			s.apply(m.Cluster, `{apiVersion: v1, kind: Namespace, metadata: {name: `+name+`, labels: {tier: web}}}`)
 		}
 	}
