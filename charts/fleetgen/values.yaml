@@ -38,9 +38,9 @@ sourceKinds: []
 # For policies that do not say otherwise.
 prune:
   # Count and hold what deleting a policy deletes, like any other mass deletion.
-  brakePolicyDeletion: false
-  # Most deletions that one change may cause over all members without approval, or 0 for any.
-  fleetLimit: 0
+  brakePolicyDeletion: true
+  # Most deletions that a policy may make over all members in any 10 minutes without approval, or 0 for any.
+  fleetLimit: 100
 
 # Where PolicyExceptions count: the release's namespace if empty, or "*" for all.
 exceptionNamespaces: []
@@ -132,3 +132,6 @@ tolerations: []
 affinity: {}
 # As in a pod.
 priorityClassName: ""
+
+# Not a setting. It is absent where `helm upgrade --reuse-values` has kept the defaults of a chart that had the brakes off.
+defaultsRevision: 1

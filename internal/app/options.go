@@ -57,8 +57,10 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	flags.StringVar(&o.discoverSelector, "discover-selector", "", "label selector that a discovered Cluster, ClusterProfile or Secret must match")
 	o.login.AddFlags(flags)
 
-	flags.BoolVar(&o.Prune.BrakePolicyDeletion, "brake-policy-deletion", false, "count and hold what deleting a policy deletes, unless its prune.onPolicyDelete says otherwise")
-	flags.Int32Var(&o.Prune.FleetLimit, "prune-fleet-limit", 0, "most deletions that one change may cause over all members, unless prune.fleetLimit says otherwise; 0 for any")
+	flags.BoolVar(&o.Prune.BrakePolicyDeletion, "brake-policy-deletion", o.Prune.BrakePolicyDeletion,
+		"count and hold what deleting a policy deletes, unless its prune.onPolicyDelete says otherwise")
+	flags.Int32Var(&o.Prune.FleetLimit, "prune-fleet-limit", o.Prune.FleetLimit,
+		"most deletions that a policy may make over all members in any 10 minutes without approval, unless its prune.fleetLimit says otherwise; 0 for any")
 
 	flags.Var(&o.cacheSize, "cache-size", "memory for object bodies, over all members")
 	flags.DurationVar(&o.resync, "resync-period", 10*time.Minute, "about how often each watcher checks that it has missed nothing")

@@ -46,6 +46,7 @@ func DefaultSettings() Settings {
 		Namespace: DefaultNamespace, HubName: "hub", SourceNamespaces: []string{"fleetgen-sources"},
 		ExcludedNamespaces: []string{"kube-system", "kube-public", "kube-node-lease", "kyverno"},
 		MaxTriggerKinds:    64, Limits: engine.DefaultLimits(),
+		Prune: decide.PruneDefaults{BrakePolicyDeletion: true, FleetLimit: 100},
 	}
 }
 
@@ -107,6 +108,8 @@ func (s *Settings) publish(ctx context.Context, live client.Client) error {
 func ReadSettings(ctx context.Context, hub client.Reader, namespace string) (*Settings, error) {
 	settings := DefaultSettings()
 	settings.Namespace = namespace
+	// A hub leaves out the brakes that it has off, so the defaults must not show through.
+	settings.Prune = decide.PruneDefaults{}
 	var published corev1.ConfigMap
 	err := hub.Get(ctx, client.ObjectKey{Namespace: namespace, Name: settingsConfigMap}, &published)
 	if err == nil {

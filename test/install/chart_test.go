@@ -38,9 +38,25 @@ func TestChartRendersTheSameEveryTimeAndRefusesBadValues(t *testing.T) {
 	for _, flag := range []string{"--shard=2", "--allow-exec=kubelogin", "--discover-cluster-api=a,b", "--discover-selector=!off", "--exception-namespaces=*"} {
 		require.Contains(t, rendered, flag)
 	}
-	for _, bad := range []string{"shards=0", "cacheSize=lots", "replica=3"} {
+	for _, bad := range []string{"shards=0", "cacheSize=lots", "replica=3", "prune.fleetLimit=null"} {
 		require.Contains(t, s.exits(t, 1, "", filepath.Join(s.root, "bin", "helm"), template(bad)...), "schema")
 	}
+}
+
+func TestChartBrakesUnlessItIsToldNotTo(t *testing.T) {
+	s := offline(t)
+	template := func(values string) []string {
+		return []string{"template", "fleetgen", "charts/fleetgen", "--kube-version=1.34.0", "--set", "crds.install=false," + values}
+	}
+	const on, off = `--brake-policy-deletion=true\s+- --prune-fleet-limit=100\n`, `--brake-policy-deletion=false\s+- --prune-fleet-limit=0\n`
+	const turnedOff = "prune.brakePolicyDeletion=false,prune.fleetLimit=0"
+	require.Regexp(t, on, s.helm(t, template("shards=1")...))
+	require.Regexp(t, off, s.helm(t, template(turnedOff)...))
+
+	// These are the values that --reuse-values makes of an earlier chart's, with the brakes on and with them off.
+	require.Regexp(t, on, s.helm(t, template("defaultsRevision=null")...))
+	refusal := s.exits(t, 1, "", filepath.Join(s.root, "bin", "helm"), template("defaultsRevision=null,"+turnedOff)...)
+	require.Contains(t, refusal, "--reset-then-reuse-values")
 }
 
 func (s *site) metrics(t *testing.T) {

@@ -1,3 +1,7 @@
+{{- /* With --reuse-values Helm keeps the earlier chart's defaults, and nothing tells a brake that was off by default from one that was turned off. */}}
+{{- if not (or .Values.defaultsRevision (and .Values.prune .Values.prune.brakePolicyDeletion .Values.prune.fleetLimit)) }}
+{{- fail "--reuse-values would keep the earlier chart's defaults, which leave mass deletions unbraked. Upgrade with --reset-then-reuse-values, which keeps the values that you set" }}
+{{- end }}
 {{- range $shard := until (int .Values.shards) }}
 {{- with $ }}
 {{- $name := ternary .Release.Name (printf "%s-shard-%d" .Release.Name $shard) (eq $shard 0) }}
@@ -63,12 +67,8 @@ spec:
             - "--webhook-bind-address=:{{ include "fleetgen.webhookPort" . }}"
             - --webhook-configuration={{ .Release.Name }}
             {{- end }}
-            {{- if dig "prune" "brakePolicyDeletion" false .Values.AsMap }}
-            - --brake-policy-deletion
-            {{- end }}
-            {{- with dig "prune" "fleetLimit" 0 .Values.AsMap }}
-            - --prune-fleet-limit={{ int . }}
-            {{- end }}
+            - --brake-policy-deletion={{ .Values.prune.brakePolicyDeletion }}
+            - --prune-fleet-limit={{ int .Values.prune.fleetLimit }}
             {{- with .Values.exceptionNamespaces }}
             - {{ printf "--exception-namespaces=%s" (join "," .) | quote }}
             {{- end }}

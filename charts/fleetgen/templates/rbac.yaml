@@ -74,6 +74,6 @@ metadata:
 {{- end }}
 
 {{- $discoveryRules := list (dict "apiGroups" (list "") "resources" (list "secrets") "verbs" (list "list" "watch")) }}
-{{- range concat .Values.discovery.clusterAPINamespaces (.Values.discovery.clusterProfileNamespaces | default list) (list .Values.discovery.argoCDNamespace) | compact | uniq }}
+{{- range concat .Values.discovery.clusterAPINamespaces .Values.discovery.clusterProfileNamespaces (list .Values.discovery.argoCDNamespace) | compact | uniq }}
 {{ include "fleetgen.grant" (dict "root" $ "name" "discovery" "namespace" . "rules" $discoveryRules) }}
 {{- end }}

@@ -173,9 +173,13 @@ func (c *Checkup) checkSettings(ctx context.Context) {
 			c.note("settings", Warning, "the source namespace %s: %v", namespace, err)
 		}
 	}
-	if !settings.Prune.BrakePolicyDeletion || settings.Prune.FleetLimit == 0 {
-		c.note("settings", Warning, "deleting a policy, or one object in each member, is not braked; set prune.brakePolicyDeletion and prune.fleetLimit")
-	} else {
+	if !settings.Prune.BrakePolicyDeletion {
+		c.note("settings", Warning, "deleting a policy is not braked: the hub runs with prune.brakePolicyDeletion (--brake-policy-deletion) turned off")
+	}
+	if settings.Prune.FleetLimit == 0 {
+		c.note("settings", Warning, "deleting a few objects in every member is not braked: the hub runs with prune.fleetLimit (--prune-fleet-limit) at 0")
+	}
+	if settings.Prune.BrakePolicyDeletion && settings.Prune.FleetLimit > 0 {
 		c.note("settings", Passed, "mass deletions wait for approval")
 	}
 }
