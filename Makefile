@@ -24,7 +24,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build release dist bench test soak soak-simulated soak-real upgrade demo playground generate promises lint typecheck control-plane
+.PHONY: build release dist bench test soak soak-simulated soak-real upgrade demo playground generate sample lint typecheck control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -87,7 +87,7 @@ soak-real: control-plane
 	go test ./test/convergence -v -count 1 -timeout 60m -seeds 20 -operations 500 $(TESTFLAGS)
 
 # Upgrades a running fleet from the program and the chart of an earlier release.
-FROM ?= 68f7006
+FROM ?= 138038d
 
 upgrade: control-plane bin/helm
 	go test -tags upgrade ./test/install -v -count 1 -run UpgradeInMidRollout -from '$(FROM)'
@@ -107,8 +107,8 @@ generate: $(CONTROLLER_GEN)
 	cp bin/cluster-api/cluster.x-k8s.io_clusters.yaml test/steering/testdata/
 	go run ./tools/reference
 
-# Adds what is new to the record of what later versions must keep.
-promises: control-plane
+# Records what the hub stores under the chart's appVersion, which every later version must open.
+sample: control-plane
 	go test ./test/compat -count 1 -record
 
 lint: $(GOLANGCI_LINT)

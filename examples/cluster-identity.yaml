@@ -5,8 +5,6 @@ kind: GeneratingPolicy
 metadata:
   name: cluster-identity
 spec:
-  # More than 25 deletions in a member, or 100 in the fleet, wait for `hub approve`, even if the policy is deleted.
-  prune: {onPolicyDelete: Brake, fleetLimit: 100}
   oncePerCluster: true
   evaluation:
     synchronize: {enabled: true}

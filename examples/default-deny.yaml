@@ -7,8 +7,6 @@ kind: GeneratingPolicy
 metadata:
   name: default-deny
 spec:
-  # More than 25 deletions in a member, or 100 in the fleet, wait for `hub approve`, even if the policy is deleted.
-  prune: {onPolicyDelete: Brake, fleetLimit: 100}
   evaluation:
     synchronize: {enabled: true}
     generateExisting: {enabled: true}

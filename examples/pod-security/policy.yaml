@@ -9,7 +9,6 @@ kind: GeneratingPolicy
 metadata:
   name: pod-security
 spec:
-  prune: {onPolicyDelete: Brake, fleetLimit: 100}
   evaluation:
     synchronize: {enabled: true}
     generateExisting: {enabled: true}

@@ -13,7 +13,6 @@ metadata:
   name: tenant-namespace
 spec:
   triggerSource: Hub
-  prune: {onPolicyDelete: Brake, fleetLimit: 100}
   # Others, and patches such as examples/pod-security, may add to the namespace.
   useServerSideApply: true
   evaluation:
@@ -42,7 +41,6 @@ metadata:
   name: tenant-baseline
 spec:
   triggerSource: Hub
-  prune: {onPolicyDelete: Brake, fleetLimit: 100}
   evaluation:
     synchronize: {enabled: true}
     generateExisting: {enabled: true}

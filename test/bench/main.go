@@ -22,16 +22,15 @@ import (
 const inFlight = 16
 
 var (
-	names    = flag.String("run", "small,large,latency,busy,kinds,thousand,policies,tenants,check,huge", "which parts to run; there is also restart")
+	names    = flag.String("run", "small,large,latency,busy,kinds,thousand,policies,tenants,check,huge", "which parts to run")
 	runs     = flag.Int("runs", 5, "how often each job is timed")
 	members  = flag.Int("members", 1000, "simulated members; the part huge has five times as many")
-	program  = flag.String("hub", "", "another hub program to measure, such as an earlier release")
 	profiles = flag.String("profiles", "", "directory that gets the hub's profiles of each job")
 )
 
 var parts = map[string]func(context.Context){
 	"small": benchSmall, "large": benchLarge, "latency": benchLatency, "busy": benchBusy, "kinds": benchKinds, "thousand": benchThousand,
-	"restart": benchRestart, "policies": benchPolicies, "tenants": benchTenants, "check": benchCheck, "huge": benchHuge,
+	"policies": benchPolicies, "tenants": benchTenants, "check": benchCheck, "huge": benchHuge,
 }
 
 func main() {

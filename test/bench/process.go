@@ -17,7 +17,7 @@ import (
 
 // startFleet starts real members, and the hub that is to be measured.
 func startFleet(ctx context.Context, options testbed.FleetOptions) *testbed.Fleet {
-	options.Metrics, options.Program, options.Flags = true, *program, append(options.Flags, profileFlag())
+	options.Metrics, options.Flags = true, append(options.Flags, profileFlag())
 	return must(testbed.StartFleet(ctx, options))
 }
 

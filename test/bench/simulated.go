@@ -35,15 +35,6 @@ func benchThousand(ctx context.Context) {
 	m.smallCache()
 }
 
-// benchRestart is the part of benchThousand that is compared with an earlier release.
-func benchRestart(ctx context.Context) {
-	m := startMany(ctx, *members)
-	defer m.stop()
-	m.fill()
-	running := peakMemory(m.Hub)
-	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart", running, m.restarts(*runs))
-}
-
 // benchHuge runs each job once. The hub is set as the chart sets it for a limit of 4Gi, with room in its cache for every trigger.
 func benchHuge(ctx context.Context) {
 	const cacheSize = "--cache-size=512Mi"

@@ -76,7 +76,7 @@ func play(t *testing.T, hub, member testbed.Driver) {
 
 // dump leaves out what an API server makes for itself, but for kube-system, which is the cluster's identity.
 func dump(t *testing.T, cluster testbed.Driver, path string, kinds ...string) {
-	documents := []string{"# Written by `make promises`. Never edit it: later versions must take it up as it is.\n"}
+	documents := []string{"# Written by `make sample`. Never edit it: later versions must take it up as it is.\n"}
 	for _, kind := range kinds {
 		list := &unstructured.UnstructuredList{}
 		version, kind, _ := strings.Cut(kind, " ")

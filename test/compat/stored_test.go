@@ -1,22 +1,29 @@
+// Package compat checks that the hub opens what each release stored.
 package compat
 
 import (
 	"encoding/base64"
+	"encoding/json"
+	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/discovery"
 
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
-func TestWhatEachReleaseStoredIsTakenUpWithoutAWrite(t *testing.T) {
+var record = flag.Bool("record", false, "first record a sample for the chart's appVersion, unless it has one")
+
+func TestWhatEachReleaseStoredIsTakenUpAsItIs(t *testing.T) {
 	if *record {
 		recordSample(t)
 	}
@@ -32,17 +39,15 @@ func takeUp(t *testing.T, dir string) {
 	fleet := testbed.NewFleet(t, testbed.FleetOptions{Members: 1, Unregistered: true, Metrics: true, Flags: []string{"--resync-period=1s"}})
 	hub, member := fleet.HubCluster.For(t), fleet.Members[0].For(t)
 	fleet.Hub.Kill()
-	require.NoError(t, member.Cluster.Restore(t.Context(), load(t, dir+"/member.yaml")...))
-	require.NoError(t, hub.Cluster.Restore(t.Context(), pointAt(t, fleet.Members[0], load(t, dir+"/hub.yaml"))...))
+	inMember := restore(t, member, load(t, dir+"/member.yaml"))
+	onHub := restore(t, hub, pointAt(t, fleet.Members[0], load(t, dir+"/hub.yaml")))
 	password := member.Verify(testbed.Secret("shop", "password"))
 	began := len(hub.Requests())
 	require.NoError(t, fleet.Hub.Start())
 
 	awaitIdle(t, fleet)
-	assert.Empty(t, member.Requests().WriteAttempts())
-	assert.Empty(t, hub.Requests()[began:].WriteAttempts().ButHeartbeats().Where(func(r testbed.Request) bool {
-		return r.Name != "fleetgen-settings" && !strings.HasSuffix(r.Resource, "/status") // a later release may count more
-	}))
+	verifyOnlyMarksChanged(t, member, inMember)
+	verifyOnlyRecordsAdded(t, hub, onHub, hub.Requests()[began:])
 
 	// Silence would also come of not knowing the objects at all.
 	member.Delete(testbed.RefOf(password))
@@ -60,7 +65,53 @@ func takeUp(t *testing.T, dir string) {
 	member.Verify(testbed.ConfigMap("default", "shared"))
 	member.VerifyAbsent(testbed.ConfigMap("shop", "welcome"))
 	member.Verify(testbed.ConfigMap("shop", "settings"), testbed.Has(`data: {owner: tenant}`))
-	keep(t, "metrics", metricNames(t, fleet.Hub))
+}
+
+// restore puts objects into a cluster, and returns them as its API server then serves them.
+func restore(t *testing.T, cluster testbed.Driver, objects []*testbed.Object) (served []*testbed.Object) {
+	require.NoError(t, cluster.Cluster.Restore(t.Context(), objects...))
+	for _, object := range objects {
+		served = append(served, cluster.Verify(testbed.RefOf(object)))
+	}
+	return served
+}
+
+// verifyOnlyMarksChanged allows the hub one write to each downstream, which must change its marks and nothing else.
+func verifyOnlyMarksChanged(t *testing.T, member testbed.Driver, stored []*testbed.Object) {
+	writes := member.Requests().WriteAttempts()
+	for _, before := range stored {
+		after := member.Verify(testbed.RefOf(before), testbed.SameAs(before))
+		assert.False(t, downstream.Overwrites(before, after), "%s was overwritten", testbed.RefOf(before))
+		correction := slices.IndexFunc(writes, func(r testbed.Request) bool { return isFor(r, before) })
+		if correction >= 0 && !maps.Equal(before.GetAnnotations(), after.GetAnnotations()) {
+			writes = slices.Delete(writes, correction, correction+1)
+		}
+	}
+	assert.Empty(t, writes, "these writes corrected no marks")
+}
+
+// verifyOnlyRecordsAdded allows the hub to write status, its settings and new objects, and to add fields to assignments.
+func verifyOnlyRecordsAdded(t *testing.T, hub testbed.Driver, stored []*testbed.Object, requests testbed.Requests) {
+	assert.Empty(t, requests.WriteAttempts().Where(func(r testbed.Request) bool {
+		isStored := slices.ContainsFunc(stored, func(object *testbed.Object) bool { return isFor(r, object) })
+		return isStored && r.Name != "fleetgen-settings" && r.Resource != "policyassignments"
+	}))
+	assert.Empty(t, requests.Verb("delete", "deletecollection"))
+	assert.Empty(t, requests.WriteAttempts().Resource("controllerrevisions"), "the same spec must give the same revision")
+	for _, before := range stored {
+		if before.GetKind() == "PolicyAssignment" {
+			spec, err := json.Marshal(before.Object["spec"])
+			require.NoError(t, err)
+			hub.Verify(testbed.RefOf(before), testbed.SameAs(before), testbed.Has("spec: "+string(spec)))
+		}
+	}
+}
+
+// isFor reports whether a request is for the object itself, and not for its status.
+func isFor(r testbed.Request, object *testbed.Object) bool {
+	resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
+	inNamespace := r.Namespace == object.GetNamespace() || r.Resource == "namespaces"
+	return r.Resource == resource.Resource && r.Name == object.GetName() && inNamespace
 }
 
 func load(t *testing.T, path string) []*testbed.Object {
@@ -101,23 +152,4 @@ func awaitIdle(t *testing.T, fleet *testbed.Fleet) {
 		}
 		return nil
 	})
-}
-
-var (
-	openLabels = regexp.MustCompile(`\b(member|shard|le|group|policy)="[^"]*"`)
-	anyLabel   = regexp.MustCompile(`(\w+)="[^"]*"`)
-)
-
-func metricNames(t *testing.T, hub *testbed.Hub) (names []string) {
-	metrics, err := hub.Metrics(t.Context())
-	require.NoError(t, err)
-	for series := range metrics {
-		if strings.HasPrefix(series, "fleetgen_policy_status") { // which values occur depends on the moment
-			series = anyLabel.ReplaceAllString(series, "$1")
-		}
-		if strings.HasPrefix(series, "fleetgen_") {
-			names = append(names, openLabels.ReplaceAllString(series, "$1"))
-		}
-	}
-	return names
 }
