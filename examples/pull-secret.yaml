@@ -13,8 +13,6 @@ spec:
   evaluation:
     synchronize: {enabled: true}
     generateExisting: {enabled: true}
-    # Also in the namespaces that another policy makes, as in examples/tenant.
-    skipBackgroundRequests: false
   matchConstraints:
     resourceRules:
       - apiGroups: [""]

@@ -248,8 +248,8 @@ type Evaluation struct {
 	// selecting a member.
 	// +optional
 	OrphanDownstreamOnPolicyDelete Toggle `json:"orphanDownstreamOnPolicyDelete,omitzero"`
-	// SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-	// when it is false, a downstream never triggers its own policy.
+	// SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+	// those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
 	// +optional
 	SkipBackgroundRequests *bool `json:"skipBackgroundRequests,omitempty"`
 }

@@ -12,7 +12,6 @@ spec:
   evaluation:
     synchronize: {enabled: true}
     generateExisting: {enabled: true}
-    skipBackgroundRequests: false
   matchConstraints:
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [CREATE, UPDATE]}

@@ -126,7 +126,7 @@ func (v *View) errCycle(lineage []string) error {
 		names = append(names, downstream.Owner{Policy: policy}.PolicyName())
 	}
 	return fmt.Errorf("policies feed each other (%s, and %s again), so nothing is generated for this trigger; "+
-		"narrow one, or leave its skipBackgroundRequests on", strings.Join(names, ", "), names[0])
+		"narrow one, so that it does not match what the others generate", strings.Join(names, ", "), names[0])
 }
 
 // confineToHub applies what the engine cannot know: that the member is the hub's own cluster. A source there is not

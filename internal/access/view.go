@@ -155,6 +155,9 @@ func (v *View) skipped(resource schema.GroupResource, trigger *unstructured.Unst
 		return ""
 	case marks.Policy == v.Policy.String(), v.Owner().Replaces(marks.Owner, v.Revision.Spec.Replaces):
 		return "a downstream never triggers its own policy"
+	case marks.Trigger.Hub:
+		// Someone asked for this object on the hub, as they might have made it by hand. Its lineage still stops a loop.
+		return ""
 	case skipGenerated == nil || *skipGenerated:
 		return skippedAsGenerated
 	}

@@ -107,6 +107,28 @@ func TestWhatIsNoTrigger(t *testing.T) {
 	}
 }
 
+func TestWhatWasMadeForAHubTriggerIsATriggerUntilItLoops(t *testing.T) {
+	f := newFixture(t)
+	f.onTheHubsOwnCluster()
+	// feed makes the fixture's policy one that generates a Secret of its own name for each Secret on the hub.
+	feed := func(policy string) {
+		f.Policy.Name = policy
+		f.revise(`triggerSource: Hub`, matching(`[""]`, `[secrets]`),
+			applying(`"sources"`, `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "`+policy+`"}}`))
+	}
+	feed("first")
+	byFirst := asTrigger(memory.Secrets, f.generate(asTrigger(memory.Secrets, f.put(f.hub, memory.Secrets, memory.Secrets.New("sources", "asked")))))
+	e, err := f.evaluate(byFirst)
+	require.NoError(t, err)
+	assert.Equal(t, "a downstream never triggers its own policy", e.Skipped)
+
+	feed("second")
+	bySecond := asTrigger(memory.Secrets, f.generate(byFirst))
+	feed("first")
+	_, err = f.evaluate(bySecond)
+	require.ErrorContains(t, err, "policies feed each other (first, second, and first again)")
+}
+
 func TestNamespacedPolicyReadsAsItsServiceAccount(t *testing.T) {
 	f := newFixture(t)
 	f.namespaced()

@@ -153,6 +153,7 @@ func TestGeneratedObjectTriggersOnlyAnotherPolicyThatAsksForIt(t *testing.T) {
 	s.one.settle()
 	s.one.VerifyAbsent(s.output("skipping-a-again"))
 	s.one.VerifyAbsent(s.output("a-again"))
+	skipping.awaitPolicy(testbed.Ready, testbed.Has(`status: {skippedTriggers: 1}`))
 }
 
 func TestSystemNamespacesHoldNoTriggers(t *testing.T) {

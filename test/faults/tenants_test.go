@@ -63,7 +63,10 @@ func TestTenantIsOnboardedMovedAndRemovedFromOneObject(t *testing.T) {
 	s.applyExample("tenant/policies")
 	s.applyExample("pod-security/policy")
 	name, baseline := s.id+"-shop", testbed.Policy("tenant-baseline")
-	s.enforce(func(spec *v1.PolicySpec) { spec.MatchConstraints = testbed.Matching("", "namespaces", "team", name) })
+	s.enforce(func(spec *v1.PolicySpec) {
+		spec.MatchConstraints = testbed.Matching("", "namespaces", "team", name)
+		spec.Generate[0].Expression = `generator.apply(object.metadata.name, [` + output("ConfigMap", `"data": {}`) + `])`
+	})
 
 	tenant := s.putTenant(name, "east")
 	s.putTenant(s.id, "east") // someone else has this namespace
@@ -74,8 +77,9 @@ func TestTenantIsOnboardedMovedAndRemovedFromOneObject(t *testing.T) {
 	s.hub.Await(baseline, testbed.Ready, hasStatus("downstreams: 3"))
 	s.hub.Await(testbed.Policy("tenant-namespace"), testbed.Problem(v1.ReasonConflict, s.id))
 	second.VerifyAbsent(testbed.Namespace(name))
-	s.await(testbed.Ready, hasStatus("skippedTriggers: 1"))
-	assert.Regexp(t, `(?s)trigger: +tenants.example.com .* on the hub.*patched: +by policy pod-security.*the hub generated it`,
+	first.Await(testbed.ConfigMap(name, name+"-out"))
+	s.await(testbed.Ready, hasStatus("triggers: 1, skippedTriggers: null"))
+	assert.Regexp(t, `(?s)trigger: +tenants.example.com .* on the hub.*patched: +by policy pod-security`,
 		s.command("explain", "--member=east", "namespace/"+name))
 	assert.Contains(t, s.command("explain", "--member=west", "tenant/"+name), `"wants-this-member" is false`)
 

@@ -215,8 +215,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -1699,8 +1699,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -3867,8 +3867,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -5101,8 +5101,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -6335,8 +6335,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -7589,8 +7589,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -8824,8 +8824,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
@@ -10059,8 +10059,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-

@@ -215,8 +215,8 @@ spec:
                     type: object
                   skipBackgroundRequests:
                     description: |-
-                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers. Even
-                      when it is false, a downstream never triggers its own policy.
+                      SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
+                      those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
                     type: boolean
                   synchronize:
                     description: |-
