@@ -37,7 +37,7 @@ func newDiff() *cobra.Command {
 		Short: "Show what applying or deleting a policy, or changing a source, would do",
 		Long: "Shows, member by member and without writing, what would be created, changed and deleted once the rollout has ended.\n" +
 			"A file holds policies, or the new values of sources on the hub. Secrets' values are masked.\n" +
-			"The exit code is 0 for no change, 1 for changes, and 2 for an error.",
+			"The exit code is 0 for no change, 1 for changes, and 2 for an error, or if no member could be seen.",
 		Example: "  hub diff -f quota.yaml\n  hub diff -f policies/ --member prod-1 -o json\n  hub diff -f regcred.yaml --summary\n" +
 			"  hub diff -f quota-v2.yaml --delete quota",
 		Args: cobra.NoArgs,
@@ -79,6 +79,9 @@ func (c *diffCommand) run(cmd *cobra.Command) error {
 			if text := diffText(diffs, painter(cmd)); text != "" {
 				return text + "\n" + summary.String()
 			}
+			if !summary.Complete {
+				return summary.String()
+			}
 			return ""
 		})
 	}
@@ -87,7 +90,7 @@ func (c *diffCommand) run(cmd *cobra.Command) error {
 		idle += d.Idle
 	}
 	noteIdle(cmd.ErrOrStderr(), idle)
-	if err := cmp.Or(err, incomplete(diffs)); err != nil || summary.Total == 0 {
+	if err := cmp.Or(err, incomplete(summary)); err != nil || summary.Total == 0 {
 		return err
 	}
 	return errDiffers
@@ -100,8 +103,12 @@ func noteIdle(w io.Writer, triggers int) {
 	}
 }
 
-func incomplete(diffs []*inspect.MemberDiff) error {
-	if slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return len(d.Errors) > 0 }) {
+// incomplete fails for a preview that cannot be relied on. Some members may be skipped, but not all.
+func incomplete(summary inspect.Summary) error {
+	switch {
+	case summary.SawNoMember():
+		return errors.New("the diff is incomplete: no member could be seen")
+	case len(summary.Errors) > 0:
 		return errors.New("the diff is incomplete")
 	}
 	return nil

@@ -62,6 +62,7 @@ func previewLeaving(cmd *cobra.Command, inspection *inspection, prune bool) erro
 	if err != nil {
 		return err
 	}
-	text := func() string { return diffText(diffs, painter(cmd)) + inspect.Summarize(diffs).String() }
-	return cmp.Or(show(cmd, inspection.format, diffs, text), incomplete(diffs))
+	summary := inspect.Summarize(diffs)
+	text := func() string { return diffText(diffs, painter(cmd)) + summary.String() }
+	return cmp.Or(show(cmd, inspection.format, diffs, text), incomplete(summary))
 }

@@ -48,6 +48,11 @@ type MemberDiff struct {
 	Member  string   `json:"member"`
 	Changes []Change `json:"changes,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+	// Conflicts counts the Notes on objects and fields that are someone else's, and Waiting those on what a trigger lacks.
+	Conflicts int `json:"conflicts,omitempty"`
+	Waiting   int `json:"waiting,omitempty"`
+	// Unseen names what a preview cannot show, though nothing has failed. It makes the diff incomplete.
+	Unseen []string `json:"unseen,omitempty"`
 	// Errors make the diff incomplete.
 	Errors []string `json:"errors,omitempty"`
 	// Skipped is true if the member could not be reached, and that was allowed.
@@ -165,6 +170,7 @@ func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.Memb
 		prospect.View.HubSources = sources
 	}
 	d.Preview(ctx, prospect)
+	d.Unseen = h.assumedTriggers(d.Policy, r)
 	d.readsAssumed = sources != nil && sources.used.Load()
 }
 

@@ -1,13 +1,17 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // Tally counts changes by their action.
@@ -15,28 +19,45 @@ type Tally map[Action]int
 
 // Summary counts the changes of some diffs.
 type Summary struct {
+	// Complete is false if anything could not be seen. Then there may be more changes than are counted.
+	Complete bool `json:"complete"`
+	// Seen counts the members that could be reached.
+	Seen     int              `json:"seen"`
 	Total    int              `json:"total"`
 	ByAction Tally            `json:"byAction"`
 	ByKind   map[string]Tally `json:"byKind"`
 	ByMember map[string]Tally `json:"byMember"`
+	// Conflicts and Waiting are the sums of those in the diffs.
+	Conflicts int `json:"conflicts"`
+	Waiting   int `json:"waiting,omitempty"`
 	// Held counts the members in which deletions would wait for approval.
 	Held int `json:"held,omitempty"`
 	// Skipped are the members that could not be reached.
 	Skipped []string `json:"skipped,omitempty"`
+	// Unseen is as in a diff.
+	Unseen []string `json:"unseen,omitempty"`
 	// Errors make the summary incomplete.
 	Errors []string `json:"errors,omitempty"`
 }
 
 // Summarize adds diffs up.
 func Summarize(diffs []*MemberDiff) Summary {
-	s := Summary{ByAction: Tally{}, ByKind: map[string]Tally{}, ByMember: map[string]Tally{}}
+	s := Summary{Complete: true, ByAction: Tally{}, ByKind: map[string]Tally{}, ByMember: map[string]Tally{}}
 	add := func(by map[string]Tally, key string, action Action) {
 		if by[key] == nil {
 			by[key] = Tally{}
 		}
 		by[key][action]++
 	}
+	seen, unseen := sets.New[string](), sets.New[string]()
 	for _, d := range diffs {
+		s.Complete = s.Complete && d.complete()
+		s.Conflicts += d.Conflicts
+		s.Waiting += d.Waiting
+		unseen.Insert(d.Unseen...)
+		if !d.unreached {
+			seen.Insert(d.Member)
+		}
 		for _, change := range d.Changes {
 			kind, _, _ := strings.Cut(change.Object, " ")
 			s.Total++
@@ -54,7 +75,40 @@ func Summarize(diffs []*MemberDiff) Summary {
 			s.Errors = append(s.Errors, v1.Problem{Member: d.Member, Message: failure}.String())
 		}
 	}
+	s.Seen, s.Unseen = seen.Len(), sets.List(unseen)
 	return s
+}
+
+// SawNoMember reports whether some members are concerned, and none of them could be reached.
+func (s Summary) SawNoMember() bool { return !s.Complete && s.Seen == 0 }
+
+// headline says "no changes" only if everything was seen, and is as the policies want it.
+func (s Summary) headline() string {
+	switch {
+	case s.SawNoMember():
+		return "unknown, since no member could be seen"
+	case s.Seen == 0:
+		return "no changes, since no member is concerned"
+	case s.Complete && s.Total+s.Conflicts+s.Waiting == 0:
+		return "no changes"
+	}
+	text := cmp.Or(s.ByAction.String(), "nothing found to change")
+	text += counted(s.Conflicts, "conflict", "conflicts") + counted(s.Waiting, "waiting", "waiting") + counted(len(s.Errors), "error", "errors")
+	if !s.Complete {
+		text += " (incomplete)"
+	}
+	return text
+}
+
+// counted returns a further item of a list, or nothing for a count of 0.
+func counted(count int, one, several string) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return ", 1 " + one
+	}
+	return fmt.Sprintf(", %d %s", count, several)
 }
 
 func (t Tally) String() string {
@@ -69,11 +123,7 @@ func (t Tally) String() string {
 
 func (s Summary) String() string {
 	var out strings.Builder
-	if s.Total == 0 {
-		out.WriteString("Summary: no changes\n")
-	} else {
-		fmt.Fprintf(&out, "Summary: %s\n", s.ByAction)
-	}
+	fmt.Fprintf(&out, "Summary: %s\n", s.headline())
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, kind := range slices.Sorted(maps.Keys(s.ByKind)) {
 		fmt.Fprintf(table, "  kind\t%s\t%s\n", kind, s.ByKind[kind])
@@ -88,8 +138,11 @@ func (s Summary) String() string {
 	if len(s.Skipped) > 0 {
 		fmt.Fprintf(&out, "Skipped as unreachable: %s\n", strings.Join(s.Skipped, ", "))
 	}
+	for _, what := range s.Unseen {
+		fmt.Fprintf(&out, "Not previewed: %s\n", words.Printable(what))
+	}
 	if len(s.Errors) > 0 {
-		fmt.Fprintf(&out, "Incomplete, with %d errors. The first: %s\n", len(s.Errors), s.Errors[0])
+		fmt.Fprintf(&out, "The first error: %s\n", s.Errors[0])
 	}
 	return out.String()
 }
