@@ -24,7 +24,7 @@ func (v *View) PatchOf(ctx context.Context, e *Evaluation, desired engine.Desire
 		Key: downstream.KeyOf(desired), Fields: desired.Object,
 		Entry: patch.Entry{
 			Owner: e.Marks.Owner, ID: desired.Patch, Trigger: e.Marks.Trigger, Since: [2]int64{v.Created.Unix(), e.created},
-			OneShot: e.Marks.OneShot, Random: e.Marks.Random, EmptyLists: e.Marks.EmptyLists,
+			OneShot: e.Marks.OneShot, Random: e.Marks.Random, EmptyLists: e.Marks.EmptyLists, Secrecy: downstream.SecrecyFor(desired, downstream.Unrecorded),
 		},
 		ListKeys: func(fields []string) (map[string]any, error) {
 			return v.discovery(v.Member).ListKeys(ctx, desired.Object.GroupVersionKind(), fields)

@@ -50,6 +50,10 @@ func (r reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (engi
 	return forEngine(resource), err
 }
 
+func (r reader) HoldsSecrets(object *unstructured.Unstructured) bool {
+	return downstream.SecrecyOf(object) == downstream.Secret
+}
+
 func forEngine(r clusters.Resource) engine.Resource {
 	return engine.Resource{GroupVersionResource: r.GroupVersionResource, Kind: r.Kind, Namespaced: r.Namespaced}
 }

@@ -20,8 +20,9 @@ const pathsShown = 50
 var escape = strings.NewReplacer("~", "~0", "/", "~1")
 
 // ChangedPaths returns JSON pointers to where the Essence of two versions differs. If a key may have been made from a Secret's
-// value, as sensitive says, they end above all keys that a policy can choose.
+// value, as sensitive or the earlier version's marks say, they end above all keys that a policy can choose.
 func ChangedPaths(before, after *unstructured.Unstructured, sensitive bool) []string {
+	sensitive = sensitive || MayHoldSecrets(before)
 	marks := MarksOf(after)
 	copiedKeys := after.GetKind() == "Secret" && marks != nil && marks.Source != nil
 	var paths []string

@@ -56,6 +56,8 @@ type Marks struct {
 	Shared bool `json:"shared,omitempty"`
 	// Random identifies the key behind any random values in the object.
 	Random string `json:"random,omitempty"`
+	// Secrecy says whether the object's values may be shown.
+	Secrecy Secrecy `json:"secrecy,omitempty"`
 	// Lineage names the policies whose downstreams have led to this one's trigger, the earliest first.
 	Lineage []string `json:"lineage,omitempty"`
 	// EmptyLists stand for the hub lists that were empty when the object was computed, or whose being so was approved.

@@ -37,7 +37,7 @@ func NameOfRead(read engine.Read) types.NamespacedName {
 // Mark completes marks from a desired object, and puts them on it.
 func Mark(desired engine.Desired, marks Marks) *Wanted {
 	object := desired.Object
-	marks.Object = Identity(object)
+	marks.Object, marks.Secrecy = Identity(object), SecrecyFor(desired, marks.Secrecy)
 	if !marks.OneShot {
 		keepFinished(object)
 	}

@@ -70,7 +70,7 @@ func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Un
 
 	outcome, err := j.write(ctx, way, live)
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, Withheld(err, wanted.Object, outcome.Before)
 	}
 	if outcome.Written() && !w.server.dryRun {
 		outcome.Completed = outcome.Before != nil && j.isRetry(outcome.Before)

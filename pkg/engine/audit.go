@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -57,26 +56,14 @@ func (e *evaluation) mayDeriveFromSecret(p *expr.Program) bool {
 	viaTrigger := triggerIsSecret && p.Names.HasAny(triggerNames...)
 	viaRead := readSecret && p.Names.HasAny(readNames...)
 	reveals := (viaTrigger || viaRead) && p.Names.HasAny(revealingNames...)
-	return reveals || p.Names.HasAny(randomNames...)
+	viaCopy := e.sawCopiedSecrets && (p.Names.HasAny(triggerNames...) || p.Names.HasAny(readNames...) || p.Names.Has("namespaceObject"))
+	return reveals || viaCopy || p.Names.HasAny(randomNames...)
 }
 
 // quotesSecret reports whether a text holds a value of a Secret that was read or generated.
 func (e *evaluation) quotesSecret(text string) bool {
 	quotes := func(object *unstructured.Unstructured) bool {
-		if !produced.IsSecret(object) {
-			return false
-		}
-		data, _ := object.Object["data"].(map[string]any)
-		for _, value := range data {
-			encoded, _ := value.(string)
-			raw, _ := base64.StdEncoding.DecodeString(encoded)
-			for _, form := range []string{strings.TrimRight(encoded, "="), strings.TrimSpace(string(raw))} {
-				if form != "" && strings.Contains(text, form) {
-					return true
-				}
-			}
-		}
-		return false
+		return produced.IsSecret(object) && slices.ContainsFunc(formsOfValues(object), func(form string) bool { return strings.Contains(text, form) })
 	}
 	return slices.ContainsFunc(e.given, quotes) || slices.ContainsFunc(e.outputs, func(o output) bool { return quotes(o.object) })
 }

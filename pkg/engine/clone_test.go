@@ -42,7 +42,10 @@ func TestClonesLoseWhatIsTheSourcesAlone(t *testing.T) {
 			resource := resourceOf(w.hub[0].GetAPIVersion(), w.hub[0].GetKind(), true)
 			result, err := w.evaluate(t, generating(t, `generator.apply("team", [hub.list("`+w.hub[0].GetAPIVersion()+`", "`+resource.Resource+`", "")])`))
 			require.NoError(t, err)
+			require.Len(t, result.Objects, 1)
+			assert.Equal(t, resource.Kind == "Secret", result.Objects[0].Taint != nil)
 			assert.Equal(t, []engine.Desired{{
+				Taint:    result.Objects[0].Taint,
 				Object:   object("{" + c.kind + ", metadata: {name: a, namespace: team, " + c.wantMetadata + "}, " + c.wantBody + "}"),
 				Resource: resource,
 				Source:   &engine.Source{UID: "u", Read: engine.Read{Hub: true, Resource: resource.GroupVersionResource, Namespace: "shared", Name: "a"}},

@@ -43,7 +43,7 @@ func (e *evaluation) desired() ([]Desired, error) {
 		if err != nil {
 			return nil, e.faultIn(o, err)
 		}
-		out[i].Patch = id
+		out[i].Patch, out[i].Taint = id, o.taint
 	}
 	slices.SortStableFunc(out, func(a, b Desired) int { return cmp.Compare(rank(a.Resource), rank(b.Resource)) })
 	return out, nil
@@ -57,10 +57,12 @@ func (e *evaluation) enter(o output, seen map[identity]output) (Desired, error) 
 		return Desired{}, err
 	}
 	if first, ok := seen[id]; ok {
+		first.taint = cmp.Or(first.taint, o.taint) // a later patch adds its fields to the first
+		seen[id] = first
 		return Desired{}, e.combine(first, o)
 	}
 	seen[id] = o
-	d := Desired{Object: o.object, Resource: resource}
+	d := Desired{Object: o.object, Resource: resource, Taint: o.taint}
 	if o.source.object != nil {
 		d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID()}
 	}

@@ -41,6 +41,11 @@ type evaluation struct {
 	given   []*unstructured.Unstructured
 	sources map[apitypes.UID]source
 
+	// taint is nil until secret values have come within the policy's reach. sawCopiedSecrets says that some were in an
+	// object that is no Secret.
+	taint            *Taint
+	sawCopiedSecrets bool
+
 	// lacks names the missing objects for people.
 	lacks       []string
 	skippedNull bool

@@ -24,6 +24,8 @@ func (emptyMember) Namespace(context.Context, string) (*unstructured.Unstructure
 	return nil, nil
 }
 
+func (emptyMember) HoldsSecrets(*unstructured.Unstructured) bool { return false }
+
 func (emptyMember) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine.Resource, error) {
 	return engine.Resource{GroupVersionResource: kind.GroupVersion().WithResource("configmaps"), Kind: kind.Kind, Namespaced: true}, nil
 }

@@ -82,6 +82,10 @@ func (w *world) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine
 	return engine.Resource{}, fmt.Errorf("%w %s", errUnknownKind, kind.Kind)
 }
 
+func (w *world) HoldsSecrets(object *unstructured.Unstructured) bool {
+	return object.GetLabels()["holds"] == "secrets"
+}
+
 func (w *world) input(trigger *unstructured.Unstructured) engine.Input {
 	in := engine.Input{
 		Trigger: trigger, Reader: w,

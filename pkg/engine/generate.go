@@ -25,6 +25,7 @@ type output struct {
 	object *unstructured.Unstructured
 	// source has no object unless this is a clone of something that was read.
 	source source
+	taint  *Taint
 }
 
 func (e *evaluation) generate(run *expr.Run, s step) error {
@@ -145,7 +146,7 @@ func (e *evaluation) collectOne(to outlet, namespace string, element any) error 
 	case len(e.outputs) >= limit:
 		return fmt.Errorf("the policy generates more than %d objects for one trigger; generate less or raise --max-objects", limit)
 	}
-	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}}
+	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}, taint: e.taint}
 	e.result.Sensitive = e.result.Sensitive || produced.IsSecret(o.object)
 	clone, uid, from := o.object.GetResourceVersion() != "", o.object.GetUID(), o.object.GetNamespace()
 	if to.mode == partial {

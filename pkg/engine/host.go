@@ -133,6 +133,7 @@ func (e *evaluation) random(site string, args []ref.Val) (ref.Val, error) {
 		call.Pattern = texts[0]
 	}
 	e.result.Random = true
+	e.taintOutputs()
 	if e.seed == nil && e.in.Seed != nil {
 		e.seed, err = e.in.Seed(e.ctx)
 		if err != nil {

@@ -114,7 +114,7 @@ func listOf(objects []*unstructured.Unstructured) ref.Val {
 // remember notes an object that the policy can see, and the read that finds it alone.
 func (e *evaluation) remember(read Read, object *unstructured.Unstructured) {
 	e.given = append(e.given, object)
-	e.result.Sensitive = e.result.Sensitive || read.Resource.GroupResource() == secrets
+	e.noteSecrets(read, object)
 	listed := read.Name == ""
 	if listed {
 		read.Namespace, read.Name, read.Selector = object.GetNamespace(), object.GetName(), ""

@@ -14,7 +14,7 @@ const withheld = "(withheld)"
 
 // Withhold implements expr.Host.
 func (e *evaluation) Withhold() bool {
-	return e.result.Sensitive || e.result.Random || e.policy.mentionsSecret
+	return e.result.Sensitive || e.policy.mentionsSecret
 }
 
 // public reports whether a message may hold a computed text. No search for a Secret's values would find one that was
@@ -53,7 +53,7 @@ func (e *evaluation) quote(text string) string {
 
 // showMissing names an object as it is found missing. Until a Secret has been seen, no name can be one of its values.
 func (e *evaluation) showMissing(read Read) string {
-	if e.result.Sensitive || e.result.Random {
+	if e.result.Sensitive {
 		read.Namespace, read.Name = e.show(read.Namespace), e.show(read.Name)
 	}
 	return read.String()

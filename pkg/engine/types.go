@@ -93,6 +93,8 @@ type Reader interface {
 	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)
 	// Resolve finds a kind in the member.
 	Resolve(ctx context.Context, kind schema.GroupVersionKind) (Resource, error)
+	// HoldsSecrets reports whether an object that is no Secret has been given values from one, or from random().
+	HoldsSecrets(object *unstructured.Unstructured) bool
 }
 
 // Input is all that an evaluation depends on.
@@ -142,8 +144,8 @@ type Result struct {
 	Failed error
 	// Random is true if random() was called.
 	Random bool
-	// Sensitive is true if the trigger, a source or an output is a Secret. Text that may echo the objects' values
-	// must then not be shown.
+	// Sensitive is true if the trigger, a source or an output is a Secret or holds secret values, or if random() was
+	// called. Text that may echo the objects' values must then not be shown.
 	Sensitive bool
 	// Audit holds the audit annotations that are not empty.
 	Audit map[string]string
@@ -161,6 +163,8 @@ type Desired struct {
 	Resource Resource
 	// Source is set for a clone.
 	Source *Source
+	// Taint is set if the object may hold values from a Secret or random().
+	Taint *Taint
 	// Patch is 0 unless Object is a partial one, whose fields are to be kept in someone else's. It then stands for that
 	// content and the trigger, in every release.
 	Patch uint64

@@ -158,6 +158,9 @@ func (m *member) find(ctx context.Context, kind string, name types.NamespacedNam
 
 func patchesOf(object *unstructured.Unstructured) (origins []PatchOrigin) {
 	for _, entry := range patch.Entries(cmp.Or(object, &unstructured.Unstructured{})) {
+		if entry.IsSecrecyNote() {
+			continue
+		}
 		fields := sets.New[string]()
 		for _, edit := range entry.Edits {
 			fields.Insert(edit.Path.String())

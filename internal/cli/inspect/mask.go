@@ -1,78 +1,107 @@
 package inspect
 
 import (
-	"encoding/json"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// mask hides Secrets' values in a diff: all of a Secret's data and, where an evaluation had a Secret or a random value
-// to hand, every value of any object that is not written in the policy.
+// mask hides secret values in a diff. It applies if the desired object is tainted, or the live one may hold secrets. A
+// value is then shown only if the policy declares it for that very field, and did not get it from a Secret or random().
+// A Secret's data is never shown. The zero mask is for a change that declares nothing.
 type mask struct {
-	tainted bool
-	policy  string
+	taint *engine.Taint
+	// shown has the values that need no hiding.
+	shown sets.Set[fieldValue]
 }
 
-func newMask(spec *v1.PolicySpec, o *outcome) mask {
-	text, _ := json.Marshal(spec) // API types always encode
-	readsSecret := slices.ContainsFunc(o.Reads, func(read engine.Read) bool { return access.IsSecret(read.Resource.GroupResource()) })
-	return mask{o.Random || readsSecret || access.IsSecret(o.party.Key.Resource), string(text)}
+// fieldValue is a scalar, and the keys that lead to it. Positions in lists do not count.
+type fieldValue struct {
+	path  string
+	value any
+}
+
+func pathTo(parent, key string) string { return parent + "\x00" + key }
+
+func maskOf(desired engine.Desired) mask {
+	m := mask{taint: desired.Taint, shown: sets.New[fieldValue]()}
+	m.declare("", desired.Object.Object)
+	return m
+}
+
+func newMask(_ *v1.PolicySpec, o *outcome) mask {
+	if o.Sensitive {
+		return mask{taint: &engine.Taint{}}
+	}
+	return mask{}
+}
+
+func (m mask) declare(path string, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, element := range value {
+			m.declare(pathTo(path, key), element)
+		}
+	case []any:
+		for _, element := range value {
+			m.declare(path, element)
+		}
+	default:
+		if m.taint.Spares(fmt.Sprint(value)) {
+			m.shown.Insert(fieldValue{path, value})
+		}
+	}
 }
 
 // diff leaves out status, the server's bookkeeping and the hub's marks. before is nil for a new object.
 func (m mask) diff(before, after *unstructured.Unstructured) string {
 	old, next := downstream.Essence(before), downstream.Essence(after)
-	secret := after.GetKind() == "Secret" && after.GetAPIVersion() == "v1"
-	hide := func(always bool, path ...string) {
-		a, _, _ := unstructured.NestedFieldNoCopy(old, path...)
-		b, _, _ := unstructured.NestedFieldNoCopy(next, path...)
-		hiddenA, hiddenB := m.hide(a, b, "before", always), m.hide(b, a, "after", always)
+	hide := func(with mask, keys ...string) {
+		path := ""
+		for _, key := range keys {
+			path = pathTo(path, key)
+		}
+		a, _, _ := unstructured.NestedFieldNoCopy(old, keys...)
+		b, _, _ := unstructured.NestedFieldNoCopy(next, keys...)
 		if a != nil {
-			_ = unstructured.SetNestedField(old, hiddenA, path...) // the path was just read
+			_ = unstructured.SetNestedField(old, with.hide(path, a, b, "before"), keys...) // the path was just read
 		}
 		if b != nil {
-			_ = unstructured.SetNestedField(next, hiddenB, path...)
+			_ = unstructured.SetNestedField(next, with.hide(path, b, a, "after"), keys...)
 		}
 	}
-	if secret || m.tainted {
-		hide(false, "metadata", "annotations")
-		hide(false, "metadata", "labels")
-		for field := range union(old, next) {
-			if !slices.Contains([]string{"apiVersion", "kind", "metadata"}, field) && (!secret || field == "data") {
-				hide(secret, field)
+	secret := after.GetKind() == "Secret" && after.GetAPIVersion() == "v1"
+	if secret || m.taint != nil || downstream.MayHoldSecrets(before) {
+		hide(m, "metadata", "annotations")
+		hide(m, "metadata", "labels")
+		for field := range sets.KeySet(old).Union(sets.KeySet(next)).Delete("apiVersion", "kind", "metadata") {
+			switch {
+			case !secret:
+				hide(m, field)
+			case field != "type" && field != "immutable":
+				hide(mask{}, field)
 			}
 		}
 	}
 	return udiff.Unified("live", "wanted", toYAML(old), toYAML(next))
 }
 
-func union(a, b map[string]any) map[string]bool {
-	keys := map[string]bool{}
-	for _, fields := range []map[string]any{a, b} {
-		for key := range fields {
-			keys[key] = true
-		}
-	}
-	return keys
-}
-
 // hide returns a masked copy of value, which still differs from other's wherever they differed.
-func (m mask) hide(value, other any, side string, always bool) any {
+func (m mask) hide(path string, value, other any, side string) any {
 	switch value := value.(type) {
 	case map[string]any:
 		others, _ := other.(map[string]any)
 		hidden := map[string]any{}
 		for key, element := range value {
-			hidden[key] = m.hide(element, others[key], side, always)
+			hidden[key] = m.hide(pathTo(path, key), element, others[key], side)
 		}
 		return hidden
 	case []any:
@@ -80,14 +109,14 @@ func (m mask) hide(value, other any, side string, always bool) any {
 		others = append(slices.Clip(others), make([]any, len(value))...)
 		hidden := make([]any, len(value))
 		for i, element := range value {
-			hidden[i] = m.hide(element, others[i], side, always)
+			hidden[i] = m.hide(path, element, others[i], side)
 		}
 		return hidden
 	case nil:
 		return nil
 	}
 	switch {
-	case !always && strings.Contains(m.policy, strings.Trim(toJSON(value), `"`)):
+	case m.shown.Has(fieldValue{path, value}):
 		return value
 	case value == other || other == nil:
 		return "***"
@@ -95,15 +124,10 @@ func (m mask) hide(value, other any, side string, always bool) any {
 	return "*** (" + side + ")"
 }
 
-func toJSON(value any) string {
-	text, _ := json.Marshal(value) // what was decoded from JSON encodes
-	return string(text)
-}
-
 func toYAML(fields map[string]any) string {
 	if fields == nil {
 		return ""
 	}
-	text, _ := yaml.Marshal(fields) // likewise
+	text, _ := yaml.Marshal(fields) // what was decoded from JSON encodes
 	return string(text)
 }

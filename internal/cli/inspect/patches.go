@@ -99,7 +99,7 @@ func (p *preview) patch(ctx context.Context, o *outcome, desired engine.Desired)
 		o.failures.Add(key, decide.Failed)
 		p.note("trigger %s would wait for %s, to patch it", o.party.Key, key.Whole())
 	case len(tried.Changed) > 0:
-		p.show(Change{Action: Patch, Object: key.Whole().String()}, newMask(p.survey.view.Spec(), o).diff(tried.Before, tried.After))
+		p.show(Change{Action: Patch, Object: key.Whole().String()}, maskOf(desired).diff(tried.Before, tried.After))
 	}
 	if tried.Conflict != nil {
 		o.failures.Add(key, decide.NameTaken)
@@ -108,7 +108,7 @@ func (p *preview) patch(ctx context.Context, o *outcome, desired engine.Desired)
 	return nil
 }
 
-// withdrawal shows what taking a patch back would change. Nobody knows any more what its values were made from.
+// withdrawal shows what taking a patch back would change.
 func (p *preview) withdrawal(ctx context.Context, key downstream.Key) (string, error) {
 	view, found := p.survey.view, p.survey.patched[key.Whole()]
 	secret, err := view.RandomKey(ctx)
@@ -117,5 +117,5 @@ func (p *preview) withdrawal(ctx context.Context, key downstream.Key) (string, e
 	}
 	sheet := patch.Open(key, found.object, secret)
 	sheet.Withdraw(sheet.Entry(view.Owner(), key.Patch), patch.Fields)
-	return mask{tainted: true, policy: toJSON(view.Spec())}.diff(found.object, sheet.Close()), nil
+	return mask{}.diff(found.object, sheet.Close()), nil
 }

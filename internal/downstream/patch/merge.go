@@ -63,6 +63,9 @@ func (s *Sheet) Merge(p *Patch) (Merged, error) {
 	}
 	if same := s.Entry(p.Entry.Owner, p.Entry.ID); same != nil && same.Trigger == p.Entry.Trigger { // these alone are worth no write
 		m.entry.Moment, m.entry.EmptyLists = same.Moment, same.EmptyLists
+		if m.entry.Secrecy != downstream.Secret {
+			m.entry.Secrecy = same.Secrecy
+		}
 	}
 	body := maps.Clone(p.Fields.Object)
 	delete(body, "apiVersion")
@@ -72,6 +75,8 @@ func (s *Sheet) Merge(p *Patch) (Merged, error) {
 	}
 	if m.leavesEntry() {
 		s.genuine = append(s.genuine, m.entry)
+	} else if len(m.Changed) > 0 {
+		s.noteSecrecy(m.entry)
 	}
 	return m.Merged, nil
 }

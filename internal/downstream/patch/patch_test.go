@@ -170,3 +170,28 @@ func TestForgedOrCopiedRecordRestoresNothing(t *testing.T) {
 		s.is(`role: edit`)
 	}
 }
+
+func TestSecretValueStaysMarkedForAsLongAsItIsInTheObject(t *testing.T) {
+	for name, c := range map[string]struct {
+		oneShot bool
+		end     Extent
+		want    downstream.Secrecy
+	}{
+		"withdrawn": {false, Fields, downstream.Public},
+		"orphaned":  {false, Nothing, downstream.Secret},
+		"one-shot":  {true, Fields, downstream.Secret},
+	} {
+		s := given(t, `data: {x: own}`)
+		sheet := s.sheet()
+		_, err := sheet.Merge(&Patch{Fields: parse(t, `data: {x: password}`), Entry: Entry{Owner: owner("p"), ID: 1, OneShot: c.oneShot, Secrecy: downstream.Secret}})
+		require.NoError(t, err)
+		s.object = sheet.Close()
+		assert.Equal(t, downstream.Secret, downstream.SecrecyOf(s.object), name)
+
+		sheet = s.sheet()
+		if entry := sheet.Entry(owner("p"), 1); entry != nil {
+			sheet.Withdraw(entry, c.end)
+		}
+		assert.Equal(t, c.want, downstream.SecrecyOf(sheet.Close()), name)
+	}
+}

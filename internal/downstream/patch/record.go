@@ -35,10 +35,11 @@ type Entry struct {
 	Trigger downstream.Reference `json:"trigger"`
 	// Since is when the policy was made, and then the trigger, in Unix seconds.
 	Since [2]int64 `json:"since"`
-	// OneShot, Random and EmptyLists are as in downstream.Marks.
-	OneShot    bool     `json:"oneShot,omitempty"`
-	Random     string   `json:"random,omitempty"`
-	EmptyLists []string `json:"emptyLists,omitempty"`
+	// OneShot, Random, EmptyLists and Secrecy are as in downstream.Marks.
+	OneShot    bool               `json:"oneShot,omitempty"`
+	Random     string             `json:"random,omitempty"`
+	EmptyLists []string           `json:"emptyLists,omitempty"`
+	Secrecy    downstream.Secrecy `json:"secrecy,omitempty"`
 	// Moment is set if the object is the trigger.
 	Moment    *Moment `json:"moment,omitempty"`
 	Edits     []Edit  `json:"edits,omitempty"`
@@ -75,7 +76,7 @@ func Entries(object metav1.Object) (entries []*Entry) {
 func (e *Entry) Marks(object *unstructured.Unstructured) *downstream.Marks {
 	return &downstream.Marks{
 		Owner: e.Owner, Object: downstream.Identity(object), Trigger: e.Trigger,
-		Released: e.OneShot, OneShot: e.OneShot, Random: e.Random, EmptyLists: e.EmptyLists,
+		Released: e.OneShot, OneShot: e.OneShot, Random: e.Random, EmptyLists: e.EmptyLists, Secrecy: e.Secrecy,
 	}
 }
 
@@ -133,6 +134,16 @@ func (s *Sheet) remove(entry *Entry) {
 	s.genuine = slices.DeleteFunc(s.genuine, func(e *Entry) bool { return e == entry })
 }
 
+// IsSecrecyNote reports whether the entry is no patch's, and only says that the object has secret values.
+func (e *Entry) IsSecrecyNote() bool { return e.Owner == downstream.Owner{} }
+
+// noteSecrecy is called when an entry's fields stay in the object without the entry. Secret ones must stay masked.
+func (s *Sheet) noteSecrecy(entry *Entry) {
+	if entry.Secrecy == downstream.Secret && !slices.ContainsFunc(s.genuine, (*Entry).IsSecrecyNote) {
+		s.genuine = append(s.genuine, &Entry{OneShot: true, Secrecy: downstream.Secret})
+	}
+}
+
 // holders returns the entries that keep an edit at a path.
 func (s *Sheet) holders(path Path) []*Entry {
 	return slices.DeleteFunc(slices.Clone(s.genuine), func(e *Entry) bool { return e.OneShot || e.edit(path) == nil })
@@ -140,7 +151,7 @@ func (s *Sheet) holders(path Path) []*Entry {
 
 // Close writes the entries to the Object, and returns that. Their order is fixed, so that two hubs agree on it.
 func (s *Sheet) Close() *unstructured.Unstructured {
-	entries := slices.DeleteFunc(slices.Clone(s.genuine), func(e *Entry) bool { return len(e.Edits) == 0 })
+	entries := slices.DeleteFunc(slices.Clone(s.genuine), func(e *Entry) bool { return len(e.Edits) == 0 && !e.IsSecrecyNote() })
 	for _, entry := range entries {
 		entry.Signature = s.sign(*entry)
 	}

@@ -27,6 +27,9 @@ const (
 // Withdraw removes an entry.
 func (s *Sheet) Withdraw(entry *Entry, extent Extent) {
 	s.remove(entry)
+	if extent == Nothing || slices.ContainsFunc(entry.Edits, func(edit Edit) bool { return edit.Stays }) {
+		s.noteSecrecy(entry)
+	}
 	if extent == Nothing {
 		return
 	}

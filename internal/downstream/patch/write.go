@@ -85,11 +85,10 @@ func (w Writer) applyOnce(ctx context.Context, p *Patch, live *unstructured.Unst
 		trial.DryRun = true
 		_, outcome.Dropped, err = trial.store(ctx, p, next)
 	}
-	if err != nil || slices.ContainsFunc(outcome.Dropped, Path.isElement) {
-		return outcome, err
+	if err == nil && !slices.ContainsFunc(outcome.Dropped, Path.isElement) {
+		outcome.After, outcome.Dropped, err = w.store(ctx, p, next)
 	}
-	outcome.After, outcome.Dropped, err = w.store(ctx, p, next)
-	return outcome, err
+	return outcome, downstream.Withheld(err, live, next)
 }
 
 func (w Writer) store(ctx context.Context, p *Patch, next *unstructured.Unstructured) (after *unstructured.Unstructured, dropped []Path, err error) {

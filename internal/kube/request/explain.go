@@ -80,7 +80,7 @@ func (e *Error) Explain(sensitive bool) string {
 		cause = transport.Err.Error() // the URL differs from try to try
 	} else if permission := e.Permission(); permission != "" {
 		cause = permission
-	} else if sensitive && !slices.Contains([]string{"get", "list", "watch"}, e.Verb) {
+	} else if (sensitive || e.Sensitive) && !slices.Contains([]string{"get", "list", "watch"}, e.Verb) {
 		cause = discreet(e.Err)
 		if strings.Contains(cause, "metadata.name") {
 			object = types.NamespacedName{}

@@ -21,6 +21,8 @@ type Error struct {
 	// Object has no name for a collection.
 	Object types.NamespacedName
 	Err    error
+	// Sensitive is true if the object may hold a Secret's values, whatever the caller of Explain knows.
+	Sensitive bool
 }
 
 // Failed wraps the error of a request, if there is one.

@@ -70,6 +70,8 @@ type Memory struct {
 	Writer  downstream.Memory
 	Contest *Contest
 	Rivalry *Rivalry
+	// Secrecy is what the object's marks have said, in case someone removes them.
+	Secrecy downstream.Secrecy
 }
 
 // Lingering returns a problem for as long as a recent fight over the object is to be shown.

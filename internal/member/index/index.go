@@ -37,6 +37,7 @@ type Summary struct {
 
 	// The rest is zero unless the object has marks.
 	Released, Shared, Plain bool
+	Secrecy                 downstream.Secrecy
 	Owner                   Owner
 	// Trigger is the DigestOf the trigger that the marks name.
 	Trigger uint64
@@ -81,7 +82,7 @@ func summarize(object *unstructured.Unstructured) Summary {
 		return s
 	}
 	s.Released, s.Shared, s.Plain = marks.Released, marks.Shared, downstream.Plain(object, marks)
-	s.Owner, s.Trigger = unique.Make(marks.Owner), DigestOf(marks.Trigger.Key())
+	s.Owner, s.Trigger, s.Secrecy = unique.Make(marks.Owner), DigestOf(marks.Trigger.Key()), marks.Secrecy
 	s.Content, s.writer = downstream.Content(object, marks), unique.Make(downstream.InstallationOf(object))
 	return s
 }

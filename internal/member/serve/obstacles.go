@@ -6,8 +6,6 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
-	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -15,7 +13,6 @@ import (
 
 // refused works out what a failed write waits for. It reads that through the Source, so that the trigger depends on it.
 func (w Worker) refused(ctx context.Context, t target, err error) Result {
-	t.sensitive = t.sensitive || t.quotesFormer(ctx, err)
 	result := t.failed(err)
 	result.Refusal = decide.RefusalOf(w.Plan.Spec(), t.wanted, err)
 	switch result.Refusal {
@@ -37,16 +34,6 @@ func (w Worker) refused(ctx context.Context, t target, err error) Result {
 		result.Problem = w.awaitNamespace(ctx, t, result.Refusal)
 	}
 	return result
-}
-
-// quotesFormer reports whether admission's refusal may tell what the object held until now.
-func (t target) quotesFormer(ctx context.Context, err error) bool {
-	failed := request.Cause(err)
-	if failed == nil || !failed.ByAdmission() || failed.Verb == "create" {
-		return false
-	}
-	live, unread := t.watcher.Get(ctx, t.wanted.Key().Name)
-	return unread != nil || live == nil || downstream.QuotesFormer(err.Error(), live, t.wanted)
 }
 
 // replacement asks for the deletion of an object that cannot be updated. One that is in the way of its replacement keeps

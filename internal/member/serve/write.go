@@ -179,7 +179,12 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	}
 	wasShared := !marks.OneShot && index.Owned(entry, unique.Make(marks.Owner)) && entry.Summary.Shared
 	marks.Shared = wasShared || order.Shared
+	marks.Secrecy = t.Memory.Secrecy
+	if entry != nil {
+		marks.Secrecy = max(marks.Secrecy, w.Plan.Writer.Inherited(entry.Summary.Secrecy))
+	}
 	t.wanted = downstream.Mark(order.Desired, marks)
+	t.Memory.Secrecy = t.wanted.Marks.Secrecy
 
 	result, asWanted := w.recall(t, entry)
 	switch {

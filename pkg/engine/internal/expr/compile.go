@@ -34,7 +34,7 @@ type Program struct {
 	// Names is what the expression and the variables that it reads mention: identifiers ("object"), their fields
 	// ("request.name"), fields of anything (".data"), functions ("hub.get()", ".format()"), and AnyField.
 	Names sets.Set[string]
-	// Words are the string literals and field names in the expression itself.
+	// Words are the literals, as text, and the field names in the expression itself.
 	Words sets.Set[string]
 	// Paths are what the expression itself reads.
 	Paths sets.Set[Path]

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -16,8 +17,8 @@ const AnyField = ".*"
 // survey records what a parsed expression mentions, and stops at the first name that is refused.
 func (c *Compiler) survey(p *Program, root ast.Expr) (err error) {
 	ast.PreOrderVisit(root, ast.NewExprVisitor(func(e ast.Expr) {
-		if text, ok := stringLiteral(e); ok {
-			p.Words.Insert(text)
+		if e.Kind() == ast.LiteralKind {
+			p.Words.Insert(fmt.Sprint(e.AsLiteral().Value()))
 		}
 		if e.Kind() == ast.SelectKind {
 			p.Words.Insert(e.AsSelect().FieldName())

@@ -19,7 +19,7 @@ import (
 type Template struct {
 	// Placeholders are in the order in which they are written.
 	Placeholders []*Placeholder
-	// Words are the scalars that have no placeholder.
+	// Words are the keys, and the values that have no placeholder.
 	Words     []string
 	documents []document
 }
@@ -207,6 +207,7 @@ func (p *parser) key(n *yaml.Node) (string, error) {
 	if p.interpolate && strings.Contains(strings.ReplaceAll(key.Value, escape, " "), opening) {
 		return "", errorIn(n, `a key cannot hold a placeholder; compute the whole mapping, or quote a placeholder that holds ": "`)
 	}
+	p.Words = append(p.Words, key.Value)
 	return key.Value, nil
 }
 
