@@ -21,7 +21,7 @@ import (
 // PatchOf returns one of an evaluation's partial objects as a patch.
 func (v *View) PatchOf(ctx context.Context, e *Evaluation, desired engine.Desired) *patch.Patch {
 	p := &patch.Patch{
-		Key: downstream.KeyOf(desired), Fields: desired.Object,
+		Key: downstream.KeyOf(desired), Fields: desired.Object, Taint: desired.Taint,
 		Entry: patch.Entry{
 			Owner: e.Marks.Owner, ID: desired.Patch, Trigger: e.Marks.Trigger, Since: [2]int64{v.Created.Unix(), e.created},
 			OneShot: e.Marks.OneShot, Random: e.Marks.Random, EmptyLists: e.Marks.EmptyLists, Secrecy: downstream.SecrecyFor(desired, downstream.Unrecorded),

@@ -55,7 +55,7 @@ func (j *job) isRetry(live *unstructured.Unstructured) bool {
 func (w *Writer) Recall(wanted *Wanted, live uint64, memory Memory) (Memory, bool) {
 	inDoubt := !memory.isEmpty() && memory.Live == 0
 	switch {
-	case live == 0 || inDoubt:
+	case live == 0 || inDoubt || len(wanted.unknownMetadata) > 0:
 		return memory, false
 	case memory.isOf(wanted) && memory.Live == live:
 		return memory, true

@@ -90,8 +90,12 @@ func (j *job) rehearse(ctx context.Context, way sender, draft, live *unstructure
 	return fuller, triedFuller, err
 }
 
-// isRefusal reports whether validation or admission has judged an object, so that asking again would not help.
+// isRefusal reports whether validation or admission has judged an object, so that asking again would not help. An
+// object with an unknown field never came before them.
 func isRefusal(err error) bool {
+	if hasUnknownFields(err) {
+		return false
+	}
 	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsAlreadyExists(err)
 }
 

@@ -16,16 +16,25 @@ import (
 type server struct {
 	client dynamic.Interface
 	dryRun bool
+	// strict has an object refused for a field that its kind lacks. Otherwise the field is dropped with a warning.
+	strict bool
 }
 
 // dry returns a server on which nothing is stored.
-func (s server) dry() server { return server{client: s.client, dryRun: true} }
+func (s server) dry() server { return server{client: s.client, dryRun: true, strict: s.strict} }
 
 func (s server) dryRunOption() []string {
 	if s.dryRun {
 		return []string{metav1.DryRunAll}
 	}
 	return nil
+}
+
+func (s server) validation() string {
+	if s.strict {
+		return metav1.FieldValidationStrict
+	}
+	return ""
 }
 
 func (s server) at(resource schema.GroupVersionResource, object *unstructured.Unstructured) dynamic.ResourceInterface {
@@ -38,13 +47,13 @@ func (s server) get(ctx context.Context, wanted *Wanted) (*unstructured.Unstruct
 }
 
 func (s server) create(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	options := metav1.CreateOptions{FieldManager: v1.ManagedBy, DryRun: s.dryRunOption()}
+	options := metav1.CreateOptions{FieldManager: v1.ManagedBy, FieldValidation: s.validation(), DryRun: s.dryRunOption()}
 	created, err := s.at(resource, object).Create(ctx, object, options)
 	return created, request.Failed("create", resource, NameOf(object), err)
 }
 
 func (s server) update(ctx context.Context, resource schema.GroupVersionResource, next *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	options := metav1.UpdateOptions{FieldManager: v1.ManagedBy, DryRun: s.dryRunOption()}
+	options := metav1.UpdateOptions{FieldManager: v1.ManagedBy, FieldValidation: s.validation(), DryRun: s.dryRunOption()}
 	updated, err := s.at(resource, next).Update(ctx, next, options)
 	return updated, request.Failed("update", resource, NameOf(next), err)
 }

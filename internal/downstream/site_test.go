@@ -23,9 +23,11 @@ import (
 type site struct {
 	*testing.T
 	testbed.Driver
-	id     string
-	spec   v1.PolicySpec
-	marks  downstream.Marks
+	id    string
+	spec  v1.PolicySpec
+	marks downstream.Marks
+	// source is set if the objects are clones.
+	source *engine.Source
 	client dynamic.Interface
 	// requests counts all of the Writer's, and writes those that could store something.
 	requests, writes atomic.Int32
@@ -76,7 +78,7 @@ func (s *site) keepAll(documents string) (all []*kept) {
 		if mapping.Scope == meta.RESTScopeNamespace {
 			object.SetNamespace(s.id)
 		}
-		desired := engine.Desired{Object: object}
+		desired := engine.Desired{Object: object, Source: s.source}
 		desired.Resource.GroupVersionResource = mapping.Resource
 		k := &kept{site: s, ref: testbed.RefOf(object), wanted: downstream.Mark(desired, s.marks)}
 		k.restart()

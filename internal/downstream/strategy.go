@@ -46,5 +46,9 @@ func (s oneShot) update(ctx context.Context, live *unstructured.Unstructured) (*
 	if marks != nil && marks.SamePolicy(s.wanted.Marks.Owner) {
 		return live, nil
 	}
+	// The update does not send the wanted body, so it could not be refused for that.
+	if err := s.refusalAsNew(ctx); hasUnknownFields(err) {
+		return nil, err
+	}
 	return s.server.update(ctx, s.wanted.Resource, remark(s.wanted, live))
 }

@@ -22,6 +22,12 @@ type Wanted struct {
 	Marks    Marks
 	// Content equals the Content of a live object that is exactly as wanted.
 	Content uint64
+
+	// authored and taint are as in an engine.Desired.
+	authored bool
+	taint    *engine.Taint
+	// unknownMetadata is what UnknownMetadata has found.
+	unknownMetadata []string
 }
 
 // KeyOf returns where a desired object belongs.
@@ -55,7 +61,10 @@ func Mark(desired engine.Desired, marks Marks) *Wanted {
 		marks.Declared.Owners = append(marks.Declared.Owners, string(owner.UID))
 	}
 	marks.put(object)
-	return &Wanted{object, desired.Resource.GroupVersionResource, marks, Content(object, &marks)}
+	return &Wanted{
+		Object: object, Resource: desired.Resource.GroupVersionResource, Marks: marks, Content: Content(object, &marks),
+		authored: desired.Authored(), taint: desired.Taint, unknownMetadata: UnknownMetadata(object),
+	}
 }
 
 // Key returns where the object belongs.

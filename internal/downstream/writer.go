@@ -64,11 +64,18 @@ func (o Outcome) Written() bool {
 
 // Sync makes an object as wanted. live is its last known state, or nil; Sync looks again if that proves stale.
 func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured, memory Memory) (Outcome, error) {
+	if len(wanted.unknownMetadata) > 0 {
+		return Outcome{}, &UnknownFieldError{Key: wanted.Key(), Fields: wanted.unknownMetadata, Taint: wanted.taint}
+	}
 	j := &job{server: w.server, rules: w.rules, wanted: wanted, memory: memory, unknown: sets.New[string]()}
+	j.server.strict = wanted.authored
 	ctx = request.OnUnknownField(ctx, j.noteUnknown)
 	way := w.strategyFor(j)
 
 	outcome, err := j.write(ctx, way, live)
+	if wanted.authored {
+		err = ExplainUnknown(err, wanted.Key(), wanted.taint)
+	}
 	if err != nil {
 		return Outcome{}, Withheld(err, wanted.Object, outcome.Before)
 	}
@@ -109,7 +116,9 @@ func (j *job) write(ctx context.Context, way strategy, live *unstructured.Unstru
 			return Outcome{}, err
 		}
 		after, err := j.writeOnce(ctx, way, live)
-		again := isStale(err, live) || live == nil && j.isInOwnWay(ctx, err)
+		// An unknown field may be the cached object's own, from before its CRD lost it.
+		mayBeOutdated := tries == 1 && live != nil && hasUnknownFields(err)
+		again := mayBeOutdated || isStale(err, live) || live == nil && j.isInOwnWay(ctx, err)
 		if !again || tries == maxTries {
 			return Outcome{Before: live, After: after}, err
 		}

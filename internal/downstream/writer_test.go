@@ -14,6 +14,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
@@ -23,6 +24,7 @@ func TestWriter(t *testing.T) {
 		"normalised":       normalisedObjectsAreComplete,
 		"atomic":           additionsInsideAtomicFieldsAreRemoved,
 		"pruned":           prunedFieldIsWrittenOnceTheCRDHasIt,
+		"unknown":          objectWithAnUnknownFieldIsNotWritten,
 		"admission":        whatAdmissionTakesIsReportedUntilItCanBeWritten,
 		"create-only":      whatAdmissionTakesOnlyFromACreateIsPutBackAtOnce,
 		"update-only":      markThatAnUpdateLosesIsReported,
@@ -110,7 +112,34 @@ func additionsInsideAtomicFieldsAreRemoved(s *site) {
 	}
 }
 
+func objectWithAnUnknownFieldIsNotWritten(s *site) {
+	s.spec.Adopt, s.spec.RecreateOnImmutable = v1.AdoptAlways, true
+	s.defineWidgets(`size: {type: string}`)
+	const policy = `{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, spec: {podSelector: {}, ingress: [{%s}]}}`
+	for field, c := range map[string]struct{ misspelt, without string }{
+		"spec.ingress[0].form": {fmt.Sprintf(policy, "form: [], prots: []"), fmt.Sprintf(policy, "")},
+		"spec.colour":          {widget + `spec: {size: large, colour: red}`, widget + `spec: {size: large}`},
+		"metadata.lables":      {`{apiVersion: v1, kind: ConfigMap, metadata: {lables: {a: b}}}`, `{apiVersion: v1, kind: ConfigMap}`},
+	} {
+		k := s.keep(c.misspelt)
+		isRefused := func() {
+			var unknown *downstream.UnknownFieldError
+			_, err := k.trySync()
+			require.ErrorAs(s, err, &unknown)
+			assert.Subset(s, []string{field, "spec.ingress[0].prots"}, unknown.Fields)
+		}
+		isRefused()
+		s.VerifyAbsent(k.ref)
+
+		// An earlier release wrote the object without the field.
+		earlier := s.keep(c.without).sync().After
+		isRefused()
+		s.Verify(k.ref, testbed.Unchanged(earlier))
+	}
+}
+
 func prunedFieldIsWrittenOnceTheCRDHasIt(s *site) {
+	s.source = &engine.Source{UID: "source"}
 	const old = `size: {type: string}, list: {type: array, items: {type: object, properties: {a: {type: string}%s}}}`
 	s.defineWidgets(fmt.Sprintf(old, ""))
 	all := s.keepAll(widget + `

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/produced"
 )
 
 var definitions = schema.GroupResource{Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}
@@ -64,7 +66,7 @@ func (e *evaluation) enter(o output, seen map[identity]output) (Desired, error) 
 	seen[id] = o
 	d := Desired{Object: o.object, Resource: resource, Taint: o.taint}
 	if o.source.object != nil {
-		d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID()}
+		d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID(), Extended: produced.Extends(o.object, o.source.object)}
 	}
 	return d, nil
 }

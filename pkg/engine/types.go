@@ -170,6 +170,9 @@ type Desired struct {
 	Patch uint64
 }
 
+// Authored reports whether the policy chose any of the fields of the object's body. Those of a plain clone are its source's.
+func (d Desired) Authored() bool { return d.Source == nil || d.Source.Extended }
+
 // ExemptionOf returns the exception that covers one of the Objects, or "".
 func (r *Result) ExemptionOf(desired Desired) string {
 	return r.Exemptions.Of(desired.Resource.Kind, desired.Object.GetName())
@@ -180,4 +183,6 @@ type Source struct {
 	// Read finds that one object, even if the policy got it from a list.
 	Read Read
 	UID  types.UID
+	// Extended is true if the policy has given the clone's body a field that the source lacks.
+	Extended bool
 }

@@ -30,3 +30,27 @@ func TestWhatAdmissionStripsIsReportedUntilItIsKept(t *testing.T) {
 	s.awaitPolicy(testbed.Ready)
 	assert.Contains(t, s.one.Verify(s.output("a"), testbed.SameAs(original)).GetLabels(), v1.LabelHub)
 }
+
+func TestMisspeltFieldIsReportedAndNotWritten(t *testing.T) {
+	t.Parallel()
+	const misspelt = `("$ID", [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": variables.name}, "data": {"value": "ours"}, "imutable": true}])`
+	for name, c := range map[string]struct {
+		changes []string
+		exists  bool
+	}{
+		"one-shot":          {[]string{expression("generator.apply" + misspelt), oneShot}, false},
+		"one-shot adoption": {[]string{expression("generator.apply" + misspelt), oneShot, `adopt: Always`}, true},
+		"patch":             {[]string{expression("generator.patch" + misspelt)}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := begin(t)
+			if c.exists {
+				s.one.put(s.output("a"), value("theirs"))
+			}
+			s.enforce(c.changes...)
+			s.addTrigger("a")
+			s.awaitPolicy(testbed.Problem(v1.ReasonUnknownField, `unknown field "imutable"`))
+			assert.Empty(t, s.one.writes(s.output("a")))
+		})
+	}
+}

@@ -40,7 +40,7 @@ var echoes = map[string]struct{ objects, reason string }{
 	"undecodable":      {output("Secret", `"immutable": $`), v1.ReasonRequestFailed},
 	"denied":           {`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "denied"}, "stringData": {"value": $}}`, v1.ReasonRequestFailed},
 	"warned":           {`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "warned"}, "stringData": {"value": $}}`, v1.ReasonEnforced},
-	"unknown-field":    {`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "unknown-field"}, $: "a"}`, v1.ReasonIncomplete},
+	"unknown-field":    {`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "unknown-field"}, $: "a"}`, v1.ReasonUnknownField},
 }
 
 func TestSecretValuesAppearInNoLogEventStatusOrMetric(t *testing.T) {

@@ -204,9 +204,11 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 	}
 	if e.Standing == decide.Wanting {
 		for _, desired := range e.Objects {
-			switch exception := e.ExemptionOf(desired); {
+			switch exception, unknown := e.ExemptionOf(desired), r.unknownFields(desired); {
 			case exception != "":
 				r.note("%s, trigger %s: %s is exempt by exception %s", policy, name, downstream.KeyOf(desired), exception)
+			case len(unknown) > 0:
+				r.fail("%s, trigger %s: %w", policy, name, &downstream.UnknownFieldError{Key: downstream.KeyOf(desired), Fields: unknown, Taint: desired.Taint})
 			case desired.Patch != 0:
 				r.patch(policy, party, v.PatchOf(ctx, &e.Evaluation, desired))
 			default:
@@ -215,6 +217,14 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 		}
 	}
 	return e.Skipped
+}
+
+// unknownFields returns those for which the hub would not write an object.
+func (r *run) unknownFields(desired engine.Desired) []string {
+	if unknown := downstream.UnknownMetadata(desired.Object); len(unknown) > 0 || !desired.Authored() {
+		return unknown
+	}
+	return r.table.UnknownFields(desired.Object)
 }
 
 func (r *run) claim(policy *compiled, party *decide.Party, desired engine.Desired) {

@@ -116,6 +116,37 @@ func TestRender(t *testing.T) {
 			policies: files{policy("namespaces", named), strings.Replace(policy("namespaces", named), "name: p", "name: q", 1)}, objects: files{a},
 			want: "out/a", problem: "belongs to policy p",
 		},
+		"an unknown field of a built-in kind": {
+			policies: files{policy("namespaces", named+", {'apiVersion': 'v1', 'kind': 'Service', 'metadata': {'name': 's'}, 'spec': {'ports': [{'prot': 1}]}}")},
+			objects:  files{a}, want: "out/a", problem: `services out/s is not written: unknown field "spec.ports[0].prot"`,
+		},
+		"of a CRD": {
+			policies: files{
+				strings.Replace(crd, "name: v1", "name: v1, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}", 1),
+				policy("namespaces", "{'apiVersion': 'example.com/v1', 'kind': 'Mouse', 'metadata': {'name': 'pup'}, 'spec': {'tial': 1}}"),
+			},
+			objects: files{a}, problem: `unknown field "spec.tial"`,
+		},
+		"of any kind's metadata": {
+			policies: files{policy("namespaces", "{'apiVersion': 'example.com/v1', 'kind': 'Cat', 'metadata': {'name': 'c', 'lables': {}}}")},
+			objects:  files{a}, problem: `unknown field "metadata.lables"`,
+		},
+		"is named beside a Secret": {
+			policies: files{policy("namespaces", "{'apiVersion': 'v1', 'kind': 'ConfigMap', 'metadata': {'name': 'c'}, 'dta': "+password+"}")},
+			objects:  files{a, secret}, problem: `unknown field "dta"`,
+		},
+		"unless it is the Secret's value": {
+			policies: files{policy("namespaces", "{'apiVersion': 'v1', 'kind': 'ConfigMap', 'metadata': {'name': 'c'}, "+password+": 1}")},
+			objects:  files{a, secret}, problem: "unknown field (withheld",
+		},
+		"a clone's fields are not the author's": {
+			policies: files{policy("namespaces", "resource.get('v1', 'configmaps', 'a', 'c')")},
+			objects:  files{a, object("v1", "ConfigMap", "name: c, namespace: a") + "newer: 1"}, want: "out/c",
+		},
+		"but one that is added to it is": {
+			policies: files{policy("namespaces", "resource.get('v1', 'configmaps', 'a', 'c').transformMapEntry(k, v, {k == 'data' ? 'dta' : k: v})")},
+			objects:  files{a, object("v1", "ConfigMap", "name: c, namespace: a") + "data: {a: b}"}, problem: `unknown field "dta"`,
+		},
 		"an error shows no secret": {
 			policies: files{policy("namespaces", configMap("'x'", "object["+password+"]"))}, objects: files{a, secret},
 			problem: "policy p, trigger namespaces a: spec.generate[0]",

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 type Patch struct {
 	Key    downstream.Key
 	Fields *unstructured.Unstructured
+	// Taint is as in an engine.Desired.
+	Taint *engine.Taint
 	// Entry has no Edits.
 	Entry Entry
 	// ListKeys is as in clusters.Discovery, for the object's kind.

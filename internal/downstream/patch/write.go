@@ -49,8 +49,10 @@ func (w Writer) Apply(ctx context.Context, p *Patch, live *unstructured.Unstruct
 	for tries := 1; live != nil; tries++ {
 		outcome, err := w.applyOnce(ctx, p, live)
 		stale := apierrors.IsConflict(err) || request.Gone(err, live.GetName())
-		if !stale || tries == maxTries {
-			return outcome, err
+		// An unknown field may be the cached object's own, from before its CRD lost it.
+		mayBeOutdated := tries == 1 && len(request.UnknownFields(err)) > 0
+		if !stale && !mayBeOutdated || tries == maxTries {
+			return outcome, downstream.ExplainUnknown(err, p.Key, p.Taint)
 		}
 		live, err = request.Get(ctx, w.Client, w.Resource, p.Key.Name)
 		if err != nil {
@@ -92,7 +94,7 @@ func (w Writer) applyOnce(ctx context.Context, p *Patch, live *unstructured.Unst
 }
 
 func (w Writer) store(ctx context.Context, p *Patch, next *unstructured.Unstructured) (after *unstructured.Unstructured, dropped []Path, err error) {
-	after, err = w.update(ctx, next)
+	after, err = w.update(ctx, next, metav1.FieldValidationStrict)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -109,15 +111,15 @@ func (w Writer) Withdraw(ctx context.Context, key downstream.Key, owner downstre
 		return live, nil
 	}
 	sheet.Withdraw(entry, extent)
-	after, err := w.update(ctx, sheet.Close())
+	after, err := w.update(ctx, sheet.Close(), metav1.FieldValidationIgnore)
 	if apierrors.IsInvalid(err) && extent == Fields {
 		return w.Withdraw(ctx, key, owner, live, Maps)
 	}
 	return after, err
 }
 
-func (w Writer) update(ctx context.Context, next *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	options := metav1.UpdateOptions{FieldManager: downstream.PatchManager}
+func (w Writer) update(ctx context.Context, next *unstructured.Unstructured, validation string) (*unstructured.Unstructured, error) {
+	options := metav1.UpdateOptions{FieldManager: downstream.PatchManager, FieldValidation: validation}
 	if w.DryRun {
 		options.DryRun = []string{metav1.DryRunAll}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,14 +20,18 @@ import (
 
 // Table is the discovery of the built-in kinds and those that files show. ByKind and ByResource guess at others, except in
 // a built-in group version, where an unknown name is a mistake.
-type Table struct{ resources []clusters.Resource }
+type Table struct {
+	resources []clusters.Resource
+	// schemas are those of the CRDs.
+	schemas map[schema.GroupVersionKind]*structural.Structural
+}
 
 // Definition is the kind of a CRD.
 var Definition = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")
 
 // NewTable returns a Table that knows the kinds that the CRDs among some documents define.
 func NewTable(documents []manifest.Document) (*Table, error) {
-	t := &Table{}
+	t := &Table{schemas: map[schema.GroupVersionKind]*structural.Structural{}}
 	for _, row := range builtIn {
 		for i, kinds := range []string{row.namespaced, row.clusterScoped} {
 			for kind := range strings.FieldsSeq(kinds) {
@@ -43,6 +48,11 @@ func NewTable(documents []manifest.Document) (*Table, error) {
 			return nil, fmt.Errorf("%s: %w", document.Origin, err)
 		}
 		for _, version := range crd.Spec.Versions {
+			fields, err := schemaOf(version)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", document.Origin, err)
+			}
+			t.schemas[schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind}] = fields
 			t.resources = append(t.resources, clusters.Resource{
 				GroupVersionResource: schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
 				Kind:                 crd.Spec.Names.Kind, Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped, Watchable: true,

@@ -111,6 +111,7 @@ func Explain(err error, sensitive bool) *Problem {
 	failed := request.Cause(err)
 	_, conflict := errors.AsType[*downstream.ConflictError](err)
 	_, immutable := errors.AsType[*downstream.ImmutableError](err)
+	_, unknownField := errors.AsType[*downstream.UnknownFieldError](err)
 	switch {
 	case errors.Is(err, watch.ErrListing), errors.Is(err, ErrSuperseded):
 		return Paused(v1.ReasonProgressing, 5*time.Second, err.Error()) // an event should come first
@@ -130,6 +131,8 @@ func Explain(err error, sensitive bool) *Problem {
 		return Paused(v1.ReasonRequesterUnknown, wait.Jitter(5*time.Minute, 1), err.Error())
 	case conflict:
 		return New(v1.ReasonConflict, OnEvent, err.Error())
+	case unknownField: // no event tells that a CRD has been upgraded
+		return New(v1.ReasonUnknownField, WithBackoff, err.Error())
 	case immutable:
 		return New(v1.ReasonImmutable, OnEvent, err.Error())
 	case errors.Is(err, downstream.ErrRandomChanged):

@@ -298,6 +298,7 @@ func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*uns
 	return t.watcher.Get(ctx, t.wanted.Key().Name)
 }
 
+// warnOfUnknownField is for a clone. Any other object is refused for such a field.
 func (w Worker) warnOfUnknownField(t target, warning string) {
 	if warning == "" {
 		return

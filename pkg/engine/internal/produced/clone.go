@@ -46,6 +46,37 @@ func CleanClone(clone, source *unstructured.Unstructured) {
 	}
 }
 
+// Extends reports whether a clone's body has a field that its source's lacks.
+func Extends(clone, source *unstructured.Unstructured) bool {
+	for key, value := range clone.Object {
+		original, found := source.Object[key]
+		if key != "metadata" && (!found || hasFieldBeyond(value, original)) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasFieldBeyond(value, original any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		fields, _ := original.(map[string]any)
+		for key, field := range value {
+			if counterpart, found := fields[key]; !found || hasFieldBeyond(field, counterpart) {
+				return true
+			}
+		}
+	case []any:
+		elements, _ := original.([]any)
+		for i, element := range value {
+			if i >= len(elements) || hasFieldBeyond(element, elements[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func dropInheritedOwners(clone, source *unstructured.Unstructured) {
 	owners := slices.DeleteFunc(clone.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
 		return source == nil || slices.ContainsFunc(source.GetOwnerReferences(), func(inherited metav1.OwnerReference) bool {

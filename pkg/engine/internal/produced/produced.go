@@ -17,6 +17,11 @@ import (
 
 var (
 	keptMetadata = []string{"name", "namespace", "labels", "annotations", "finalizers", "ownerReferences"}
+	// droppedMetadata is for the API server to set. Any other key is a mistake, and stays so that it is reported.
+	droppedMetadata = []string{
+		"generateName", "selfLink", "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
+		"deletionGracePeriodSeconds", "managedFields",
+	}
 	// ownershipMarks are for the hub to set, and a policy must not forge or inherit them.
 	ownershipMarks = marks{"fleetgen.io/*", "generate.kyverno.io/*", v1.AnnotationRequesterPrefix + "*"}
 )
@@ -34,7 +39,7 @@ func Normalize(object *unstructured.Unstructured, quote func(string) string) err
 	if err := checkIdentity(object.Object, metadata); err != nil {
 		return err
 	}
-	maps.DeleteFunc(metadata, func(key string, _ any) bool { return !slices.Contains(keptMetadata, key) })
+	maps.DeleteFunc(metadata, func(key string, _ any) bool { return slices.Contains(droppedMetadata, key) })
 	for _, field := range []string{"labels", "annotations"} {
 		if err := checkStrings(metadata[field], "metadata."+field, quote); err != nil {
 			return err
