@@ -9,6 +9,7 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 
+	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -35,6 +36,7 @@ type Discovery interface {
 	Resources(context.Context, schema.GroupVersion) ([]clusters.Resource, error)
 	Versions(ctx context.Context, group string) ([]schema.GroupVersion, error)
 	ListKeys(ctx context.Context, kind schema.GroupVersionKind, fields []string) (map[string]any, error)
+	MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (mapvalues.Type, error)
 }
 
 // Connected returns the Cluster at the far end of a connection.

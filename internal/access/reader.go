@@ -50,6 +50,10 @@ func (r reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (engi
 	return forEngine(resource), err
 }
 
+func (r reader) MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (engine.MapValues, error) {
+	return r.discovery(r.Member).MapValues(ctx, kind, fields)
+}
+
 func (r reader) HoldsSecrets(object *unstructured.Unstructured) bool {
 	return downstream.SecrecyOf(object) == downstream.Secret
 }

@@ -45,8 +45,8 @@ type Resource struct {
 type Discovery struct {
 	clients *clients
 	fetches singleflight.Group
-	// listKeys has the answers of ListKeys.
-	listKeys *cache.LRUExpireCache
+	// schemaAnswers has the results of fromSchema.
+	schemaAnswers *cache.LRUExpireCache
 
 	mu     sync.Mutex
 	served map[schema.GroupVersion]served
@@ -59,7 +59,7 @@ type served struct {
 }
 
 func newDiscovery(c *clients) *Discovery {
-	return &Discovery{clients: c, listKeys: cache.NewLRUExpireCache(256), served: map[schema.GroupVersion]served{}}
+	return &Discovery{clients: c, schemaAnswers: cache.NewLRUExpireCache(256), served: map[schema.GroupVersion]served{}}
 }
 
 // ByKind finds a kind. The error wraps ErrNotServed if the cluster lacks it.

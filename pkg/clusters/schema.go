@@ -1,20 +1,36 @@
 package clusters
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 )
 
 // ListKeys returns the fields that tell the elements of a list apart, each with its default or nil. The path leads to the
 // list by field names alone. The result is empty if the kind's schema names none, and must not be modified.
 func (d *Discovery) ListKeys(ctx context.Context, kind schema.GroupVersionKind, fields []string) (map[string]any, error) {
-	question := kind.String() + "\x00" + strings.Join(fields, "\x00")
-	if keys, known := d.listKeys.Get(question); known {
-		return keys.(map[string]any), nil
+	return fromSchema(ctx, d, "list keys", kind, fields, (*openAPI).listKeys)
+}
+
+// MapValues tells what the map at such a path holds.
+func (d *Discovery) MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (mapvalues.Type, error) {
+	return fromSchema(ctx, d, "map values", kind, fields, (*openAPI).mapValues)
+}
+
+// fromSchema answers a question on one place in a kind. answer is given the place's schema, or nil if there is none.
+func fromSchema[A any](ctx context.Context, d *Discovery, topic string, kind schema.GroupVersionKind, fields []string,
+	answer func(*openAPI, *node) A,
+) (found A, err error) {
+	question := topic + "\x00" + kind.String() + "\x00" + strings.Join(fields, "\x00")
+	if known, asked := d.schemaAnswers.Get(question); asked {
+		return known.(A), nil
 	}
 	// A document has megabytes, so only the answer is kept.
 	shared, err, _ := d.fetches.Do("openapi "+kind.GroupVersion().String(), func() (any, error) {
@@ -22,18 +38,23 @@ func (d *Discovery) ListKeys(ctx context.Context, kind schema.GroupVersionKind, 
 		return document, d.get(context.WithoutCancel(ctx), "/openapi/v3"+pathOf(kind.GroupVersion()), document)
 	})
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	keys, described := shared.(*openAPI).listKeys(kind, fields)
-	trust := trustHit
-	if !described { // a new CRD is served a moment before it is described
+	document := shared.(*openAPI)
+	at, trust := document.schemaOf(kind), trustHit
+	if at == nil { // a new CRD is served a moment before it is described
 		trust = trustMiss
 	}
-	d.listKeys.Add(question, keys, trust)
-	return keys, nil
+	for i := 0; at != nil && i < len(fields); i++ {
+		parent := document.resolve(at)
+		at = cmp.Or(parent.Properties[fields[i]], parent.Values.node)
+	}
+	found = answer(document, at)
+	d.schemaAnswers.Add(question, found, trust)
+	return found, nil
 }
 
-// openAPI is what ListKeys needs of an OpenAPI v3 document.
+// openAPI is what fromSchema needs of an OpenAPI v3 document.
 type openAPI struct {
 	Components struct {
 		Schemas map[string]*node `json:"schemas"`
@@ -41,51 +62,76 @@ type openAPI struct {
 }
 
 type node struct {
-	Ref        string                    `json:"$ref"`
-	AllOf      []*node                   `json:"allOf"`
-	Properties map[string]*node          `json:"properties"`
-	Items      *node                     `json:"items"`
-	Default    any                       `json:"default"`
-	MapKeys    []string                  `json:"x-kubernetes-list-map-keys"`
-	Kinds      []schema.GroupVersionKind `json:"x-kubernetes-group-version-kind"`
+	Ref         string                    `json:"$ref"`
+	AllOf       []*node                   `json:"allOf"`
+	Properties  map[string]*node          `json:"properties"`
+	Items       *node                     `json:"items"`
+	Type        string                    `json:"type"`
+	IntOrString bool                      `json:"x-kubernetes-int-or-string"`
+	Values      nodeOrBool                `json:"additionalProperties"`
+	Default     any                       `json:"default"`
+	MapKeys     []string                  `json:"x-kubernetes-list-map-keys"`
+	Kinds       []schema.GroupVersionKind `json:"x-kubernetes-group-version-kind"`
 }
 
-func (o *openAPI) listKeys(kind schema.GroupVersionKind, fields []string) (keys map[string]any, described bool) {
-	var at *node
+// nodeOrBool has no node where the document has a bool.
+type nodeOrBool struct{ node *node }
+
+func (n *nodeOrBool) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return nil
+	}
+	return json.Unmarshal(data, &n.node)
+}
+
+// schemaOf returns nil if the document does not describe the kind.
+func (o *openAPI) schemaOf(kind schema.GroupVersionKind) *node {
 	for _, candidate := range o.Components.Schemas {
 		if candidate != nil && slices.Contains(candidate.Kinds, kind) {
-			at = candidate
+			return candidate
 		}
 	}
-	if at == nil {
-		return nil, false
-	}
-	for _, field := range fields {
-		at = o.fieldsOf(at)[field]
-		if at == nil {
-			return nil, true
-		}
+	return nil
+}
+
+func (o *openAPI) listKeys(list *node) (keys map[string]any) {
+	if list == nil {
+		return nil
 	}
 	keys = map[string]any{}
-	for _, key := range at.MapKeys {
+	for _, key := range list.MapKeys {
 		keys[key] = nil
-		if field := o.fieldsOf(at)[key]; field != nil {
+		if field := o.resolve(list).Properties[key]; field != nil {
 			keys[key] = field.Default
 		}
 	}
-	return keys, true
+	return keys
 }
 
-// fieldsOf returns the fields of an object, or of a list's elements.
-func (o *openAPI) fieldsOf(n *node) map[string]*node {
-	if n.Items != nil {
+func (o *openAPI) mapValues(at *node) mapvalues.Type {
+	if at == nil {
+		return mapvalues.Undescribed
+	}
+	at = o.resolve(at)
+	switch values := at.Values.node; {
+	case values == nil && at.Properties == nil:
+		return mapvalues.Undescribed
+	case values == nil:
+	case values.IntOrString, strings.HasSuffix(values.Ref, ".Quantity"):
+		return mapvalues.Quantities
+	case values.Type == "string":
+		return mapvalues.Strings
+	}
+	return mapvalues.Other
+}
+
+// resolve returns the schema of an object, or of a list's elements.
+func (o *openAPI) resolve(n *node) *node {
+	for n.Items != nil {
 		n = n.Items
 	}
 	if len(n.AllOf) == 1 && n.AllOf[0] != nil {
 		n = n.AllOf[0]
 	}
-	if target := o.Components.Schemas[path.Base(n.Ref)]; target != nil {
-		n = target
-	}
-	return n.Properties
+	return cmp.Or(o.Components.Schemas[path.Base(n.Ref)], n)
 }

@@ -24,6 +24,10 @@ func (emptyMember) Namespace(context.Context, string) (*unstructured.Unstructure
 	return nil, nil
 }
 
+func (emptyMember) MapValues(context.Context, schema.GroupVersionKind, []string) (undescribed engine.MapValues, _ error) {
+	return undescribed, nil
+}
+
 func (emptyMember) HoldsSecrets(*unstructured.Unstructured) bool { return false }
 
 func (emptyMember) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine.Resource, error) {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -80,6 +81,10 @@ func (w *world) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine
 		}
 	}
 	return engine.Resource{}, fmt.Errorf("%w %s", errUnknownKind, kind.Kind)
+}
+
+func (w *world) MapValues(context.Context, schema.GroupVersionKind, []string) (engine.MapValues, error) {
+	return mapvalues.Undescribed, nil
 }
 
 func (w *world) HoldsSecrets(object *unstructured.Unstructured) bool {

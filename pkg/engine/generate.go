@@ -149,6 +149,9 @@ func (e *evaluation) collectOne(to outlet, namespace string, element any) error 
 	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}, taint: e.taint}
 	e.result.Sensitive = e.result.Sensitive || produced.IsSecret(o.object)
 	clone, uid, from := o.object.GetResourceVersion() != "", o.object.GetUID(), o.object.GetNamespace()
+	if err := e.fillNulls(o.object); err != nil {
+		return err
+	}
 	if to.mode == partial {
 		if err := produced.CheckPatch(o.object, e.quote); err != nil {
 			return err

@@ -33,11 +33,29 @@ kind: Secret
 metadata:
   name: a
   namespace: team
-  labels: {keep: me}
+  labels: {keep: me, unset: ""}
   finalizers: [example.com/keep]
   ownerReferences: [{apiVersion: v1, kind: Namespace, name: team, uid: team-uid}]
 data: {a: bmV3, b: a2VwdA==}`)}}, result.Objects)
 	assert.True(t, result.Sensitive)
+}
+
+func TestNullIsEmptyInAMapOfStringsOrQuantitiesAndIsDroppedElsewhere(t *testing.T) {
+	for text, want := range map[string]string{
+		`kind: ConfigMap, data: {a: null, b: (( null ))}, immutable: null, binaryData: null`: `kind: ConfigMap, data: {a: "", b: ""}`,
+		`kind: Secret, data: {a: null}, stringData: {b: null}`:                               `kind: Secret, data: {a: "", b: ""}`,
+		`kind: Service, spec: {selector: {app: null}, type: null}`:                           `kind: Service, spec: {selector: {app: ""}}`,
+		`kind: Service, spec: {newer: [{matchLabels: {a: null}, b: null}]}`:                  `kind: Service, spec: {newer: [{matchLabels: {a: ""}}]}`,
+		`kind: PersistentVolumeClaim, spec: {resources: {limits: {storage: null}}}`:          `kind: PersistentVolumeClaim, spec: {resources: {limits: {storage: "0"}}}`,
+	} {
+		const identity = `{apiVersion: v1, metadata: {name: a, namespace: team}, `
+		result, err := new(world).evaluate(t, templating(t, identity+text+"}"))
+		require.NoError(t, err)
+		assert.Equal(t, object(identity+want+"}"), result.Objects[0].Object)
+	}
+	result, err := new(world).evaluate(t, generating(t, patchOf(`"labels": {"a": null}`, ``)))
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"a": ""}, result.Objects[0].Object.GetLabels())
 }
 
 func TestOutputsArePlacedAndOrdered(t *testing.T) {

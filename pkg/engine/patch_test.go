@@ -34,7 +34,7 @@ func TestPatchThatCouldNotDoWhatItSaysIsRefused(t *testing.T) {
 		"the hub's own marks":        patchOf(`"annotations": {"fleetgen.io/owner": "x"}`, ``),
 		"managed-by":                 patchOf(`"labels": {"app.kubernetes.io/managed-by": "fleetgen"}`, ``),
 		"generateName":               patchOf(`"generateName": "x"`, ``),
-		"no null":                    patchOf(``, `"data": {"a": null}`),
+		"no null":                    patchOf(``, `"data": null`),
 		"at most 1000 fields":        patchOf(``, `"list": lists.range(1000)`),
 		"whole object that was":      `generator.patch("", [object])`,
 		"another value":              patchOf(``, `"data": {"a": "1"}`) + "&&" + patchOf(``, `"data": {"a": "2"}`),

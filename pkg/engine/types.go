@@ -93,6 +93,8 @@ type Reader interface {
 	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)
 	// Resolve finds a kind in the member.
 	Resolve(ctx context.Context, kind schema.GroupVersionKind) (Resource, error)
+	// MapValues tells what a map holds, in a kind that is not built in. The fields lead to it by their names alone.
+	MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (MapValues, error)
 	// HoldsSecrets reports whether an object that is no Secret has been given values from one, or from random().
 	HoldsSecrets(object *unstructured.Unstructured) bool
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
@@ -98,4 +99,8 @@ func (d discovery) Versions(_ context.Context, group string) ([]schema.GroupVers
 
 func (discovery) ListKeys(context.Context, schema.GroupVersionKind, []string) (map[string]any, error) {
 	return map[string]any{}, nil
+}
+
+func (discovery) MapValues(context.Context, schema.GroupVersionKind, []string) (mapvalues.Type, error) {
+	return mapvalues.Undescribed, nil
 }

@@ -38,7 +38,7 @@ func CheckPatch(object *unstructured.Unstructured, quote func(string) string) er
 		}
 	}
 	if anyValue(object.Object, func(value any) bool { return value == nil }) {
-		return errors.New("a patch cannot remove a field, so it may hold no null; leave the field out")
+		return errors.New("a patch cannot remove a field, so it may hold no null outside a map of strings or quantities; leave the field out")
 	}
 	return nil
 }

@@ -1,0 +1,96 @@
+// Package mapvalues tells what the maps of an API object hold, which decides what a null among their values stands for.
+//
+// A place in an object is given by its fields: the keys that lead there, without the positions in lists.
+package mapvalues
+
+import (
+	"reflect"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+)
+
+// Type is that of the values at one place.
+type Type uint8
+
+const (
+	// Undescribed places are ones of which the schema says nothing.
+	Undescribed Type = iota
+	// Other is for a struct, and for a map of anything else.
+	Other
+	// Strings covers bytes too.
+	Strings
+	Quantities
+)
+
+// Empty returns what an API server stores for a null in a built-in kind's map, or nil if it stores nothing.
+func (t Type) Empty() any {
+	switch t {
+	case Strings:
+		return ""
+	case Quantities:
+		return "0"
+	}
+	return nil
+}
+
+// OfBuiltIn answers from Kubernetes' Go types.
+func OfBuiltIn(kind schema.GroupVersionKind, fields []string) Type {
+	at := scheme.Scheme.AllKnownTypes()[kind]
+	for _, field := range fields {
+		at = typeBelow(at, field)
+	}
+	switch {
+	case at == nil:
+		return Undescribed
+	case at.Kind() != reflect.Map:
+		return Other
+	case at.Elem().Kind() == reflect.String, at.Elem() == reflect.TypeFor[[]byte]():
+		return Strings
+	case at.Elem() == reflect.TypeFor[resource.Quantity]():
+		return Quantities
+	}
+	return Other
+}
+
+// typeBelow returns the type under a key, or nil.
+func typeBelow(parent reflect.Type, key string) reflect.Type {
+	switch {
+	case parent == nil:
+	case parent.Kind() == reflect.Map:
+		return element(parent.Elem())
+	case parent.Kind() == reflect.Struct:
+		for field := range parent.Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == key {
+				return element(field.Type)
+			}
+			if name != "" || !field.Anonymous {
+				continue
+			}
+			if inlined := typeBelow(element(field.Type), key); inlined != nil {
+				return inlined
+			}
+		}
+	}
+	return nil
+}
+
+// element looks through pointers and lists.
+func element(t reflect.Type) reflect.Type {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	return t
+}
+
+// ByConvention answers for a place that no schema describes, from the names that Kubernetes gives to maps of strings.
+func ByConvention(name string) Type {
+	switch name {
+	case "labels", "annotations", "matchLabels", "nodeSelector":
+		return Strings
+	}
+	return Other
+}
