@@ -81,16 +81,32 @@ func marshalJSON(value ref.Val) (any, error) {
 	return string(data), err
 }
 
-func parseYAML(s types.String) (any, error) {
-	// The parser limits how many nodes aliases yield, but not how long they are.
-	if strings.Contains(string(s), "*") {
+// checkYAML refuses what the parser would not. It stops after the first document, and limits how many nodes aliases yield
+// but not how long they are.
+func checkYAML(text string) error {
+	decoder := yamlv3.NewDecoder(strings.NewReader(text))
+	for number := 1; ; number++ {
 		var document yamlv3.Node
-		if err := yamlv3.Unmarshal([]byte(s), &document); err != nil {
-			return nil, err
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case number == 1:
+			err = plain.CheckAliases(&document)
+		case document.Content[0].ShortTag() != "!!null":
+			err = errors.New(`the text has more than one document; split it at "\n---\n", and parse each part`)
 		}
-		if err := plain.CheckAliases(&document); err != nil {
-			return nil, err
+		if err != nil {
+			return err
 		}
+	}
+}
+
+func parseYAML(s types.String) (any, error) {
+	if err := checkYAML(string(s)); err != nil {
+		return nil, err
 	}
 	var out any
 	err := yaml.Unmarshal([]byte(s), &out)
