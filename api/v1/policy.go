@@ -1,6 +1,8 @@
 package v1
 
 import (
+	"slices"
+
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -248,6 +250,9 @@ type Evaluation struct {
 	// selecting a member.
 	// +optional
 	OrphanDownstreamOnPolicyDelete Toggle `json:"orphanDownstreamOnPolicyDelete,omitzero"`
+	// OrphanDownstreamOnTriggerDelete leaves a trigger's synchronized downstreams in place when the trigger is deleted.
+	// +optional
+	OrphanDownstreamOnTriggerDelete KindsToggle `json:"orphanDownstreamOnTriggerDelete,omitzero"`
 	// SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
 	// those made for a trigger on the hub. Even when it is false, a downstream never triggers its own policy.
 	// +optional
@@ -266,6 +271,22 @@ func (t Toggle) On() bool { return t.Enabled != nil && *t.Enabled }
 
 // Off reports whether the toggle is set to false. An unset toggle is neither on nor off.
 func (t Toggle) Off() bool { return t.Enabled != nil && !*t.Enabled }
+
+// KindsToggle turns a behaviour on for all of a policy's triggers, or for those of some kinds.
+type KindsToggle struct {
+	// Enabled turns it on.
+	// +optional
+	Enabled bool `json:"enabled,omitempty"`
+	// Kinds, such as ConfigMap, are those of the triggers that it holds for. Without any it holds for all.
+	// +listType=set
+	// +optional
+	Kinds []string `json:"kinds,omitempty"`
+}
+
+// OnFor reports whether the behaviour is on for triggers of a kind.
+func (t KindsToggle) OnFor(kind string) bool {
+	return t.Enabled && (len(t.Kinds) == 0 || slices.Contains(t.Kinds, kind))
+}
 
 // AdoptMode says which existing objects a policy may take over.
 //

@@ -35,8 +35,9 @@ type Inquiry struct {
 // testimony is what one trigger's place holds now.
 type testimony struct {
 	// uid is empty if it holds nothing.
-	uid         types.UID
-	namesDelete bool
+	uid types.UID
+	// outlived is true if the trigger's downstreams stay when it is deleted.
+	outlived bool
 	// kindRemade is as in decide.Evidence.
 	kindRemade bool
 	outline    decide.Outline
@@ -52,7 +53,7 @@ func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downs
 		return nil, err
 	}
 	evidence := t.outline.About(key, marks)
-	evidence.NamesDelete, evidence.KindRemade = t.namesDelete, t.kindRemade
+	evidence.NamesDelete, evidence.KindRemade = t.outlived, t.kindRemade
 	switch t.uid {
 	case marks.Trigger.UID:
 		evidence.Trigger = decide.Present
@@ -86,7 +87,8 @@ func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (tes
 		if err != nil {
 			return testimony{}, i.view.AtTriggers(err)
 		}
-		t.namesDelete = i.view.Revision.Policy.Operations(trigger.Resource, reference.Name).Delete
+		t.outlived = i.view.Revision.Policy.Operations(trigger.Resource, reference.Name).Delete ||
+			i.view.Revision.Spec.Evaluation.OrphanDownstreamOnTriggerDelete.OnFor(trigger.Resource.Kind)
 		if trigger.Object == nil {
 			t.uid = ""
 			return t, nil

@@ -166,13 +166,17 @@ func (r *rule) convert() Rule {
 }
 
 func (r *rule) translate() {
-	s := r.triggers().with(r.Context)
+	kinds := r.watchedKinds()
+	s := r.triggers(kinds).with(r.Context)
 	r.spec.Generate = s.generate(r.Generate)
 	for _, key := range slices.Sorted(maps.Keys(r.ReportProperties)) {
 		value := s.text(r.ReportProperties[key]).asText()
 		r.spec.AuditAnnotations = append(r.spec.AuditAnnotations, admissionv1.AuditAnnotation{Key: key, ValueExpression: value.code})
 	}
 	r.lifecycle()
+	if r.Generate.Synchronize {
+		r.spec.Evaluation.OrphanDownstreamOnTriggerDelete = r.outlivedKinds(kinds)
+	}
 }
 
 func (r *rule) check(policy *v1.GeneratingPolicy) {

@@ -103,6 +103,46 @@ func TestLifecycleFieldsAreCarriedOver(t *testing.T) {
   synchronize: {enabled: true}, orphanDownstreamOnPolicyDelete: {enabled: true}, skipBackgroundRequests: false}}`, string(got))
 }
 
+func TestObjectsOutliveTheTriggersWhoseDeletionTheRuleDoesNotSee(t *testing.T) {
+	const creating = "{resources: {kinds: [Pod], operations: [CREATE]}}"
+	const changing = "{resources: {kinds: [Pod], operations: [CREATE, UPDATE]}}"
+	synchronized := strings.Replace(marker, "{", "{synchronize: true, ", 1)
+	for name, test := range map[string]struct {
+		rule          []string
+		want, warning string
+	}{
+		"no operations":     {rule: []string{onPods, synchronized}, want: "null"},
+		"CREATE":            {rule: []string{"match: " + creating, synchronized}, want: "{enabled: true}"},
+		"not synchronized":  {rule: []string{"match: " + creating, marker}, want: "null"},
+		"CREATE and UPDATE": {rule: []string{"match: {any: [" + changing + "]}", synchronized}, want: "{enabled: true}"},
+		"DELETE, which releases by itself": {
+			rule: []string{"match: {resources: {kinds: [Pod], operations: [DELETE]}}", synchronized}, want: "null",
+		},
+		"one block of all": {rule: []string{"match: {all: [{resources: {kinds: [Pod]}}, " + creating + "]}", synchronized}, want: "{enabled: true}"},
+		"DELETE is excluded": {
+			rule: []string{onPods, "exclude: {any: [{resources: {operations: [DELETE]}}]}", synchronized}, want: "{enabled: true}",
+		},
+		"a name is excluded": {rule: []string{onPods, "exclude: {resources: {names: [a]}}", synchronized}, want: "null"},
+		"one kind of two": {
+			rule: []string{"match: {any: [{resources: {kinds: [Secret]}}, " + creating + "]}", synchronized}, want: "{enabled: true, kinds: [Pod]}",
+		},
+		"some objects of a kind": {
+			rule: []string{"match: {any: [{resources: {kinds: [Pod], names: [a]}}, " + changing + "]}", synchronized}, want: "{enabled: true}",
+			warning: "stay when any Pod is deleted",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			out := run(t, legacy(test.rule...))
+			require.Empty(t, out.Problems)
+			evaluation, _ := out.Objects[0].Object["spec"].(map[string]any)["evaluation"].(map[string]any)
+			got, err := yaml.Marshal(evaluation["orphanDownstreamOnTriggerDelete"])
+			require.NoError(t, err)
+			assert.YAMLEq(t, test.want, string(got))
+			assert.Contains(t, strings.Join(out.Warnings, "\n"), test.warning)
+		})
+	}
+}
+
 func TestWhatCannotBeCarriedOverIsNamedAndNotEmitted(t *testing.T) {
 	uses := func(variable string, more ...string) string {
 		return legacy(append(more, onPods, `preconditions: [{key: "{{`+variable+`}}", operator: Equals, value: x}]`, marker)...)

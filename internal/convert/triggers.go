@@ -40,10 +40,8 @@ type firing struct {
 	conditions []admissionv1.MatchCondition
 }
 
-// triggers sets matchConstraints and matchConditions, and returns the scope of what is generated.
-func (r *rule) triggers() *scope {
-	r.spec.MatchConstraints = &admissionv1.MatchResources{}
-	kinds := r.watchedKinds()
+// triggers sets the resourceRules and matchConditions for the watchedKinds, and returns the scope of what is generated.
+func (r *rule) triggers(kinds []watched) *scope {
 	groups := each(kinds, func(kind watched) []watched { return []watched{kind} })
 	if overlap(kinds) {
 		groups = [][]watched{kinds}
@@ -94,6 +92,7 @@ func overlap(kinds []watched) bool {
 
 // watchedKinds returns the kinds in the match, and moves the selectors that hold for all of them into matchConstraints.
 func (r *rule) watchedKinds() (kinds []watched) {
+	r.spec.MatchConstraints = &admissionv1.MatchResources{}
 	blocks, all := r.blocks(r.Match)
 	for _, b := range blocks {
 		if len(b.Resources.Kinds) == 0 && !all {

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
@@ -108,6 +110,32 @@ func (s *scenario) diffOf(args ...string) string {
 	out, err := s.try(append([]string{"diff"}, args...)...)
 	require.ErrorContains(s.t, err, "exit status 1", out)
 	return out
+}
+
+func TestObjectsOfALegacyRuleThatLeavesOutDeleteOutliveTheirTrigger(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	creating := strings.Replace(legacyMatch, "kinds:", "operations: [CREATE, UPDATE], kinds:", 1)
+	s.applyRules(testbed.Ready, strings.Replace(dataRule("out", "synchronize: true"), "MATCH", creating, 1), dataRule("more", "synchronize: true"))
+	downstreams := m.serve("a", "b")
+	m.Await(m.trigger("a-more"))
+	released := func(object *testbed.Object) error {
+		if marks := downstream.MarksOf(object); marks == nil || !marks.Released {
+			return errors.New("it is not released")
+		}
+		return nil
+	}
+	m.Delete(m.trigger("a"))
+	m.AwaitGone(m.trigger("a-more"))
+	m.Await(m.output("a"), testbed.SameAs(downstreams[0]), released)
+
+	// This is how release 0.2.0 stored the rule's policy.
+	hosted := testbed.Policy(s.id + ".out.rule")
+	s.crash(func() { s.hub.Patch(hosted, `spec: {evaluation: {orphanDownstreamOnTriggerDelete: null}}`) })
+	s.hub.Await(hosted, testbed.Has(`spec: {evaluation: {orphanDownstreamOnTriggerDelete: {enabled: true}}}`), testbed.Ready)
+	m.verifyUnchanged(downstreams[1:])
+	m.Delete(m.trigger("b"))
+	m.Await(m.output("b"), testbed.SameAs(downstreams[1]), released)
 }
 
 func TestLegacyRuleThatStopsConvertingStaysInForce(t *testing.T) {

@@ -213,6 +213,21 @@ spec:
                         description: Enabled turns it on.
                         type: boolean
                     type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
                   skipBackgroundRequests:
                     description: |-
                       SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
@@ -1696,6 +1711,21 @@ spec:
                       enabled:
                         description: Enabled turns it on.
                         type: boolean
+                    type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
                     type: object
                   skipBackgroundRequests:
                     description: |-
@@ -3865,6 +3895,21 @@ spec:
                         description: Enabled turns it on.
                         type: boolean
                     type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
                   skipBackgroundRequests:
                     description: |-
                       SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
@@ -5099,6 +5144,21 @@ spec:
                         description: Enabled turns it on.
                         type: boolean
                     type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
                   skipBackgroundRequests:
                     description: |-
                       SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
@@ -6332,6 +6392,21 @@ spec:
                       enabled:
                         description: Enabled turns it on.
                         type: boolean
+                    type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
                     type: object
                   skipBackgroundRequests:
                     description: |-
@@ -7587,6 +7662,21 @@ spec:
                         description: Enabled turns it on.
                         type: boolean
                     type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
                   skipBackgroundRequests:
                     description: |-
                       SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
@@ -8822,6 +8912,21 @@ spec:
                         description: Enabled turns it on.
                         type: boolean
                     type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
                   skipBackgroundRequests:
                     description: |-
                       SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
@@ -10056,6 +10161,21 @@ spec:
                       enabled:
                         description: Enabled turns it on.
                         type: boolean
+                    type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
                     type: object
                   skipBackgroundRequests:
                     description: |-

@@ -214,6 +214,21 @@ spec:
                         description: Enabled turns it on.
                         type: boolean
                     type: object
+                  orphanDownstreamOnTriggerDelete:
+                    description: OrphanDownstreamOnTriggerDelete leaves a trigger's
+                      synchronized downstreams in place when the trigger is deleted.
+                    properties:
+                      enabled:
+                        description: Enabled turns it on.
+                        type: boolean
+                      kinds:
+                        description: Kinds, such as ConfigMap, are those of the triggers
+                          that it holds for. Without any it holds for all.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
                   skipBackgroundRequests:
                     description: |-
                       SkipBackgroundRequests, true by default, keeps objects that the hub generated from being triggers, but for
