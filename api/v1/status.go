@@ -213,6 +213,7 @@ const (
 	ReasonRequesterUnknown = "RequesterUnknown"
 	ReasonRandomChanged    = "RandomChanged"
 	ReasonDeletionsHeld    = "DeletionsHeld"
+	ReasonInputMissing     = "InputMissing"
 	ReasonExpired          = "Expired"
 )
 

@@ -77,6 +77,8 @@ type Controller struct {
 	Prune   decide.PruneDefaults
 	Notices *notice.Recorder
 	Now     func() time.Time
+	// Exceptions may be nil.
+	Exceptions Exceptions
 
 	// ctx is the lifetime of writes, which may outlast the pass that began them.
 	ctx context.Context
@@ -123,6 +125,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 			return []v1.PolicyReference{ReferenceTo(o)}
 		}))
 	}
+	c.watchInputs(b)
 	return errors.Join(b.Complete(c), manager.Add(&c.tally))
 }
 

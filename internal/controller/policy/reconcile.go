@@ -20,6 +20,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member"
 )
@@ -33,6 +34,8 @@ type memory struct {
 	// sources is nil unless they are staged. lastSources is the number of the last version that this process stored.
 	sources     *member.SourceWatch
 	lastSources int
+	// keptSources has the versions of the last pass, so that one which is lost can be stored again.
+	keptSources []pinned.Version
 
 	// uid is the policy that the rest is about. It is empty until a pass has made a plan.
 	uid types.UID
@@ -145,6 +148,7 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		o.note(outcome)
 		s.takeSpec(checked, outcome)
 	}
+	o.note(c.missingInputs(ctx, m.reference)...)
 	versions, err := c.listSources(ctx, m, &s)
 	if err != nil {
 		return 0, err

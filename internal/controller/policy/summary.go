@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -25,6 +26,8 @@ type obstacles struct {
 	invalid error
 	// failed are writes that the generation needs.
 	failed []*writeError
+	// missing are the inputs that are lost.
+	missing []missingInput
 	// underWay is true if another such write has yet to end.
 	underWay bool
 	// heir says for which other policy, and where, this one waits before it leaves.
@@ -36,6 +39,8 @@ func (o *obstacles) note(outcomes ...error) {
 	for _, outcome := range outcomes {
 		if failed := failure(outcome); failed != nil {
 			o.failed = append(o.failed, failed)
+		} else if missing, is := errors.AsType[missingInput](outcome); is {
+			o.missing = append(o.missing, missing)
 		} else if outcome != nil {
 			o.underWay = true
 		}
@@ -58,6 +63,9 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 	}
 	for _, write := range o.failed {
 		s.Problems = append(s.Problems, write.problem())
+	}
+	for _, missing := range o.missing {
+		s.Problems = append(s.Problems, v1.Problem{Reason: v1.ReasonInputMissing, Message: missing.Error()})
 	}
 	members := map[phase][]string{}
 	for _, slot := range p.slots {
@@ -98,7 +106,7 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 	switch {
 	case o.invalid != nil && !deleting(policy):
 		return v1.ReasonInvalid, o.invalid.Error()
-	case len(o.failed) > 0:
+	case len(o.failed)+len(o.missing) > 0:
 		return s.Problems[0].Reason, s.Problems[0].String()
 	case len(failing) > 0 && rolling && s.Rollout.Halted:
 		return v1.ReasonRolloutHalted, "halted" + inWave(s.Rollout) + ": " + s.Problems[0].String()
@@ -177,7 +185,7 @@ func setConditions(s *v1.PolicyStatus, policy *v1.GeneratingPolicy, invalid erro
 			meta.RemoveStatusCondition(&s.Conditions, conditionType)
 		}
 	}
-	stalled := reason == v1.ReasonInvalid || reason == v1.ReasonRolloutHalted || reason == v1.ReasonDeletionsHeld
+	stalled := reason == v1.ReasonInvalid || reason == v1.ReasonRolloutHalted || reason == v1.ReasonDeletionsHeld || reason == v1.ReasonInputMissing
 	presentIf(v1.ConditionStalled, stalled)
 	presentIf(v1.ConditionReconciling, !stalled && !decide.IsReady(reason))
 }
