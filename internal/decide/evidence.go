@@ -29,7 +29,7 @@ type Evidence struct {
 	Standing Standing
 	// Skipped says why it is Unmatched.
 	Skipped string
-	// NamesDelete is true if a rule names the deletion of the trigger.
+	// NamesDelete is true if a rule names the deletion of the trigger, or orphanDownstreamOnTriggerDelete holds for it.
 	NamesDelete bool
 	// KindRemade is true if a trigger on the hub may be Gone only because its CRD once was.
 	KindRemade bool

@@ -227,7 +227,7 @@ func onEvidence(s Stray, e *Evidence) Decision {
 	case e.Incomplete, s.Marks.Shared && othersMayWant:
 		return Decision{Action: Postpone}
 	case e.releases():
-		return Decision{Action: Release, Why: e.why(s.Marks) + ", and a rule names DELETE"}
+		return Decision{Action: Release, Why: e.why(s.Marks) + ", and the policy keeps the objects of a deleted trigger"}
 	case e.Standing == Wanting && s.Marks.Source != nil && tracking.Local(s.Key.Resource, s.Key.Name.Name):
 		return Decision{Action: Release, Why: "cloning a list passes over it, and something else may have come to rely on it"}
 	}

@@ -130,7 +130,7 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 		p.fail(o, o.Failed)
 	}
 	if o.WaitsFor != "" {
-		p.note("trigger %s would wait for %s", o.party.Key, o.WaitsFor)
+		p.result.noteWait(o.party.Key, "%s", o.WaitsFor)
 	}
 	for _, desired := range o.Objects {
 		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Party != o.party || o.ExemptionOf(desired) != "" {
@@ -205,7 +205,7 @@ func (p *preview) refused(ctx context.Context, o *outcome, wanted *downstream.Wa
 	switch decide.RefusalOf(p.survey.view.Spec(), wanted, err) {
 	case decide.NameTaken:
 		o.failures.Add(key, decide.NameTaken)
-		p.note("conflict: %s", err)
+		p.result.noteConflict(err)
 	case decide.MustMakeRoom:
 		o.failures.Add(key, decide.MustMakeRoom)
 		return p.replace(ctx, wanted, change)
@@ -219,7 +219,7 @@ func (p *preview) refused(ctx context.Context, o *outcome, wanted *downstream.Wa
 			return nil
 		}
 		o.failures.Add(key, decide.NamespaceMissing)
-		p.note("trigger %s would wait for namespace %s, to create %s", o.party.Key, key.Name.Namespace, key)
+		p.result.noteWait(o.party.Key, "namespace %s, to create %s", key.Name.Namespace, key)
 	default:
 		return err
 	}

@@ -81,23 +81,24 @@ func (h *Hub) DiffReaders(ctx context.Context, done []*v1.GeneratingPolicy, only
 	for i := range h.Policies {
 		p := &h.Policies[i]
 		hasDiff := slices.ContainsFunc(done, func(other *v1.GeneratingPolicy) bool { return policy.ReferenceTo(other) == policy.ReferenceTo(p) })
-		if len(h.sources) == 0 || hasDiff || p.Namespace != "" || !mayReadTheHub(&p.Spec) {
+		if len(h.sources) == 0 || hasDiff || p.Namespace != "" || !mayUseTheHub(&p.Spec) {
 			continue
 		}
 		more, err := h.DiffStored(ctx, p, only)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(more, func(d *MemberDiff) bool { return d.readsAssumed || d.unreached }) {
+		// What could not be seen or evaluated may read the sources too.
+		if slices.ContainsFunc(more, func(d *MemberDiff) bool { return d.readsAssumed || !d.complete() }) {
 			diffs = append(diffs, more...)
 		}
 	}
 	return diffs, nil
 }
 
-func mayReadTheHub(spec *v1.PolicySpec) bool {
+func mayUseTheHub(spec *v1.PolicySpec) bool {
 	text, _ := json.Marshal(spec) // API types always encode
-	return strings.Contains(string(text), "hub")
+	return strings.Contains(string(text), "hub") || spec.TriggerSource == v1.TriggerSourceHub
 }
 
 // overlay implements access.HubSources with the hub's objects, and some others in their places.
