@@ -19,14 +19,14 @@ func newConvert() *cobra.Command {
 		Short: "Turn the generate rules of Kyverno's ClusterPolicy and Policy into GeneratingPolicies",
 		Long: "Prints one policy for each generate rule. A rule that cannot be carried over faithfully is not printed:\n" +
 			"standard error names it with the reason, and the exit code is 1. Warnings go there too.",
-		Example: "  hub convert --name-by-rule -f add-quota.yaml > quota.yaml\n" +
+		Example: "  hub convert -f add-quota.yaml > quota.yaml\n" +
 			"  kubectl --context prod-1 get clusterpolicies -o yaml | hub convert -f - --member-context prod-1\n" +
 			"  hub convert -f legacy/ | hub render -f - --objects namespaces.yaml",
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	files := manifestFlag(cmd, "filename", "f", "legacy policies and exceptions, and the CRDs of their kinds")
 	output := manifestFormat(cmd)
-	byRule := cmd.Flags().Bool("name-by-rule", false, "name every policy POLICY-RULE, so that adding or removing a rule renames no other")
+	byRule := cmd.Flags().Bool("name-by-rule", true, "name every policy POLICY-RULE, so that adding or removing a rule renames no other; if false, a policy's only rule is named POLICY")
 	member := &target{rules: clientcmd.NewDefaultClientConfigLoadingRules()}
 	cmd.Flags().StringVar(&member.overrides.CurrentContext, "member-context", "", "kubeconfig context of a member to look kinds up in; without it no cluster is asked")
 	cmd.Flags().StringVar(&member.rules.ExplicitPath, "kubeconfig", "", "kubeconfig file for --member-context (default $KUBECONFIG or ~/.kube/config)")

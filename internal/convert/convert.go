@@ -48,8 +48,10 @@ type Output struct {
 	Warnings []string
 
 	rules []Rule
-	// names are those of the rules' policies, as NAMESPACE/NAME.
+	// names are those of the rules' policies, as KIND/NAMESPACE/NAME.
 	names sets.Set[string]
+	// sole are the legacy policies' only generate rules, which ByRuleIfSeveral gives the name of the legacy policy.
+	sole sets.Set[legacy.Rule]
 }
 
 const cutOver = "the new policies take over what Kyverno generated (adopt: Kyverno), but no other existing object; " +
@@ -57,7 +59,7 @@ const cutOver = "the new policies take over what Kyverno generated (adopt: Kyver
 
 // Convert makes a policy of each generate rule, and an exception of each legacy one for those.
 func Convert(ctx context.Context, documents []manifest.Document, discovery access.Discovery, naming Naming) *Output {
-	out := &Output{names: sets.New[string]()}
+	out := &Output{names: sets.New[string](), sole: sets.New[legacy.Rule]()}
 	var exceptions []manifest.Document
 	for _, document := range documents {
 		kind := document.Object.GroupVersionKind()
@@ -116,6 +118,9 @@ func (out *Output) addPolicy(ctx context.Context, document manifest.Document, di
 		if e := r.Policy.Spec.Evaluation; (r.Clones || r.CloneLists) && e.Synchronize.On() && !e.OrphanDownstreamOnPolicyDelete.On() {
 			r.Warnings = append(r.Warnings, "its clones stay when the policy is deleted; set spec.prune.clones to delete them too")
 		}
+		if len(converted.Rules) == 1 {
+			out.sole.Insert(r.Rule)
+		}
 		out.rules = append(out.rules, r)
 		out.Warnings = append(out.Warnings, each(r.Warnings, func(warning string) string { return place(r.Name) + ": " + warning })...)
 	}
@@ -126,20 +131,32 @@ func (out *Output) name(r Rule, byRule bool) error {
 	if slices.ContainsFunc(out.rules, func(other Rule) bool { return other.Rule == r.Rule }) {
 		return errors.New("the files have it twice")
 	}
-	taken := func(name string) bool { return out.names.Has(r.Policy.Kind + "/" + r.Namespace + "/" + name) }
 	name := r.Rule.Policy
 	if byRule {
 		name = digest.Shorten(name+"-"+cmp.Or(legacy.Slug(r.Name), digest.Stable(8, r.Name)), content.DNS1123SubdomainMaxLength)
 		r.Policy.Spec.Replaces = []string{r.Rule.Policy}
 	}
-	if taken(name) {
+	if out.names.Has(r.qualified(name)) {
 		name += "-" + digest.Stable(8, r.Rule.Policy+"/"+r.Name)
 		out.Warnings = append(out.Warnings, fmt.Sprintf("policy %s, rule %s: it is named %s, since an earlier rule has the shorter name; "+
 			"keep that name, or rename the rule", r.Rule.Policy, r.Name, name))
 	}
 	r.Policy.Name = name
-	out.names.Insert(r.Policy.Kind + "/" + r.Namespace + "/" + name)
+	out.names.Insert(r.qualified(name))
 	return nil
+}
+
+// qualified returns a name with the kind and namespace of the rule's policy.
+func (r Rule) qualified(name string) string { return r.Policy.Kind + "/" + r.Namespace + "/" + name }
+
+// referencesTo returns what an exception for a rule must name. An earlier conversion may have given a sole rule the name of its
+// legacy policy. That policy runs until it is deleted, and would overwrite what is exempt if the exception dropped it.
+func (out *Output) referencesTo(r Rule) []v1.ExceptedPolicy {
+	references := []v1.ExceptedPolicy{{Name: r.Policy.Name, Kind: r.Policy.Kind}}
+	if out.sole.Has(r.Rule) && !out.names.Has(r.qualified(r.Rule.Policy)) {
+		references = append(references, v1.ExceptedPolicy{Name: r.Rule.Policy, Kind: r.Policy.Kind})
+	}
+	return references
 }
 
 // addException makes one exception for the ClusterPolicies that a legacy one names, and one for each namespace of the Policies,
@@ -153,7 +170,7 @@ func (out *Output) addException(ctx context.Context, document manifest.Document)
 	references := map[string][]v1.ExceptedPolicy{}
 	for _, r := range out.rules {
 		if slices.ContainsFunc(excepted, func(e Excepted) bool { return e.Covers(r.Rule) }) {
-			references[r.Namespace] = append(references[r.Namespace], v1.ExceptedPolicy{Name: r.Policy.Name, Kind: r.Policy.Kind})
+			references[r.Namespace] = append(references[r.Namespace], out.referencesTo(r)...)
 		}
 	}
 	if len(references) == 0 {

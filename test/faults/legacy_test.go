@@ -273,7 +273,7 @@ func TestConvertedRulesTakeOverWhenASecondIsAddedAndShareNoPassword(t *testing.T
 		return strings.Replace(dataRule(name, "synchronize: true"), "request.object.data.value", "random('[a-z]{20}')", 1)
 	}
 	convert := func(rules ...string) {
-		converted, err := testbed.RunHub("convert", "-f", s.file(s.legacyText(rules...)))
+		converted, err := testbed.RunHub("convert", "--name-by-rule=false", "-f", s.file(s.legacyText(rules...)))
 		require.NoError(t, err)
 		require.NoError(t, s.HubCluster.Apply(t.Context(), converted))
 	}

@@ -66,6 +66,28 @@ func TestConvertPrintsTheRulesThatItCanAndFailsForTheRest(t *testing.T) {
 	assert.Contains(t, policies, "tenant-defaults-quota")
 }
 
+func TestConvertNamesEvenASoleRuleByRule(t *testing.T) {
+	const legacy = `---
+{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: p}, spec: {rules: [{name: r, match: {resources: {kinds: [Pod]}},
+  generate: {apiVersion: v1, kind: ConfigMap, name: c, namespace: out, data: {}}}]}}
+---
+{apiVersion: kyverno.io/v2, kind: PolicyException, metadata: {name: e, namespace: x},
+  spec: {exceptions: [{policyName: p, ruleNames: [r]}], match: {any: [{resources: {kinds: [Pod]}}]}}}`
+	for flag, want := range map[string][2]string{
+		// The exception still covers the policy p of an earlier conversion.
+		"--output=yaml":        {`spec: {policyRefs: [{name: p-r}, {name: p}]}`, `{metadata: {name: p-r}, spec: {replaces: [p]}}`},
+		"--name-by-rule=false": {`spec: {policyRefs: [{name: p}]}`, `{metadata: {name: p}, spec: {replaces: null}}`},
+	} {
+		printed, _, err := hub(t, legacy, "convert", "-f", "-", flag)
+		require.NoError(t, err)
+		objects, err := testbed.Decode(printed)
+		require.NoError(t, err)
+		require.Len(t, objects, 2)
+		assert.NoError(t, testbed.Has(want[0])(objects[0]), flag)
+		assert.NoError(t, testbed.Has(want[1])(objects[1]), flag)
+	}
+}
+
 func TestTheExamplesRender(t *testing.T) {
 	const source = "{apiVersion: v1, kind: Secret, metadata: {name: regcred, namespace: fleetgen-sources}, data: {a: Yg==}}\n---\n" +
 		"{apiVersion: example.com/v1, kind: Tenant, metadata: {name: mail}, spec: {clusters: [prod-1], group: post}}"

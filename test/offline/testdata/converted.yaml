@@ -161,7 +161,7 @@ spec:
 apiVersion: fleetgen.io/v1
 kind: NamespacedGeneratingPolicy
 metadata:
-  name: budget
+  name: budget-budget
   namespace: shop
 spec:
   adopt: Kyverno
@@ -189,3 +189,4 @@ spec:
             minAvailable: 1
             selector:
               matchLabels: '(( jmespath("request.object.spec.selector.matchLabels", {"request": {"object": object}}) ))'
+  replaces: [budget]
