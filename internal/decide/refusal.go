@@ -47,6 +47,8 @@ func RefusalOf(spec *v1.PolicySpec, wanted *downstream.Wanted, err error) Refusa
 		return MustReplace
 	case immutable != nil && immutable.Remedy == downstream.MakeRoom && mayDelete:
 		return MustMakeRoom
+	case immutable != nil && immutable.Unadopted != nil:
+		return NameTaken
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
 		return NamespaceEnding
 	case key.Name.Namespace != "" && request.Gone(err, key.Name.Namespace):

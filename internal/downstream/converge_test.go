@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -147,4 +148,33 @@ func objectThatIsInItsOwnWayIsAdopted(s *site) {
 	assert.NotNil(s, k.sync().Before)
 	k.redeclare(fmt.Sprintf(service, s.id, "second", port))
 	k.stuck(downstream.MakeRoom)
+}
+
+func whatCannotBeMadeRightIsNotAdopted(s *site) {
+	s.spec.Adopt, s.spec.RecreateOnImmutable = v1.AdoptAlways, true
+	s.Mutate(s.id, func(o *testbed.Object, _ bool) { unstructured.RemoveNestedField(o.Object, "data", "stripped") })
+	const kyvernos = `metadata: {name: a, namespace: $ID, labels: {app.kubernetes.io/managed-by: kyverno, generate.kyverno.io/policy-name: p}}`
+	const binding = `apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: ClusterRole, name: %s}, subjects: [{kind: Group, name: %[1]s}]`
+	for _, c := range []struct {
+		theirs, ours string
+		refusal      any
+	}{
+		{`apiVersion: v1, kind: ConfigMap, data: {a: theirs}`, `apiVersion: v1, kind: ConfigMap, data: {stripped: ours}`, new(*downstream.IncompleteError)},
+		{`apiVersion: v1, kind: ServiceAccount`, `apiVersion: v1, kind: ServiceAccount, misspelt: true`, new(*downstream.UnknownFieldError)},
+		{fmt.Sprintf(binding, "admin"), fmt.Sprintf(binding, "view"), new(*downstream.ImmutableError)},
+	} {
+		s.Apply("{" + strings.ReplaceAll(kyvernos, "$ID", s.id) + ", " + c.theirs + "}")
+		k := s.keep("{metadata: {name: a}, " + c.ours + "}")
+		before := s.Verify(k.ref)
+		_, err := k.trySync()
+		require.ErrorAs(s, err, c.refusal)
+		s.Verify(k.ref, testbed.Unchanged(before))
+	}
+
+	// While its replacement waits, it has only gained marks.
+	k := s.keep("{metadata: {name: a}, " + fmt.Sprintf(binding, "view") + "}")
+	marked, err := k.writer.AdoptToReplace(s.Context(), k.wanted, s.Verify(k.ref))
+	require.NoError(s, err)
+	k.stuck(downstream.Replace)
+	assert.Len(s, s.Verify(k.ref, testbed.Unchanged(marked)).Object["subjects"], 1)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
@@ -27,15 +28,21 @@ const (
 	Declare
 )
 
-// ImmutableError says that some fields cannot change. All else has been written.
+// ImmutableError says that some fields cannot change. All else has been written, unless the object is Unadopted.
 type ImmutableError struct {
 	Key    Key
 	Fields []string
 	Remedy Remedy
+	// Unadopted is set to an object that has been left as it is, since the policy has yet to adopt it.
+	Unadopted *unstructured.Unstructured
 }
 
 func (e *ImmutableError) Error() string {
 	fields := strings.Join(e.Fields, ", ")
+	if e.Unadopted != nil && e.Remedy != MakeRoom {
+		return fmt.Sprintf("%s exists and is left as it is: adopting it cannot make it right, since %s cannot be changed so; "+
+			"declare what it has, generate under another name or, if nobody relies on it, delete it", e.Key, fields)
+	}
 	switch e.Remedy {
 	case Declare:
 		return fmt.Sprintf("%s cannot be updated: %s cannot shrink; raise it in the policy, or list it in ignoreFields", e.Key, fields)

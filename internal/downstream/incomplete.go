@@ -16,6 +16,11 @@ type IncompleteError struct {
 	Fields []string
 	// Unexplained are the paths of what it holds besides, and may have from admission or from a hidden edit.
 	Unexplained []string
+	// Unadopted says that the object is someone else's, and has been left as it is for this reason.
+	Unadopted bool
+
+	// sensitive is true if the object may hold a Secret's values, whatever the caller of Explain knows.
+	sensitive bool
 }
 
 func (e *IncompleteError) Error() string { return e.Explain(false) }
@@ -23,13 +28,18 @@ func (e *IncompleteError) Error() string { return e.Explain(false) }
 // Explain describes the problem for status and logs. If the object may hold a Secret's values, so may any name that
 // the policy chose, such as a map's key. Then each path ends before the first such name.
 func (e *IncompleteError) Explain(sensitive bool) string {
+	sensitive = sensitive || e.sensitive
+	lacks := "does not hold"
+	if e.Unadopted {
+		lacks = "exists and is left as it is: if adopted, it would not hold"
+	}
 	if len(e.Fields) == 0 {
 		return fmt.Sprintf("%s holds %s, which the policy does not declare, nobody is recorded to have set, and admission is not seen to set so now; "+
 			"declare it, list it in ignoreFields, or remove it from the object", e.Key, nameFields(e.Unexplained, sensitive))
 	}
-	return fmt.Sprintf("%s does not hold %s as declared: the member's schema or admission drops or changes it; "+
+	return fmt.Sprintf("%s %s %s as declared: the member's schema or admission drops or changes it; "+
 		"check its spelling in the policy, upgrade the CRD, exempt the object from that admission rule, or list the field in ignoreFields",
-		e.Key, nameFields(e.Fields, sensitive))
+		e.Key, lacks, nameFields(e.Fields, sensitive))
 }
 
 func nameFields(fields []string, sensitive bool) string {

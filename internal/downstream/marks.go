@@ -52,6 +52,8 @@ type Marks struct {
 	// Released objects are never pruned. OneShot ones are released from the start, yet still their policy's.
 	Released bool `json:"released,omitempty"`
 	OneShot  bool `json:"oneShot,omitempty"`
+	// ToReplace says that the object was adopted only to be replaced, and is otherwise as its earlier owner left it.
+	ToReplace bool `json:"toReplace,omitempty"`
 	// Shared says that other triggers than Trigger may produce the object too.
 	Shared bool `json:"shared,omitempty"`
 	// Random identifies the key behind any random values in the object.

@@ -17,14 +17,14 @@ type strategy interface {
 	updateMarks(ctx context.Context, marked *unstructured.Unstructured) (*unstructured.Unstructured, error)
 }
 
-func (w *Writer) strategyFor(j *job) strategy {
+func (j *job) strategy() strategy {
 	switch {
-	case w.rules.serverSide:
+	case j.rules.serverSide:
 		return guarded{serverSide{j}, j}
 	case j.wanted.Marks.OneShot:
 		return oneShot{wholeObjects{j}}
 	}
-	return guarded{wholeBody{wholeObjects{j}, w.stored}, j}
+	return guarded{wholeBody{wholeObjects{j}}, j}
 }
 
 // wholeObjects is what the strategies that send whole objects share.

@@ -3,17 +3,12 @@ package downstream
 import (
 	"context"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // wholeBody is the default strategy: the body is the policy's, and may differ from what it declares only by defaults
 // and admission.
-type wholeBody struct {
-	wholeObjects
-	// stored is the Writer's.
-	stored *lru.Cache[uint64, defaulted]
-}
+type wholeBody struct{ wholeObjects }
 
 // defaulted is what the API server makes of a wanted body.
 type defaulted struct {

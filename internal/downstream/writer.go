@@ -67,10 +67,10 @@ func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Un
 	if len(wanted.unknownMetadata) > 0 {
 		return Outcome{}, &UnknownFieldError{Key: wanted.Key(), Fields: wanted.unknownMetadata, Taint: wanted.taint}
 	}
-	j := &job{server: w.server, rules: w.rules, wanted: wanted, memory: memory, unknown: sets.New[string]()}
+	j := &job{server: w.server, rules: w.rules, stored: w.stored, wanted: wanted, memory: memory, unknown: sets.New[string]()}
 	j.server.strict = wanted.authored
 	ctx = request.OnUnknownField(ctx, j.noteUnknown)
-	way := w.strategyFor(j)
+	way := j.strategy()
 
 	outcome, err := j.write(ctx, way, live)
 	if wanted.authored {
@@ -92,6 +92,8 @@ func (w *Writer) Sync(ctx context.Context, wanted *Wanted, live *unstructured.Un
 type job struct {
 	server server
 	rules  Rules
+	// stored is the Writer's.
+	stored *lru.Cache[uint64, defaulted]
 	wanted *Wanted
 	memory Memory
 	// unknown holds the paths of the fields that the API server has said it does not know.
@@ -148,18 +150,17 @@ func (j *job) writeOnce(ctx context.Context, way strategy, live *unstructured.Un
 	if live == nil {
 		return way.create(ctx)
 	}
-	if !j.mayWrite(live) {
+	marks := j.wanted.marksOf(live)
+	ownership := j.wanted.Marks.ownership(live, marks, j.rules)
+	inherited := marks != nil && j.wanted.Marks.Replaces(marks.Owner, j.rules.replaces)
+	switch {
+	case marks == nil && j.memory.wroteUnmarked(live):
+	case ownership == Foreign:
 		return nil, &ConflictError{j.wanted.Key(), Holder(live)}
+	case ownership == Adoptable && !inherited, marks.ToReplace:
+		return j.adopt(ctx, live)
 	}
 	return way.update(ctx, live)
-}
-
-func (j *job) mayWrite(live *unstructured.Unstructured) bool {
-	marks := j.wanted.marksOf(live)
-	if marks == nil && j.memory.wroteUnmarked(live) {
-		return true
-	}
-	return j.wanted.Marks.ownership(live, marks, j.rules) != Foreign
 }
 
 // followUp puts back what admission took from a write, as far as it is let, and returns the object as it then is.
@@ -223,7 +224,7 @@ func (j *job) incomplete(stored *unstructured.Unstructured) *IncompleteError {
 	if len(fields)+len(j.unexplained) == 0 {
 		return nil
 	}
-	return &IncompleteError{Key: j.wanted.Key(), Fields: fields, Unexplained: j.unexplained}
+	return &IncompleteError{Key: j.wanted.Key(), Fields: fields, Unexplained: j.unexplained, sensitive: MayHoldSecrets(j.wanted.Object)}
 }
 
 func (j *job) shortfall(stored *unstructured.Unstructured) shortfall {

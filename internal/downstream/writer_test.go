@@ -40,6 +40,7 @@ func TestWriter(t *testing.T) {
 		"neighbours":       neighboursAreNotFought,
 		"stuck":            fieldThatCannotChangeBlocksNoOther,
 		"binding":          bindingThatCannotChangeGrantsNothingNew,
+		"unadoptable":      whatCannotBeMadeRightIsNotAdopted,
 		"headless":         headlessServiceIsReported,
 		"clash":            fieldsThatExcludeEachOtherConverge,
 		"no-room":          objectThatIsInItsOwnWayIsAdopted,

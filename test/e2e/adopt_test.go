@@ -69,3 +69,15 @@ func TestAdoptTakesOnlyWhatItsModeAllows(t *testing.T) {
 	s.one.Verify(s.output("handmade"), adopted, testbed.SameAs(handmade), hasValue("first"))
 	s.one.Verify(s.output("owned"), testbed.Unchanged(owned))
 }
+
+func TestBindingToAnotherRoleIsLeftAloneUntilItsNameIsFree(t *testing.T) {
+	s := begin(t)
+	downstream := ref(rbac+"RoleBinding", s.id, "binding")
+	theirs := s.one.put(downstream, `{roleRef: {kind: ClusterRole, name: admin}, subjects: [{kind: Group, name: old-team}]}`)
+	s.enforce(binding("view", "User"), `adopt: Always`)
+	s.addTrigger("a")
+	s.awaitPolicy(testbed.Problem(v1.ReasonImmutable, "left as it is", "roleRef"))
+	s.one.Verify(downstream, testbed.Unchanged(theirs))
+	s.one.Delete(downstream)
+	s.one.Await(downstream, testbed.Has(`roleRef: {name: view}`))
+}

@@ -111,6 +111,7 @@ func Explain(err error, sensitive bool) *Problem {
 	failed := request.Cause(err)
 	_, conflict := errors.AsType[*downstream.ConflictError](err)
 	_, immutable := errors.AsType[*downstream.ImmutableError](err)
+	incomplete, _ := errors.AsType[*downstream.IncompleteError](err)
 	_, unknownField := errors.AsType[*downstream.UnknownFieldError](err)
 	switch {
 	case errors.Is(err, watch.ErrListing), errors.Is(err, ErrSuperseded):
@@ -133,6 +134,8 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonConflict, OnEvent, err.Error())
 	case unknownField: // no event tells that a CRD has been upgraded
 		return New(v1.ReasonUnknownField, WithBackoff, err.Error())
+	case incomplete != nil:
+		return New(v1.ReasonIncomplete, WithBackoff, incomplete.Explain(sensitive))
 	case immutable:
 		return New(v1.ReasonImmutable, OnEvent, err.Error())
 	case errors.Is(err, downstream.ErrRandomChanged):

@@ -2,10 +2,14 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"unique"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -21,6 +25,10 @@ func (w Worker) refused(ctx context.Context, t target, err error) Result {
 			result.Problem = health.New(result.Problem.Reason, health.WithBackoff, result.Problem.Message)
 		}
 	case decide.MustReplace, decide.MustMakeRoom:
+		if problem := w.adoptToReplace(ctx, t, err); problem != nil {
+			result.Problem = problem
+			return result
+		}
 		entry := t.watcher.Entry(t.wanted.Key().Name)
 		switch {
 		case index.Prunable(entry, unique.Make(t.wanted.Marks.Owner)):
@@ -36,10 +44,34 @@ func (w Worker) refused(ctx context.Context, t target, err error) Result {
 	return result
 }
 
+// adoptToReplace marks someone else's object that is to be replaced, unless that would not be deleted after all.
+func (w Worker) adoptToReplace(ctx context.Context, t target, refusal error) *health.Problem {
+	immutable, _ := errors.AsType[*downstream.ImmutableError](refusal)
+	live := immutable.Unadopted
+	if live == nil || w.Plan.View.Prunable(live) != nil || live.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	if problem := w.keepsState(ctx, t, live); problem != nil { // the index would not tell of a change of it
+		return health.New(problem.Reason, health.WithBackoff, problem.Message)
+	}
+	marked, err := w.Plan.Writer.AdoptToReplace(ctx, t.wanted, live)
+	if err != nil {
+		return health.Explain(err, t.sensitive)
+	}
+	t.watcher.Observe(marked)
+	w.record(t, change{before: live, after: marked})
+	return nil
+}
+
 // replacement asks for the deletion of an object that cannot be updated. One that is in the way of its replacement keeps
 // its problem, by which the sweep knows to ask for approval.
 func (w Worker) replacement(ctx context.Context, t target, result Result) Result {
-	if problem := w.keepsState(ctx, t); problem != nil {
+	live, err := t.watcher.Get(ctx, t.wanted.Key().Name)
+	problem := health.Explain(err, t.sensitive)
+	if live != nil {
+		problem = w.keepsState(ctx, t, live)
+	}
+	if problem != nil {
 		result.Problem = problem
 		return result
 	}
@@ -51,17 +83,12 @@ func (w Worker) replacement(ctx context.Context, t target, result Result) Result
 }
 
 // keepsState returns a problem if replacing the object would delete stateful objects with it.
-func (w Worker) keepsState(ctx context.Context, t target) *health.Problem {
-	key := t.wanted.Key()
-	live, err := t.watcher.Get(ctx, key.Name)
-	if live == nil {
-		return health.Explain(err, t.sensitive)
-	}
+func (w Worker) keepsState(ctx context.Context, t target, live *unstructured.Unstructured) *health.Problem {
 	state, err := w.Plan.View.Inquire().StateOf(ctx, live)
 	if state == "" {
 		return health.Explain(err, t.sensitive)
 	}
-	return health.New(v1.ReasonImmutable, health.OnEvent, decide.NotReplaced(key, state))
+	return health.New(v1.ReasonImmutable, health.OnEvent, decide.NotReplaced(t.wanted.Key(), state))
 }
 
 // watchHolder reports whether an event will tell when the object that is in the way changes or goes.

@@ -278,7 +278,7 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	}
 	result.Problem = result.Memory.Lingering(key, time.Now())
 	if outcome.Incomplete != nil {
-		result.Problem = health.New(v1.ReasonIncomplete, health.WithBackoff, outcome.Incomplete.Explain(t.sensitive))
+		result.Problem = health.Explain(outcome.Incomplete, t.sensitive)
 	}
 	return result
 }

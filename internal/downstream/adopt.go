@@ -1,0 +1,41 @@
+package downstream
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// adopt writes someone else's object only if a dry run shows that it would then be as declared. Half an adoption serves
+// nobody: a binding whose role cannot change would lose its subjects, and gain none.
+func (j *job) adopt(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	trial := *j
+	trial.server = j.server.dry()
+	tried, err := trial.strategy().update(ctx, live)
+	if immutable, ok := errors.AsType[*ImmutableError](err); ok {
+		immutable.Unadopted = live
+	}
+	if err != nil {
+		return nil, err
+	}
+	if incomplete := trial.incomplete(tried); incomplete != nil && len(incomplete.Fields) > 0 {
+		incomplete.Unadopted = true
+		return nil, incomplete
+	}
+	if j.server.dryRun {
+		*j = trial
+		return tried, nil
+	}
+	return j.strategy().update(ctx, live)
+}
+
+// AdoptToReplace makes the Unadopted object of an ImmutableError a downstream, so that it can be deleted and made anew like
+// any other. Only its marks are written, also while that deletion waits for approval.
+func (w *Writer) AdoptToReplace(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	marks, marked := wanted.Marks, live.DeepCopy()
+	marks.ToReplace, marks.Declared = true, Declared{}
+	marks.put(marked)
+	stored, err := w.server.update(ctx, wanted.Resource, marked)
+	return stored, Withheld(err, live)
+}
