@@ -25,7 +25,7 @@ const (
 const ManagedBy = "fleetgen"
 
 // AnnotationOwner, on a downstream, is a JSON object that names its hub, cluster, policy, trigger and source, and the
-// downstream itself.
+// downstream itself. A running hub knows its downstreams by their UIDs too, and repairs an edit of it.
 const AnnotationOwner = "fleetgen.io/owner"
 
 // AnnotationInstallation, on a downstream, identifies the installation of the hub that last wrote it. Two hubs of one name

@@ -24,7 +24,9 @@ type guarded struct {
 
 func (g guarded) update(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	wanted := g.job.wanted
-	if randomChanged(wanted, live) {
+	// If the hub has written these very values there, marks that say otherwise have been edited.
+	wroteThem := g.job.memory.isOf(wanted) && g.job.memory.UID == live.GetUID()
+	if !wroteThem && randomChanged(wanted, live) {
 		return nil, fmt.Errorf("%s %w", wanted.Key(), ErrRandomChanged)
 	}
 	updated, err := g.strategy.update(ctx, live)

@@ -154,7 +154,7 @@ func (j *job) writeOnce(ctx context.Context, way strategy, live *unstructured.Un
 	ownership := j.wanted.Marks.ownership(live, marks, j.rules)
 	inherited := marks != nil && j.wanted.Marks.Replaces(marks.Owner, j.rules.replaces)
 	switch {
-	case marks == nil && j.memory.wroteUnmarked(live):
+	case j.isRemembered(live, marks) && ownership != Ours:
 	case ownership == Foreign:
 		return nil, &ConflictError{j.wanted.Key(), Holder(live)}
 	case ownership == Adoptable && !inherited, marks.ToReplace:

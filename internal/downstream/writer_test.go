@@ -31,6 +31,7 @@ func TestWriter(t *testing.T) {
 		"immutable":        overriddenImmutableFieldIsNoReasonToReplace,
 		"additions":        whatAdmissionAddsIsNotReported,
 		"one-shot":         oneShotObjectGetsItsMarksAndNoReport,
+		"edited-marks":     editedMarksAreDriftUnlessAHubWroteThem,
 		"strangers-object": unmarkedMemoryCoversNoOtherObject,
 		"admitted":         whatAdmissionAddsToANewObjectStays,
 		"admitted-job":     jobThatAdmissionChangedIsNotReplaced,
@@ -325,4 +326,29 @@ func unmarkedMemoryCoversNoOtherObject(s *site) {
 	require.NoError(s, s.Cluster.ApplyObjects(s.Context(), k.ref.Object()))
 	_, err := k.trySync()
 	require.ErrorAs(s, err, new(*downstream.ConflictError))
+}
+
+func editedMarksAreDriftUnlessAHubWroteThem(s *site) {
+	const document = `{apiVersion: v1, kind: ConfigMap, data: {a: ours}}`
+	s.marks.Installation, s.marks.Random = "first", "key"
+	k := s.keep(document)
+	original := k.sync().After
+	edited := func(old, next string) string {
+		return fmt.Sprintf(`{annotations: {%s: %q}}`, v1.AnnotationOwner, strings.Replace(original.GetAnnotations()[v1.AnnotationOwner], old, next, 1))
+	}
+	for _, metadata := range []string{
+		`{annotations: null}`, `{annotations: null, labels: null}`, edited("{", "garbled"), edited("//p", "//other"),
+		edited(`"hub":"hub"`, `"hub":"other"`), edited(`"key"`, `"other"`), edited("{", `{"released":true,`),
+	} {
+		s.Patch(k.ref, `{data: {a: edited}, metadata: `+metadata+`}`)
+		repaired := k.sync().After
+		assert.Equal(s, original.GetAnnotations(), repaired.GetAnnotations(), metadata)
+		s.Verify(k.ref, testbed.SameAs(original), testbed.Has(`{data: {a: ours}, metadata: {labels: {fleetgen.io/hub: hub}}}`))
+	}
+
+	s.marks.Policy, s.spec.Replaces = "fleetgen.io/GeneratingPolicy//heir", []string{"p"}
+	inherited := s.keep(document).sync().After
+	_, err := k.trySync()
+	require.ErrorAs(s, err, new(*downstream.ConflictError))
+	s.Verify(k.ref, testbed.Unchanged(inherited))
 }

@@ -73,11 +73,11 @@ func TestDownstreamThatAFinalizerKeepsIsStillRepaired(t *testing.T) {
 	assert.NotEqual(t, original.GetUID(), s.one.Verify(s.output("a")).GetUID())
 }
 
-func TestConflictEndsWhenTheOwnerAnnotationIsPutBack(t *testing.T) {
-	s := begin(t)
+func TestMarksThatGoWhileNoHubRunsAreAConflictUntilTheyArePutBack(t *testing.T) {
+	s := beginAlone(t)
 	s.enforce()
 	owner := s.serve("a").GetAnnotations()[v1.AnnotationOwner]
-	s.one.edit(s.output("a"), `metadata: {annotations: null}`)
+	restartHub(t, func() { s.one.edit(s.output("a"), `metadata: {annotations: null, labels: null}`) })
 	s.awaitPolicy(testbed.Problem(v1.ReasonConflict))
 	s.one.edit(s.output("a"), fmt.Sprintf(`metadata: {annotations: {%s: %q}}`, v1.AnnotationOwner, owner))
 	s.awaitPolicy(testbed.Ready)

@@ -62,6 +62,15 @@ func TestStrippedLabelsAreRestoredInPlace(t *testing.T) {
 	assert.Equal(t, original.GetLabels(), restored.GetLabels())
 }
 
+func TestDownstreamThatIsReplacedWithoutItsMarksIsRepairedInPlace(t *testing.T) {
+	s := begin(t)
+	s.enforce()
+	original := s.serve("a")
+	require.NoError(t, s.one.Cluster.Client.Update(t.Context(), s.one.object(s.output("a"), value("edited"))))
+	repaired := s.one.Await(s.output("a"), hasValue("first"), testbed.SameAs(original))
+	assert.Equal(t, original.GetAnnotations(), repaired.GetAnnotations())
+}
+
 func TestRepairKeepsOtherPeoplesMetadataAndLeavesAnEvent(t *testing.T) {
 	const theirs = `metadata: {labels: {theirs: kept}, annotations: {theirs: kept}, finalizers: [example.com/theirs]}`
 	s := begin(t)

@@ -188,7 +188,7 @@ func (t *Table) Retain(claimant *Claimant, wanted []*Claim) (left, ended []*Clai
 // ForgetWrites has every object compared afresh. What was as wanted under one way of writing need not be under another.
 func (t *Table) ForgetWrites() {
 	for _, c := range t.claims {
-		c.memory.Writer = downstream.Memory{}
+		c.memory.Writer = downstream.Memory{UID: c.memory.Writer.UID}
 		c.writer = nil // a write that is under way must not bring its memory back
 	}
 }

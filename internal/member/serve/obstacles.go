@@ -21,6 +21,7 @@ func (w Worker) refused(ctx context.Context, t target, err error) Result {
 	result.Refusal = decide.RefusalOf(w.Plan.Spec(), t.wanted, err)
 	switch result.Refusal {
 	case decide.NameTaken:
+		result.Memory.Writer.UID = "" // if it was the policy's, it has changed hands
 		if !w.watchHolder(ctx, t) {
 			result.Problem = health.New(result.Problem.Reason, health.WithBackoff, result.Problem.Message)
 		}

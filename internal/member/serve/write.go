@@ -177,7 +177,11 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	if err != nil {
 		return t.failed(err)
 	}
-	wasShared := !marks.OneShot && index.Owned(entry, unique.Make(marks.Owner)) && entry.Summary.Shared
+	owned := index.Owned(entry, unique.Make(marks.Owner))
+	if owned {
+		t.Memory.Writer.UID = entry.UID
+	}
+	wasShared := !marks.OneShot && owned && entry.Summary.Shared
 	marks.Shared = wasShared || order.Shared
 	marks.Secrecy = t.Memory.Secrecy
 	if entry != nil {
@@ -190,7 +194,7 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	switch {
 	case asWanted:
 	case order.Early && (wasShared || madeForAnother(entry, &marks)):
-		return Result{Outcome: Deferred, Memory: order.Memory}
+		return Result{Outcome: Deferred, Memory: t.Memory}
 	default:
 		result = w.sync(ctx, t, entry)
 	}
