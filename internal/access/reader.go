@@ -50,6 +50,10 @@ func (r reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (engi
 	return forEngine(resource), err
 }
 
+func (r reader) LacksKind(err error) bool {
+	return errors.Is(err, clusters.ErrNotServed) && !errors.Is(err, ErrOnHub)
+}
+
 func (r reader) MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (engine.MapValues, error) {
 	return r.discovery(r.Member).MapValues(ctx, kind, fields)
 }

@@ -28,7 +28,10 @@ var (
 func (e *evaluation) audit(run *expr.Run) error {
 	for _, annotation := range e.policy.audit {
 		value, err := run.Eval(annotation.Program)
-		if err != nil {
+		switch {
+		case e.skips(err):
+			run.Resume()
+		case err != nil:
 			return err
 		}
 		if text, _ := value.(types.String); text != "" {

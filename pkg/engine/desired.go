@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/produced"
 )
@@ -28,6 +29,9 @@ func (e *evaluation) desired() ([]Desired, error) {
 	for _, o := range e.outputs {
 		d, err := e.enter(o, seen)
 		switch {
+		case e.skips(err):
+			e.result.LacksKind = cmp.Or(e.result.LacksKind, e.faultIn(o, err))
+			e.result.SkippedKinds = e.result.SkippedKinds.Union(sets.New(o.object.GetKind()))
 		case err != nil && !e.mayGoOnAfter(err):
 			return nil, e.faultIn(o, err)
 		case err != nil:

@@ -57,7 +57,7 @@ type evaluation struct {
 
 // Evaluate returns what the policy wants for one trigger. It modifies nothing in the input.
 //
-// An error of in.Reader or in.Seed always fails it, and can be found with errors.Is and errors.As.
+// An error of in.Reader or in.Seed fails it, unless onKindMissing allows that error, and can be found with errors.Is and errors.As.
 func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, p.timedOut)
 	defer cancel()
@@ -105,8 +105,14 @@ func (e *evaluation) evaluate() (err error) {
 	if e.in.MatchOnly {
 		return nil
 	}
+	var skippedStep error
 	for _, s := range e.policy.steps {
-		if err := e.generate(run, s); err != nil {
+		err := e.generate(run, s)
+		switch {
+		case e.skips(err):
+			skippedStep = cmp.Or(skippedStep, err)
+			run.Resume()
+		case err != nil:
 			return err
 		}
 	}
@@ -117,7 +123,14 @@ func (e *evaluation) evaluate() (err error) {
 		e.result.WaitsFor = cmp.Or(strings.Join(e.lacks, ", "), "an object that generator.apply was given as null")
 	}
 	e.result.Objects, err = e.desired()
+	// Nobody knows what a skipped entry would have made, so none of the trigger's objects may pass for unwanted.
+	e.result.Failed, e.result.LacksKind = cmp.Or(e.result.Failed, skippedStep), cmp.Or(e.result.LacksKind, skippedStep)
 	return err
+}
+
+// skips reports whether an error, which may be nil, is only that the member lacks a kind, and the policy allows that.
+func (e *evaluation) skips(err error) bool {
+	return err != nil && e.policy.skipsKinds && e.in.Reader.LacksKind(err)
 }
 
 // checkConstraints says why the trigger is outside the policy's matchConstraints, or returns "".

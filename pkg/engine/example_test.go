@@ -24,6 +24,8 @@ func (emptyMember) Namespace(context.Context, string) (*unstructured.Unstructure
 	return nil, nil
 }
 
+func (emptyMember) LacksKind(error) bool { return false }
+
 func (emptyMember) MapValues(context.Context, schema.GroupVersionKind, []string) (undescribed engine.MapValues, _ error) {
 	return undescribed, nil
 }

@@ -1,11 +1,13 @@
 package engine_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -74,6 +76,28 @@ func TestOutputsArePlacedAndOrdered(t *testing.T) {
 	assert.Equal(t, "foxes", result.Objects[2].Resource.Resource)
 	assert.Empty(t, result.Objects[3].Object.GetOwnerReferences(), "the owner is in another namespace")
 	assert.NotEmpty(t, result.WaitsFor)
+}
+
+func TestSkipLeavesOutOnlyWhatNeedsTheMissingKind(t *testing.T) {
+	spec := generating(t, `generator.apply("team", [{"apiVersion": "example.com/v1", "kind": "Fox", "metadata": {"name": "f"}}, `+configMap(`"a"`)+`])`)
+	spec.OnKindMissing = v1.KindMissingSkip
+	result, err := new(world).evaluate(t, spec)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"ConfigMap team/a"}, namesOf(result))
+	assert.ErrorIs(t, result.LacksKind, errUnknownKind)
+	assert.True(t, result.SkippedKinds.Has("Fox"))
+	assert.NoError(t, result.Failed, "all that the trigger wants is known")
+
+	spec.Variables = []v1.Variable{{Name: "foxes", Expression: `resource.list("example.com/v1", "foxes", "team").items`}}
+	spec.Generate = []v1.Generation{
+		{Expression: `generator.apply("team", variables.foxes)`},
+		{Expression: `(size(variables.foxes) > 0 || true) && generator.apply("team", [` + configMap(`"guessed"`) + `])`},
+		{Expression: `generator.apply("team", [` + configMap(`"a"`) + `])`},
+	}
+	result, err = (&world{fail: func(context.Context, engine.Read) error { return errUnknownKind }}).evaluate(t, spec)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"ConfigMap team/a"}, namesOf(result))
+	assert.ErrorIs(t, result.Failed, errUnknownKind)
 }
 
 func TestBadOutputs(t *testing.T) {

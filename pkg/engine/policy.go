@@ -25,6 +25,8 @@ type Policy struct {
 	onHub, patches bool
 	// attempts is true if it calls legacy.attempt.
 	attempts, readsRequester bool
+	// skipsKinds is true under onKindMissing: Skip.
+	skipsKinds bool
 	// match is nil for a oncePerCluster policy.
 	match      *matcher
 	conditions []named
@@ -60,6 +62,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.skipsKinds = spec.OnKindMissing == v1.KindMissingSkip
 	p.onHub = spec.TriggerSource == v1.TriggerSourceHub
 	if err := cmp.Or(p.checkTriggerSource(spec), checkIgnoreFields(spec.IgnoreFields)); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
@@ -93,6 +94,8 @@ type Reader interface {
 	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)
 	// Resolve finds a kind in the member.
 	Resolve(ctx context.Context, kind schema.GroupVersionKind) (Resource, error)
+	// LacksKind reports whether an error, which may wrap one of the Reader's, is only that the member does not serve a kind.
+	LacksKind(err error) bool
 	// MapValues tells what a map holds, in a kind that is not built in. The fields lead to it by their names alone.
 	MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (MapValues, error)
 	// HoldsSecrets reports whether an object that is no Secret has been given values from one, or from random().
@@ -142,8 +145,13 @@ type Result struct {
 	// WaitsFor is empty unless generator.apply skipped a null element, so that Objects is incomplete. It then names
 	// what is missing, in words that may be shown.
 	WaitsFor string
-	// Failed is the first error that a policy with legacy.attempt went on after. Objects is then incomplete too.
+	// Failed is the first error that a policy with legacy.attempt went on after, or else that of an entry which was
+	// skipped since it reads a kind that the member lacks. Objects is then incomplete too.
 	Failed error
+	// LacksKind is the first error that onKindMissing: Skip has passed over.
+	LacksKind error
+	// SkippedKinds are those of the objects that were left out of Objects for such an error.
+	SkippedKinds sets.Set[string]
 	// Random is true if random() was called.
 	Random bool
 	// Sensitive is true if the trigger, a source or an output is a Secret or holds secret values, or if random() was

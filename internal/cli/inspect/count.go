@@ -258,7 +258,7 @@ func (c *count) countUnknown(o *outcome) {
 		c.report(o, o.err)
 	case o.Standing == decide.Failing && !c.preview.allows(o.err):
 		c.add(i, Missing, "its trigger fails: "+c.report(o, o.err))
-	case o.Standing == decide.Wanting && o.Failed != nil:
+	case o.Standing == decide.Wanting && o.Failed != nil && !c.preview.allows(o.Failed):
 		c.add(i, Missing, "its trigger fails in part: "+c.report(o, o.Failed))
 	case o.Standing == decide.Wanting && o.WaitsFor != "":
 		c.add(i, Missing, "its trigger is "+c.report(o, health.Waiting(health.OnEvent, o.WaitsFor)))

@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -108,10 +110,12 @@ func (s *survey) tell(o *outcome) string {
 			s.ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
 	}
 	switch {
-	case o.Failed != nil:
+	case o.Failed != nil && !errors.Is(o.Failed, clusters.ErrNotServed):
 		return "fails in part: " + describe(o.Failed, o.Sensitive)
 	case o.WaitsFor != "":
 		return "waits for " + o.WaitsFor
+	case o.LacksKind != nil:
+		return "generates " + cmp.Or(words.Few(objects), "nothing") + ", and skips the rest, as onKindMissing allows: " + describe(o.LacksKind, o.Sensitive)
 	case len(objects) == 0:
 		return "matches, and generates nothing"
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -189,7 +190,12 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 	for _, exception := range slices.Sorted(maps.Keys(e.ExceptionErrors)) {
 		r.fail("%s, trigger %s: exception %s: %w", policy, name, exception, e.ExceptionErrors[exception])
 	}
-	err = cmp.Or(err, e.Failed)
+	if e.LacksKind != nil {
+		r.note("%s, trigger %s: skipped, as onKindMissing allows: %s", policy, name, e.LacksKind)
+	}
+	if !errors.Is(e.Failed, clusters.ErrNotServed) {
+		err = cmp.Or(err, e.Failed)
+	}
 	switch {
 	case err != nil && len(e.Missing) > 0 && !e.Sensitive:
 		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, e.Missing[len(e.Missing)-1])

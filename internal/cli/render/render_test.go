@@ -147,6 +147,10 @@ func TestRender(t *testing.T) {
 			policies: files{policy("namespaces", "resource.get('v1', 'configmaps', 'a', 'c').transformMapEntry(k, v, {k == 'data' ? 'dta' : k: v})")},
 			objects:  files{a, object("v1", "ConfigMap", "name: c, namespace: a") + "data: {a: b}"}, problem: `unknown field "dta"`,
 		},
+		"a skipped kind spares its siblings": {
+			policies: files{policy("namespaces", named+", {'apiVersion': 'v1', 'kind': 'Newer', 'metadata': {'name': 'n'}}", "onKindMissing: Skip")},
+			objects:  files{a}, want: "out/a", note: "skipped, as onKindMissing allows",
+		},
 		"an error shows no secret": {
 			policies: files{policy("namespaces", configMap("'x'", "object["+password+"]"))}, objects: files{a, secret},
 			problem: "policy p, trigger namespaces a: spec.generate[0]",

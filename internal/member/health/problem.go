@@ -86,6 +86,36 @@ func (p *Problem) Lasts() bool {
 	return !p.Transient && !p.Pending() && p.Reason != v1.ReasonWaiting && p.Reason != v1.ReasonContested
 }
 
+// Worst returns the problem that stands for several, any of which may be nil: one that is retried, if there is any, and a
+// failure rather than a mere wait for a watch. A missing kind, which the policy may allow, hides no other problem. But no
+// event tells when it has come, so the result is then retried.
+func Worst(problems ...*Problem) (worst *Problem) {
+	rank := func(p *Problem) int {
+		switch {
+		case p == nil:
+			return 0
+		case p.LacksKind:
+			return 1
+		case p.Retry == OnEvent:
+			return 2
+		case p.Pending():
+			return 3
+		}
+		return 4
+	}
+	lacksKind := false
+	for _, problem := range problems {
+		lacksKind = lacksKind || rank(problem) == 1
+		if rank(problem) > rank(worst) {
+			worst = problem
+		}
+	}
+	if lacksKind && worst.Retry == OnEvent {
+		return New(worst.Reason, WithBackoff, worst.Message)
+	}
+	return worst
+}
+
 // Delay returns the time until the next try. failures counts those in a row, and failing all who are retrying too.
 func (p *Problem) Delay(failures, failing int) time.Duration {
 	if p.Retry == AfterPause {

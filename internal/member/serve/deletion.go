@@ -61,10 +61,11 @@ func OneShotOrders(objects []engine.Desired) []Order {
 	return orders
 }
 
-// Incomplete returns a problem if a part of an evaluation failed, or it waits for a source.
+// Incomplete returns a problem if a part of an evaluation failed or was skipped, or it waits for a source.
 func Incomplete(e *access.Evaluation) *health.Problem {
-	if e.Failed != nil || e.WaitsFor == "" {
-		return health.Explain(e.Failed, e.Sensitive)
+	var waiting *health.Problem
+	if e.WaitsFor != "" {
+		waiting = health.Waiting(health.OnEvent, e.WaitsFor)
 	}
-	return health.Waiting(health.OnEvent, e.WaitsFor)
+	return health.Worst(health.Explain(e.Failed, e.Sensitive), waiting, health.Explain(e.LacksKind, e.Sensitive))
 }

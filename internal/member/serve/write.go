@@ -80,6 +80,9 @@ func (w Worker) Write(ctx context.Context, e *access.Evaluation, orders []Order)
 		if problem := w.Report.Survive(func() { results[i] = w.write(ctx, e, order) }); problem != nil {
 			results[i] = target{Order: order}.failed(problem)
 		}
+		if results[i].Problem != nil && e.LacksKind != nil { // the trigger has one problem, which must also see to the skipped kind
+			results[i].Problem = health.Worst(results[i].Problem, health.Explain(e.LacksKind, e.Sensitive))
+		}
 		switch results[i].Outcome {
 		case Created:
 			metrics.Creates.Inc()
@@ -100,26 +103,10 @@ func Written(results []Result) bool {
 	return slices.ContainsFunc(results, func(r Result) bool { return r.Outcome == Created || r.Outcome == Updated })
 }
 
-// Worst returns the problem that a trigger is to have after its writes: one that is retried, if there is any, and a
-// failure rather than a mere wait for a watch.
+// Worst returns the problem that a trigger is to have after its writes.
 func Worst(results []Result) (worst *health.Problem) {
-	rank := func(p *health.Problem) int {
-		switch {
-		case p == nil:
-			return 0
-		case p.Retry == health.OnEvent:
-			return 1
-		case p.Pending():
-			return 2
-		case p.LacksKind: // which the policy may allow
-			return 3
-		}
-		return 4
-	}
 	for _, result := range results {
-		if rank(result.Problem) > rank(worst) {
-			worst = result.Problem
-		}
+		worst = health.Worst(worst, result.Problem)
 	}
 	return worst
 }

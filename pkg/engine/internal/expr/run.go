@@ -3,6 +3,7 @@ package expr
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -43,6 +44,13 @@ func NewRun(ctx context.Context, host Host, cost uint64) *Run {
 
 // Ended reports whether the Run met an error that no other result can outweigh.
 func (r *Run) Ended() bool { return r.failure != nil }
+
+// Resume lets a Run go on that a Fatal error has ended. A variable that failed is evaluated again if it is used, and so ends
+// the Run again.
+func (r *Run) Resume() {
+	r.failure = nil
+	maps.DeleteFunc(r.variables, func(_ *Program, value ref.Val) bool { return types.IsError(value) })
+}
 
 // Spent reports whether the Run ended because the cost was.
 func (r *Run) Spent() bool { return r.spent }
