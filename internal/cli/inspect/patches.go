@@ -97,13 +97,13 @@ func (p *preview) patch(ctx context.Context, o *outcome, desired engine.Desired)
 		return err
 	case tried.After == nil:
 		o.failures.Add(key, decide.Failed)
-		p.note("trigger %s would wait for %s, to patch it", o.party.Key, key.Whole())
+		p.result.noteWait(o.party.Key, "%s, to patch it", key.Whole())
 	case len(tried.Changed) > 0:
 		p.show(Change{Action: Patch, Object: key.Whole().String()}, maskOf(desired).diff(tried.Before, tried.After))
 	}
 	if tried.Conflict != nil {
 		o.failures.Add(key, decide.NameTaken)
-		p.note("conflict: %s", tried.Conflict)
+		p.result.noteConflict(tried.Conflict)
 	}
 	return nil
 }
