@@ -3,9 +3,7 @@
 package pinned
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,6 +22,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/packed"
 )
 
 // Entry is the Secret's one key. It holds a content as JSON, compressed with gzip.
@@ -75,7 +74,7 @@ func NewStore(c client.Client, namespace string) *Store {
 func (s *Store) Load(ctx context.Context, name string) (*access.Pins, error) {
 	var secret corev1.Secret
 	if err := s.client.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, &secret, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, fmt.Errorf("load the staged sources: %w", err)
+		return nil, fmt.Errorf("cannot load the staged sources, so nothing is written here: %w", err)
 	}
 	return s.decode(&secret)
 }
@@ -109,9 +108,9 @@ func (s *Store) decode(secret *corev1.Secret) (*access.Pins, error) {
 		}
 	}
 	var stored content
-	reader, err := gzip.NewReader(bytes.NewReader(secret.Data[Entry]))
+	text, err := packed.Unpack(secret.Data[Entry])
 	if err == nil {
-		err = json.NewDecoder(reader).Decode(&stored)
+		err = json.Unmarshal(text, &stored)
 	}
 	if err != nil || slices.ContainsFunc(stored.Objects, func(p access.Pinned) bool { return p.Object == nil }) {
 		return nil, fmt.Errorf("the staged sources in Secret %s were altered, and cannot be read", secret.Name) // err may quote them
@@ -125,16 +124,16 @@ var errTooLarge = errors.New("the sources take more than 1 MiB when compressed; 
 
 // Save creates a version, or updates one that List returned if that is still current.
 func (s *Store) Save(ctx context.Context, policy v1.PolicyReference, version Version) error {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	if err := errors.Join(json.NewEncoder(writer).Encode(content{version.Scopes(), version.Objects()}), writer.Close()); err != nil {
+	text, err := json.Marshal(content{version.Scopes(), version.Objects()})
+	if err != nil {
 		return err
 	}
-	if packed.Len() > corev1.MaxSecretSize {
+	data := packed.Pack(text)
+	if len(data) > corev1.MaxSecretSize {
 		return errTooLarge
 	}
 	secret := &corev1.Secret{
-		Type: secretType, Data: map[string][]byte{Entry: packed.Bytes()},
+		Type: secretType, Data: map[string][]byte{Entry: data},
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: version.Name(), Labels: map[string]string{
 			v1.LabelManagedBy: v1.ManagedBy, v1.LabelPolicyKey: revision.PolicyKey(policy), v1.LabelSourcesStable: strconv.FormatBool(version.Stable),
 		}},
@@ -144,6 +143,14 @@ func (s *Store) Save(ctx context.Context, policy v1.PolicyReference, version Ver
 	}
 	secret.ResourceVersion = version.secret.ResourceVersion
 	return s.client.Update(ctx, secret)
+}
+
+// Restore stores again a version that List once returned, in place of whatever has become of its Secret.
+func (s *Store) Restore(ctx context.Context, policy v1.PolicyReference, version Version) error {
+	if err := s.Delete(ctx, []string{version.Name()}); err != nil {
+		return err
+	}
+	return s.Save(ctx, policy, Version{Pins: version.Pins, Stable: version.Stable})
 }
 
 // Delete deletes versions.

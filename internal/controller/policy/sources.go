@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -32,63 +34,88 @@ type stagedSources struct {
 
 func (s stagedSources) aborted() bool { return s.target != s.latest }
 
-// sourceVersions is what is stored of a policy's sources.
+// sourceVersions is what is known of the versions of a policy's sources.
 type sourceVersions struct {
+	// readable are those that are stored and whole, the oldest first, and names those that are stored at all.
 	readable []pinned.Version
 	names    []string
+	// lost are those that have been given out, and are not readable.
+	lost []string
 	// highest is the last number that was ever given out, as far as anything tells.
 	highest int
 }
 
 // listSources asks the API server if the cache lacks a version that is known to have been made.
 func (c *Controller) listSources(ctx context.Context, m *memory, s *situation) (v sourceVersions, err error) {
-	v.highest = max(m.lastSources, pinned.Number(s.policy.Status.Sources))
-	for i := range s.assignments {
-		v.highest = max(v.highest, pinned.Number(s.assignments[i].Spec.Sources))
+	given := sourcesOf(s.assignments).Insert(s.policy.Status.Sources, s.policy.Status.StableSources).Delete("")
+	if m.lastSources > 0 {
+		given.Insert(pinned.Name(m.reference, m.lastSources))
 	}
-	v.readable, v.names, err = c.Pins.List(ctx, c.Client, m.reference)
-	if err == nil && v.highest > 0 && !slices.Contains(v.names, pinned.Name(m.reference, v.highest)) {
-		v.readable, v.names, err = c.Pins.List(ctx, c.Live, m.reference)
+	for _, from := range []client.Reader{c.Client, c.Live} {
+		v.readable, v.names, err = c.Pins.List(ctx, from, m.reference)
+		v.lost = sets.List(given.Difference(namesOf(v.readable)))
+		if err != nil || len(v.lost) == 0 {
+			break
+		}
 	}
-	for _, name := range v.names {
+	for _, name := range slices.Concat(v.names, v.lost) {
 		v.highest = max(v.highest, pinned.Number(name))
 	}
 	return v, err
 }
 
+func namesOf(versions []pinned.Version) sets.Set[string] {
+	names := sets.New[string]()
+	for _, version := range versions {
+		names.Insert(version.Name())
+	}
+	return names
+}
+
 // stageSources sets s.sources, and returns the outcomes of what it had to read and write for that.
 func (c *Controller) stageSources(ctx context.Context, m *memory, s *situation, v sourceVersions) (outcomes []error) {
-	staged := len(v.names) > 0 // an unusable spec leaves them as they are
+	staged := v.highest > 0 // an unusable spec leaves them as they are
 	if s.strategy != nil {
 		staged = s.policy.Spec.Rollout.Stages(v1.StageSources) && m.reference.Namespace == ""
 	}
 	if !staged {
 		m.stopWatching()
-		m.lastSources = 0
+		m.lastSources, m.keptSources = 0, nil
 		return nil
 	}
 	if m.sources == nil {
 		m.sources = c.Hub.WatchSources(func() { c.wake(m.reference) })
 	}
-	s.sources = nameVersions(v.readable, rollout.PromotionOf(s.policy))
-	if len(v.names) == 0 { // members may have been told the name of one that is yet to be stored
-		v.highest = max(v.highest-1, 0)
+	first := len(v.names) == 0 && !s.hasRunOnStagedSources()
+	if first { // members are told its name while it is yet to be stored
+		v.lost, v.highest = nil, max(v.highest-1, 0)
+		name := pinned.Name(m.reference, v.highest+1)
+		s.sources = stagedSources{name, name, name}
+	} else {
+		s.sources = nameVersions(v, s.policy.Status.StableSources, rollout.PromotionOf(s.policy))
 	}
-	if len(v.readable) == 0 {
-		first := pinned.Name(m.reference, v.highest+1)
-		s.sources = stagedSources{first, first, first}
+	restorable, gone := m.recall(v, sourcesOf(s.assignments).Insert(s.sources.latest, s.sources.stable))
+	for _, version := range restorable {
+		outcomes = append(outcomes, c.restoreSources(m, version), errUnderWay)
 	}
+	if len(gone) > 0 {
+		outcomes = append(outcomes, lostSources(gone, s.sources))
+	}
+	if len(restorable) > 0 {
+		return outcomes // their return brings another pass
+	}
+
 	live, err := m.sources.Read(ctx, scopesOf(s.assignments))
-	if len(v.readable) == 0 && err != nil {
+	if first && err != nil {
 		live, err = access.NewPins("", "", nil, nil), nil
 	}
 	if errors.Is(err, watch.ErrListing) {
-		return []error{errUnderWay} // the end of the list brings another pass
+		return append(outcomes, errUnderWay) // the end of the list brings another pass
 	}
 	if err != nil {
-		return []error{&writeError{"read the sources that are to be staged", err}}
+		return append(outcomes, &writeError{"read the sources that are to be staged", err})
 	}
-	for _, version := range revise(v, live, m.reference, allReady(s.assignments)) {
+	for _, version := range revise(v, s.sources, live, m.reference, allReady(s.assignments)) {
 		outcome := c.saveSources(m, version)
 		if outcome == nil {
 			m.lastSources = max(m.lastSources, pinned.Number(version.Name()))
@@ -99,11 +126,56 @@ func (c *Controller) stageSources(ctx context.Context, m *memory, s *situation, 
 	return outcomes
 }
 
-func nameVersions(versions []pinned.Version, promotion rollout.Promotion) (names stagedSources) {
-	for i, version := range versions {
-		names.latest, names.target = version.Name(), version.Name()
-		if version.Stable || i == 0 {
-			names.stable = version.Name()
+// hasRunOnStagedSources tells a policy whose versions are all lost from one that has yet to get its first.
+func (s situation) hasRunOnStagedSources() bool {
+	told := s.policy.Status
+	reported := slices.ContainsFunc(s.assignments, func(a v1.PolicyAssignment) bool {
+		return a.Spec.PolicyUID == s.policy.UID && a.Spec.Sources != "" && a.Status.Sources != ""
+	})
+	return reported || told.Sources != told.StableSources || told.Sources != "" && told.ReadyMembers > 0
+}
+
+// recall sorts the lost versions that are needed into those that this process still has, and those that are gone. It
+// keeps the former, and the readable ones, for the next pass.
+func (m *memory) recall(v sourceVersions, needed sets.Set[string]) (restorable []pinned.Version, gone []string) {
+	for _, name := range v.lost {
+		at := slices.IndexFunc(m.keptSources, func(kept pinned.Version) bool { return kept.Name() == name })
+		switch {
+		case !needed.Has(name):
+		case at >= 0:
+			restorable = append(restorable, m.keptSources[at])
+		default:
+			gone = append(gone, name)
+		}
+	}
+	m.keptSources = slices.Concat(v.readable, restorable)
+	return restorable, gone
+}
+
+func lostSources(gone []string, names stagedSources) missingInput {
+	wayOn := "or let the present values go through the waves, which `hub rollout status` shows and `hub rollout promote` hastens"
+	if names.aborted() {
+		wayOn = "or run `hub rollout promote` to roll out the present values"
+	}
+	return missingInput("the staged values of its sources are missing or damaged in the hub's Secret " + words.Few(gone) +
+		", so nothing is written in the members that have them; restore the Secret, " + wayOn)
+}
+
+// nameVersions counts lost versions like the others: that the stable one is lost does not make a later one stable. told is
+// the one that status calls stable, which may lag behind the mark on a later one.
+func nameVersions(v sourceVersions, told string, promotion rollout.Promotion) (names stagedSources) {
+	stable := sets.New(told)
+	for _, version := range v.readable {
+		if version.Stable {
+			stable.Insert(version.Name())
+		}
+	}
+	all := namesOf(v.readable).Insert(v.lost...).Insert(v.names...).UnsortedList()
+	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(pinned.Number(a), pinned.Number(b)) })
+	for i, name := range all {
+		names.latest, names.target = name, name
+		if stable.Has(name) || i == 0 {
+			names.stable = name
 		}
 	}
 	if promotion.Aborted == names.latest {
@@ -114,15 +186,22 @@ func nameVersions(versions []pinned.Version, promotion rollout.Promotion) (names
 
 // revise returns the versions to store, given what the scopes in use hold now. Scopes that are no longer in use are
 // dropped only if every member has surely told all that it reads.
-func revise(v sourceVersions, live *access.Pins, policy v1.PolicyReference, mayDrop bool) (changed []pinned.Version) {
-	next := pinned.Version{Pins: access.NewPins(pinned.Name(policy, v.highest+1), "", live.Scopes(), live.Objects()), Stable: true}
-	differs := true
-	for i, version := range v.readable {
+//
+// The values of a lost version are unknown, so the present ones count as a change of it, and follow the waves.
+func revise(v sourceVersions, names stagedSources, live *access.Pins, policy v1.PolicyReference, mayDrop bool) (changed []pinned.Version) {
+	next := pinned.Version{Pins: access.NewPins(pinned.Name(policy, v.highest+1), "", live.Scopes(), live.Objects())}
+	next.Stable = next.Name() == names.stable // the first
+	// If the latest is lost and was aborted, the present values may be the very ones that were taken back.
+	due := !names.aborted()
+	for _, version := range v.readable {
 		before := version.Pins
 		version.Pins = before.Extended(live)
-		differs = !version.Within(live).SameValues(live)
-		if version.Stable || i == 0 {
-			next.Stable = !differs // a source that is put back rolls back at once
+		same := version.Within(live).SameValues(live)
+		if version.Name() == names.stable && same {
+			next.Stable, due = true, true // a source that is put back rolls back at once
+		}
+		if version.Name() == names.latest {
+			due = !same
 		}
 		if mayDrop {
 			version.Pins = version.Within(live)
@@ -131,7 +210,7 @@ func revise(v sourceVersions, live *access.Pins, policy v1.PolicyReference, mayD
 			changed = append(changed, version)
 		}
 	}
-	if differs {
+	if due {
 		changed = append(changed, next)
 	}
 	return changed
@@ -158,6 +237,12 @@ func allReady(assignments []v1.PolicyAssignment) bool {
 func (c *Controller) saveSources(m *memory, version pinned.Version) error {
 	return m.writes.do(writeSources+version.Name(), "", func(ctx context.Context) error {
 		return status.IgnoreStale(client.IgnoreAlreadyExists(c.Pins.Save(ctx, m.reference, version)))
+	})
+}
+
+func (c *Controller) restoreSources(m *memory, version pinned.Version) error {
+	return m.writes.do(writeSources+version.Name(), "", func(ctx context.Context) error {
+		return client.IgnoreAlreadyExists(c.Pins.Restore(ctx, m.reference, version))
 	})
 }
 
