@@ -110,7 +110,8 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		return err
 	}
 	exceptions := &exception.Controller{
-		Client: hubClient, Policies: slices.Collect(maps.Values(policyKinds)), Namespaces: o.Exceptions(), Limits: o.Limits, Now: now,
+		Client: hubClient, Live: live, HubNamespace: o.Namespace, StoresCopy: o.shard.Index == 0,
+		Policies: slices.Collect(maps.Values(policyKinds)), Namespaces: o.Exceptions(), Limits: o.Limits, Now: now,
 	}
 	heart := &shard.Heart{Leases: leases, Namespace: o.Namespace, Shard: o.shard}
 	members := &fleet.Fleet{
@@ -130,6 +131,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	if err == nil && o.shard.Index == 0 {
 		policies := &policy.Controller{
 			Client: hubClient, Live: live, Revisions: revisions, Pins: pins, Hub: members.Hub, Kinds: policyKinds, Prune: o.Prune, Notices: notices, Now: now,
+			Exceptions: exceptions,
 		}
 		registrations := &registration.Controller{
 			Client: hubClient, Notices: notices, Now: now, Selector: selector,

@@ -67,6 +67,9 @@ func (i *inspection) open(cmd *cobra.Command) (*inspect.Hub, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h.LostExceptions != "" {
+		cmd.PrintErrln("Warning:", h.LostExceptions)
+	}
 	if *i.member != "" {
 		_, err = h.Member(*i.member)
 	} else if i.access.given() {

@@ -35,6 +35,8 @@ type Hub struct {
 	Direct *rest.Config
 	// SkipUnreachable makes a member that cannot be reached a note, and no error.
 	SkipUnreachable bool
+	// LostExceptions says which exceptions have gone with their CRD, and still count. It is empty if none has.
+	LostExceptions string
 
 	client     client.Client
 	config     *rest.Config
@@ -54,15 +56,11 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 	if err != nil {
 		return nil, err
 	}
-	exceptions, err := report.Exceptions(ctx, c)
+	survey, err := readExceptions(ctx, c, h.settings)
 	if err != nil {
 		return nil, err
 	}
-	for i := range exceptions {
-		if compiled, err := exception.CompileStored(ctx, &exceptions[i], h.settings.Exceptions(), h.settings.Limits); err == nil { // as in the hub
-			h.exceptions = append(h.exceptions, compiled)
-		}
-	}
+	h.exceptions, h.LostExceptions = survey.All, survey.Lost(namespace)
 	servesLegacy, err := report.Served(ctx, c, legacy.ClusterPolicy)
 	if err != nil {
 		return nil, err
@@ -75,6 +73,21 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 	h.trust.ServesLegacy = func() bool { return servesLegacy }
 	h.revisions = &revision.Store{Client: c, Namespace: namespace, Limits: h.settings.Limits}
 	return h, nil
+}
+
+// readExceptions reads them as the hub does. A user who may not read CRDs, or the hub's copy, gets only those that exist.
+func readExceptions(ctx context.Context, c client.Client, settings *app.Settings) (exception.Survey, error) {
+	survey, err := exception.Read(ctx, c, settings.Namespace, settings.Exceptions(), settings.Limits)
+	if !apierrors.IsForbidden(err) {
+		return survey, err
+	}
+	existing, err := report.Exceptions(ctx, c)
+	for i := range existing {
+		if compiled, err := exception.CompileStored(ctx, &existing[i], settings.Exceptions(), settings.Limits); err == nil {
+			survey.All = append(survey.All, compiled)
+		}
+	}
+	return survey, err
 }
 
 // Close closes the connection.

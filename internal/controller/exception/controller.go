@@ -3,24 +3,24 @@ package exception
 import (
 	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"fmt"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
-	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -28,24 +28,31 @@ import (
 
 // Controller keeps each exception compiled, and its status current.
 type Controller struct {
-	Client     client.Client
-	Namespaces []string
-	Limits     engine.Limits
-	Now        func() time.Time
+	Client client.Client
+	Live   client.Reader
+	// HubNamespace has the copy of the exceptions. Of all shards only one StoresCopy.
+	HubNamespace string
+	StoresCopy   bool
+	Namespaces   []string
+	Limits       engine.Limits
+	Now          func() time.Time
 
 	// Policies are the kinds that an exception may name.
 	Policies []*optional.Kind
-	// Kinds is PolicyException in all groups. Register sets it.
-	Kinds []*optional.Kind
 
+	// kinds has PolicyException for each group.
+	kinds   map[string]*optional.Kind
+	tracker *tracker
+
+	// mu guards the rest.
 	mu    sync.Mutex
 	known map[key]*known
 	queue workqueue.TypedRateLimitingInterface[key]
 }
 
 type key struct {
-	kind *optional.Kind
-	name types.NamespacedName
+	group string
+	name  types.NamespacedName
 }
 
 // known is one generation of an exception.
@@ -63,7 +70,15 @@ type known struct {
 
 // Register adds the controller to a manager.
 func (c *Controller) Register(manager ctrl.Manager) error {
-	c.known = map[key]*known{}
+	c.known, c.kinds = map[key]*known{}, map[string]*optional.Kind{}
+	c.tracker = &tracker{
+		live: c.Live, writer: c.Client, namespace: c.HubNamespace, stores: c.StoresCopy, now: c.Now, wake: make(chan struct{}, 1),
+		compile: func(ctx context.Context, object *unstructured.Unstructured) (*Exception, error) {
+			k := c.compile(ctx, object)
+			return k.exception, k.err
+		},
+	}
+	c.tracker.latest.Store(&state{events: -1})
 	b := builder.TypedControllerManagedBy[key](manager).Named("exception").
 		WatchesRawSource(source.TypedFunc[key](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
 			c.mu.Lock()
@@ -71,20 +86,20 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 			c.queue = queue
 			return nil
 		}))
-	for _, gvk := range []schema.GroupVersionKind{
-		v1.GroupVersion.WithKind(v1.KindPolicyException), {Group: v1.KyvernoGroup, Version: "v1", Kind: v1.KindPolicyException}, legacy.Exception,
-	} {
+	for _, gvk := range kinds {
 		kind, err := optional.Follow(manager, gvk)
 		if err != nil {
 			return err
 		}
-		c.Kinds = append(c.Kinds, kind)
-		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []key { return []key{{kind, client.ObjectKeyFromObject(o)}} }))
+		c.kinds[gvk.Group] = kind
+		kind.OnChange(c.tracker.changed)
+		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []key { return []key{keyOf(o)} }))
 	}
 	for _, kind := range c.Policies {
 		b.WatchesRawSource(optional.Source(kind, c.naming))
 	}
-	return b.Complete(c)
+	track := func(ctx context.Context) error { return c.tracker.run(ctx, manager.GetCache()) }
+	return errors.Join(b.Complete(c), manager.Add(ctrlmanager.RunnableFunc(track)))
 }
 
 // naming returns the exceptions that name a policy.
@@ -113,30 +128,40 @@ func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, er
 	return all, nil
 }
 
-// All returns the exceptions that compile, in a fixed order. It reads the cache itself, so that no policy can start
-// before its exceptions are known.
+// All returns the exceptions that count, in a fixed order. It fails until they have all been read once, so that no policy can
+// start before its exceptions are known.
 func (c *Controller) All(ctx context.Context) ([]*Exception, error) {
-	var all []*known
-	for _, kind := range c.Kinds {
-		objects, err := kind.List(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for i := range objects {
-			if k := c.compile(ctx, key{kind, client.ObjectKeyFromObject(&objects[i])}, &objects[i]); k.err == nil {
-				all = append(all, k)
-			}
-		}
+	s := c.tracker.current(ctx)
+	if !s.known {
+		return nil, fmt.Errorf("cannot read the exceptions: %w", s.failure)
 	}
-	slices.SortFunc(all, func(a, b *known) int { return cmp.Compare(a.name, b.name) })
-	exceptions := make([]*Exception, len(all))
-	for i, k := range all {
-		exceptions[i] = k.exception
-	}
-	return exceptions, nil
+	return s.All, nil
 }
 
-func (c *Controller) compile(ctx context.Context, at key, object *unstructured.Unstructured) *known {
+// Doubts says why the exceptions of a policy may not be the ones that their authors mean, and what to do.
+func (c *Controller) Doubts(ctx context.Context, policy v1.PolicyReference) (doubts []string) {
+	s := c.tracker.current(ctx)
+	switch {
+	case s.overdue && s.known:
+		doubts = append(doubts, "the hub goes by the exceptions as it last read them, until it can read them again: "+s.failure.Error())
+	case s.overdue:
+		doubts = append(doubts, "nothing is enforced until the hub can read the exceptions: "+s.failure.Error())
+	}
+	if lost := s.of(policy).Lost(c.HubNamespace); lost != "" {
+		doubts = append(doubts, lost)
+	}
+	return doubts
+}
+
+// OnChange has a function called whenever the answer of All or Doubts has changed. It must call neither.
+func (c *Controller) OnChange(changed func()) { c.tracker.onChange(changed) }
+
+func keyOf(exception client.Object) key {
+	return key{exception.GetObjectKind().GroupVersionKind().Group, client.ObjectKeyFromObject(exception)}
+}
+
+func (c *Controller) compile(ctx context.Context, object *unstructured.Unstructured) *known {
+	at := keyOf(object)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	selector := object.GetAnnotations()[v1.AnnotationClusterSelector]
@@ -163,7 +188,8 @@ func (c *Controller) Failed(name, message string) {
 
 // Reconcile writes an exception's status. A failure stays until the exception is edited, as any shard may have seen it.
 func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result, err error) {
-	object, err := at.kind.Get(ctx, at.name)
+	kind := c.kinds[at.group]
+	object, err := kind.Get(ctx, at.name)
 	if err != nil {
 		return result, err
 	}
@@ -174,7 +200,8 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		return result, nil
 	}
 	exception, _ := optional.DecodeReadable[v1.PolicyException](object) // compile reports what cannot be read
-	k := c.compile(ctx, at, object)
+	c.tracker.current(ctx)                                              // so that an exception is in the copy before it says that it is in force
+	k := c.compile(ctx, object)
 	c.mu.Lock()
 	failure := k.failure
 	c.mu.Unlock()
@@ -218,5 +245,5 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 	if equality.Semantic.DeepEqual(next, &exception.Status) {
 		return result, nil
 	}
-	return result, status.IgnoreStale(status.Write(ctx, c.Client, at.kind.GroupVersionKind, object, next))
+	return result, status.IgnoreStale(status.Write(ctx, c.Client, kind.GroupVersionKind, object, next))
 }

@@ -26,7 +26,6 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
-	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
@@ -83,6 +82,11 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 		}).
 		WatchesRawSource(source.TypedFunc[string](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[string]) error {
 			f.queue = queue
+			f.Exceptions.OnChange(func() {
+				for _, name := range f.names(f.ctx) {
+					queue.Add(name)
+				}
+			})
 			return nil
 		})).
 		Watches(&v1.MemberCluster{}, handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []string {
@@ -98,9 +102,6 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 			return []string{o.(*v1.PolicyAssignment).Spec.Member}
 		}), builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, replaced))).
 		Watches(&v1.PolicyAssignment{}, handler.TypedFuncs[client.Object, string]{UpdateFunc: f.onStatus})
-	for _, kind := range f.Exceptions.Kinds {
-		b.WatchesRawSource(optional.Source(kind, func(client.Object) []string { return f.names(f.ctx) }))
-	}
 	return errors.Join(
 		index.IndexField(ctx, &v1.MemberCluster{}, bySecret, func(o client.Object) []string {
 			return []string{SecretOf(o.(*v1.MemberCluster), f.Trust.HubNamespace).String()}

@@ -19,12 +19,14 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -37,21 +39,33 @@ import (
 // Kind is one such kind. Its objects are kept unstructured, so that one which does not fit its Go type affects no other.
 type Kind struct {
 	schema.GroupVersionKind
+	// cache is the kind's own. Every controller waits for all of the manager's before it starts, so there one kind that cannot
+	// be listed would stop the hub, and leave each policy's Ready standing.
 	cache cache.Cache
-	live  client.Reader
+	// crds is the manager's cache.
+	crds, live client.Reader
 	// versions are those that may be read, the preferred first, and chosen is the one that is.
 	versions []string
 	chosen   atomic.Pointer[string]
 
 	mu        sync.Mutex
 	listeners []func(client.Object)
-	informer  cache.Informer
+	// crdListeners are told of each change of the CRD.
+	crdListeners []func()
+	informer     cache.Informer
 }
 
 // Follow returns a Kind, which has objects while it is Served. If its CRD lacks that version, they are of the first of some
 // others that it has.
 func Follow(manager ctrl.Manager, kind schema.GroupVersionKind, others ...string) (*Kind, error) {
-	k, name := &Kind{GroupVersionKind: kind, cache: manager.GetCache(), live: manager.GetAPIReader()}, crdName(kind)
+	own, err := cache.New(manager.GetConfig(), cache.Options{HTTPClient: manager.GetHTTPClient(), Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper()})
+	if err != nil {
+		return nil, err
+	}
+	if err := manager.Add(unawaited{own}); err != nil {
+		return nil, err
+	}
+	k, name := &Kind{GroupVersionKind: kind, cache: own, crds: manager.GetCache(), live: manager.GetAPIReader()}, CRDName(kind)
 	k.versions = append([]string{kind.Version}, others...)
 	k.chosen.Store(&kind.Version)
 	named := predicate.NewPredicateFuncs(func(crd client.Object) bool { return crd.GetName() == name })
@@ -59,8 +73,19 @@ func Follow(manager ctrl.Manager, kind schema.GroupVersionKind, others ...string
 		For(&apiextensionsv1.CustomResourceDefinition{}, builder.OnlyMetadata, builder.WithPredicates(named)).Complete(k)
 }
 
+// unawaited has a manager start a cache before its controllers, and not wait for the cache's informers.
+type unawaited struct{ ctrlmanager.Runnable }
+
+func (unawaited) NeedLeaderElection() bool { return false }
+
 // Reconcile keeps an informer while the CRD is there.
 func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+	k.mu.Lock()
+	listeners := k.crdListeners
+	k.mu.Unlock()
+	for _, listener := range listeners {
+		listener()
+	}
 	served, err := k.served(ctx)
 	if err != nil {
 		return ctrl.Result{}, err
@@ -91,7 +116,7 @@ func (k *Kind) chooseVersion(ctx context.Context) error {
 		return nil
 	}
 	var crd apiextensionsv1.CustomResourceDefinition
-	if err := k.live.Get(ctx, client.ObjectKey{Name: crdName(k.GroupVersionKind)}, &crd); err != nil {
+	if err := k.live.Get(ctx, client.ObjectKey{Name: CRDName(k.GroupVersionKind)}, &crd); err != nil {
 		return err
 	}
 	at := slices.IndexFunc(k.versions, func(version string) bool { return apihelpers.HasServedCRDVersion(&crd, version) })
@@ -113,6 +138,14 @@ func (k *Kind) notify(item any) {
 	for _, listener := range listeners {
 		listener(item.(client.Object))
 	}
+}
+
+// OnChange has a function called whenever the CRD or one of its objects changes. It must not block.
+func (k *Kind) OnChange(changed func()) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.crdListeners = append(k.crdListeners, changed)
+	k.listeners = append(k.listeners, func(client.Object) { changed() })
 }
 
 // Source queues the keys for each object of the kind that exists, changes or goes.
@@ -142,7 +175,8 @@ func (k *Kind) empty() *unstructured.Unstructured {
 	return object
 }
 
-func crdName(kind schema.GroupVersionKind) string {
+// CRDName returns the name of a kind's CRD.
+func CRDName(kind schema.GroupVersionKind) string {
 	plural, _ := meta.UnsafeGuessKindToResource(kind)
 	return plural.GroupResource().String()
 }
@@ -150,21 +184,40 @@ func crdName(kind schema.GroupVersionKind) string {
 func definition(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (*metav1.PartialObjectMetadata, error) {
 	crd := &metav1.PartialObjectMetadata{}
 	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
-	if err := from.Get(ctx, client.ObjectKey{Name: crdName(kind)}, crd); err != nil {
+	if err := from.Get(ctx, client.ObjectKey{Name: CRDName(kind)}, crd); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
 	return crd, nil
 }
 
-// Served reports whether a kind has a CRD. In Kyverno's groups that must be the hub's, not Kyverno's own.
-func Served(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (bool, error) {
+// Definition returns a kind's CRD, or nil. In Kyverno's groups that must be the hub's, not Kyverno's own.
+func Definition(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (*metav1.PartialObjectMetadata, error) {
 	crd, err := definition(ctx, from, kind)
 	kyvernos := kind.Group == v1.KyvernoGroup || kind.Group == legacy.Group
-	return crd != nil && (!kyvernos || crd.Labels[v1.LabelCRD] == "true"), err
+	if crd == nil || kyvernos && crd.Labels[v1.LabelCRD] != "true" {
+		return nil, err
+	}
+	return crd, nil
+}
+
+// Served reports whether a kind has a Definition.
+func Served(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (bool, error) {
+	crd, err := Definition(ctx, from, kind)
+	return crd != nil, err
+}
+
+// Standing returns the UID of a kind's Definition, or "" if there is none or it is being deleted. An object that is absent
+// was deleted for its own sake only if the API server then still has the CRD under which it was seen standing.
+func Standing(ctx context.Context, from client.Reader, kind schema.GroupVersionKind) (types.UID, error) {
+	crd, err := Definition(ctx, from, kind)
+	if crd == nil || crd.DeletionTimestamp != nil {
+		return "", err
+	}
+	return crd.UID, nil
 }
 
 func (k *Kind) served(ctx context.Context) (bool, error) {
-	return Served(ctx, k.cache, k.GroupVersionKind)
+	return Served(ctx, k.crds, k.GroupVersionKind)
 }
 
 // Leaving asks the API server whether the CRD is gone or being deleted.
