@@ -138,6 +138,36 @@ func TestObjectsOfALegacyRuleThatLeavesOutDeleteOutliveTheirTrigger(t *testing.T
 	m.Await(m.output("b"), testbed.SameAs(downstreams[1]), released)
 }
 
+func TestLegacyRuleKeepsItsObjectsWhenOnlyItsPolicyIsDeletedOrItComesBack(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	rule, hosted := dataRule("out", "synchronize: true"), testbed.Policy(s.id+".out.rule")
+	s.applyRules(testbed.Ready, rule)
+	downstreams := m.serve("a")
+	for _, mistake := range []func(){
+		func() { s.hub.Delete(hosted) },
+		func() {
+			s.kubectlApply(s.clusterPolicy(), s.legacyText(validating))
+			s.hub.Await(hosted, func(object *testbed.Object) error {
+				if object.GetDeletionTimestamp() == nil {
+					return errors.New("it is not being deleted")
+				}
+				return nil
+			})
+			s.kubectlApply(s.clusterPolicy(), s.legacyText(rule))
+		},
+	} {
+		before := s.hub.Verify(hosted)
+		comeBack := m.leave() // so that the deletion is still under way when the hub sees that the rule is there
+		mistake()
+		s.hub.Await(hosted, testbed.Has(`spec: {evaluation: {orphanDownstreamOnPolicyDelete: {enabled: true}}}`))
+		s.crash(comeBack)
+		s.hub.Await(hosted, testbed.Ready, hasStatus("downstreams: 1"), testbed.Has(`metadata: {deletionTimestamp: null}`))
+		assert.NotEqual(t, before.GetUID(), s.hub.Verify(hosted).GetUID())
+		m.verifyTakenOver(downstreams)
+	}
+}
+
 func TestLegacyRuleThatStopsConvertingStaysInForce(t *testing.T) {
 	s := begin(t)
 	m := s.join(east, "east")

@@ -45,6 +45,10 @@ func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured
 	switch {
 	case hosted != nil && !isOurs(hosted):
 		return state.is(v1.ReasonNameTaken, "someone else has written a policy "+hosted.Name+"; rename that, or the rule"), nil
+	case hosted != nil && hosted.DeletionTimestamp != nil:
+		// Someone has deleted the policy and not the rule, or has put the rule back. The rule still wants the objects, so
+		// they stay, and its next policy takes them back.
+		return c.remove(ctx, r.Name, hosted, true)
 	case r.Refusal != nil && hosted != nil:
 		return stateOf(r.Name, hosted).is(v1.ReasonInvalid, fmt.Sprintf("%v; its last good revision stays in force", r.Refusal)), nil
 	case r.Refusal != nil:
@@ -54,8 +58,6 @@ func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured
 		wanted.Labels = map[string]string{v1.LabelLegacyPolicy: object.GetName()}
 		wanted.Annotations = map[string]string{v1.AnnotationRuleCreated: startOf(object).UTC().Format(time.RFC3339)}
 		return state.after(c.Client.Create(ctx, convert.Unstructured(wanted)))
-	case hosted.DeletionTimestamp != nil:
-		return leaving(r.Name, hosted), nil
 	}
 	wanted := hosted.DeepCopy()
 	wanted.Spec = *r.Policy.Spec.DeepCopy()
