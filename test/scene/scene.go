@@ -60,7 +60,7 @@ func Stage(ctx context.Context, fleet *testbed.Fleet, expiry time.Time) error {
 
 	s.apply(s.hub, Policy("deny-egress", denyEgress))
 	s.apply(s.hub, Policy("pod-quota", fmt.Sprintf(podQuota, 50)))
-	s.apply(s.hub, Policy("old-proxy", proxy, "prune: {onPolicyDelete: Brake, limit: 2}"))
+	s.apply(s.hub, Policy("old-proxy", proxy, "prune: {limit: 2}"))
 	s.await(testbed.Policy("deny-egress"), testbed.NotReady(v1.ReasonConflict), testbed.Has("status: {downstreams: 3, exemptTriggers: 2}"))
 	s.await(testbed.Policy("pod-quota"), testbed.Ready)
 	s.await(testbed.Policy("old-proxy"), testbed.Ready)
