@@ -166,16 +166,14 @@ func anewOf(a addition, first, second additions) anew {
 	return addsAnother
 }
 
-// mayHoldAdmitted reports whether a later write could take something of admission's from a stored object. Kubernetes'
-// defaults inside the elements of a list are too common to count.
+// mayHoldAdmitted reports whether a later write could take something of admission's from a stored object.
 func (j *job) mayHoldAdmitted(stored *unstructured.Unstructured) bool {
 	if body(stored) == body(j.wanted.Object) {
 		return false
 	}
-	builtIn := shapeOf(stored).goType != nil
 	return slices.ContainsFunc(j.additions(j.wanted.Object, stored), func(a addition) bool {
 		if a.setter == withinHubsList {
-			return a.index != notInList || !builtIn
+			return !isCommonDefault(stored, a)
 		}
 		if a.setter == byNobody {
 			return !j.rules.serverSide

@@ -56,6 +56,19 @@ func whatAdmissionAddsToANewObjectStays(s *site) {
 	}
 }
 
+func whatAdmissionAddsInsideAnAtomicListSurvivesAnEdit(s *site) {
+	s.Mutate(s.id, func(o *testbed.Object, created bool) {
+		if created {
+			podSpec(o)["tolerations"].([]any)[0].(map[string]any)["effect"] = "NoSchedule"
+		}
+	})
+	document := fmt.Sprintf(deployment, "a")
+	k := s.keep(document)
+	admitted := podSpec(k.sync().After)
+	k.redeclare(document + "\n\t  revisionHistoryLimit: 1")
+	assert.Equal(s, admitted, podSpec(k.sync().After))
+}
+
 const job = `
 	apiVersion: batch/v1
 	kind: Job

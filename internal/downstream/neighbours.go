@@ -117,3 +117,16 @@ func staysHeadless(desired, live *unstructured.Unstructured) bool {
 func isSetByPlugin(kind string, a addition) bool {
 	return kind == "Ingress.networking.k8s.io" && a.String() == "spec.ingressClassName"
 }
+
+// isCommonDefault reports whether an addition is a default that nearly every object of its kind has inside an atomic list.
+// Any update gets it again, so it is not worth a dry run.
+func isCommonDefault(stored *unstructured.Unstructured, a addition) bool {
+	field := a.at.steps[len(a.at.steps)-1]
+	switch stored.GroupVersionKind().Group {
+	case "networking.k8s.io":
+		return field == "protocol" && a.value == "TCP"
+	case "rbac.authorization.k8s.io":
+		return field == "apiGroup"
+	}
+	return false
+}

@@ -34,6 +34,7 @@ func TestWriter(t *testing.T) {
 		"edited-marks":     editedMarksAreDriftUnlessAHubWroteThem,
 		"strangers-object": unmarkedMemoryCoversNoOtherObject,
 		"admitted":         whatAdmissionAddsToANewObjectStays,
+		"admitted-within":  whatAdmissionAddsInsideAnAtomicListSurvivesAnEdit,
 		"admitted-job":     jobThatAdmissionChangedIsNotReplaced,
 		"hidden-edit":      noEditPassesForAdmissions,
 		"admission-ends":   whatNobodyVouchesForIsKeptAndReported,
