@@ -12,6 +12,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // Owner is one policy of one hub in one cluster. It holds no UID of the hub's, so a rebuilt hub is the same owner.
@@ -58,6 +59,8 @@ type Marks struct {
 	Shared bool `json:"shared,omitempty"`
 	// Random identifies the key behind any random values in the object.
 	Random string `json:"random,omitempty"`
+	// Draws say which calls of random() have given them.
+	Draws []engine.Draw `json:"draws,omitempty"`
 	// Secrecy says whether the object's values may be shown.
 	Secrecy Secrecy `json:"secrecy,omitempty"`
 	// Lineage names the policies whose downstreams have led to this one's trigger, the earliest first.

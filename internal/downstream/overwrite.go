@@ -2,7 +2,6 @@ package downstream
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -24,10 +23,8 @@ type guarded struct {
 
 func (g guarded) update(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	wanted := g.job.wanted
-	// If the hub has written these very values there, marks that say otherwise have been edited.
-	wroteThem := g.job.memory.isOf(wanted) && g.job.memory.UID == live.GetUID()
-	if !wroteThem && randomChanged(wanted, live) {
-		return nil, fmt.Errorf("%s %w", wanted.Key(), ErrRandomChanged)
+	if err := g.job.keepsRandom(live); err != nil {
+		return nil, err
 	}
 	updated, err := g.strategy.update(ctx, live)
 	if err != nil || !staysHeadless(wanted.Object, updated) {

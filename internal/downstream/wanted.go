@@ -44,6 +44,7 @@ func NameOfRead(read engine.Read) types.NamespacedName {
 func Mark(desired engine.Desired, marks Marks) *Wanted {
 	object := desired.Object
 	marks.Object, marks.Secrecy = Identity(object), SecrecyFor(desired, marks.Secrecy)
+	marks.Draws = desired.Draws
 	if !marks.OneShot {
 		keepFinished(object)
 	}

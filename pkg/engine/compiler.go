@@ -15,6 +15,9 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/template"
 )
 
+// expressionSite, followed by an index, is the site of a generate expression.
+const expressionSite = "generate/"
+
 // compiler compiles the expressions of one policy or exception. The sites that it gives them are part of the stored
 // format of random().
 type compiler struct {
@@ -129,7 +132,7 @@ func (c *compiler) steps(generate []v1.Generation) ([]step, error) {
 		case g.Template != nil:
 			out[i], err = c.template(outlet{path + ".template", whole}, g.Template)
 		default:
-			out[i], err = c.expression(path+".expression", g.Expression, fmt.Sprint("generate/", i))
+			out[i], err = c.expression(path+".expression", g.Expression, fmt.Sprint(expressionSite, i))
 		}
 		if err != nil {
 			return nil, err

@@ -68,7 +68,7 @@ func (e *evaluation) enter(o output, seen map[identity]output) (Desired, error) 
 		return Desired{}, e.combine(first, o)
 	}
 	seen[id] = o
-	d := Desired{Object: o.object, Resource: resource, Taint: o.taint}
+	d := Desired{Object: o.object, Resource: resource, Taint: o.taint, Draws: e.drawsIn(o.object)}
 	if o.source.object != nil {
 		d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID(), Extended: produced.Extends(o.object, o.source.object)}
 	}

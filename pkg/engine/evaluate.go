@@ -33,6 +33,8 @@ type evaluation struct {
 	seed                         []byte
 	// ordinals counts the calls of random() for each site and pattern.
 	ordinals map[random.Call]uint64
+	// draws has those calls by their values.
+	draws map[string]Draw
 
 	namespace *unstructured.Unstructured
 	reads     map[Read]ref.Val

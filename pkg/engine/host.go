@@ -147,6 +147,9 @@ func (e *evaluation) random(site string, args []ref.Val) (ref.Val, error) {
 	put(&e.ordinals, call, ordinal+1)
 	call.Ordinal = ordinal
 	value, err := random.String(e.seed, call)
+	if len(value) >= shortestDraw {
+		put(&e.draws, value, drawOf(call))
+	}
 	return types.String(value), err
 }
 

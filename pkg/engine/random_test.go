@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,4 +60,27 @@ func TestTheSeedIsFetchedOnlyForRandom(t *testing.T) {
 	in.Seed = nil
 	_, err = evaluateWith(t, computing(t, `random()`), engine.Options{}, in)
 	assert.ErrorContains(t, err, "there is no seed")
+}
+
+func TestDrawsTellWhetherACallHasMoved(t *testing.T) {
+	secrets := func(names, pattern string) string {
+		return `generator.apply("team", ` + names + `.map(n, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": n},
+			"stringData": {"url": "db://" + random("` + pattern + `")}}))`
+	}
+	drawsOfB := func(expressions ...string) []engine.Draw {
+		spec := specOf(t, "")
+		spec.Generate = nil
+		for _, expression := range expressions {
+			spec.Generate = append(spec.Generate, v1.Generation{Expression: expression})
+		}
+		result, err := new(world).evaluate(t, spec)
+		require.NoError(t, err)
+		return result.Objects[slices.Index(namesOf(result), "Secret team/b")].Draws
+	}
+	usual := secrets(`["a", "b"]`, "[a-z]{9}")
+	before := drawsOfB(usual)
+	assert.True(t, engine.Moved(before, drawsOfB("true", usual)), "an entry is added before it")
+	assert.True(t, engine.Moved(before, drawsOfB(secrets(`["b"]`, "[a-z]{9}"))), "it would get the password of a")
+	assert.False(t, engine.Moved(before, drawsOfB(secrets(`["a", "b", "c"]`, "[a-z]{9}"), "true")), "more follows it")
+	assert.False(t, engine.Moved(before, drawsOfB(secrets(`["a", "b"]`, "[a-z]{20}"))), "another pattern is asked for")
 }

@@ -168,7 +168,7 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonIncomplete, WithBackoff, incomplete.Explain(sensitive))
 	case immutable:
 		return New(v1.ReasonImmutable, OnEvent, err.Error())
-	case errors.Is(err, downstream.ErrRandomChanged):
+	case errors.Is(err, downstream.ErrRandomChanged), errors.Is(err, downstream.ErrRandomMoved):
 		return New(v1.ReasonRandomChanged, WithBackoff, err.Error())
 	case errors.Is(err, clusters.ErrNotServed):
 		return &Problem{Reason: v1.ReasonKindMissing, Retry: WithBackoff, Message: Clip(err.Error()), LacksKind: !errors.Is(err, access.ErrOnHub)}
