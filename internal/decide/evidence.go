@@ -56,6 +56,7 @@ type Outline struct {
 	exemptions    engine.Exemptions
 	wanted, read  sets.Set[downstream.Key]
 	missing       sets.Set[place]
+	skippedKinds  sets.Set[string]
 }
 
 // place is where an object is, in the member or on the hub.
@@ -67,7 +68,7 @@ type place struct {
 // OutlineOf reduces an evaluation. random identifies the key behind its random values.
 func OutlineOf(standing Standing, result engine.Result, random string) Outline {
 	o := Outline{
-		waits: result.WaitsFor != "", failed: result.Failed != nil, random: random, exemptions: result.Exemptions,
+		waits: result.WaitsFor != "", failed: result.Failed != nil, random: random, exemptions: result.Exemptions, skippedKinds: result.SkippedKinds,
 		wanted: sets.New[downstream.Key](), read: sets.New[downstream.Key](), missing: sets.New[place](),
 		common: Evidence{
 			Standing: standing, Skipped: result.Skipped, EmptyLists: downstream.EmptyListsOf(result.Empty),
@@ -102,7 +103,8 @@ func (o Outline) About(key downstream.Key, marks *downstream.Marks) Evidence {
 	e.Wanted = o.wanted.Has(key)
 	e.Read = o.read.Has(key)
 	e.Excepted = o.exemptions.Of(marks.Kind(), key.Name.Name) != ""
-	e.Incomplete = o.failed || o.waits && !sourceMissing
+	// A skipped object of its kind may be this very one, in a version that the member lacks.
+	e.Incomplete = o.failed || o.skippedKinds.Has(marks.Kind()) || o.waits && !sourceMissing
 	e.OtherRandom = marks.Random != "" && o.random != "" && marks.Random != o.random
 	return e
 }

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
-	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -35,13 +34,6 @@ func maskOf(desired engine.Desired) mask {
 	m := mask{taint: desired.Taint, shown: sets.New[fieldValue]()}
 	m.declare("", desired.Object.Object)
 	return m
-}
-
-func newMask(_ *v1.PolicySpec, o *outcome) mask {
-	if o.Sensitive {
-		return mask{taint: &engine.Taint{}}
-	}
-	return mask{}
 }
 
 func (m mask) declare(path string, value any) {

@@ -129,6 +129,9 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 	if o.Failed != nil {
 		p.fail(o, o.Failed)
 	}
+	if o.LacksKind != nil {
+		p.noteSkipped(o.LacksKind)
+	}
 	if o.WaitsFor != "" {
 		p.result.noteWait(o.party.Key, "%s", o.WaitsFor)
 	}
@@ -166,7 +169,7 @@ func (p *preview) write(ctx context.Context, o *outcome, desired engine.Desired)
 		return err
 	}
 	wanted := downstream.Mark(desired, o.Marks)
-	change, mask := Change{Action: Create, Object: wanted.Key().String()}, newMask(view.Spec(), o)
+	change, mask := Change{Action: Create, Object: wanted.Key().String()}, maskOf(desired)
 	if !p.survey.listed.Has(wanted.Key().Resource) { // its CRD is yet to come
 		p.show(change, mask.diff(nil, wanted.Object))
 		return nil

@@ -162,6 +162,11 @@ func (m *Model) HubWrote(before, after *unstructured.Unstructured) {
 	key := keyOf(cmp.Or(after, before))
 	old := m.member[key]
 	next := read(after, old)
+	if old != nil && old.lostMarks != nil && next != nil { // it may be repaired, but not deleted
+		remembered := *old
+		remembered.marks = old.lostMarks
+		old = &remembered
+	}
 	m.lastWrite = time.Now()
 	m.tally["writes"]++
 	a, err := m.author(old, next)

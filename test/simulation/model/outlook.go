@@ -104,6 +104,9 @@ func (a *assignment) lookAtWanted(look *outlook, key Key, claimants []*outcome) 
 	case o == nil && sure == yes:
 		look.flaws = append(look.flaws, flaw{key, isMissing})
 	case o == nil:
+	case o.lostMarks != nil && o.lostMarks.Policy == string(a.Role):
+		look.doubtful = true // it is a conflict only if the hub has forgotten it
+		trouble()
 	case !o.belongsTo(a.Role):
 		look.report(sure, key, v1.ReasonConflict)
 		trouble()

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -63,6 +64,8 @@ type object struct {
 	updatedByHub bool
 	// marks is nil unless the object is a downstream.
 	marks *marks
+	// lostMarks are those that a user has taken off. A hub that remembers the object puts them back.
+	lostMarks *marks
 }
 
 // marks is the owner annotation.
@@ -117,6 +120,8 @@ func read(u *unstructured.Unstructured, last *object) *object {
 	if text != "" && json.Unmarshal([]byte(text), &found) == nil && strings.HasSuffix(found.Object, "/"+o.Namespace+"/"+o.Name) {
 		found.Policy = found.Policy[strings.LastIndexByte(found.Policy, '/')+1:]
 		o.marks = &found
+	} else if last != nil {
+		o.lostMarks = cmp.Or(last.marks, last.lostMarks)
 	}
 	return o
 }

@@ -36,3 +36,14 @@ func TestSkippedKindStopsNoRepairOrDeletionAndHidesNoConflict(t *testing.T) {
 		s.requireReason("p", v1.ReasonConflict, "theirs")
 	})
 }
+
+func TestObjectStaysWhenItsNewVersionIsSkipped(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("p", "true", 25, skipping, besideMissingKind("v1", "first"))
+		s.addTriggers("p", "a")
+		s.apply("p", "true", 25, skipping, besideMissingKind("v2", "first"))
+		time.Sleep(time.Minute)
+		s.requireOutputs("first")
+		s.requireReason("p", v1.ReasonSkipped)
+	})
+}
