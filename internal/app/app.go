@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes/scheme"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
@@ -113,19 +114,19 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		Client: hubClient, Live: live, HubNamespace: o.Namespace, StoresCopy: o.shard.Index == 0,
 		Policies: slices.Collect(maps.Values(policyKinds)), Namespaces: o.Exceptions(), Limits: o.Limits, Now: now,
 	}
+	key := &randomKey{cached: hubClient, live: live, namespace: o.Namespace}
 	heart := &shard.Heart{Leases: leases, Namespace: o.Namespace, Shard: o.shard}
 	members := &fleet.Fleet{
 		Client: hubClient, Live: live, Trust: trust, Credentials: credentials, Revisions: revisions, Pins: pins, Exceptions: exceptions,
 		Notices: notices, Shard: o.shard, Heart: heart, Now: now,
 		Hub: member.NewHub(ctx, member.HubOptions{
 			Trust: trust, Connection: access.Connected(connection), Cache: bodies, Resync: o.resync, Audit: auditLog,
-			RandomKey: func(ctx context.Context) ([]byte, error) {
-				return randomKey(ctx, hubClient, live, o.Namespace)
-			},
+			RandomKey: key.get,
 		}),
 	}
 	err = errors.Join(
 		exceptions.Register(manager), members.Register(ctx, manager), manager.Add(heart),
+		manager.Add(repeatedly(key.keep, "Cannot keep the random key")),
 		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
 	)
 	if err == nil && o.shard.Index == 0 {
@@ -140,12 +141,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}
 		hosted := &hosting.Controller{Client: hubClient, Live: live, Policies: policyKinds}
 		err = errors.Join(policies.Register(ctx, manager), hosted.Register(manager), registrations.Register(manager), manager.Add(monitor),
-			manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
-				if err := o.publish(ctx, live); err != nil && ctx.Err() == nil {
-					ctrl.LoggerFrom(ctx).Error(err, "Cannot publish the settings that `hub diff` and `hub explain` read")
-				}
-				return nil
-			})))
+			manager.Add(repeatedly(func(ctx context.Context) error { return o.publish(ctx, live) }, "Cannot publish the settings that the commands read")))
 	}
 	if err == nil && o.shard.Index == 0 && o.openReports {
 		err = manager.Add(&openreports.Reporter{Client: hubClient, Live: live, Policies: exceptions.Policies})
@@ -158,6 +154,18 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		return err
 	}
 	return manager.Start(ctx)
+}
+
+// repeatedly has the leader store something at once, and again within half a minute if that fails or it is lost.
+func repeatedly(store func(context.Context) error, failure string) ctrlmanager.RunnableFunc {
+	return func(ctx context.Context) error {
+		wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if err := store(ctx); err != nil && ctx.Err() == nil {
+				ctrl.LoggerFrom(ctx).Error(err, failure)
+			}
+		}, 30*time.Second)
+		return nil
+	}
 }
 
 func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
