@@ -122,3 +122,9 @@ type MemberClusterStatus struct {
 	// +optional
 	Requester bool `json:"requester,omitempty"`
 }
+
+// Reasons of Events on a member that the hub has registered.
+const (
+	// ReasonSourceMissing says that the member stays though what registered it is absent.
+	ReasonSourceMissing = "SourceMissing"
+)

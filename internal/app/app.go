@@ -135,7 +135,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 			Exceptions: exceptions,
 		}
 		registrations := &registration.Controller{
-			Client: hubClient, Notices: notices, Now: now, Selector: selector,
+			Client: hubClient, Live: live, Notices: notices, Now: now, Selector: selector,
 			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ProfileNamespaces: o.ProfileNamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
 		}
 		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}

@@ -40,7 +40,7 @@ func TestClusterAPIClusterBecomesAMember(t *testing.T) {
 	// controller-gen makes this from Cluster API's types.
 	crd, err := os.ReadFile("testdata/cluster.x-k8s.io_clusters.yaml")
 	require.NoError(t, err)
-	apply(t, string(crd))
+	define(t, string(crd))
 	for _, passedOver := range []string{cluster("elsewhere", "edge", ""), cluster("clusters", "opted-out", `unmanaged: "true"`)} {
 		hub.PatchStatus(apply(t, passedOver), initialized)
 	}

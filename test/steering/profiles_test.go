@@ -1,9 +1,12 @@
 package steering
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/testbed"
@@ -23,6 +26,42 @@ spec:
 		group, kind, plural, version)
 }
 
+// define applies the CRD of a kind of source until the test ends, and its members are unregistered. They would outlast
+// sources that went with it.
+func define(t *testing.T, document string) testbed.Ref {
+	crd := apply(t, document)
+	t.Cleanup(func() {
+		require.NoError(t, testbed.Until(context.Background(), func() error {
+			var members v1.MemberClusterList
+			err := fleet.HubCluster.Client.List(context.Background(), &members)
+			if err == nil && len(members.Items) > 0 {
+				return fmt.Errorf("%s is still a member", members.Items[0].Name)
+			}
+			return err
+		}))
+	})
+	return crd
+}
+
+func TestMemberOutlastsTheCRDOfItsSourceButNotItsDeletion(t *testing.T) {
+	hub, registered := fleet.HubCluster.For(t), testbed.MemberCluster("capi.clusters.kept")
+	crd := definition("cluster.x-k8s.io", "Cluster", "clusters", "v1beta2")
+	first := define(t, crd)
+	hub.Apply(cluster("clusters", "kept", "") + "\n" + initialized)
+	hub.Await(registered)
+	byHand := hub.Patch(registered, "{metadata: {labels: {tier: gold}}, spec: {suspend: true}}")
+
+	hub.Delete(first)
+	hub.AwaitGone(first)
+	testbed.Eventually(t, func() error { return hasEvent(t.Context(), registered.Name, v1.ReasonSourceMissing) })
+	hub.Apply(crd)
+	back := hub.Apply(cluster("clusters", "kept", "env: prod"))
+	hub.Await(registered, testbed.SameAs(byHand), testbed.Has("{metadata: {labels: {tier: gold, env: prod}}, spec: {suspend: true}}"))
+
+	hub.Delete(testbed.RefOf(back))
+	hub.AwaitGone(registered)
+}
+
 func TestClusterProfileBecomesAMemberInEitherVersion(t *testing.T) {
 	member, hub := fleet.Members[0], fleet.HubCluster.For(t)
 	profile := func(version, field, provider string) string {
@@ -34,7 +73,7 @@ status: {%s: [{name: %s, cluster: {server: %q, certificate-authority-data: %s}}]
 	}
 	registered := testbed.MemberCluster("profile.clusters.edge")
 	t.Run("v1alpha1, with a token", func(t *testing.T) {
-		apply(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha1"))
+		define(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha1"))
 		apply(t, profile("v1alpha1", "credentialProviders", "unknown"))
 		hub.Await(registered, testbed.NotReady(v1.ReasonInvalidCredentials, "token", "--cluster-profile-providers"))
 		apply(t, secret("clusters", "edge", "", map[string]string{"token": member.Token(testbed.HubUser)}))
@@ -42,7 +81,7 @@ status: {%s: [{name: %s, cluster: {server: %q, certificate-authority-data: %s}}]
 	})
 	hub.AwaitGone(registered)
 	t.Run("v1alpha2, with a program", func(t *testing.T) {
-		apply(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha2"))
+		define(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha2"))
 		apply(t, settings("from-profile", "cluster.name", "clusterSelector: {matchLabels: {env: profiled}}"))
 		apply(t, profile("v1alpha2", "accessProviders", "echo"))
 		member.For(t).Await(testbed.ConfigMap("default", "from-profile"), value(registered.Name))
@@ -52,7 +91,7 @@ status: {%s: [{name: %s, cluster: {server: %q, certificate-authority-data: %s}}]
 
 func TestClusterOfV1beta1BecomesAMember(t *testing.T) {
 	hub := fleet.HubCluster.For(t)
-	apply(t, definition("cluster.x-k8s.io", "Cluster", "clusters", "v1beta1"))
+	define(t, definition("cluster.x-k8s.io", "Cluster", "clusters", "v1beta1"))
 	for name, status := range map[string]string{"ready": "controlPlaneReady: true", "unborn": "controlPlaneReady: false"} {
 		apply(t, fmt.Sprintf("\napiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata: {namespace: clusters, name: %s}\nstatus: {%s}", name, status))
 	}

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -29,9 +30,16 @@ import (
 
 const argoTypeLabel = "argocd.argoproj.io/secret-type"
 
+// errAbsent says that a source is gone or going, which is not the same as one that is there and registers nothing.
+var errAbsent = errors.New("the source is absent")
+
+// crdRetry is how often a member is tried again while the CRD of MemberClusters is missing.
+const crdRetry = 5 * time.Second
+
 // Controller keeps one MemberCluster for each source.
 type Controller struct {
 	Client  client.Client
+	Live    client.Reader
 	Notices *notice.Recorder
 	Now     func() time.Time
 
@@ -89,10 +97,13 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 	}
 	want, err := c.read(ctx, source, registered)
 	switch {
+	case errors.Is(err, errAbsent) && own:
+		err = c.followAbsence(ctx, member, r)
+	case errors.Is(err, errAbsent):
+		return ctrl.Result{}, nil
 	case err != nil:
 	case want == nil && own:
-		ctrl.Log.Info("Unregistering member; its downstreams stay", "member", member.Name)
-		err = c.Client.Delete(ctx, member, client.Preconditions{UID: &member.UID})
+		err = c.unregister(ctx, member)
 	case want == nil:
 	case source.From == fromSecret && Reserved(source.Name):
 		c.Notices.Record(want.source, corev1.EventTypeWarning, v1.ReasonNameReserved, "not registered: names that begin with capi. or argocd. are kept for discovered members")
@@ -101,11 +112,38 @@ func (c *Controller) Reconcile(ctx context.Context, source Source) (ctrl.Result,
 	default:
 		err = c.store(ctx, member, source, want)
 	}
+	if crdMissing := !exists && (apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err)); crdMissing {
+		return ctrl.Result{RequeueAfter: crdRetry}, nil
+	}
 	return ctrl.Result{}, status.IgnoreStale(err)
+}
+
+// followAbsence unregisters a member only if its source was deleted for its own sake. Otherwise the member stays as it is,
+// with all that was put on it by hand.
+func (c *Controller) followAbsence(ctx context.Context, member *v1.MemberCluster, r record) error {
+	standing, err := optional.Standing(ctx, c.Live, r.witness())
+	if err != nil {
+		return err
+	}
+	if standing != "" && standing == r.CRD {
+		return c.unregister(ctx, member)
+	}
+	c.Notices.Record(notice.OnMember(member), corev1.EventTypeWarning, v1.ReasonSourceMissing, "its "+r.String()+" may have gone with a CRD, or have yet to be "+
+		"restored, so the member stays as it is; if it is gone for good, run `kubectl delete membercluster "+member.Name+"`, which deletes nothing in the cluster")
+	return nil
+}
+
+func (c *Controller) unregister(ctx context.Context, member *v1.MemberCluster) error {
+	ctrl.Log.Info("Unregistering member; its downstreams stay", "member", member.Name)
+	return c.Client.Delete(ctx, member, client.Preconditions{UID: &member.UID})
 }
 
 // store creates a member that has no UID, and updates any other.
 func (c *Controller) store(ctx context.Context, member *v1.MemberCluster, source Source, want *wanted) (err error) {
+	want.crd, err = optional.Standing(ctx, c.Client, source.witness())
+	if err != nil {
+		return err
+	}
 	before := member.DeepCopy()
 	update(member, source, *want, c.Now())
 	switch {
@@ -122,7 +160,7 @@ func (c *Controller) store(ctx context.Context, member *v1.MemberCluster, source
 	return client.IgnoreAlreadyExists(err)
 }
 
-// read returns nil if the source registers no member. registered is the one that it has, or nil.
+// read returns nil if the source registers no member, or errAbsent. registered is the one that it has, or nil.
 func (c *Controller) read(ctx context.Context, source Source, registered *v1.MemberCluster) (*wanted, error) {
 	key := client.ObjectKey{Namespace: source.Namespace, Name: source.Name}
 	switch {
@@ -141,8 +179,12 @@ func (c *Controller) read(ctx context.Context, source Source, registered *v1.Mem
 
 func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label, value string, format v1.SecretFormat) (*wanted, *corev1.Secret, error) {
 	secret := &corev1.Secret{}
-	if err := c.Client.Get(ctx, key, secret); err != nil || secret.Labels[label] != value {
-		return nil, nil, client.IgnoreNotFound(err)
+	err := c.Client.Get(ctx, key, secret)
+	if apierrors.IsNotFound(err) {
+		return nil, nil, errAbsent
+	}
+	if err != nil || secret.Labels[label] != value {
+		return nil, nil, err
 	}
 	secret.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))
 	want := wantedBy(secret, v1.SecretReference{Namespace: key.Namespace, Name: key.Name, Format: format})

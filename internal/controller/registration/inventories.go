@@ -52,11 +52,16 @@ type profile struct {
 	} `json:"status"`
 }
 
-// discovered returns nil for an object that is gone, is going, or is not selected.
+// discovered returns nil for an object that is not selected, or errAbsent.
 func (c *Controller) discovered(ctx context.Context, kind *optional.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
 	object, err := kind.Get(ctx, key)
-	if object == nil || object.GetDeletionTimestamp() != nil || !c.Selector.Matches(labels.Set(object.GetLabels())) {
+	switch {
+	case err != nil:
 		return nil, err
+	case object == nil || object.GetDeletionTimestamp() != nil:
+		return nil, errAbsent
+	case !c.Selector.Matches(labels.Set(object.GetLabels())):
+		return nil, nil
 	}
 	return object, nil
 }

@@ -2,6 +2,7 @@
 package registration
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	k8slabels "k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,6 +38,23 @@ type Source struct {
 	Name      string `json:"name"`
 }
 
+// String names the source for people.
+func (s Source) String() string {
+	kind := cmp.Or(map[string]string{fromClusterAPI: clusterKind.Kind, fromProfile: profileKind.Kind}[s.From], "Secret")
+	return kind + " " + s.Namespace + "/" + s.Name
+}
+
+// witness returns the kind whose CRD the record has.
+func (s Source) witness() schema.GroupVersionKind {
+	switch s.From {
+	case fromClusterAPI:
+		return clusterKind
+	case fromProfile:
+		return profileKind
+	}
+	return v1.GroupVersion.WithKind("MemberCluster")
+}
+
 // memberName cannot be that of another source: a namespace has no dot, and there is one Argo CD namespace.
 func (s Source) memberName() string {
 	name := s.Name
@@ -55,6 +75,9 @@ func Reserved(name string) bool {
 // record is the content of v1.AnnotationRegistration.
 type record struct {
 	Source
+	// CRD is the UID of the CRD under which the source was last seen: that of its kind or, for a Secret, that of MemberClusters.
+	// Under any other the source may be absent only because it has gone with its CRD, or has yet to be restored.
+	CRD types.UID `json:"crd,omitempty"`
 	// Labels are those that came from the source. Users may add others to the MemberCluster.
 	Labels []string `json:"labels,omitempty"`
 	// Tracking are those of its labels by which a deployer would claim the MemberCluster, and prune it. They are kept here
@@ -115,6 +138,8 @@ type wanted struct {
 	warning string
 	// changed is when the source last changed. The hub may have been down then.
 	changed time.Time
+	// crd is for the record. It is empty while that CRD is being deleted.
+	crd types.UID
 }
 
 // update brings a new or existing member in line with its source.
@@ -136,6 +161,7 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)
 	}
 	r.Source, r.Labels = source, slices.Sorted(maps.Keys(want.labels))
+	r.CRD = cmp.Or(want.crd, r.CRD)
 	member.Spec.Requester = want.requester || member.Spec.Requester && !r.Requester
 	r.Requester, r.Tracking = want.requester, map[string]string{}
 	for key, value := range want.labels {
