@@ -50,7 +50,8 @@ type MemberClusterSpec struct {
 	// Suspend stops every write to the member until it is unset.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
-	// Paused acts like suspend. The hub sets it while the member's Cluster API Cluster is paused.
+	// Paused acts like suspend. The hub sets it while the member's Cluster API Cluster is paused, or its Argo CD project
+	// is not among the hub's --discover-argocd-projects.
 	// +optional
 	Paused bool `json:"paused,omitempty"`
 	// Drain takes every policy off the member and deletes its synchronized downstreams, clones too, without

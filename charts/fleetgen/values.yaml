@@ -55,6 +55,8 @@ discovery:
   clusterProfileProviders: []
   # Where Argo CD's cluster Secrets become members.
   argoCDNamespace: ""
+  # The Argo CD projects whose own clusters become members too, or "*" for all. Such a project can then receive every source.
+  argoCDProjects: []
   # A label selector that narrows every kind of discovery.
   selector: ""
 

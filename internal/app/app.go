@@ -137,6 +137,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		registrations := &registration.Controller{
 			Client: hubClient, Live: live, Notices: notices, Now: now, Selector: selector,
 			Namespace: o.Namespace, ClusterAPINamespaces: o.ClusterAPINamespaces, ProfileNamespaces: o.ProfileNamespaces, ArgoCDNamespace: o.ArgoCDNamespace,
+			ArgoCDProjects: o.argoCDProjects,
 		}
 		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}
 		hosted := &hosting.Controller{Client: hubClient, Live: live, Policies: policyKinds}

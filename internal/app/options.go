@@ -25,6 +25,7 @@ type Options struct {
 	Settings
 	login                login.Options
 	discoverSelector     string
+	argoCDProjects       []string
 	cacheSize            resource.QuantityValue
 	outputSize           resource.QuantityValue
 	resync               time.Duration
@@ -54,6 +55,7 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 	flags.StringSliceVar(&o.ClusterAPINamespaces, "discover-cluster-api", nil, "namespaces whose Cluster API Clusters become members")
 	flags.StringSliceVar(&o.ProfileNamespaces, "discover-cluster-profiles", nil, "namespaces whose ClusterProfiles become members")
 	flags.StringVar(&o.ArgoCDNamespace, "discover-argocd", "", "namespace whose Argo CD cluster Secrets become members")
+	flags.StringSliceVar(&o.argoCDProjects, "discover-argocd-projects", nil, "Argo CD projects whose own clusters become members too, or *")
 	flags.StringVar(&o.discoverSelector, "discover-selector", "", "label selector that a discovered Cluster, ClusterProfile or Secret must match")
 	o.login.AddFlags(flags)
 

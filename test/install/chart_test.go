@@ -21,7 +21,7 @@ func TestChartRendersTheSameEveryTimeAndRefusesBadValues(t *testing.T) {
 		return []string{"template", "fleetgen", "charts/fleetgen", "--kube-version=1.34.0", "--set", values}
 	}
 	everything := template("shards=3,crds.kyverno=true,metrics.serviceMonitor.enabled=true,metrics.alerts.enabled=true,metrics.dashboard.enabled=true," +
-		"discovery.argoCDNamespace=argocd,discovery.clusterAPINamespaces={a,b},discovery.selector=!off,exceptionNamespaces={*},nodeSelector.pool=system," +
+		"discovery.argoCDNamespace=argocd,discovery.argoCDProjects={*},discovery.clusterAPINamespaces={a,b},discovery.selector=!off,exceptionNamespaces={*},nodeSelector.pool=system," +
 		"loginPlugins[0].name=kubelogin,loginPlugins[0].image=kubelogin:1,loginPlugins[0].path=/kubelogin")
 	rendered := s.helm(t, everything...)
 	require.Equal(t, rendered, s.helm(t, everything...))
@@ -35,7 +35,7 @@ func TestChartRendersTheSameEveryTimeAndRefusesBadValues(t *testing.T) {
 	require.Subset(t, kinds, map[string]int{
 		"CustomResourceDefinition": 8, "Deployment": 3, "PodDisruptionBudget": 3, "Role": 5, "ServiceMonitor": 1, "PrometheusRule": 1, "ConfigMap": 1,
 	})
-	for _, flag := range []string{"--shard=2", "--allow-exec=kubelogin", "--discover-cluster-api=a,b", "--discover-selector=!off", "--exception-namespaces=*"} {
+	for _, flag := range []string{"--shard=2", "--discover-argocd-projects=*", "--allow-exec=kubelogin", "--discover-cluster-api=a,b", "--discover-selector=!off", "--exception-namespaces=*"} {
 		require.Contains(t, rendered, flag)
 	}
 	for _, bad := range []string{"shards=0", "cacheSize=lots", "replica=3", "prune.fleetLimit=null"} {

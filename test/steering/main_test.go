@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 func run(m *testing.M) (err error) {
 	ctx := context.Background()
 	fleet, err = testbed.StartFleet(ctx, testbed.FleetOptions{Members: 3, Unregistered: true, Flags: []string{
-		"--discover-cluster-api=clusters,more-clusters", "--discover-argocd=argocd", "--discover-selector=!unmanaged",
+		"--discover-cluster-api=clusters,more-clusters", "--discover-argocd=argocd", "--discover-argocd-projects=platform", "--discover-selector=!unmanaged",
 	}})
 	if err != nil {
 		return err

@@ -99,16 +99,29 @@ func TestClusterOfV1beta1BecomesAMember(t *testing.T) {
 	hub.VerifyAbsent(testbed.MemberCluster("capi.clusters.unborn"))
 }
 
-func TestClusterOfAnArgoCDProjectIsLabelledAndWarnedOf(t *testing.T) {
-	hub := fleet.HubCluster.For(t)
-	apply(t, secret("argocd", "scoped", "argocd.argoproj.io/secret-type: cluster",
-		map[string]string{"server": "https://127.0.0.1:1", "project": "shop", "config": `{"bearerToken": "t"}`}))
-	hub.Await(testbed.MemberCluster("argocd.scoped"), testbed.Has("metadata: {labels: {fleetgen.io/argocd-project: shop}}"))
-	testbed.Eventually(t, func() error {
-		events, err := fleet.HubCluster.Kubectl("get", "events", "--field-selector=reason="+v1.ReasonScopedInArgoCD, "-o", "name")
-		if err == nil && events == "" {
-			return fmt.Errorf("there is no Event %s", v1.ReasonScopedInArgoCD)
-		}
-		return err
-	})
+func TestClusterOfAnArgoCDProjectIsAMemberOnlyIfThatIsNamed(t *testing.T) {
+	hub, registered := fleet.HubCluster.For(t), testbed.MemberCluster("argocd.scoped")
+	keptFor := func(project string) {
+		apply(t, secret("argocd", "scoped", "argocd.argoproj.io/secret-type: cluster",
+			map[string]string{"server": "https://127.0.0.1:1", "project": project, "config": `{"bearerToken": "t"}`}))
+	}
+	keptFor("shop")
+	testbed.Eventually(t, func() error { return hasEvent(t.Context(), "scoped", v1.ReasonScopedInArgoCD) })
+	hub.VerifyAbsent(registered)
+
+	// This is the member that 0.2.0 has made of it.
+	earlier := hub.Apply(`
+		apiVersion: fleetgen.io/v1
+		kind: MemberCluster
+		metadata:
+		  name: argocd.scoped
+		  labels: {fleetgen.io/argocd-project: shop, tier: gold}
+		  annotations: {fleetgen.io/registration: '{"from":"argocd","namespace":"argocd","name":"scoped","labels":["fleetgen.io/argocd-project"]}'}
+		spec: {secretRef: {namespace: argocd, name: scoped, format: ArgoCD}}`)
+	hub.Await(registered, testbed.Has("spec: {paused: true}"))
+	keptFor("platform")
+	hub.Await(registered, testbed.SameAs(earlier), testbed.Has("{metadata: {labels: {fleetgen.io/argocd-project: platform, tier: gold}}, spec: {paused: null}}"))
+
+	keptFor("shop")
+	hub.AwaitGone(registered)
 }

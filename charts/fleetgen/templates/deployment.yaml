@@ -89,6 +89,9 @@ spec:
             {{- with .Values.discovery.argoCDNamespace }}
             - {{ printf "--discover-argocd=%s" . | quote }}
             {{- end }}
+            {{- with .Values.discovery.argoCDProjects }}
+            - {{ printf "--discover-argocd-projects=%s" (join "," .) | quote }}
+            {{- end }}
             {{- with .Values.discovery.selector }}
             - {{ printf "--discover-selector=%s" . | quote }}
             {{- end }}

@@ -4,7 +4,6 @@ package checkup
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -208,7 +207,9 @@ func (c *Checkup) checkFleet(ctx context.Context) {
 	} else {
 		c.note("fleet", Passed, "%d members and %d policies are Ready", len(status.Members), len(status.Policies))
 	}
-	if at := slices.IndexFunc(snapshot.Members, func(m v1.MemberCluster) bool { return m.Labels[v1.LabelArgoCDProject] != "" }); at >= 0 {
-		c.note("fleet", Warning, "Argo CD keeps %s for one project, and here it is the whole fleet's; see the label %s", snapshot.Members[at].Name, v1.LabelArgoCDProject)
+	for _, m := range snapshot.Members {
+		if project := m.Labels[v1.LabelArgoCDProject]; project != "" && m.Spec.Paused {
+			c.note("fleet", Warning, "member %s is paused, since Argo CD keeps it for the project %s; add that to discovery.argoCDProjects, or delete the MemberCluster", m.Name, project)
+		}
 	}
 }

@@ -47,6 +47,8 @@ type Controller struct {
 	ClusterAPINamespaces []string
 	ProfileNamespaces    []string
 	ArgoCDNamespace      string
+	// ArgoCDProjects are those whose own clusters may be members. "*" stands for all.
+	ArgoCDProjects []string
 	// Selector limits which Clusters, ClusterProfiles and Argo CD Secrets are discovered.
 	Selector labels.Selector
 
@@ -168,7 +170,7 @@ func (c *Controller) read(ctx context.Context, source Source, registered *v1.Mem
 		want, _, err := c.readSecret(ctx, key, v1.LabelMember, "true", v1.FormatKubeconfig)
 		return want, err
 	case source.From == fromArgoCD && source.Namespace == c.ArgoCDNamespace:
-		return c.readArgoCD(ctx, key, registered != nil && registered.Status.ClusterID != "")
+		return c.readArgoCD(ctx, key, registered)
 	case source.From == fromClusterAPI && slices.Contains(c.ClusterAPINamespaces, source.Namespace):
 		return c.readCluster(ctx, key, registered)
 	case source.From == fromProfile && slices.Contains(c.ProfileNamespaces, source.Namespace):
@@ -193,7 +195,7 @@ func (c *Controller) readSecret(ctx context.Context, key client.ObjectKey, label
 }
 
 // readArgoCD passes over Argo CD's entry for its own cluster, which has no credentials, unless the hub has reached that member.
-func (c *Controller) readArgoCD(ctx context.Context, key client.ObjectKey, reached bool) (*wanted, error) {
+func (c *Controller) readArgoCD(ctx context.Context, key client.ObjectKey, registered *v1.MemberCluster) (*wanted, error) {
 	want, secret, err := c.readSecret(ctx, key, argoTypeLabel, "cluster", v1.FormatArgoCD)
 	if want == nil {
 		return nil, err
@@ -201,15 +203,33 @@ func (c *Controller) readArgoCD(ctx context.Context, key client.ObjectKey, reach
 	if namespaces := string(secret.Data["namespaces"]); namespaces != "" {
 		want.warning = "Argo CD uses its credentials only in the namespaces " + namespaces + ", and the hub needs them to reach all"
 	}
-	if project := string(secret.Data["project"]); project != "" {
+	project := string(secret.Data["project"])
+	if project != "" {
 		want.labels[v1.LabelArgoCDProject] = digest.Shorten(project, content.LabelValueMaxLength)
-		want.warning = "Argo CD keeps it for the project " + project + ", but here it is the whole fleet's, and receives every source that policies " +
-			"send it; to leave such clusters out, pass --discover-selector='!" + v1.LabelArgoCDProject + "'"
 	}
+	reached := registered != nil && registered.Status.ClusterID != ""
 	_, err = clusters.Credentials{}.FromArgoCD(secret.Data)
 	neverUsable := !reached && errors.Is(err, clusters.ErrNoCredentials)
 	if neverUsable || !c.Selector.Matches(labels.Merge(secret.Labels, want.labels)) {
 		return nil, nil
 	}
-	return want, nil
+	if project == "" || slices.Contains(c.ArgoCDProjects, project) || slices.Contains(c.ArgoCDProjects, "*") {
+		return want, nil
+	}
+	return c.withhold(want, project, registered), nil
+}
+
+// withhold keeps the fleet's sources from a cluster of a project that the operator has not named, since that project's
+// people can register any server. A member that a release without this rule has registered is paused instead, so that it
+// keeps what was put on it by hand until the operator decides.
+func (c *Controller) withhold(want *wanted, project string, registered *v1.MemberCluster) *wanted {
+	why := "Argo CD keeps it for the project " + project + "; to let it have all that policies send, add that to discovery.argoCDProjects (--discover-argocd-projects)"
+	if registered != nil {
+		if r, _ := recordOf(registered); r.CRD == "" || r.Withheld {
+			want.withheld, want.warning = true, "paused: "+why+"; to unregister it, delete the MemberCluster, which deletes nothing in the cluster"
+			return want
+		}
+	}
+	c.Notices.Record(want.source, corev1.EventTypeWarning, v1.ReasonScopedInArgoCD, "not registered: "+why)
+	return nil
 }

@@ -85,6 +85,8 @@ type record struct {
 	Tracking map[string]string `json:"tracking,omitempty"`
 	// Requester is true if the source has set spec.requester. Users may set that on the MemberCluster too.
 	Requester bool `json:"requester,omitempty"`
+	// Withheld is true while the member is paused for its Argo CD project.
+	Withheld bool `json:"withheld,omitempty"`
 	// Since is when the member was registered or its source was last relabelled.
 	Since metav1.Time `json:"since"`
 	// Digest covers all the member's labels as they were then.
@@ -129,10 +131,10 @@ func labelsDigest(labels map[string]string) string {
 
 // wanted is what a source says of its member.
 type wanted struct {
-	labels            map[string]string
-	secretRef         v1.SecretReference
-	access            []v1.AccessProvider
-	paused, requester bool
+	labels                      map[string]string
+	secretRef                   v1.SecretReference
+	access                      []v1.AccessProvider
+	paused, withheld, requester bool
 	// source is for Events, and warning is one that is due when the member changes.
 	source  *corev1.ObjectReference
 	warning string
@@ -161,7 +163,7 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)
 	}
 	r.Source, r.Labels = source, slices.Sorted(maps.Keys(want.labels))
-	r.CRD = cmp.Or(want.crd, r.CRD)
+	r.CRD, r.Withheld = cmp.Or(want.crd, r.CRD), want.withheld
 	member.Spec.Requester = want.requester || member.Spec.Requester && !r.Requester
 	r.Requester, r.Tracking = want.requester, map[string]string{}
 	for key, value := range want.labels {
@@ -172,6 +174,6 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 	}
 	encoded, _ := json.Marshal(r) // it holds only strings and a time
 	metav1.SetMetaDataAnnotation(&member.ObjectMeta, v1.AnnotationRegistration, string(encoded))
-	member.Labels, member.Spec.SecretRef, member.Spec.Paused = labels, want.secretRef, want.paused
+	member.Labels, member.Spec.SecretRef, member.Spec.Paused = labels, want.secretRef, want.paused || want.withheld
 	member.Spec.AccessProviders = want.access
 }
