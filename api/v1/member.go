@@ -128,4 +128,6 @@ type MemberClusterStatus struct {
 const (
 	// ReasonSourceMissing says that the member stays though what registered it is absent.
 	ReasonSourceMissing = "SourceMissing"
+	// ReasonLabelReverted says that a label which comes from there was changed on the MemberCluster.
+	ReasonLabelReverted = "LabelReverted"
 )

@@ -5,6 +5,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/optional"
+	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
@@ -26,6 +29,24 @@ func TestMemberLabelsSelectAndReevaluate(t *testing.T) {
 	in.AwaitGone(config)
 	hub.Await(policy, testbed.Ready, testbed.Has("status: {members: 0}"))
 	hub.Verify(testbed.MemberCluster(member.Name), testbed.Has("metadata: {labels: {owner: platform, env: null}}"))
+}
+
+func TestSourcesLabelThatIsEditedOnTheMemberHasNoEffectAndIsToldOf(t *testing.T) {
+	member, hub := fleet.Members[1], fleet.HubCluster.For(t)
+	register(t, member, map[string]string{"env": "prod"})
+	registered, config := testbed.MemberCluster(member.Name), testbed.ConfigMap("default", "relabelled")
+	apply(t, settings("relabelled", "cluster.labels.env", "clusterSelector: {matchLabels: {env: prod}}"))
+	made := member.For(t).Await(config, value("prod"))
+
+	for _, edit := range []string{"staging", "null"} {
+		edited, err := optional.Decode[v1.MemberCluster](hub.Patch(registered, "metadata: {labels: {env: "+edit+"}}"))
+		require.NoError(t, err)
+		require.Equal(t, "prod", registration.Labels(edited)["env"])
+		require.Contains(t, registration.LabelWarning(edited), "env=prod from the Secret fleetgen-system/"+member.Name)
+		hub.Await(registered, testbed.Has("metadata: {labels: {env: prod}}"))
+	}
+	testbed.Eventually(t, func() error { return hasEvent(t.Context(), member.Name, v1.ReasonLabelReverted) })
+	member.For(t).Verify(config, testbed.Unchanged(made))
 }
 
 func TestOncePerClusterWritesNamespacesAndCRDsBeforeWhatNeedsThem(t *testing.T) {

@@ -159,6 +159,9 @@ func (c *Controller) store(ctx context.Context, member *v1.MemberCluster, source
 	if err == nil && want.warning != "" {
 		c.Notices.Record(notice.OnMember(member), corev1.EventTypeWarning, v1.ReasonScopedInArgoCD, want.warning)
 	}
+	if warning := LabelWarning(before); err == nil && warning != "" {
+		c.Notices.Record(notice.OnMember(member), corev1.EventTypeWarning, v1.ReasonLabelReverted, warning)
+	}
 	return client.IgnoreAlreadyExists(err)
 }
 

@@ -78,10 +78,11 @@ type record struct {
 	// CRD is the UID of the CRD under which the source was last seen: that of its kind or, for a Secret, that of MemberClusters.
 	// Under any other the source may be absent only because it has gone with its CRD, or has yet to be restored.
 	CRD types.UID `json:"crd,omitempty"`
-	// Labels are those that came from the source. Users may add others to the MemberCluster.
-	Labels []string `json:"labels,omitempty"`
-	// Tracking are those of its labels by which a deployer would claim the MemberCluster, and prune it. They are kept here
-	// instead, and select all the same.
+	// Values are the source's labels. Policies go by these, whatever the MemberCluster has under the same keys; users may add
+	// others there. Those by which a deployer would claim the MemberCluster, and prune it, are only here.
+	Values map[string]string `json:"values,omitempty"`
+	// Labels and Tracking are only read. Earlier releases stored the keys of Values in one, and the deployers' labels in the other.
+	Labels   []string          `json:"labels,omitempty"`
 	Tracking map[string]string `json:"tracking,omitempty"`
 	// Requester is true if the source has set spec.requester. Users may set that on the MemberCluster too.
 	Requester bool `json:"requester,omitempty"`
@@ -96,15 +97,6 @@ type record struct {
 func recordOf(member *v1.MemberCluster) (r record, ok bool) {
 	err := json.Unmarshal([]byte(member.Annotations[v1.AnnotationRegistration]), &r)
 	return r, err == nil
-}
-
-// Labels returns all that a member is selected by. The result must not be modified.
-func Labels(member *v1.MemberCluster) map[string]string {
-	if !strings.Contains(member.Annotations[v1.AnnotationRegistration], `"tracking"`) { // most are spared the parsing
-		return member.Labels
-	}
-	r, _ := recordOf(member)
-	return k8slabels.Merge(r.Tracking, member.Labels)
 }
 
 // BySecret reports whether a member was registered by a labelled Secret.
@@ -150,7 +142,7 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 	before := Labels(member)
 	labels := map[string]string{}
 	maps.Copy(labels, before)
-	maps.DeleteFunc(labels, func(key, _ string) bool { return slices.Contains(r.Labels, key) })
+	maps.DeleteFunc(labels, func(key, _ string) bool { return slices.Contains(r.Labels, key) || k8slabels.Set(r.Values).Has(key) })
 	maps.Copy(labels, want.labels)
 
 	if !existed || !maps.Equal(before, labels) {
@@ -162,16 +154,11 @@ func update(member *v1.MemberCluster, source Source, want wanted, now time.Time)
 		}
 		r.Since, r.Digest = metav1.NewTime(since), labelsDigest(labels)
 	}
-	r.Source, r.Labels = source, slices.Sorted(maps.Keys(want.labels))
+	r.Source, r.Values, r.Labels, r.Tracking = source, want.labels, nil, nil
 	r.CRD, r.Withheld = cmp.Or(want.crd, r.CRD), want.withheld
 	member.Spec.Requester = want.requester || member.Spec.Requester && !r.Requester
-	r.Requester, r.Tracking = want.requester, map[string]string{}
-	for key, value := range want.labels {
-		if tracking.Is(key) {
-			r.Tracking[key] = value
-			delete(labels, key)
-		}
-	}
+	r.Requester = want.requester
+	maps.DeleteFunc(labels, func(key, _ string) bool { return tracking.Is(key) && k8slabels.Set(want.labels).Has(key) })
 	encoded, _ := json.Marshal(r) // it holds only strings and a time
 	metav1.SetMetaDataAnnotation(&member.ObjectMeta, v1.AnnotationRegistration, string(encoded))
 	member.Labels, member.Spec.SecretRef, member.Spec.Paused = labels, want.secretRef, want.paused || want.withheld
