@@ -51,11 +51,11 @@ func TestWidenedOneShotPolicyServesOlderObjectsAndNoneTwice(t *testing.T) {
 	}
 }
 
-func TestDisownedDownstreamStaysReportedThroughFurtherEdits(t *testing.T) {
+func TestSomeoneElsesObjectStaysReportedThroughFurtherEdits(t *testing.T) {
 	s := begin(t)
 	s.enforce()
-	s.serve("a")
-	s.one.edit(s.output("a"), `metadata: {annotations: null}`)
+	s.one.put(s.output("a"), value("theirs"), fmt.Sprintf(`metadata: {labels: {%s: %q}}`, v1.LabelHub, s.serve("b").GetLabels()[v1.LabelHub]))
+	s.addTrigger("a")
 	s.awaitPolicy(testbed.Problem(v1.ReasonConflict))
 	for _, edit := range []string{value("edited"), `metadata: {labels: null}`, value("first")} {
 		edited := s.one.edit(s.output("a"), edit)
@@ -64,5 +64,5 @@ func TestDisownedDownstreamStaysReportedThroughFurtherEdits(t *testing.T) {
 		s.awaitPolicy(testbed.Problem(v1.ReasonConflict))
 		s.one.Verify(s.output("a"), testbed.Unchanged(edited))
 	}
-	assert.Len(t, s.one.writes(s.output("a")), 1)
+	assert.Empty(t, s.one.writes(s.output("a")))
 }

@@ -195,7 +195,7 @@ func TestPatchThatCannotHoldIsReported(t *testing.T) {
 	m.verifyUnchanged(downstreams)
 
 	s.submit(patchingAccount(`"misspelt": "x"`))
-	s.await(testbed.Problem(v1.ReasonIncomplete, "misspelt"))
+	s.await(testbed.Problem(v1.ReasonUnknownField, "misspelt"))
 
 	s.enforce(pullSecret)
 	testbed.Eventually(t, func() error {
