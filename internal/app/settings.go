@@ -78,6 +78,17 @@ const (
 	installationEntry = "installation"
 )
 
+// IdentityEntry returns the entry by which an object of the hub's namespace tells one installation from another, if it has one.
+func IdentityEntry(kind, name string) (entry string, has bool) {
+	switch {
+	case kind == "ConfigMap" && name == settingsConfigMap:
+		return installationEntry, true
+	case kind == "Secret" && name == RandomKeySecret:
+		return randomKeyEntry, true
+	}
+	return "", false
+}
+
 // identify keeps the identity that an earlier process published, which a backup restores. A new installation has that
 // of its cluster.
 func (s *Settings) identify(ctx context.Context, live client.Reader, hubID types.UID) error {

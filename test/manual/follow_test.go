@@ -75,6 +75,8 @@ func TestGuidesFromAnEmptyHub(t *testing.T) {
 	require.Empty(t, members[1].For(t).Requests().Resource("networkpolicies").Verb("delete"), "the rename was not in place")
 	follow("pull-secrets")
 
+	const byHand = `metadata: {labels: {tier: gold}, annotations: {owner: finance}}`
+	fleet.HubCluster.For(t).Patch(testbed.MemberCluster("member-2"), byHand)
 	before := contents(t, members)
 	term.installed = func() {
 		require.NoError(t, fleet.Hub.Close())
@@ -88,6 +90,9 @@ func TestGuidesFromAnEmptyHub(t *testing.T) {
 	}
 	require.Contains(t, before, "regcred")
 	require.Equal(t, before, contents(t, members), "the restored hub has changed more than marks")
+	spare.For(t).Verify(testbed.MemberCluster("member-2"), testbed.Has(byHand))
+	printed, err = term.run(t.Context(), "kubectl apply -f examples/quota.yaml")
+	require.NoError(t, err, printed)
 
 	follow("leaving-kyverno")
 	follow("tenants")

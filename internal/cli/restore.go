@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/fleetgen/fleetgen/internal/cli/restore"
+	"github.com/fleetgen/fleetgen/internal/manifest"
+)
+
+func newRestore() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "restore -f FILE",
+		Short: "Put the objects of a backup on a new hub",
+		Long: "Takes what `kubectl get --show-managed-fields -o yaml` printed, and creates it, policies last, so that a later\n" +
+			"`kubectl apply` works as it did. A MemberCluster that the hub has made already gets the backup's labels,\n" +
+			"annotations and spec. Any other object that exists is left as it is. It stops at the first failure, and may be run again.",
+		Example: "  hub restore -f secrets.yaml -f settings.yaml\n  hub restore -f members.yaml -f exceptions.yaml -f policies.yaml",
+		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	t, files := newTarget(cmd), manifestFlag(cmd, "filename", "f", "objects of the old hub")
+	_ = cmd.MarkFlagRequired("filename")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		documents, err := manifest.Read(*files, cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		hub, err := t.client()
+		if err != nil {
+			return err
+		}
+		return restore.All(cmd.Context(), hub, documents, cmd.OutOrStdout())
+	}
+	return cmd
+}
