@@ -1363,8 +1363,9 @@ spec:
                   approval. Policies that orphan, and stateful kinds, still keep theirs. `hub leave --prune` sets it.
                 type: boolean
               paused:
-                description: Paused acts like suspend. The hub sets it while the member's
-                  Cluster API Cluster is paused.
+                description: |-
+                  Paused acts like suspend. The hub sets it while the member's Cluster API Cluster is paused, or its Argo CD project
+                  is not among the hub's --discover-argocd-projects.
                 type: boolean
               requester:
                 description: |-

@@ -33,7 +33,7 @@ webhooks:
     matchConditions:
       - name: spec-changed
         expression: "!has(object.metadata.deletionTimestamp) && (oldObject == null || object.spec != oldObject.spec)"
-  # This one only warns.
+  # These only warn.
   - name: warn.fleetgen.io
     admissionReviewVersions: [v1]
     sideEffects: None
@@ -45,4 +45,15 @@ webhooks:
         apiVersions: ["*"]
         resources: [generatingpolicies, namespacedgeneratingpolicies]
         operations: [DELETE]
+  - name: members.fleetgen.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    clientConfig: {{ include "fleetgen.webhookAddress" . }}
+    rules:
+      - {apiGroups: [fleetgen.io], apiVersions: ["*"], resources: [memberclusters], operations: [UPDATE]}
+    matchConditions:
+      - name: labels-changed
+        expression: "has(oldObject.metadata.labels) && (!has(object.metadata.labels) || object.metadata.labels != oldObject.metadata.labels)"
 {{- end }}
