@@ -36,6 +36,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&PolicyException{}, &PolicyExceptionList{},
 		&MemberCluster{}, &MemberClusterList{},
 		&PolicyAssignment{}, &PolicyAssignmentList{},
+		&PolicyRecord{}, &PolicyRecordList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

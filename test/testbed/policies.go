@@ -58,7 +58,7 @@ func (c *Cluster) ClearHub(ctx context.Context) error {
 	for namespace, kinds := range map[string][]client.Object{
 		metav1.NamespaceNone:    {&v1.GeneratingPolicy{}, &v1.PolicyAssignment{}, &v1.MemberCluster{}},
 		metav1.NamespaceDefault: {&corev1.Event{}},
-		HubNamespace:            {&corev1.Secret{}, &appsv1.ControllerRevision{}, &coordinationv1.Lease{}},
+		HubNamespace:            {&corev1.Secret{}, &appsv1.ControllerRevision{}, &coordinationv1.Lease{}, &v1.PolicyRecord{}},
 		SourceNamespace:         {&corev1.Secret{}},
 	} {
 		for _, kind := range kinds {

@@ -35,6 +35,8 @@ func writeAPI(p *page) error {
 		switch crd.Spec.Names.Kind {
 		case v1.KindNamespacedGeneratingPolicy:
 			p.paragraph("It has the fields of a [GeneratingPolicy](#generatingpolicy).")
+		case "PolicyRecord":
+			p.paragraph("`kubectl explain policyrecord` has its fields.")
 		case "PolicyAssignment":
 			p.paragraph("`hub status POLICY` shows what they hold, and `kubectl explain policyassignment` has their fields.")
 		default:
