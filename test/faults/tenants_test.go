@@ -132,6 +132,19 @@ func TestTenantsThatGoWithTheirCRDLoseNothing(t *testing.T) {
 	m.Verify(m.output("a"), testbed.SameAs(downstreams[0]))
 }
 
+func TestMemberThatJoinsLaterGetsTheHubTriggersThatTheOthersGot(t *testing.T) {
+	s := begin(t, openTenants)
+	first := s.join(east, "east")
+	s.installTenants()
+	s.putTenant("older")
+	testbed.NextSecond()
+	s.enforce(s.perTenant)
+	s.putTenant("a")
+	first.awaitDownstreams("ConfigMap", "a-out")
+	testbed.NextSecond()
+	s.join(west, "west").awaitDownstreams("ConfigMap", "a-out")
+}
+
 func TestDeletionsOfHubTriggersAreBraked(t *testing.T) {
 	s := begin(t, openTenants)
 	m := s.join(east, "east")

@@ -111,7 +111,8 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 	replaced := a.latest.ClusterID != "" && a.latest.ClusterID != id
 	if a.latest.ClusterID != id {
 		start := stored.Spec.Start
-		if replaced && start.Before(&registered.Status.RegisteredAt) { // another cluster is a new member
+		sameTriggers := config.Revision.HubTriggers() && config.Revision.Spec.Evaluation.Synchronize.On()
+		if replaced && !sameTriggers && start.Before(&registered.Status.RegisteredAt) { // another cluster is a new member
 			start = registered.Status.RegisteredAt
 		}
 		a.latest = v1.PolicyAssignmentStatus{ClusterID: id, Ledger: v1.Ledger{Start: loop.Start(start.Time, config.Revision)}}

@@ -231,6 +231,10 @@ func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberC
 	if written, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationRuleCreated]); err == nil && written.Before(latest) {
 		latest = written
 	}
+	// Triggers on the hub are the same for all members, so a member that comes later is owed what the others were given.
+	if policy.Spec.TriggerSource == v1.TriggerSourceHub && policy.Spec.Evaluation.Synchronize.On() {
+		return metav1.NewTime(latest.Truncate(time.Second))
+	}
 	for _, t := range []time.Time{reselected, registration.Since(member)} {
 		if t.After(latest) {
 			latest = t
