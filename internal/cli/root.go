@@ -36,6 +36,6 @@ func New() *cobra.Command {
 	}
 	root.AddCommand(newRun(), newCRDs(), newVersion(), newApprove(),
 		newJoin(), newLeave(), newStatus(), newExplain(), newDiff(), newSuspend(), newResume(), newRollout(), newRender(), newConvert(),
-		newRBAC(), newCheck(), newInventory(), newUI())
+		newRBAC(), newCheck(), newInventory(), newUI(), newRestore())
 	return root
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/convert"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -42,6 +43,8 @@ func (v validator) Handle(ctx context.Context, request admission.Request) admiss
 		return review(request, func(now, before *unstructured.Unstructured) ([]string, error) { return v.checkLegacy(ctx, now, before) })
 	case request.Kind.Kind == v1.KindPolicyException:
 		return review(request, v.checkException)
+	case request.Kind.Kind == "MemberCluster":
+		return review(request, warnOfLabels)
 	case request.Operation == admissionv1.Delete:
 		return review(request, func(_, before *v1.GeneratingPolicy) ([]string, error) {
 			return v.warnOfDeletion(ctx, before, request), nil
@@ -92,6 +95,14 @@ func (v validator) checkPolicy(ctx context.Context, now, before *v1.GeneratingPo
 		return nil, err
 	}
 	return v.warnOfSelector(ctx, now, checked.Selector), nil
+}
+
+// warnOfLabels tells at once of an edit that the hub will revert.
+func warnOfLabels(now, _ *v1.MemberCluster) ([]string, error) {
+	if now == nil || registration.LabelWarning(now) == "" {
+		return nil, nil
+	}
+	return []string{registration.LabelWarning(now)}, nil
 }
 
 // checkException admits one in any namespace: its status says if that namespace does not count.
