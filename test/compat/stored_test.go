@@ -94,12 +94,15 @@ func verifyOnlyMarksChanged(t *testing.T, member testbed.Driver, stored []*testb
 func verifyOnlyRecordsAdded(t *testing.T, hub testbed.Driver, stored []*testbed.Object, requests testbed.Requests) {
 	assert.Empty(t, requests.WriteAttempts().Where(func(r testbed.Request) bool {
 		isStored := slices.ContainsFunc(stored, func(object *testbed.Object) bool { return isFor(r, object) })
-		return isStored && r.Name != "fleetgen-settings" && r.Resource != "policyassignments"
+		return isStored && r.Name != "fleetgen-settings" && r.Resource != "policyassignments" && r.Resource != "memberclusters"
 	}))
 	assert.Empty(t, requests.Verb("delete", "deletecollection"))
 	assert.Empty(t, requests.WriteAttempts().Resource("controllerrevisions"), "the same spec must give the same revision")
 	for _, before := range stored {
-		if before.GetKind() == "PolicyAssignment" {
+		if before.GetKind() == "MemberCluster" {
+			assert.Equal(t, before.GetLabels(), hub.Verify(testbed.RefOf(before)).GetLabels())
+		}
+		if before.GetKind() == "PolicyAssignment" || before.GetKind() == "MemberCluster" {
 			spec, err := json.Marshal(before.Object["spec"])
 			require.NoError(t, err)
 			hub.Verify(testbed.RefOf(before), testbed.SameAs(before), testbed.Has("spec: "+string(spec)))

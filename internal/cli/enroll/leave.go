@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -44,7 +45,11 @@ func (f *Fleet) Leave(ctx context.Context, name string, prune bool) error {
 	if member.Status.Requester && !prune {
 		f.Progress("the requester's admission policies stay, unless --revoke is given")
 	}
-	if err := f.Hub.Delete(ctx, source); client.IgnoreNotFound(err) != nil {
+	err = f.Hub.Delete(ctx, source)
+	if apierrors.IsNotFound(err) { // the hub keeps a member whose Secret may have yet to be restored
+		err = f.Hub.Delete(ctx, member)
+	}
+	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	return Await(ctx, func(ctx context.Context) (string, error) {
