@@ -67,5 +67,9 @@ func Incomplete(e *access.Evaluation) *health.Problem {
 	if e.WaitsFor != "" {
 		waiting = health.Waiting(health.OnEvent, e.WaitsFor)
 	}
-	return health.Worst(health.Explain(e.Failed, e.Sensitive), waiting, health.Explain(e.LacksKind, e.Sensitive))
+	skipped := health.Explain(e.LacksKind, e.Sensitive)
+	if skipped != nil {
+		skipped.SkippedKinds = e.SkippedKinds
+	}
+	return health.Worst(health.Explain(e.Failed, e.Sensitive), waiting, skipped)
 }

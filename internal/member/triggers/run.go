@@ -35,6 +35,8 @@ type Run struct {
 	History  decide.History
 	Standing decide.Standing
 	Seed     *access.Seed
+	// Problem is the one with which its last run ended, or nil.
+	Problem *health.Problem
 	// Cause is all that has changed since the trigger's last success.
 	Cause decide.Cause
 	// Changed is when the first change came that this run serves. It is zero for a retry.
@@ -52,6 +54,9 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 	run := Run{
 		Key: t.Key(), UID: t.uid, Origin: tb.origins.Of(t.Key()), History: t.past, Standing: t.Claimant.Standing, Seed: t.seed,
 		Cause: t.unserved | t.cause, events: t.events, retries: tb.retries,
+	}
+	if t.trouble != nil {
+		run.Problem = t.trouble.problem
 	}
 	if run.Origin != nil {
 		candidate, _ := run.Origin.Find(run.Key.Name)

@@ -18,6 +18,17 @@ func besideMissingKind(apiVersion, name string) func(*v1.PolicySpec) {
 		{"apiVersion": "` + apiVersion + `", "kind": "Secret", "metadata": {"name": "` + name + `"}}]`)
 }
 
+func TestOneShotObjectDoesNotComeBackWhileAKindIsSkipped(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("p", "true", 25, skipping, besideMissingKind("v1", "first"), func(spec *v1.PolicySpec) { spec.Evaluation = v1.Evaluation{} })
+		s.addTriggers("p", "a")
+		require.True(t, s.member.Remove(memory.Secrets, namespace, "first"))
+		time.Sleep(time.Minute)
+		s.requireOutputs()
+		s.requireReason("p", v1.ReasonSkipped)
+	})
+}
+
 func TestSkippedKindStopsNoRepairOrDeletionAndHidesNoConflict(t *testing.T) {
 	play(t, func(s *scenario) {
 		s.apply("p", "true", 25, skipping, besideMissingKind("v1", "first"))
