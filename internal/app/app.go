@@ -30,6 +30,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/app/webhook"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
 	"github.com/fleetgen/fleetgen/internal/controller/hosting"
@@ -130,9 +131,13 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 		manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping),
 	)
 	if err == nil && o.shard.Index == 0 {
+		records := &deletion.Records{Client: hubClient, Live: live, Namespace: o.Namespace, Notices: notices}
+		if err := records.Register(manager); err != nil {
+			return err
+		}
 		policies := &policy.Controller{
 			Client: hubClient, Live: live, Revisions: revisions, Pins: pins, Hub: members.Hub, Kinds: policyKinds, Prune: o.Prune, Notices: notices, Now: now,
-			Exceptions: exceptions,
+			Exceptions: exceptions, Records: records,
 		}
 		registrations := &registration.Controller{
 			Client: hubClient, Live: live, Notices: notices, Now: now, Selector: selector,
@@ -140,7 +145,7 @@ func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 			ArgoCDProjects: o.argoCDProjects,
 		}
 		monitor := &shard.Monitor{Client: hubClient, Leases: leases, Notices: notices, Namespace: o.Namespace, Count: o.shard.Count}
-		hosted := &hosting.Controller{Client: hubClient, Live: live, Policies: policyKinds}
+		hosted := &hosting.Controller{Client: hubClient, Live: live, Records: records, Policies: policyKinds}
 		err = errors.Join(policies.Register(ctx, manager), hosted.Register(manager), registrations.Register(manager), manager.Add(monitor),
 			manager.Add(repeatedly(func(ctx context.Context) error { return o.publish(ctx, live) }, "Cannot publish the settings that the commands read")))
 	}

@@ -33,7 +33,7 @@ func TestChartRendersTheSameEveryTimeAndRefusesBadValues(t *testing.T) {
 		kinds[object.GetKind()]++
 	}
 	require.Subset(t, kinds, map[string]int{
-		"CustomResourceDefinition": 8, "Deployment": 3, "PodDisruptionBudget": 3, "Role": 5, "ServiceMonitor": 1, "PrometheusRule": 1, "ConfigMap": 1,
+		"CustomResourceDefinition": 9, "Deployment": 3, "PodDisruptionBudget": 3, "Role": 5, "ServiceMonitor": 1, "PrometheusRule": 1, "ConfigMap": 1,
 	})
 	for _, flag := range []string{"--shard=2", "--discover-argocd-projects=*", "--allow-exec=kubelogin", "--discover-cluster-api=a,b", "--discover-selector=!off", "--exception-namespaces=*"} {
 		require.Contains(t, rendered, flag)

@@ -22,6 +22,7 @@ metadata:
 - apiGroups: [fleetgen.io]
   resources: [memberclusters/status, policyassignments/status]
   verbs: [patch]
+- {apiGroups: [fleetgen.io], resources: [policyrecords], verbs: [get, list, watch, create, update, delete]}
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
 - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/convert"
@@ -29,13 +30,13 @@ import (
 
 // Controller reconciles legacy policies. A key with no namespace is a ClusterPolicy's.
 type Controller struct {
-	Client client.Client
-	Live   client.Reader
+	Client  client.Client
+	Live    client.Reader
+	Records *deletion.Records
 	// Policies are those from policy.Follow.
 	Policies map[schema.GroupKind]*optional.Kind
 
 	clusterPolicies, policies *optional.Kind
-	deletions                 policy.Deletions
 	// conversions holds the latest *conversion for each key.
 	conversions sync.Map
 }
@@ -57,7 +58,6 @@ type version struct {
 // Register adds the controller to a manager.
 func (c *Controller) Register(manager ctrl.Manager) error {
 	var failed [2]error
-	c.deletions = policy.NewDeletions()
 	c.clusterPolicies, failed[0] = optional.Follow(manager, legacy.ClusterPolicy)
 	c.policies, failed[1] = optional.Follow(manager, legacy.Policy)
 	if err := errors.Join(failed[:]...); err != nil {
@@ -67,7 +67,7 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 		WithOptions(controller.TypedOptions[client.ObjectKey]{MaxConcurrentReconciles: 4})
 	for _, kind := range []*optional.Kind{c.clusterPolicies, c.policies} {
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []client.ObjectKey {
-			c.deletions.Note(o)
+			c.Records.Note(o)
 			return []client.ObjectKey{client.ObjectKeyFromObject(o)}
 		}))
 	}
@@ -79,7 +79,7 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 			return nil
 		}))
 	}
-	return b.Complete(c)
+	return b.WatchesRawSource(deletion.Source(c.Records, legacyKeys)).Complete(c)
 }
 
 func (c *Controller) kindsOf(key client.ObjectKey) (old, hosted *optional.Kind) {
@@ -105,6 +105,7 @@ func (c *Controller) Reconcile(ctx context.Context, key client.ObjectKey) (ctrl.
 	case abandoned:
 		c.conversions.Delete(key)
 		err = c.leave(ctx, key, object, existing, func(string) bool { return true })
+		err = errors.Join(err, c.removeWitnesses(ctx, key))
 	case object.GetDeletionTimestamp() != nil:
 		err = c.finalize(ctx, object, existing)
 	case !controllerutil.ContainsFinalizer(object, v1.Finalizer):
@@ -130,6 +131,7 @@ func (c *Controller) convert(ctx context.Context, object *unstructured.Unstructu
 // run makes the new rules' policies before it deletes the old ones', which may hand objects over to them.
 func (c *Controller) run(ctx context.Context, object *unstructured.Unstructured, existing rules) error {
 	converted := c.convert(ctx, object)
+	unwitnessed := c.keepWitnesses(ctx, object)
 	var states []ruleState
 	var failures error
 	note := func(state ruleState, err error) {
@@ -148,14 +150,14 @@ func (c *Controller) run(ctx context.Context, object *unstructured.Unstructured,
 			note(c.remove(ctx, name, hosted, false))
 		}
 	}
-	return errors.Join(failures, c.report(ctx, object, converted, states))
+	return errors.Join(failures, unwitnessed, c.report(ctx, object, converted, failing(states, unwitnessed)))
 }
 
 // finalize deletes the rules' policies, by what the legacy policy last said of orphaning.
 func (c *Controller) finalize(ctx context.Context, object *unstructured.Unstructured, existing rules) error {
-	byRequest, known := c.deletions.Orphans(object.GetUID())
-	if !known {
-		return nil // the watch has yet to show the deletion, which brings another pass
+	byRequest, err := c.Records.Orphans(ctx, policy.ReferenceTo(object), object, existing.allLeaving())
+	if err != nil {
+		return deletion.IgnoreWatchBehind(err)
 	}
 	orphans := func(rule string) bool { return byRequest || keepsDownstreams(object, rule) }
 	return c.leave(ctx, client.ObjectKeyFromObject(object), object, existing, orphans)

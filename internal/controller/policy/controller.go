@@ -10,7 +10,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -24,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
@@ -71,6 +71,7 @@ type Controller struct {
 	Live      client.Reader
 	Revisions *revision.Store
 	Pins      *pinned.Store
+	Records   *deletion.Records
 	// Hub watches the sources that are staged.
 	Hub     *member.Hub
 	Kinds   map[schema.GroupKind]*optional.Kind
@@ -86,17 +87,14 @@ type Controller struct {
 	queue queue
 	tally tally
 	// memories holds a *memory for each v1.PolicyReference.
-	memories  sync.Map
-	deletions Deletions
-	// predecessors holds starts by v1.PolicyReference.
-	predecessors *cache.Expiring
+	memories sync.Map
 }
 
 type queue = workqueue.TypedRateLimitingInterface[v1.PolicyReference]
 
 // Register adds the controller to a manager.
 func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
-	c.ctx, c.deletions, c.predecessors = ctx, NewDeletions(), cache.NewExpiring()
+	c.ctx = ctx
 	err := manager.GetFieldIndexer().IndexField(ctx, &v1.PolicyAssignment{}, byPolicy, func(o client.Object) []string {
 		return []string{o.(*v1.PolicyAssignment).Spec.Policy.String()}
 	})
@@ -112,13 +110,14 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 		})).
 		Watches(&corev1.Secret{}, later(c.policyOfSources)).
 		Watches(&v1.MemberCluster{}, later(c.allPolicies)).
+		WatchesRawSource(deletion.Source(c.Records, func(policy v1.PolicyReference) []v1.PolicyReference { return []v1.PolicyReference{policy} })).
 		WatchesRawSource(source.TypedFunc[v1.PolicyReference](func(_ context.Context, q queue) error {
 			c.queue = q
 			return nil
 		}))
 	for _, kind := range c.Kinds {
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference {
-			c.deletions.Note(o)
+			c.Records.Note(o)
 			if isEdited(o) {
 				return append(c.replacing(ctx), ReferenceTo(o))
 			}

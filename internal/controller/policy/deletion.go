@@ -2,62 +2,19 @@ package policy
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
-
-// remakeWindow is how soon after a policy has gone one of its name counts as the same, as with `kubectl replace --force`.
-const remakeWindow = 10 * time.Minute
-
-// Deletions knows, by UID, which policies' deletions were asked to leave the downstreams.
-type Deletions struct{ orphans *cache.Expiring }
-
-// NewDeletions returns one that knows of none.
-func NewDeletions() Deletions { return Deletions{cache.NewExpiring()} }
-
-// Note must see every version of a policy, in order. `kubectl delete --cascade=orphan` shows only as a finalizer, which
-// the garbage collector takes off before a pass might read it.
-func (d Deletions) Note(policy client.Object) {
-	if policy.GetDeletionTimestamp() == nil {
-		return
-	}
-	before, _ := d.orphans.Get(policy.GetUID())
-	orphans := before == true || slices.Contains(policy.GetFinalizers(), metav1.FinalizerOrphanDependents)
-	d.orphans.Set(policy.GetUID(), orphans, 24*time.Hour)
-}
-
-// Orphans says what was asked. known is false until the watch has shown the deletion.
-func (d Deletions) Orphans(policy types.UID) (orphans, known bool) {
-	seen, known := d.orphans.Get(policy)
-	if known {
-		d.orphans.Set(policy, seen, 24*time.Hour) // a member that is away can make a deletion last
-	}
-	return seen == true, known
-}
-
-// orphansByRequest is Orphans for any policy. If it is not known, the watch brings another pass.
-func (c *Controller) orphansByRequest(policy *v1.GeneratingPolicy, assignments []v1.PolicyAssignment) (orphans, known bool) {
-	if !deleting(policy) {
-		return false, true
-	}
-	orphans, known = c.deletions.Orphans(policy.UID)
-	begun := slices.ContainsFunc(assignments, func(a v1.PolicyAssignment) bool { // by an earlier leader, perhaps
-		return a.Spec.PolicyUID == policy.UID && a.Spec.Removal == v1.RemovalOrphan
-	})
-	return orphans || begun, known
-}
 
 // Find returns a policy, or nil on the API server's word. It is abandoned if it goes without leaving its members: it is gone,
 // or someone took its finalizer, or its CRD is being deleted.
@@ -87,24 +44,100 @@ func EditFinalizers(ctx context.Context, c client.Client, object *unstructured.U
 	return status.IgnoreStale(c.Patch(ctx, next, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})))
 }
 
-// starts has the time at which a policy started in each member.
-type starts map[string]metav1.Time
-
-// rememberStarts keeps when a policy that is being deleted had started, wherever that deletes its downstreams.
-func (c *Controller) rememberStarts(reference v1.PolicyReference, p *plan) {
-	remembered := c.startsOf(reference)
-	for _, slot := range p.slots {
-		if slot.wanted.Removal == v1.RemovalPolicyDeleted {
-			remembered[slot.member.Name] = slot.wanted.Start
+// orphansByRequest reports whether a policy is being deleted in a way that leaves its objects. After an error the pass must
+// end, which leaves the members as they are.
+func (c *Controller) orphansByRequest(ctx context.Context, s situation) (bool, error) {
+	if !deleting(s.policy) {
+		return false, nil
+	}
+	var removals []v1.Removal // an earlier leader's, perhaps
+	for i := range s.assignments {
+		if spec := &s.assignments[i].Spec; spec.PolicyUID == s.policy.UID {
+			removals = append(removals, spec.Removal)
 		}
 	}
-	c.predecessors.Set(reference, remembered, remakeWindow)
+	if slices.Contains(removals, v1.RemovalOrphan) {
+		return true, nil
+	}
+	if len(removals) == 0 {
+		return false, nil // there is nothing to decide
+	}
+	return c.Records.Orphans(ctx, ReferenceTo(s.policy), s.policy, slices.Contains(removals, v1.RemovalPolicyDeleted))
 }
 
-// startsOf returns those of a policy of this name that was deleted a short while ago.
-func (c *Controller) startsOf(reference v1.PolicyReference) starts {
-	if remembered, found := c.predecessors.Get(reference); found {
-		return remembered.(starts)
+// keepWitnesses returns the outcome of storing what will tell how a policy was deleted. Nothing waits for that, since a
+// deletion of which nothing tells keeps the objects.
+func (c *Controller) keepWitnesses(ctx context.Context, m *memory, object *unstructured.Unstructured) error {
+	if !c.Records.NeedsWitnesses(ctx, object) {
+		return nil
 	}
-	return starts{}
+	return m.writes.do("store the policy's PolicyRecords", string(object.GetUID()), func(ctx context.Context) error {
+		return c.Records.StoreWitnesses(ctx, m.reference, object)
+	})
+}
+
+// forgetRecords returns the outcomes of tidying the records of a policy that has gone.
+func (c *Controller) forgetRecords(ctx context.Context, m *memory) []error {
+	removed := m.writes.do("delete the policy's PolicyRecords", "", func(ctx context.Context) error {
+		return c.Records.RemoveWitnesses(ctx, m.reference)
+	})
+	predecessor, err := c.readPredecessor(ctx, m)
+	if err == nil {
+		_, err = c.storeStarts(m, predecessor, deletion.Holder{})
+	}
+	return []error{removed, err}
+}
+
+// readPredecessor returns the starts of a deleted policy of this name. If that fails, the error is an obstacle, and no
+// assignment may be made, since its start is not known.
+func (c *Controller) readPredecessor(ctx context.Context, m *memory) (deletion.Predecessor, error) {
+	predecessor, err := c.Records.Predecessor(ctx, m.reference)
+	if err != nil {
+		c.queue.AddAfter(m.reference, lastRetry)
+		return predecessor, &writeError{"read the policy's PolicyRecords", err}
+	}
+	return predecessor, nil
+}
+
+// keepStarts stores when a deleted policy had started, wherever it deletes its objects, and returns the outcome. Until the
+// cache shows that, the plan keeps its assignments, which are the only other record.
+func (c *Controller) keepStarts(m *memory, predecessor deletion.Predecessor, s situation, p *plan) error {
+	holder := deletion.Holder{
+		UID: s.policy.UID, Created: written(s.policy), Pruning: deletion.Starts{},
+		Assigned: p.inForce.Revision != "" && !slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }),
+	}
+	for i := range s.assignments {
+		if spec := &s.assignments[i].Spec; spec.PolicyUID == s.policy.UID && spec.Removal == v1.RemovalPolicyDeleted {
+			holder.Pruning[spec.Member] = spec.Start
+		}
+	}
+	stored, outcome := c.storeStarts(m, predecessor, holder)
+	if !stored && deleting(s.policy) {
+		p.obsolete = nil
+	}
+	return outcome
+}
+
+// storeStarts reports whether the record was as it should be. If not, it returns the outcome of writing it.
+func (c *Controller) storeStarts(m *memory, predecessor deletion.Predecessor, holder deletion.Holder) (stored bool, outcome error) {
+	wanted, wait := predecessor.Next(holder, c.Now())
+	if wait > 0 {
+		c.queue.AddAfter(m.reference, wait)
+	}
+	if predecessor.Is(wanted) {
+		return true, nil
+	}
+	content, _ := json.Marshal(wanted) // API types always encode
+	return false, m.writes.do("store the deleted policy's starts in a PolicyRecord", string(content), func(ctx context.Context) error {
+		return c.Records.Replace(ctx, predecessor, wanted)
+	})
+}
+
+// written is when a policy was made, or the legacy rule that it runs, if that was earlier.
+func written(policy *v1.GeneratingPolicy) time.Time {
+	rule, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationRuleCreated])
+	if err == nil && rule.Before(policy.CreationTimestamp.Time) {
+		return rule
+	}
+	return policy.CreationTimestamp.Time
 }

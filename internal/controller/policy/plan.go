@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
@@ -28,7 +29,7 @@ type situation struct {
 	// orphaning is true if the policy was deleted with --cascade=orphan.
 	orphaning bool
 	// predecessor has the starts of a policy of this name that was deleted a short while ago.
-	predecessor starts
+	predecessor deletion.Starts
 	heirs       []heir
 	sources     stagedSources
 	// fleetLimit is that of the revision in force, or 0.
@@ -227,6 +228,7 @@ func (s situation) start(member *v1.MemberCluster) metav1.Time {
 // start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
 // from the objects, not the clock, since the hub may have been down then.
 func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberCluster) metav1.Time {
+<<<<<<< ours
 	latest := policy.CreationTimestamp.Time
 	if written, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationRuleCreated]); err == nil && written.Before(latest) {
 		latest = written
@@ -235,6 +237,9 @@ func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberC
 	if policy.Spec.TriggerSource == v1.TriggerSourceHub && policy.Spec.Evaluation.Synchronize.On() {
 		return metav1.NewTime(latest.Truncate(time.Second))
 	}
+=======
+	latest := written(policy)
+>>>>>>> theirs
 	for _, t := range []time.Time{reselected, registration.Since(member)} {
 		if t.After(latest) {
 			latest = t

@@ -19,6 +19,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -96,6 +97,7 @@ func (c *Controller) abandon(ctx context.Context, m *memory, object *unstructure
 	if errors.Join(outcomes...) == nil && object != nil {
 		outcomes = append(outcomes, c.removeFinalizer(m, object))
 	}
+	outcomes = append(outcomes, c.forgetRecords(ctx, m)...)
 	m.stopWatching()
 	_, versions, err := c.Pins.List(ctx, c.Client, m.reference)
 	if err != nil {
@@ -132,11 +134,13 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	if err != nil {
 		return 0, err
 	}
-	var known bool
-	s.orphaning, known = c.orphansByRequest(policy, s.assignments)
-	if !known {
-		return 0, nil
+	s.orphaning, err = c.orphansByRequest(ctx, s)
+	if err != nil {
+		return 0, deletion.IgnoreWatchBehind(err)
 	}
+	predecessor, startsUnknown := c.readPredecessor(ctx, m)
+	s.predecessor = predecessor.StartsFor(written(policy))
+	o.note(c.keepWitnesses(ctx, m, object), startsUnknown)
 	needsRevision := !deleting(policy) || len(s.assignments) > 0
 	var latest string
 	if o.invalid == nil && needsRevision {
@@ -158,12 +162,10 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	p := makePlan(s)
 	m.remember(s, p)
 	m.count.apply(s, p)
-	if deleting(policy) {
-		c.rememberStarts(m.reference, p)
-	}
+	o.note(c.keepStarts(m, predecessor, s, p))
 
 	// Without the finalizer, deleting the policy would leave a new member's downstreams behind.
-	c.assign(m.writes, p, protected)
+	c.assign(m.writes, p, protected && startsUnknown == nil)
 	o.note(c.unassign(m.writes, p.obsolete)...)
 	if needsRevision {
 		o.note(c.restore(ctx, m, p.revisions().Delete(latest), policy.Generation)...)
@@ -213,7 +215,7 @@ func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, p
 		return situation{}, err
 	}
 	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
-	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now(), predecessor: c.startsOf(m.reference)}
+	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now()}
 	var err error
 	s.heirs, err = c.heirsAmong(ctx, peers, m.reference)
 	if err != nil {
