@@ -228,18 +228,11 @@ func (s situation) start(member *v1.MemberCluster) metav1.Time {
 // start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
 // from the objects, not the clock, since the hub may have been down then.
 func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberCluster) metav1.Time {
-<<<<<<< ours
-	latest := policy.CreationTimestamp.Time
-	if written, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationRuleCreated]); err == nil && written.Before(latest) {
-		latest = written
-	}
+	latest := written(policy)
 	// Triggers on the hub are the same for all members, so a member that comes later is owed what the others were given.
 	if policy.Spec.TriggerSource == v1.TriggerSourceHub && policy.Spec.Evaluation.Synchronize.On() {
 		return metav1.NewTime(latest.Truncate(time.Second))
 	}
-=======
-	latest := written(policy)
->>>>>>> theirs
 	for _, t := range []time.Time{reselected, registration.Since(member)} {
 		if t.After(latest) {
 			latest = t
