@@ -17,6 +17,7 @@ import (
 // SourceWatch follows the present values of some hub sources, for whoever stages them. Only one goroutine may call it.
 type SourceWatch struct {
 	trust        *access.Trust
+	hub          access.Cluster
 	subscription sources.Subscription
 
 	// mu guards changes, which counts events.
@@ -29,7 +30,7 @@ type SourceWatch struct {
 
 // WatchSources returns a SourceWatch that follows nothing yet. changed must not block. The caller must Close the result.
 func (h *Hub) WatchSources(changed func()) *SourceWatch {
-	w := &SourceWatch{trust: h.trust}
+	w := &SourceWatch{trust: h.trust, hub: h.connection}
 	w.subscription = sources.Watched(h.watches).Subscribe(func(index.Event) {
 		w.mu.Lock()
 		w.changes++
@@ -62,6 +63,9 @@ func (w *SourceWatch) Read(ctx context.Context, scopes []v1.SourceScope) (*acces
 		}
 		objects, err := watcher.List(ctx)
 		if err != nil {
+			return nil, err
+		}
+		if err := access.CheckKindStands(ctx, w.hub, scope.Resource, scope.Namespace); err != nil {
 			return nil, err
 		}
 		for _, object := range objects {

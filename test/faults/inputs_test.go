@@ -110,6 +110,24 @@ func TestPolicyIsNotReadyWithoutTheCRDOfMembers(t *testing.T) {
 	m.verifyUnchanged(downstreams)
 }
 
+func TestListOnTheHubDoesNotShrinkWithItsCRD(t *testing.T) {
+	s := begin(t, openTenants)
+	m := s.join(east, "east")
+	s.installTenants()
+	s.putTenant("gone")
+	slow := s.putTenant("slow")
+	s.hub.Patch(slow, `metadata: {finalizers: [example.com/slowly]}`)
+	s.enforce(valued(`string(size(hub.list("example.com/v1", "tenants", "").items))`))
+	m.put("a", "first")
+	counted := m.Await(m.output("a"), hasValue("2"))
+
+	s.hub.Delete(tenantCRD)
+	s.await(testbed.Problem(v1.ReasonKindMissing, "on the hub", "being deleted"))
+	m.Verify(m.output("a"), testbed.Unchanged(counted))
+	s.hub.Patch(slow, `metadata: {finalizers: null}`)
+	s.hub.AwaitGone(tenantCRD)
+}
+
 func TestLostStagedValuesReachNoLaterWave(t *testing.T) {
 	s := begin(t)
 	canary, prod := s.join(east, "east"), s.join(west, "west")
