@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -43,6 +44,8 @@ type Controller struct {
 	// kinds has PolicyException for each group.
 	kinds   map[string]*optional.Kind
 	tracker *tracker
+	// awaited is the tracker's count of events at the last Barrier.
+	awaited atomic.Int64
 
 	// mu guards the rest.
 	mu    sync.Mutex
@@ -131,11 +134,19 @@ func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, er
 // All returns the exceptions that count, in a fixed order. It fails until they have all been read once, so that no policy can
 // start before its exceptions are known.
 func (c *Controller) All(ctx context.Context) ([]*Exception, error) {
-	s := c.tracker.current(ctx)
+	s := c.tracker.after(ctx, c.awaited.Load())
 	if !s.known {
 		return nil, fmt.Errorf("cannot read the exceptions: %w", s.failure)
 	}
 	return s.All, nil
+}
+
+// Barrier has All wait for every change of an exception that the cache has shown so far. So an exception that is applied before
+// a policy, or before an edit of it, is in force first. Later changes do not hold All up.
+func (c *Controller) Barrier() {
+	c.mu.Lock() // so that the count never goes back
+	defer c.mu.Unlock()
+	c.awaited.Store(c.tracker.events.Load())
 }
 
 // Doubts says why the exceptions of a policy may not be the ones that their authors mean, and what to do.

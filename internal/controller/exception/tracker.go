@@ -39,7 +39,7 @@ type tracker struct {
 	now       func() time.Time
 	compile   func(context.Context, *unstructured.Unstructured) (*Exception, error)
 
-	// events counts those that may have outdated the latest state, and each signals wake.
+	// events counts those of exceptions and their CRDs. Each signals wake.
 	events atomic.Int64
 	wake   chan struct{}
 	latest atomic.Pointer[state]
@@ -67,8 +67,12 @@ type state struct {
 
 func (t *tracker) changed() {
 	t.events.Add(1)
+	signal(t.wake)
+}
+
+func signal(wake chan<- struct{}) {
 	select {
-	case t.wake <- struct{}{}:
+	case wake <- struct{}{}:
 	default:
 	}
 }
@@ -80,8 +84,10 @@ func (t *tracker) onChange(listener func()) {
 }
 
 // current returns a state that is no older than any event so far.
-func (t *tracker) current(ctx context.Context) *state {
-	events := t.events.Load()
+func (t *tracker) current(ctx context.Context) *state { return t.after(ctx, t.events.Load()) }
+
+// after returns a state that is no older than the first so many events.
+func (t *tracker) after(ctx context.Context, events int64) *state {
 	if s := t.latest.Load(); s.events >= events {
 		return s
 	}
@@ -99,9 +105,10 @@ func (t *tracker) run(ctx context.Context, informers cache.Informers) error {
 	if err != nil {
 		return err
 	}
+	secretChanged := make(chan struct{}, 1)
 	onSecret := func(object any) {
 		if name, _ := toolscache.DeletionHandlingObjectToName(object); name == toolscache.NewObjectName(t.namespace, CopySecret) {
-			t.changed()
+			signal(secretChanged)
 		}
 	}
 	_, err = secrets.AddEventHandler(toolscache.ResourceEventHandlerFuncs{UpdateFunc: func(_, now any) { onSecret(now) }, AddFunc: onSecret, DeleteFunc: onSecret})
@@ -117,11 +124,13 @@ func (t *tracker) run(ctx context.Context, informers cache.Informers) error {
 		case <-ctx.Done():
 			return nil
 		case <-t.wake:
+			continue
+		case <-secretChanged:
 		case <-time.After(wait):
-			t.mu.Lock()
-			t.survey(ctx)
-			t.mu.Unlock()
 		}
+		t.mu.Lock()
+		t.survey(ctx)
+		t.mu.Unlock()
 	}
 }
 

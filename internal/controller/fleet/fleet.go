@@ -90,6 +90,7 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 			return nil
 		})).
 		Watches(&v1.MemberCluster{}, handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []string {
+			f.Exceptions.Barrier()
 			return append(f.names(ctx, client.MatchingFields{byClusterID: o.(*v1.MemberCluster).Status.ClusterID}), o.GetName())
 		})).
 		Watches(&corev1.Secret{}, handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []string {
@@ -99,6 +100,7 @@ func (f *Fleet) Register(ctx context.Context, m ctrl.Manager) error {
 			return f.names(ctx, client.MatchingFields{bySecret: client.ObjectKeyFromObject(o).String()})
 		})).
 		Watches(&v1.PolicyAssignment{}, handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []string {
+			f.Exceptions.Barrier()
 			return []string{o.(*v1.PolicyAssignment).Spec.Member}
 		}), builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, replaced))).
 		Watches(&v1.PolicyAssignment{}, handler.TypedFuncs[client.Object, string]{UpdateFunc: f.onStatus})

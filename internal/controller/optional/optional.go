@@ -50,9 +50,9 @@ type Kind struct {
 
 	mu        sync.Mutex
 	listeners []func(client.Object)
-	// crdListeners are told of each change of the CRD.
-	crdListeners []func()
-	informer     cache.Informer
+	// changeListeners are those of OnChange.
+	changeListeners []func()
+	informer        cache.Informer
 }
 
 // Follow returns a Kind, which has objects while it is Served. If its CRD lacks that version, they are of the first of some
@@ -80,12 +80,7 @@ func (unawaited) NeedLeaderElection() bool { return false }
 
 // Reconcile keeps an informer while the CRD is there.
 func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
-	k.mu.Lock()
-	listeners := k.crdListeners
-	k.mu.Unlock()
-	for _, listener := range listeners {
-		listener()
-	}
+	k.changed()
 	served, err := k.served(ctx)
 	if err != nil {
 		return ctrl.Result{}, err
@@ -105,8 +100,18 @@ func (k *Kind) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, erro
 		return ctrl.Result{}, err
 	}
 	k.informer = informer
+	cameOrWent := func(object any) {
+		k.changed()
+		k.notify(object)
+	}
 	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc: k.notify, UpdateFunc: func(_, object any) { k.notify(object) }, DeleteFunc: k.notify,
+		AddFunc: cameOrWent, DeleteFunc: cameOrWent,
+		UpdateFunc: func(before, now any) {
+			if edited(before.(client.Object), now.(client.Object)) {
+				k.changed()
+			}
+			k.notify(now)
+		},
 	})
 	return ctrl.Result{}, err
 }
@@ -140,12 +145,24 @@ func (k *Kind) notify(item any) {
 	}
 }
 
-// OnChange has a function called whenever the CRD or one of its objects changes. It must not block.
+// OnChange has a function called whenever the CRD changes, or an object comes, goes, or has its spec or annotations edited.
+// That happens before any Source hears of it. The function must not block.
 func (k *Kind) OnChange(changed func()) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.crdListeners = append(k.crdListeners, changed)
-	k.listeners = append(k.listeners, func(client.Object) { changed() })
+	k.changeListeners = append(k.changeListeners, changed)
+}
+
+func (k *Kind) changed() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, listener := range k.changeListeners {
+		listener()
+	}
+}
+
+func edited(before, now client.Object) bool {
+	return before.GetUID() != now.GetUID() || before.GetGeneration() != now.GetGeneration() || !maps.Equal(before.GetAnnotations(), now.GetAnnotations())
 }
 
 // Source queues the keys for each object of the kind that exists, changes or goes.
