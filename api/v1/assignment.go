@@ -51,6 +51,9 @@ type PolicyAssignmentSpec struct {
 	PolicyCreated metav1.Time `json:"policyCreated,omitzero"`
 	// Member names the MemberCluster.
 	Member string `json:"member"`
+	// MemberUID tells the MemberCluster from an earlier one of the same name.
+	// +optional
+	MemberUID types.UID `json:"memberUID,omitempty"`
 	// Revision names the ControllerRevision to enforce. It is empty until the first rollout reaches the member.
 	// +optional
 	Revision string `json:"revision,omitempty"`
@@ -62,15 +65,15 @@ type PolicyAssignmentSpec struct {
 	// Removal is set while the policy leaves the member.
 	// +optional
 	Removal Removal `json:"removal,omitempty"`
-	// Approved is the ID of held deletions that may go ahead. `hub approve` sets it, and so does the count over the fleet.
+	// Prune is that of the policy's latest spec, with the hub's defaults. It counts in place of the revision's.
+	// +optional
+	Prune *Prune `json:"prune,omitempty"`
+	// Budget says which deletions may go ahead, and how many have.
+	// +optional
+	Budget Budget `json:"budget,omitzero"`
+	// Approved, set to the ID of the held deletions, approves them. The hub turns it into a permit.
 	// +optional
 	Approved string `json:"approved,omitempty"`
-	// Pruned is that count, with the approved deletions in it.
-	// +optional
-	Pruned *PruneCount `json:"pruned,omitempty"`
-	// FleetHeld is the ID of deletions that the count over the fleet has refused.
-	// +optional
-	FleetHeld string `json:"fleetHeld,omitempty"`
 	// Sources names the Secret with the values of hub sources that the member is to see. It is empty unless they are staged.
 	// +optional
 	Sources string `json:"sources,omitempty"`
@@ -132,7 +135,7 @@ type Removal string
 
 // The values of Removal.
 const (
-	// RemovalPolicyDeleted prunes the downstreams.
+	// RemovalPolicyDeleted prunes the downstreams, subject to the brake unless prune.onPolicyDelete is Delete.
 	RemovalPolicyDeleted Removal = "PolicyDeleted"
 	// RemovalDeselected prunes them, subject to the brake.
 	RemovalDeselected Removal = "Deselected"
@@ -142,7 +145,7 @@ const (
 	RemovalOrphan Removal = "Orphan"
 )
 
-// PolicyAssignmentStatus is the result of one policy in one member. Its size does not depend on the number of triggers.
+// PolicyAssignmentStatus is the result of one policy in one member. Its size is bounded.
 type PolicyAssignmentStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
@@ -169,9 +172,19 @@ type PolicyAssignmentStatus struct {
 	// +listType=atomic
 	// +optional
 	Problems []Problem `json:"problems,omitempty"`
-	// Held describes the deletions that wait for approval.
+	// Held describes the deletions that wait for a permit.
 	// +optional
 	Held *HeldDeletions `json:"held,omitempty"`
+	// FinishedPermits are the IDs of the permits under which nothing is left to do.
+	// +listType=atomic
+	// +optional
+	FinishedPermits []string `json:"finishedPermits,omitempty"`
+	// Surveying is true while the member has yet to find out all that the latest change deletes.
+	// +optional
+	Surveying bool `json:"surveying,omitempty"`
+	// FirstPass is true until the policy has dealt with the objects that it found in the member when it started there.
+	// +optional
+	FirstPass bool `json:"firstPass,omitempty"`
 	// ClusterID is the cluster that ledger and kinds belong to.
 	// +optional
 	ClusterID string `json:"clusterID,omitempty"`
@@ -186,25 +199,6 @@ type PolicyAssignmentStatus struct {
 	// +listType=atomic
 	// +optional
 	PatchedKinds []metav1.GroupVersionResource `json:"patchedKinds,omitempty"`
-}
-
-// HeldDeletions is a set of deletions that the brake holds.
-type HeldDeletions struct {
-	// ID stands for exactly this set of objects.
-	ID string `json:"id"`
-	// Count is the size of the set.
-	Count int32 `json:"count"`
-	// Overwrites counts those of them that would stay, and be written from a list on the hub that has become empty.
-	// +optional
-	Overwrites int32 `json:"overwrites,omitempty"`
-	// Counting is true while the set waits only to be counted with those of the other members.
-	// +optional
-	Counting bool `json:"counting,omitempty"`
-	// Cause says why it is held.
-	Cause string `json:"cause"`
-	// Objects are the first few.
-	// +listType=atomic
-	Objects []string `json:"objects"`
 }
 
 // Ledger records, in bounded space, which triggers a policy has served in a member. Times are by the clock of the
@@ -236,4 +230,12 @@ type Mark struct {
 	// +listType=atomic
 	// +optional
 	Served []string `json:"served,omitempty"`
+}
+
+// IsFor reports whether an assignment was made for this very registration of its member.
+func (a *PolicyAssignment) IsFor(member *MemberCluster) bool {
+	if a.Spec.MemberUID == "" { // 0.2.0 stored none.
+		return !a.CreationTimestamp.Before(&member.CreationTimestamp)
+	}
+	return a.Spec.MemberUID == member.UID
 }

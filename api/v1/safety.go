@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-// Prune limits what a policy may delete.
+// Prune limits what a policy may delete. That of the latest spec holds in every member, whatever revision runs there.
 type Prune struct {
 	// Clones deletes clones too when the policy is deleted or stops selecting a member.
 	// +optional
@@ -16,21 +16,21 @@ type Prune struct {
 	// PersistentVolumeClaims. Otherwise they are released.
 	// +optional
 	Stateful bool `json:"stateful,omitempty"`
-	// Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-	// without approval. The default is 25, and 0 turns the brake off.
+	// Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+	// without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	Limit *int32 `json:"limit,omitempty"`
-	// FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-	// default is the hub's --prune-fleet-limit, and 0 is none.
+	// FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+	// limit if that is higher. There is none by default where limit is 0.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	FleetLimit *int32 `json:"fleetLimit,omitempty"`
 	// Approval says which of those deletions wait for `hub approve`: those that are OverLimit (the default), or Always.
 	// +optional
 	Approval Approval `json:"approval,omitempty"`
-	// OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-	// them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+	// OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+	// all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
 	// +optional
 	OnPolicyDelete PolicyDeleteAction `json:"onPolicyDelete,omitempty"`
 }
@@ -65,8 +65,8 @@ type Rollout struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=16
 	Waves []Wave `json:"waves"`
-	// Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-	// adds or drops, and Sources for a change of a source on the hub.
+	// Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+	// clusterSelector always do. Selector is accepted, and changes nothing.
 	// +kubebuilder:validation:MaxItems=2
 	// +listType=set
 	// +optional

@@ -52,7 +52,7 @@ type PolicyStatus struct {
 
 	Counts `json:",inline"`
 
-	// Pruned counts the deletions of the latest change towards prune.fleetLimit.
+	// Pruned counts recent deletions towards prune.fleetLimit.
 	// +optional
 	Pruned *PruneCount `json:"pruned,omitempty"`
 
@@ -87,19 +87,6 @@ type HistoryEntry struct {
 	Cause string `json:"cause,omitempty"`
 }
 
-// PruneCount is how many deletions one change has caused over all members.
-type PruneCount struct {
-	// Change identifies it.
-	Change string `json:"change"`
-	// Count is the number that have been let pass.
-	Count int32 `json:"count"`
-	// Exceeded is true once the limit was. Any further ones are held too.
-	// +optional
-	Exceeded bool `json:"exceeded,omitempty"`
-	// Time is when it last changed.
-	Time metav1.Time `json:"time"`
-}
-
 // Counts are exact totals.
 type Counts struct {
 	// Triggers counts the objects that the policy has taken up.
@@ -114,6 +101,9 @@ type Counts struct {
 	// SkippedTriggers counts the objects that match, and are passed over because the hub generated them.
 	// +optional
 	SkippedTriggers int32 `json:"skippedTriggers,omitempty"`
+	// OlderTriggers counts the objects that match a policy without synchronize, and are passed over because they were there before it.
+	// +optional
+	OlderTriggers int32 `json:"olderTriggers,omitempty"`
 	// ExemptTriggers counts those that an exception covers, in full or for some objects.
 	// +optional
 	ExemptTriggers int32 `json:"exemptTriggers,omitempty"`
@@ -190,6 +180,7 @@ const (
 	ReasonCompiled         = "Compiled"
 	ReasonInvalid          = "Invalid"
 	ReasonEnforced         = "Enforced"
+	ReasonServed           = "Served"
 	ReasonNoMembers        = "NoMembers"
 	ReasonSkipped          = "Skipped"
 	ReasonNotRun           = "NotRun"
@@ -238,6 +229,7 @@ const (
 	ReasonDeleted        = "Deleted"
 	ReasonWithdrawn      = "Withdrawn"
 	ReasonReleased       = "Released"
+	ReasonLeftBehind     = "LeftBehind"
 	ReasonWaveBegun      = "WaveBegun"
 	ReasonDeletionMissed = "DeletionMissed"
 	ReasonRenewalFailed  = "RenewalFailed"

@@ -35,6 +35,8 @@ type Assessment struct {
 	Standing decide.Standing
 	// Ledger is the trigger's state until its objects are written.
 	Ledger ledger.State
+	// Older is true if it matches a policy that does not synchronize, and is passed over because it was there first.
+	Older bool
 	// WorthRetrying is true if it is ExemptAndFailing because a request failed or was refused.
 	WorthRetrying bool
 }
@@ -59,7 +61,8 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 	if found == decide.Wanting && evaluation.Random && past.Ours != nil {
 		evaluation, found, err = v.withEarlierSeed(ctx, trigger, evaluation, past, source)
 	}
-	if found == decide.Wanting && !history.Due() {
+	mayHaveGenerated := decide.MayHaveGenerated(v.Revision.Spec)
+	if found == decide.Wanting && !history.Due() && mayHaveGenerated {
 		history.Generated, err = v.generatedBefore(ctx, &evaluation, past)
 	}
 	if found == decide.Exempt && history.Due() && v.Synchronized() {
@@ -70,8 +73,9 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 	}
 	a := Assessment{Evaluation: evaluation}
 	a.Standing, a.Ledger = decide.TakeUp(v.Revision.Spec, history, found)
+	a.Older = a.Standing == decide.NotTakenUp && found == decide.Wanting && !v.Synchronized()
 	a.WorthRetrying = a.Standing == decide.ExemptAndFailing && request.Cause(err) != nil
-	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing {
+	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing || a.Standing == decide.NotTakenUp && !mayHaveGenerated {
 		return a, nil // nothing was to be written, so nothing has failed
 	}
 	return a, err

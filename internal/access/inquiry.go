@@ -3,7 +3,6 @@ package access
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -11,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -30,6 +27,7 @@ type Inquiry struct {
 	// owners has the result of findOwners for each namespace, and ownerReferences those of each owner on the way.
 	owners          once[string, map[types.UID]string]
 	ownerReferences once[types.UID, []metav1.OwnerReference]
+	definitions     once[schema.GroupResource, definition]
 }
 
 // testimony is what one trigger's place holds now.
@@ -38,22 +36,22 @@ type testimony struct {
 	uid types.UID
 	// outlived is true if the trigger's downstreams stay when it is deleted.
 	outlived bool
-	// kindRemade is as in decide.Evidence.
-	kindRemade bool
-	outline    decide.Outline
+	outline  decide.Outline
+	// hubLists are those that its evaluation has read.
+	hubLists []engine.Read
 }
 
 // Inquire returns an Inquiry that knows nothing yet.
 func (v *View) Inquire() *Inquiry { return &Inquiry{view: v, live: v.Live()} }
 
 // Evidence reads a stray's trigger, and evaluates the policy for it again.
-func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downstream.Marks) (*decide.Evidence, error) {
+func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downstream.Marks, object metav1.Object) (*decide.Evidence, error) {
 	t, err := i.triggers.get(marks.Trigger, func() (testimony, error) { return i.hear(ctx, marks.Trigger) })
 	if err != nil {
 		return nil, err
 	}
 	evidence := t.outline.About(key, marks)
-	evidence.NamesDelete, evidence.KindRemade = t.outlived, t.kindRemade
+	evidence.Outlived = t.outlived
 	switch t.uid {
 	case marks.Trigger.UID:
 		evidence.Trigger = decide.Present
@@ -62,8 +60,11 @@ func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downs
 	default:
 		evidence.Trigger = decide.Remade
 	}
-	if evidence.NeedsSource(marks) {
-		evidence.Source, err = i.presence(ctx, *marks.Source)
+	if evidence.Trigger != decide.Present {
+		evidence.KindInDoubt, err = i.kindInDoubt(ctx, marks.Trigger, object)
+	}
+	if err == nil && evidence.NeedsSource(marks) {
+		evidence.Source, err = i.presence(ctx, *marks.Source, object.GetLabels(), t.hubLists)
 	}
 	if err != nil {
 		return nil, err
@@ -81,9 +82,6 @@ func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (tes
 	if reference.Key() != (downstream.Key{}) {
 		var err error
 		trigger, err = i.fetch(ctx, reference)
-		if err == nil && trigger.Object == nil && reference.Hub {
-			t.kindRemade, err = i.kindRemade(ctx, reference)
-		}
 		if err != nil {
 			return testimony{}, i.view.AtTriggers(err)
 		}
@@ -97,6 +95,11 @@ func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (tes
 	}
 	evaluation, standing, err := i.view.find(ctx, trigger, i.live)
 	t.outline = decide.OutlineOf(standing, evaluation.Result, evaluation.Marks.Random)
+	for _, read := range evaluation.Reads {
+		if read.Hub && read.Name == "" {
+			t.hubLists = append(t.hubLists, read)
+		}
+	}
 	return t, err
 }
 
@@ -116,27 +119,6 @@ func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Tr
 		_, _ = i.view.TriggerCluster().Discovery().Resources(ctx, resource.GroupVersion()) // the retry meets any failure again
 	}
 	return Trigger{Resource: forEngine(resource), Object: object}, err
-}
-
-var definitions = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
-
-// kindRemade is for a trigger on the hub that has gone. It fails while that is only because its CRD is going: the API
-// server deletes the objects first.
-func (i *Inquiry) kindRemade(ctx context.Context, trigger downstream.Reference) (bool, error) {
-	if scheme.Scheme.IsGroupRegistered(trigger.Group) {
-		return false, nil
-	}
-	name := types.NamespacedName{Name: trigger.Key().Resource.String()}
-	definition, err := request.Get(ctx, i.view.Hub.Dynamic(""), definitions, name)
-	switch {
-	case err != nil:
-		return false, err
-	case definition == nil: // it has just gone, or the API is an aggregated one, of whose past nothing is known
-		return true, nil
-	case definition.GetDeletionTimestamp() != nil:
-		return false, fmt.Errorf("the CRD %s is being deleted, so nothing is deleted for its objects: it %w", name.Name, clusters.ErrNotServed)
-	}
-	return definition.GetCreationTimestamp().Unix() > trigger.Created, nil
 }
 
 // servedVersion returns a resource or, if its version has been retired, another of its kind: one that the rules name, if any.
@@ -165,24 +147,4 @@ func (i *Inquiry) servedVersion(ctx context.Context, recorded schema.GroupVersio
 		return resource, notServed
 	}
 	return served[0], nil
-}
-
-func (i *Inquiry) presence(ctx context.Context, source downstream.Reference) (decide.Presence, error) {
-	read, refused := reader{View: i.view}.allow(ctx, decide.ReadOf(source))
-	if refused != nil {
-		return decide.Unreadable, nil
-	}
-	found, err := reader{i.view, i.live}.fetch(ctx, read)
-	failed := request.Cause(err)
-	switch {
-	case errors.Is(err, errNotPinned): // the policy has stopped reading it, so it is not why the clone goes
-		return decide.Present, nil
-	case failed != nil && failed.Permission() != "":
-		return decide.Unreadable, nil
-	case err != nil:
-		return decide.Unreadable, err
-	case len(found) == 0:
-		return decide.Gone, nil
-	}
-	return decide.Present, nil
 }

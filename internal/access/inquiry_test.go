@@ -21,7 +21,7 @@ func evidenceAfter(t *testing.T, change func(*fixture)) (*decide.Evidence, error
 	clone := f.generate(f.addTrigger("shop"))
 	change(f)
 	key := downstream.Key{Resource: memory.Secrets.GroupResource(), Name: downstream.NameOf(clone)}
-	return f.Inquire().Evidence(t.Context(), key, f.Prunable(clone))
+	return f.Inquire().Evidence(t.Context(), key, f.Prunable(clone), clone)
 }
 
 func (f *fixture) deleteTrigger() { f.member.Remove(memory.ConfigMaps, "shop", "trigger") }

@@ -139,16 +139,6 @@ func (p *Pins) Answer(read engine.Read, _ []*unstructured.Unstructured) (found [
 	return found, nil
 }
 
-// HasMoreThan reports whether an object has gone in later Pins, or may have left a list.
-func (p *Pins) HasMoreThan(later *Pins) bool {
-	for place, object := range p.objects {
-		if now := later.objects[place]; now == nil || !maps.Equal(now.GetLabels(), object.GetLabels()) {
-			return true
-		}
-	}
-	return false
-}
-
 // Extended returns the Pins with the scopes of later ones too. Whatever they already tell of stays as it is: an object's
 // value, or its absence.
 func (p *Pins) Extended(later *Pins) *Pins {

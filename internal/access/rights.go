@@ -67,6 +67,9 @@ func (v *View) Rights(ctx context.Context) (Rights, error) {
 		if !v.HubTriggers() && resource != Namespaces.GroupResource() {
 			grant(r.Own, resource, "", watching...)
 		}
+		if !v.HubTriggers() && v.Synchronized() && !builtIn(resource.Group) { // It tells a deleted trigger from a deleted CRD.
+			grant(hub, definitions.GroupResource(), resource.String(), "get")
+		}
 	}
 	writing := []string{"create", "update"}
 	if v.Revision.Spec.UseServerSideApply {

@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"fmt"
 
 	"k8s.io/utils/ptr"
 
@@ -11,33 +10,76 @@ import (
 
 const defaultPruneLimit = 25
 
-// Causes of a hold that later decisions go by. They are stored in status.
+// Braking says what a deletion needs before it may go ahead. Later values are stricter.
+type Braking uint8
+
 const (
-	SourceGone     = "a source on the hub is gone"
-	OverFleetLimit = "the change exceeds prune.fleetLimit over all members"
-	alwaysHeld     = "prune.approval is Always"
-	inTheWay       = "what replaces them is refused for something that they may be holding, such as a node port or a quota"
+	// Unbraked deletions go ahead at once.
+	Unbraked Braking = iota
+	// Counted deletions are paid from the policy's budget. All that follow need approval, however few they are.
+	Counted
+	// Inherited deletions are of what a policy finds when it starts in a member. An earlier policy of its name may have
+	// been meant to leave that, or the member may have lost labels when it was registered anew.
+	Inherited
+	// SourceInDoubt deletions may be due to a source that has gone from the hub.
+	SourceInDoubt
+	// SourceGone deletions are due to one.
+	SourceGone
+	// MakesRoom deletions come before their successors exist, and so are held even if the brake is off.
+	MakesRoom
 )
 
-// PruneLimit returns how many deletions the brake lets pass, in one member, or 0 for any number.
-func PruneLimit(spec *v1.PolicySpec) int { return int(ptr.Deref(spec.Prune.Limit, defaultPruneLimit)) }
+// ApprovalCause says why a deletion that is braked needs approval whatever the count, or returns "" if it does not.
+func ApprovalCause(prune v1.Prune, braking Braking) string {
+	switch {
+	case braking == MakesRoom:
+		return "what replaces them is refused for something that they may be holding, such as a node port or a quota"
+	case braking == SourceGone:
+		return "a source on the hub is gone"
+	case braking == SourceInDoubt:
+		return "they were computed from sources on the hub, and one of those may be gone"
+	case braking == Inherited:
+		return "they are from an earlier policy of this name, or an earlier registration of the member, whose labels may have been others"
+	case prune.Approval == v1.ApprovalAlways:
+		return "prune.approval is Always"
+	}
+	return ""
+}
+
+// PruneLimit returns how many deletions the brake lets pass in one member, or 0 for any number.
+func PruneLimit(prune v1.Prune) int { return int(ptr.Deref(prune.Limit, defaultPruneLimit)) }
 
 // FleetLimit is PruneLimit over all members.
-func FleetLimit(spec *v1.PolicySpec) int { return int(ptr.Deref(spec.Prune.FleetLimit, 0)) }
+func FleetLimit(prune v1.Prune) int { return int(ptr.Deref(prune.FleetLimit, 0)) }
 
 // Brakes reports whether a policy's deletions can be held for their number.
-func Brakes(spec *v1.PolicySpec) bool { return BrakesInMember(spec) || FleetLimit(spec) > 0 }
+func Brakes(spec *v1.PolicySpec) bool { return BrakesInMember(spec) || FleetLimit(spec.Prune) > 0 }
 
 // BrakesInMember is Brakes without the fleet's count. Only then does a source that vanishes from the hub need approval.
 func BrakesInMember(spec *v1.PolicySpec) bool {
-	return PruneLimit(spec) > 0 || spec.Prune.Approval == v1.ApprovalAlways
+	return PruneLimit(spec.Prune) > 0 || spec.Prune.Approval == v1.ApprovalAlways
 }
 
-// Loosens reports whether an edit asks for held deletions to be counted again.
-func Loosens(from, to *v1.PolicySpec) bool {
-	raised := func(from, to int) bool { return from > 0 && (to == 0 || to > from) }
-	return raised(PruneLimit(from), PruneLimit(to)) || raised(FleetLimit(from), FleetLimit(to)) ||
-		from.Prune.Approval == v1.ApprovalAlways && to.Prune.Approval != v1.ApprovalAlways
+// BrakesRemoval reports whether a policy needs a permit to leave a member.
+func BrakesRemoval(spec *v1.PolicySpec, removal v1.Removal) bool {
+	deletedWithBrake := removal == v1.RemovalPolicyDeleted && spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake
+	return Brakes(spec) && (removal == v1.RemovalDeselected || deletedWithBrake)
+}
+
+// RemovalInEffect returns how a policy leaves a member now, given how it is to. It returns "" for as long as that
+// lacks the permit which it needs: until then the policy goes on enforcing in full.
+func RemovalInEffect(spec *v1.PolicySpec, removal v1.Removal, permits []v1.Permit) v1.Removal {
+	permitted := !BrakesRemoval(spec, removal)
+	for _, permit := range permits {
+		if removal != "" && permit.Leaving && permit.Type == v1.PermitKeep {
+			return v1.RemovalOrphan
+		}
+		permitted = permitted || permit.Leaving
+	}
+	if !permitted {
+		return ""
+	}
+	return removal
 }
 
 // PruneDefaults are a hub's, for policies that do not say.
@@ -48,87 +90,15 @@ type PruneDefaults struct {
 
 // Fill returns a spec with the defaults. It shares all else with the one that it is given.
 func (d PruneDefaults) Fill(spec *v1.PolicySpec) *v1.PolicySpec {
-	if d == (PruneDefaults{}) {
-		return spec
-	}
 	filled := *spec
-	filled.Prune.FleetLimit = cmp.Or(spec.Prune.FleetLimit, &d.FleetLimit)
+	fleetLimit, onPolicyDelete := int32(0), v1.PolicyDeleteDelete
+	if limit := int32(PruneLimit(spec.Prune)); limit > 0 && d.FleetLimit > 0 {
+		fleetLimit = max(d.FleetLimit, limit)
+	}
 	if d.BrakePolicyDeletion {
-		filled.Prune.OnPolicyDelete = cmp.Or(spec.Prune.OnPolicyDelete, v1.PolicyDeleteBrake)
+		onPolicyDelete = v1.PolicyDeleteBrake
 	}
+	filled.Prune.FleetLimit = cmp.Or(spec.Prune.FleetLimit, &fleetLimit)
+	filled.Prune.OnPolicyDelete = cmp.Or(spec.Prune.OnPolicyDelete, onPolicyDelete)
 	return &filled
-}
-
-// Deletions counts all that one change may come to delete in a member. Whatever is left out could slip past the brake a
-// few at a time.
-type Deletions struct {
-	// Braked are known to be due.
-	Braked int
-	// Strictest is the strictest Braking among them.
-	Strictest Braking
-	// Passed have gone ahead already.
-	Passed int
-	// Postponed may follow once a problem is solved, which can take any time.
-	Postponed int
-	// Undecided may follow in a moment.
-	Undecided int
-}
-
-// Add counts one stray.
-func (d *Deletions) Add(cause Cause, decision Decision) {
-	switch {
-	case decision.Destroys() && decision.Braking != Unbraked:
-		d.Braked++
-		d.Strictest = max(d.Strictest, decision.Braking)
-	case cause.Own():
-	case decision.Action == Postpone:
-		d.Postponed++
-	case decision.Action == Investigate || decision.Action == Doubt || decision.Action == TakeUpTrigger:
-		d.Undecided++
-	}
-}
-
-// Signal is the brake's answer.
-type Signal uint8
-
-const (
-	// Go lets the braked deletions go ahead.
-	Go Signal = iota
-	// Wait puts the question off until more is known. What is held stays so.
-	Wait
-	// Hold keeps them until they are approved.
-	Hold
-	// Count keeps them until they have been counted with those of the other members.
-	Count
-)
-
-// Brake decides on deletions, and says why if they are to be held. held is what has been held until now: that stays
-// held however far it shrinks.
-func Brake(spec *v1.PolicySpec, d Deletions, held *v1.HeldDeletions) (Signal, string) {
-	limit := PruneLimit(spec)
-	always, fleetWide := spec.Prune.Approval == v1.ApprovalAlways, FleetLimit(spec) > 0
-	likely := d.Braked + d.Passed + d.Postponed
-	switch {
-	case d.Strictest == MakesRoom:
-		return Hold, inTheWay
-	case !Brakes(spec):
-		return Go, ""
-	case d.Braked == 0 && d.Postponed+d.Undecided > 0:
-		return Wait, ""
-	case d.Braked == 0:
-		return Go, ""
-	case d.Strictest == NeedsApproval:
-		return Hold, SourceGone
-	case limit > 0 && likely > limit:
-		return Hold, fmt.Sprintf("they exceed prune.limit (%d)", limit)
-	case held != nil && held.Cause != inTheWay && !held.Counting:
-		return Hold, held.Cause
-	case always && d.Undecided == 0:
-		return Hold, alwaysHeld
-	case limit > 0 && likely+d.Undecided > limit, (always || fleetWide) && d.Undecided > 0:
-		return Wait, ""
-	case fleetWide:
-		return Count, "they are being counted over all members"
-	}
-	return Go, ""
 }

@@ -8,53 +8,47 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
 
-func TestBrake(t *testing.T) {
-	held := &v1.HeldDeletions{Cause: "as before"}
+var hubDefaults = PruneDefaults{BrakePolicyDeletion: true, FleetLimit: 100}
+
+func TestDefaultsFillOnlyWhatAPolicyLeavesOut(t *testing.T) {
 	for name, c := range map[string]struct {
-		deletions Deletions
-		held      *v1.HeldDeletions
-		signal    Signal
-		why       string
+		defaults   PruneDefaults
+		own        v1.Prune
+		fleetLimit int
+		onDelete   v1.PolicyDeleteAction
 	}{
-		"none":                          {Deletions{}, held, Go, ""},
-		"at the limit":                  {Deletions{Braked: 25}, nil, Go, ""},
-		"past it":                       {Deletions{Braked: 26}, nil, Hold, "they exceed prune.limit (25)"},
-		"with those that will follow":   {Deletions{Braked: 20, Postponed: 6}, nil, Hold, "they exceed prune.limit (25)"},
-		"with those that went before":   {Deletions{Braked: 1, Passed: 25}, nil, Hold, "they exceed prune.limit (25)"},
-		"with those yet to be judged":   {Deletions{Braked: 20, Undecided: 6}, nil, Wait, ""},
-		"though those would not matter": {Deletions{Braked: 20, Undecided: 5}, nil, Go, ""},
-		"one of a vanished hub source":  {Deletions{Braked: 1, Strictest: NeedsApproval}, nil, Hold, "a source on the hub is gone"},
-		"a held set that has shrunk":    {Deletions{Braked: 1}, held, Hold, "as before"},
-		"successors have found room":    {Deletions{Braked: 1}, &v1.HeldDeletions{Cause: inTheWay}, Go, ""},
-		"a held set that is in doubt":   {Deletions{Postponed: 1}, held, Wait, ""},
+		"nothing is said":         {hubDefaults, v1.Prune{}, 100, v1.PolicyDeleteBrake},
+		"a higher limit":          {hubDefaults, v1.Prune{Limit: new(int32(500))}, 500, v1.PolicyDeleteBrake},
+		"no limit":                {hubDefaults, v1.Prune{Limit: new(int32(0))}, 0, v1.PolicyDeleteBrake},
+		"a lower one of its own":  {hubDefaults, v1.Prune{FleetLimit: new(int32(3))}, 3, v1.PolicyDeleteBrake},
+		"both turned off":         {hubDefaults, v1.Prune{FleetLimit: new(int32(0)), OnPolicyDelete: v1.PolicyDeleteDelete}, 0, v1.PolicyDeleteDelete},
+		"the hub has turned them": {PruneDefaults{}, v1.Prune{}, 0, v1.PolicyDeleteDelete},
 	} {
-		signal, why := Brake(synchronized, c.deletions, c.held)
-		assert.Equal(t, c.signal, signal, name)
-		assert.Equal(t, c.why, why, name)
-		signal, _ = Brake(&v1.PolicySpec{Prune: v1.Prune{Limit: new(int32(0))}}, c.deletions, c.held)
-		assert.Equal(t, Go, signal, "a limit of 0 turns it off: %s", name)
+		filled := c.defaults.Fill(&v1.PolicySpec{Prune: c.own})
+		assert.Equal(t, c.fleetLimit, FleetLimit(filled.Prune), name)
+		assert.Equal(t, c.onDelete, filled.Prune.OnPolicyDelete, name)
+		assert.Equal(t, filled, PruneDefaults{FleetLimit: 7}.Fill(filled), "no other hub's defaults change it: %s", name)
 	}
 }
 
-func TestMakingRoomIsHeldThoughTheBrakeIsOff(t *testing.T) {
-	signal, why := Brake(&v1.PolicySpec{Prune: v1.Prune{Limit: new(int32(0))}}, Deletions{Braked: 1, Strictest: MakesRoom}, nil)
-	assert.Equal(t, Hold, signal)
-	assert.Equal(t, inTheWay, why)
-}
-
-func TestWhatTheBrakeCounts(t *testing.T) {
-	for action, want := range map[Action]Deletions{
-		Investigate: {Undecided: 1}, Doubt: {Undecided: 1}, TakeUpTrigger: {Undecided: 1}, Postpone: {Postponed: 1},
-		Keep: {}, Release: {}, Delete: {},
+func TestPolicyLeavesOnlyWithThePermitThatItNeeds(t *testing.T) {
+	leaving := func(answer v1.PermitType) []v1.Permit { return []v1.Permit{{Type: answer, Leaving: true}} }
+	for name, c := range map[string]struct {
+		prune         v1.Prune
+		removal, want v1.Removal
+		permits       []v1.Permit
+	}{
+		"it stays":                   {v1.Prune{}, "", "", leaving(v1.PermitKeep)},
+		"deleted":                    {v1.Prune{}, v1.RemovalPolicyDeleted, "", nil},
+		"deselected":                 {v1.Prune{}, v1.RemovalDeselected, "", nil},
+		"other deletions are let go": {v1.Prune{}, v1.RemovalDeselected, "", []v1.Permit{{Type: v1.PermitApprove}}},
+		"granted":                    {v1.Prune{}, v1.RemovalDeselected, v1.RemovalDeselected, leaving(v1.PermitGrant)},
+		"approved":                   {v1.Prune{}, v1.RemovalPolicyDeleted, v1.RemovalPolicyDeleted, leaving(v1.PermitApprove)},
+		"kept":                       {v1.Prune{}, v1.RemovalPolicyDeleted, v1.RemovalOrphan, leaving(v1.PermitKeep)},
+		"drained":                    {v1.Prune{}, v1.RemovalDrained, v1.RemovalDrained, nil},
+		"onPolicyDelete is Delete":   {v1.Prune{OnPolicyDelete: v1.PolicyDeleteDelete}, v1.RemovalPolicyDeleted, v1.RemovalPolicyDeleted, nil},
+		"the brake is off":           {v1.Prune{Limit: new(int32(0))}, v1.RemovalDeselected, v1.RemovalDeselected, nil},
 	} {
-		var counted, own Deletions
-		counted.Add(PolicyChanged, Decision{Action: action})
-		own.Add(TriggerChanged, Decision{Action: action})
-		assert.Equal(t, want, counted, action)
-		assert.Zero(t, own, action)
+		assert.Equal(t, c.want, RemovalInEffect(hubDefaults.Fill(&v1.PolicySpec{Prune: c.prune}), c.removal, c.permits), name)
 	}
-	var d Deletions
-	d.Add(TriggerChanged, Decision{Action: Delete, Braking: NeedsApproval})
-	d.Add(PolicyChanged, Decision{Action: Delete, Braking: Counted})
-	assert.Equal(t, Deletions{Braked: 2, Strictest: NeedsApproval}, d)
 }

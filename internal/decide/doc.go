@@ -4,8 +4,8 @@
 //	takeup.go     whether a policy acts for a trigger
 //	winner.go     which trigger writes an object that several want
 //	refusal.go    what a refused write means
-//	decision.go       whether an object that nobody wants is kept, released or deleted
+//	stray.go      whether an object that nobody wants is kept, released or deleted
 //	evidence.go   what live reads must show first
-//	brake.go      whether deletions wait for approval
+//	brake.go      what a deletion needs before it may go ahead; package budget counts them
 //	readiness.go  whether a policy is Ready in a member
 package decide

@@ -20,6 +20,8 @@ const (
 	Remade
 	// Unreadable says that the policy may no longer read it.
 	Unreadable
+	// Unlisted says that a source is not in a list on the hub that it may have been cloned from.
+	Unlisted
 )
 
 // Evidence is what live reads, and a fresh evaluation of its trigger, say of one stray.
@@ -29,10 +31,10 @@ type Evidence struct {
 	Standing Standing
 	// Skipped says why it is Unmatched.
 	Skipped string
-	// NamesDelete is true if a rule names the deletion of the trigger, or orphanDownstreamOnTriggerDelete holds for it.
-	NamesDelete bool
-	// KindRemade is true if a trigger on the hub may be Gone only because its CRD once was.
-	KindRemade bool
+	// Outlived is true if a rule names the deletion of the trigger, or orphanDownstreamOnTriggerDelete holds for it.
+	Outlived bool
+	// KindInDoubt is true if the trigger may have gone only because its CRD was deleted.
+	KindInDoubt bool
 
 	// Wanted is true if the trigger produces the object, and Read if it reads it.
 	Wanted, Read bool
@@ -96,7 +98,7 @@ func KeyOfRead(read engine.Read) downstream.Key {
 	return downstream.Key{Resource: read.Resource.GroupResource(), Name: downstream.NameOfRead(read)}
 }
 
-// About returns what the evaluation says of one stray. The caller adds Trigger, Source and NamesDelete.
+// About returns what the evaluation says of one stray. The caller adds Trigger, Source and Outlived.
 func (o Outline) About(key downstream.Key, marks *downstream.Marks) Evidence {
 	e := o.common
 	sourceMissing := marks.Source != nil && o.missing.Has(place{marks.Source.Hub, marks.Source.Key()})
@@ -125,12 +127,14 @@ func (e *Evidence) protects() bool {
 	return e.Standing == Exempt || e.Excepted || e.Standing == Ending || e.Read || e.OtherRandom
 }
 
-func (e *Evidence) releases() bool { return e.Trigger != Present && e.NamesDelete }
+func (e *Evidence) releases() bool { return e.Trigger != Present && e.Outlived }
 
 func (e *Evidence) why(marks *downstream.Marks) string {
 	switch {
 	case e.Source == Gone:
 		return "its source " + ReadOf(*marks.Source).String() + " was deleted"
+	case e.Source == Unlisted:
+		return "its source " + ReadOf(*marks.Source).String() + " is no longer in the list"
 	case e.Trigger == Gone:
 		return "its trigger was deleted"
 	case e.Trigger == Remade:

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"slices"
 	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -40,6 +41,8 @@ type Health struct {
 	Progress Progress
 	// Leaving is true while the policy is being taken off the member.
 	Leaving bool
+	// OneShot is true if it does not synchronize, and so enforces nothing.
+	OneShot bool
 	// Faults keep the policy as a whole from working, as a watch that is not current does.
 	Faults []v1.Problem
 	// Problems concern single triggers and objects, or held deletions.
@@ -69,11 +72,13 @@ func Readiness(h Health) (reason, message string) {
 		return v1.ReasonRemoved, "the policy has left the member"
 	case h.Skipped != "":
 		return v1.ReasonSkipped, "skipped, as onKindMissing allows: " + h.Skipped
+	case h.OneShot:
+		return v1.ReasonServed, "every trigger was served once"
 	}
 	return v1.ReasonEnforced, "every trigger is served"
 }
 
 // IsReady reports whether a policy's or an assignment's Ready condition is true with a reason.
 func IsReady(reason string) bool {
-	return reason == v1.ReasonEnforced || reason == v1.ReasonSkipped || reason == v1.ReasonNoMembers
+	return slices.Contains([]string{v1.ReasonEnforced, v1.ReasonServed, v1.ReasonSkipped, v1.ReasonNoMembers}, reason)
 }

@@ -1,49 +1,12 @@
 package decide
 
 import (
-	"cmp"
-	"strings"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/tracking"
 )
-
-// Cause is a set of changes that made a trigger be evaluated. It is empty where nobody saw them, as after a restart.
-type Cause uint8
-
-// The members of a Cause.
-const (
-	TriggerChanged Cause = 1 << iota
-	PolicyChanged
-	SourceChanged
-	// HubSourceDeleted comes with SourceChanged.
-	HubSourceDeleted
-	// HubTriggerChanged stands in for TriggerChanged where one change reaches a whole fleet.
-	HubTriggerChanged
-)
-
-// String names what has changed. With no known change, the hub was catching up.
-func (c Cause) String() string {
-	var names []string
-	for i, members := range []Cause{TriggerChanged | HubTriggerChanged, PolicyChanged, SourceChanged} {
-		if c&members != 0 {
-			names = append(names, []string{"trigger", "policy", "source"}[i])
-		}
-	}
-	return cmp.Or(strings.Join(names, ","), "resync")
-}
-
-// Own reports whether the trigger's own change was the only one.
-func (c Cause) Own() bool { return c == TriggerChanged }
-
-// Trickles reports whether it may be one of many events that a single command makes.
-func (c Cause) Trickles() bool { return c&(SourceChanged|HubTriggerChanged) != 0 }
-
-// MayBeSource reports whether a source has changed, or nobody saw what has.
-func (c Cause) MayBeSource() bool { return c == 0 || c&SourceChanged != 0 }
 
 // Need says why an object is a Stray.
 type Need uint8
@@ -61,13 +24,13 @@ const (
 type Stray struct {
 	Key   downstream.Key
 	Marks *downstream.Marks
-	// Cause is why its last trigger gave it up.
-	Cause Cause
 	Need  Need
 	// State names stateful objects that would be deleted along with it, if there are any.
 	State string
 	// Foreign is true if another installation of the hub wrote it last.
 	Foreign bool
+	// Inherited is true if the policy has found it on starting in the member, and may not know what it was made for.
+	Inherited bool
 	// Heir names another policy that wants it, and may adopt it once it is released.
 	Heir string
 
@@ -110,20 +73,6 @@ const (
 	// Overwrite lets the object be written from the empty lists.
 	Overwrite
 	Delete
-)
-
-// Braking says how the brake counts a deletion.
-type Braking uint8
-
-const (
-	// Unbraked deletions go ahead at once.
-	Unbraked Braking = iota
-	// Counted deletions count towards prune.limit.
-	Counted
-	// NeedsApproval deletions are held however few they are.
-	NeedsApproval
-	// MakesRoom deletions come before their successors exist, and so are held even if the brake is off.
-	MakesRoom
 )
 
 // Decision is what becomes of a Stray, and why.
@@ -177,7 +126,7 @@ func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {
 	case decision.Action == Delete && s.Successors == CrowdedOut:
 		decision.Braking = MakesRoom
 	case BrakesInMember(spec):
-	case FleetLimit(spec) > 0 && decision.Action == Delete:
+	case FleetLimit(spec.Prune) > 0 && decision.Action == Delete:
 		decision.Braking = min(decision.Braking, Counted)
 	default:
 		decision.Braking = Unbraked
@@ -202,7 +151,7 @@ func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks)
 		return Decision{Action: Release, Why: why + ", and orphans its downstreams"}
 	case marks.Source != nil && keepsClones:
 		return Decision{Action: Release, Why: why + ", and prune.clones is not set"}
-	case removal == v1.RemovalDeselected, removal == v1.RemovalPolicyDeleted && spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake:
+	case BrakesRemoval(spec, removal):
 		return Decision{Action: Delete, Braking: Counted, Why: why}
 	}
 	return Decision{Action: Delete, Why: why}
@@ -219,7 +168,7 @@ func onEvidence(s Stray, e *Evidence) Decision {
 	case e.Wanted && s.Need == Replacement:
 		return Decision{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
 	case e.Wanted && s.Need == Blanking && s.Marks.LacksAnyOf(e.EmptyLists):
-		return Decision{Action: Overwrite, Braking: NeedsApproval, Why: "it is computed from a list on the hub that has become empty"}
+		return Decision{Action: Overwrite, Braking: SourceGone, Why: "it is computed from a list on the hub that has become empty"}
 	case e.Wanted || s.Need != Removal || newlyMatching:
 		return Decision{Action: Doubt}
 	case e.protects():
@@ -234,25 +183,20 @@ func onEvidence(s Stray, e *Evidence) Decision {
 	return Decision{Action: Delete, Braking: braking(s, e), Why: e.why(s.Marks)}
 }
 
+// braking goes by what live reads show now. Why the object became unwanted is history, which a restart would lose.
 func braking(s Stray, e *Evidence) Braking {
-	own := !s.Marks.Trigger.Hub && (e.Trigger != Present || s.Cause.Own())
+	clonedFromHub := s.Marks.Source != nil && s.Marks.Source.Hub
 	switch {
-	case e.KindRemade:
-		return NeedsApproval
-	case s.Marks.Source != nil && s.Marks.Source.Hub && (e.Source == Gone || e.Source == Unreadable):
-		return NeedsApproval
-	case own:
+	case s.Marks.Trigger.Hub && e.KindInDoubt, clonedFromHub && e.Source != Present:
+		return SourceGone
+	case !s.Marks.Trigger.Hub && e.Trigger != Present && !e.KindInDoubt:
 		return Unbraked
-	case s.Marks.Source == nil && hubSourceMayBeGone(s.Cause, e):
-		return NeedsApproval
+	case e.HubMiss:
+		return SourceInDoubt
+	case e.HubList && !clonedFromHub && s.Need == Removal: // No evaluation can tell what a list has lost.
+		return SourceInDoubt
+	case s.Inherited:
+		return Inherited
 	}
 	return Counted
-}
-
-// hubSourceMayBeGone is for an object that is computed, not cloned. No evaluation can tell what a list has lost, but
-// whoever saw the cause knows. After a restart nobody did.
-func hubSourceMayBeGone(cause Cause, e *Evidence) bool {
-	mayBeDeletion := cause == 0 || cause&HubSourceDeleted != 0
-	listMayHaveShrunk := e.HubList && mayBeDeletion
-	return e.HubMiss || listMayHaveShrunk
 }

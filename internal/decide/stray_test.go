@@ -12,11 +12,12 @@ import (
 )
 
 var (
-	computed = &downstream.Marks{}
-	shared   = &downstream.Marks{Shared: true}
-	clone    = &downstream.Marks{Source: &downstream.Reference{Name: "source"}}
-	hubClone = &downstream.Marks{Source: &downstream.Reference{Hub: true, Name: "source"}}
-	volume   = downstream.Key{Resource: schema.GroupResource{Resource: "persistentvolumeclaims"}}
+	computed     = &downstream.Marks{}
+	shared       = &downstream.Marks{Shared: true}
+	clone        = &downstream.Marks{Source: &downstream.Reference{Name: "source"}}
+	hubClone     = &downstream.Marks{Source: &downstream.Reference{Hub: true, Name: "source"}}
+	ofHubTrigger = &downstream.Marks{Trigger: downstream.Reference{Hub: true}}
+	volume       = downstream.Key{Resource: schema.GroupResource{Resource: "persistentvolumeclaims"}}
 )
 
 func TestDecisionWhileThePolicyRuns(t *testing.T) {
@@ -44,31 +45,36 @@ func TestDecisionWhileThePolicyRuns(t *testing.T) {
 		"shared, and another waits":        {Stray{Marks: shared, Others: Others{Waiting: true}}, &gone, Postpone, Unbraked},
 		"not shared, though another fails": {Stray{Marks: computed, Others: Others{Failing: true}}, &gone, Delete, Unbraked},
 
-		"its trigger was deleted":       {Stray{Marks: computed, Cause: PolicyChanged}, &gone, Delete, Unbraked},
-		"under a DELETE rule":           {Stray{Marks: computed}, &Evidence{Trigger: Gone, NamesDelete: true}, Release, Unbraked},
-		"a stateful kind":               {Stray{Key: volume, Marks: computed}, &gone, Release, Unbraked},
-		"its trigger's own change":      {Stray{Marks: computed, Cause: TriggerChanged}, &dropped, Delete, Unbraked},
-		"that and a policy edit":        {Stray{Marks: computed, Cause: TriggerChanged | PolicyChanged}, &dropped, Delete, Counted},
-		"nobody saw why":                {Stray{Marks: computed}, &dropped, Delete, Counted},
-		"its source in the member went": {Stray{Marks: clone, Cause: SourceChanged}, &Evidence{Standing: Wanting, Source: Gone}, Delete, Counted},
+		"its trigger was deleted":            {Stray{Marks: computed}, &gone, Delete, Unbraked},
+		"under a DELETE rule":                {Stray{Marks: computed}, &Evidence{Trigger: Gone, Outlived: true}, Release, Unbraked},
+		"a stateful kind":                    {Stray{Key: volume, Marks: computed}, &gone, Release, Unbraked},
+		"its trigger was made anew":          {Stray{Marks: computed}, &Evidence{Trigger: Remade, Standing: Wanting}, Delete, Unbraked},
+		"its trigger went with its CRD":      {Stray{Marks: computed}, &Evidence{Trigger: Gone, KindInDoubt: true}, Delete, Counted},
+		"its trigger on the hub was deleted": {Stray{Marks: ofHubTrigger}, &gone, Delete, Counted},
+		"that went with its CRD":             {Stray{Marks: ofHubTrigger}, &Evidence{Trigger: Gone, KindInDoubt: true}, Delete, SourceGone},
+		"its trigger no longer produces it":  {Stray{Marks: computed}, &dropped, Delete, Counted},
+		"its trigger no longer matches":      {Stray{Marks: computed}, &Evidence{Standing: Unmatched}, Delete, Counted},
+		"it was found at the start":          {Stray{Marks: computed, Inherited: true}, &dropped, Delete, Inherited},
+		"its source in the member went":      {Stray{Marks: clone}, &Evidence{Standing: Wanting, Source: Gone}, Delete, Counted},
 
-		"its source on the hub went":      {Stray{Marks: hubClone, Cause: TriggerChanged}, &Evidence{Standing: Wanting, Source: Gone}, Delete, NeedsApproval},
-		"its source on the hub is hidden": {Stray{Marks: hubClone}, &Evidence{Standing: Wanting, Source: Unreadable}, Delete, NeedsApproval},
-		"computed from what the hub lost": {Stray{Marks: computed, Cause: SourceChanged}, &Evidence{Standing: Unmatched, HubMiss: true}, Delete, NeedsApproval},
-		"a hub list lost an object":       {Stray{Marks: computed, Cause: SourceChanged | HubSourceDeleted}, &Evidence{Standing: Wanting, HubList: true}, Delete, NeedsApproval},
-		"a hub list may have":             {Stray{Marks: computed}, &Evidence{Standing: Wanting, HubList: true}, Delete, NeedsApproval},
-		"a hub list only changed":         {Stray{Marks: computed, Cause: SourceChanged}, &Evidence{Standing: Wanting, HubList: true}, Delete, Counted},
+		"its source on the hub went":          {Stray{Marks: hubClone}, &Evidence{Standing: Wanting, Source: Gone}, Delete, SourceGone},
+		"its source on the hub is hidden":     {Stray{Marks: hubClone}, &Evidence{Standing: Wanting, Source: Unreadable}, Delete, SourceGone},
+		"its source left a hub list":          {Stray{Marks: hubClone}, &Evidence{Standing: Wanting, Source: Unlisted, HubList: true}, Delete, SourceGone},
+		"its source is still listed":          {Stray{Marks: hubClone}, &Evidence{Standing: Wanting, HubList: true}, Delete, Counted},
+		"computed from what the hub lost":     {Stray{Marks: computed}, &Evidence{Standing: Unmatched, HubMiss: true}, Delete, SourceInDoubt},
+		"a clone whose condition misses that": {Stray{Marks: clone}, &Evidence{Standing: Unmatched, HubMiss: true}, Delete, SourceInDoubt},
+		"computed from a hub list":            {Stray{Marks: computed}, &Evidence{Standing: Wanting, HubList: true}, Delete, SourceInDoubt},
 
-		"to be replaced":                 {Stray{Marks: computed, Need: Replacement, Cause: PolicyChanged}, &Evidence{Standing: Wanting, Wanted: true}, Delete, Counted},
+		"to be replaced":                 {Stray{Marks: computed, Need: Replacement}, &Evidence{Standing: Wanting, Wanted: true}, Delete, Counted},
 		"to be replaced, but not wanted": {Stray{Marks: computed, Need: Replacement}, &dropped, Doubt, Unbraked},
 
-		"its successor finds no room":     {Stray{Marks: computed, Cause: TriggerChanged, Successors: CrowdedOut}, &dropped, Delete, MakesRoom},
+		"its successor finds no room":     {Stray{Marks: computed, Successors: CrowdedOut}, &dropped, Delete, MakesRoom},
 		"it owns claims":                  {Stray{Marks: computed, State: "claims"}, &gone, Release, Unbraked},
 		"to be replaced, and owns claims": {Stray{Marks: computed, Need: Replacement, State: "claims"}, &wanted, Doubt, Unbraked},
 		"another hub wrote it":            {Stray{Marks: computed, Foreign: true}, &gone, Report, Unbraked},
 		"a copy of a Helm release":        {Stray{Key: release, Marks: clone}, &dropped, Release, Unbraked},
 		"that, and its trigger has gone":  {Stray{Key: release, Marks: clone}, &gone, Delete, Unbraked},
-		"a hub list is empty":             {Stray{Marks: computed, Need: Blanking}, &emptied, Overwrite, NeedsApproval},
+		"a hub list is empty":             {Stray{Marks: computed, Need: Blanking}, &emptied, Overwrite, SourceGone},
 		"to be replaced, but exempt":      {Stray{Marks: computed, Need: Replacement}, &Evidence{Standing: Exempt, Wanted: true}, Keep, Unbraked},
 		"it is no longer empty":           {Stray{Marks: computed, Need: Blanking}, &wanted, Doubt, Unbraked},
 	} {
@@ -90,7 +96,8 @@ func TestDecisionWhenThePolicyLeaves(t *testing.T) {
 		action  Action
 		braking Braking
 	}{
-		"deleted":                  {synchronized, v1.RemovalPolicyDeleted, Stray{Marks: computed}, Delete, Unbraked},
+		"deleted":                  {hubDefaults.Fill(synchronized), v1.RemovalPolicyDeleted, Stray{Marks: computed}, Delete, Counted},
+		"deleted, with no brake":   {synchronized, v1.RemovalPolicyDeleted, Stray{Marks: computed}, Delete, Unbraked},
 		"deselected":               {synchronized, v1.RemovalDeselected, Stray{Marks: computed}, Delete, Counted},
 		"told to orphan":           {synchronized, v1.RemovalOrphan, Stray{Marks: computed}, Release, Unbraked},
 		"orphaning":                {orphaning, v1.RemovalDrained, Stray{Marks: computed}, Release, Unbraked},

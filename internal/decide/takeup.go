@@ -70,12 +70,15 @@ func Foregone(spec *v1.PolicySpec, h History, was Standing) Standing {
 	switch {
 	case spec.Evaluation.Synchronize.On():
 		return Unevaluated
-	case h.Ledger == ledger.NotDue && !Adopts(spec) && len(spec.Replaces) == 0:
-		return NotTakenUp
 	case h.Ledger == ledger.Served && was != Wanting && was != Failing:
 		return was
 	}
 	return Unevaluated
+}
+
+// MayHaveGenerated reports whether a trigger that is not due can be taken up for the objects that it already has.
+func MayHaveGenerated(spec *v1.PolicySpec) bool {
+	return spec.Evaluation.Synchronize.On() || Adopts(spec) || len(spec.Replaces) > 0
 }
 
 // Adopts reports whether a policy takes over any objects that it did not generate.

@@ -45,16 +45,18 @@ type Config struct {
 	Previous   *access.Revision
 	Exceptions []*engine.Exception
 	Cluster    engine.Cluster
-	Removal    v1.Removal
-	Suspended  bool
+	// Removal is how the policy is to leave the member, if it is. It may need a permit first.
+	Removal   v1.Removal
+	Suspended bool
 	// Requester is as in an access.View.
 	Requester bool
-	// Created is when the policy was.
-	Created time.Time
+	// Created is when the policy was, and Registered when the MemberCluster was. Both are by the hub's clock.
+	Created, Registered time.Time
 	// Pins is nil unless hub sources are staged.
 	Pins *access.Pins
-	// Approved and FleetHeld are as in a v1.PolicyAssignmentSpec.
-	Approved, FleetHeld string
+	// Prune and Budget are as in a v1.PolicyAssignmentSpec.
+	Prune  *v1.Prune
+	Budget v1.Budget
 }
 
 // seenCluster leaves out what cannot change any result.
@@ -83,6 +85,9 @@ type Assignment struct {
 	triggers *triggers.Table
 	claims   *claims.Table
 	strays   *sweep.Table
+	brake    *sweep.Brake
+	// departure is nil unless the policy waits for a permit to leave. It then has all of the policy's objects.
+	departure *sweep.Table
 
 	setup     setup
 	sweeper   sweeper
@@ -101,7 +106,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	a := &Assignment{
 		loop: l, policy: policy, owner: unique.Make(view.Owner()),
 		report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log, Counters: counters, Audit: l.hub.audit},
-		flow:   l.queue.NewFlow(), config: config, plan: plan.New(view, config.Removal), claims: claims.NewTable(),
+		flow:   l.queue.NewFlow(), config: config, plan: newPlan(view, config), claims: claims.NewTable(),
 		deletions: deletions{}, status: statusState{host: host, latest: stored},
 		pass: pass{previous: view.WithRevision(config.Previous)},
 	}
@@ -124,10 +129,8 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	a.triggers = triggers.NewTable(a.origins, a.flow, &a.agenda, stored.Ledger, func(t *triggers.Trigger) {
 		a.runTask(func() { a.serve(t) })
 	})
-	a.strays = sweep.NewTable(a.report, policy, stored.Held)
-	if config.Previous != nil { // the policy was edited while no process ran it
-		a.strays.Replan(decide.Loosens(a.pass.previous.Spec(), view.Spec()))
-	}
+	a.strays, a.brake = sweep.NewTable(a.report), sweep.NewBrake(a.report, policy, &stored, config.Budget, config.Removal)
+	a.resetDeparture()
 
 	l.add(a)
 	a.handle(func() {
@@ -136,7 +139,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 			a.suspend()
 		}
 		a.knock()
-		a.rescan(true)
+		a.rescan(true, 0)
 		a.beginPass()
 		a.pass.assigned = a.pass.began
 		if !a.setup.atDoor {
@@ -146,10 +149,14 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	return a
 }
 
+func newPlan(view *access.View, config Config) *plan.Plan {
+	return plan.New(view, decide.RemovalInEffect(view.Spec(), config.Removal, config.Budget.Permits))
+}
+
 func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
 	view := &access.View{
 		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, Room: l.hub.room,
-		Cluster: config.Cluster, Policy: policy, Revision: config.Revision, Exceptions: config.Exceptions, Created: config.Created,
+		Cluster: config.Cluster, Policy: policy, Revision: config.Revision.WithPrune(config.Prune), Exceptions: config.Exceptions, Created: config.Created,
 		Requester: config.Requester,
 	}
 	if config.Pins != nil {
@@ -164,24 +171,16 @@ func (a *Assignment) Configure(config Config) {
 		old := a.config
 		a.config = config
 		a.flow.SetPaused(config.Suspended)
-		revised := old.Revision.Name != config.Revision.Name || old.Removal != config.Removal
-		repinned := old.Pins.Version() != config.Pins.Version()
-		memberChanged := old.Requester != config.Requester || !reflect.DeepEqual(old.seenCluster(), config.seenCluster())
-		outdated := revised || repinned || memberChanged || !slices.Equal(old.Exceptions, config.Exceptions)
-		if outdated {
-			a.replan(revised)
+		rebudgeted := old.Removal != config.Removal || !reflect.DeepEqual(old.Budget, config.Budget)
+		if rebudgeted {
+			a.brake.Configure(config.Budget, config.Removal)
+			a.sweepSoon()
 		}
-		if old.Pins.Name() != config.Pins.Name() {
-			a.triggers.AddCause(causeOfRotation(old.Pins, config.Pins))
-			a.beginPass()
-		}
+		outdated := a.follow(old)
 		if config.Suspended {
 			a.suspend()
 		} else if old.Suspended {
 			a.resume()
-		}
-		if old.Approved != config.Approved || old.FleetHeld != config.FleetHeld {
-			a.sweepSoon()
 		}
 		// All of a member's assignments are configured when one has changed. The others have nothing new to tell.
 		if outdated || old.Generation != config.Generation || old.Suspended != config.Suspended {
@@ -190,18 +189,36 @@ func (a *Assignment) Configure(config Config) {
 	})
 }
 
-// causeOfRotation is what events would have told, had the sources not been staged. Either side may be nil.
-func causeOfRotation(from, to *access.Pins) decide.Cause {
-	if from == nil || to == nil || from.HasMoreThan(to) {
-		return decide.SourceChanged | decide.HubSourceDeleted
+// follow replans if the present Config differs from an earlier one in anything that results depend on, and reports
+// whether it did.
+func (a *Assignment) follow(old Config) bool {
+	config := a.config
+	removal := decide.RemovalInEffect(a.loop.view(a.policy, config).Spec(), config.Removal, config.Budget.Permits)
+	revised := old.Revision.Name != config.Revision.Name || removal != a.plan.Removal
+	steered := old.Removal != config.Removal || !reflect.DeepEqual(old.Prune, config.Prune) || !slices.Equal(old.Exceptions, config.Exceptions)
+	memberChanged := old.Requester != config.Requester || !reflect.DeepEqual(old.seenCluster(), config.seenCluster())
+	var cause decide.Cause
+	if revised || steered || memberChanged {
+		cause |= decide.PolicyChanged
 	}
-	return decide.SourceChanged
+	if old.Pins.Version() != config.Pins.Version() {
+		cause |= decide.SourceChanged
+	}
+	if cause == 0 {
+		return false
+	}
+	a.replan(revised, cause)
+	if old.Pins.Name() != config.Pins.Name() {
+		a.beginPass()
+	}
+	return true
 }
 
 // suspend leaves no plan in force. Events are still noted, and their tasks wait.
 func (a *Assignment) suspend() {
 	a.flow.SetPaused(true)
 	a.plan.Revoke()
+	a.brake.Recount()
 }
 
 func (a *Assignment) resume() {
@@ -213,25 +230,28 @@ func (a *Assignment) resume() {
 }
 
 // replan puts a plan for a.config in force, and has everything evaluated and judged again.
-func (a *Assignment) replan(revised bool) {
+func (a *Assignment) replan(revised bool, cause decide.Cause) {
 	old := a.plan
 	old.Revoke()
-	a.plan = plan.New(a.loop.view(old.View.Policy, a.config), a.config.Removal)
+	a.plan = newPlan(a.loop.view(a.policy, a.config), a.config)
 	if a.pass.previous == nil && old.View.Revision.Name != a.config.Revision.Name {
 		a.pass.previous = old.View
 	}
-	if a.plan.Removal != "" {
+	if a.plan.Removal != "" && old.Removal == "" {
+		a.tellOfConflicts()
 		a.origins.Clear()
 	}
 	if !reflect.DeepEqual(downstream.RulesOf(old.Spec()), downstream.RulesOf(a.plan.Spec())) {
 		a.claims.ForgetWrites()
 	}
 	a.outputs.DropUnwatchable()
-	a.rescan(revised)
+	a.rescan(revised, cause)
 	if revised {
 		a.beginPass()
 	}
-	a.strays.Replan(decide.Loosens(old.Spec(), a.plan.Spec()))
+	a.strays.Replan()
+	a.resetDeparture()
+	a.brake.Recount()
 }
 
 // Stop ends the assignment, and returns once it can write no more. Status then gives its last state.

@@ -17,6 +17,8 @@
 //	sweeping.go     judge strays by live reads, and delete or release them
 //	deleterules.go  serve a DELETE rule
 //
+// While a policy waits for a permit to leave the member, the sweep also works out what that would delete (departure.go).
+//
 // Each is made of steps: snapshot, work, commit. A snapshot and a commit hold Assignment.mu from beginning to end, and
 // make no request. The work, in packages serve and sweep, holds no lock: it is given what it needs, and returns what it
 // found. What was written is always committed. An evaluation is dropped if its plan has been revoked meanwhile.

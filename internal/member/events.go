@@ -47,10 +47,6 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 		if change.Hub && a.config.Pins != nil && a.loop.hub.trust.Reaches(change.Scope.Resource.GroupResource(), change.Name.Namespace) { // it comes with the member's wave
 			return
 		}
-		cause := decide.SourceChanged
-		if change.Hub && change.New == nil {
-			cause |= decide.HubSourceDeleted
-		}
 		readers := change.Getters
 		if change.Hub || !a.oursThroughout(change.Event) { // lists leave the policy's own downstreams out
 			readers = append(readers, change.Listers...)
@@ -58,7 +54,7 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 		author := a.authorOf(change)
 		for _, t := range readers {
 			if &t.Claimant.Party != author {
-				a.triggers.Mark(t, cause, queue.Backlog)
+				a.triggers.Mark(t, decide.SourceChanged, queue.Backlog)
 			}
 		}
 	})
@@ -84,6 +80,9 @@ func (a *Assignment) onOutput(e index.Event) {
 		key, resource, kind := index.KeyOf(e), e.Scope.Resource, outputs.KindOfScope(e.Scope)
 		claim, ours := a.claims.Get(key), index.Owned(e.Old, a.owner) || index.Owned(e.New, a.owner)
 		anothers := claim == nil && !ours && !kind.Patched && !index.AboutHealth(e) // most are, where policies are many
+		if a.departure != nil && !anothers {
+			a.sweepSoon()
+		}
 		switch {
 		case anothers || a.outputs.Watcher(kind) == nil:
 		case index.AboutHealth(e):

@@ -43,11 +43,12 @@ func (a *Assignment) heirFinder() func(downstream.Key, time.Time) (string, error
 }
 
 func (a *Assignment) kinshipTo(giver v1.PolicyReference) decide.Kinship {
-	p := a.currentPlan()
-	if p.Removal != "" {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.config.Removal != "" {
 		return decide.Unrelated
 	}
-	return decide.KinshipOf(a.policy, p.Spec(), giver)
+	return decide.KinshipOf(a.policy, a.plan.Spec(), giver)
 }
 
 func (a *Assignment) heirTo(giver v1.PolicyReference, key downstream.Key, givenUp time.Time) decide.Heir {
@@ -77,8 +78,10 @@ func (a *Assignment) askForHeld(s *serving, results []serve.Result) {
 		all, _ := a.loop.state()
 		for _, other := range all {
 			other.handle(func() {
-				if found := other.strays.Reconsider(key); found {
-					other.sweepSoon()
+				for _, table := range other.tables() {
+					if found := table.Reconsider(key); found {
+						other.sweepSoon()
+					}
 				}
 			})
 		}

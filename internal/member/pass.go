@@ -75,7 +75,7 @@ func (a *Assignment) advance() {
 		p.progress, p.served = decide.Sweeping, time.Now()
 		a.status.changed()
 	}
-	if p.progress == decide.Sweeping || a.strays.Len() > 0 || a.strays.Held() != nil {
+	if p.progress == decide.Sweeping || a.strays.Len() > 0 || a.departure != nil || !a.brake.Idle() {
 		a.sweepSoon()
 	}
 	a.tellProgress()

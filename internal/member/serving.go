@@ -47,7 +47,7 @@ func (a *Assignment) serve(t *triggers.Trigger) {
 	if !a.commitFinding(s) {
 		return
 	}
-	s.worker.Cause = s.cause()
+	s.worker.Cause = s.run.Cause
 	results := s.worker.Write(a.ctx, &s.finding.Evaluation, s.orders)
 	if serve.Written(results) && !s.run.Changed.IsZero() {
 		metrics.Latency.Observe(time.Since(s.run.Changed).Seconds())
@@ -94,7 +94,6 @@ func (a *Assignment) commitFinding(s *serving) bool {
 		a.dismiss(s)
 		return false
 	}
-	s.addUnannounced(a.plan.View)
 	a.triggers.Evaluated(t, s.run, &f.Assessment)
 	synchronized := a.plan.View.Synchronized()
 	switch {
@@ -117,17 +116,6 @@ func (a *Assignment) commitFinding(s *serving) bool {
 	return true
 }
 
-// addUnannounced adds to a run's cause the changes that its evaluation has seen ahead of their events. Otherwise what a
-// source's change deletes could pass the brake as the trigger's own.
-func (s *serving) addUnannounced(view *access.View) {
-	s.run.Cause |= s.trigger.Unannounced(view, s.run, s.finding.Version)
-	if s.run.Cause&decide.SourceChanged == 0 {
-		changes := s.reader.Changes()
-		s.run.Cause |= changes
-		s.trigger.Suspect(changes)
-	}
-}
-
 func (a *Assignment) claim(s *serving) {
 	claimant := &s.trigger.Claimant
 	s.wanted = a.claims.Add(claimant, s.finding.Objects, s.finding.Contents)
@@ -142,10 +130,7 @@ func (a *Assignment) claim(s *serving) {
 		early := !claim.Confirmed() && (!a.pass.surveyed || !a.outputs.Current(outputs.KindOf(desired.Resource.GroupVersionResource, claim.Key)))
 		memory, shared := claim.BeginWrite(desired.Resource.Version)
 		s.won = append(s.won, claim)
-		s.orders = append(s.orders, serve.Order{
-			Desired: desired, Memory: memory, Shared: shared, Early: early,
-			SourceMayBeGone: s.trigger.CauseOf(s.run).MayBeSource() || !claim.Confirmed() || a.strays.Blanking(claim.Key),
-		})
+		s.orders = append(s.orders, serve.Order{Desired: desired, Memory: memory, Shared: shared, Early: early})
 	}
 }
 
@@ -212,17 +197,17 @@ func (a *Assignment) followUp(s *serving, claim *claims.Claim, result serve.Resu
 	case result.Outcome == serve.Deferred:
 		a.triggers.Defer(s.trigger)
 	case result.Outcome == serve.ToReplace:
-		a.endanger(s, claim, decide.Replacement)
+		a.endanger(claim, decide.Replacement)
 	case result.Outcome == serve.ToBlank:
-		a.endanger(s, claim, decide.Blanking)
+		a.endanger(claim, decide.Blanking)
 	case result.Problem == nil || result.Outcome == serve.Updated || result.Problem.Reason == v1.ReasonImmutable:
 		a.strays.Forget(claim.Key)
 	}
 }
 
-func (a *Assignment) endanger(s *serving, claim *claims.Claim, need decide.Need) {
+func (a *Assignment) endanger(claim *claims.Claim, need decide.Need) {
 	if target, found := a.prunable(claim.Resource(), claim.Key); found {
-		a.strays.Endangered(target, need, s.cause())
+		a.strays.Endangered(target, need)
 	}
 }
 
@@ -242,22 +227,10 @@ func (a *Assignment) finish(s *serving, results []serve.Result) {
 		a.report.Problem(s.run.Key, ending.Problem, before)
 		s.tellTenant(ending, before, results)
 	}
-	a.settleDependencies(s)
-}
-
-// settleDependencies has a trigger depend on what it has read. If its objects still rest on an earlier evaluation, it
-// will not hear of what happens to the sources that it has not read this time, so those count as changed.
-func (a *Assignment) settleDependencies(s *serving) {
-	t, f := s.trigger, &s.finding
-	var unheard decide.Cause
 	if t.Claimant.Standing == decide.ServedOnce || t.Claimant.Standing == decide.ExemptAndFailing {
-		unheard = a.sources.Forget(&t.Dependent)
+		a.sources.Forget(&t.Dependent)
 	} else {
-		unheard = s.reader.Commit()
-	}
-	restsOnEarlier := f.Standing == decide.Failing || t.Exempt() || f.Failed != nil || f.WaitsFor != ""
-	if restsOnEarlier {
-		t.Suspect(unheard)
+		s.reader.Commit()
 	}
 }
 
@@ -288,16 +261,8 @@ func (a *Assignment) giveUp(s *serving) {
 	for _, claim := range ended {
 		a.strays.Forget(claim.Key)
 		if target, found := a.prunable(claim.Resource(), claim.Key); found {
-			a.strays.Abandoned(target, s.cause(), s.run.Changed)
+			a.strays.Abandoned(target, s.run.Changed)
 		}
 	}
 	a.strays.TriggerChanged(s.run.Key, s.run.Changed)
-}
-
-// cause is what has changed the trigger's wishes. No source has, if they were found without reading any.
-func (s *serving) cause() decide.Cause {
-	if s.reader.Used() {
-		return s.run.Cause
-	}
-	return s.run.Cause &^ (decide.SourceChanged | decide.HubSourceDeleted)
 }

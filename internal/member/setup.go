@@ -45,8 +45,8 @@ type discovery struct {
 func (a *Assignment) setUpSoon() { a.flow.Add(&a.setup.task, queue.Urgent) }
 
 // rescan has every trigger evaluated again.
-func (a *Assignment) rescan(revised bool) {
-	a.triggers.Replan(revised)
+func (a *Assignment) rescan(revised bool, cause decide.Cause) {
+	a.triggers.Replan(revised, cause)
 	a.openSetupTicket()
 	a.setup.undiscovered = nil
 	a.setUpSoon()

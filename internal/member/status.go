@@ -67,7 +67,8 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	}
 	a.status.troubled = troubled
 	reason, message := decide.Readiness(h)
-	if reason == v1.ReasonProgressing && a.resuming(now) {
+	asksHub := a.brake.Held() != nil && a.brake.Held().Counting
+	if reason == v1.ReasonProgressing && a.resuming(now) && !asksHub {
 		return
 	}
 	a.status.behind = h.Overdue != nil || h.Progress == decide.Evaluating
@@ -76,7 +77,10 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 		status.Conditions = nil // a soak counts from the time at which this change was complete
 	}
 	status.Sources = a.config.Pins.Name()
-	status.ObservedGeneration, status.Revision, status.Held = a.config.Generation, a.config.Revision.Name, a.strays.Held()
+	status.ObservedGeneration, status.Revision = a.config.Generation, a.config.Revision.Name
+	status.Held, status.FinishedPermits = a.brake.Held(), a.brake.Finished()
+	status.FirstPass = status.FirstPass && (!a.pass.ended || a.strays.Len() > 0 && status.Held != nil)
+	status.Surveying = len(h.Faults) == 0 && !status.FirstPass && !a.resuming(now) && a.surveying(now)
 
 	status.Counts = a.triggers.Counts()
 	status.Downstreams, status.Patches = a.outputs.Count(), a.claims.Patches()
@@ -100,8 +104,20 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	meta.SetStatusCondition(&status.Conditions, ready)
 }
 
+// surveying reports whether the brake's report may lack deletions that a change to the whole fleet is about to cause.
+func (a *Assignment) surveying(now time.Time) bool {
+	if !a.brake.Counted() {
+		return true
+	}
+	if a.departure != nil {
+		return a.departure.Judging()
+	}
+	behind := !a.agenda.Unfinished().Passed(now.Add(-decide.Patience))
+	return behind || a.pass.progress != decide.Steady && a.strays.Judging()
+}
+
 func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Problem, now time.Time) decide.Health {
-	h := decide.Health{Progress: a.pass.progress, Leaving: a.plan.Removal != "", Overdue: a.overdue(now)}
+	h := decide.Health{Progress: a.pass.progress, Leaving: a.plan.Removal != "", OneShot: !a.plan.View.Synchronized(), Overdue: a.overdue(now)}
 	switch {
 	case a.config.Suspended && a.tasks.running > 0:
 		h.Activity = decide.Suspending
@@ -109,7 +125,8 @@ func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Probl
 		h.Activity = decide.Suspended
 	}
 	leavesStrays := h.Leaving && a.strays.Len() > 0
-	if leavesStrays || a.strays.Held() != nil { // a hold is among the problems only once it is counted
+	held := a.brake.Held()
+	if leavesStrays || a.departure != nil || held != nil && !held.Counting { // a hold is among the problems only once it is counted
 		h.Progress = min(h.Progress, decide.Sweeping)
 	}
 	for _, fault := range append(a.faults(), a.tasks.panicked) {
@@ -125,7 +142,11 @@ func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Probl
 	slices.SortFunc(h.Faults, func(x, y v1.Problem) int { return cmp.Compare(x.Message, y.Message) })
 	h.Faults = slices.Compact(h.Faults)
 
-	h.Problems = shown(a.strays.Problem(), a.pass.problem, a.strays.HeldProblem(a.plan.Removal))
+	if a.departure != nil {
+		h.Problems = shown(a.brake.Problem(), a.departure.Problem(), a.strays.Problem())
+	} else {
+		h.Problems = shown(a.strays.Problem(), a.pass.problem, a.brake.Problem())
+	}
 	for _, trouble := range troubles[:min(len(troubles), problemsShown)] {
 		h.Problems = append(h.Problems, v1.Problem{Trigger: trouble.Party.Key.String(), Reason: trouble.Problem.Reason, Message: trouble.Problem.Message})
 	}
@@ -192,6 +213,8 @@ func (a *Assignment) overdue(now time.Time) *v1.Problem {
 			problem.Trigger = first.String()
 			problem.Message = fmt.Sprintf("it is one of %d whose changes have been due for more than %s", count, decide.Patience) + advice
 		}
+	case !strays.Passed(limit) && a.brake.Held() != nil && a.brake.Held().Counting:
+		problem.Message = fmt.Sprintf("the removal of %s waits to be counted with the deletions in other members", firstStray)
 	case !strays.Passed(limit):
 		problem.Message = fmt.Sprintf("the removal of %s has been due for more than %s", firstStray, decide.Patience) + advice
 	case !a.unswept().Passed(limit):

@@ -2,6 +2,7 @@ package member
 
 import (
 	"cmp"
+	"reflect"
 	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -35,6 +36,9 @@ func (a *Assignment) unswept() health.Horizon {
 }
 
 func (a *Assignment) sweep() {
+	a.noteSweep()
+	defer a.endSweep()
+	a.surveyDeparture()
 	worker, jobs, begun := a.beginSweep()
 	if !begun {
 		return
@@ -47,15 +51,23 @@ func (a *Assignment) sweep() {
 		a.carryOut(worker, due)
 	}
 	a.endPass(worker)
-	a.endSweep()
+}
+
+func (a *Assignment) noteSweep() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.sweeper.began, a.sweeper.asked = time.Now(), time.Time{}
+}
+
+func (a *Assignment) sweepWorker(p *plan.Plan) sweep.Worker {
+	return sweep.Worker{Plan: p, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
 }
 
 // beginSweep reports false while nothing may be judged. Whatever ends that asks for another sweep.
 func (a *Assignment) beginSweep() (worker sweep.Worker, jobs []*sweep.Job, begun bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.sweeper.began, a.sweeper.asked = time.Now(), time.Time{}
-	worker = sweep.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
+	worker = a.sweepWorker(a.plan)
 	if !a.pass.loaded || !a.maySweep(worker.Plan) {
 		return worker, nil, false
 	}
@@ -78,8 +90,31 @@ func (a *Assignment) situation() sweep.Situation {
 	others := a.triggers.Others()
 	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // an unseen change may make any of them want more
 	return sweep.Situation{
-		Plan: a.plan, Approved: a.config.Approved, FleetHeld: a.config.FleetHeld, Others: others, Triggers: a.triggers,
-		Unevaluated: a.agenda.Unevaluated(), Unfinished: a.agenda.Unfinished(),
+		Plan: a.plan, Brake: a.brake, Others: others, Triggers: a.triggers, InheritedBefore: a.inheritedBefore(),
+		Began: a.pass.began, Unevaluated: a.agenda.Unevaluated(), Unfinished: a.agenda.Unfinished(),
+	}
+}
+
+// inheritedBefore is zero once the policy has dealt with what it found in the member. Until then it is when the policy
+// was made or, if that reads the member's labels, when the member was registered.
+func (a *Assignment) inheritedBefore() time.Time {
+	if !a.status.latest.FirstPass {
+		return time.Time{}
+	}
+	since := a.config.Created
+	if a.plan.View.Revision.Policy.ReadsRegistration() && a.config.Registered.After(since) {
+		since = a.config.Registered.Add(time.Second) // The stored time is rounded down.
+	}
+	return a.loop.connection.Clock().From(a.loop.hub.connection.Clock(), since)
+}
+
+// count has the brake report on a table.
+func (a *Assignment) count(table *sweep.Table, in sweep.Situation) {
+	counted, held, finished := a.brake.Counted(), a.brake.Held(), len(a.brake.Finished())
+	in.ReadsHub = in.Plan.Removal == "" && (a.plan.View.HubTriggers() || len(a.sources.OnHub()) > 0)
+	table.Count(in)
+	if counted != a.brake.Counted() || finished != len(a.brake.Finished()) || !reflect.DeepEqual(held, a.brake.Held()) {
+		a.status.changed()
 	}
 }
 
@@ -90,12 +125,15 @@ func (a *Assignment) commitLooks(p *plan.Plan, jobs []*sweep.Job) []*sweep.Job {
 		a.strays.Drop(jobs)
 		return nil
 	}
-	held := a.strays.Held()
-	due, again := a.strays.Judge(a.situation(), jobs)
-	if again {
+	in := a.situation()
+	due := a.strays.Judge(in, jobs)
+	if a.departure == nil {
+		a.count(a.strays, in)
+	}
+	if len(due) > 0 && !a.brake.Idle() { // The next count finds which permits have finished.
 		a.sweepSoon()
 	}
-	if len(jobs) > 0 || held != nil || a.strays.Held() != nil {
+	if len(jobs) > 0 {
 		a.status.changed()
 	}
 	a.setAlarm()
@@ -129,7 +167,17 @@ func (a *Assignment) carryOut(worker sweep.Worker, jobs []*sweep.Job) {
 func (a *Assignment) endSweep() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if wait, found := a.strays.NextRetry(a.sweeper.began); found {
-		a.flow.AddAfter(&a.sweeper.task, queue.Urgent, max(wait, sweepSeparation))
+	for _, table := range a.tables() {
+		if wait, found := table.NextRetry(a.sweeper.began); found {
+			a.flow.AddAfter(&a.sweeper.task, queue.Urgent, max(wait, sweepSeparation))
+		}
 	}
+}
+
+// tables returns the strays, and the departure if there is one.
+func (a *Assignment) tables() []*sweep.Table {
+	if a.departure == nil {
+		return []*sweep.Table{a.strays}
+	}
+	return []*sweep.Table{a.strays, a.departure}
 }

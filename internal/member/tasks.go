@@ -91,7 +91,7 @@ func (a *Assignment) recover() {
 	}
 	a.tasks.panicked = nil
 	a.outputs.Rescan()
-	a.replan(false)
+	a.replan(false, 0)
 	a.beginPass()
 	a.status.changed()
 }

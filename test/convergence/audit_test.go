@@ -80,7 +80,6 @@ func (r *run) audit() {
 			r.writes++
 			if write.Verb == "delete" {
 				r.deletions++
-				r.lastDeletion = time.Now()
 			}
 		}
 		site.audited = len(requests)

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
-
-// countedTogether is a little more than the time within which the brake adds up deletions that sources cause.
-const countedTogether = 6 * time.Second
 
 // cause says whether the brake counts the deletions that an operation leads to.
 type cause int
@@ -28,7 +25,7 @@ type ruling int
 
 const (
 	mustPass ruling = iota
-	// mayHold is for where the hub counts more than the model can: what failing triggers may drop, or recent deletions.
+	// mayHold is for where the hub counts more than the model can: what failing triggers may drop, or what it has spent.
 	mayHold
 	mustHold
 	approved
@@ -40,6 +37,8 @@ type verdict struct {
 	// dropped are the downstreams that are due to be deleted. With exact, no others are.
 	dropped []key
 	exact   bool
+	// spent is true if the budget was not full before the operation.
+	spent bool
 }
 
 // playAlone makes one change, if the operation finds something to act on, and checks the result.
@@ -51,10 +50,9 @@ func (r *run) playAlone(operation operation, cause cause) {
 	for _, member := range members {
 		for _, policy := range []string{copier, lister, fetcher, greeter} {
 			at := placement{policy, member}
-			r.verdicts[at] = &verdict{exact: r.obstacle(at) == ""}
+			r.verdicts[at] = &verdict{exact: r.obstacle(at) == "", spent: r.hasSpent(policy)}
 		}
 	}
-	recent := time.Since(r.lastDeletion) < countedTogether
 	if !operation(r) {
 		return
 	}
@@ -74,11 +72,18 @@ func (r *run) playAlone(operation operation, cause cause) {
 		switch {
 		case cause == braked && (len(v.dropped) > pruneLimit || hubSourceGone && len(v.dropped) > 0):
 			v.ruling = mustHold
-		case !v.exact, cause == braked && recent && at.policy == lister && !r.edited[lister]:
+		case !v.exact, cause == braked && v.spent:
 			v.ruling = mayHold
 		}
 	}
 	r.converge()
+}
+
+// hasSpent reports whether earlier deletions count against a policy's budget in any member.
+func (r *run) hasSpent(policy string) bool {
+	var stored v1.GeneratingPolicy
+	require.NoError(r.t, client.IgnoreNotFound(r.HubCluster.Client.Get(r.t.Context(), client.ObjectKey{Name: policy}, &stored)))
+	return stored.Status.Pruned != nil
 }
 
 // answerHold approves held deletions if the model allows them, and otherwise says why not. A hold that is wrong only

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
@@ -48,7 +49,7 @@ func (r *run) compareHub() error {
 			current = current && a.Status.ObservedGeneration == a.Generation && a.Status.Revision == stored.Status.Revision &&
 				a.Spec.Removal == "" && a.Status.Held == nil
 			at := placement{stored.Name, a.Spec.Member}
-			if a.Status.Held != nil && a.Status.Held.ID != a.Spec.Approved {
+			if budget.Awaiting(&a) != nil {
 				differences = append(differences, r.answerHold(at, a))
 			}
 			ready, obstacle := meta.IsStatusConditionTrue(a.Status.Conditions, v1.ConditionReady), r.obstacle(at)

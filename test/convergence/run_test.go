@@ -32,8 +32,6 @@ type run struct {
 	tenures map[key][]tenure
 	// verdicts say what the brake must do about an operation by itself, and are nil after many.
 	verdicts map[placement]*verdict
-	// lastDeletion is when the hub made its latest.
-	lastDeletion time.Time
 
 	history                                      []string
 	serial                                       int
@@ -118,7 +116,11 @@ func (r *run) playRound() {
 		}
 	}
 	r.converge()
-	r.playAlone(pick(r, (*run).putTrigger, (*run).deleteTrigger), unbraked)
+	if r.random.IntN(2) == 0 {
+		r.playAlone((*run).putTrigger, braked)
+	} else {
+		r.playAlone((*run).deleteTrigger, unbraked)
+	}
 	r.playAlone(pick(r, (*run).changeKind, (*run).changeKind, (*run).deleteSource, (*run).deleteHubSource, (*run).editPolicy), braked)
 }
 

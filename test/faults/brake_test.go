@@ -35,7 +35,8 @@ func TestDeletionsBeyondTheLimitAreHeldThroughARestartUntilApproved(t *testing.T
 	s.enforce(limited(2))
 	m.serve("a", "b", "c", "d", "e", "f")
 
-	s.enforce(limited(2), above("b"))
+	m.Delete(m.trigger("a"))
+	m.Delete(m.trigger("b"))
 	m.awaitDownstreams("ConfigMap", "c-out", "d-out", "e-out", "f-out")
 
 	requests := m.record()
@@ -68,15 +69,31 @@ func TestApprovalCoversOnlyWhatWasShown(t *testing.T) {
 	s.hub.Patch(s.policy, `spec: {suspend: true}`) // so that the set grows before the hub acts on the approval
 	s.await(testbed.NotReady(v1.ReasonSuspended))
 	assert.NotContains(t, s.approve(), "c-out")
-	s.submit(limited(1), above("c"))
-	s.awaitHeld(3)
-	m.verifyUnchanged(downstreams)
-
-	s.approve()
-	m.awaitDownstreams("ConfigMap", "d-out", "e-out")
-	s.submit(limited(1), above("e"))
+	s.submit(limited(1), above("d"))
+	m.awaitDownstreams("ConfigMap", "c-out", "d-out", "e-out")
 	s.awaitHeld(2)
-	m.verifyUnchanged(downstreams[3:])
+	m.verifyUnchanged(downstreams[2:])
+
+	assert.Contains(t, s.command("keep", s.id), "2 objects are released")
+	s.await(testbed.Ready)
+	m.Verify(m.output("c"), testbed.SameAs(downstreams[2]))
+}
+
+func TestTriggersThatStopMatchingSpendTheBudget(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	s.enforce(limited(1))
+	downstreams := m.serve("a", "b")
+
+	m.Patch(m.trigger("a"), `metadata: {labels: null}`)
+	m.awaitDownstreams("ConfigMap", "b-out")
+	s.await(testbed.Ready, hasStatus("pruned: {count: 1}"))
+	s.crash(func() { m.Patch(m.trigger("b"), `metadata: {labels: null}`) })
+	s.awaitHeld(1, "with the 1 that went before")
+	m.verifyUnchanged(downstreams[1:])
+
+	s.submit(limited(2))
+	m.awaitDownstreams("ConfigMap")
 }
 
 func TestClonesOfAVanishedHubSourceGoOnlyWhereApproved(t *testing.T) {
@@ -122,7 +139,7 @@ func TestSharedCloneOfAVanishedHubSourceIsHeldThoughItsTriggerGoes(t *testing.T)
 	m.AwaitGone(clone)
 }
 
-func TestDeselectionIsBrakedAndPolicyDeletionIsNot(t *testing.T) {
+func TestDeselectionAndPolicyDeletionAreBrakedAndEnforcedMeanwhile(t *testing.T) {
 	s := begin(t)
 	left, stays := s.join(east, "east"), s.join(west, "west")
 	s.enforce(limited(1))
@@ -137,6 +154,51 @@ func TestDeselectionIsBrakedAndPolicyDeletionIsNot(t *testing.T) {
 	s.await(testbed.Ready, hasStatus("members: 1"))
 
 	s.hub.Delete(s.policy)
+	s.awaitHeld(2, "hub keep "+s.id, "a plain apply is enough")
+	stays.Delete(stays.output("a"))
+	stays.serve("c")
+	stays.awaitDownstreams("ConfigMap", "a-out", "b-out", "c-out")
+	s.awaitHeld(3)
+	s.command("keep", s.id)
 	s.hub.AwaitGone(s.policy)
-	stays.awaitDownstreams("ConfigMap")
+	stays.awaitDownstreams("ConfigMap", "a-out", "b-out", "c-out")
+}
+
+func TestDroppedMemberObeysThePruneRulesOfTheSameEdit(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	s.enforce()
+	downstreams := m.serve("a")
+
+	s.submit(selecting("none"), func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways })
+	s.awaitHeld(1, "prune.approval is Always")
+	s.command("keep", s.id, "--member=east")
+	s.await(hasStatus("members: 0"))
+	m.Verify(m.output("a"), testbed.SameAs(downstreams[0]))
+}
+
+func TestMemberThatIsRegisteredAnewLosesNothingForItsLabels(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	registered, byLabel := testbed.MemberCluster("east"), testbed.Policy(s.id+"-by-label")
+	s.hub.Patch(registered, `metadata: {labels: {tier: gold}}`)
+	s.enforce(func(spec *v1.PolicySpec) {
+		spec.MatchConditions = []admissionv1.MatchCondition{{Name: "gold", Expression: `"tier" in cluster.labels`}}
+	})
+	s.submitAs(byLabel, generating("Secret", "{}"), func(spec *v1.PolicySpec) {
+		spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"tier": "gold"}}
+	})
+	s.hub.Await(byLabel, testbed.Ready, hasStatus("members: 1"))
+	downstreams := m.serve("a")
+	secret := m.Await(testbed.Secret(s.id, "a-out"))
+
+	testbed.NextSecond()
+	s.crash(func() { s.hub.Delete(registered) })
+	s.awaitHeld(1, "earlier registration")
+	s.hub.Await(byLabel, hasStatus("members: 0"))
+	m.verifyUnchanged(downstreams)
+	m.Verify(testbed.RefOf(secret), testbed.Unchanged(secret))
+
+	s.hub.Patch(registered, `metadata: {labels: {tier: gold}}`)
+	s.await(testbed.Ready)
 }

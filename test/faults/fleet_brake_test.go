@@ -68,14 +68,14 @@ func TestOfflineMemberBlocksNoDeletionAndAddsToTheCountLater(t *testing.T) {
 	s.awaitHeld(2, "member west")
 	late.verifyUnchanged(kept)
 
-	late.Delete(late.trigger("c")) // a trigger's own deletion is not braked
+	late.Delete(late.trigger("c")) // A deleted trigger's object is free.
 	late.AwaitGone(late.output("c"))
 	s.approve()
 	late.awaitDownstreams("ConfigMap")
 }
 
 func TestBrakedPolicyDeletionEndsByApprovalOrOrphaning(t *testing.T) {
-	s := begin(t, "--brake-policy-deletion")
+	s := begin(t)
 	m := s.join(east, "east")
 	always := func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways }
 	s.enforce(always)
@@ -120,4 +120,18 @@ func TestMemberThatLacksAKindIsSkippedIfThePolicySaysSo(t *testing.T) {
 	lacks.Apply(crd)
 	lacks.Await(widget)
 	s.await(testbed.Ready, hasStatus("skippedMembers: null, downstreams: 2"))
+}
+
+func TestWhatADroppedMemberHasSpentStillCountsOverTheFleet(t *testing.T) {
+	s := begin(t)
+	first, second := s.join(east, "east"), s.join(west, "west")
+	s.enforce(fleetLimited(3))
+	first.serve("a", "b")
+	kept := second.serve("a", "b")
+
+	s.submit(fleetLimited(3), selecting("west"))
+	s.await(testbed.Ready, hasStatus("members: 1, pruned: {count: 2}"))
+	s.crash(func() { s.submit(fleetLimited(3), selecting("none")) })
+	s.awaitHeld(2, "prune.fleetLimit (3), with the 2 that went before")
+	second.verifyUnchanged(kept)
 }

@@ -5,13 +5,19 @@ package install
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
@@ -27,6 +33,18 @@ spec:
   generate: [{template: {value: "{apiVersion: v1, kind: ConfigMap, metadata: {name: staged, namespace: shop}, data: {value: %s}}"}}]
   %s`
 
+const dropped = `
+apiVersion: fleetgen.io/v1
+kind: GeneratingPolicy
+metadata: {name: dropped}
+spec:
+  evaluation: {synchronize: {enabled: true}, generateExisting: {enabled: true}}
+  prune: {limit: 1}
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [CREATE]}]
+    objectSelector: {matchExpressions: [{key: team, operator: Exists}]}
+  generate: [{expression: 'generator.apply(object.metadata.name, [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "dropped"}}])'}]`
+
 // It builds the release from the repository's history, which a copy of the source may lack. `make upgrade` runs it.
 func TestUpgradeInMidRolloutWithDeletionsHeld(t *testing.T) {
 	testbed.NeedControllerManager(t)
@@ -38,6 +56,12 @@ func TestUpgradeInMidRolloutWithDeletionsHeld(t *testing.T) {
 	hub.Await(testbed.Policy("staged"), testbed.Ready)
 	hub.Apply(fmt.Sprintf(staged, "new", "rollout: {waves: [{name: canary, clusterSelector: {matchLabels: {name: east}}, soak: 1h}]}"))
 	hub.Patch(testbed.Policy("renamed"), `spec: {variables: [{name: name, expression: '"after"'}]}`)
+	hub.Apply(dropped)
+	hub.Await(testbed.Policy("dropped"), testbed.Ready, testbed.Has("status: {downstreams: 4}"))
+	hub.Patch(testbed.Policy("dropped"), `spec: {clusterSelector: {matchLabels: {name: east}}}`)
+	hub.Await(testbed.Policy("dropped"), testbed.Has("status: {heldDeletions: 2}"))
+	west.Delete(testbed.ConfigMap("mail", "dropped")) // The one that is left would pass, if it were counted anew.
+	hub.Await(testbed.Policy("dropped"), testbed.Has("status: {heldDeletions: 1}"))
 	standing := func() {
 		hub.Await(testbed.Policy("staged"), testbed.Has("status: {rollout: {wave: canary, updatedMembers: 1}}"))
 		hub.Await(testbed.Policy("renamed"), testbed.NotReady(v1.ReasonDeletionsHeld), testbed.Has("status: {heldDeletions: 4}"))
@@ -45,7 +69,7 @@ func TestUpgradeInMidRolloutWithDeletionsHeld(t *testing.T) {
 		west.Verify(stagedMap, testbed.Has("data: {value: old}"))
 	}
 	standing()
-	eastWrites, westWrites := writesFromNowOn(east), writesFromNowOn(west)
+	eastWrites, westWrites := writesFromNowOn(t, east), writesFromNowOn(t, west)
 
 	s.helm(t, "upgrade", "fleetgen", "charts/fleetgen", "--reset-then-reuse-values")
 	require.NoError(t, s.hub.Stop())
@@ -58,19 +82,23 @@ func TestUpgradeInMidRolloutWithDeletionsHeld(t *testing.T) {
 		member.Await(stagedMap, testbed.Has("data: {value: "+value+"}"))
 	}
 	require.Contains(t, s.command(t, 0, "", "inventory --policy renamed --state held"), "before")
+	// A policy whose leaving is held is enforced again.
+	hub.Await(testbed.Policy("dropped"), testbed.NotReady(v1.ReasonDeletionsHeld), testbed.Has("status: {heldDeletions: 2}"))
 	standing()
 	repair := []string{"create configmaps shop/staged"}
 	require.Equal(t, repair, eastWrites())
-	require.Equal(t, repair, westWrites())
+	require.ElementsMatch(t, append(repair, "create configmaps mail/dropped"), westWrites())
 
 	s.command(t, 0, "", "approve renamed --yes")
+	s.command(t, 0, "", "approve dropped --yes")
 	s.command(t, 0, "", "rollout promote staged --full")
-	for _, policy := range []string{"staged", "renamed", "registry", "password", "settings", "welcome", "priority"} {
+	for _, policy := range []string{"staged", "renamed", "dropped", "registry", "password", "settings", "welcome", "priority"} {
 		hub.Await(testbed.Policy(policy), testbed.Ready)
 	}
 	approved := append(repair, "delete configmaps mail/before", "delete configmaps shop/before")
 	require.ElementsMatch(t, approved, eastWrites())
-	require.ElementsMatch(t, append(approved, "update configmaps shop/staged"), westWrites())
+	require.ElementsMatch(t, append(approved, "update configmaps shop/staged",
+		"create configmaps mail/dropped", "delete configmaps mail/dropped", "delete configmaps shop/dropped"), westWrites())
 	require.Empty(t, hub.Requests().Where(func(r testbed.Request) bool { return r.Code == 403 }), "the chart's rights suffice")
 }
 
@@ -106,12 +134,35 @@ func (s *site) runRelease(t *testing.T) {
 	}
 }
 
-func writesFromNowOn(member testbed.Driver) func() []string {
-	earlier := len(member.Requests())
+// writesFromNowOn returns a function that lists a member's writes, but for one to each object that has corrected its marks.
+func writesFromNowOn(t *testing.T, member testbed.Driver) func() []string {
+	earlier, before := len(member.Requests()), map[string]*testbed.Object{}
+	for _, kind := range []string{"v1/ConfigMap", "v1/Secret", "v1/ServiceAccount", "v1/Namespace", "scheduling.k8s.io/v1/PriorityClass"} {
+		at := strings.LastIndexByte(kind, '/')
+		list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": kind[:at], "kind": kind[at+1:] + "List"}}
+		require.NoError(t, member.Cluster.Client.List(t.Context(), list))
+		for _, object := range list.Items {
+			resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
+			before[fmt.Sprintf("%s %s/%s", resource.Resource, object.GetNamespace(), object.GetName())] = &object
+		}
+	}
+	corrections := map[int]bool{}
 	return func() (writes []string) {
-		for _, r := range member.Requests()[earlier:].Writes().ButEvents() {
-			writes = append(writes, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
+		for i, r := range member.Requests()[earlier:].Writes().ButEvents() {
+			name := fmt.Sprintf("%s %s/%s", r.Resource, r.Namespace, r.Name)
+			if was := before[name]; was != nil && (r.Verb == "update" || r.Verb == "patch") {
+				corrections[i] = onlyMarksDiffer(member, was)
+			}
+			delete(before, name)
+			if !corrections[i] {
+				writes = append(writes, r.Verb+" "+name)
+			}
 		}
 		return writes
 	}
+}
+
+func onlyMarksDiffer(member testbed.Driver, was *testbed.Object) bool {
+	now := member.Verify(testbed.RefOf(was))
+	return !downstream.Overwrites(was, now) && !maps.Equal(was.GetAnnotations(), now.GetAnnotations())
 }

@@ -71,7 +71,10 @@ func (h *history) stored(policy string, record *process.Record) {
 			text += fmt.Sprintf(" %s at %d: %.160s", ready.Reason, ready.ObservedGeneration, ready.Message)
 		}
 		if held := record.Status.Held; held != nil {
-			text += fmt.Sprintf("; held %q", held.Objects)
+			text += fmt.Sprintf("; held %q, counting: %t", held.Objects, held.Counting)
+		}
+		for _, permit := range record.Budget.Permits {
+			text += fmt.Sprintf("; %s for %d", permit.Type, permit.Count)
 		}
 		return text
 	})

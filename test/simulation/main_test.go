@@ -40,8 +40,9 @@ const shortRun = 24
 
 // mustMeet are the cases without which a run proves too little.
 var mustMeet = []string{
-	"exact predictions", "holds that were demanded", "approvals", "braked deletions that passed", "released", "removals", "restarts",
-	"offers to the fleet's count", "one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
+	"exact predictions", "holds that were demanded", "answers: Approve", "answers: Keep", "counted deletions that passed", "released", "removals",
+	"restarts", "quiet points at which a policy is enforced while it waits to leave",
+	"one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
 }
 
 // rareSeeds meet races that about one seed in a thousand does.

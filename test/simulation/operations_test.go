@@ -67,6 +67,7 @@ func (r *run) makeWorld() {
 		r.put(r.member, memory.Namespaces.New("", namespace))
 		r.put(r.hub, memory.Namespaces.New("", namespace))
 	}
+	r.put(r.member, orders.Definition())
 	r.putSettings(mostCopies, r.fresh())
 	r.put(r.hub, withValue(model.Fetched, r.fresh()))
 	for _, name := range sourceNames[1:] {

@@ -33,8 +33,8 @@ func specOf(policy model.Policy) process.Spec {
 	if policy.Always {
 		spec.Prune.Approval = v1.ApprovalAlways
 	}
-	if policy.BrakeDeletion {
-		spec.Prune.OnPolicyDelete = v1.PolicyDeleteBrake
+	if !policy.BrakeDeletion {
+		spec.Prune.OnPolicyDelete = v1.PolicyDeleteDelete
 	}
 	if policy.Counted {
 		spec.Prune.FleetLimit = new(int32(1000))

@@ -22,7 +22,8 @@ var rounds = slices.Concat(
 	slices.Repeat([]round{(*run).storm}, 10),
 	slices.Repeat([]round{(*run).oneOperationAroundRestart, (*run).burst}, 6),
 	slices.Repeat([]round{(*run).burstOfTriggers, (*run).trickle}, 3),
-	[]round{(*run).idle, (*run).busySource, (*run).slowNeighbour},
+	slices.Repeat([]round{(*run).idle}, 3),
+	[]round{(*run).busySource, (*run).slowNeighbour},
 )
 
 func (r *run) oneOperation() error {
@@ -32,7 +33,7 @@ func (r *run) oneOperation() error {
 
 // approval is sometimes overtaken by another change, or by a restart.
 func (r *run) approval() error {
-	r.approve()
+	r.answer()
 	r.pause(r.upTo(100 * time.Millisecond))
 	switch r.random.IntN(8) {
 	case 0:
@@ -76,7 +77,6 @@ func (r *run) burst() error {
 	return nil
 }
 
-// burstOfTriggers gives the brake no cause to hold anything.
 func (r *run) burstOfTriggers() error {
 	r.operateMany(ofTriggers, 5+r.random.IntN(15))
 	return nil
@@ -113,7 +113,7 @@ func (r *run) storm() error {
 	return nil
 }
 
-// trickle takes sources away one by one, each too small a change for the brake.
+// trickle takes sources away one by one, each too small a change to be held by itself.
 func (r *run) trickle() error {
 	for i, name := range sourceNames {
 		r.operate(func(r *run) {
@@ -128,7 +128,7 @@ func (r *run) trickle() error {
 	return nil
 }
 
-// idle lasts through a resync, in which nothing may be written.
+// idle lasts through a resync, in which nothing may be written, and renews every budget.
 func (r *run) idle() error {
 	r.history.note("nothing happens")
 	r.pause(15 * time.Minute)

@@ -45,7 +45,7 @@ type run struct {
 func newRun(seed uint64) *run {
 	r := &run{
 		seed: seed, random: rand.New(rand.NewPCG(seed, 0)), model: model.New(), history: &history{},
-		member: memory.NewServer("member", memory.ConfigMaps, memory.Secrets, orders, gadgets), hub: memory.NewServer("hub", memory.Secrets),
+		member: memory.NewServer("member", memory.ConfigMaps, memory.Secrets, memory.Definitions, orders, gadgets), hub: memory.NewServer("hub", memory.Secrets),
 	}
 	r.network = newNetwork(seed, r.history)
 	r.member.OnWrite(func(write memory.Write) {
@@ -70,7 +70,7 @@ func (r *run) stored(policy string, record *process.Record) {
 	if record == nil {
 		r.model.Removed(model.Role(policy))
 	} else {
-		r.model.Stored(model.Role(policy), record.Generation, record.Status)
+		r.model.Stored(model.Role(policy), record.Generation, record.Budget, record.Status)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
 	"github.com/fleetgen/fleetgen/test/simulation/model"
 )
@@ -138,10 +139,10 @@ func (r *run) restorePolicy() {
 	})
 }
 
-// approve approves what is held. It is only called at a quiet point, where the model has just agreed with the hold.
-// Now and then it gives the ID of another set, which must have no effect.
-func (r *run) approve() {
-	mistaken := r.chance(4)
+// answer approves or keeps what is held. It is only called at a quiet point, where the model has just agreed with the
+// hold. Now and then it answers for another set, which must have no effect.
+func (r *run) answer() {
+	mistaken, answer := r.chance(6), pick(r, v1.PermitApprove, v1.PermitApprove, v1.PermitApprove, v1.PermitKeep)
 	for _, role := range r.roles {
 		record := r.process.Stored(string(role))
 		if record == nil || record.Status.Held == nil || record.Status.Held.Counting || record.Suspended {
@@ -149,11 +150,12 @@ func (r *run) approve() {
 		}
 		if mistaken {
 			r.history.note("approve another set of %s", role)
-			r.process.Approve(string(role), "another")
+			stranger := budget.NewFilter([]budget.Fingerprint{budget.FingerprintOf("another")})
+			r.process.Answer(string(role), v1.PermitApprove, &v1.HeldDeletions{ID: "another", Count: 1000, Filter: stranger})
 			continue
 		}
-		r.history.note("approve %s", role)
-		r.model.Approve(role)
-		r.process.Approve(string(role), record.Status.Held.ID)
+		r.history.note("%s for %s", answer, role)
+		r.model.Answer(role, answer)
+		r.process.Answer(string(role), answer, record.Status.Held)
 	}
 }

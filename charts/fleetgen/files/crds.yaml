@@ -698,22 +698,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -754,8 +754,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -1123,6 +1123,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -1154,28 +1160,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -2198,22 +2220,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -2254,8 +2276,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -2623,6 +2645,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -2654,28 +2682,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -2846,8 +2890,8 @@ spec:
             description: Spec says what the member is to do.
             properties:
               approved:
-                description: Approved is the ID of held deletions that may go ahead.
-                  `hub approve` sets it, and so does the count over the fleet.
+                description: Approved, set to the ID of the held deletions, approves
+                  them. The hub turns it into a permit.
                 type: string
               baseline:
                 description: Baseline is how the member did before a rollout reached
@@ -2867,12 +2911,77 @@ spec:
                     format: int32
                     type: integer
                 type: object
-              fleetHeld:
-                description: FleetHeld is the ID of deletions that the count over
-                  the fleet has refused.
-                type: string
+              budget:
+                description: Budget says which deletions may go ahead, and how many
+                  have.
+                properties:
+                  hold:
+                    description: Hold says why the member's deletions are over a limit.
+                      While it is set, they all wait for a person.
+                    type: string
+                  permits:
+                    description: Permits last until the member has finished with them.
+                    items:
+                      description: Permit is the answer to one set of held deletions.
+                      properties:
+                        count:
+                          description: Count is the size of the set.
+                          format: int32
+                          type: integer
+                        filter:
+                          description: Filter is that of the set.
+                          format: byte
+                          type: string
+                        id:
+                          description: ID is that of the set.
+                          type: string
+                        leaving:
+                          description: Leaving lets the policy leave the member. A
+                            person's answer then covers all that the policy has there.
+                          type: boolean
+                        type:
+                          description: Type says who gave the answer, and what it
+                            is.
+                          enum:
+                          - Grant
+                          - Approve
+                          - Keep
+                          type: string
+                      required:
+                      - count
+                      - id
+                      - type
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  spent:
+                    description: Spent has the deletions of the grants that have finished.
+                      Each entry counts for 10 minutes.
+                    items:
+                      description: Spending is some deletions that count against the
+                        limits.
+                      properties:
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - count
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               member:
                 description: Member names the MemberCluster.
+                type: string
+              memberUID:
+                description: MemberUID tells the MemberCluster from an earlier one
+                  of the same name.
                 type: string
               policy:
                 description: Policy names the policy.
@@ -2903,29 +3012,48 @@ spec:
                 description: PolicyUID tells the policy from an earlier one of the
                   same name.
                 type: string
-              pruned:
-                description: Pruned is that count, with the approved deletions in
-                  it.
+              prune:
+                description: Prune is that of the policy's latest spec, with the hub's
+                  defaults. It counts in place of the revision's.
                 properties:
-                  change:
-                    description: Change identifies it.
+                  approval:
+                    description: 'Approval says which of those deletions wait for
+                      `hub approve`: those that are OverLimit (the default), or Always.'
+                    enum:
+                    - OverLimit
+                    - Always
                     type: string
-                  count:
-                    description: Count is the number that have been let pass.
-                    format: int32
-                    type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
+                  clones:
+                    description: Clones deletes clones too when the policy is deleted
+                      or stops selecting a member.
                     type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
+                  fleetLimit:
+                    description: |-
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  limit:
+                    description: |-
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  onPolicyDelete:
+                    description: |-
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
+                    enum:
+                    - Delete
+                    - Brake
                     type: string
-                required:
-                - change
-                - count
-                - time
+                  stateful:
+                    description: |-
+                      Stateful allows deleting Namespaces, CustomResourceDefinitions, PersistentVolumes and
+                      PersistentVolumeClaims. Otherwise they are released.
+                    type: boolean
                 type: object
               removal:
                 description: Removal is set while the policy leaves the member.
@@ -3037,8 +3165,19 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
+              finishedPermits:
+                description: FinishedPermits are the IDs of the permits under which
+                  nothing is left to do.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              firstPass:
+                description: FirstPass is true until the policy has dealt with the
+                  objects that it found in the member when it started there.
+                type: boolean
               held:
-                description: Held describes the deletions that wait for approval.
+                description: Held describes the deletions that wait for a permit.
                 properties:
                   cause:
                     description: Cause says why it is held.
@@ -3049,11 +3188,20 @@ spec:
                     type: integer
                   counting:
                     description: Counting is true while the set waits only to be counted
-                      with those of the other members.
+                      against the limits, and not for a person.
                     type: boolean
+                  filter:
+                    description: Filter is a Bloom filter of all the objects, of at
+                      most 128 KiB.
+                    format: byte
+                    type: string
                   id:
                     description: ID stands for exactly this set of objects.
                     type: string
+                  leaving:
+                    description: Leaving is true if the set is what the policy deletes
+                      by leaving the member.
+                    type: boolean
                   objects:
                     description: Objects are the first few.
                     items:
@@ -3065,11 +3213,33 @@ spec:
                       and be written from a list on the hub that has become empty.
                     format: int32
                     type: integer
+                  postponed:
+                    description: Postponed counts further objects that may be deleted
+                      once some problem is solved.
+                    format: int32
+                    type: integer
+                  readsHub:
+                    description: ReadsHub is true if the policy has sources or triggers
+                      on the hub, whose changes reach all members.
+                    type: boolean
+                  replacements:
+                    description: Replacements counts those of them that would be made
+                      anew.
+                    format: int32
+                    type: integer
+                  since:
+                    description: Since is when deletions began to wait.
+                    format: date-time
+                    type: string
+                  undecided:
+                    description: Undecided counts further objects that are about to
+                      be judged.
+                    format: int32
+                    type: integer
                 required:
                 - cause
                 - count
                 - id
-                - objects
                 type: object
               hubSources:
                 description: HubSources is what the policy reads on the hub. It is
@@ -3189,6 +3359,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patchedKinds:
                 description: PatchedKinds are those that may hold patches, likewise.
                 items:
@@ -3251,6 +3427,10 @@ spec:
                 description: Sources are the staged values of hub sources that this
                   status describes.
                 type: string
+              surveying:
+                description: Surveying is true while the member has yet to find out
+                  all that the latest change deletes.
+                type: boolean
               triggers:
                 description: Triggers counts the objects that the policy has taken
                   up.
@@ -4479,22 +4659,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -4535,8 +4715,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -4904,6 +5084,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -4935,28 +5121,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -5728,22 +5930,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -5784,8 +5986,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -6153,6 +6355,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -6184,28 +6392,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -6977,22 +7201,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -7033,8 +7257,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -7402,6 +7626,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -7433,28 +7663,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -8246,22 +8492,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -8302,8 +8548,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -8671,6 +8917,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -8702,28 +8954,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -9496,22 +9764,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -9552,8 +9820,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -9921,6 +10189,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -9952,28 +10226,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision
@@ -10746,22 +11036,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -10802,8 +11092,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -11171,6 +11461,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -11202,28 +11498,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision

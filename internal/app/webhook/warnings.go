@@ -19,6 +19,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
@@ -65,9 +66,11 @@ func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, r
 	var options metav1.DeleteOptions
 	_ = json.Unmarshal(request.Options.Raw, &options) // without any, the deletion cascades
 	spec := v.prune.Fill(&p.Spec)
-	braked := spec.Prune.OnPolicyDelete == v1.PolicyDeleteBrake && decide.Brakes(spec)
-	if p.Status.Downstreams+p.Status.Patches == 0 || braked || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
+	if p.Status.Downstreams+p.Status.Patches == 0 || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
 		return nil
+	}
+	if decide.BrakesRemoval(spec, v1.RemovalPolicyDeleted) {
+		return warnOfHold(p, spec.Prune)
 	}
 	warning := fmt.Sprintf("deleting policy %s deletes up to %d objects in %d members, with no brake",
 		words.PolicyName(policy.ReferenceTo(p)), p.Status.Downstreams, p.Status.Members)
@@ -81,6 +84,20 @@ func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, r
 		}
 	}
 	return []string{warning}
+}
+
+// warnOfHold is for whoever waits for a deletion, as `kubectl replace --force` does, that the brake may hold.
+func warnOfHold(p *v1.GeneratingPolicy, prune v1.Prune) []string {
+	objects, spent := int(p.Status.Downstreams+p.Status.Patches), int(ptr.Deref(p.Status.Pruned, v1.PruneCount{}).Count)
+	fits := func(limit int) bool {
+		return budget.Check(limit, spent, budget.Demand{Likely: objects}) == budget.Allow
+	}
+	if fits(decide.PruneLimit(prune)) && fits(decide.FleetLimit(prune)) && decide.ApprovalCause(prune, decide.Counted) == "" {
+		return nil
+	}
+	name := words.PolicyName(policy.ReferenceTo(p))
+	return []string{fmt.Sprintf("deleting policy %s may be held, and it then stays until `hub approve %[1]s` deletes its objects or `hub keep %[1]s` keeps them; "+
+		"to change a policy, a plain apply is enough", name)}
 }
 
 // peers returns the policies of the same group, kind and namespace.

@@ -11,6 +11,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -71,7 +72,7 @@ type MemberDiff struct {
 func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
 	same := func(p v1.GeneratingPolicy) bool { return policy.ReferenceTo(&p) == policy.ReferenceTo(candidate) }
 	if at := slices.IndexFunc(h.Policies, same); at >= 0 {
-		candidate.CreationTimestamp = h.Policies[at].CreationTimestamp
+		candidate.CreationTimestamp, candidate.Status.Pruned = h.Policies[at].CreationTimestamp, h.Policies[at].Status.Pruned
 	}
 	h.Policies = append(slices.DeleteFunc(h.Policies, same), *candidate)
 }
@@ -126,26 +127,13 @@ func (h *Hub) diff(ctx context.Context, candidate *v1.GeneratingPolicy, checked 
 			removal = policy.Removal(candidate, registered)
 		}
 		group.Go(func() error {
-			h.diffMember(ctx, d, registered, reference, checked.Revision, removal)
+			h.diffMember(ctx, d, registered, reference, checked.Revision.WithPrune(&candidate.Spec.Prune), removal)
 			return nil
 		})
 	}
 	_ = group.Wait() // each diff has its own errors
-	noteFleetLimit(diffs, decide.FleetLimit(h.trust.Prune.Fill(checked.Revision.Spec)))
+	noteFleetLimit(diffs, decide.FleetLimit(h.trust.Prune.Fill(&candidate.Spec).Prune), candidate.Status.Pruned)
 	return diffs
-}
-
-func noteFleetLimit(diffs []*MemberDiff, limit int) {
-	total := 0
-	for _, d := range diffs {
-		total += d.braked
-	}
-	for _, d := range diffs {
-		if d.braked > 0 && !d.held && decide.FleetBrake(limit, decide.FleetCount{Waiting: total}) == decide.Hold {
-			d.held = true
-			d.Notes = append(d.Notes, fmt.Sprintf("%d deletions would be held until `hub approve`: %s", d.braked, decide.OverFleetLimit))
-		}
-	}
 }
 
 func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.MemberCluster, reference v1.PolicyReference,
@@ -164,6 +152,9 @@ func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.Memb
 	defer m.connection.Close()
 	prospect := h.prospect(ctx, m, reference, r)
 	prospect.Removal, prospect.Heirs = removal, h.heirs(ctx, m, reference)
+	if a := h.Assignment(reference, m.Name); a != nil {
+		prospect.Budget = budget.Under(prospect.View.Spec().Prune, a)
+	}
 	var sources *overlay
 	if len(h.sources) > 0 {
 		sources = &overlay{objects: h.sources}

@@ -12,6 +12,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -142,7 +143,7 @@ func (h *Hub) newCount(m *member, p *v1.GeneratingPolicy, filter Filter) *count 
 	}
 	assignment := h.Assignment(reference, m.Name)
 	if assignment != nil {
-		c.held = policy.Awaiting(assignment)
+		c.held = budget.Awaiting(assignment)
 	}
 	if reasons, _ := standing(p, m.MemberCluster, assignment); len(reasons) > 0 {
 		c.excuse = fmt.Sprintf(" (policy: %s)", reasons[0])

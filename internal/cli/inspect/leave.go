@@ -37,7 +37,7 @@ func (h *Hub) DiffLeaving(ctx context.Context, name string, prune bool) ([]*Memb
 		if err != nil {
 			return nil, err
 		}
-		d, prospect := &MemberDiff{Policy: words.PolicyName(reference), Member: name}, h.prospect(ctx, m, reference, revision)
+		d, prospect := &MemberDiff{Policy: words.PolicyName(reference), Member: name}, h.prospect(ctx, m, reference, revision.WithPrune(assignment.Spec.Prune))
 		if prune {
 			prospect.Removal = policy.Removal(&h.Policies[i], drained)
 			d.Preview(ctx, prospect)

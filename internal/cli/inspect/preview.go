@@ -25,6 +25,7 @@ import (
 type preview struct {
 	survey  *survey
 	removal v1.Removal
+	budget  v1.Budget
 	heirs   []Prospect
 	writer  *downstream.Writer
 	result  *MemberDiff
@@ -48,7 +49,7 @@ func (d *MemberDiff) Preview(ctx context.Context, prospect Prospect) {
 
 func newPreview(s *survey, prospect Prospect, result *MemberDiff) *preview {
 	return &preview{
-		survey: s, removal: prospect.Removal, heirs: prospect.Heirs, writer: s.dryRun(), result: result,
+		survey: s, removal: prospect.Removal, budget: prospect.Budget, heirs: prospect.Heirs, writer: s.dryRun(), result: result,
 		outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{}, replaced: map[downstream.Key]Change{},
 	}
 }
@@ -246,7 +247,7 @@ func (p *preview) replace(ctx context.Context, wanted *downstream.Wanted, change
 
 func (p *preview) sweep(ctx context.Context) error {
 	view, inquiry := p.survey.view, p.survey.view.Inquire()
-	var deletions decide.Deletions
+	var deletions deletions
 	strays, err := p.strays(ctx, inquiry)
 	if err != nil {
 		return err
@@ -264,27 +265,23 @@ func (p *preview) sweep(ctx context.Context) error {
 		}
 		decision := decide.DecisionOn(view.Spec(), p.removal, stray, nil)
 		if decision.Action == decide.Investigate {
-			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks)
+			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks, p.survey.objectOf(stray.Key))
 			if err != nil {
 				return err
 			}
 			decision = decide.DecisionOn(view.Spec(), p.removal, stray, evidence)
 		}
-		deletions.Add(stray.Cause, decision)
+		deletions.add(decision)
 		if err := p.showDecision(ctx, stray, decision); err != nil {
 			return err
 		}
 	}
 	// What is left is being adopted. The hub first makes it a downstream, and then replaces it like any other.
 	for _, key := range slices.SortedFunc(maps.Keys(p.replaced), compareKeys) {
-		deletions.Braked++
+		deletions.add(decide.Decision{Action: decide.Delete, Braking: decide.Counted})
 		p.result.Changes = append(p.result.Changes, p.replaced[key])
 	}
-	p.result.braked = deletions.Braked
-	if signal, why := decide.Brake(view.Spec(), deletions, p.survey.held); signal == decide.Hold {
-		p.result.held = true
-		p.note("%d deletions would be held until `hub approve`: %s", deletions.Braked, why)
-	}
+	p.noteHold(deletions)
 	return nil
 }
 
@@ -323,14 +320,14 @@ func (p *preview) strays(ctx context.Context, inquiry *access.Inquiry) (strays [
 		if len(p.wishes[key]) > 0 && !replace {
 			continue
 		}
-		stray, err := inquiry.Examine(ctx, key, cmp.Or(p.survey.downstreams[key].object, p.survey.patched[key.Whole()].object))
+		stray, err := inquiry.Examine(ctx, key, p.survey.objectOf(key))
 		if err != nil {
 			return nil, err
 		}
 		if stray.Marks == nil {
 			continue
 		}
-		stray.Cause, stray.Others = decide.PolicyChanged, others
+		stray.Others = others
 		if replace {
 			stray.Need = decide.Replacement
 		}

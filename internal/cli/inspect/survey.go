@@ -27,6 +27,8 @@ type Prospect struct {
 	Removal v1.Removal
 	// Status is that of the policy's assignment. It is nil for a policy that would start now.
 	Status *v1.PolicyAssignmentStatus
+	// Budget is that of the assignment, under the View's prune rules.
+	Budget v1.Budget
 	// Previous is the revision that the Status's ledger speaks of, if that is known and is not the View's.
 	Previous *access.Revision
 	// Heirs are the other policies in the member that may take over what this one gives up.
@@ -38,7 +40,6 @@ type survey struct {
 	view   *access.View
 	live   *access.Live
 	ledger v1.Ledger
-	held   *v1.HeldDeletions
 	past   access.Past
 	// downstreams are the hub's, in the kinds that have been listed.
 	downstreams map[downstream.Key]located
@@ -62,7 +63,7 @@ func newSurvey(ctx context.Context, p Prospect) (*survey, error) {
 	}
 	var kinds, patchedKinds []metav1.GroupVersionResource
 	if p.Status != nil && p.Status.ClusterID == string(p.View.Member.ID()) {
-		s.ledger, s.held, kinds, patchedKinds = p.Status.Ledger, p.Status.Held, p.Status.Kinds, p.Status.PatchedKinds
+		s.ledger, kinds, patchedKinds = p.Status.Ledger, p.Status.Kinds, p.Status.PatchedKinds
 	}
 	s.past = access.Past{Start: s.ledger.Start.Unix(), Previous: p.View.WithRevision(p.Previous), Ours: s.ours}
 	for _, kind := range kinds {
@@ -99,6 +100,14 @@ func (s *survey) list(ctx context.Context, resource schema.GroupVersionResource)
 	}
 	s.listed.Insert(resource.GroupResource())
 	return nil
+}
+
+// objectOf returns a downstream, or the object that has a patch.
+func (s *survey) objectOf(key downstream.Key) *unstructured.Unstructured {
+	if key.Patch != 0 {
+		return s.patched[key.Whole()].object
+	}
+	return s.downstreams[key].object
 }
 
 // ours returns the hub's downstream in a desired object's place, or nil.

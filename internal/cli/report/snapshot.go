@@ -117,3 +117,14 @@ func (s *Snapshot) Member(name string) (*v1.MemberCluster, error) {
 	}
 	return nil, fmt.Errorf("there is no member %s", name)
 }
+
+// AssignmentsOf returns a policy's assignment in one member, or if that is empty those in all.
+func (s *Snapshot) AssignmentsOf(p *v1.GeneratingPolicy, member string) (found []*v1.PolicyAssignment) {
+	for i := range s.Members {
+		name := s.Members[i].Name
+		if a := s.Assignment(policy.ReferenceTo(p), name); a != nil && (member == "" || name == member) {
+			found = append(found, a)
+		}
+	}
+	return found
+}

@@ -9,6 +9,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -195,7 +196,7 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, unserved string, polic
 		}
 		one := AssignmentStatus{
 			Policy: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
-			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: policy.Awaiting(a),
+			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: shown(budget.Awaiting(a)),
 		}
 		behind := a.Spec.Removal == "" && (a.Spec.Revision != policies[i].Status.Revision || a.Spec.Sources != policies[i].Status.Sources)
 		nothingWrong := one.Ready || a.Spec.Revision == ""
@@ -216,4 +217,14 @@ func (s Status) Failing() bool {
 	return s.Hub.State == HubDown ||
 		slices.ContainsFunc(s.Policies, func(p PolicyStatus) bool { return p.rank() == failing }) ||
 		slices.ContainsFunc(s.Members, func(m MemberStatus) bool { return m.worst() == failing })
+}
+
+// shown returns held deletions, which may be nil, without the filter: that is long, and means nothing to a reader.
+func shown(held *v1.HeldDeletions) *v1.HeldDeletions {
+	if held == nil {
+		return nil
+	}
+	short := *held
+	short.Filter = nil
+	return &short
 }

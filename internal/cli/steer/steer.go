@@ -1,4 +1,4 @@
-// Package steer promotes and undoes rollouts. Each change is conditional on the policy being as it was read.
+// Package steer promotes and undoes rollouts, and answers held deletions. Each change is conditional on what it was decided from.
 package steer
 
 import (

@@ -115,7 +115,7 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 		if replaced && !sameTriggers && start.Before(&registered.Status.RegisteredAt) { // another cluster is a new member
 			start = registered.Status.RegisteredAt
 		}
-		a.latest = v1.PolicyAssignmentStatus{ClusterID: id, Ledger: v1.Ledger{Start: loop.Start(start.Time, config.Revision)}}
+		a.latest = v1.PolicyAssignmentStatus{ClusterID: id, FirstPass: true, Ledger: v1.Ledger{Start: loop.Start(start.Time, config.Revision)}}
 	}
 	if a.inherited != nil {
 		a.latest, a.inherited, a.restarted = withRecordsOf(a.latest, *a.inherited), nil, time.Now()

@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/login/rotation"
@@ -136,13 +137,13 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 	slices.SortFunc(list.Items, func(a, b v1.PolicyAssignment) int { return cmp.Compare(a.Spec.Removal, b.Spec.Removal) })
 	for i := range list.Items {
 		stored := &list.Items[i]
-		if stored.Spec.Revision == "" {
+		if !runnable(stored, registered) {
 			continue
 		}
 		revision, failure := r.fleet.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)
 		var pins *access.Pins
 		if failure == nil && stored.Spec.Sources != "" {
-			pins, failure = r.fleet.Pins.Load(ctx, stored.Spec.Sources)
+			pins, failure = r.loadPins(ctx, stored)
 		}
 		if r.assignments[stored.UID] == nil {
 			r.assignments[stored.UID] = r.fleet.newAssignment(stored)
@@ -154,10 +155,11 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		}
 		config := member.Config{
 			Generation: stored.Generation, Revision: revision, Pins: pins, Removal: stored.Spec.Removal,
-			Approved: stored.Spec.Approved, FleetHeld: stored.Spec.FleetHeld, Created: stored.Spec.PolicyCreated.Time,
-			Cluster:   ClusterOf(registered, state.Version),
-			Suspended: stored.Spec.Suspend || status.Suspended(registered),
-			Requester: RecordsRequester(registered),
+			Prune: stored.Spec.Prune, Budget: budget.Of(stored), Created: stored.Spec.PolicyCreated.Time,
+			Registered: registered.CreationTimestamp.Time,
+			Cluster:    ClusterOf(registered, state.Version),
+			Suspended:  stored.Spec.Suspend || status.Suspended(registered),
+			Requester:  RecordsRequester(registered),
 		}
 		var left time.Duration
 		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registration.Labels(registered), r.fleet.Now())
@@ -167,6 +169,22 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		a.run(r.loop.Load(), registered, stored, config)
 	}
 	return wait, err
+}
+
+// runnable reports false for an assignment that the policy controller has yet to complete or replace. One that 0.2.0 left
+// leaving its member lacks the staged sources with which the policy is to be enforced meanwhile.
+func runnable(a *v1.PolicyAssignment, registered *v1.MemberCluster) bool {
+	incomplete := a.Spec.Revision == "" || a.Spec.Removal != "" && a.Spec.Prune == nil
+	return !incomplete && a.IsFor(registered)
+}
+
+// loadPins lets a policy leave a member without its staged sources. Its triggers then wait for them.
+func (r *runner) loadPins(ctx context.Context, a *v1.PolicyAssignment) (*access.Pins, error) {
+	pins, err := r.fleet.Pins.Load(ctx, a.Spec.Sources)
+	if err != nil && a.Spec.Removal != "" {
+		return access.NewPins(a.Spec.Sources, "", nil, nil), nil
+	}
+	return pins, err
 }
 
 // ClusterOf returns a member as CEL sees it.

@@ -59,7 +59,11 @@ func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, want
 	next := current.DeepCopy()
 	next.Spec = wanted
 	metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1.AnnotationInForce, record)
-	return status.IgnoreStale(c.Client.Patch(ctx, next, client.MergeFrom(current)))
+	patch := client.MergeFrom(current)
+	if !sameBudget(current.Spec.Budget, wanted.Budget) { // It answers that very report, and must lose no permit of a person's.
+		patch = client.MergeFromWithOptions(current, client.MergeFromWithOptimisticLock{})
+	}
+	return status.IgnoreStale(c.Client.Patch(ctx, next, patch))
 }
 
 func assignmentName(spec v1.PolicyAssignmentSpec) string {
@@ -72,7 +76,11 @@ func (c *Controller) unassign(ws *writes, obsolete []*v1.PolicyAssignment) (outc
 	var started []*write
 	for _, a := range obsolete {
 		started = append(started, ws.start("delete PolicyAssignment "+a.Name, string(a.UID), func(ctx context.Context) error {
-			return status.IgnoreStale(c.Client.Delete(ctx, a.DeepCopy(), client.Preconditions{UID: &a.UID, ResourceVersion: &a.ResourceVersion}))
+			err := c.Client.Delete(ctx, a.DeepCopy(), client.Preconditions{UID: &a.UID, ResourceVersion: &a.ResourceVersion})
+			if err == nil {
+				c.tellOfLeftovers(a)
+			}
+			return status.IgnoreStale(err)
 		}))
 	}
 	ws.wait()

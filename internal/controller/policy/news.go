@@ -20,7 +20,7 @@ const (
 
 // assignmentNews queues the policy of each assignment that changes. A look at a policy goes over all of its members, and a
 // busy fleet has news without pause. So the more assignments the hub has, the longer their news is gathered.
-// The news that an assignment has stopped being Ready is the exception: it waits only for the shortest time.
+// The news that an assignment has stopped being Ready, or asks for deletions, waits only for the shortest time.
 type assignmentNews struct{ assignments atomic.Int64 }
 
 func gatherTime(assignments int64) time.Duration {
@@ -35,7 +35,7 @@ func (n *assignmentNews) handler() handler.TypedEventHandler[client.Object, v1.P
 		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { note(e.Object, 1, q) },
 		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
 			before, now := e.ObjectOld.(*v1.PolicyAssignment), e.ObjectNew.(*v1.PolicyAssignment)
-			if saysReady(before) && !saysReady(now) {
+			if saysReady(before) && !saysReady(now) || before.Status.Held == nil && now.Status.Held != nil {
 				q.AddAfter(now.Spec.Policy, coalesce)
 			}
 			note(now, 0, q)

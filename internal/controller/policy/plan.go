@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,8 +33,9 @@ type situation struct {
 	predecessor deletion.Starts
 	heirs       []heir
 	sources     stagedSources
-	// fleetLimit is that of the revision in force, or 0.
-	fleetLimit  int
+	// prune has the rules of the latest spec, with the hub's defaults.
+	prune v1.Prune
+	// members are in the order of their names.
 	members     []v1.MemberCluster
 	assignments []v1.PolicyAssignment
 	now         time.Time
@@ -59,7 +61,7 @@ func makePlan(s situation) *plan {
 	unplaced := map[string]*v1.PolicyAssignment{}
 	for i := range s.assignments {
 		a := &s.assignments[i]
-		if a.Spec.PolicyUID == s.policy.UID {
+		if a.Spec.PolicyUID == s.policy.UID && !s.outlived(a) {
 			unplaced[a.Spec.Member] = a
 		} else {
 			p.obsolete = append(p.obsolete, a)
@@ -80,7 +82,16 @@ func makePlan(s situation) *plan {
 	for _, a := range unplaced {
 		p.obsolete = append(p.obsolete, a)
 	}
+	slices.SortFunc(p.obsolete, func(a, b *v1.PolicyAssignment) int { return cmp.Compare(a.Name, b.Name) })
+	p.settle(s)
 	return p
+}
+
+// outlived reports whether an assignment's MemberCluster has been deleted and made anew. The new one may lack labels
+// that were put on the old one by hand, so it starts afresh, and the policy does not leave it for their lack.
+func (s situation) outlived(a *v1.PolicyAssignment) bool {
+	at, found := slices.BinarySearchFunc(s.members, a.Spec.Member, func(m v1.MemberCluster, name string) int { return cmp.Compare(m.Name, name) })
+	return found && !a.IsFor(&s.members[at])
 }
 
 // seats places each member as if no rollout had reached it.
@@ -117,14 +128,14 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		return nil
 	case current == nil:
 		return &slot{member: member, wanted: v1.PolicyAssignmentSpec{
-			Policy: ReferenceTo(s.policy), PolicyUID: s.policy.UID, Member: member.Name, Suspend: s.policy.Spec.Suspend,
-			Start: s.start(member), PolicyCreated: s.policy.CreationTimestamp,
+			Policy: ReferenceTo(s.policy), PolicyUID: s.policy.UID, Member: member.Name, MemberUID: member.UID, Suspend: s.policy.Spec.Suspend,
+			Start: s.start(member), PolicyCreated: s.policy.CreationTimestamp, Prune: &s.prune,
 		}}
 	}
 	slot := &slot{member: member, current: current, wanted: current.Spec}
 	slot.wanted.Suspend, slot.wanted.Removal = s.policy.Spec.Suspend, ""
-	slot.wanted.PolicyCreated = s.policy.CreationTimestamp
-	dropSpentAnswers(&slot.wanted, current)
+	slot.wanted.PolicyCreated, slot.wanted.MemberUID = s.policy.CreationTimestamp, member.UID
+	carryBudget(&slot.wanted, current, s.prune)
 	if selected {
 		return slot
 	}
@@ -141,10 +152,6 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	if slot.heldFor != "" {
 		slot.wanted.Removal = ""
 		return slot
-	}
-	if deleting(s.policy) {
-		// What the spec says of pruning now holds, wherever its rollout had come to.
-		slot.wanted.Revision = cmp.Or(s.inForce.Revision, current.Spec.Revision)
 	}
 	if s.awaitsRemoval(slot) {
 		return slot
@@ -176,23 +183,6 @@ func (s situation) awaitsRemoval(slot *slot) bool {
 
 func hasWritten(a *v1.PolicyAssignment) bool {
 	return len(a.Status.Kinds)+len(a.Status.PatchedKinds) > 0
-}
-
-// dropSpentAnswers takes from a spec the answers that the member has seen, to sets that it holds no longer.
-func dropSpentAnswers(spec *v1.PolicyAssignmentSpec, a *v1.PolicyAssignment) {
-	if a.Status.ObservedGeneration != a.Generation {
-		return
-	}
-	held := ptr.Deref(a.Status.Held, v1.HeldDeletions{}).ID
-	if held != spec.Approved {
-		spec.Approved = ""
-	}
-	if held != spec.FleetHeld {
-		spec.FleetHeld = ""
-	}
-	if spec.Approved+spec.FleetHeld == "" {
-		spec.Pruned = nil
-	}
 }
 
 func deleting(policy *v1.GeneratingPolicy) bool { return policy.DeletionTimestamp != nil }

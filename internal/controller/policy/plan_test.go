@@ -1,9 +1,11 @@
 package policy
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
@@ -40,11 +43,11 @@ func converged(changes ...func(*situation)) situation {
 	}
 	for _, name := range []string{"a", "b"} {
 		s.members = append(s.members, v1.MemberCluster{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"name": name}},
+			ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name), Labels: map[string]string{"name": name}},
 			Status:     v1.MemberClusterStatus{Conditions: ready(v1.ReasonConnected)},
 		})
 		s.assignments = append(s.assignments, v1.PolicyAssignment{
-			Spec:   v1.PolicyAssignmentSpec{PolicyUID: "uid", Member: name, Revision: "r1"},
+			Spec:   v1.PolicyAssignmentSpec{PolicyUID: "uid", Member: name, MemberUID: types.UID(name), Revision: "r1", Prune: &v1.Prune{}},
 			Status: v1.PolicyAssignmentStatus{Conditions: ready(v1.ReasonEnforced), Kinds: []metav1.GroupVersionResource{{Resource: "secrets"}}},
 		})
 	}
@@ -71,6 +74,9 @@ func aFails(s *situation)       { s.assignments[0].Status.Conditions = ready(v1.
 func neverStored(s *situation)  { s.inForce = inForce{} }
 func bIsDuplicate(s *situation) { s.members[1].Status.Conditions = ready(v1.ReasonDuplicate) }
 
+func bIsNew(s *situation)    { s.members[1].UID = "new" }
+func noMembers(s *situation) { s.members, s.assignments = nil, nil }
+
 func bHasLeft(s *situation) {
 	s.assignments[1].Spec.Removal, s.assignments[1].Status.Conditions = v1.RemovalDeselected, ready(v1.ReasonRemoved)
 }
@@ -88,24 +94,29 @@ func TestPlan(t *testing.T) {
 		changes changes
 		want    string
 	}{
-		"converged":                                    {nil, "[a:r1 b:r1] stable r1"},
-		"an edit goes to all":                          {changes{edited}, "[a:r2 b:r2] stable r2"},
-		"the first wave goes first":                    {changes{edited, aGoesFirst}, "[a:r2 b:r1] stable r1"},
-		"the next follows once it is Ready":            {changes{edited, aGoesFirst, aUpdated}, "[a:r2 b:r2] stable r1"},
-		"a failure halts it":                           {changes{edited, aGoesFirst, aUpdated, aFails}, "[a:r2 b:r1] stable r1"},
-		"a joiner of a later wave gets the stable one": {changes{edited, aGoesFirst, bJoins}, "[a:r2 b:r1] stable r1"},
-		"an unusable spec leaves a rollout as it is":   {changes{edited, aGoesFirst, aUpdated, unusable}, "[a:r2 b:r1] stable r1"},
-		"a joiner gets the last good revision":         {changes{unusable, bJoins}, "[a:r1 b:r1] stable r1"},
-		"nothing moves without a good revision":        {changes{unusable, neverStored, bJoins}, "[a:r1] stable "},
-		"suspension needs no usable spec":              {changes{unusable, paused}, "[a:r1:suspended b:r1:suspended] stable r1"},
-		"deselection":                                  {changes{onlyA}, "[a:r1 b:r1:Deselected] stable r1"},
-		"a finished removal ends":                      {changes{onlyA, bHasLeft}, "[a:r1 b:delete] stable r1"},
-		"but not before status has the selector":       {changes{onlyA, bHasLeft, statusLags}, "[a:r1 b:r1:Deselected] stable r1"},
-		"deletion takes the latest revision":           {changes{edited, aGoesFirst, deleted}, "[a:r2:PolicyDeleted b:r2:PolicyDeleted] stable r2"},
-		"deletion waits for an absent member":          {changes{deleted, bAway}, "[a:r1:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
-		"unless nothing was written there":             {changes{deleted, bAway, bUnwritten}, "[a:r1:PolicyDeleted b:delete] stable r1"},
-		"or the policy orphans":                        {changes{deleted, bAway, orphaning}, "[a:r1:Orphan b:delete] stable r1"},
-		"a duplicate has no assignment":                {changes{bIsDuplicate}, "[a:r1 b:delete] stable r1"},
+		"converged":                                      {nil, "[a:r1 b:r1] stable r1"},
+		"an edit goes to all":                            {changes{edited}, "[a:r2 b:r2] stable r2"},
+		"the first wave goes first":                      {changes{edited, aGoesFirst}, "[a:r2 b:r1] stable r1"},
+		"the next follows once it is Ready":              {changes{edited, aGoesFirst, aUpdated}, "[a:r2 b:r2] stable r1"},
+		"a failure halts it":                             {changes{edited, aGoesFirst, aUpdated, aFails}, "[a:r2 b:r1] stable r1"},
+		"a joiner of a later wave gets the stable one":   {changes{edited, aGoesFirst, bJoins}, "[a:r2 b:r1] stable r1"},
+		"an unusable spec leaves a rollout as it is":     {changes{edited, aGoesFirst, aUpdated, unusable}, "[a:r2 b:r1] stable r1"},
+		"a joiner gets the last good revision":           {changes{unusable, bJoins}, "[a:r1 b:r1] stable r1"},
+		"nothing moves without a good revision":          {changes{unusable, neverStored, bJoins}, "[a:r1] stable "},
+		"suspension needs no usable spec":                {changes{unusable, paused}, "[a:r1:suspended b:r1:suspended] stable r1"},
+		"deselection":                                    {changes{onlyA}, "[a:r1 b:r1:Deselected] stable r1"},
+		"a finished removal ends":                        {changes{onlyA, bHasLeft}, "[a:r1 b:delete] stable r1"},
+		"but not before status has the selector":         {changes{onlyA, bHasLeft, statusLags}, "[a:r1 b:r1:Deselected] stable r1"},
+		"deletion finishes no rollout":                   {changes{edited, aGoesFirst, aUpdated, deleted}, "[a:r2:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
+		"without waves an edit reaches a deleted policy": {changes{edited, deleted}, "[a:r2:PolicyDeleted b:r2:PolicyDeleted] stable r2"},
+		"but not a member that it drops":                 {changes{edited, onlyA}, "[a:r2 b:r1:Deselected] stable r2"},
+		"no rollout finishes without a member":           {changes{edited, aGoesFirst, noMembers}, "[] stable r1"},
+		"a member that is registered anew is not left":   {changes{onlyA, bIsNew}, "[a:r1 b:delete] stable r1"},
+		"and starts afresh if it is selected":            {changes{bIsNew}, "[a:r1 b:r1 b:delete] stable r1"},
+		"deletion waits for an absent member":            {changes{deleted, bAway}, "[a:r1:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
+		"unless nothing was written there":               {changes{deleted, bAway, bUnwritten}, "[a:r1:PolicyDeleted b:delete] stable r1"},
+		"or the policy orphans":                          {changes{deleted, bAway, orphaning}, "[a:r1:Orphan b:delete] stable r1"},
+		"a duplicate has no assignment":                  {changes{bIsDuplicate}, "[a:r1 b:delete] stable r1"},
 		"a namesake's assignment is replaced": {
 			changes{func(s *situation) { s.assignments[1].Spec.PolicyUID = "other" }}, "[a:r1 b:r1 b:delete] stable r1",
 		},
@@ -179,12 +190,39 @@ func TestStatusOfAThousandFailingMembersIsSmallAndExact(t *testing.T) {
 		assignment.Spec.Member = member.Name
 		s.members, s.assignments = append(s.members, member), append(s.assignments, assignment)
 	}
+	slices.SortFunc(s.members, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
 	summary := summarize(s.policy, makePlan(s), obstacles{})
 	require.Equal(t, []int32{1000, 0, 1000}, []int32{summary.Members, summary.ReadyMembers, summary.FailedMembers})
 	require.Equal(t, v1.Counts{Triggers: 3500, FailedTriggers: 2500}, summary.Counts)
 	text, err := json.Marshal(summary)
 	require.NoError(t, err)
 	require.Less(t, len(text), 16<<10)
+}
+
+func TestEveryMemberGetsTheLatestPruneRules(t *testing.T) {
+	for name, c := range map[string]changes{"it waits in a wave": {edited, aGoesFirst}, "it is leaving": {edited, onlyA}, "the spec is invalid": {unusable}} {
+		s := converged(c...)
+		s.prune.Approval = v1.ApprovalAlways
+		b := makePlan(s).slots[1]
+		require.Equal(t, "r1", b.wanted.Revision, name)
+		require.Equal(t, v1.ApprovalAlways, b.wanted.Prune.Approval, name)
+		require.False(t, b.upToDate(), name)
+	}
+}
+
+func TestWhatAnAssignmentHasSpentOutlastsIt(t *testing.T) {
+	s := converged(onlyA, bHasLeft)
+	s.assignments[1].UID = "b"
+	s.assignments[1].Spec.Budget.Permits = []v1.Permit{{Type: v1.PermitGrant, Count: 20, Leaving: true}}
+	p := makePlan(s)
+	require.Empty(t, p.obsolete, "until status has it")
+	s.policy.Status.Pruned = p.pruned
+	require.Len(t, makePlan(s).obsolete, 1)
+
+	s.assignments = s.assignments[:1]
+	require.EqualValues(t, 20, makePlan(s).pruned.Count)
+	s.now = s.now.Add(11 * time.Minute)
+	require.Nil(t, makePlan(s).pruned)
 }
 
 func TestRemoval(t *testing.T) {

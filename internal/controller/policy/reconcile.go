@@ -22,7 +22,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member"
 )
 
@@ -43,7 +42,6 @@ type memory struct {
 	// inForce is never behind this process's own writes, as the cache can be.
 	inForce    inForce
 	reselected time.Time
-	count      fleetCount
 }
 
 func (c *Controller) memoryOf(reference v1.PolicyReference) *memory {
@@ -146,9 +144,6 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	if o.invalid == nil && needsRevision {
 		latest = checked.Revision.Name
 		outcome := c.store(ctx, m, checked.Revision, policy.Generation)
-		if errors.Is(outcome, errUnderWay) && deleting(policy) {
-			return 0, nil // what the new revision says of pruning is worth a few seconds
-		}
 		o.note(outcome)
 		s.takeSpec(checked, outcome)
 	}
@@ -158,10 +153,9 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		return 0, err
 	}
 	o.note(c.stageSources(ctx, m, &s, versions)...)
-	s.fleetLimit = c.fleetLimit(ctx, m, s)
+	s.prune = c.Prune.Fill(&policy.Spec).Prune
 	p := makePlan(s)
 	m.remember(s, p)
-	m.count.apply(s, p)
 	o.note(c.keepStarts(m, predecessor, s, p))
 
 	// Without the finalizer, deleting the policy would leave a new member's downstreams behind.
@@ -188,18 +182,6 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	c.warn(m, policy, c.settleSources(m, versions, p, s.assignments))
 	c.warn(m, policy, c.retirePromotion(m, object, s))
 	return p.wait, nil
-}
-
-// fleetLimit goes by the revision in force. If that is lost, any limit that a member asks about counts as exceeded.
-func (c *Controller) fleetLimit(ctx context.Context, m *memory, s situation) int {
-	revision := m.revisions[s.inForce.Revision]
-	if revision == nil {
-		revision, _ = c.Revisions.Load(ctx, m.reference, s.inForce.Revision)
-	}
-	if revision == nil {
-		return -1
-	}
-	return decide.FleetLimit(c.Prune.Fill(revision.Spec))
 }
 
 var errCacheBehind = errors.New("the cache has an earlier generation of the policy than its members have")
@@ -259,7 +241,7 @@ func (s *situation) takeSpec(checked *Checked, stored error) {
 		s.reselected = selectorEdited(s.policy, s.inForce.Selector, selector, s.now)
 		s.inForce.FormerSelector = cmp.Or(s.inForce.FormerSelector, new(s.inForce.Selector))
 	}
-	if !s.policy.Spec.Rollout.Stages(v1.StageSelector) || ptr.Equal(s.inForce.FormerSelector, &selector) {
+	if s.policy.Spec.Rollout == nil || ptr.Equal(s.inForce.FormerSelector, &selector) {
 		s.inForce.FormerSelector = nil
 	}
 	s.inForce.Selector, s.inForce.SelectorGeneration = selector, s.policy.Generation
@@ -270,9 +252,6 @@ func (s *situation) takeSpec(checked *Checked, stored error) {
 }
 
 func (m *memory) remember(s situation, p *plan) {
-	if m.uid != s.policy.UID {
-		m.count = fleetCount{}
-	}
 	m.uid, m.inForce, m.reselected = s.policy.UID, p.inForce, time.Time{}
 	if slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }) {
 		m.reselected = s.reselected

@@ -2,10 +2,12 @@ package policy
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -57,7 +59,7 @@ func (c *Controller) announce(policy *v1.GeneratingPolicy, next v1.PolicyStatus)
 		switch now.Reason {
 		case v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady, v1.ReasonTriggersDisagree:
 			c.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
-		case v1.ReasonEnforced, v1.ReasonNoMembers, v1.ReasonSuspended:
+		case v1.ReasonEnforced, v1.ReasonServed, v1.ReasonNoMembers, v1.ReasonSuspended:
 			c.Notices.Record(on, corev1.EventTypeNormal, now.Reason, now.Message)
 		}
 	}
@@ -103,4 +105,13 @@ func Promote(ctx context.Context, c client.Client, policy client.Object, promoti
 		delete(after.Annotations, v1.AnnotationPromotion)
 	}
 	return c.Patch(ctx, after, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+// tellOfLeftovers records an Event if an assignment that has been deleted had yet to take the policy off its member.
+func (c *Controller) tellOfLeftovers(a *v1.PolicyAssignment) {
+	ready := meta.FindStatusCondition(a.Status.Conditions, v1.ConditionReady)
+	if left := a.Status.Downstreams + a.Status.Patches; left > 0 && ready != nil && ready.Reason != v1.ReasonRemoved {
+		c.Notices.Record(notice.OnPolicy(a.Spec.Policy, a.Spec.PolicyUID), corev1.EventTypeWarning, v1.ReasonLeftBehind,
+			fmt.Sprintf("member %s: its assignment has ended, and %d objects and patches stay there as they are", a.Spec.Member, left))
+	}
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -9,14 +10,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 )
 
 // These runs put the controller's decisions between seeded users and members, with restarts and lost status writes. The
-// model is two rules: the manual wave sees no part of a change before its promotion, and no more deletions pass than the limit.
+// model is two rules: the manual wave sees no part of a change before its promotion, and no more deletions are granted
+// in any 10 minutes than the limit.
 
 const simulatedLimit = 3
 
@@ -32,9 +36,9 @@ type simulation struct {
 	sources     stagedSources
 	memory      *memory
 
-	// doomed counts, by member, what the revision has it delete, and deleted all that the controller let through of this change.
+	// doomed counts, by member, what the revision has it delete, and granted has the time of each that the controller let through.
 	doomed  map[string]int32
-	deleted int32
+	granted []time.Time
 	// promoted is true if a person has let the present change into the manual wave. proven has what they ever let in.
 	promoted bool
 	proven   map[string]bool
@@ -52,15 +56,16 @@ func newSimulation(t *testing.T, seed uint64, met map[string]int) *simulation {
 	}
 	s.policy.Spec.Evaluation.Synchronize = on
 	s.policy.Spec.Rollout = &v1.Rollout{
-		Stage: []v1.Stage{v1.StageSelector, v1.StageSources}, HaltOn: v1.HaltOnNewProblems,
+		Stage: []v1.Stage{v1.StageSources}, HaltOn: v1.HaltOnNewProblems,
 		Waves: []v1.Wave{{Name: "canary", ClusterSelector: in("canary")}, {Name: "prod", ClusterSelector: in("prod"), Manual: true}},
 	}
 	for i, wave := range []string{"canary", "canary", "prod", "prod", "prod", "rest"} {
 		s.members = append(s.members, v1.MemberCluster{
-			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(wave, i), Labels: map[string]string{"wave": wave, "side": fmt.Sprint(i % 2)}},
+			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(wave, i), UID: "member", Labels: map[string]string{"wave": wave, "side": fmt.Sprint(i % 2)}},
 			Status:     v1.MemberClusterStatus{Conditions: ready(v1.ReasonConnected)},
 		})
 	}
+	slices.SortFunc(s.members, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
 	return s
 }
 
@@ -68,16 +73,15 @@ func newSimulation(t *testing.T, seed uint64, met map[string]int) *simulation {
 func (s *simulation) pass(storesStatus bool) {
 	checked, err := Check(s.policy, nil, func() (*access.Revision, error) { return &access.Revision{Name: s.revision}, nil })
 	require.NoError(s, err)
-	now := situation{policy: s.policy, members: s.members, assignments: s.assignments, now: s.now, sources: s.sources, fleetLimit: simulatedLimit}
+	now := situation{policy: s.policy, members: s.members, assignments: s.assignments, now: s.now, sources: s.sources, prune: v1.Prune{FleetLimit: new(int32(simulatedLimit))}}
 	now.inForce = lastInForce(s.policy, recorded(s.policy, s.assignments, s.memory.inForce))
 	now.takeSpec(checked, nil)
 	p := makePlan(now)
 	s.memory.remember(now, p)
-	s.memory.count.apply(now, p)
 
 	var next []v1.PolicyAssignment
 	for _, slot := range p.slots {
-		a := v1.PolicyAssignment{}
+		a := v1.PolicyAssignment{ObjectMeta: metav1.ObjectMeta{UID: uuid.NewUUID()}}
 		if slot.current != nil {
 			a = *slot.current
 		}
@@ -87,6 +91,12 @@ func (s *simulation) pass(storesStatus bool) {
 			a.Spec, a.Generation, a.Annotations = slot.wanted, a.Generation+1, map[string]string{v1.AnnotationInForce: p.inForce.String()}
 		}
 		next = append(next, a)
+	}
+	for _, a := range s.assignments { // One that is neither placed nor obsolete is left as it is.
+		isIt := func(other v1.PolicyAssignment) bool { return other.UID == a.UID }
+		if !slices.ContainsFunc(next, isIt) && !slices.ContainsFunc(p.obsolete, func(other *v1.PolicyAssignment) bool { return isIt(*other) }) {
+			next = append(next, a)
+		}
 	}
 	if storesStatus {
 		s.policy.Status = summarize(s.policy, p, obstacles{})
@@ -115,12 +125,15 @@ func (s *simulation) checkWave(slot *slot) {
 }
 
 func (s *simulation) checkLimit(slot *slot) {
-	if slot.current == nil || slot.wanted.Approved == "" || slot.wanted.Approved == slot.current.Spec.Approved {
-		return
+	for _, permit := range slot.wanted.Budget.Permits {
+		if permit.Type != v1.PermitGrant || slices.ContainsFunc(slot.current.Spec.Budget.Permits, func(p v1.Permit) bool { return p.ID == permit.ID }) {
+			continue
+		}
+		s.granted = slices.DeleteFunc(s.granted, func(at time.Time) bool { return s.now.Sub(at) >= 10*time.Minute })
+		s.granted = append(s.granted, slices.Repeat([]time.Time{s.now}, int(permit.Count))...)
+		s.met["passed"]++
+		require.LessOrEqual(s, len(s.granted), simulatedLimit, "deletions in 10 minutes")
 	}
-	s.deleted += slot.current.Status.Held.Count
-	s.met["passed"]++
-	require.LessOrEqual(s, s.deleted, int32(simulatedLimit), "deletions of revision %s", s.revision)
 }
 
 // report plays a member's loop.
@@ -130,13 +143,12 @@ func (s *simulation) report(a *v1.PolicyAssignment) {
 		s.doomed[name] = s.random.Int32N(3)
 	}
 	held := &v1.HeldDeletions{ID: fmt.Sprint(a.Spec.Revision, s.doomed[name]), Count: s.doomed[name], Counting: true}
-	wasHeld := a.Status.Held != nil && !a.Status.Held.Counting && a.Status.Held.ID == held.ID
 	switch {
 	case held.Count == 0 || a.Spec.Revision != s.revision:
 		held = nil
-	case held.ID == a.Spec.Approved:
+	case budget.Answered(a.Spec.Budget, held):
 		held, s.doomed[name] = nil, 0
-	case wasHeld || held.ID == a.Spec.FleetHeld:
+	case a.Spec.Budget.Hold != "":
 		held.Counting, reason = false, v1.ReasonDeletionsHeld
 		s.met["held"]++
 	default:
@@ -150,6 +162,9 @@ func (s *simulation) report(a *v1.PolicyAssignment) {
 		Kinds: []metav1.GroupVersionResource{{Resource: "secrets"}},
 	}
 	a.Status.Conditions[0].ObservedGeneration = a.Generation
+	for _, permit := range a.Spec.Budget.Permits {
+		a.Status.FinishedPermits = append(a.Status.FinishedPermits, permit.ID)
+	}
 }
 
 func (s *simulation) membersWork(oneIn int) {
@@ -165,8 +180,8 @@ func (s *simulation) membersWork(oneIn int) {
 // approveAndPromote does what the commands do.
 func (s *simulation) approveAndPromote() {
 	for i := range s.assignments {
-		if a := &s.assignments[i]; a.Status.Held != nil && !a.Status.Held.Counting && a.Spec.Approved != a.Status.Held.ID {
-			a.Spec.Approved, a.Generation = a.Status.Held.ID, a.Generation+1
+		if a := &s.assignments[i]; budget.Awaiting(a) != nil {
+			a.Spec.Budget, a.Generation = budget.WithPermit(a.Spec.Budget, v1.PermitApprove, a.Status.Held), a.Generation+1
 		}
 	}
 	r := s.policy.Status.Rollout
@@ -183,7 +198,7 @@ func (s *simulation) approveAndPromote() {
 func (s *simulation) step(number int) {
 	switch draw := s.random.IntN(60); {
 	case draw == 0:
-		s.revision, s.deleted, s.promoted = fmt.Sprint("r", number), 0, false
+		s.revision, s.promoted = fmt.Sprint("r", number), false
 		s.policy.Generation++
 		clear(s.doomed)
 	case draw == 1:
@@ -192,7 +207,6 @@ func (s *simulation) step(number int) {
 		side := v1.LabelValue([]string{"0", "1", "typo"}[s.random.IntN(3)])
 		s.policy.Spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"side": side}}
 		s.policy.Generation++
-		s.deleted = 0
 	case draw == 3:
 		s.members[s.random.IntN(len(s.members))].Status.Conditions = ready(v1.ReasonUnreachable)
 	case draw < 12:
@@ -201,6 +215,8 @@ func (s *simulation) step(number int) {
 		s.memory = &memory{}
 	case draw < 22:
 		s.approveAndPromote()
+	case draw == 22:
+		s.now = s.now.Add(4 * time.Minute)
 	}
 	s.now = s.now.Add(time.Second)
 	s.pass(s.random.IntN(8) > 0)
@@ -246,6 +262,6 @@ func (s *simulation) settle() {
 	for _, a := range s.assignments {
 		got = append(got, fmt.Sprint(a.Spec.Member, a.Spec.Revision, a.Spec.Sources, a.Spec.Removal))
 	}
-	require.Equal(s, want, got, s.policy.Status.Rollout)
+	require.ElementsMatch(s, want, got, s.policy.Status.Rollout)
 	require.Nil(s, s.policy.Status.Rollout)
 }

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"reflect"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,7 +32,14 @@ func (s *slot) upToDate() bool {
 	}
 	spec := s.current.Spec
 	return spec.Revision == s.wanted.Revision && spec.Suspend == s.wanted.Suspend && spec.Removal == s.wanted.Removal &&
-		spec.Approved == s.wanted.Approved && spec.FleetHeld == s.wanted.FleetHeld && spec.Sources == s.wanted.Sources
+		spec.Sources == s.wanted.Sources && spec.MemberUID == s.wanted.MemberUID && spec.Approved == s.wanted.Approved &&
+		reflect.DeepEqual(spec.Prune, s.wanted.Prune) && sameBudget(spec.Budget, s.wanted.Budget)
+}
+
+func sameBudget(a, b v1.Budget) bool {
+	samePermit := func(x, y v1.Permit) bool { return x.ID == y.ID && x.Type == y.Type && x.Leaving == y.Leaving }
+	sameSpending := func(x, y v1.Spending) bool { return x.Count == y.Count && x.Time.Equal(&y.Time) }
+	return a.Hold == b.Hold && slices.EqualFunc(a.Permits, b.Permits, samePermit) && slices.EqualFunc(a.Spent, b.Spent, sameSpending)
 }
 
 // report returns the assignment's Ready condition, if it answers what is wanted of it now.

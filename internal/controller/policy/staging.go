@@ -4,15 +4,17 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
-// A rollout takes members from what is stable to what is in force. That has three parts: the revision and, where they are
-// staged, the selector and the values of hub sources.
+// A rollout takes members from what is stable to what is in force. That has three parts: the revision, the selector and,
+// where they are staged, the values of hub sources.
 
 // seat is how one member stands with the policy before a rollout has had its say.
 type seat struct {
@@ -44,11 +46,7 @@ func (s situation) change() string {
 
 // stage decides how far the change goes now, and gives each member its part of it.
 func (p *plan) stage(s situation, seats []*seat) {
-	var step rollout.Step
-	if s.strategy != nil && s.policy.Spec.Rollout != nil && s.underWay() && !deleting(s.policy) {
-		step = s.strategy.Next(s.rolloutOf(seats), s.now)
-	}
-	finished := s.strategy != nil && step.Status == nil
+	step, finished := s.nextStep(seats)
 	if finished {
 		p.inForce.Stable, p.inForce.FormerSelector, p.sources.stable = p.inForce.Revision, nil, p.sources.target
 	}
@@ -62,10 +60,43 @@ func (p *plan) stage(s situation, seats []*seat) {
 			s.move(seat)
 		}
 		if seat.slot != nil {
-			p.give(seat.slot, reached)
+			p.give(seat.slot, reached, s.keepsVersions(seat))
 			s.noteBaseline(seat.slot, step.Status != nil)
 		}
 	}
+}
+
+// nextStep returns where the rollout stands, and whether it has finished. One that cannot be taken further has not.
+func (s situation) nextStep(seats []*seat) (step rollout.Step, finished bool) {
+	switch {
+	case s.strategy == nil:
+		return step, false
+	case s.policy.Spec.Rollout == nil || !s.underWay():
+		return step, true
+	case deleting(s.policy): // Its members go on with what they have until it has left them.
+		return step, false
+	}
+	change := s.rolloutOf(seats)
+	if len(change.Members) == 0 && !s.versionsAreStable() { // No member has tried it, so those that come must take their turns.
+		return step, false
+	}
+	step = s.strategy.Next(change, s.now)
+	return step, step.Status == nil
+}
+
+// keepsVersions reports whether a member is to stay on its revision and staged sources. The policy that it waits to be
+// rid of is no longer meant for it, and it is in no wave. An edit of a deleted policy still reaches the members that its selector matches.
+func (s situation) keepsVersions(seat *seat) bool {
+	if !seat.slot.leaving() || seat.slot.report().Reason == v1.ReasonInvalid && s.mayLeave(seat.slot) { // Its own is lost.
+		return false
+	}
+	selector, err := labels.Parse(s.inForce.Selector)
+	return err != nil || !deleting(s.policy) || !selector.Matches(labels.Set(registration.Labels(seat.member)))
+}
+
+// mayLeave reports whether the policy needs no further permit to leave a member, and so generates nothing more there.
+func (s situation) mayLeave(slot *slot) bool {
+	return decide.RemovalInEffect(&v1.PolicySpec{Prune: s.prune}, slot.wanted.Removal, slot.wanted.Budget.Permits) != ""
 }
 
 // move lets a staged selector add or drop a member.
@@ -77,19 +108,18 @@ func (s situation) move(seat *seat) {
 }
 
 // give sets a member's versions. One that the rollout has not reached keeps what it has, or joins on the stable ones.
-func (p *plan) give(slot *slot, reached bool) {
+func (p *plan) give(slot *slot, reached, keepsVersions bool) {
 	wanted := &slot.wanted
 	switch {
-	case slot.leaving():
+	case keepsVersions:
 	case reached || p.inForce.rolledOut():
 		wanted.Revision = p.inForce.Revision
 	case wanted.Revision == "":
 		wanted.Revision = p.inForce.Stable
 	}
 	switch {
-	case slot.leaving():
-		wanted.Sources = ""
-	case reached || p.sources.target == p.sources.stable:
+	case keepsVersions && wanted.Sources != "":
+	case reached && !keepsVersions || p.sources.target == p.sources.stable:
 		wanted.Sources = p.sources.target
 	case wanted.Sources == "":
 		wanted.Sources = p.sources.stable

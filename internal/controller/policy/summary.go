@@ -9,6 +9,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -94,13 +95,13 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 	case reason == v1.ReasonDeletionsHeld: // its message has the way out
 		message = "being deleted: " + message
 	default:
-		message = "being deleted: " + message + "; to stop waiting, set orphanDownstreamOnPolicyDelete or unregister the member"
+		message = "being deleted: " + message + "; to stop waiting and keep the objects, run `hub keep " + words.PolicyName(ReferenceTo(policy)) + "`"
 	}
 	setConditions(&s, policy, o.invalid, reason, message)
 	return s
 }
 
-// readiness gives the gravest reason why the policy is not Ready, or ReasonEnforced.
+// readiness gives the gravest reason why the policy is not Ready, or its achievement.
 func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phase][]string, o obstacles) (reason, message string) {
 	failing, rolling := members[failed], s.Rollout != nil
 	switch {
@@ -130,14 +131,27 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 		return v1.ReasonSuspended, "suspended in " + words.Few(members[suspended])
 	case s.Members == 0:
 		return v1.ReasonNoMembers, "the policy selects no member, and so enforces nothing"
-	case s.SkippedMembers > 0:
-		return v1.ReasonEnforced, fmt.Sprintf("enforced in %d of %d members; %d lack a kind, and are skipped", s.ReadyMembers-s.SkippedMembers, s.Members, s.SkippedMembers)
 	}
-	message = fmt.Sprintf("enforced in %d of %d members", s.ReadyMembers, s.Members)
+	return achievement(policy, s)
+}
+
+// achievement is the reason and the message of a policy that is Ready in all its members.
+func achievement(policy *v1.GeneratingPolicy, s *v1.PolicyStatus) (reason, message string) {
+	reason, done := v1.ReasonEnforced, "enforced"
+	if !policy.Spec.Evaluation.Synchronize.On() {
+		reason, done = v1.ReasonServed, "served once, and not kept in sync,"
+	}
+	message = fmt.Sprintf("%s in %d of %d members", done, s.ReadyMembers-s.SkippedMembers, s.Members)
+	if s.SkippedMembers > 0 {
+		message += fmt.Sprintf("; %d lack a kind, and are skipped", s.SkippedMembers)
+	}
+	if s.OlderTriggers > 0 {
+		message += fmt.Sprintf("; older triggers passed over: %d (see generateExisting)", s.OlderTriggers)
+	}
 	if s.SkippedTriggers > 0 {
 		message += fmt.Sprintf("; triggers passed over because the hub generated them: %d (see skipBackgroundRequests)", s.SkippedTriggers)
 	}
-	return v1.ReasonEnforced, message
+	return reason, message
 }
 
 func inWave(r *v1.RolloutStatus) string {
@@ -147,24 +161,17 @@ func inWave(r *v1.RolloutStatus) string {
 	return " in wave " + r.Wave
 }
 
-// Awaiting returns the deletions of an assignment that wait for a person, or nil.
-func Awaiting(a *v1.PolicyAssignment) *v1.HeldDeletions {
-	if held := a.Status.Held; held != nil && (!held.Counting || held.ID == a.Spec.FleetHeld) {
-		return held
-	}
-	return nil
-}
-
 func add(total *v1.PolicyStatus, a *v1.PolicyAssignment) {
 	one := &a.Status
 	total.Triggers += one.Triggers
 	total.WaitingTriggers += one.WaitingTriggers
 	total.FailedTriggers += one.FailedTriggers
 	total.SkippedTriggers += one.SkippedTriggers
+	total.OlderTriggers += one.OlderTriggers
 	total.ExemptTriggers += one.ExemptTriggers
 	total.Patches += one.Patches
 	total.Downstreams += one.Downstreams
-	if held := Awaiting(a); held != nil {
+	if held := budget.Awaiting(a); held != nil {
 		total.HeldDeletions += held.Count
 	}
 }

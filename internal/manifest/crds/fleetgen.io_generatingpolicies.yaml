@@ -698,22 +698,22 @@ spec:
                     type: boolean
                   fleetLimit:
                     description: |-
-                      FleetLimit is the most such deletions that one change may cause over all members. Past it all are held. The
-                      default is the hub's --prune-fleet-limit, and 0 is none.
+                      FleetLimit is the same over all members, and 0 is none. The default is the hub's --prune-fleet-limit of 100, or
+                      limit if that is higher. There is none by default where limit is 0.
                     format: int32
                     minimum: 0
                     type: integer
                   limit:
                     description: |-
-                      Limit is the most deletions that a policy edit, source change or deselection may cause in one member
-                      without approval. The default is 25, and 0 turns the brake off.
+                      Limit is the most deletions, replacements and withdrawals that the policy makes in one member in any 10 minutes
+                      without approval. Those whose trigger in the member is gone do not count. The default is 25, and 0 turns the brake off.
                     format: int32
                     minimum: 0
                     type: integer
                   onPolicyDelete:
                     description: |-
-                      OnPolicyDelete is Delete to remove the downstreams at once when the policy is deleted, or Brake to count and hold
-                      them like any other mass deletion. The default is Delete, or Brake if the hub has --brake-policy-deletion.
+                      OnPolicyDelete is Brake to count what deleting the policy deletes like any other deletions, or Delete to remove it
+                      all at once. The default is Brake, unless the hub has --brake-policy-deletion=false.
                     enum:
                     - Delete
                     - Brake
@@ -754,8 +754,8 @@ spec:
                     type: string
                   stage:
                     description: |-
-                      Stage names what follows the waves beside a revision: Selector for the members that an edit of clusterSelector
-                      adds or drops, and Sources for a change of a source on the hub.
+                      Stage with Sources has a change of a source on the hub follow the waves, as a new revision and an edit of
+                      clusterSelector always do. Selector is accepted, and changes nothing.
                     items:
                       description: Stage is a kind of change that can follow the waves.
                       enum:
@@ -1123,6 +1123,12 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              olderTriggers:
+                description: OlderTriggers counts the objects that match a policy
+                  without synchronize, and are passed over because they were there
+                  before it.
+                format: int32
+                type: integer
               patches:
                 description: Patches counts those that are in place in other people's
                   objects.
@@ -1154,28 +1160,44 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pruned:
-                description: Pruned counts the deletions of the latest change towards
-                  prune.fleetLimit.
+                description: Pruned counts recent deletions towards prune.fleetLimit.
                 properties:
-                  change:
-                    description: Change identifies it.
-                    type: string
                   count:
-                    description: Count is the number that have been let pass.
+                    description: Count is the number of deletions that it was granted
+                      in the last 10 minutes, over all members.
                     format: int32
                     type: integer
-                  exceeded:
-                    description: Exceeded is true once the limit was. Any further
-                      ones are held too.
-                    type: boolean
-                  time:
-                    description: Time is when it last changed.
-                    format: date-time
-                    type: string
+                  departed:
+                    description: Departed has the part of them that was spent by assignments
+                      which are gone, or about to go.
+                    items:
+                      description: DepartedSpending is what one assignment had spent
+                        when it ended.
+                      properties:
+                        assignment:
+                          description: Assignment is the UID of the PolicyAssignment.
+                          type: string
+                        count:
+                          description: Count is their number.
+                          format: int32
+                          type: integer
+                        member:
+                          description: Member names the MemberCluster.
+                          type: string
+                        time:
+                          description: Time is one by which they had all been made.
+                          format: date-time
+                          type: string
+                      required:
+                      - assignment
+                      - count
+                      - member
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
-                - change
                 - count
-                - time
                 type: object
               readyMembers:
                 description: ReadyMembers counts those that enforce the current revision

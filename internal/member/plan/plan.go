@@ -19,17 +19,27 @@ type Plan struct {
 	Writer  *downstream.Writer
 
 	spec    *v1.PolicySpec
-	revoked atomic.Bool
+	revoked *atomic.Bool
 }
 
 // New returns a Plan that is in force.
 func New(view *access.View, removal v1.Removal) *Plan {
-	return &Plan{View: view, Removal: removal, spec: view.Spec(), Writer: downstream.NewWriter(view.Client(), downstream.RulesOf(view.Revision.Spec))}
+	writer := downstream.NewWriter(view.Client(), downstream.RulesOf(view.Revision.Spec))
+	return &Plan{View: view, Removal: removal, Writer: writer, spec: view.Spec(), revoked: &atomic.Bool{}}
 }
 
 // Renewed returns an equal Plan that is in force.
 func (p *Plan) Renewed() *Plan {
-	return &Plan{View: p.View, Removal: p.Removal, spec: p.spec, Writer: p.Writer}
+	renewed := *p
+	renewed.revoked = &atomic.Bool{}
+	return &renewed
+}
+
+// AsIfLeaving returns the Plan under which the policy would leave the member. It is revoked together with this one.
+func (p *Plan) AsIfLeaving(removal v1.Removal) *Plan {
+	leaving := *p
+	leaving.Removal = removal
+	return &leaving
 }
 
 // Spec returns the View's.

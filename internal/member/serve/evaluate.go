@@ -49,8 +49,6 @@ const (
 type Finding struct {
 	Presence Presence
 	access.Assessment
-	// Version is that of the trigger which was evaluated, if one was.
-	Version string
 	// Contents are the decide.ContentOf each of the Objects, if they are synchronized.
 	Contents []uint64
 	Problem  *health.Problem
@@ -92,9 +90,6 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 		assessment.Objects = yetToWrite(run, assessment.Objects)
 	}
 	finding := Finding{Assessment: assessment, Problem: health.Explain(err, assessment.Sensitive)}
-	if trigger.Object != nil {
-		finding.Version = trigger.Object.GetResourceVersion()
-	}
 	if w.Plan.View.Synchronized() {
 		for _, desired := range assessment.Objects {
 			finding.Contents = append(finding.Contents, decide.ContentOf(desired))

@@ -33,7 +33,7 @@ func (t target) rivalryAfter(rival string) *claims.Rivalry {
 
 // mayBlank reports whether a write needs the look that blanks takes.
 func (w Worker) mayBlank(t target) bool {
-	return t.SourceMayBeGone && len(t.wanted.Marks.EmptyLists) > 0 && decide.BrakesInMember(w.Plan.Spec())
+	return len(t.wanted.Marks.EmptyLists) > 0 && decide.BrakesInMember(w.Plan.Spec())
 }
 
 // blanks reports whether a write would overwrite what was computed from a hub list with what its being empty gives.

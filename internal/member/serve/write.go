@@ -35,8 +35,6 @@ type Order struct {
 	// Early is true if an older trigger may turn out to want the object: one has yet to be evaluated, or the index could
 	// not tell whose the object is.
 	Early bool
-	// SourceMayBeGone is false if the only changes since the object was last as wanted are of its trigger and the policy.
-	SourceMayBeGone bool
 }
 
 func (o Order) key() downstream.Key { return downstream.KeyOf(o.Desired) }

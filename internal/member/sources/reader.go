@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -21,7 +20,6 @@ type Reader[T any] struct {
 	view      *access.View
 	dependent *Dependent[T]
 	made      []*dependency[T]
-	found     []reading[T]
 }
 
 // NewReader returns a Reader. A dependent has only one at a time.
@@ -41,12 +39,7 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 	if err != nil {
 		return nil, err
 	}
-	objects, err := r.fetch(ctx, d, read)
-	hasState := !r.view.Replaces(read) && read.Subresource != "scale" // a scale shares its object's place, and has no marks
-	if err == nil && hasState {
-		r.note(d, objects)
-	}
-	return objects, err
+	return r.fetch(ctx, d, read)
 }
 
 func (r *Reader[T]) fetch(ctx context.Context, d *dependency[T], read engine.Read) ([]*unstructured.Unstructured, error) {
@@ -70,11 +63,7 @@ func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructu
 	if d.source.objects.Entry(name) == nil { // the watch of what is in it may be ahead
 		return request.Get(ctx, r.view.Member.Dynamic(""), access.Namespaces, name)
 	}
-	object, err := d.source.objects.GetShared(ctx, name)
-	if object != nil {
-		r.note(d, []*unstructured.Unstructured{object})
-	}
-	return object, err
+	return d.source.objects.GetShared(ctx, name)
 }
 
 // await enters a dependency, and fails unless its watcher is current.
@@ -88,11 +77,5 @@ func (r *Reader[T]) await(ctx context.Context, exact, folded scope, name types.N
 	return d, nil
 }
 
-// Used reports whether anything has been read.
-func (r *Reader[T]) Used() bool { return len(r.made) > 0 }
-
-// Commit makes what was read the dependent's only dependencies. It returns the cause to assume for those that it drops.
-func (r *Reader[T]) Commit() decide.Cause {
-	r.remember()
-	return r.set.replace(r.dependent, r.made)
-}
+// Commit makes what was read the dependent's only dependencies.
+func (r *Reader[T]) Commit() { r.set.replace(r.dependent, r.made) }

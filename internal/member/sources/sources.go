@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -70,20 +69,11 @@ type place struct {
 
 func (p place) unselective() place { return place{scope: p.scope, name: p.name} }
 
-// worstChange is what a change in the place must be taken for, if no event has told of it.
-func (p place) worstChange() decide.Cause {
-	if p.scope.hub {
-		return decide.SourceChanged | decide.HubSourceDeleted
-	}
-	return decide.SourceChanged
-}
-
 type dependency[T any] struct {
-	place    place
-	selector labels.Selector
-	source   *source
-	// dependents has the state in which each found the place in its last committed step.
-	dependents map[*Dependent[T]]state
+	place      place
+	selector   labels.Selector
+	source     *source
+	dependents sets.Set[*Dependent[T]]
 }
 
 // New returns a Set that watches nothing yet. changed must not block. The caller must Close the result.
@@ -162,8 +152,8 @@ func (s *Set[T]) OnHub() (scopes []v1.SourceScope) {
 	return scopes
 }
 
-// Forget leaves a dependent with no dependencies. It returns the cause to assume for them, since no event will tell.
-func (s *Set[T]) Forget(dependent *Dependent[T]) decide.Cause { return s.replace(dependent, nil) }
+// Forget leaves a dependent with no dependencies.
+func (s *Set[T]) Forget(dependent *Dependent[T]) { s.replace(dependent, nil) }
 
 // Close stops all watching. No Reader may be in use.
 func (s *Set[T]) Close() {
@@ -183,13 +173,13 @@ func (s *Set[T]) depend(dependent *Dependent[T], exact, folded scope, name types
 	}
 	d := s.dependencies[at]
 	if d == nil {
-		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: map[*Dependent[T]]state{}}
+		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: sets.New[*Dependent[T]]()}
 		d.source.places++
 		s.dependencies[at] = d
 		s.enterSelective(d)
 	}
-	if _, known := d.dependents[dependent]; !known {
-		d.dependents[dependent] = unknown
+	if !d.dependents.Has(dependent) {
+		d.dependents.Insert(dependent)
 		dependent.dependencies = append(dependent.dependencies, d)
 	}
 	return d
@@ -250,12 +240,12 @@ func (s *Set[T]) noteAnswer(d *dependency[T]) {
 	d.source.answered = true
 }
 
-// replace drops those of a dependent's dependencies that are not among kept. It returns the cause to assume for them.
-func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (unheard decide.Cause) {
+// replace drops those of a dependent's dependencies that are not among kept.
+func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if slices.Equal(dependent.dependencies, kept) {
-		return 0
+		return
 	}
 	keep := make(map[*dependency[T]]bool, len(kept))
 	for _, d := range kept {
@@ -268,10 +258,8 @@ func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) (unhear
 			continue
 		}
 		s.drop(dependent, d)
-		unheard |= d.place.worstChange()
 	}
 	dependent.dependencies = left
-	return unheard
 }
 
 func (s *Set[T]) drop(dependent *Dependent[T], d *dependency[T]) {

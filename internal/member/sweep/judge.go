@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -14,9 +15,16 @@ import (
 
 // Situation is the rest of an assignment, as far as a judgement depends on it.
 type Situation struct {
-	Plan *plan.Plan
-	// Approved is the ID of held deletions that may go ahead, and FleetHeld that of those which the fleet's count has refused.
-	Approved, FleetHeld string
+	Plan  *plan.Plan
+	Brake *Brake
+	// Asking is true if the Plan is one for leaving, and the policy has no permit for that yet. Nothing is carried out.
+	Asking bool
+	// ReadsHub is as in v1.HeldDeletions.
+	ReadsHub bool
+	// Began is when the latest pass did.
+	Began time.Time
+	// InheritedBefore is the time, by the member's clock, before which a stray must have been made to be decide.Inherited.
+	InheritedBefore time.Time
 	// Unevaluated and Unfinished are the horizons of the triggers' work.
 	Unevaluated, Unfinished health.Horizon
 	Others                  decide.Others
@@ -26,9 +34,17 @@ type Situation struct {
 // Triggers is what the sweep asks of a triggers.Table.
 type Triggers interface {
 	Producer(trigger, stray downstream.Key) triggers.Producer
-	ClaimsAtRisk() int
 	TakeUp(downstream.Key)
 }
+
+// NoTriggers are those of a policy that has left.
+type NoTriggers struct{}
+
+// Producer implements Triggers.
+func (NoTriggers) Producer(_, _ downstream.Key) triggers.Producer { return triggers.Producer{} }
+
+// TakeUp implements Triggers.
+func (NoTriggers) TakeUp(downstream.Key) {}
 
 // Job is a stray on its way through one sweep.
 type Job struct {
@@ -100,12 +116,14 @@ func (s *stray) needsLook(in Situation) bool {
 	if !prunes(in.Plan) || !s.ripe(in) {
 		return false
 	}
-	return s.outdated || s.problem != nil || s.decision.Action == decide.Investigate || s.mayGo()
+	return s.outdated || s.problem != nil || s.decision.Action == decide.Investigate || s.mayGo(in)
 }
 
 func prunes(p *plan.Plan) bool { return p.View.Synchronized() || p.Removal != "" }
 
-func (s *stray) mayGo() bool { return s.decision.Writes() && s.decision.Braking <= s.allowed }
+func (s *stray) mayGo(in Situation) bool {
+	return !in.Asking && s.decision.Writes() && (s.decision.Braking == decide.Unbraked || s.permit != nil)
+}
 
 // judge brings a stray's decision in line with its last sighting and the present state of its trigger.
 func (s *stray) judge(in Situation) {
@@ -118,12 +136,28 @@ func (s *stray) judge(in Situation) {
 	default:
 		producer := s.producer(in)
 		s.decision = decide.DecisionOn(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
-			Key: s.Key, Marks: s.sighting.Marks, Cause: s.cause, Need: s.need, State: s.sighting.State, Foreign: s.sighting.Foreign,
+			Key: s.Key, Marks: s.sighting.Marks, Need: s.need, State: s.sighting.State, Foreign: s.sighting.Foreign,
 			Heir: s.sighting.Heir, Trigger: producer.Standing, Successors: producer.Successors, Others: in.Others,
+			Inherited: s.sighting.Created.Before(in.InheritedBefore),
 		}, s.sighting.Evidence)
 	}
+	s.consultBrake(in)
 	if wasAtRest && !s.atRest() {
 		s.due = time.Now()
+	}
+}
+
+// consultBrake finds a stray's permit, if it may need one. What a person has kept stays even if its deletion is free by now.
+func (s *stray) consultBrake(in Situation) {
+	s.permit, s.held = nil, false
+	needsNone := s.outlook(in) == free
+	if needsNone && !s.decision.Destroys() {
+		return
+	}
+	s.permit = in.Brake.permitFor(s, in.Plan.Spec().Prune)
+	s.held = !needsNone && s.permit == nil && in.Brake.holds()
+	if s.permit != nil && s.permit.Type == v1.PermitKeep && s.decision.Destroys() {
+		s.decision = decide.Decision{Action: decide.Release, Why: s.decision.Why + ", and `hub keep` has kept it"}
 	}
 }
 
@@ -134,9 +168,8 @@ func (t *Table) Drop(jobs []*Job) {
 	}
 }
 
-// Judge takes in what Look has seen, applies the brake, and returns the jobs whose Decision is to be carried out. again is
-// true if another sweep should follow at once.
-func (t *Table) Judge(in Situation, jobs []*Job) (due []*Job, again bool) {
+// Judge takes in what Look has seen, and returns the jobs whose Decision is to be carried out.
+func (t *Table) Judge(in Situation, jobs []*Job) (due []*Job) {
 	jobs = slices.DeleteFunc(jobs, func(job *Job) bool { return t.strays[job.Key] != job.stray })
 	for _, job := range jobs {
 		t.takeIn(in, job)
@@ -147,14 +180,13 @@ func (t *Table) Judge(in Situation, jobs []*Job) (due []*Job, again bool) {
 			in.Triggers.TakeUp(s.trigger())
 		}
 	}
-	allowed := t.applyBrake(in)
 	for _, job := range jobs {
 		if job.Err == nil && t.StillDue(in, job) {
 			job.Decision = job.stray.decision
 			due = append(due, job)
 		}
 	}
-	return due, allowed > 0
+	return due
 }
 
 func (t *Table) takeIn(in Situation, job *Job) {
@@ -169,13 +201,13 @@ func (t *Table) takeIn(in Situation, job *Job) {
 	}
 	s.judge(in)
 	s.reopened = false
-	staysWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.decision.Action != decide.Investigate && !s.mayGo()
+	staysWithoutEvidence := s.sighting != nil && s.sighting.Evidence == nil && s.decision.Action != decide.Investigate && !s.mayGo(in)
 	switch {
 	case job.Err != nil && !staysWithoutEvidence:
 		t.fail(s, job.Err)
 	case s.decision.Action == decide.Doubt:
 		t.fail(s, ErrDoubt)
-	case !s.mayGo():
+	case !s.mayGo(in):
 		s.failures, s.problem = 0, nil
 	}
 }
@@ -188,7 +220,7 @@ func (t *Table) StillDue(in Situation, job *Job) bool {
 	}
 	s.judge(in)
 	sameAction := job.Decision.Action == decide.Investigate || job.Decision.Action == s.decision.Action
-	return s.mayGo() && sameAction && s.sighting == job.Sighting
+	return s.mayGo(in) && sameAction && s.sighting == job.Sighting
 }
 
 // Done takes in the result of CarryOut.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -37,6 +38,7 @@ var ErrDoubt = errors.New("the index is behind")
 type Sighting struct {
 	Marks   *downstream.Marks
 	Version string
+	Created time.Time
 	// State, Heir and Foreign are as in a decide.Stray.
 	State, Heir string
 	Foreign     bool
@@ -84,16 +86,22 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 		return err
 	}
 	seen, err := inquiry.Examine(ctx, job.Key, object)
-	leftToOtherHub := seen.Foreign && w.Plan.Removal != "" // a policy that leaves does not wait for those
-	if err == nil && (seen.Marks == nil || leftToOtherHub) {
+	if err == nil && seen.Marks == nil {
+		return nil
+	}
+	if err == nil && seen.Foreign && w.Plan.Removal == v1.RemovalOrphan { // It is to stay anyway, and its marks are not ours to change.
+		w.Report.Event(corev1.EventTypeWarning, v1.ReasonLeftBehind, downstream.Key{}, job.Key.String()+" stays as it is: another installation of this hub name wrote it")
 		return nil
 	}
 	if err := cmp.Or(undecided, err); err != nil {
 		return err
 	}
-	job.Sighting = &Sighting{Marks: seen.Marks, Version: object.GetResourceVersion(), State: seen.State, Heir: cmp.Or(heir, seen.Heir), Foreign: seen.Foreign}
+	job.Sighting = &Sighting{
+		Marks: seen.Marks, Version: object.GetResourceVersion(), Created: object.GetCreationTimestamp().Time,
+		State: seen.State, Heir: cmp.Or(heir, seen.Heir), Foreign: seen.Foreign,
+	}
 	if w.Plan.Removal == "" {
-		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, seen.Marks)
+		job.Sighting.Evidence, err = inquiry.Evidence(ctx, job.Key, seen.Marks, object)
 	}
 	return err
 }

@@ -6,7 +6,8 @@
 //
 //	strays.go   the Table, and what changes it between sweeps
 //	judge.go    what to look at, and what follows from what was seen
-//	brake.go    which deletions are held
+//	count.go    which deletions lack a permit
+//	brake.go    the permits, and the report that asks for them
 //	requests.go the work, which needs no Table
 //
 // A Table never blocks, and is not safe for concurrent use.
@@ -15,6 +16,7 @@ package sweep
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -38,8 +40,7 @@ type Target struct {
 // stray is a Target, and how far the sweep has come with it.
 type stray struct {
 	Target
-	cause decide.Cause
-	need  decide.Need
+	need decide.Need
 	// appeared is when it became a stray under the present plan, and due when it last came to need work.
 	appeared, due time.Time
 
@@ -49,9 +50,9 @@ type stray struct {
 	decision decide.Decision
 	// reopened is true from a change of its trigger that finds it at rest, until the next look.
 	reopened bool
-	// allowed is the strictest braking that the brake has let pass, and held is true while it is in the held set.
-	allowed decide.Braking
-	held    bool
+	// permit covers it, or is nil. held is true if it lacks one while deletions wait for a person.
+	permit *v1.Permit
+	held   bool
 
 	// failures counts the tries in a row that ended in a problem, or in doubt, which is no problem.
 	failures int
@@ -65,50 +66,53 @@ type Table struct {
 	strays map[downstream.Key]*stray
 	// changed are the triggers that have run or gone since the last sweep began, each with the time of the cause.
 	changed map[downstream.Key]time.Time
-	brake   brake
+	// replanned is when the present plan came into force.
+	replanned time.Time
 }
 
-// NewTable returns a Table with no strays. held is what an earlier process held, or nil.
-func NewTable(report health.Reporter, policy v1.PolicyReference, held *v1.HeldDeletions) *Table {
-	return &Table{
-		report: report, strays: map[downstream.Key]*stray{}, changed: map[downstream.Key]time.Time{},
-		brake: brake{policy: policy, held: held},
-	}
+// NewTable returns a Table with no strays.
+func NewTable(report health.Reporter) *Table {
+	return &Table{report: report, strays: map[downstream.Key]*stray{}, changed: map[downstream.Key]time.Time{}}
 }
 
 // Len returns the number of strays.
 func (t *Table) Len() int { return len(t.strays) }
 
 // Abandoned enters an object that its last trigger has just given up. changed is when the cause came, or zero.
-func (t *Table) Abandoned(target Target, cause decide.Cause, changed time.Time) {
+func (t *Table) Abandoned(target Target, changed time.Time) {
 	now := time.Now()
-	t.strays[target.Key] = &stray{Target: target, cause: cause, appeared: now, due: cmp.Or(changed, now)}
+	t.strays[target.Key] = &stray{Target: target, appeared: now, due: cmp.Or(changed, now)}
 }
 
 // Seen enters an object on which there is no claim, or notes that it has changed.
 func (t *Table) Seen(target Target) {
 	s := t.strays[target.Key]
 	if s == nil || s.UID != target.UID {
-		t.Abandoned(target, 0, time.Time{})
+		t.Abandoned(target, time.Time{})
 		return
 	}
 	s.outdate()
 }
 
 // Endangered enters a claimed object that cannot be made as wanted without a loss.
-func (t *Table) Endangered(target Target, need decide.Need, cause decide.Cause) {
+func (t *Table) Endangered(target Target, need decide.Need) {
 	if s := t.strays[target.Key]; s != nil && s.need == need && s.UID == target.UID {
 		s.outdate()
 		return
 	}
-	t.Abandoned(target, cause, time.Time{})
+	t.Abandoned(target, time.Time{})
 	t.strays[target.Key].need = need
 }
 
-// Blanking reports whether an object's overwrite waits here.
-func (t *Table) Blanking(key downstream.Key) bool {
-	s := t.strays[key]
-	return s != nil && s.need == decide.Blanking
+// Follow makes the table's strays exactly these objects, each of which has its version. Those that have changed since
+// they were looked at get another look.
+func (t *Table) Follow(versions map[Target]string) {
+	maps.DeleteFunc(t.strays, func(_ downstream.Key, s *stray) bool { return versions[s.Target] == "" })
+	for target, version := range versions {
+		if s := t.strays[target.Key]; s == nil || s.sighting != nil && s.sighting.Version != version {
+			t.Seen(target)
+		}
+	}
 }
 
 // Claimed forgets an object that a trigger wants, unless that has found it Endangered.
@@ -137,19 +141,15 @@ func (t *Table) TriggerChanged(key downstream.Key, changed time.Time) {
 	}
 }
 
-// Replan forgets every judgement. recount also lifts any hold, as whoever raises the limit asks.
-func (t *Table) Replan(recount bool) {
-	now := time.Now()
+// Replan forgets every judgement.
+func (t *Table) Replan() {
+	t.replanned = time.Now()
 	for key, s := range t.strays {
-		if s.cause.Own() { // it has been kept until now, so the new plan is a cause too
-			s.cause |= decide.PolicyChanged
-		}
 		if s.atRest() {
-			s.due = now
+			s.due = t.replanned
 		}
-		t.strays[key] = &stray{Target: s.Target, cause: s.cause, need: s.need, appeared: now, due: s.due, held: s.held}
+		t.strays[key] = &stray{Target: s.Target, need: s.need, appeared: t.replanned, due: s.due}
 	}
-	t.brake.replan(recount)
 }
 
 func (s *stray) outdate() {
@@ -180,7 +180,7 @@ func (s *stray) shown() *health.Problem {
 	}
 	return health.New(v1.ReasonConflict, health.OnEvent, fmt.Sprintf(
 		"%s is left as it is, since another installation of this hub name wrote it, though %s; if that hub runs, give one of "+
-			"the two another --hub-name, and if not, remove the object's annotation %s", s.Key, s.decision.Why, v1.AnnotationInstallation))
+			"the two another --hub-name, and if not, remove the object's annotation %s; `hub keep` lets a policy leave without it", s.Key, s.decision.Why, v1.AnnotationInstallation))
 }
 
 // Unfinished is the horizon of the strays that are not at rest, and first the one that has been due longest.
@@ -195,6 +195,16 @@ func (t *Table) Unfinished() (horizon health.Horizon, first downstream.Key) {
 		}
 	}
 	return horizon, first
+}
+
+// Judging reports whether some stray is about to be judged.
+func (t *Table) Judging() bool {
+	for _, s := range t.strays {
+		if s.decision.Action == decide.Investigate && s.problem == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // NextRetry returns the time until some stray is to be tried again, if any is. began is when the last sweep did: it

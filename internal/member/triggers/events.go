@@ -15,9 +15,9 @@ import (
 )
 
 // Replan says that every trigger is to be evaluated again, by the next Scan that can read its origin.
-func (tb *Table) Replan(newRevision bool) {
+func (tb *Table) Replan(newRevision bool, cause decide.Cause) {
 	for _, t := range tb.all {
-		t.cause |= decide.PolicyChanged
+		t.cause |= cause
 	}
 	state := replanned
 	if newRevision {
@@ -28,13 +28,6 @@ func (tb *Table) Replan(newRevision bool) {
 	}
 	for _, f := range tb.origins.kinds {
 		f.scan = min(f.scan, state)
-	}
-}
-
-// AddCause adds a cause to that of a Replan.
-func (tb *Table) AddCause(cause decide.Cause) {
-	for _, t := range tb.all {
-		t.cause |= cause
 	}
 }
 
@@ -100,15 +93,8 @@ func (tb *Table) OnEvent(view *access.View, origin Origin, e index.Event) {
 		}
 	}
 	if t := tb.find(key); t != nil {
-		tb.Mark(t, causeOfEvent(view), queue.Urgent)
+		tb.Mark(t, decide.TriggerChanged, queue.Urgent)
 	}
-}
-
-func causeOfEvent(view *access.View) decide.Cause {
-	if view.HubTriggers() {
-		return decide.HubTriggerChanged
-	}
-	return decide.TriggerChanged
 }
 
 // witnessed reports whether an event that the watch saw is one that the rules name. Timestamps may not show it.

@@ -21,7 +21,6 @@ type Candidate struct {
 	Key      downstream.Key
 	Resource engine.Resource
 	UID      types.UID
-	Version  string
 	Times    edits.Times
 }
 
@@ -96,7 +95,7 @@ func (k *watchedKind) find(name types.NamespacedName) (*index.Watcher, *index.En
 }
 
 func (k *watchedKind) candidate(name types.NamespacedName, entry *index.Entry) Candidate {
-	return Candidate{downstream.Key{Resource: k.resource.GroupResource(), Name: name}, k.resource, entry.UID, entry.ResourceVersion, entry.Summary.Times}
+	return Candidate{downstream.Key{Resource: k.resource.GroupResource(), Name: name}, k.resource, entry.UID, entry.Summary.Times}
 }
 
 func (k *watchedKind) Fetch(ctx context.Context, name types.NamespacedName, uid types.UID) (access.Trigger, error) {

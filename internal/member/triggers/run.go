@@ -28,8 +28,6 @@ const (
 type Run struct {
 	Key downstream.Key
 	UID types.UID
-	// Version is the trigger's in its origin's index, or empty if that has none.
-	Version string
 	// Origin is nil if the policy no longer has the trigger's kind.
 	Origin   Origin
 	History  decide.History
@@ -58,10 +56,6 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 	if t.trouble != nil {
 		run.Problem = t.trouble.problem
 	}
-	if run.Origin != nil {
-		candidate, _ := run.Origin.Find(run.Key.Name)
-		run.Version = candidate.Version
-	}
 	if t.queued.IsOpen() {
 		run.Changed = time.Unix(0, t.changed)
 	}
@@ -74,30 +68,12 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 // Current reports whether a run is still of the object that has the trigger's name.
 func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 
-// CauseOf returns all that has changed since a run's trigger last succeeded, even while it ran.
-func (t *Trigger) CauseOf(run Run) decide.Cause { return run.Cause | t.cause }
-
-// Unannounced returns the changes that an evaluation may have seen, though their events had not come when its run began.
-// version is that of the trigger which it read.
-func (t *Trigger) Unannounced(view *access.View, run Run, version string) decide.Cause {
-	cause := t.cause & (decide.SourceChanged | decide.HubSourceDeleted)
-	if version != "" && version != run.Version {
-		cause |= causeOfEvent(view)
-	}
-	return cause
-}
-
-// Suspect adds changes that a trigger may miss to the cause of its next runs.
-func (t *Trigger) Suspect(cause decide.Cause) { t.unserved |= cause }
-
-// Exempt reports whether an exception covered the trigger, or some of its objects, when it was last evaluated.
-func (t *Trigger) Exempt() bool { return t.exempt }
-
 // Evaluated records what a run has found. Its writes may follow.
 func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
 	standing, state := found.Standing, found.Ledger
 	t.running.Evaluated()
 	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
+	t.older = found.Older
 	t.exempt = found.ExemptBy != "" || slices.ContainsFunc(found.Objects, func(d engine.Desired) bool { return found.ExemptionOf(d) != "" })
 	if standing != decide.Failing && standing != decide.ExemptAndFailing {
 		t.lastKnown = standing
@@ -170,12 +146,7 @@ func (t *Trigger) record(ending Ending) {
 }
 
 func (tb *Table) succeed(t *Trigger, before *health.Problem) {
-	t.trouble = nil
-	if t.exempt { // what its sources have done reaches its objects only when the exception ends
-		t.unserved &= decide.SourceChanged | decide.HubSourceDeleted
-	} else {
-		t.unserved = 0
-	}
+	t.trouble, t.unserved = nil, 0
 	if t.Claimant.Standing == decide.ExemptAndFailing {
 		tb.troubled[index.DigestOf(t.Key())] = t
 	} else if len(tb.troubled) > 0 {

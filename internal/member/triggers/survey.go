@@ -72,17 +72,6 @@ func (tb *Table) AnyUntold() bool {
 	return false
 }
 
-// ClaimsAtRisk counts the claims of triggers that have failed ever since the policy or a source changed. They may drop
-// them, a few at a time, as they recover.
-func (tb *Table) ClaimsAtRisk() (count int) {
-	for _, t := range tb.troubled {
-		if t.Claimant.Standing == decide.Failing && (t.unserved&decide.PolicyChanged != 0 || t.unserved.Trickles()) {
-			count += len(t.Claimant.Claims())
-		}
-	}
-	return count
-}
-
 // InStep reports whether two triggers have both been evaluated since the last change that concerns them.
 func (tb *Table) InStep(a, b downstream.Key) bool {
 	return !tb.find(a).behind() && !tb.find(b).behind()
@@ -115,11 +104,14 @@ func (tb *Table) TroubleOf(key downstream.Key, problem *health.Problem) Trouble 
 	return Trouble{tb.find(key).Claimant.Party, problem}
 }
 
-// Counts returns how many triggers are taken up, exempt, and passed over because the hub generated them.
+// Counts returns how many triggers are taken up, exempt, and passed over.
 func (tb *Table) Counts() (counts v1.Counts) {
 	for _, t := range tb.all {
 		if t.Claimant.Standing.TakenUp() {
 			counts.Triggers++
+		}
+		if t.older {
+			counts.OlderTriggers++
 		}
 		if t.exempt {
 			counts.ExemptTriggers++

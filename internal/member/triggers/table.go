@@ -38,6 +38,8 @@ type Trigger struct {
 	lastKnown decide.Standing
 	// passedOver is as in its last access.Evaluation.
 	passedOver bool
+	// older is true if it matches a policy that does not synchronize, and was there before that.
+	older bool
 	// exempt is true if that found an exception for it, or for one of its objects.
 	exempt bool
 	// seed is that of its last evaluation that wanted something.

@@ -11,22 +11,26 @@ import (
 
 // assignment is one policy, from its start in the member until it has left.
 type assignment struct {
+	// Policy is what is in effect, and told is what the hub was told.
 	Policy
+	told  Policy
 	world world
 	tally Tally
 	// start is in Unix seconds.
 	start int64
 
-	// generation and status are as they are stored.
+	// generation, budget and status are as they are stored.
 	generation int64
+	budget     v1.Budget
 	status     v1.PolicyAssignmentStatus
 
 	// outcomes and claims follow from what users have done. Both have the oldest trigger first.
 	outcomes []*outcome
 	claims   map[Key][]*outcome
 	// outlook follows from those and the downstreams.
-	outlook outlook
-	window  *window
+	outlook  outlook
+	window   *window
+	spending spending
 	// wrongSince has the time since which the hub could have mended or reported each thing that is wrong.
 	wrongSince map[flaw]time.Time
 
@@ -45,6 +49,7 @@ func newAssignment(w world, policy Policy, tally Tally) *assignment {
 	a := &assignment{
 		Policy: policy, world: w, tally: tally, start: time.Now().Unix(), window: newWindow(policy), wrongSince: map[flaw]time.Time{},
 		named: map[Key]bool{}, lastWanted: map[types.UID]map[Key]content{}, leftUnseen: map[types.UID]bool{}, service: map[types.UID]service{},
+		spending: spending{approved: map[types.UID]bool{}, kept: map[types.UID]bool{}},
 	}
 	for _, o := range w.member {
 		if o.belongsTo(a.Role) {
@@ -54,13 +59,24 @@ func newAssignment(w world, policy Policy, tally Tally) *assignment {
 	return a
 }
 
+// follow puts in effect what the hub was told, as far as the stored budget allows.
+func (a *assignment) follow(c conditions) {
+	next := a.told.inEffect(a.budget.Permits)
+	if next.limit() != unlimited {
+		a.spending.highestLimit = max(a.spending.highestLimit, next.limit())
+	}
+	a.window.notePolicy(a.Policy, next)
+	a.Policy = next
+	a.takeInput(c)
+}
+
 // noteTrigger enters a trigger's creation, change or deletion.
 func (a *assignment) noteTrigger(old, next *object) {
 	if old == nil {
 		a.window.noteTrigger(next.Key)
 		return
 	}
-	mayLookUnselected := !a.selects(old) || a.window.policyChanges > 0 || a.window.faulty && a.window.edited[old.Key]
+	mayLookUnselected := !a.selects(old) || a.window.policyChanges > 0 || a.window.edited[old.Key]
 	if next == nil && old.Kind == Order && mayLookUnselected {
 		a.leftUnseen[old.uid] = true
 	}

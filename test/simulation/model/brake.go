@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -10,143 +11,157 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
 
-// This file is "The brake" of docs/lifecycle.md, as two bounds: what must be held, and what may be. After one input to
-// a policy whose triggers are all served they are the same.
+// This file is "The brake" of docs/lifecycle.md.
 
-// trickleGap is a little less than the 5 seconds within which deletions that sources cause are counted together.
-const trickleGap = 4500 * time.Millisecond
+// budgetWindow is the time within which counted deletions add up.
+const budgetWindow = 10 * time.Minute
 
-// mustBrake reports whether nothing but a braked change can have made a downstream unwanted, and nobody has approved.
-func (a *assignment) mustBrake(o *object) bool {
-	w, first := a.window, a.window.policies[0]
-	_, highest := w.limits()
-	switch past := w.past[o.uid]; {
-	case past != sound && past != held, highest == unlimited:
-		return false
-	case past == held && (w.approved || w.ever(func(p Policy) bool { return p.Removal != first.Removal })):
-		return false
-	case w.ever(func(p Policy) bool { return p.Exempt != first.Exempt || p.unbraked() }):
-		return false
-	case w.touched[o.marks.Trigger.key()] || a.Role.shares() && len(w.touched) > 0:
-		return false
+// spending is what the budget's property needs to know of a policy's past.
+type spending struct {
+	// deleted has the time of each counted deletion that nobody approved.
+	deleted []time.Time
+	// highestLimit is the highest that the policy has had while its brake was on.
+	highestLimit int
+	// approved and kept have the objects that a person has answered for. leaving is their answer to the policy's leaving.
+	approved, kept map[types.UID]bool
+	leaving        v1.PermitType
+}
+
+// counts reports whether the deletion of a downstream now is surely paid from the budget. The hub may still be acting on
+// any state that the policy has had in the window.
+func (a *assignment) counts(o *object) bool {
+	unbraked := a.window.ever(func(p Policy) bool { return p.limit() == unlimited || p.Removal != "" && !p.brakesRemoval() })
+	triggerGone := a.world.triggerOf(o) == nil && a.window.ever(func(p Policy) bool { return p.Removal == "" })
+	return !unbraked && !triggerGone && !a.spending.approved[o.uid] && a.spending.leaving != v1.PermitApprove
+}
+
+// checkBudget is the property that no race excuses: in any 10 minutes, at most the limit plus what was approved.
+func (a *assignment) checkBudget() error {
+	s := &a.spending
+	s.deleted = append(slices.DeleteFunc(s.deleted, func(at time.Time) bool { return time.Since(at) >= budgetWindow }), time.Now())
+	if len(s.deleted) > s.highestLimit {
+		return fmt.Errorf("%d deletions were counted in 10 minutes, under the limit %d", len(s.deleted), s.highestLimit)
 	}
-	return a.world.triggerOf(o) != nil || !w.ever(func(p Policy) bool { return p.Removal == "" })
+	return nil
+}
+
+// checkBrake judges the deletion of a downstream that is not wanted. Beside the budget it checks what one change to a
+// quiet member must have held.
+func (a *assignment) checkBrake(o *object) error {
+	if !a.counts(o) {
+		return nil
+	}
+	a.tally["counted deletions that passed"]++
+	w := a.window
+	switch {
+	case w.mustHold[o.uid]:
+		return fmt.Errorf("it is one of %d deletions that must be held whole", len(w.mustHold))
+	case w.held[o.uid] && w.exact() && !w.limitRaised() && w.overLimit:
+		return errors.New("it was held, and is not approved")
+	}
+	return a.checkBudget()
 }
 
 // predictHold works out which deletions the window's one input must have held.
 func (a *assignment) predictHold() {
 	w := a.window
 	w.mustHold = nil
-	if !w.exact() {
+	if !w.exact() || a.Removal != "" {
 		return
 	}
-	braked, toFollow, regardless := map[types.UID]bool{}, 0, false
+	counted, sourceGone := map[types.UID]bool{}, false
 	for o, fate := range a.outlook.fates {
-		if fate == prune && a.mustBrake(o) {
-			braked[o.uid] = true
-			regardless = regardless || a.Removal == "" && a.needsApproval(o) || w.past[o.uid] == held && !w.limitRaised()
-		} else if fate == keep && a.mayFollow(o) {
-			toFollow++
+		if fate == prune && a.counts(o) && w.sound[o.uid] {
+			counted[o.uid] = true
+			sourceGone = sourceGone || a.world.hubSourceGone(o)
 		}
 	}
-	if regardless || len(braked)+toFollow > a.limit() {
-		w.mustHold = braked
+	if sourceGone || len(counted) > a.limit() {
+		w.mustHold = counted
 	}
 }
 
-// needsApproval reports whether a deletion that must be braked is due to a source that vanished from the hub.
-func (a *assignment) needsApproval(o *object) bool {
-	return a.world.hubSourceGone(o) && a.window.brakedChanges() == a.window.sourceChanges
+// answer enters what a person says of the deletions that are held at a quiet point.
+func (a *assignment) answer(answer v1.PermitType) {
+	a.window.noteAnswer()
+	if a.status.Held.Leaving {
+		a.spending.leaving = answer
+		return
+	}
+	covered := a.spending.approved
+	if answer == v1.PermitKeep {
+		covered = a.spending.kept
+	}
+	for o, fate := range a.outlook.fates {
+		if fate != keep || a.postponed(o) {
+			covered[o.uid] = true
+		}
+	}
 }
 
-// mayFollow reports whether a downstream that is kept may yet be deleted for the window's one change, once its trigger
-// no longer fails or waits.
-func (a *assignment) mayFollow(o *object) bool {
-	trigger := a.outcomeOf(o.marks.Trigger.key())
-	if trigger == nil || a.Role.shares() || !o.visible() || a.Spec == a.window.policies[0].Spec {
-		return false
-	}
-	dropped := a.window.past[o.uid] == sound && a.claims[o.Key] == nil
-	return trigger.state == failed || trigger.state == waiting && dropped
-}
-
-// checkBrake judges the deletion of a downstream that is not wanted.
-func (a *assignment) checkBrake(o *object) error {
-	w := a.window
-	if !a.mustBrake(o) {
-		return nil
-	}
-	a.tally["braked deletions that passed"]++
-	if time.Since(w.lastPassed) > trickleGap {
-		w.trickle = 0
-	}
-	w.passed, w.trickle, w.lastPassed = w.passed+1, w.trickle+1, time.Now()
-	_, limit := w.limits()
-	onlySources := w.inputs == w.sourceChanges && !w.restarted
-	switch {
-	case w.past[o.uid] == held && !w.limitRaised():
-		return errors.New("it was held, and is not approved")
-	case a.Removal == "" && a.needsApproval(o):
-		return errors.New("its source on the hub is gone, so it must be held")
-	case w.mustHold[o.uid]:
-		return fmt.Errorf("it is one of %d deletions that must be held under the limit %d", len(w.mustHold), limit)
-	case w.passed > limit*w.brakedChanges():
-		return fmt.Errorf("%d braked deletions have passed for %d changes, under the limit %d", w.passed, w.brakedChanges(), limit)
-	case onlySources && w.trickle > limit:
-		return fmt.Errorf("%d deletions for sources have passed in a row, under the limit %d", w.trickle, limit)
-	}
-	return nil
-}
-
-// mayBrake reports whether the hub can have a reason to count a suspect's deletion. It has none if all that happened
-// is that triggers changed while it watched.
-func (w *window) mayBrake(uid types.UID) bool {
-	if s := w.suspects[uid]; s == nil || !s.brakable {
-		return false
-	}
-	earlierCause := w.past[uid] == held || w.past[uid] == unclear
-	return earlierCause || w.brakedChanges() > 0 || w.restarted || w.faulty || w.tampered || w.troubled
-}
-
-// staysHeld reports whether a deletion may still be shown as held, as it is not judged anew until some trouble ends.
-func (a *assignment) staysHeld(o *object) bool { return a.window.heldAtFirst && a.postponed(o) }
-
-// checkHold judges a hold as it is stored.
+// checkHold judges a hold as it is stored. It must name nothing that has been wanted all along, and must have a reason.
 func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 	w := a.window
-	names, count, hubSourceGone, leftFromEarlier := map[string]bool{}, 0, false, false
-	for uid, s := range w.suspects {
-		if w.mayBrake(uid) {
-			names[s.String()] = true
-			hubSourceGone = hubSourceGone || s.hubSourceGone
-			leftFromEarlier = leftFromEarlier || w.past[uid] == unclear
-			count++
+	if hold.Leaving {
+		if !w.ever(func(p Policy) bool { return p.Asking || p.Removal != "" }) {
+			return errors.New("holds its leaving, though it is to stay")
 		}
+		return nil
 	}
-	for o := range a.outlook.fates {
-		names[o.String()] = names[o.String()] || a.staysHeld(o)
+	names, sourceGone := map[string]bool{}, false
+	for _, s := range w.suspects {
+		names[s.String()], sourceGone = true, sourceGone || s.hubSourceGone
 	}
 	for key := range w.tamperedWith { // the hub may have yet to see that a user has deleted it
 		names[key.String()] = names[key.String()] || a.world.member[key] == nil
 	}
 	for _, name := range hold.Objects {
 		if !names[name] {
-			return fmt.Errorf("holds the deletion of %s, which is wanted or is not braked", name)
+			return fmt.Errorf("holds the deletion of %s, which is wanted", name)
 		}
 	}
-	if !w.exact() {
-		count = len(w.suspects) // the hub counts those that it has yet to judge
-	}
-	limit, _ := w.limits()
-	countedAnew := w.exact() && (w.limitRaised() || w.approved && !w.restarted)
+	limit := w.lowestLimit()
 	switch {
 	case limit == unlimited:
 		return errors.New("holds deletions though the brake is off")
-	case count > limit, hubSourceGone, w.heldAtFirst && !countedAnew:
-	case leftFromEarlier: // it counts with the deletions that its cause has had
-	case w.troubled || w.faulty: // what failing triggers may yet drop counts too
-	default:
-		return fmt.Errorf("holds %q, though at most %d are braked and the limit is %d", hold.Objects, count, limit)
+	case len(w.suspects)+w.spent > limit, sourceGone, w.heldAtFirst, w.ever(func(p Policy) bool { return p.Asking }):
+		return nil
 	}
-	return nil
+	return fmt.Errorf("holds %q, though at most %d are due, %d are spent, and the limit is %d", hold.Objects, len(w.suspects), w.spent, limit)
+}
+
+// compareHeld requires the held set to be all that is left to prune, and nothing that is to be kept.
+func (a *assignment) compareHeld(hold *v1.HeldDeletions) error {
+	if a.window.answered && a.window.exact() {
+		return fmt.Errorf("still holds %q after a person has answered", hold.Objects)
+	}
+	if hold.Counting || hold.Leaving != (a.Asking || a.Removal != "") {
+		return fmt.Errorf("reports %+v; the status says %s", *hold, a.describeStatus())
+	}
+	least, names := 0, map[string]bool{}
+	for o, fate := range a.outlook.fates {
+		if fate == prune && !a.brakable(o) {
+			return fmt.Errorf("%s is left over, and its deletion is free; the status says %s", o.Key, a.describeStatus())
+		}
+		if a.Asking {
+			fate = a.fateOnRemoval(o)
+		}
+		if fate == prune && !(a.Asking && a.window.everPermitted) {
+			least++
+		}
+		names[o.String()] = fate == prune || fate == either || !a.Asking && a.postponed(o)
+	}
+	unknown := slices.ContainsFunc(hold.Objects, func(name string) bool { return !names[name] })
+	if count := int(hold.Count); unknown || count < max(least, 1) || count > len(names) {
+		return fmt.Errorf("holds %d deletions, %q; want at least %d, of %v", hold.Count, hold.Objects, least, names)
+	}
+	return a.checkHold(hold)
+}
+
+// brakable reports whether the brake can have a say in a downstream's deletion now.
+func (a *assignment) brakable(o *object) bool {
+	if a.Removal != "" {
+		return a.brakesRemoval()
+	}
+	return a.world.triggerOf(o) != nil || a.leftUnseen[o.marks.Trigger.UID] || o.marks.Shared && o.clonedFromHub()
 }

@@ -89,7 +89,6 @@ func (m *Model) Down() {
 	defer m.event()()
 	m.conditions.down = true
 	for _, a := range m.assignments {
-		a.window.downSinceQuiet = a.window.inputs == 0
 		a.window.restarted = true
 		clear(a.lastWanted)
 		a.takeInput(m.conditions)
@@ -100,9 +99,6 @@ func (m *Model) Down() {
 func (m *Model) Up() {
 	defer m.event()()
 	m.conditions.down, m.conditions.sighted = false, time.Now()
-	for _, a := range m.assignments {
-		a.window.downSinceQuiet = false
-	}
 	m.tally["restarts"]++
 }
 

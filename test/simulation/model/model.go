@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -73,46 +74,46 @@ func (m *Model) SetPolicy(policy Policy) {
 		a.window.inputs, a.heardLate = 1+len(m.userWrites), m.userWrites
 		m.assignments[policy.Role] = a
 	}
-	a.window.notePolicy(a.Policy, policy)
-	a.Policy = policy
-	a.takeInput(m.conditions)
+	a.told = policy
+	a.follow(m.conditions)
 }
 
 // Policy returns what a policy was last set to, and false if it has left the member.
 func (m *Model) Policy(role Role) (Policy, bool) {
 	defer m.event()()
 	if a := m.assignments[role]; a != nil {
-		return a.Policy, true
+		return a.told, true
 	}
 	return Policy{}, false
 }
 
-// Approve is told that the deletions which were held at the last quiet point are approved.
-func (m *Model) Approve(role Role) {
+// Answer is told that the deletions which were held at the last quiet point are approved, or kept.
+func (m *Model) Answer(role Role, answer v1.PermitType) {
 	defer m.event()()
 	a := m.assignments[role]
-	a.window.noteApproval()
+	a.answer(answer)
 	a.takeInput(m.conditions)
-	m.tally["approvals"]++
+	m.tally["answers: "+string(answer)]++
 }
 
-// Stored is told of each change of an assignment's generation or status.
-func (m *Model) Stored(role Role, generation int64, status v1.PolicyAssignmentStatus) {
+// Stored is told of each change of an assignment's generation, budget or status.
+func (m *Model) Stored(role Role, generation int64, budget v1.Budget, status v1.PolicyAssignmentStatus) {
 	defer m.event()()
 	a := m.assignments[role]
 	known := a.status.Held
-	if status.Held != nil && status.Held.Counting { // it is no hold, and is in the way of Ready like any deletion that is due
-		status.Held = nil
-		m.tally["offers to the fleet's count"]++
-	}
 	a.generation, a.status = generation, status
-	if a.ready() && status.Held != nil {
+	a.noteBudget(budget)
+	if a.told.inEffect(budget.Permits) != a.Policy {
+		a.follow(m.conditions)
+	}
+	wasHeld, isHeld := known != nil && !known.Counting, status.Held != nil && !status.Held.Counting && status.Held.Count > 0
+	if a.ready() && isHeld {
 		m.blame(role, fmt.Errorf("is Ready, though it holds %q", status.Held.Objects))
 	}
-	if known != nil && status.Held == nil {
+	if wasHeld && !isHeld {
 		a.endHold()
 	}
-	if status.Held != nil && (known == nil || known.ID != status.Held.ID) {
+	if isHeld && (!wasHeld || known.ID != status.Held.ID) {
 		m.blame(role, a.checkHold(status.Held))
 		m.tally["holds"]++
 	}
@@ -142,13 +143,13 @@ func (m *Model) UserWrote(onHub bool, before, after *unstructured.Unstructured) 
 	for _, a := range m.assignments {
 		switch {
 		case a.reads(onHub, key):
-			a.window.noteSource()
+			a.window.inputs++
 		case onHub:
 			continue
 		case key.Kind == a.Role.TriggerKind():
 			a.noteTrigger(old, objects[key])
 		case old.belongsTo(a.Role) || a.claims[key] != nil:
-			a.window.noteTampering(key, after == nil)
+			a.window.noteTampering(key)
 		default:
 			continue
 		}
@@ -166,6 +167,10 @@ func (m *Model) HubWrote(before, after *unstructured.Unstructured) {
 		remembered := *old
 		remembered.marks = old.lostMarks
 		old = &remembered
+		if next.marks == nil && maps.Equal(old.data, next.data) { // Only managedFields are readied for the repair.
+			put(m.member, key, next)
+			return
+		}
 	}
 	m.lastWrite = time.Now()
 	m.tally["writes"]++

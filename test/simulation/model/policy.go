@@ -64,10 +64,28 @@ type Policy struct {
 	Exempt    string
 	Suspended bool
 	Removal   v1.Removal
+	// Asking is set by the model, in place of a Removal that lacks its permit.
+	Asking bool
 }
 
-// unbraked reports whether the policy is leaving, and deletes at once.
-func (p Policy) unbraked() bool { return p.Removal == v1.RemovalPolicyDeleted && !p.BrakeDeletion }
+// brakesRemoval reports whether the policy needs a permit to leave as it is told.
+func (p Policy) brakesRemoval() bool {
+	brakes := p.limit() != unlimited || p.Counted
+	return brakes && (p.Removal == v1.RemovalDeselected || p.Removal == v1.RemovalPolicyDeleted && p.BrakeDeletion)
+}
+
+// inEffect returns the policy as the member runs it, under the stored permits. Without the one that it needs to leave, it
+// is enforced in full.
+func (p Policy) inEffect(permits []v1.Permit) Policy {
+	at := slices.IndexFunc(permits, func(permit v1.Permit) bool { return permit.Leaving })
+	switch {
+	case p.Removal != "" && at >= 0 && permits[at].Type == v1.PermitKeep:
+		p.Removal = v1.RemovalOrphan
+	case at < 0 && p.brakesRemoval():
+		p.Removal, p.Asking = "", true
+	}
+	return p
+}
 
 // reads reports whether an object is among the policy's sources.
 func (s Spec) reads(onHub bool, key Key) bool {

@@ -9,7 +9,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
 
-// calm is how long the hub has written nothing at a quiet point. The brake has then forgotten the last deletions.
+// calm is how long the hub has written nothing at a quiet point.
 const calm = 6 * time.Second
 
 // Quiet returns how the member and the stored statuses differ from the prediction. If they do not, this is a quiet
@@ -36,6 +36,9 @@ func (m *Model) Quiet() error {
 		}
 		if a.window.inputs == 1 {
 			m.tally["exact predictions"]++
+		}
+		if a.Asking {
+			m.tally["quiet points at which a policy is enforced while it waits to leave"]++
 		}
 		if len(a.window.mustHold) > 0 {
 			m.tally["holds that were demanded"]++
@@ -74,11 +77,11 @@ func (a *assignment) compare() error {
 		}
 		reasons = append(reasons, v1.ReasonDeletionsHeld)
 	}
-	if len(reasons) == 0 && a.Removal != "" {
+	if a.status.Held == nil && (a.Asking || len(reasons) == 0 && a.Removal != "") {
 		return fmt.Errorf("has not left the member; the status says %s", a.describeStatus())
 	}
 	if len(reasons) == 0 {
-		reasons = append(reasons, v1.ReasonEnforced)
+		reasons = append(reasons, a.readyReason())
 	}
 	if a.outlook.doubtful {
 		reasons = append(reasons, v1.ReasonEvaluationFailed, v1.ReasonWaiting, v1.ReasonConflict, v1.ReasonTriggersDisagree)
@@ -86,36 +89,18 @@ func (a *assignment) compare() error {
 	return a.expectReason(reasons...)
 }
 
+func (a *assignment) readyReason() string {
+	if a.Role == Greeter {
+		return v1.ReasonServed
+	}
+	return v1.ReasonEnforced
+}
+
 func (a *assignment) expectReason(reasons ...string) error {
-	if !slices.Contains(reasons, a.reason()) || a.ready() != (a.reason() == v1.ReasonEnforced) {
+	if !slices.Contains(reasons, a.reason()) || a.ready() != (a.reason() == a.readyReason()) {
 		return fmt.Errorf("want one of the reasons %q; the status says %s", reasons, a.describeStatus())
 	}
 	return nil
-}
-
-// compareHeld requires the held set to be all that is left to prune, and nothing that is to be kept.
-func (a *assignment) compareHeld(hold *v1.HeldDeletions) error {
-	if a.window.approved && a.window.exact() && !a.window.restarted && !a.window.faulty && !a.window.troubled {
-		return fmt.Errorf("still holds %q after their approval", hold.Objects)
-	}
-	least, names := 0, map[string]bool{}
-	for o, fate := range a.outlook.fates {
-		mayBeHeld := a.brakable(o) && a.window.mayBrake(o.uid)
-		if fate == prune && !mayBeHeld {
-			return fmt.Errorf("%s is left over, and its deletion is not braked; the status says %s", o.Key, a.describeStatus())
-		}
-		if fate == prune {
-			least++
-		}
-		if (fate != keep || a.postponed(o)) && mayBeHeld || a.staysHeld(o) {
-			names[o.String()] = true
-		}
-	}
-	unknown := slices.ContainsFunc(hold.Objects, func(name string) bool { return !names[name] })
-	if count := int(hold.Count); unknown || count < max(least, 1) || count > len(names) {
-		return fmt.Errorf("holds %d deletions, %q; want at least %d, of %v", hold.Count, hold.Objects, least, names)
-	}
-	return a.checkHold(hold)
 }
 
 func (a *assignment) describeStatus() string {

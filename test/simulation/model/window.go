@@ -3,6 +3,7 @@ package model
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -13,63 +14,45 @@ import (
 // window is what has happened to one policy since the hub was last known to have caught up with it. The hub may be
 // acting on any state within it, and on the trigger of one moment together with the source of another.
 type window struct {
-	// inputs counts all that users did. Of those, sourceChanges, policyChanges and changesInDowntime are braked.
-	inputs, sourceChanges, policyChanges, changesInDowntime int
+	// inputs counts all that users did, and policyChanges those to the policy.
+	inputs, policyChanges int
 	// policies has each state of the policy, the first being that at the window's beginning.
 	policies []Policy
-	// touched has the triggers that changed while the hub may have been watching.
-	touched map[Key]bool
-	// edited has those that changed at all.
+	// edited has the triggers that changed.
 	edited map[Key]bool
 	// unmatched has the served triggers of a one-shot policy that did not match at some time.
 	unmatched map[types.UID]bool
 	// tamperedWith has the downstreams that a user changed or deleted, which the hub may still see as they were.
-	tamperedWith map[Key]bool
-	// downSinceQuiet is true while the hub is down, if it had nothing to do when it went.
-	downSinceQuiet                        bool
-	restarted, faulty, tampered, approved bool
+	tamperedWith      map[Key]bool
+	restarted, faulty bool
+	// answered is true if a person has approved or kept what was held.
+	answered bool
 
 	// steady has the guards that have stood all through.
 	steady map[guard]bool
-	// heldAtFirst is true if the status held deletions at the beginning.
-	heldAtFirst bool
-	// troubled is true if some trigger was not served in full at some time.
-	troubled bool
+	// heldAtFirst is true if the status held deletions at the beginning, and overLimit if it did so for their number.
+	heldAtFirst, overLimit bool
+	// held has the downstreams that were surely among them, and sound those that were wanted by a trigger served in full.
+	held, sound map[types.UID]bool
 	// suspects has the downstreams that the hub may have found unwanted.
 	suspects map[types.UID]*suspect
-	// past has what was known of each downstream at the beginning.
-	past map[types.UID]past
-
 	// mustHold has the deletions that the window's one input must have held.
 	mustHold map[types.UID]bool
-	// passed counts the deletions that were surely braked and not approved, and trickle those in an unbroken row.
-	passed, trickle int
-	lastPassed      time.Time
+	// spent is the most that the stored budget has counted against the limit. everPermitted is true if it had a permit.
+	spent         int
+	everPermitted bool
 }
 
 // suspect is a downstream that may be among held deletions.
 type suspect struct {
 	Key
-	// brakable is false if its trigger was gone whenever it was unwanted.
-	brakable      bool
 	hubSourceGone bool
 }
 
-// past is how a downstream stood at a quiet point. One that was made later has the zero value.
-type past int
-
-const (
-	// sound was wanted by a trigger that was served in full.
-	sound past = iota + 1
-	held
-	// unclear was kept for some reason, and the hub may know of an earlier cause to brake its deletion.
-	unclear
-)
-
 func newWindow(policy Policy) *window {
 	return &window{
-		policies: []Policy{policy}, touched: map[Key]bool{}, edited: map[Key]bool{}, unmatched: map[types.UID]bool{}, tamperedWith: map[Key]bool{},
-		steady: map[guard]bool{}, suspects: map[types.UID]*suspect{}, past: map[types.UID]past{},
+		policies: []Policy{policy}, edited: map[Key]bool{}, unmatched: map[types.UID]bool{}, tamperedWith: map[Key]bool{},
+		steady: map[guard]bool{}, suspects: map[types.UID]*suspect{}, held: map[types.UID]bool{}, sound: map[types.UID]bool{},
 	}
 }
 
@@ -79,27 +62,16 @@ func (w *window) exact() bool { return w.inputs <= 1 }
 func (w *window) noteTrigger(key Key) {
 	w.inputs++
 	w.edited[key] = true
-	if w.downSinceQuiet {
-		w.changesInDowntime++
-	} else {
-		w.touched[key] = true
-	}
 }
 
-func (w *window) noteSource() {
-	w.inputs++
-	w.sourceChanges++
-}
-
-func (w *window) noteTampering(key Key, deletion bool) {
+func (w *window) noteTampering(key Key) {
 	w.tamperedWith[key] = true
 	w.inputs++
-	w.tampered = w.tampered || !deletion
 }
 
-func (w *window) noteApproval() {
+func (w *window) noteAnswer() {
 	w.inputs++
-	w.approved = true
+	w.answered = true
 }
 
 // notePolicy takes suspension for no input: it only puts off the others.
@@ -112,18 +84,15 @@ func (w *window) notePolicy(old, next Policy) {
 	}
 }
 
-// brakedChanges counts the inputs whose deletions are braked.
-func (w *window) brakedChanges() int { return w.sourceChanges + w.policyChanges + w.changesInDowntime }
-
 func (w *window) ever(is func(Policy) bool) bool { return slices.ContainsFunc(w.policies, is) }
 
-// limits returns the lowest limit that was in force, and the highest. 0 is higher than any other.
-func (w *window) limits() (lowest, highest int) {
-	lowest = unlimited
+// lowestLimit is that of all the states of the policy.
+func (w *window) lowestLimit() int {
+	lowest := unlimited
 	for _, p := range w.policies {
-		lowest, highest = min(lowest, p.limit()), max(highest, p.limit())
+		lowest = min(lowest, p.limit())
 	}
-	return lowest, highest
+	return lowest
 }
 
 const unlimited = 1 << 20
@@ -155,23 +124,18 @@ func (a *assignment) beginWindow(c conditions) {
 		for _, guard := range a.guardsOf(o) {
 			a.window.steady[guard] = true
 		}
-		switch {
-		case fate == prune:
-			a.window.past[o.uid] = held
-		case a.claims[o.Key] != nil && a.needOf(o.Key) == firm && o.visible():
-			a.window.past[o.uid] = sound
-		default:
-			a.window.past[o.uid] = unclear
-		}
+		a.window.held[o.uid] = fate == prune
+		a.window.sound[o.uid] = a.claims[o.Key] != nil && a.needOf(o.Key) == firm && o.visible() && len(a.budget.Permits) == 0
 	}
 	a.window.heldAtFirst = a.status.Held != nil
+	a.window.overLimit = a.window.heldAtFirst && strings.Contains(a.status.Held.Cause, "exceed")
+	a.noteBudget(a.budget)
 	a.review(c)
 }
 
 // followWindow enters the present state in the window.
 func (a *assignment) followWindow(c conditions) {
 	w := a.window
-	w.troubled = w.troubled || len(a.outlook.troubled) > 0
 	w.faulty = w.faulty || c.faults > 0
 	w.restarted = w.restarted || c.down
 	standing := make(map[guard]bool, len(w.steady))
@@ -184,9 +148,8 @@ func (a *assignment) followWindow(c conditions) {
 		if fate != keep || !guarded && !w.exact() || a.postponed(o) {
 			a.suspect(o)
 		}
-		if w.past[o.uid] == held && fate != prune || w.past[o.uid] == sound && !o.visible() {
-			w.past[o.uid] = unclear
-		}
+		w.held[o.uid] = w.held[o.uid] && fate == prune
+		w.sound[o.uid] = w.sound[o.uid] && o.visible()
 	}
 	maps.DeleteFunc(w.steady, func(g guard, _ bool) bool { return !standing[g] })
 }
@@ -197,17 +160,23 @@ func (a *assignment) suspect(o *object) {
 		s = &suspect{Key: o.Key}
 		a.window.suspects[o.uid] = s
 	}
-	s.brakable = s.brakable || a.brakable(o)
 	s.hubSourceGone = s.hubSourceGone || a.world.hubSourceGone(o)
 }
 
-// brakable reports whether the brake can have a say in a downstream's deletion now.
-func (a *assignment) brakable(o *object) bool {
-	switch a.Removal {
-	case "":
-		return a.world.triggerOf(o) != nil || a.leftUnseen[o.marks.Trigger.UID] || o.marks.Shared && o.clonedFromHub()
-	case v1.RemovalDeselected, v1.RemovalPolicyDeleted:
-		return !a.unbraked()
+// noteBudget enters the budget as it is stored. It only tells why a hold may be needed, and never excuses a deletion.
+func (a *assignment) noteBudget(budget v1.Budget) {
+	a.budget = budget
+	spent := 0
+	for _, spending := range budget.Spent {
+		if time.Since(spending.Time.Time) < budgetWindow {
+			spent += int(spending.Count)
+		}
 	}
-	return false
+	for _, permit := range budget.Permits {
+		if permit.Type == v1.PermitGrant {
+			spent += int(permit.Count)
+		}
+	}
+	a.window.spent = max(a.window.spent, spent)
+	a.window.everPermitted = a.window.everPermitted || len(budget.Permits) > 0
 }

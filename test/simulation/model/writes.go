@@ -60,6 +60,8 @@ func (a *assignment) checkDeletion(o *object) error {
 	switch {
 	case !deletable:
 		return errors.New("it is released")
+	case a.window.exact() && a.window.answered && a.spending.kept[o.uid] && !a.spending.approved[o.uid] && a.window.held[o.uid]:
+		return errors.New("a person has kept it")
 	case a.window.exact() && (fate == keep || fate == release):
 		return errors.New("it must be kept")
 	}
@@ -72,7 +74,7 @@ func (a *assignment) checkDeletion(o *object) error {
 }
 
 func (a *assignment) checkRelease(o *object) error {
-	if !a.window.ever(func(p Policy) bool { return p.Removal != "" && p.releases(o) }) {
+	if !a.spending.kept[o.uid] && !a.window.ever(func(p Policy) bool { return p.Removal != "" && p.releases(o) }) {
 		return errors.New("the policy is not leaving it behind")
 	}
 	return nil

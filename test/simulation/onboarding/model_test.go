@@ -117,7 +117,7 @@ func (w *world) settle(met map[string]int) {
 		for _, policy := range policies {
 			if status := w.process.Stored(policy).Status; status.Held != nil {
 				require.False(w, meta.IsStatusConditionTrue(status.Conditions, v1.ConditionReady))
-				w.process.Approve(policy, status.Held.ID)
+				w.process.Approve(policy)
 				met["holds"]++
 			}
 		}

@@ -21,6 +21,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
@@ -75,7 +76,7 @@ func (r *run) play() {
 	r.process.Start()
 	defer r.process.Stop()
 
-	var p policy
+	var p, before policy
 	for _, edit := range edits {
 		edit(&p, r.random)
 	}
@@ -86,7 +87,7 @@ func (r *run) play() {
 			time.Sleep(300 * time.Millisecond)
 		}
 		r.settle()
-		before := p
+		before = p
 		for range 1 + r.random.IntN(3) {
 			pick(r.random, edits...)(&p, r.random)
 		}
@@ -99,8 +100,9 @@ func (r *run) play() {
 			r.restart()
 		}
 	}
-	p.version++
-	r.apply(p, pick(r.random, v1.RemovalPolicyDeleted, v1.RemovalDeselected, v1.RemovalDrained, v1.RemovalOrphan))
+	// A member that the policy leaves gets only the prune rules of the last edit.
+	before.limit = p.limit
+	r.apply(before, pick(r.random, v1.RemovalPolicyDeleted, v1.RemovalDeselected, v1.RemovalDrained, v1.RemovalOrphan))
 }
 
 func (r *run) restart() {
@@ -115,7 +117,7 @@ func (r *run) settle() (count int) {
 	time.Sleep(15 * time.Second)
 	if stored := r.process.Stored(policyName); stored != nil && stored.Status.Held != nil {
 		count = int(stored.Status.Held.Count)
-		r.process.Approve(policyName, stored.Status.Held.ID)
+		r.process.Approve(policyName)
 		time.Sleep(15 * time.Second)
 	}
 	return count
@@ -161,6 +163,7 @@ func (r *run) diff(revision *access.Revision, removal v1.Removal) (diff inspect.
 		Policy: process.Reference(policyName), Revision: revision, Exceptions: r.exceptions, RandomKey: process.RandomKey,
 	}}
 	if stored := r.process.Stored(policyName); stored != nil {
+		prospect.Budget = budget.Under(prospect.View.Spec().Prune, &v1.PolicyAssignment{Spec: v1.PolicyAssignmentSpec{Prune: &stored.Prune, Budget: stored.Budget}})
 		prospect.Status = &stored.Status
 		prospect.Previous = r.revisions[cmp.Or(stored.Status.Ledger.Revision, stored.Status.Revision)]
 	} else {

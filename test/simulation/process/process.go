@@ -1,5 +1,5 @@
 // Package process plays the hub's process around the real member loop, for one member that is held in memory. It does
-// what the controllers do: it starts and configures assignments, stores their status, uses up an approval, and deletes
+// what the controllers do: it starts and configures assignments, stores their status, settles their budgets, and deletes
 // an assignment whose policy has left. It is meant to run under testing/synctest.
 //
 //	p := process.New(process.Options{Member: member, Hub: hub})
@@ -72,6 +72,8 @@ type run struct {
 	member, hub *memory.Link
 	loop        *member.Loop
 	hosts       map[string]*host
+	// reacting has the policies that are to be looked at again though nothing happens.
+	reacting map[string]bool
 }
 
 // New returns a Process that is down.
@@ -89,7 +91,7 @@ func New(options Options) *Process {
 func (p *Process) Trust() *access.Trust {
 	return &access.Trust{
 		HubName: HubName, HubNamespace: "fleetgen-system", HubID: p.options.Hub.Connect(nil).ID(),
-		SourceNamespaces: p.options.SourceNamespaces, SourceKinds: p.options.SourceKinds, MaxTriggerKinds: 64,
+		SourceNamespaces: p.options.SourceNamespaces, SourceKinds: p.options.SourceKinds, MaxTriggerKinds: 64, Prune: pruneDefaults,
 	}
 }
 
@@ -115,7 +117,7 @@ func (p *Process) lock() (unlock func()) {
 func (p *Process) Start() {
 	defer p.lock()()
 	o := p.options
-	r := &run{member: o.Member.Connect(o.TreatMember), hub: o.Hub.Connect(o.TreatHub), hosts: map[string]*host{}}
+	r := &run{member: o.Member.Connect(o.TreatMember), hub: o.Hub.Connect(o.TreatHub), hosts: map[string]*host{}, reacting: map[string]bool{}}
 	r.ctx, r.cancel = context.WithCancel(logr.NewContext(context.Background(), o.Log))
 	hub := member.NewHub(r.ctx, member.HubOptions{
 		Trust: p.Trust(), Connection: r.hub, RandomKey: RandomKey, Cache: watch.NewCache(cmp.Or(o.CacheSize, 64<<20)), Resync: 10 * time.Minute,
@@ -177,11 +179,16 @@ func (p *Process) Set(policy string, spec Spec) {
 	p.reconcile(policy)
 }
 
-// Approve does what `hub approve` does, for the held deletions of that ID.
-func (p *Process) Approve(policy, id string) {
+// Answer does what `hub approve` or `hub keep` does, for a set of held deletions.
+func (p *Process) Answer(policy string, answer v1.PermitType, set *v1.HeldDeletions) {
 	defer p.lock()()
-	p.records.approve(policy, id)
+	p.records.answer(policy, answer, set)
 	p.reconcile(policy)
+}
+
+// Approve approves what a policy holds now.
+func (p *Process) Approve(policy string) {
+	p.Answer(policy, v1.PermitApprove, p.Stored(policy).Status.Held)
 }
 
 // SetLabels gives the member those labels.
@@ -199,9 +206,24 @@ func (p *Process) Stored(policy string) *Record { return p.records.get(policy) }
 // react is the policy controller's answer to a status that a run has stored.
 func (p *Process) react(r *run, policy string) {
 	defer p.lock()()
-	if p.run == r && p.records.tidy(policy) {
+	if p.run != r {
+		return
+	}
+	changed, again := p.records.tidy(policy)
+	if changed {
 		p.reconcile(policy)
 	}
+	if again > 0 && !r.reacting[policy] {
+		r.reacting[policy] = true
+		time.AfterFunc(again, func() { p.reactAgain(r, policy) })
+	}
+}
+
+func (p *Process) reactAgain(r *run, policy string) {
+	unlock := p.lock()
+	delete(r.reacting, policy)
+	unlock()
+	p.react(r, policy)
 }
 
 // reconcile brings the work in line with a record. The caller has the turn.
@@ -226,7 +248,7 @@ func (p *Process) reconcile(policy string) {
 func (p *Process) config(record *Record) member.Config {
 	return member.Config{
 		Generation: record.Generation, Revision: record.Revision, Exceptions: record.Exceptions, Cluster: p.Cluster(),
-		Removal: record.Removal, Suspended: record.Suspended, Pins: record.Pins, Approved: record.Approved, FleetHeld: record.FleetHeld,
+		Removal: record.Removal, Suspended: record.Suspended, Pins: record.Pins, Prune: &record.Prune, Budget: record.Budget,
 		Created: record.Start,
 	}
 }
@@ -234,7 +256,7 @@ func (p *Process) config(record *Record) member.Config {
 func (p *Process) assign(policy string, record *Record) *host {
 	r, status := p.run, *record.Status.DeepCopy()
 	if status.ClusterID == "" {
-		status = v1.PolicyAssignmentStatus{ClusterID: string(r.member.ID()), Ledger: v1.Ledger{Start: r.loop.Start(record.Start, record.Revision)}}
+		status = v1.PolicyAssignmentStatus{ClusterID: string(r.member.ID()), FirstPass: true, Ledger: v1.Ledger{Start: r.loop.Start(record.Start, record.Revision)}}
 	}
 	h := newHost(p, r, policy, record.Status)
 	config := p.config(record)

@@ -7,13 +7,18 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
+
+// pruneDefaults are those of `hub run`.
+var pruneDefaults = decide.PruneDefaults{BrakePolicyDeletion: true, FleetLimit: 100}
 
 // Spec is what a policy is to do in the member.
 type Spec struct {
@@ -28,10 +33,11 @@ type Spec struct {
 // Record stands for a PolicyAssignment.
 type Record struct {
 	Spec
-	Generation          int64
-	Start               time.Time
-	Approved, FleetHeld string
-	Status              v1.PolicyAssignmentStatus
+	Generation int64
+	Start      time.Time
+	Prune      v1.Prune
+	Budget     v1.Budget
+	Status     v1.PolicyAssignmentStatus
 }
 
 // records is what the hub's API server holds.
@@ -68,16 +74,22 @@ func (r *records) set(policy string, spec Spec) {
 	if !exists || record.Pins.Name() != spec.Pins.Name() || record.Revision.Name != spec.Revision.Name || record.Removal != spec.Removal || record.Suspended != spec.Suspended {
 		record.Generation++
 	}
-	record.Spec = spec
+	prune := pruneDefaults.Fill(spec.Revision.Spec).Prune
+	if exists {
+		record.Budget = budget.Under(prune, &v1.PolicyAssignment{Spec: v1.PolicyAssignmentSpec{Prune: &record.Prune, Budget: record.Budget}})
+	}
+	record.Spec, record.Prune = spec, prune
+	if exists && spec.Removal == "" {
+		record.Budget, _ = settled(record, false)
+	}
 	r.store(policy, &record)
 }
 
-func (r *records) approve(policy, id string) {
+func (r *records) answer(policy string, answer v1.PermitType, set *v1.HeldDeletions) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	record, exists := r.byPolicy[policy]
-	if exists && record.Approved != id {
-		record.Approved = id
+	if record, exists := r.byPolicy[policy]; exists {
+		record.Budget = budget.WithPermit(record.Budget, answer, set)
 		record.Generation++
 		r.store(policy, &record)
 	}
@@ -96,35 +108,38 @@ func (r *records) setStatus(host context.Context, policy string, status v1.Polic
 	return nil
 }
 
-// tidy deletes an assignment that is done, answers its offer as in a fleet of one, or uses up its approval. It reports
-// whether it did any of that.
-func (r *records) tidy(policy string) bool {
+// tidy deletes an assignment that is done, or settles its budget as in a fleet of one. It reports whether it has changed
+// anything, and how soon to call it again, or 0.
+func (r *records) tidy(policy string) (changed bool, again time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	record, exists := r.byPolicy[policy]
-	if !exists || record.Status.ObservedGeneration != record.Generation {
-		return false
+	if !exists {
+		return false, 0
 	}
-	ready, held := meta.FindStatusCondition(record.Status.Conditions, v1.ConditionReady), record.Status.Held
-	switch {
-	case record.Removal != "" && ready != nil && ready.Reason == v1.ReasonRemoved:
+	current := record.Status.ObservedGeneration == record.Generation
+	ready := meta.FindStatusCondition(record.Status.Conditions, v1.ConditionReady)
+	if current && record.Removal != "" && ready != nil && ready.Reason == v1.ReasonRemoved {
 		r.store(policy, nil)
-	case held != nil && held.Counting && held.ID != record.Approved && held.ID != record.FleetHeld:
-		if decide.FleetBrake(decide.FleetLimit(record.Revision.Spec), decide.FleetCount{Waiting: int(held.Count)}) == decide.Go {
-			record.Approved = held.ID
-		} else {
-			record.FleetHeld = held.ID
-		}
-		record.Generation++
-		r.store(policy, &record)
-	case record.Approved != "" && (held == nil || held.ID != record.Approved):
-		record.Approved = ""
-		record.Generation++
-		r.store(policy, &record)
-	default:
-		return false
+		return true, 0
 	}
-	return true
+	next, again := settled(record, current)
+	if equality.Semantic.DeepEqual(next, record.Budget) {
+		return false, again
+	}
+	record.Budget = next
+	record.Generation++
+	r.store(policy, &record)
+	return true, again
+}
+
+func settled(record Record, current bool) (v1.Budget, time.Duration) {
+	account := &budget.Account{Budget: record.Budget, Status: &record.Status, Current: current, Leaving: record.Removal != "", Activity: budget.Idle}
+	if !current || record.Status.Surveying {
+		account.Activity = budget.Busy
+	}
+	again := budget.Settle(record.Prune, []*budget.Account{account}, 0, time.Now())
+	return account.Budget, again
 }
 
 // store deletes the record if it is nil. The caller holds r.mu.

@@ -65,7 +65,7 @@ func TestApprovedDeletionThatWaitsForAnExemptTriggerIsNoLongerHeld(t *testing.T)
 		s.addTriggers("policy", "broken")
 		s.requireReason("policy", v1.ReasonDeletionsHeld)
 
-		s.process.Approve("policy", s.process.Stored("policy").Status.Held.ID)
+		s.process.Approve("policy")
 		time.Sleep(time.Minute)
 		s.requireReason("policy", v1.ReasonEnforced)
 		s.requireOutputs("new", "old")

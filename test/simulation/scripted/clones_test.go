@@ -143,7 +143,7 @@ func TestFailedWriteOfAOneShotCloneIsRetried(t *testing.T) {
 		c.heal()
 		time.Sleep(time.Minute)
 		c.requireValue("a", "first")
-		c.requireReason("policy", v1.ReasonEnforced)
+		c.requireReason("policy", v1.ReasonServed)
 	})
 }
 

@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
 	"github.com/fleetgen/fleetgen/test/simulation/process"
@@ -61,36 +63,26 @@ func TestHubListThatEmptiesWhileItsReaderIsOutOfActionIsHeld(t *testing.T) {
 	}
 }
 
-func TestSourceThatIsReadAheadOfItsEventIsNotTakenForTheTriggersChange(t *testing.T) {
+func TestSourceThatIsReadAheadOfItsEventStillNeedsApproval(t *testing.T) {
 	lateEvents := func(request memory.Request) memory.Treatment {
 		if request.Verb == "watch" {
 			return memory.Treatment{Back: time.Second}
 		}
 		return memory.Treatment{}
 	}
-	source := memory.ConfigMaps.New(sources, "listed")
-	source.Object["data"] = map[string]any{"key": "value"}
 	for read, names := range map[string]string{
 		"list": `hub.list("v1", "configmaps", "sources").items.map(item, item.metadata.name)`,
 		"get":  `["listed"].filter(name, hub.get("v1", "configmaps", "sources", name) != null)`,
 	} {
-		// begin leaves one Secret for each of the names, and one for the trigger's label.
-		begin := func(s *scenario) {
-			revision := compile(s.t, "policy", "true", 25, func(spec *v1.PolicySpec) {
-				spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", (` + names + ` + [object.metadata.?labels.state.orValue("none")])
-					.map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}))`}}
-			})
-			require.NoError(s.t, s.hub.Put(source.DeepCopy()))
-			s.process.Set("policy", process.Spec{Revision: revision})
-			s.addTriggers("policy", "trigger")
-			time.Sleep(time.Minute)
-			s.requireOutputs("listed", "none")
-		}
-		uncached := process.Options{CacheSize: 1, TreatHub: lateEvents}
+		t.Run(read, func(t *testing.T) {
+			playWith(t, process.Options{CacheSize: 1, TreatHub: lateEvents}, func(s *scenario) {
+				require.NoError(t, s.hub.Put(memory.ConfigMaps.New(sources, "listed")))
+				s.apply("policy", "true", 25, generating(`(`+names+` + [object.metadata.?labels.state.orValue("none")])
+					.map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}})`))
+				s.addTriggers("policy", "trigger")
+				time.Sleep(time.Minute)
+				s.requireOutputs("listed", "none")
 
-		t.Run(read+" has changed", func(t *testing.T) {
-			playWith(t, uncached, func(s *scenario) {
-				begin(s)
 				require.True(t, s.hub.Remove(memory.ConfigMaps, sources, "listed"))
 				s.label("new")
 				time.Sleep(time.Minute)
@@ -98,19 +90,65 @@ func TestSourceThatIsReadAheadOfItsEventIsNotTakenForTheTriggersChange(t *testin
 				s.requireReason("policy", v1.ReasonDeletionsHeld)
 			})
 		})
-		t.Run(read+" has only another manager", func(t *testing.T) {
-			playWith(t, uncached, func(s *scenario) {
-				begin(s)
-				client := s.hub.Connect(nil).Dynamic("").Resource(memory.ConfigMaps.GroupVersionResource).Namespace(sources)
-				_, err := client.Apply(s.t.Context(), "listed", source.DeepCopy(), metav1.ApplyOptions{FieldManager: "flux"})
-				require.NoError(t, err)
-				time.Sleep(2 * time.Second)
-				s.label("new")
-				s.requireOutputs("listed", "new")
-				s.requireReason("policy", v1.ReasonEnforced)
-			})
-		})
 	}
+}
+
+func TestCloneNeedsApprovalOnlyIfItsSourceMayHaveLeftTheList(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*scenario)
+		held   bool
+	}{
+		"the source loses its label":    {func(s *scenario) { s.putSource(nil) }, true},
+		"the source is relabelled":      {func(s *scenario) { s.putSource(map[string]string{"team": "b"}) }, true},
+		"the source is deleted":         {func(s *scenario) { s.hub.Remove(memory.ConfigMaps, sources, "shared") }, true},
+		"the trigger asks another list": {func(s *scenario) { s.label("b") }, false},
+	} {
+		for _, staged := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", staged: ", staged), func(t *testing.T) {
+				play(t, func(s *scenario) {
+					revision := compile(t, "policy", "true", 25,
+						generating(`[hub.list("v1", "configmaps", "sources", {"team": object.metadata.?labels.state.orValue("a")})]`))
+					roll := func(version string) {
+						spec := process.Spec{Revision: revision}
+						if staged {
+							spec.Pins = s.pins(version, "team=a", "team=b")
+						}
+						s.process.Set("policy", spec)
+					}
+					s.putSource(map[string]string{"team": "a"})
+					roll("1")
+					s.addTriggers("policy", "trigger")
+					require.NotNil(t, s.member.Object(memory.ConfigMaps, namespace, "shared"))
+
+					c.change(s)
+					roll("2")
+					time.Sleep(time.Minute)
+					require.Equal(t, c.held, s.member.Object(memory.ConfigMaps, namespace, "shared") != nil)
+					require.Equal(t, c.held, s.process.Stored("policy").Status.Held != nil)
+				})
+			})
+		}
+	}
+}
+
+func (s *scenario) putSource(labels map[string]string) {
+	source := memory.ConfigMaps.New(sources, "shared")
+	source.SetLabels(labels)
+	require.NoError(s.t, s.hub.Put(source))
+}
+
+// pins stages the hub's ConfigMaps that some selectors match.
+func (s *scenario) pins(name string, selectors ...string) *access.Pins {
+	resource := memory.ConfigMaps.GroupVersionResource
+	var scopes []v1.SourceScope
+	for _, selector := range selectors {
+		scopes = append(scopes, v1.SourceScope{GroupVersionResource: metav1.GroupVersionResource(resource), Namespace: sources, Selector: selector})
+	}
+	var objects []access.Pinned
+	for _, object := range s.hub.Objects(memory.ConfigMaps) {
+		objects = append(objects, access.PinnedAs(resource, object))
+	}
+	return access.NewPins(name, "", scopes, objects)
 }
 
 func (s *scenario) label(state string) {

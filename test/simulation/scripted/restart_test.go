@@ -69,7 +69,7 @@ func TestOneShotTriggersStayServedThroughABrokenWatchAndACrash(t *testing.T) {
 		s.heal()
 		s.process.Start()
 		time.Sleep(time.Minute)
-		s.requireReason("policy", v1.ReasonEnforced)
+		s.requireReason("policy", v1.ReasonServed)
 		s.requireOutputs("late")
 	})
 }

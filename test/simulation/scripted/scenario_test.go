@@ -51,7 +51,7 @@ func playWith(t *testing.T, options process.Options, script func(*scenario)) {
 }
 
 func newMember(t *testing.T) *memory.Server {
-	member := memory.NewServer("member", memory.ConfigMaps, memory.Secrets)
+	member := memory.NewServer("member", memory.ConfigMaps, memory.Secrets, memory.Definitions, orders)
 	require.NoError(t, member.Put(memory.Namespaces.New("", namespace)))
 	return member
 }

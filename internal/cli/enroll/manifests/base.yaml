@@ -14,5 +14,7 @@ rules:
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [view, edit, admin], verbs: [bind]}
+  # It tells a custom trigger that was deleted from one that went with its CRD.
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get]}
   # A NamespacedGeneratingPolicy acts as the ServiceAccount of this name in its namespace.
   - {apiGroups: [""], resources: [serviceaccounts], resourceNames: [fleetgen], verbs: [impersonate]}

@@ -1,0 +1,225 @@
+package budget
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
+)
+
+const (
+	// shortestWait lets the events of one command, such as a relabelling of many namespaces, be counted together.
+	shortestWait = 400 * time.Millisecond
+	// hubWait is how long a member may take to show that a change on the hub concerns it.
+	hubWait = decide.Patience + time.Second
+	// longestWait is when members that are still busy stop holding up the others. They are counted when they come.
+	longestWait = time.Minute
+	// recount is how soon deletions that wait are looked at again.
+	recount = 100 * time.Millisecond
+)
+
+// The causes of a hold name the limit. They are stored, and 0.2.0 named it in the same way.
+const (
+	memberLimitName = "prune.limit"
+	fleetLimitName  = "prune.fleetLimit"
+)
+
+// OverLimit is the cause of a hold for the limit of one member.
+func OverLimit(limit, spent int) string { return exceeds(memberLimitName, limit, spent) }
+
+// OverFleetLimit is the cause of a hold for the limit over all members.
+func OverFleetLimit(limit, spent int) string {
+	return "over all members " + exceeds(fleetLimitName, limit, spent)
+}
+
+func exceeds(name string, limit, spent int) string {
+	cause := fmt.Sprintf("they exceed %s (%d)", name, limit)
+	if spent > 0 {
+		cause += fmt.Sprintf(", with the %d that went before them in 10 minutes", spent)
+	}
+	return cause
+}
+
+func isOverLimit(cause string) bool {
+	return strings.Contains(cause, memberLimitName) || isOverFleetLimit(cause)
+}
+
+func isOverFleetLimit(cause string) bool { return strings.Contains(cause, fleetLimitName) }
+
+// Activity says whether a member may yet add to a count over the fleet.
+type Activity uint8
+
+const (
+	// Absent members are not waited for: they are unreachable, suspended, new, or have left.
+	Absent Activity = iota
+	// Busy members have yet to take up the latest change.
+	Busy
+	// Idle members seem to have done so.
+	Idle
+)
+
+// Account is one member's part in a policy's budget.
+type Account struct {
+	// Budget is what is stored. Settle changes it to what is to be stored, and modifies none of its slices.
+	Budget v1.Budget
+	// Status is the member's last report. Current is true if that was made under this Budget and the present task.
+	Status  *v1.PolicyAssignmentStatus
+	Current bool
+	// Leaving is true if the policy is to leave the member.
+	Leaving  bool
+	Activity Activity
+	// SpentBefore is what earlier assignments in the same member have spent within the Window.
+	SpentBefore int
+}
+
+// Settle brings the budgets of all of a policy's members up to date, and answers the deletions that wait to be counted.
+// spentElsewhere is what members without an account have spent. It returns how soon to call it again, or 0.
+//
+// Each budget must be stored on condition that its assignment is still the version which was read. Then whoever reads
+// the assignments finds each deletion either in a report or in a grant, however far behind they are.
+func Settle(prune v1.Prune, accounts []*Account, spentElsewhere int, now time.Time) (again time.Duration) {
+	f := fleet{limit: decide.FleetLimit(prune), spent: spentElsewhere}
+	for _, a := range accounts {
+		a.tidy(now)
+		f.add(a, now)
+	}
+	for _, a := range accounts {
+		if !a.asks() {
+			continue
+		}
+		verdict, cause := a.check(decide.PruneLimit(prune), f, now)
+		switch verdict {
+		case Allow:
+			a.Budget = WithPermit(a.Budget, v1.PermitGrant, a.Status.Held)
+		case Hold:
+			a.Budget.Hold = cause
+			a.stay()
+		case Wait:
+			again = recount
+		}
+	}
+	return again
+}
+
+// pending returns the deletions that the member has reported and that have no permit, or nil.
+func (a *Account) pending() *v1.HeldDeletions {
+	if held := a.Status.Held; held != nil && !Answered(a.Budget, held) {
+		return held
+	}
+	return nil
+}
+
+// asks reports whether the member waits for Settle's answer.
+func (a *Account) asks() bool {
+	held := a.pending()
+	return a.Current && held != nil && held.Counting && a.Budget.Hold == ""
+}
+
+func (a *Account) spent(now time.Time) int { return a.SpentBefore + int(Spent(a.Budget, now).Count) }
+
+// tidy takes from a budget what is over.
+func (a *Account) tidy(now time.Time) {
+	held := a.pending()
+	waitsForPerson := a.Current && held != nil && !held.Counting
+	if !a.Leaving || waitsForPerson {
+		a.stay()
+	}
+	if !a.Current {
+		return
+	}
+	var open []v1.Permit
+	for _, permit := range a.Budget.Permits {
+		switch {
+		case !slices.Contains(a.Status.FinishedPermits, permit.ID):
+			open = append(open, permit)
+		case permit.Type == v1.PermitGrant && permit.Count > 0:
+			a.Budget.Spent = withSpent(a.Budget.Spent, permit.Count, now)
+		}
+	}
+	a.Budget.Permits = open
+	// A hold ends only when nothing is left of it. Neither time nor a set that has shrunk ends it.
+	nothingLeft := a.Status.Held == nil || a.Status.Held.Count == 0
+	if nothingLeft && !a.Status.Surveying {
+		a.Budget.Hold = ""
+	}
+}
+
+// stay takes back the permission to leave the member. A grant goes on counting, since some of it may have been used.
+func (a *Account) stay() {
+	var permits []v1.Permit
+	for _, permit := range a.Budget.Permits {
+		if !permit.Leaving || permit.Type == v1.PermitGrant {
+			permit.Leaving = false
+			permits = append(permits, permit)
+		}
+	}
+	a.Budget.Permits = permits
+}
+
+// check answers a member that asks. The cause is that of a Hold.
+func (a *Account) check(limit int, f fleet, now time.Time) (verdict Verdict, cause string) {
+	held, spent := a.Status.Held, a.spent(now)
+	inMember, overFleet := Check(limit, spent, DemandOf(held)), f.check(now)
+	switch {
+	case held.Count == 0: // The policy leaves the member, and deletes nothing there.
+		return Allow, ""
+	case inMember == Hold:
+		return Hold, OverLimit(limit, spent)
+	case overFleet == Hold:
+		return Hold, OverFleetLimit(f.limit, f.spent)
+	case inMember == Wait || overFleet == Wait || now.Sub(held.Since.Time) < shortestWait:
+		return Wait, ""
+	}
+	return Allow, ""
+}
+
+// fleet is the sum of a policy's accounts.
+type fleet struct {
+	limit, spent int
+	demand       Demand
+	// held is true while some member's deletions are held for this limit. Later ones join them.
+	held bool
+	// busy is true if some member is, and silent if one is idle and has reported no deletions.
+	busy, silent bool
+	// since is when the first of the members that ask began to wait, and readsHub is as in their reports.
+	since    time.Time
+	readsHub bool
+}
+
+func (f *fleet) add(a *Account, now time.Time) {
+	f.spent += a.spent(now)
+	f.busy = f.busy || a.Activity == Busy
+	held := a.pending()
+	if held == nil {
+		f.silent = f.silent || a.Activity == Idle
+		return
+	}
+	demand := DemandOf(held)
+	f.demand.Likely += demand.Likely
+	if a.Activity != Absent {
+		f.demand.Undecided += demand.Undecided
+	}
+	f.held = f.held || isOverFleetLimit(a.Budget.Hold)
+	if a.asks() && (f.since.IsZero() || held.Since.Time.Before(f.since)) {
+		f.since, f.readsHub = held.Since.Time, held.ReadsHub
+	}
+}
+
+// check waits for the members that may be about to add to the count, so that a change which is over the limit is held whole.
+func (f fleet) check(now time.Time) Verdict {
+	verdict, waited := Check(f.limit, f.spent, f.demand), now.Sub(f.since)
+	switch {
+	case f.limit == 0:
+		return Allow
+	case f.held || verdict == Hold:
+		return Hold
+	case waited >= longestWait:
+		return Allow
+	case f.busy, f.readsHub && f.silent && waited < hubWait:
+		return Wait
+	}
+	return verdict
+}

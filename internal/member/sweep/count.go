@@ -1,0 +1,162 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/budget"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+)
+
+const heldShown = 10
+
+// outlook is how a stray stands with the brake.
+type outlook uint8
+
+const (
+	// free strays need no permit: they stay, or may go without one.
+	free outlook = iota
+	// braked strays are to be deleted, and need one.
+	braked
+	// postponed strays may be deleted once some problem is solved, and undecided ones are about to be judged.
+	postponed
+	undecided
+)
+
+func (s *stray) outlook(in Situation) outlook {
+	switch action := s.decision.Action; {
+	case s.decision.Braking != decide.Unbraked && in.Unfinished.Passed(s.appeared):
+		return braked
+	case s.decision.Braking != decide.Unbraked: // The change that caused it may cause more.
+		return undecided
+	case action == decide.Postpone, action == decide.Investigate && s.problem != nil:
+		return postponed
+	case action == decide.Investigate, action == decide.Doubt, action == decide.TakeUpTrigger:
+		return undecided
+	}
+	return free
+}
+
+// tally sorts the strays that may need a permit.
+type tally struct {
+	// waiting are those to report. inDoubt is true if some are among them only because they were held before.
+	waiting   []*stray
+	inDoubt   bool
+	strictest decide.Braking
+	// postponed and undecided count the others that have no permit.
+	postponed, undecided int32
+	// inUse has the IDs of the permits that cover some stray.
+	inUse sets.Set[string]
+}
+
+func (t *Table) tally(in Situation) tally {
+	sum := tally{inUse: sets.New[string]()}
+	for _, s := range t.strays {
+		switch outlook := s.outlook(in); {
+		case s.permit != nil:
+			sum.inUse.Insert(s.permit.ID)
+		case outlook == free:
+		case outlook == braked:
+			sum.waiting, sum.strictest = append(sum.waiting, s), max(sum.strictest, s.decision.Braking)
+		case in.Brake.wasHolding(s): // Neither a restart nor a passing failure takes it out of the hold.
+			sum.waiting, sum.inDoubt = append(sum.waiting, s), true
+		case outlook == postponed:
+			sum.postponed++
+		default:
+			sum.undecided++
+		}
+	}
+	return sum
+}
+
+// Count makes the Brake's report from the strays. It waits until every trigger has been served under the present plan,
+// since only then are all strays known.
+func (t *Table) Count(in Situation) {
+	if !in.Unfinished.Passed(t.replanned) || !in.Unfinished.Passed(in.Began) {
+		return
+	}
+	b, sum := in.Brake, t.tally(in)
+	wasHeld := b.holds()
+	b.waiting, b.counted = sum.report(in), true
+	for _, permit := range b.budget.Permits {
+		if !permit.Leaving && !sum.inUse.Has(permit.ID) && !slices.Contains(b.finished, permit.ID) {
+			b.finished = append(slices.Clip(b.finished), permit.ID)
+		}
+	}
+	b.announce(wasHeld)
+}
+
+// report returns nil if there is nothing to ask for.
+func (sum tally) report(in Situation) *v1.HeldDeletions {
+	before, spec := in.Brake.waiting, in.Plan.Spec()
+	// A policy asks to leave even if that deletes nothing, but only once it knows all that it would delete.
+	knowsAll := sum.postponed+sum.undecided == 0
+	switch {
+	case in.Asking && !knowsAll && !in.Brake.holds():
+		return nil
+	case len(sum.waiting) == 0 && !(in.Asking && knowsAll):
+		return nil
+	}
+	held := describe(sum.waiting)
+	held.Postponed, held.Undecided, held.Leaving, held.ReadsHub = sum.postponed, sum.undecided, in.Plan.Removal != "", in.ReadsHub
+	held.Since = metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))
+	if before != nil && !before.Since.IsZero() {
+		held.Since = before.Since
+	}
+	if held.Count > 0 {
+		held.Cause = decide.ApprovalCause(spec.Prune, sum.strictest)
+	}
+	// A stray that cannot be judged now may still need the approval that it needed before.
+	if held.Cause == "" && sum.inDoubt && !before.Counting && in.Brake.budget.Hold == "" && decide.BrakesInMember(spec) {
+		held.Cause = before.Cause
+	}
+	if held.Cause == "" {
+		held.Counting, held.Cause = true, "they are being counted against the limits"
+	}
+	return held
+}
+
+// describe reorders the strays. The ID is a stored format: an approval must mean the same to every release.
+func describe(strays []*stray) *v1.HeldDeletions {
+	slices.SortFunc(strays, func(a, b *stray) int {
+		return cmp.Or(cmp.Compare(a.Key.Name.Namespace, b.Key.Name.Namespace), cmp.Compare(a.Key.Name.Name, b.Key.Name.Name), cmp.Compare(a.UID, b.UID),
+			cmp.Compare(a.Key.Patch, b.Key.Patch))
+	})
+	held := &v1.HeldDeletions{Count: int32(len(strays))}
+	identities, fingerprints := make([]string, len(strays)), make([]budget.Fingerprint, len(strays))
+	for i, s := range strays {
+		identities[i], fingerprints[i] = s.identity(), s.fingerprint()
+		switch s.need {
+		case decide.Blanking:
+			held.Overwrites++
+		case decide.Replacement:
+			held.Replacements++
+		}
+		if i < heldShown {
+			held.Objects = append(held.Objects, s.Key.String())
+		}
+	}
+	held.ID, held.Filter = digest.Stable(16, identities...), budget.NewFilter(fingerprints)
+	return held
+}
+
+// identity tells a stray's loss from any other. Approving an overwrite does not approve the object's deletion.
+func (s *stray) identity() string {
+	identity := string(s.UID)
+	if s.Key.Patch != 0 {
+		identity += fmt.Sprint("/", s.Key.Patch)
+	}
+	if s.need == decide.Blanking {
+		identity += "@"
+	}
+	return identity
+}
+
+func (s *stray) fingerprint() budget.Fingerprint { return budget.FingerprintOf(s.identity()) }
