@@ -89,7 +89,8 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 	if err == nil && seen.Marks == nil {
 		return nil
 	}
-	if err == nil && seen.Foreign && w.Plan.Removal == v1.RemovalOrphan { // It is to stay anyway, and its marks are not ours to change.
+	// Another installation's object keeps a policy from leaving, unless someone has asked for that to wait for nothing.
+	if err == nil && seen.Foreign && (w.Plan.Removal == v1.RemovalOrphan || w.Plan.Removal == v1.RemovalDrained) {
 		w.Report.Event(corev1.EventTypeWarning, v1.ReasonLeftBehind, downstream.Key{}, job.Key.String()+" stays as it is: another installation of this hub name wrote it")
 		return nil
 	}
