@@ -88,10 +88,13 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 // fetch asks the source even where the answer is replaced, so that the read is recorded and watched.
 func (r reader) fetch(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
 	objects, err := r.source.Read(ctx, read)
-	if err != nil || !r.Replaces(read) {
-		return objects, err
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Replaces(read):
+		return r.HubSources.Answer(read, objects)
 	}
-	return r.HubSources.Answer(read, objects)
+	return objects, r.checkAbsences(ctx, read, objects)
 }
 
 // Replaces reports whether HubSources answers a read, whatever the hub has now.

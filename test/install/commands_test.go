@@ -130,6 +130,8 @@ func (s *site) webhook(t *testing.T) {
 	require.NoError(t, err)
 	typo := notes("a", "") + "  clusterSelector: {matchLabels: {env: prdo}}\n"
 	require.Contains(t, s.exits(t, 0, typo, kubectl, "apply", "--dry-run=server", "-f", "-"), "(env=prdo) matches no member")
+	relabel := []string{"label", "membercluster", "east", "env=staging", "--overwrite", "--dry-run=server"}
+	require.Contains(t, s.exits(t, 0, "", kubectl, relabel...), "env=prod from the Secret fleetgen-system/east")
 	s.applyNotes(t, notes("a", synchronized))
 	deletion := []string{"delete", "generatingpolicies.fleetgen.io", "notes", "--dry-run=server"}
 	require.Contains(t, s.exits(t, 0, "", kubectl, deletion...), "deletes up to 2 objects in 2 members")
