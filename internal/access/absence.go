@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -21,7 +20,7 @@ import (
 // CheckKindStands fails if objects of a kind on the hub may be absent only because its CRD is going. The API server marks the
 // CRD, and then deletes them one by one. So the caller must ask after it has read them.
 func CheckKindStands(ctx context.Context, hub Cluster, resource schema.GroupVersionResource, namespace string) error {
-	if scheme.Scheme.IsGroupRegistered(resource.Group) {
+	if builtIn(resource.Group) {
 		return nil
 	}
 	name := types.NamespacedName{Name: resource.GroupResource().String()}
@@ -53,7 +52,7 @@ var believed, _ = lru.New[hubRead, uint64](1 << 14) // fails only on a size belo
 // checkAbsences is CheckKindStands for the answer to a read. Without it a list would shrink, and a get fall back on its
 // default, as the objects go with their CRD.
 func (v *View) checkAbsences(ctx context.Context, read engine.Read, found []*unstructured.Unstructured) error {
-	if !read.Hub || scheme.Scheme.IsGroupRegistered(read.Resource.Group) {
+	if !read.Hub || builtIn(read.Resource.Group) {
 		return nil
 	}
 	var present uint64

@@ -69,11 +69,12 @@ func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, r
 	if p.Status.Downstreams+p.Status.Patches == 0 || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
 		return nil
 	}
-	if decide.BrakesRemoval(spec, v1.RemovalPolicyDeleted) {
-		return warnOfHold(p, spec.Prune)
+	name := words.PolicyName(policy.ReferenceTo(p))
+	if decide.BrakesRemoval(spec, v1.RemovalPolicyDeleted) && mayBeHeld(p, spec.Prune) { // `kubectl replace --force` would seem to hang.
+		return []string{fmt.Sprintf("deleting policy %s may be held, and it then stays until `hub approve %[1]s` deletes its objects or "+
+			"`hub keep %[1]s` keeps them; to change a policy, a plain apply is enough", name)}
 	}
-	warning := fmt.Sprintf("deleting policy %s deletes up to %d objects in %d members, with no brake",
-		words.PolicyName(policy.ReferenceTo(p)), p.Status.Downstreams, p.Status.Members)
+	warning := fmt.Sprintf("deleting policy %s deletes up to %d objects in %d members", name, p.Status.Downstreams, p.Status.Members)
 	if p.Status.Patches > 0 {
 		warning = fmt.Sprintf("%s, and withdraws %d patches", warning, p.Status.Patches)
 	}
@@ -86,18 +87,11 @@ func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, r
 	return []string{warning}
 }
 
-// warnOfHold is for whoever waits for a deletion, as `kubectl replace --force` does, that the brake may hold.
-func warnOfHold(p *v1.GeneratingPolicy, prune v1.Prune) []string {
+// mayBeHeld takes all of a policy's objects to be in one member, since its status does not say where they are.
+func mayBeHeld(p *v1.GeneratingPolicy, prune v1.Prune) bool {
 	objects, spent := int(p.Status.Downstreams+p.Status.Patches), int(ptr.Deref(p.Status.Pruned, v1.PruneCount{}).Count)
-	fits := func(limit int) bool {
-		return budget.Check(limit, spent, budget.Demand{Likely: objects}) == budget.Allow
-	}
-	if fits(decide.PruneLimit(prune)) && fits(decide.FleetLimit(prune)) && decide.ApprovalCause(prune, decide.Counted) == "" {
-		return nil
-	}
-	name := words.PolicyName(policy.ReferenceTo(p))
-	return []string{fmt.Sprintf("deleting policy %s may be held, and it then stays until `hub approve %[1]s` deletes its objects or `hub keep %[1]s` keeps them; "+
-		"to change a policy, a plain apply is enough", name)}
+	exceeds := func(limit int) bool { return budget.Check(limit, spent, budget.Demand{Likely: objects}) == budget.Hold }
+	return exceeds(decide.PruneLimit(prune)) || exceeds(decide.FleetLimit(prune)) || prune.Approval == v1.ApprovalAlways
 }
 
 // peers returns the policies of the same group, kind and namespace.
