@@ -50,7 +50,8 @@ func (a *assignment) fateOf(o *object, troubled map[Key]certainty) fate {
 // held, it may stay so meanwhile.
 func (a *assignment) postponed(o *object) bool {
 	_, troubled := a.outlook.troubled[o.marks.Trigger.key()]
-	return a.claims[o.Key] == nil && (troubled || a.Role.shares() && len(a.outlook.troubled) > 0)
+	surelyWanted := slices.ContainsFunc(a.claims[o.Key], func(claimant *outcome) bool { return claimant.takenUp == yes })
+	return !surelyWanted && (troubled || a.Role.shares() && len(a.outlook.troubled) > 0)
 }
 
 // successorBlocked reports whether someone else has a name that a trigger alone wants, of a downstream's kind and in its namespace.

@@ -148,7 +148,7 @@ func (m *Model) UserWrote(onHub bool, before, after *unstructured.Unstructured) 
 			continue
 		case key.Kind == a.Role.TriggerKind():
 			a.noteTrigger(old, objects[key])
-		case old.belongsTo(a.Role) || a.claims[key] != nil:
+		case old.belongsTo(a.Role) || a.window.claimed[key]:
 			a.window.noteTampering(key)
 		default:
 			continue

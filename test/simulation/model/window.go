@@ -20,6 +20,8 @@ type window struct {
 	policies []Policy
 	// edited has the triggers that changed.
 	edited map[Key]bool
+	// claimed has the places that some trigger has wanted.
+	claimed map[Key]bool
 	// unmatched has the served triggers of a one-shot policy that did not match at some time.
 	unmatched map[types.UID]bool
 	// tamperedWith has the downstreams that a user changed or deleted, which the hub may still see as they were.
@@ -52,7 +54,8 @@ type suspect struct {
 func newWindow(policy Policy) *window {
 	return &window{
 		policies: []Policy{policy}, edited: map[Key]bool{}, unmatched: map[types.UID]bool{}, tamperedWith: map[Key]bool{},
-		steady: map[guard]bool{}, suspects: map[types.UID]*suspect{}, held: map[types.UID]bool{}, sound: map[types.UID]bool{},
+		claimed: map[Key]bool{},
+		steady:  map[guard]bool{}, suspects: map[types.UID]*suspect{}, held: map[types.UID]bool{}, sound: map[types.UID]bool{},
 	}
 }
 
@@ -138,6 +141,9 @@ func (a *assignment) followWindow(c conditions) {
 	w := a.window
 	w.faulty = w.faulty || c.faults > 0
 	w.restarted = w.restarted || c.down
+	for key := range a.claims {
+		w.claimed[key] = true
+	}
 	standing := make(map[guard]bool, len(w.steady))
 	for o, fate := range a.outlook.fates {
 		guarded := false
@@ -160,7 +166,7 @@ func (a *assignment) suspect(o *object) {
 		s = &suspect{Key: o.Key}
 		a.window.suspects[o.uid] = s
 	}
-	s.hubSourceGone = s.hubSourceGone || a.world.hubSourceGone(o)
+	s.hubSourceGone = s.hubSourceGone || a.world.hubSourceGone(o) || a.window.faulty && o.clonedFromHub() // It may be unreadable.
 }
 
 // noteBudget enters the budget as it is stored. It only tells why a hold may be needed, and never excuses a deletion.
