@@ -86,9 +86,9 @@ type HeldDeletions struct {
 	// Filter is a Bloom filter of all the objects, of at most 128 KiB.
 	// +optional
 	Filter []byte `json:"filter,omitempty"`
-	// Postponed counts further objects that may be deleted once some problem is solved.
+	// Unreadable counts further objects that seem unwanted, and cannot be judged while a request fails.
 	// +optional
-	Postponed int32 `json:"postponed,omitempty"`
+	Unreadable int32 `json:"unreadable,omitempty"`
 	// Undecided counts further objects that are about to be judged.
 	// +optional
 	Undecided int32 `json:"undecided,omitempty"`

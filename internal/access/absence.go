@@ -23,19 +23,15 @@ func CheckKindStands(ctx context.Context, hub Cluster, resource schema.GroupVers
 	if builtIn(resource.Group) {
 		return nil
 	}
-	name := types.NamespacedName{Name: resource.GroupResource().String()}
-	definition, err := request.Get(ctx, hub.Dynamic(""), definitions, name)
-	going := definition != nil && definition.GetDeletionTimestamp() != nil
-	switch {
-	case apierrors.IsForbidden(err): // the user of a command, which writes nothing
-		return nil
-	case err == nil && definition == nil: // it has just gone, or the API is an aggregated one
+	crd, err := readDefinition(ctx, hub, resource.GroupResource())
+	if err == nil && !crd.found { // It has just gone, or the API is an aggregated one.
 		_, err = hub.Dynamic("").Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{Limit: 1})
-		going = apierrors.IsNotFound(err)
+		crd.deleting = apierrors.IsNotFound(err)
 		err = request.Failed("list", resource, types.NamespacedName{Namespace: namespace}, err)
 	}
-	if going {
-		return fmt.Errorf("%w: the CRD %s is gone or being deleted, so what was made from its objects is left as it is: it %w", ErrOnHub, name.Name, clusters.ErrNotServed)
+	if crd.deleting {
+		return fmt.Errorf("%w: the CRD %s is gone or being deleted, so what was made from its objects is left as it is: it %w",
+			ErrOnHub, resource.GroupResource(), clusters.ErrNotServed)
 	}
 	return err
 }

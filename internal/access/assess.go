@@ -57,12 +57,12 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 	if past.Seed != nil {
 		trigger.seed = *past.Seed
 	}
+	trigger.matchOnly = !history.Due() && !decide.MayHaveGenerated(v.Revision.Spec)
 	evaluation, found, err := v.find(ctx, trigger, source)
 	if found == decide.Wanting && evaluation.Random && past.Ours != nil {
 		evaluation, found, err = v.withEarlierSeed(ctx, trigger, evaluation, past, source)
 	}
-	mayHaveGenerated := decide.MayHaveGenerated(v.Revision.Spec)
-	if found == decide.Wanting && !history.Due() && mayHaveGenerated {
+	if found == decide.Wanting && !history.Due() {
 		history.Generated, err = v.generatedBefore(ctx, &evaluation, past)
 	}
 	if found == decide.Exempt && history.Due() && v.Synchronized() {
@@ -75,7 +75,7 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 	a.Standing, a.Ledger = decide.TakeUp(v.Revision.Spec, history, found)
 	a.Older = a.Standing == decide.NotTakenUp && found == decide.Wanting && !v.Synchronized()
 	a.WorthRetrying = a.Standing == decide.ExemptAndFailing && request.Cause(err) != nil
-	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing || a.Standing == decide.NotTakenUp && !mayHaveGenerated {
+	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing || trigger.matchOnly {
 		return a, nil // nothing was to be written, so nothing has failed
 	}
 	return a, err

@@ -17,7 +17,7 @@ import (
 
 var definitions = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
 
-// definition is what a live read shows of the CRD of some triggers.
+// definition is what a live read shows of a kind's CRD.
 type definition struct {
 	// found is false if the CRD has just gone, the hub may not read it, or the API is an aggregated one.
 	found, deleting bool
@@ -37,7 +37,7 @@ func (i *Inquiry) kindInDoubt(ctx context.Context, trigger downstream.Reference,
 		return false, nil
 	}
 	resource := trigger.Key().Resource
-	crd, err := i.definitions.get(resource, func() (definition, error) { return i.readDefinition(ctx, resource) })
+	crd, err := i.definitions.get(resource, func() (definition, error) { return readDefinition(ctx, i.view.TriggerCluster(), resource) })
 	existedAt := object.GetCreationTimestamp().Unix()
 	if trigger.Hub {
 		existedAt = trigger.Created
@@ -51,8 +51,8 @@ func (i *Inquiry) kindInDoubt(ctx context.Context, trigger downstream.Reference,
 	return !crd.found || crd.deleting || crd.created > existedAt, nil
 }
 
-func (i *Inquiry) readDefinition(ctx context.Context, resource schema.GroupResource) (definition, error) {
-	crd, err := request.Get(ctx, i.view.TriggerCluster().Dynamic(""), definitions, types.NamespacedName{Name: resource.String()})
+func readDefinition(ctx context.Context, cluster Cluster, resource schema.GroupResource) (definition, error) {
+	crd, err := request.Get(ctx, cluster.Dynamic(""), definitions, types.NamespacedName{Name: resource.String()})
 	switch {
 	case apierrors.IsForbidden(err):
 		return definition{}, nil

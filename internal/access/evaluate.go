@@ -101,7 +101,7 @@ func (v *View) input(ctx context.Context, trigger Trigger, source Source, marks 
 	}
 	object, now, err := v.unpatchedTrigger(ctx, trigger)
 	return engine.Input{
-		Trigger: object, Resource: trigger.Resource, Deleted: trigger.Deleted, Now: now,
+		Trigger: object, Resource: trigger.Resource, Deleted: trigger.Deleted, MatchOnly: trigger.matchOnly, Now: now,
 		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
 		Requester: func(ctx context.Context) (engine.User, error) { return v.requester(ctx, trigger) },
 		Seed: func(ctx context.Context) ([]byte, error) {

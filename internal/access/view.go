@@ -171,6 +171,8 @@ type Trigger struct {
 	Deleted  bool
 	// seed is where its random values come from, if not the usual place.
 	seed Seed
+	// matchOnly is true if nothing will be written for it, so that only whether it matches is of interest.
+	matchOnly bool
 }
 
 // Key returns where the trigger is. It is zero for the cluster.

@@ -195,7 +195,7 @@ func braking(s Stray, e *Evidence) Braking {
 		return SourceInDoubt
 	case e.HubList && !clonedFromHub && s.Need == Removal: // No evaluation can tell what a list has lost.
 		return SourceInDoubt
-	case s.Inherited:
+	case s.Inherited && s.Need == Removal:
 		return Inherited
 	}
 	return Counted

@@ -95,17 +95,12 @@ func (a *Assignment) situation() sweep.Situation {
 	}
 }
 
-// inheritedBefore is zero once the policy has dealt with what it found in the member. Until then it is when the policy
-// was made or, if that reads the member's labels, when the member was registered.
+// inheritedBefore is zero once the policy has dealt with what it found in the member.
 func (a *Assignment) inheritedBefore() time.Time {
 	if !a.status.latest.FirstPass {
 		return time.Time{}
 	}
-	since := a.config.Created
-	if a.plan.View.Revision.Policy.ReadsRegistration() && a.config.Registered.After(since) {
-		since = a.config.Registered.Add(time.Second) // The stored time is rounded down.
-	}
-	return a.loop.connection.Clock().From(a.loop.hub.connection.Clock(), since)
+	return a.plan.View.InheritedBefore(a.config.Registered)
 }
 
 // count has the brake report on a table.

@@ -53,9 +53,13 @@ func TestTriggersThatRecoverOneByOneDoNotSlipPastTheBrake(t *testing.T) {
 	}
 	s.submit(limited, outputNamed(`object.data.renamed`))
 	s.awaitPolicy(testbed.Has(`status: {failedTriggers: 3}`))
-	s.one.edit(s.trigger("a"), `data: {renamed: new}`)
+	for _, name := range []string{"a", "b"} {
+		s.one.edit(s.trigger(name), `data: {renamed: new-`+name+`}`)
+		s.one.AwaitGone(s.output(name))
+	}
+	s.one.edit(s.trigger("c"), `data: {renamed: new-c}`)
 	s.awaitPolicy(holding(1))
-	s.one.Verify(s.output("a"))
+	s.one.Verify(s.output("c"))
 }
 
 func TestDownstreamThatAFinalizerKeepsIsStillRepaired(t *testing.T) {

@@ -36,6 +36,7 @@ func TestBackfillAmidEditsCreatesEachDownstreamOnce(t *testing.T) {
 	assert.Empty(t, converged.Verb("delete"))
 	s.two.settle()
 	assert.Empty(t, requests()[len(converged):], "a converged policy is silent")
+	s.hub.edit(s.policy, `spec: {prune: {onPolicyDelete: Delete}}`)
 	s.deletePolicy() // here, so that the next test does not share the hub with the pruning
 }
 

@@ -13,9 +13,9 @@ func TestDeletedPolicyWaitsForAMemberThatIsAway(t *testing.T) {
 		release func(away *member, comeBack func())
 		left    []string
 	}{
-		"until it returns":         {release: func(_ *member, comeBack func()) { comeBack() }},
-		"until it is unregistered": {func(away *member, _ func()) { away.unregister() }, []string{"a-out"}},
-		"until orphan is set":      {func(away *member, _ func()) { away.s.submit(orphaning) }, []string{"a-out"}},
+		"until it returns":           {release: func(_ *member, comeBack func()) { comeBack() }},
+		"until it is unregistered":   {func(away *member, _ func()) { away.unregister() }, []string{"a-out"}},
+		"until its objects are kept": {func(away *member, _ func()) { away.s.command("keep", away.s.id) }, []string{"a-out"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := begin(t)
@@ -27,7 +27,7 @@ func TestDeletedPolicyWaitsForAMemberThatIsAway(t *testing.T) {
 			comeBack := away.leave()
 			s.hub.Delete(s.policy)
 			present.awaitDownstreams("ConfigMap")
-			s.await(testbed.NotReady(v1.ReasonMemberNotReady, "member west", "unregister", "orphanDownstreamOnPolicyDelete"))
+			s.await(testbed.NotReady(v1.ReasonMemberNotReady, "member west", "hub keep "+s.id))
 
 			test.release(away, comeBack)
 			s.hub.AwaitGone(s.policy)

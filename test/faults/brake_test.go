@@ -185,7 +185,7 @@ func TestMemberThatIsRegisteredAnewLosesNothingForItsLabels(t *testing.T) {
 	s.enforce(func(spec *v1.PolicySpec) {
 		spec.MatchConditions = []admissionv1.MatchCondition{{Name: "gold", Expression: `"tier" in cluster.labels`}}
 	})
-	s.submitAs(byLabel, generating("Secret", "{}"), func(spec *v1.PolicySpec) {
+	s.submitAs(byLabel, generating("Secret", `"type": "Opaque"`), func(spec *v1.PolicySpec) {
 		spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"tier": "gold"}}
 	})
 	s.hub.Await(byLabel, testbed.Ready, hasStatus("members: 1"))

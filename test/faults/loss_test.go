@@ -114,8 +114,10 @@ func TestTwoHubsOfOneNameDeleteNothingOfEachOthers(t *testing.T) {
 	s.await(testbed.Problem(v1.ReasonConflict, "theirs", "another installation"))
 
 	twin.hub.Delete(twin.policy)
-	twin.hub.AwaitGone(twin.policy)
 	s.await(testbed.Ready)
+	twin.await(testbed.NotReady(v1.ReasonConflict, "being deleted", "a-out", "hub keep"))
+	twin.command("keep", twin.id)
+	twin.hub.AwaitGone(twin.policy)
 	m.verifyUnchanged(downstreams)
 }
 

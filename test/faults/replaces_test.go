@@ -42,6 +42,7 @@ func TestRenameDeletesNothingInEitherOrder(t *testing.T) {
 			})
 		},
 		"the deletion first": func(s *scenario, successor testbed.Ref) {
+			s.enforce(password, fleetLimited(5))
 			s.hub.Delete(s.policy)
 			s.awaitHeld(6)
 			s.crash(nothing)
@@ -49,11 +50,7 @@ func TestRenameDeletesNothingInEitherOrder(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var flags []string
-			if name == "the deletion first" { // in the other orders nothing needs a brake
-				flags = []string{"--brake-policy-deletion", "--prune-fleet-limit=5"}
-			}
-			s := begin(t, flags...)
+			s := begin(t)
 			downstreams := map[*member][]*testbed.Object{s.join(east, "east"): nil, s.join(west, "west"): nil}
 			s.enforce(password)
 			for m := range downstreams {

@@ -12,17 +12,14 @@ import (
 
 // deletions counts those of a preview that the brake would decide on.
 type deletions struct {
-	braked, postponed int
-	strictest         decide.Braking
+	braked    int
+	strictest decide.Braking
 }
 
 func (d *deletions) add(decision decide.Decision) {
-	switch {
-	case decision.Braking != decide.Unbraked:
+	if decision.Braking != decide.Unbraked {
 		d.braked++
 		d.strictest = max(d.strictest, decision.Braking)
-	case decision.Action == decide.Postpone:
-		d.postponed++
 	}
 }
 
@@ -38,7 +35,7 @@ func (p *preview) noteHold(d deletions) {
 		p.result.hold(cause)
 	case p.budget.Hold != "":
 		p.result.hold(p.budget.Hold)
-	case budget.Check(limit, spent, budget.Demand{Likely: d.braked + d.postponed}) == budget.Hold:
+	case budget.Check(limit, spent, budget.Demand{Likely: d.braked}) == budget.Hold:
 		p.result.hold(budget.OverLimit(limit, spent))
 	}
 }

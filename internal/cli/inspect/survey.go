@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,6 +30,8 @@ type Prospect struct {
 	Status *v1.PolicyAssignmentStatus
 	// Budget is that of the assignment, under the View's prune rules.
 	Budget v1.Budget
+	// Registered is when the MemberCluster was made.
+	Registered time.Time
 	// Previous is the revision that the Status's ledger speaks of, if that is known and is not the View's.
 	Previous *access.Revision
 	// Heirs are the other policies in the member that may take over what this one gives up.

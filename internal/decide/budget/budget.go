@@ -32,7 +32,7 @@ const (
 
 // Demand is the deletions that ask to be paid from one budget.
 type Demand struct {
-	// Likely deletions are due, or will be once some problem is solved.
+	// Likely deletions are due, or seem to be and cannot be judged.
 	Likely int
 	// Undecided objects are about to be judged. Their deletions may turn out to be free.
 	Undecided int
@@ -40,7 +40,7 @@ type Demand struct {
 
 // DemandOf returns that of a member's report.
 func DemandOf(held *v1.HeldDeletions) Demand {
-	return Demand{Likely: int(held.Count - held.Overwrites + held.Postponed), Undecided: int(held.Undecided)}
+	return Demand{Likely: int(held.Count - held.Overwrites + held.Unreadable), Undecided: int(held.Undecided)}
 }
 
 // Verdict is the answer to a Demand.

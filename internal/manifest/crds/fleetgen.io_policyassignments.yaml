@@ -400,11 +400,6 @@ spec:
                       and be written from a list on the hub that has become empty.
                     format: int32
                     type: integer
-                  postponed:
-                    description: Postponed counts further objects that may be deleted
-                      once some problem is solved.
-                    format: int32
-                    type: integer
                   readsHub:
                     description: ReadsHub is true if the policy has sources or triggers
                       on the hub, whose changes reach all members.
@@ -421,6 +416,11 @@ spec:
                   undecided:
                     description: Undecided counts further objects that are about to
                       be judged.
+                    format: int32
+                    type: integer
+                  unreadable:
+                    description: Unreadable counts further objects that seem unwanted,
+                      and cannot be judged while a request fails.
                     format: int32
                     type: integer
                 required:

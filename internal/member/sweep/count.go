@@ -25,8 +25,10 @@ const (
 	free outlook = iota
 	// braked strays are to be deleted, and need one.
 	braked
-	// postponed strays may be deleted once some problem is solved, and undecided ones are about to be judged.
+	// postponed strays stay until a trigger's problem is solved, and may be wanted then.
 	postponed
+	// unreadable strays cannot be judged, since a request fails. undecided ones are about to be judged.
+	unreadable
 	undecided
 )
 
@@ -36,8 +38,10 @@ func (s *stray) outlook(in Situation) outlook {
 		return braked
 	case s.decision.Braking != decide.Unbraked: // The change that caused it may cause more.
 		return undecided
-	case action == decide.Postpone, action == decide.Investigate && s.problem != nil:
+	case action == decide.Postpone:
 		return postponed
+	case action == decide.Investigate && s.problem != nil:
+		return unreadable
 	case action == decide.Investigate, action == decide.Doubt, action == decide.TakeUpTrigger:
 		return undecided
 	}
@@ -50,8 +54,8 @@ type tally struct {
 	waiting   []*stray
 	inDoubt   bool
 	strictest decide.Braking
-	// postponed and undecided count the others that have no permit.
-	postponed, undecided int32
+	// unreadable and undecided count the others that have no permit.
+	unreadable, undecided int32
 	// inUse has the IDs of the permits that cover some stray.
 	inUse sets.Set[string]
 }
@@ -67,9 +71,9 @@ func (t *Table) tally(in Situation) tally {
 			sum.waiting, sum.strictest = append(sum.waiting, s), max(sum.strictest, s.decision.Braking)
 		case in.Brake.wasHolding(s): // Neither a restart nor a passing failure takes it out of the hold.
 			sum.waiting, sum.inDoubt = append(sum.waiting, s), true
-		case outlook == postponed:
-			sum.postponed++
-		default:
+		case outlook == unreadable:
+			sum.unreadable++
+		case outlook == undecided:
 			sum.undecided++
 		}
 	}
@@ -97,7 +101,7 @@ func (t *Table) Count(in Situation) {
 func (sum tally) report(in Situation) *v1.HeldDeletions {
 	before, spec := in.Brake.waiting, in.Plan.Spec()
 	// A policy asks to leave even if that deletes nothing, but only once it knows all that it would delete.
-	knowsAll := sum.postponed+sum.undecided == 0
+	knowsAll := sum.unreadable+sum.undecided == 0
 	switch {
 	case in.Asking && !knowsAll && !in.Brake.holds():
 		return nil
@@ -105,7 +109,7 @@ func (sum tally) report(in Situation) *v1.HeldDeletions {
 		return nil
 	}
 	held := describe(sum.waiting)
-	held.Postponed, held.Undecided, held.Leaving, held.ReadsHub = sum.postponed, sum.undecided, in.Plan.Removal != "", in.ReadsHub
+	held.Unreadable, held.Undecided, held.Leaving, held.ReadsHub = sum.unreadable, sum.undecided, in.Plan.Removal != "", in.ReadsHub
 	held.Since = metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))
 	if before != nil && !before.Since.IsZero() {
 		held.Since = before.Since

@@ -132,7 +132,10 @@ func (a *assignment) needOf(key Key) need {
 		switch {
 		case o.state == failed && a.Role.shares() && o.takenUp != no:
 			before, known := a.lastWanted[o.uid]
-			if !known {
+			// A held object still names the trigger that gave it up. While that fails, the hub takes it to want the object.
+			existing := a.world.member[key]
+			_, stillWanted := before[key]
+			if !known || !stillWanted && existing.belongsTo(a.Role) && existing.marks.Shared && existing.marks.Trigger.UID == o.uid {
 				return loose
 			}
 			if theirs, wanted := before[key]; wanted && theirs != a.claims[key][0].wants[key] {

@@ -179,6 +179,13 @@ func (p *Process) Set(policy string, spec Spec) {
 	p.reconcile(policy)
 }
 
+// Unassign deletes a policy's assignment at once, which deletes nothing in the member.
+func (p *Process) Unassign(policy string) {
+	defer p.lock()()
+	p.records.remove(policy)
+	p.reconcile(policy)
+}
+
 // Answer does what `hub approve` or `hub keep` does, for a set of held deletions.
 func (p *Process) Answer(policy string, answer v1.PermitType, set *v1.HeldDeletions) {
 	defer p.lock()()

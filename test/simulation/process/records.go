@@ -85,6 +85,12 @@ func (r *records) set(policy string, spec Spec) {
 	r.store(policy, &record)
 }
 
+func (r *records) remove(policy string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.store(policy, nil)
+}
+
 func (r *records) answer(policy string, answer v1.PermitType, set *v1.HeldDeletions) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -249,3 +249,22 @@ func TestOneShotPolicyCountsTheOlderTriggersThatMatch(t *testing.T) {
 		require.EqualValues(t, 2, s.process.Stored("policy").Status.OlderTriggers)
 	})
 }
+
+func TestWhatAnEarlierPolicyOfTheNameLeftNeedsApproval(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("policy", "true", 25)
+		s.addTriggers("policy", "a", "b")
+		s.process.Unassign("policy")
+		time.Sleep(time.Minute)
+
+		s.apply("policy", `object.metadata.name == "a"`, 25)
+		s.crash()
+		s.requireOutputs("a", "b")
+		s.requireHeld("policy", 1, "earlier policy")
+
+		s.process.Approve("policy")
+		time.Sleep(2 * time.Second)
+		s.unlabel("a")
+		s.requireOutputs()
+	})
+}
