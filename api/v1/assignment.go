@@ -175,14 +175,14 @@ type PolicyAssignmentStatus struct {
 	// Held describes the deletions that wait for a permit.
 	// +optional
 	Held *HeldDeletions `json:"held,omitempty"`
-	// FinishedPermits are the IDs of the permits under which nothing is left to do.
+	// Remainders say what is left of each permit that no longer covers its whole set.
 	// +listType=atomic
 	// +optional
-	FinishedPermits []string `json:"finishedPermits,omitempty"`
+	Remainders []Remainder `json:"remainders,omitempty"`
 	// Surveying is true while the member has yet to find out all that the latest change deletes.
 	// +optional
 	Surveying bool `json:"surveying,omitempty"`
-	// FirstPass is true until the policy has dealt with the objects that it found in the member when it started there.
+	// FirstPass is true until the policy has been through all that it found in the member when it started there.
 	// +optional
 	FirstPass bool `json:"firstPass,omitempty"`
 	// ClusterID is the cluster that ledger and kinds belong to.
@@ -199,6 +199,10 @@ type PolicyAssignmentStatus struct {
 	// +listType=atomic
 	// +optional
 	PatchedKinds []metav1.GroupVersionResource `json:"patchedKinds,omitempty"`
+	// InheritedKinds are those of either list in which the policy found objects of its name that it has yet to claim or remove.
+	// +listType=atomic
+	// +optional
+	InheritedKinds []metav1.GroupVersionResource `json:"inheritedKinds,omitempty"`
 }
 
 // Ledger records, in bounded space, which triggers a policy has served in a member. Times are by the clock of the

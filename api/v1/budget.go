@@ -7,9 +7,9 @@ import (
 
 // Budget is the brake's state for one policy in one member. A deletion that counts is made only under one of its permits.
 type Budget struct {
-	// Hold says why the member's deletions are over a limit. While it is set, they all wait for a person.
+	// Hold is set once the member's deletions are over a limit. They then all wait for a person.
 	// +optional
-	Hold string `json:"hold,omitempty"`
+	Hold Hold `json:"hold,omitzero"`
 	// Permits last until the member has finished with them.
 	// +listType=atomic
 	// +optional
@@ -19,6 +19,28 @@ type Budget struct {
 	// +optional
 	Spent []Spending `json:"spent,omitempty"`
 }
+
+// Hold says which limit some deletions are over.
+type Hold struct {
+	// Limit names it.
+	Limit Limit `json:"limit"`
+	// Cause says so in words.
+	Cause string `json:"cause"`
+}
+
+// InForce is false for the zero Hold.
+func (h Hold) InForce() bool { return h.Limit != "" }
+
+// Limit names one of the brake's limits, as a policy's spec does.
+//
+// +kubebuilder:validation:Enum=prune.limit;prune.fleetLimit
+type Limit string
+
+// The values of Limit.
+const (
+	LimitMember Limit = "prune.limit"
+	LimitFleet  Limit = "prune.fleetLimit"
+)
 
 // Permit is the answer to one set of held deletions.
 type Permit struct {
@@ -50,6 +72,17 @@ const (
 	// PermitKeep is that of `hub keep`: the objects are released, and not deleted.
 	PermitKeep PermitType = "Keep"
 )
+
+// Remainder is what a permit still covers. An object that has gone, or is wanted again, drops out of it for good.
+type Remainder struct {
+	// ID is that of the permit.
+	ID string `json:"id"`
+	// Count is the number of objects that are left. At 0 the permit is finished.
+	Count int32 `json:"count"`
+	// Filter is a Bloom filter of them.
+	// +optional
+	Filter []byte `json:"filter,omitempty"`
+}
 
 // Spending is some deletions that count against the limits.
 type Spending struct {

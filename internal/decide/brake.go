@@ -82,6 +82,11 @@ func RemovalInEffect(spec *v1.PolicySpec, removal v1.Removal, permits []v1.Permi
 	return removal
 }
 
+// Leaving returns how an assignment's policy leaves its member now. It is RemovalInEffect of what is stored.
+func Leaving(assignment *v1.PolicyAssignmentSpec) v1.Removal {
+	return RemovalInEffect(&v1.PolicySpec{Prune: ptr.Deref(assignment.Prune, v1.Prune{})}, assignment.Removal, assignment.Budget.Permits)
+}
+
 // PruneDefaults are a hub's, for policies that do not say.
 type PruneDefaults struct {
 	BrakePolicyDeletion bool  `json:"brakePolicyDeletion,omitempty"`

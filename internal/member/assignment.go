@@ -50,8 +50,8 @@ type Config struct {
 	Suspended bool
 	// Requester is as in an access.View.
 	Requester bool
-	// Created is when the policy was, and Registered when the MemberCluster was. Both are by the hub's clock.
-	Created, Registered time.Time
+	// Created is when the policy was, by the hub's clock.
+	Created time.Time
 	// Pins is nil unless hub sources are staged.
 	Pins *access.Pins
 	// Prune and Budget are as in a v1.PolicyAssignmentSpec.

@@ -78,8 +78,8 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	}
 	status.Sources = a.config.Pins.Name()
 	status.ObservedGeneration, status.Revision = a.config.Generation, a.config.Revision.Name
-	status.Held, status.FinishedPermits = a.brake.Held(), a.brake.Finished()
-	status.FirstPass = status.FirstPass && (!a.pass.ended || a.strays.Len() > 0 && status.Held != nil)
+	status.Held, status.Remainders = a.brake.Held(), a.brake.Remainders()
+	status.FirstPass = status.FirstPass && !a.pass.ended
 	status.Surveying = len(h.Faults) == 0 && !status.FirstPass && !a.resuming(now) && a.surveying(now)
 
 	status.Counts = a.triggers.Counts()
@@ -112,9 +112,15 @@ func (a *Assignment) surveying(now time.Time) bool {
 	if a.departure != nil {
 		return a.departure.Judging()
 	}
+	// A backlog of the member's own events is no concern of the others.
 	behind := !a.agenda.Unfinished().Passed(now.Add(-decide.Patience))
-	return behind || a.pass.progress != decide.Steady && a.strays.Judging()
+	if a.pass.progress == decide.Steady {
+		return behind && a.readsHub()
+	}
+	return behind || a.strays.Judging()
 }
+
+func (a *Assignment) readsHub() bool { return a.plan.View.HubTriggers() || len(a.sources.OnHub()) > 0 }
 
 func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Problem, now time.Time) decide.Health {
 	h := decide.Health{Progress: a.pass.progress, Leaving: a.plan.Removal != "", OneShot: !a.plan.View.Synchronized(), Overdue: a.overdue(now)}

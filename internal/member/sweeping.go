@@ -90,25 +90,17 @@ func (a *Assignment) situation() sweep.Situation {
 	others := a.triggers.Others()
 	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // an unseen change may make any of them want more
 	return sweep.Situation{
-		Plan: a.plan, Brake: a.brake, Others: others, Triggers: a.triggers, InheritedBefore: a.inheritedBefore(),
+		Plan: a.plan, Brake: a.brake, Others: others, Triggers: a.triggers, Inherited: a.outputs.Inherited(),
 		Began: a.pass.began, Unevaluated: a.agenda.Unevaluated(), Unfinished: a.agenda.Unfinished(),
 	}
 }
 
-// inheritedBefore is zero once the policy has dealt with what it found in the member.
-func (a *Assignment) inheritedBefore() time.Time {
-	if !a.status.latest.FirstPass {
-		return time.Time{}
-	}
-	return a.plan.View.InheritedBefore(a.config.Registered)
-}
-
 // count has the brake report on a table.
 func (a *Assignment) count(table *sweep.Table, in sweep.Situation) {
-	counted, held, finished := a.brake.Counted(), a.brake.Held(), len(a.brake.Finished())
-	in.ReadsHub = in.Plan.Removal == "" && (a.plan.View.HubTriggers() || len(a.sources.OnHub()) > 0)
+	counted, held, remainders := a.brake.Counted(), a.brake.Held(), a.brake.Remainders()
+	in.ReadsHub = in.Plan.Removal == "" && a.readsHub()
 	table.Count(in)
-	if counted != a.brake.Counted() || finished != len(a.brake.Finished()) || !reflect.DeepEqual(held, a.brake.Held()) {
+	if counted != a.brake.Counted() || !reflect.DeepEqual(remainders, a.brake.Remainders()) || !reflect.DeepEqual(held, a.brake.Held()) {
 		a.status.changed()
 	}
 }
@@ -124,6 +116,11 @@ func (a *Assignment) commitLooks(p *plan.Plan, jobs []*sweep.Job) []*sweep.Job {
 	due := a.strays.Judge(in, jobs)
 	if a.departure == nil {
 		a.count(a.strays, in)
+	}
+	for kind := range in.Inherited {
+		if !a.strays.FoundIn(kind) && a.outputs.Settle(kind) {
+			a.status.changed()
+		}
 	}
 	if len(due) > 0 && !a.brake.Idle() { // The next count finds which permits have finished.
 		a.sweepSoon()

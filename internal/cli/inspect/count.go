@@ -16,6 +16,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/sweep"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -188,6 +189,8 @@ func (c *count) compare(ctx context.Context, o *outcome, desired engine.Desired)
 	}
 	paths := downstream.ChangedPaths(live, tried.After, o.Sensitive)
 	switch {
+	case len(paths) == 0 && c.held != nil && c.held.Leaving && sweep.Holds(c.held, downstream.KeyOf(desired), live.GetUID()):
+		return Held, "its deletion waits for approval: " + c.held.Cause
 	case len(paths) == 0:
 		return InSync, ""
 	case c.held != nil && c.held.Overwrites > 0 && len(marks.EmptyLists) > 0:
@@ -231,7 +234,7 @@ func (c *count) countUnwanted(key downstream.Key, object *unstructured.Unstructu
 		c.add(i, Unknown, "its trigger fails: "+describe(o.err, o.Sensitive))
 	case marks.Released:
 		c.add(i, Stale, "no trigger wants it any more, but it is released, and so stays")
-	case c.held != nil:
+	case c.held != nil && sweep.Holds(c.held, key, object.GetUID()):
 		c.add(i, Held, "its deletion waits for approval: "+c.held.Cause)
 	case o.WaitsFor != "":
 		c.add(i, Stale, "its trigger waits for "+o.WaitsFor)

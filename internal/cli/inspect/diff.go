@@ -151,7 +151,7 @@ func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.Memb
 	}
 	defer m.connection.Close()
 	prospect := h.prospect(ctx, m, reference, r)
-	prospect.Removal, prospect.Heirs, prospect.Registered = removal, h.heirs(ctx, m, reference), registered.CreationTimestamp.Time
+	prospect.Removal, prospect.Heirs = removal, h.heirs(ctx, m, reference)
 	if a := h.Assignment(reference, m.Name); a != nil {
 		prospect.Budget = budget.Under(prospect.View.Spec().Prune, a)
 	}

@@ -235,6 +235,8 @@ func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *
 	selector, err := p.Spec.ClusterSelector.Selector()
 	deselected := err == nil && !selector.Matches(labels.Set(registration.Labels(registered)))
 	switch {
+	case asksToLeave(assignment):
+		findings = append(findings, "it is to leave this member, and is enforced until its deletions may go ahead")
 	case deselected && assignment != nil && assignment.Spec.Removal == "":
 		findings = append(findings, fmt.Sprintf("its clusterSelector (%s) does not select this member, but it has yet to leave", selector))
 	case deselected:

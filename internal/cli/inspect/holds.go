@@ -33,10 +33,10 @@ func (p *preview) noteHold(d deletions) {
 	case d.braked == 0:
 	case cause != "":
 		p.result.hold(cause)
-	case p.budget.Hold != "":
-		p.result.hold(p.budget.Hold)
+	case p.budget.Hold.InForce():
+		p.result.hold(p.budget.Hold.Cause)
 	case budget.Check(limit, spent, budget.Demand{Likely: d.braked}) == budget.Hold:
-		p.result.hold(budget.OverLimit(limit, spent))
+		p.result.hold(budget.OverLimit(limit, spent).Cause)
 	}
 }
 
@@ -54,7 +54,7 @@ func noteFleetLimit(diffs []*MemberDiff, limit int, pruned *v1.PruneCount) {
 	}
 	for _, d := range diffs {
 		if d.braked > 0 && !d.held && budget.Check(limit, spent, demand) == budget.Hold {
-			d.hold(budget.OverFleetLimit(limit, spent))
+			d.hold(budget.OverFleetLimit(limit, spent).Cause)
 		}
 	}
 }

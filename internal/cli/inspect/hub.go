@@ -144,7 +144,7 @@ func (h *Hub) running(ctx context.Context, m *member, assignment *v1.PolicyAssig
 	if err != nil {
 		return Prospect{}, err
 	}
-	prospect := h.prospect(ctx, m, assignment.Spec.Policy, r)
+	prospect := h.prospect(ctx, m, assignment.Spec.Policy, r.WithPrune(assignment.Spec.Prune))
 	if name := assignment.Spec.Sources; name != "" {
 		prospect.View.HubSources, err = pinned.NewStore(h.client, h.settings.Namespace).Load(ctx, name)
 	}

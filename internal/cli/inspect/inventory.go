@@ -12,6 +12,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -118,7 +119,7 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, policie
 		reference, err := policy.ReferenceTo(p), p.err
 		if err == nil && p.checked != nil {
 			prospect := h.prospect(ctx, m, reference, p.checked.Revision)
-			if !policy.Selects(p.GeneratingPolicy, p.checked.Selector, registered) {
+			if !policy.Selects(p.GeneratingPolicy, p.checked.Selector, registered) && !asksToLeave(h.Assignment(reference, m.Name)) {
 				prospect.Removal = policy.Removal(p.GeneratingPolicy, registered)
 			}
 			count := h.newCount(m, p.GeneratingPolicy, filter)
@@ -133,6 +134,11 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, policie
 		return cmp.Or(cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 	return stock
+}
+
+// asksToLeave reports whether a policy waits for a permit to leave a member. It is enforced there meanwhile.
+func asksToLeave(a *v1.PolicyAssignment) bool {
+	return a != nil && a.Spec.Removal != "" && decide.Leaving(&a.Spec) == ""
 }
 
 func (h *Hub) newCount(m *member, p *v1.GeneratingPolicy, filter Filter) *count {

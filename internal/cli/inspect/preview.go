@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -28,10 +27,8 @@ type preview struct {
 	removal v1.Removal
 	budget  v1.Budget
 	heirs   []Prospect
-	// inheritedBefore is as in access.View, or zero if the policy has been in the member for long.
-	inheritedBefore time.Time
-	writer          *downstream.Writer
-	result          *MemberDiff
+	writer  *downstream.Writer
+	result  *MemberDiff
 
 	outcomes map[downstream.Key]*outcome
 	wishes   map[downstream.Key]decide.Wishes
@@ -51,13 +48,8 @@ func (d *MemberDiff) Preview(ctx context.Context, prospect Prospect) {
 }
 
 func newPreview(s *survey, prospect Prospect, result *MemberDiff) *preview {
-	var inheritedBefore time.Time
-	if prospect.Status == nil || prospect.Status.FirstPass {
-		inheritedBefore = s.view.InheritedBefore(prospect.Registered)
-	}
 	return &preview{
-		inheritedBefore: inheritedBefore,
-		survey:          s, removal: prospect.Removal, budget: prospect.Budget, heirs: prospect.Heirs, writer: s.dryRun(), result: result,
+		survey: s, removal: prospect.Removal, budget: prospect.Budget, heirs: prospect.Heirs, writer: s.dryRun(), result: result,
 		outcomes: map[downstream.Key]*outcome{}, wishes: map[downstream.Key]decide.Wishes{}, replaced: map[downstream.Key]Change{},
 	}
 }
@@ -335,7 +327,7 @@ func (p *preview) strays(ctx context.Context, inquiry *access.Inquiry) (strays [
 		if stray.Marks == nil {
 			continue
 		}
-		stray.Others, stray.Inherited = others, p.survey.objectOf(key).GetCreationTimestamp().Time.Before(p.inheritedBefore)
+		stray.Others, stray.Inherited = others, p.survey.inherits(key)
 		if replace {
 			stray.Need = decide.Replacement
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,6 +16,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -30,8 +30,6 @@ type Prospect struct {
 	Status *v1.PolicyAssignmentStatus
 	// Budget is that of the assignment, under the View's prune rules.
 	Budget v1.Budget
-	// Registered is when the MemberCluster was made.
-	Registered time.Time
 	// Previous is the revision that the Status's ledger speaks of, if that is known and is not the View's.
 	Previous *access.Revision
 	// Heirs are the other policies in the member that may take over what this one gives up.
@@ -40,9 +38,10 @@ type Prospect struct {
 
 // survey gathers from live reads the facts that the member loop has from its watches. It is not for concurrent use.
 type survey struct {
-	view   *access.View
-	live   *access.Live
-	ledger v1.Ledger
+	view *access.View
+	live *access.Live
+	// status is the assignment's, or that of one which starts now.
+	status *v1.PolicyAssignmentStatus
 	past   access.Past
 	// downstreams are the hub's, in the kinds that have been listed.
 	downstreams map[downstream.Key]located
@@ -60,21 +59,21 @@ type located struct {
 
 func newSurvey(ctx context.Context, p Prospect) (*survey, error) {
 	s := &survey{
-		view: p.View, live: p.View.Live(), ledger: v1.Ledger{Start: metav1.Unix(p.View.TriggerCluster().Clock().Now().Unix()+1, 0)},
+		view: p.View, live: p.View.Live(),
+		status:      &v1.PolicyAssignmentStatus{Ledger: v1.Ledger{Start: metav1.Unix(p.View.TriggerCluster().Clock().Now().Unix()+1, 0)}},
 		downstreams: map[downstream.Key]located{}, patched: map[downstream.Key]located{},
 		listed: sets.New[schema.GroupResource](), producers: sets.New[downstream.Key](),
 	}
-	var kinds, patchedKinds []metav1.GroupVersionResource
 	if p.Status != nil && p.Status.ClusterID == string(p.View.Member.ID()) {
-		s.ledger, kinds, patchedKinds = p.Status.Ledger, p.Status.Kinds, p.Status.PatchedKinds
+		s.status = p.Status
 	}
-	s.past = access.Past{Start: s.ledger.Start.Unix(), Previous: p.View.WithRevision(p.Previous), Ours: s.ours}
-	for _, kind := range kinds {
+	s.past = access.Past{Start: s.status.Ledger.Start.Unix(), Previous: p.View.WithRevision(p.Previous), Ours: s.ours}
+	for _, kind := range s.status.Kinds {
 		if err := s.list(ctx, schema.GroupVersionResource(kind)); err != nil {
 			return nil, err
 		}
 	}
-	for _, kind := range patchedKinds {
+	for _, kind := range s.status.PatchedKinds {
 		if err := s.listPatched(ctx, schema.GroupVersionResource(kind)); err != nil {
 			return nil, err
 		}
@@ -103,6 +102,15 @@ func (s *survey) list(ctx context.Context, resource schema.GroupVersionResource)
 	}
 	s.listed.Insert(resource.GroupResource())
 	return nil
+}
+
+// inherits reports whether a downstream or a patch may be one that the assignment has never claimed.
+func (s *survey) inherits(key downstream.Key) bool {
+	place := s.downstreams[key]
+	if key.Patch != 0 {
+		place = s.patched[key.Whole()]
+	}
+	return outputs.Inherits(s.status, outputs.KindOf(place.resource, key))
 }
 
 // objectOf returns a downstream, or the object that has a patch.
@@ -191,11 +199,11 @@ func (s *survey) recall(trigger access.Trigger) ledger.State {
 	if trigger.Object != nil {
 		uid = trigger.Object.GetUID()
 	}
-	state := ledger.Recall(&s.ledger, uid, s.view.Due(trigger, s.past.Start))
+	state := ledger.Recall(&s.status.Ledger, uid, s.view.Due(trigger, s.past.Start))
 	if state != ledger.Pending || s.past.Previous == nil {
 		return state
 	}
-	earlier := ledger.Recall(&s.ledger, uid, s.past.Previous.Due(trigger, s.past.Start))
+	earlier := ledger.Recall(&s.status.Ledger, uid, s.past.Previous.Due(trigger, s.past.Start))
 	if earlier == ledger.NotDue {
 		return state
 	}

@@ -107,7 +107,7 @@ func (s *survey) tell(o *outcome) string {
 		return "was served once, and synchronize is off"
 	case decide.NotTakenUp:
 		return fmt.Sprintf("is not taken up: it has had no event that the rules name since the policy's start (%s), and generateExisting does not cover it",
-			s.ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
+			s.status.Ledger.Start.UTC().Format("2006-01-02 15:04:05 MST"))
 	}
 	switch {
 	case o.Failed != nil && !errors.Is(o.Failed, clusters.ErrNotServed):

@@ -19,7 +19,8 @@ func withRecordsOf(owner, other v1.PolicyAssignmentStatus) v1.PolicyAssignmentSt
 		return merged
 	}
 	merged.Kinds, merged.PatchedKinds = union(owner.Kinds, other.Kinds), union(owner.PatchedKinds, other.PatchedKinds)
-	for _, kinds := range [][]metav1.GroupVersionResource{merged.Kinds, merged.PatchedKinds} {
+	merged.InheritedKinds = union(owner.InheritedKinds, other.InheritedKinds)
+	for _, kinds := range [][]metav1.GroupVersionResource{merged.Kinds, merged.PatchedKinds, merged.InheritedKinds} {
 		slices.SortFunc(kinds, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
 	}
 	// Each process may have worked the start out for itself, a second apart.

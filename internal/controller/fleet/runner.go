@@ -156,10 +156,9 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		config := member.Config{
 			Generation: stored.Generation, Revision: revision, Pins: pins, Removal: stored.Spec.Removal,
 			Prune: stored.Spec.Prune, Budget: budget.Of(stored), Created: stored.Spec.PolicyCreated.Time,
-			Registered: registered.CreationTimestamp.Time,
-			Cluster:    ClusterOf(registered, state.Version),
-			Suspended:  stored.Spec.Suspend || status.Suspended(registered),
-			Requester:  RecordsRequester(registered),
+			Cluster:   ClusterOf(registered, state.Version),
+			Suspended: stored.Spec.Suspend || status.Suspended(registered),
+			Requester: RecordsRequester(registered),
 		}
 		var left time.Duration
 		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registration.Labels(registered), r.fleet.Now())

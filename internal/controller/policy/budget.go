@@ -37,18 +37,21 @@ func (p *plan) settle(s situation) {
 	p.wait = sooner(p.wait, budget.Settle(s.prune, accounts, spentElsewhere, s.now))
 
 	total := v1.PruneCount{Departed: departed[:min(len(departed), mostDeparted)]}
-	count := func(spending v1.Spending) {
-		if spending.Count > 0 {
-			total.Count += spending.Count
+	awaitExpiry := func(spending v1.Spending) {
+		if budget.Counts(spending, s.now) {
 			p.wait = sooner(p.wait, spending.Time.Add(budget.Window).Sub(s.now))
 		}
 	}
 	for _, entry := range departed {
-		count(entry.Spending)
+		total.Count += entry.Count
+		awaitExpiry(entry.Spending)
 	}
 	for i, slot := range slots {
 		slot.wanted.Budget = accounts[i].Budget
-		count(budget.Spent(slot.wanted.Budget, s.now))
+		total.Count += budget.Spent(slot.wanted.Budget, s.now).Count
+		for _, spending := range slot.wanted.Budget.Spent {
+			awaitExpiry(spending)
+		}
 	}
 	if total.Count > 0 {
 		p.pruned = &total

@@ -14,6 +14,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
@@ -177,7 +178,7 @@ func (s situation) awaitsRemoval(slot *slot) bool {
 	}
 	// A member that cannot act is waited for only if something was written in it. Where that is only to be marked as
 	// released, the wait must not hold up a deletion.
-	onlyMarks := slot.wanted.Removal == v1.RemovalOrphan && deleting(s.policy)
+	onlyMarks := decide.Leaving(&slot.wanted) == v1.RemovalOrphan && deleting(s.policy)
 	return hasWritten(slot.current) && !onlyMarks
 }
 

@@ -148,7 +148,7 @@ func (s *simulation) report(a *v1.PolicyAssignment) {
 		held = nil
 	case budget.Answered(a.Spec.Budget, held):
 		held, s.doomed[name] = nil, 0
-	case a.Spec.Budget.Hold != "":
+	case a.Spec.Budget.Hold.InForce():
 		held.Counting, reason = false, v1.ReasonDeletionsHeld
 		s.met["held"]++
 	default:
@@ -163,7 +163,7 @@ func (s *simulation) report(a *v1.PolicyAssignment) {
 	}
 	a.Status.Conditions[0].ObservedGeneration = a.Generation
 	for _, permit := range a.Spec.Budget.Permits {
-		a.Status.FinishedPermits = append(a.Status.FinishedPermits, permit.ID)
+		a.Status.Remainders = append(a.Status.Remainders, v1.Remainder{ID: permit.ID})
 	}
 }
 

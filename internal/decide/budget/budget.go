@@ -5,8 +5,8 @@
 //
 //  1. The member reports all that it would delete, in its assignment's status.
 //  2. Settle answers in the assignment's spec, with a grant or a hold. A person answers a hold with a permit of their own.
-//  3. The member deletes what its permits cover, and then reports each permit as finished.
-//  4. Settle takes the permit away. A grant is then entered as spent.
+//  3. The member deletes what its permits cover, and reports what is left of each.
+//  4. Settle takes away a permit of which nothing is left. A grant is then entered as spent.
 //
 // A grant counts from the moment at which it is stored until 10 minutes after it has finished. So the limits hold
 // however late a deletion is made. Everything here depends only on what is stored and on the present time, so neither
@@ -15,6 +15,7 @@ package budget
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -113,6 +114,22 @@ func Answered(b v1.Budget, held *v1.HeldDeletions) bool {
 	})
 }
 
+// RemainderOf returns what is left of a permit. used is false if that is all of it.
+func RemainderOf(remainders []v1.Remainder, id string) (left v1.Remainder, used bool) {
+	for _, left := range remainders {
+		if left.ID == id {
+			return left, true
+		}
+	}
+	return v1.Remainder{}, false
+}
+
+// Finished reports whether nothing is left to do under a permit.
+func Finished(remainders []v1.Remainder, id string) bool {
+	left, used := RemainderOf(remainders, id)
+	return used && left.Count == 0
+}
+
 // WithPermit returns a budget with an answer to a set, in place of any earlier one.
 func WithPermit(b v1.Budget, answer v1.PermitType, held *v1.HeldDeletions) v1.Budget {
 	isEarlier := func(permit v1.Permit) bool { return permit.ID == held.ID && permit.Type != v1.PermitGrant }
@@ -133,8 +150,13 @@ func Awaiting(a *v1.PolicyAssignment) *v1.HeldDeletions {
 // Of returns an assignment's budget. One that 0.2.0 stored has no prune rules yet, and has its hold in its status alone.
 func Of(a *v1.PolicyAssignment) v1.Budget {
 	b, held := a.Spec.Budget, a.Status.Held
-	if a.Spec.Prune == nil && held != nil && !held.Counting && isOverLimit(held.Cause) {
-		b.Hold = held.Cause
+	if a.Spec.Prune != nil || held == nil || held.Counting {
+		return b
+	}
+	for _, limit := range []v1.Limit{v1.LimitMember, v1.LimitFleet} {
+		if strings.Contains(held.Cause, string(limit)) {
+			b.Hold = v1.Hold{Limit: limit, Cause: held.Cause}
+		}
 	}
 	return b
 }
@@ -143,7 +165,7 @@ func Of(a *v1.PolicyAssignment) v1.Budget {
 func Under(prune v1.Prune, a *v1.PolicyAssignment) v1.Budget {
 	b := Of(a)
 	if a.Spec.Prune != nil && raisesLimit(*a.Spec.Prune, prune) {
-		b.Hold = ""
+		b.Hold = v1.Hold{}
 	}
 	return b
 }

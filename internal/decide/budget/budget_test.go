@@ -56,10 +56,11 @@ func waited(length time.Duration) func(*Account) {
 	return func(a *Account) { a.Status.Held.Since = metav1.NewMicroTime(now.Add(-length)) }
 }
 
-func heldFor(cause string) func(*Account) {
-	return func(a *Account) { a.Budget.Hold, a.Status.Held.Counting = cause, false }
+func heldFor(hold v1.Hold) func(*Account) {
+	return func(a *Account) { a.Budget.Hold, a.Status.Held.Counting = hold, false }
 }
 
+func away(a *Account)     { a.Activity = Absent }
 func readsHub(a *Account) { a.Status.Held.ReadsHub = true }
 func outdated(a *Account) { a.Current = false }
 func approved(a *Account) { a.Budget = WithPermit(a.Budget, v1.PermitApprove, a.Status.Held) }
@@ -67,9 +68,9 @@ func granted(a *Account)  { a.Budget = WithPermit(a.Budget, v1.PermitGrant, a.St
 
 func answerTo(a *Account) string {
 	switch {
-	case isOverFleetLimit(a.Budget.Hold):
+	case a.Budget.Hold.Limit == v1.LimitFleet:
 		return "fleet"
-	case a.Budget.Hold != "":
+	case a.Budget.Hold.Limit == v1.LimitMember:
 		return "member"
 	case len(a.Budget.Permits) > 0:
 		return string(a.Budget.Permits[len(a.Budget.Permits)-1].Type)
@@ -97,6 +98,7 @@ func TestSettle(t *testing.T) {
 		"a hold that has shrunk stays":       {[]*Account{asking(1, overMember)}, "[member]"},
 		"others join one over the fleet":     {[]*Account{asking(1, overFleet), asking(1)}, "[fleet fleet]"},
 		"unless it has been approved":        {[]*Account{asking(1, overFleet, approved), asking(1)}, "[fleet Grant]"},
+		"or its member is away":              {[]*Account{asking(50, overFleet, away), asking(1)}, "[fleet Grant]"},
 		"a hold ends with its last object":   {[]*Account{asking(1, overMember, func(a *Account) { a.Status.Held = nil })}, "[-]"},
 		"one command's events are gathered":  {[]*Account{asking(1, waited(0))}, "[-]"},
 		"a busy member is waited for":        {[]*Account{asking(1, waited(30*time.Second)), quiet(Busy)}, "[- -]"},
@@ -122,11 +124,23 @@ func TestGrantCountsUntilTenMinutesAfterItHasFinished(t *testing.T) {
 	finished := now.Add(time.Hour)
 	require.EqualValues(t, 25, Spent(a.Budget, finished).Count)
 
-	a.Status = &v1.PolicyAssignmentStatus{FinishedPermits: []string{a.Status.Held.ID}}
+	a.Status = &v1.PolicyAssignmentStatus{Remainders: []v1.Remainder{{ID: a.Status.Held.ID}}}
 	Settle(limits, []*Account{a}, 0, finished)
 	assert.Empty(t, a.Budget.Permits)
 	assert.EqualValues(t, 25, Spent(a.Budget, finished.Add(Window)).Count)
 	assert.Zero(t, Spent(a.Budget, finished.Add(Window+resolution)).Count)
+}
+
+func TestSetThatIsAskedForAgainIsGrantedOnceItsOldPermitHasGone(t *testing.T) {
+	a := asking(5, granted)
+	a.Status.Remainders = []v1.Remainder{{ID: a.Status.Held.ID}}
+	Settle(limits, []*Account{a}, 0, now)
+	require.Empty(t, a.Budget.Permits)
+
+	a.Status.Remainders = nil
+	Settle(limits, []*Account{a}, 0, now)
+	assert.Equal(t, "Grant", answerTo(a))
+	assert.EqualValues(t, 10, Spent(a.Budget, now).Count)
 }
 
 func TestPermissionToLeaveEndsWhenThePolicyIsToStay(t *testing.T) {
@@ -143,7 +157,7 @@ func TestHoldOfTheSecondReleaseIsKeptUntilALimitIsRaised(t *testing.T) {
 		a := &v1.PolicyAssignment{Status: v1.PolicyAssignmentStatus{Held: &v1.HeldDeletions{Count: 1, Cause: cause}}}
 		a.Spec.Budget = Under(limits, a)
 		a.Spec.Prune = &limits
-		assert.Equal(t, kept, Under(limits, a).Hold == cause, cause)
+		assert.Equal(t, kept, Under(limits, a).Hold.Cause == cause, cause)
 		assert.Empty(t, Under(v1.Prune{Limit: new(int32(26)), FleetLimit: limits.FleetLimit}, a).Hold, cause)
 	}
 }

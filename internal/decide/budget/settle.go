@@ -2,8 +2,6 @@ package budget
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -21,33 +19,23 @@ const (
 	recount = 100 * time.Millisecond
 )
 
-// The causes of a hold name the limit. They are stored, and 0.2.0 named it in the same way.
-const (
-	memberLimitName = "prune.limit"
-	fleetLimitName  = "prune.fleetLimit"
-)
-
-// OverLimit is the cause of a hold for the limit of one member.
-func OverLimit(limit, spent int) string { return exceeds(memberLimitName, limit, spent) }
-
-// OverFleetLimit is the cause of a hold for the limit over all members.
-func OverFleetLimit(limit, spent int) string {
-	return "over all members " + exceeds(fleetLimitName, limit, spent)
+// OverLimit is the hold for the limit of one member.
+func OverLimit(limit, spent int) v1.Hold {
+	return v1.Hold{Limit: v1.LimitMember, Cause: exceeds(v1.LimitMember, limit, spent)}
 }
 
-func exceeds(name string, limit, spent int) string {
+// OverFleetLimit is the hold for the limit over all members.
+func OverFleetLimit(limit, spent int) v1.Hold {
+	return v1.Hold{Limit: v1.LimitFleet, Cause: "over all members " + exceeds(v1.LimitFleet, limit, spent)}
+}
+
+func exceeds(name v1.Limit, limit, spent int) string {
 	cause := fmt.Sprintf("they exceed %s (%d)", name, limit)
 	if spent > 0 {
 		cause += fmt.Sprintf(", with the %d that went before them in 10 minutes", spent)
 	}
 	return cause
 }
-
-func isOverLimit(cause string) bool {
-	return strings.Contains(cause, memberLimitName) || isOverFleetLimit(cause)
-}
-
-func isOverFleetLimit(cause string) bool { return strings.Contains(cause, fleetLimitName) }
 
 // Activity says whether a member may yet add to a count over the fleet.
 type Activity uint8
@@ -90,12 +78,12 @@ func Settle(prune v1.Prune, accounts []*Account, spentElsewhere int, now time.Ti
 		if !a.asks() {
 			continue
 		}
-		verdict, cause := a.check(decide.PruneLimit(prune), f, now)
+		verdict, hold := a.check(decide.PruneLimit(prune), f, now)
 		switch verdict {
 		case Allow:
 			a.Budget = WithPermit(a.Budget, v1.PermitGrant, a.Status.Held)
 		case Hold:
-			a.Budget.Hold = cause
+			a.Budget.Hold = hold
 			a.stay()
 		case Wait:
 			again = recount
@@ -112,10 +100,11 @@ func (a *Account) pending() *v1.HeldDeletions {
 	return nil
 }
 
-// asks reports whether the member waits for Settle's answer.
+// asks reports whether the member waits for Settle's answer. If it asks again for a set whose permit it has finished, it
+// must first see that permit go, or it would take the new one for finished too.
 func (a *Account) asks() bool {
 	held := a.pending()
-	return a.Current && held != nil && held.Counting && a.Budget.Hold == ""
+	return a.Current && held != nil && held.Counting && !a.Budget.Hold.InForce() && !Finished(a.Status.Remainders, held.ID)
 }
 
 func (a *Account) spent(now time.Time) int { return a.SpentBefore + int(Spent(a.Budget, now).Count) }
@@ -133,7 +122,7 @@ func (a *Account) tidy(now time.Time) {
 	var open []v1.Permit
 	for _, permit := range a.Budget.Permits {
 		switch {
-		case !slices.Contains(a.Status.FinishedPermits, permit.ID):
+		case !Finished(a.Status.Remainders, permit.ID):
 			open = append(open, permit)
 		case permit.Type == v1.PermitGrant && permit.Count > 0:
 			a.Budget.Spent = withSpent(a.Budget.Spent, permit.Count, now)
@@ -143,7 +132,7 @@ func (a *Account) tidy(now time.Time) {
 	// A hold ends only when nothing is left of it. Neither time nor a set that has shrunk ends it.
 	nothingLeft := a.Status.Held == nil || a.Status.Held.Count == 0
 	if nothingLeft && !a.Status.Surveying {
-		a.Budget.Hold = ""
+		a.Budget.Hold = v1.Hold{}
 	}
 }
 
@@ -159,21 +148,21 @@ func (a *Account) stay() {
 	a.Budget.Permits = permits
 }
 
-// check answers a member that asks. The cause is that of a Hold.
-func (a *Account) check(limit int, f fleet, now time.Time) (verdict Verdict, cause string) {
+// check answers a member that asks. The hold is zero unless the verdict is Hold.
+func (a *Account) check(limit int, f fleet, now time.Time) (Verdict, v1.Hold) {
 	held, spent := a.Status.Held, a.spent(now)
 	inMember, overFleet := Check(limit, spent, DemandOf(held)), f.check(now)
 	switch {
 	case held.Count == 0: // The policy leaves the member, and deletes nothing there.
-		return Allow, ""
+		return Allow, v1.Hold{}
 	case inMember == Hold:
 		return Hold, OverLimit(limit, spent)
 	case overFleet == Hold:
 		return Hold, OverFleetLimit(f.limit, f.spent)
 	case inMember == Wait || overFleet == Wait || now.Sub(held.Since.Time) < shortestWait:
-		return Wait, ""
+		return Wait, v1.Hold{}
 	}
-	return Allow, ""
+	return Allow, v1.Hold{}
 }
 
 // fleet is the sum of a policy's accounts.
@@ -197,12 +186,16 @@ func (f *fleet) add(a *Account, now time.Time) {
 		f.silent = f.silent || a.Activity == Idle
 		return
 	}
+	// Nothing can end what is held in a member that is away, so it must not hold up the others.
+	if a.Activity == Absent && (!held.Counting || a.Budget.Hold.InForce()) {
+		return
+	}
 	demand := DemandOf(held)
 	f.demand.Likely += demand.Likely
 	if a.Activity != Absent {
 		f.demand.Undecided += demand.Undecided
 	}
-	f.held = f.held || isOverFleetLimit(a.Budget.Hold)
+	f.held = f.held || a.Budget.Hold.Limit == v1.LimitFleet
 	if a.asks() && (f.since.IsZero() || held.Since.Time.Before(f.since)) {
 		f.since, f.readsHub = held.Since.Time, held.ReadsHub
 	}

@@ -103,9 +103,22 @@ spec:
                   have.
                 properties:
                   hold:
-                    description: Hold says why the member's deletions are over a limit.
-                      While it is set, they all wait for a person.
-                    type: string
+                    description: Hold is set once the member's deletions are over
+                      a limit. They then all wait for a person.
+                    properties:
+                      cause:
+                        description: Cause says so in words.
+                        type: string
+                      limit:
+                        description: Limit names it.
+                        enum:
+                        - prune.limit
+                        - prune.fleetLimit
+                        type: string
+                    required:
+                    - cause
+                    - limit
+                    type: object
                   permits:
                     description: Permits last until the member has finished with them.
                     items:
@@ -352,16 +365,9 @@ spec:
                 description: FailedTriggers counts those with any other problem.
                 format: int32
                 type: integer
-              finishedPermits:
-                description: FinishedPermits are the IDs of the permits under which
-                  nothing is left to do.
-                items:
-                  type: string
-                type: array
-                x-kubernetes-list-type: atomic
               firstPass:
-                description: FirstPass is true until the policy has dealt with the
-                  objects that it found in the member when it started there.
+                description: FirstPass is true until the policy has been through all
+                  that it found in the member when it started there.
                 type: boolean
               held:
                 description: Held describes the deletions that wait for a permit.
@@ -454,6 +460,27 @@ spec:
                   required:
                   - group
                   - namespace
+                  - resource
+                  - version
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              inheritedKinds:
+                description: InheritedKinds are those of either list in which the
+                  policy found objects of its name that it has yet to claim or remove.
+                items:
+                  description: |-
+                    GroupVersionResource unambiguously identifies a resource.  It doesn't anonymously include GroupVersion
+                    to avoid automatic coercion.  It doesn't use a GroupVersion to avoid custom marshalling
+                  properties:
+                    group:
+                      type: string
+                    resource:
+                      type: string
+                    version:
+                      type: string
+                  required:
+                  - group
                   - resource
                   - version
                   type: object
@@ -599,6 +626,31 @@ spec:
                   required:
                   - message
                   - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              remainders:
+                description: Remainders say what is left of each permit that no longer
+                  covers its whole set.
+                items:
+                  description: Remainder is what a permit still covers. An object
+                    that has gone, or is wanted again, drops out of it for good.
+                  properties:
+                    count:
+                      description: Count is the number of objects that are left. At
+                        0 the permit is finished.
+                      format: int32
+                      type: integer
+                    filter:
+                      description: Filter is a Bloom filter of them.
+                      format: byte
+                      type: string
+                    id:
+                      description: ID is that of the permit.
+                      type: string
+                  required:
+                  - count
+                  - id
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic

@@ -1,6 +1,8 @@
 package outputs
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -36,8 +38,12 @@ func KindsIn(status *v1.PolicyAssignmentStatus) (kinds []Kind) {
 
 // Describe puts the Recorded kinds in a status.
 func (s *Set) Describe(status *v1.PolicyAssignmentStatus) {
-	status.Kinds, status.PatchedKinds = nil, nil
-	for _, kind := range s.Recorded() {
+	status.Kinds, status.PatchedKinds, status.InheritedKinds = nil, nil, nil
+	recorded, inherited := s.Recorded(), s.Inherited()
+	for _, kind := range recorded {
+		if resource := metav1.GroupVersionResource(kind.Resource); inherited.Has(kind) && !slices.Contains(status.InheritedKinds, resource) {
+			status.InheritedKinds = append(status.InheritedKinds, resource)
+		}
 		if kind.Patched {
 			status.PatchedKinds = append(status.PatchedKinds, metav1.GroupVersionResource(kind.Resource))
 		} else {

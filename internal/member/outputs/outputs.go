@@ -55,6 +55,8 @@ type kind struct {
 	record  record
 	// scanned is true once Unscanned has returned its objects.
 	scanned bool
+	// settled is true once the policy has dealt with what it found in the kind.
+	settled bool
 }
 
 // record says how far a kind is on its way into the stored status.
@@ -73,7 +75,7 @@ const (
 func New(options Options, stored *v1.PolicyAssignmentStatus) *Set {
 	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[Kind]*kind{}}
 	for _, resource := range KindsIn(stored) {
-		s.kinds[resource] = &kind{record: saved}
+		s.kinds[resource] = &kind{record: saved, settled: !Inherits(stored, resource)}
 	}
 	return s
 }
@@ -192,6 +194,9 @@ func (s *Set) advance(resource Kind, expected *kind, to record) (*kind, record) 
 		return nil, unrecorded
 	}
 	before := k.record
+	if before == unrecorded && k.err() == nil && len(s.keysIn(resource, k)) == 0 { // All that it will hold is the policy's own.
+		k.settled = true
+	}
 	k.record = max(before, to)
 	return k, before
 }

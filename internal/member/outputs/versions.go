@@ -38,7 +38,7 @@ func (s *Set) Watch(moves Moves) {
 			continue
 		}
 		if s.kinds[to] == nil {
-			s.kinds[to] = &kind{}
+			s.kinds[to] = &kind{settled: old.settled}
 		}
 		s.kinds[to].record = max(s.kinds[to].record, min(old.record, recorded))
 	}

@@ -26,13 +26,13 @@ type Brake struct {
 	waiting *v1.HeldDeletions
 	// counted is true once that report has been made under the present plan.
 	counted bool
-	// finished are the IDs of the permits that cover no stray any more.
-	finished []string
+	// remainders are those of the permits that cover fewer strays than they were given for. The slice is never modified.
+	remainders []v1.Remainder
 }
 
 // NewBrake returns a Brake that goes on from a stored status.
 func NewBrake(report health.Reporter, policy v1.PolicyReference, stored *v1.PolicyAssignmentStatus, b v1.Budget, removal v1.Removal) *Brake {
-	brake := &Brake{report: report, policy: policy, budget: b, waiting: stored.Held, finished: stored.FinishedPermits}
+	brake := &Brake{report: report, policy: policy, budget: b, waiting: stored.Held, remainders: stored.Remainders}
 	brake.Configure(b, removal)
 	brake.Recount()
 	return brake
@@ -42,8 +42,8 @@ func NewBrake(report health.Reporter, policy v1.PolicyReference, stored *v1.Poli
 func (b *Brake) Configure(next v1.Budget, removal v1.Removal) {
 	wasHeld := b.holds()
 	b.budget, b.removal = next, removal
-	b.finished = slices.DeleteFunc(slices.Clone(b.finished), func(id string) bool {
-		return !slices.ContainsFunc(next.Permits, func(permit v1.Permit) bool { return permit.ID == id })
+	b.remainders = slices.DeleteFunc(slices.Clone(b.remainders), func(left v1.Remainder) bool {
+		return !slices.ContainsFunc(next.Permits, func(permit v1.Permit) bool { return permit.ID == left.ID })
 	})
 	b.withdrawRequest()
 	b.announce(wasHeld)
@@ -64,26 +64,29 @@ func (b *Brake) withdrawRequest() {
 }
 
 // holds reports whether deletions wait for a person.
-func (b *Brake) holds() bool { return b.waiting != nil && (!b.waiting.Counting || b.budget.Hold != "") }
+func (b *Brake) holds() bool {
+	return b.waiting != nil && (!b.waiting.Counting || b.budget.Hold.InForce())
+}
 
 // Counted reports whether Held is of the present plan.
 func (b *Brake) Counted() bool { return b.counted }
 
 // Idle reports whether there is nothing that another count could tell.
 func (b *Brake) Idle() bool {
-	return b.counted && b.waiting == nil && len(b.finished) >= len(b.budget.Permits)
+	open := func(permit v1.Permit) bool { return !budget.Finished(b.remainders, permit.ID) }
+	return b.counted && b.waiting == nil && !slices.ContainsFunc(b.budget.Permits, open)
 }
 
-// Finished returns the IDs of the permits under which nothing is left to do.
-func (b *Brake) Finished() []string { return b.finished }
+// Remainders returns what is left of the permits that have been used.
+func (b *Brake) Remainders() []v1.Remainder { return b.remainders }
 
 // Held returns the deletions that wait for a permit, or nil.
 func (b *Brake) Held() *v1.HeldDeletions {
-	if b.waiting == nil || !b.waiting.Counting || b.budget.Hold == "" {
+	if b.waiting == nil || !b.waiting.Counting || !b.budget.Hold.InForce() {
 		return b.waiting
 	}
 	held := *b.waiting
-	held.Counting, held.Cause = false, b.budget.Hold
+	held.Counting, held.Cause = false, b.budget.Hold.Cause
 	return &held
 }
 
@@ -116,8 +119,9 @@ func (b *Brake) announce(wasHeld bool) {
 // permitFor returns the permit that covers a stray, or nil. The latest answer counts.
 func (b *Brake) permitFor(s *stray, prune v1.Prune) *v1.Permit {
 	for i, permit := range slices.Backward(b.budget.Permits) {
+		left, used := budget.RemainderOf(b.remainders, permit.ID)
 		switch {
-		case slices.Contains(b.finished, permit.ID):
+		case used && !s.fingerprint().In(left.Filter):
 		case permit.Type == v1.PermitKeep && s.need != decide.Removal: // What is still wanted cannot be released.
 		case permit.Type == v1.PermitGrant && decide.ApprovalCause(prune, s.decision.Braking) != "":
 		case permit.Type == v1.PermitApprove && permit.Leaving && b.removal != "", s.fingerprint().In(permit.Filter):
@@ -127,7 +131,20 @@ func (b *Brake) permitFor(s *stray, prune v1.Prune) *v1.Permit {
 	return nil
 }
 
-// wasHolding reports whether a stray was among what is held. A hold that 0.2.0 stored has no filter, and may have any.
-func (b *Brake) wasHolding(s *stray) bool {
-	return b.holds() && (len(b.waiting.Filter) == 0 || s.fingerprint().In(b.waiting.Filter))
+// narrow takes from each permit the objects that it no longer covers. A permit to leave is for whatever is there.
+func (b *Brake) narrow(covered map[string][]budget.Fingerprint) {
+	for _, permit := range b.budget.Permits {
+		left := v1.Remainder{ID: permit.ID, Count: int32(len(covered[permit.ID]))}
+		before, used := budget.RemainderOf(b.remainders, permit.ID)
+		switch {
+		case permit.Leaving, used && left.Count == before.Count, !used && left.Count == permit.Count && left.Count > 0:
+			continue
+		case left.Count > 0:
+			left.Filter = budget.NewFilter(covered[permit.ID])
+		}
+		b.remainders = append(slices.DeleteFunc(slices.Clone(b.remainders), func(r v1.Remainder) bool { return r.ID == permit.ID }), left)
+	}
 }
+
+// wasHolding reports whether a stray was among what is held.
+func (b *Brake) wasHolding(s *stray) bool { return b.holds() && s.in(b.waiting) }

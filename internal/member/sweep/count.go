@@ -7,11 +7,12 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
@@ -56,16 +57,16 @@ type tally struct {
 	strictest decide.Braking
 	// unreadable and undecided count the others that have no permit.
 	unreadable, undecided int32
-	// inUse has the IDs of the permits that cover some stray.
-	inUse sets.Set[string]
+	// covered has, by the ID of each permit, the strays that it covers.
+	covered map[string][]budget.Fingerprint
 }
 
 func (t *Table) tally(in Situation) tally {
-	sum := tally{inUse: sets.New[string]()}
+	sum := tally{covered: map[string][]budget.Fingerprint{}}
 	for _, s := range t.strays {
 		switch outlook := s.outlook(in); {
 		case s.permit != nil:
-			sum.inUse.Insert(s.permit.ID)
+			sum.covered[s.permit.ID] = append(sum.covered[s.permit.ID], s.fingerprint())
 		case outlook == free:
 		case outlook == braked:
 			sum.waiting, sum.strictest = append(sum.waiting, s), max(sum.strictest, s.decision.Braking)
@@ -89,11 +90,7 @@ func (t *Table) Count(in Situation) {
 	b, sum := in.Brake, t.tally(in)
 	wasHeld := b.holds()
 	b.waiting, b.counted = sum.report(in), true
-	for _, permit := range b.budget.Permits {
-		if !permit.Leaving && !sum.inUse.Has(permit.ID) && !slices.Contains(b.finished, permit.ID) {
-			b.finished = append(slices.Clip(b.finished), permit.ID)
-		}
-	}
+	b.narrow(sum.covered)
 	b.announce(wasHeld)
 }
 
@@ -110,21 +107,28 @@ func (sum tally) report(in Situation) *v1.HeldDeletions {
 	}
 	held := describe(sum.waiting)
 	held.Unreadable, held.Undecided, held.Leaving, held.ReadsHub = sum.unreadable, sum.undecided, in.Plan.Removal != "", in.ReadsHub
-	held.Since = metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))
-	if before != nil && !before.Since.IsZero() {
-		held.Since = before.Since
-	}
 	if held.Count > 0 {
 		held.Cause = decide.ApprovalCause(spec.Prune, sum.strictest)
 	}
 	// A stray that cannot be judged now may still need the approval that it needed before.
-	if held.Cause == "" && sum.inDoubt && !before.Counting && in.Brake.budget.Hold == "" && decide.BrakesInMember(spec) {
+	if held.Cause == "" && sum.inDoubt && !before.Counting && !in.Brake.budget.Hold.InForce() && decide.BrakesInMember(spec) {
 		held.Cause = before.Cause
 	}
 	if held.Cause == "" {
 		held.Counting, held.Cause = true, "they are being counted against the limits"
 	}
+	held.Since = in.Brake.since(held)
 	return held
+}
+
+// since returns when a set began to wait. A request for a grant gets its full wait for the other members, however long
+// something else was held before it.
+func (b *Brake) since(held *v1.HeldDeletions) metav1.MicroTime {
+	before := b.waiting
+	if before == nil || before.Since.IsZero() || before.Counting != held.Counting || before.Leaving != held.Leaving {
+		return metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))
+	}
+	return before.Since
 }
 
 // describe reorders the strays. The ID is a stored format: an approval must mean the same to every release.
@@ -161,6 +165,17 @@ func (s *stray) identity() string {
 		identity += "@"
 	}
 	return identity
+}
+
+// Holds reports whether the deletion of an object, or of a patch in it, is among those of a report. One that 0.2.0
+// stored has no filter, and may have any.
+func Holds(held *v1.HeldDeletions, key downstream.Key, uid types.UID) bool {
+	s := stray{Target: Target{Key: key, UID: uid}}
+	return s.in(held)
+}
+
+func (s *stray) in(held *v1.HeldDeletions) bool {
+	return len(held.Filter) == 0 || s.fingerprint().In(held.Filter)
 }
 
 func (s *stray) fingerprint() budget.Fingerprint { return budget.FingerprintOf(s.identity()) }

@@ -5,10 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
 )
@@ -23,8 +26,8 @@ type Situation struct {
 	ReadsHub bool
 	// Began is when the latest pass did.
 	Began time.Time
-	// InheritedBefore is the time, by the member's clock, before which a stray must have been made to be decide.Inherited.
-	InheritedBefore time.Time
+	// Inherited are the kinds in which the policy found objects of its name, and has yet to deal with them.
+	Inherited sets.Set[outputs.Kind]
 	// Unevaluated and Unfinished are the horizons of the triggers' work.
 	Unevaluated, Unfinished health.Horizon
 	Others                  decide.Others
@@ -138,7 +141,7 @@ func (s *stray) judge(in Situation) {
 		s.decision = decide.DecisionOn(in.Plan.Spec(), in.Plan.Removal, decide.Stray{
 			Key: s.Key, Marks: s.sighting.Marks, Need: s.need, State: s.sighting.State, Foreign: s.sighting.Foreign,
 			Heir: s.sighting.Heir, Trigger: producer.Standing, Successors: producer.Successors, Others: in.Others,
-			Inherited: s.sighting.Created.Before(in.InheritedBefore),
+			Inherited: s.found && in.Inherited.Has(s.kind()),
 		}, s.sighting.Evidence)
 	}
 	s.consultBrake(in)

@@ -38,7 +38,6 @@ var ErrDoubt = errors.New("the index is behind")
 type Sighting struct {
 	Marks   *downstream.Marks
 	Version string
-	Created time.Time
 	// State, Heir and Foreign are as in a decide.Stray.
 	State, Heir string
 	Foreign     bool
@@ -98,7 +97,7 @@ func (w Worker) look(ctx context.Context, inquiry *access.Inquiry, job *Job) err
 		return err
 	}
 	job.Sighting = &Sighting{
-		Marks: seen.Marks, Version: object.GetResourceVersion(), Created: object.GetCreationTimestamp().Time,
+		Marks: seen.Marks, Version: object.GetResourceVersion(),
 		State: seen.State, Heir: cmp.Or(heir, seen.Heir), Foreign: seen.Foreign,
 	}
 	if w.Plan.Removal == "" {

@@ -37,10 +37,14 @@ type Target struct {
 	UID      types.UID
 }
 
+func (t Target) kind() outputs.Kind { return outputs.KindOf(t.Resource, t.Key) }
+
 // stray is a Target, and how far the sweep has come with it.
 type stray struct {
 	Target
 	need decide.Need
+	// found is true if it was met without a claim, and false if a trigger gave it up.
+	found bool
 	// appeared is when it became a stray under the present plan, and due when it last came to need work.
 	appeared, due time.Time
 
@@ -89,6 +93,7 @@ func (t *Table) Seen(target Target) {
 	s := t.strays[target.Key]
 	if s == nil || s.UID != target.UID {
 		t.Abandoned(target, time.Time{})
+		t.strays[target.Key].found = true
 		return
 	}
 	s.outdate()
@@ -148,7 +153,7 @@ func (t *Table) Replan() {
 		if s.atRest() {
 			s.due = t.replanned
 		}
-		t.strays[key] = &stray{Target: s.Target, need: s.need, appeared: t.replanned, due: s.due}
+		t.strays[key] = &stray{Target: s.Target, need: s.need, found: s.found, appeared: t.replanned, due: s.due}
 	}
 }
 
@@ -233,7 +238,17 @@ func (t *Table) Problem() (first *health.Problem) {
 func (t *Table) Resources() sets.Set[outputs.Kind] {
 	resources := sets.New[outputs.Kind]()
 	for _, s := range t.strays {
-		resources.Insert(outputs.KindOf(s.Resource, s.Key))
+		resources.Insert(s.kind())
 	}
 	return resources
+}
+
+// FoundIn reports whether a kind has strays that were met without a claim.
+func (t *Table) FoundIn(kind outputs.Kind) bool {
+	for _, s := range t.strays {
+		if s.found && s.kind() == kind {
+			return true
+		}
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -267,4 +268,59 @@ func TestWhatAnEarlierPolicyOfTheNameLeftNeedsApproval(t *testing.T) {
 		s.unlabel("a")
 		s.requireOutputs()
 	})
+}
+
+func TestStuckDeletionDoesNotKeepAnApprovalAliveForObjectsThatWereWantedAgain(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("policy", "true", 1)
+		s.addTriggers("policy", "a", "b", "c", "d")
+		s.apply("policy", "false", 1)
+		s.refuseDeletions()
+		s.process.Approve("policy")
+		s.apply("policy", `object.metadata.name != "a"`, 1)
+		s.inject(func(r memory.Request) memory.Treatment {
+			if r.Verb == "delete" && r.Name == "a" {
+				return memory.Treatment{Refusal: apierrors.NewInternalError(errors.New("a webhook is down"))}
+			}
+			return memory.Treatment{}
+		})
+		time.Sleep(time.Hour)
+
+		s.process.Crash()
+		s.apply("policy", "false", 1)
+		s.process.Start()
+		time.Sleep(time.Minute)
+		s.requireOutputs("a", "b", "c", "d")
+		require.EqualValues(t, 3, s.process.Stored("policy").Status.Held.Count)
+
+		s.heal()
+		time.Sleep(10 * time.Minute)
+		s.requireOutputs("b", "c", "d")
+	})
+}
+
+func TestLeavingWaitsForTheOtherMembersHoweverLongSomethingElseWasHeld(t *testing.T) {
+	var ages []time.Duration
+	playWith(t, process.Options{OnStored: func(_ string, r *process.Record) {
+		if r != nil && r.Status.Held != nil && r.Status.Held.Counting {
+			ages = append(ages, time.Since(r.Status.Held.Since.Time))
+		}
+	}}, func(s *scenario) {
+		require.NoError(t, s.member.Put(memory.Namespaces.New("", sources)))
+		for _, name := range []string{"a", "b"} {
+			require.NoError(t, s.hub.Put(memory.ConfigMaps.New(sources, name)))
+		}
+		const listed = `hub.list("v1", "configmaps", "sources").items.exists(source, source.metadata.name == object.metadata.name)`
+		s.apply("policy", listed, 25)
+		s.addTriggers("policy", "a", "b")
+		require.True(t, s.hub.Remove(memory.ConfigMaps, sources, "a"))
+		time.Sleep(5 * time.Minute)
+		s.requireReason("policy", v1.ReasonDeletionsHeld)
+
+		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", listed, 25), Removal: v1.RemovalPolicyDeleted})
+		time.Sleep(time.Minute)
+		s.requireOutputs()
+	})
+	require.NotEmpty(t, ages)
+	require.Less(t, slices.Max(ages), 5*time.Second)
 }
