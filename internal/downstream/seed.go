@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // ErrRandomChanged protects an object whose random values cannot be made again.
@@ -15,7 +14,7 @@ var ErrRandomChanged = errors.New("holds random values made with another key, in
 	"and is left as it is; restore the key, or, if nothing relies on those values, delete the object to get new ones")
 
 // ErrRandomMoved protects an object whose random values would change only because the order of the calls has.
-var ErrRandomMoved = errors.New("holds a random value whose call has moved, in the list of generate entries or in a loop, and is left as it is; " +
+var ErrRandomMoved = errors.New("holds a random value whose call has moved, among the generate entries, in a loop or within an expression, and is left as it is; " +
 	"restore the earlier order or, if nothing relies on that value, delete the object to get a new one")
 
 // SeedOf returns what an object says of the origin of its random values, or "". Anyone may have written it.
@@ -45,7 +44,7 @@ func (j *job) keepsRandom(live *unstructured.Unstructured) error {
 		// The hub has written these very values there, so marks that say otherwise have been edited.
 	case randomChanged(j.wanted, live):
 		return fmt.Errorf("%s %w", j.wanted.Key(), ErrRandomChanged)
-	case before != nil && engine.Moved(before.Draws, j.wanted.Marks.Draws) && j.shortfall(live).values > 0:
+	case before != nil && j.wanted.movesRandom(before.Draws, live) && j.shortfall(live).values > 0:
 		return fmt.Errorf("%s %w", j.wanted.Key(), ErrRandomMoved)
 	}
 	return nil

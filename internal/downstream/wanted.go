@@ -23,9 +23,10 @@ type Wanted struct {
 	// Content equals the Content of a live object that is exactly as wanted.
 	Content uint64
 
-	// authored and taint are as in an engine.Desired.
+	// authored, taint and draws are as in an engine.Desired.
 	authored bool
 	taint    *engine.Taint
+	draws    map[engine.Draw]string
 	// unknownMetadata is what UnknownMetadata has found.
 	unknownMetadata []string
 }
@@ -44,7 +45,7 @@ func NameOfRead(read engine.Read) types.NamespacedName {
 func Mark(desired engine.Desired, marks Marks) *Wanted {
 	object := desired.Object
 	marks.Object, marks.Secrecy = Identity(object), SecrecyFor(desired, marks.Secrecy)
-	marks.Draws = desired.Draws
+	marks.Draws = slices.Sorted(maps.Keys(desired.Draws))
 	if !marks.OneShot {
 		keepFinished(object)
 	}
@@ -64,7 +65,7 @@ func Mark(desired engine.Desired, marks Marks) *Wanted {
 	marks.put(object)
 	return &Wanted{
 		Object: object, Resource: desired.Resource.GroupVersionResource, Marks: marks, Content: Content(object, &marks),
-		authored: desired.Authored(), taint: desired.Taint, unknownMetadata: UnknownMetadata(object),
+		authored: desired.Authored(), taint: desired.Taint, draws: desired.Draws, unknownMetadata: UnknownMetadata(object),
 	}
 }
 

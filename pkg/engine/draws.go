@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,13 +33,19 @@ func drawOf(call random.Call) Draw {
 	return Draw(digest.Stable(6, named, call.Pattern) + "/" + digest.Stable(6, call.Site, strconv.FormatUint(call.Ordinal, 10)))
 }
 
+// Call is the same for draws that only their order tells apart.
+func (d Draw) Call() string {
+	call, _, _ := strings.Cut(string(d), "/")
+	return call
+}
+
 // Moved reports whether a call has another position now than before, and so gives another value though nobody asked for one.
 func Moved(before, now []Draw) bool {
 	callsOnlyIn := func(draws, others []Draw) sets.Set[string] {
 		calls := sets.New[string]()
 		for _, draw := range draws {
-			if call, _, _ := strings.Cut(string(draw), "/"); !slices.Contains(others, draw) {
-				calls.Insert(call)
+			if !slices.Contains(others, draw) {
+				calls.Insert(draw.Call())
 			}
 		}
 		return calls
@@ -48,15 +53,15 @@ func Moved(before, now []Draw) bool {
 	return callsOnlyIn(before, now).Intersection(callsOnlyIn(now, before)).Len() > 0
 }
 
-// drawsIn returns the calls whose values an object holds as they were drawn, or nil if there are too many to record.
-func (e *evaluation) drawsIn(object *unstructured.Unstructured) []Draw {
+// drawsIn returns the values that an object holds as they were drawn, or nil if there are none or too many to record.
+func (e *evaluation) drawsIn(object *unstructured.Unstructured) map[Draw]string {
 	if len(e.draws) == 0 {
 		return nil
 	}
-	found := map[Draw]bool{}
+	found := map[Draw]string{}
 	search := func(text string) {
 		if draw, isWhole := e.draws[text]; isWhole {
-			found[draw] = true
+			found[draw] = text
 			return
 		}
 		if len(e.draws) > mostDraws {
@@ -64,7 +69,7 @@ func (e *evaluation) drawsIn(object *unstructured.Unstructured) []Draw {
 		}
 		for value, draw := range e.draws {
 			if strings.Contains(text, value) {
-				found[draw] = true
+				found[draw] = value
 			}
 		}
 	}
@@ -74,10 +79,10 @@ func (e *evaluation) drawsIn(object *unstructured.Unstructured) []Draw {
 			search(form)
 		}
 	}
-	if len(found) > mostDraws {
+	if len(found) == 0 || len(found) > mostDraws {
 		return nil
 	}
-	return slices.Sorted(maps.Keys(found))
+	return found
 }
 
 func eachText(value any, visit func(string)) {

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"testing"
 
@@ -75,7 +76,7 @@ func TestDrawsTellWhetherACallHasMoved(t *testing.T) {
 		}
 		result, err := new(world).evaluate(t, spec)
 		require.NoError(t, err)
-		return result.Objects[slices.Index(namesOf(result), "Secret team/b")].Draws
+		return slices.Sorted(maps.Keys(result.Objects[slices.Index(namesOf(result), "Secret team/b")].Draws))
 	}
 	usual := secrets(`["a", "b"]`, "[a-z]{9}")
 	before := drawsOfB(usual)

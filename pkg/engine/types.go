@@ -175,8 +175,8 @@ type Desired struct {
 	Source *Source
 	// Taint is set if the object may hold values from a Secret or random().
 	Taint *Taint
-	// Draws are the calls of random() whose values can be found in the object.
-	Draws []Draw
+	// Draws are the calls of random() whose values can be found in the object, with those values.
+	Draws map[Draw]string
 	// Patch is 0 unless Object is a partial one, whose fields are to be kept in someone else's. It then stands for that
 	// content and the trigger, in every release.
 	Patch uint64
