@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,8 +47,8 @@ type Problem struct {
 	Pause           time.Duration
 	// LacksKind is true if the member, not the hub, does not serve a kind.
 	LacksKind bool
-	// SkippedKinds are set if objects of those kinds are all that a trigger has yet to be given.
-	SkippedKinds sets.Set[string]
+	// ServedTheRest is true if a trigger has been given objects, and lacks only what onKindMissing: Skip leaves out.
+	ServedTheRest bool
 	// Transient is true if a request failed without the API server objecting to it, as in an outage.
 	Transient bool
 }

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -49,7 +50,11 @@ func (w Worker) ServeDeletion(ctx context.Context, d Deletion) *health.Problem {
 	if problem := Worst(w.Write(ctx, &e, OneShotOrders(e.Objects))); problem != nil {
 		return problem
 	}
-	return Incomplete(&e)
+	problem := Incomplete(&e)
+	if problem != nil && problem.ServedTheRest { // another try would bring back what someone has deleted
+		return health.New(problem.Reason, health.OnEvent, problem.Message)
+	}
+	return problem
 }
 
 // OneShotOrders returns the orders for objects on which nobody has a claim.
@@ -69,7 +74,7 @@ func Incomplete(e *access.Evaluation) *health.Problem {
 	}
 	skipped := health.Explain(e.LacksKind, e.Sensitive)
 	if skipped != nil {
-		skipped.SkippedKinds = e.SkippedKinds
+		skipped.ServedTheRest = slices.ContainsFunc(e.Objects, func(desired engine.Desired) bool { return e.ExemptionOf(desired) == "" })
 	}
-	return health.Worst(health.Explain(e.Failed, e.Sensitive), waiting, skipped)
+	return health.Worst(skipped, health.Explain(e.Failed, e.Sensitive), waiting) // Failed may be that very skip
 }

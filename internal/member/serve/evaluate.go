@@ -4,7 +4,6 @@ package serve
 
 import (
 	"context"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -75,7 +74,7 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 	if _, found := run.Origin.Find(run.Key.Name); !found {
 		return w.absence(ctx, run)
 	}
-	if standing := decide.Foregone(w.Plan.Spec(), run.History, run.Standing); standing != decide.Unevaluated {
+	if standing := decide.Foregone(w.Plan.Spec(), run.History, run.Standing); standing != decide.Unevaluated && !run.Skipping {
 		return Finding{Assessment: access.Assessment{Standing: standing, Ledger: run.History.Ledger}}
 	}
 	trigger, err := run.Origin.Fetch(ctx, run.Key.Name, run.UID)
@@ -86,8 +85,8 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 	past := access.Past{Start: start, Previous: previous, Seed: run.Seed, Ours: w.ours}
 	assessment, err := w.Plan.View.Assess(ctx, trigger, run.History, past, w.Source)
 	w.Report.Exceptions(run.Key, assessment.ExceptionErrors, assessment.Sensitive)
-	if !w.Plan.View.Synchronized() {
-		assessment.Objects = yetToWrite(run, assessment.Objects)
+	if assessment.Standing == decide.ServedOnce { // status names a skipped kind for as long as it is missing
+		err = assessment.LacksKind
 	}
 	finding := Finding{Assessment: assessment, Problem: health.Explain(err, assessment.Sensitive)}
 	if w.Plan.View.Synchronized() {
@@ -96,16 +95,6 @@ func (w Worker) Evaluate(ctx context.Context, run triggers.Run, start int64, pre
 		}
 	}
 	return finding
-}
-
-// yetToWrite leaves out the objects that a one-shot trigger has had, if it runs again only for the sake of skipped kinds.
-// One of those that someone has deleted since must not come back.
-func yetToWrite(run triggers.Run, objects []engine.Desired) []engine.Desired {
-	isRetry := run.Changed.IsZero() && run.Problem != nil
-	if !isRetry || run.Problem.SkippedKinds.Len() == 0 {
-		return objects
-	}
-	return slices.DeleteFunc(objects, func(desired engine.Desired) bool { return !run.Problem.SkippedKinds.Has(desired.Resource.Kind) })
 }
 
 func (w Worker) absence(ctx context.Context, run triggers.Run) Finding {

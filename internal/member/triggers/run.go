@@ -33,8 +33,8 @@ type Run struct {
 	History  decide.History
 	Standing decide.Standing
 	Seed     *access.Seed
-	// Problem is the one with which its last run ended, or nil.
-	Problem *health.Problem
+	// Skipping is true if its last run found that the member lacks a kind.
+	Skipping bool
 	// Cause is all that has changed since the trigger's last success.
 	Cause decide.Cause
 	// Changed is when the first change came that this run serves. It is zero for a retry.
@@ -53,9 +53,7 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 		Key: t.Key(), UID: t.uid, Origin: tb.origins.Of(t.Key()), History: t.past, Standing: t.Claimant.Standing, Seed: t.seed,
 		Cause: t.unserved | t.cause, events: t.events, retries: tb.retries,
 	}
-	if t.trouble != nil {
-		run.Problem = t.trouble.problem
-	}
+	run.Skipping = t.trouble != nil && t.trouble.problem.LacksKind
 	if t.queued.IsOpen() {
 		run.Changed = time.Unix(0, t.changed)
 	}
@@ -136,10 +134,12 @@ func (t *Trigger) record(ending Ending) {
 		t.past.Generated = false
 	case decide.Wanting:
 		t.past.Generated = ending.Wrote
-		if ending.Problem == nil {
+		// Serving a one-shot trigger again for a skipped kind would bring back the objects that someone has deleted.
+		served := ending.Problem == nil || ending.OneShot && ending.Problem.ServedTheRest
+		if served {
 			t.past.Ledger = ledger.Served
 		}
-		if ending.Problem == nil && ending.OneShot {
+		if served && ending.OneShot {
 			t.Claimant.Standing = decide.ServedOnce
 		}
 	}
