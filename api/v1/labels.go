@@ -51,6 +51,9 @@ const (
 	LabelLegacyPolicy = "fleetgen.io/legacy-policy"
 	// AnnotationRuleCreated, on such a policy, is when its rule was written. It counts in place of the policy's creation.
 	AnnotationRuleCreated = "fleetgen.io/rule-created"
+	// AnnotationRuleRemoved, on such a policy, is its UID once the hub is about to delete it for its rule's sake. Any other
+	// deletion of it leaves its objects.
+	AnnotationRuleRemoved = "fleetgen.io/rule-removed"
 	// AnnotationRequester, set to "true" on what registers a member, sets the member's spec.requester.
 	AnnotationRequester = "fleetgen.io/requester"
 	// AnnotationTokenLifetime, on a member's Secret, is how long the tokens are to last with which the hub replaces its own.

@@ -49,6 +49,10 @@ func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured
 		// Someone has deleted the policy and not the rule, or has put the rule back. The rule still wants the objects, so
 		// they stay, and its next policy takes them back.
 		return c.remove(ctx, r.Name, hosted, true)
+	case hosted != nil && policy.RuleRemoved(hosted): // the rule is back before its policy was deleted
+		wanted := hosted.DeepCopy()
+		delete(wanted.Annotations, v1.AnnotationRuleRemoved)
+		return state.after(c.update(ctx, hosted, wanted))
 	case r.Refusal != nil && hosted != nil:
 		return stateOf(r.Name, hosted).is(v1.ReasonInvalid, fmt.Sprintf("%v; its last good revision stays in force", r.Refusal)), nil
 	case r.Refusal != nil:
@@ -87,7 +91,7 @@ func (c *Controller) update(ctx context.Context, from, to *v1.GeneratingPolicy) 
 	return c.Client.Patch(ctx, convert.Unstructured(to), patch)
 }
 
-// remove deletes a rule's policy. Orphaning is written first, and so outlasts this process.
+// remove deletes a rule's policy. What is to become of its objects is written first, and so outlasts this process.
 func (c *Controller) remove(ctx context.Context, rule string, hosted *v1.GeneratingPolicy, orphan bool) (ruleState, error) {
 	state := leaving(rule, hosted)
 	if orphan && policy.Removal(hosted, &v1.MemberCluster{}) != v1.RemovalOrphan {
@@ -97,6 +101,11 @@ func (c *Controller) remove(ctx context.Context, rule string, hosted *v1.Generat
 	}
 	if hosted.DeletionTimestamp != nil {
 		return state, nil
+	}
+	if !orphan && !policy.RuleRemoved(hosted) {
+		noted := hosted.DeepCopy()
+		metav1.SetMetaDataAnnotation(&noted.ObjectMeta, v1.AnnotationRuleRemoved, string(hosted.UID))
+		return state.after(c.update(ctx, hosted, noted))
 	}
 	current := client.Preconditions{UID: &hosted.UID}
 	return state.after(c.Client.Delete(ctx, convert.Unstructured(hosted), current, client.PropagationPolicy(metav1.DeletePropagationBackground)))

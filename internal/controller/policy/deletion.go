@@ -62,7 +62,16 @@ func (c *Controller) orphansByRequest(ctx context.Context, s situation) (bool, e
 	if len(removals) == 0 {
 		return false, nil // there is nothing to decide
 	}
-	return c.Records.Orphans(ctx, ReferenceTo(s.policy), s.policy, slices.Contains(removals, v1.RemovalPolicyDeleted))
+	pruning := slices.Contains(removals, v1.RemovalPolicyDeleted)
+	if s.policy.Labels[v1.LabelLegacyPolicy] != "" && !RuleRemoved(s.policy) && !pruning {
+		return true, nil // its rule may still want the objects
+	}
+	return c.Records.Orphans(ctx, ReferenceTo(s.policy), s.policy, pruning)
+}
+
+// RuleRemoved reports whether the hub has noted, on the policy of a legacy rule, that the rule has gone.
+func RuleRemoved(policy *v1.GeneratingPolicy) bool {
+	return policy.Annotations[v1.AnnotationRuleRemoved] == string(policy.UID)
 }
 
 // keepWitnesses returns the outcome of storing what will tell how a policy was deleted. Nothing waits for that, since a
