@@ -51,7 +51,7 @@ func All(ctx context.Context, hub client.Client, documents []manifest.Document, 
 	return nil
 }
 
-// turnOf puts members after their sources, and policies after all else.
+// turnOf puts namespaces before their contents, members after their sources, and policies after all else.
 func turnOf(object *unstructured.Unstructured) int {
 	kind := object.GroupVersionKind()
 	for _, last := range slices.Concat(policy.Kinds, legacyKinds) {
@@ -59,8 +59,11 @@ func turnOf(object *unstructured.Unstructured) int {
 			return 2
 		}
 	}
-	if kind == memberKind {
+	switch kind {
+	case memberKind:
 		return 1
+	case corev1.SchemeGroupVersion.WithKind("Namespace"):
+		return -1
 	}
 	return 0
 }
@@ -69,13 +72,16 @@ var legacyKinds = []schema.GroupVersionKind{legacy.ClusterPolicy, legacy.Policy}
 
 // one restores an object, and says what it did.
 func one(ctx context.Context, hub client.Client, saved *unstructured.Unstructured) (done string, err error) {
+	if saved.GetDeletionTimestamp() != nil {
+		return "was being deleted, and is left out; to have it back, remove its deletionTimestamp from the file", nil
+	}
 	done, err = "restored", create(ctx, hub, saved)
 	switch {
 	case !apierrors.IsAlreadyExists(err):
 	case saved.GroupVersionKind() == memberKind: // the hub has made it from its source
 		done, err = "updated", retry.RetryOnConflict(retry.DefaultBackoff, func() error { return mergeMember(ctx, hub, saved) })
 	default:
-		return "exists, and is left as it is", checkIdentity(ctx, hub, saved)
+		return resume(ctx, hub, saved)
 	}
 	if err != nil {
 		return "", err
@@ -83,21 +89,43 @@ func one(ctx context.Context, hub client.Client, saved *unstructured.Unstructure
 	return done, restoreManagers(ctx, hub, saved)
 }
 
+// resume leaves an object that exists as it is, unless an earlier run made it and then failed to restore its managers.
+func resume(ctx context.Context, hub client.Client, saved *unstructured.Unstructured) (done string, err error) {
+	present, err := existing(ctx, hub, saved)
+	if err != nil {
+		return "", err
+	}
+	if err := checkIdentity(saved, present); err != nil {
+		return "", err
+	}
+	if hasCreator(present) && !hasCreator(saved) && len(saved.GetManagedFields()) > 0 {
+		return "restored", restoreManagers(ctx, hub, saved)
+	}
+	return "exists, and is left as it is", nil
+}
+
+// creator is the manager of a new object's fields until restoreManagers has given them back.
+const creator = "fleetgen-restore"
+
+func hasCreator(object *unstructured.Unstructured) bool {
+	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == creator })
+}
+
 // create leaves out what belongs to the old cluster. An owner that the new one lacks would have the object collected.
 func create(ctx context.Context, hub client.Client, saved *unstructured.Unstructured) error {
 	object := saved.DeepCopy()
 	delete(object.Object, "status")
-	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "managedFields"} {
+	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "managedFields"} {
 		unstructured.RemoveNestedField(object.Object, "metadata", field)
 	}
-	err := hub.Create(ctx, object)
+	err := hub.Create(ctx, object, client.FieldOwner(creator))
 	if !apierrors.IsNotFound(err) || object.GetNamespace() == "" {
 		return err
 	}
 	if err := hub.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: object.GetNamespace()}}); client.IgnoreAlreadyExists(err) != nil {
 		return err
 	}
-	return hub.Create(ctx, object)
+	return hub.Create(ctx, object, client.FieldOwner(creator))
 }
 
 // mergeMember adds the saved labels, annotations and spec. The hub then puts right those that come from the source.
@@ -115,14 +143,10 @@ func mergeMember(ctx context.Context, hub client.Client, saved *unstructured.Uns
 }
 
 // checkIdentity fails if a hub that has run too early has made itself another key or identity.
-func checkIdentity(ctx context.Context, hub client.Reader, saved *unstructured.Unstructured) error {
+func checkIdentity(saved, present *unstructured.Unstructured) error {
 	entry, matters := app.IdentityEntry(saved.GetKind(), saved.GetName())
 	if !matters {
 		return nil
-	}
-	present, err := existing(ctx, hub, saved)
-	if err != nil {
-		return err
 	}
 	want, _, _ := unstructured.NestedString(saved.Object, "data", entry)
 	has, _, _ := unstructured.NestedString(present.Object, "data", entry)
