@@ -59,7 +59,7 @@ func (r reader) MapValues(ctx context.Context, kind schema.GroupVersionKind, fie
 }
 
 func (r reader) HoldsSecrets(object *unstructured.Unstructured) bool {
-	return downstream.SecrecyOf(object) == downstream.Secret
+	return downstream.TaintsCopies(object)
 }
 
 func forEngine(r clusters.Resource) engine.Resource {

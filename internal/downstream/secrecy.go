@@ -51,9 +51,10 @@ func SecrecyFor(desired engine.Desired, earlier Secrecy) Secrecy {
 	return max(earlier, Public)
 }
 
-// Inherited returns the Secrecy that a downstream with this one in its marks passes on to its next version.
-func (w *Writer) Inherited(recorded Secrecy) Secrecy {
-	if recorded == Unrecorded && len(w.rules.ignored) > 0 {
+// Inherited returns the Secrecy that a downstream with this one in its marks passes on to its next version. Old values
+// stay in ignored fields, and in the body of an object that a one-shot policy takes over.
+func (w *Writer) Inherited(recorded Secrecy, oneShot bool) Secrecy {
+	if recorded == Unrecorded && (oneShot || len(w.rules.ignored) > 0) {
 		return Doubtful
 	}
 	return recorded
@@ -61,11 +62,36 @@ func (w *Writer) Inherited(recorded Secrecy) Secrecy {
 
 // SecrecyOf returns how far a stored object's values may be shown, going by its kind, its marks and the record of its
 // patches. It is never Unrecorded.
-func SecrecyOf(object *unstructured.Unstructured) Secrecy {
+func SecrecyOf(object *unstructured.Unstructured) Secrecy { return secrecyOf(object, Doubtful) }
+
+// TaintsCopies reports whether what a policy makes of an object must be masked too. Doubt counts, unless it ends when the
+// hub next writes the object: a mask never comes off, and if that write proves the object secret, it reaches the copies.
+func TaintsCopies(object *unstructured.Unstructured) bool { return secrecyOf(object, Public) != Public }
+
+// secrecyRecord is what a downstream's marks and the record of a patch both say.
+type secrecyRecord struct {
+	Secrecy Secrecy
+	Random  string
+	// OneShot is true if the values are not written again.
+	OneShot bool
+}
+
+// or gives the Secrecy. meanwhile stands for one that is Unrecorded only until the next write.
+func (r secrecyRecord) or(meanwhile Secrecy) Secrecy {
+	switch {
+	case r.Secrecy != Unrecorded:
+		return r.Secrecy
+	case r.OneShot || r.Random != "":
+		return Doubtful
+	}
+	return meanwhile
+}
+
+func secrecyOf(object *unstructured.Unstructured, meanwhile Secrecy) Secrecy {
 	if isSecret(object) {
 		return Secret
 	}
-	var records []struct{ Secrecy Secrecy }
+	var records []secrecyRecord
 	if text, patched := stringMap(object, "annotations")[v1.AnnotationPatches].(string); patched {
 		if err := json.Unmarshal([]byte(text), &records); err != nil {
 			return Doubtful
@@ -73,21 +99,14 @@ func SecrecyOf(object *unstructured.Unstructured) Secrecy {
 	}
 	secrecy := Public
 	if marks := MarksOf(object); marks != nil {
-		secrecy = marks.Secrecy.orDoubtful()
+		secrecy = secrecyRecord{marks.Secrecy, marks.Random, marks.OneShot || marks.Released}.or(meanwhile)
 	} else if stringMap(object, "labels")[v1.LabelHub] != nil { // it has lost its annotation
 		secrecy = Doubtful
 	}
 	for _, record := range records {
-		secrecy = max(secrecy, record.Secrecy.orDoubtful())
+		secrecy = max(secrecy, record.or(meanwhile))
 	}
 	return secrecy
-}
-
-func (s Secrecy) orDoubtful() Secrecy {
-	if s == Unrecorded {
-		return Doubtful
-	}
-	return s
 }
 
 // MayHoldSecrets reports whether an object, which may be nil, has values that must not be shown.

@@ -98,7 +98,7 @@ type Reader interface {
 	LacksKind(err error) bool
 	// MapValues tells what a map holds, in a kind that is not built in. The fields lead to it by their names alone.
 	MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (MapValues, error)
-	// HoldsSecrets reports whether an object that is no Secret has been given values from one, or from random().
+	// HoldsSecrets reports whether an object that is no Secret may have been given values from one, or from random().
 	HoldsSecrets(object *unstructured.Unstructured) bool
 }
 

@@ -170,7 +170,7 @@ func (w Worker) write(ctx context.Context, e *access.Evaluation, order Order) Re
 	marks.Shared = wasShared || order.Shared
 	marks.Secrecy = t.Memory.Secrecy
 	if entry != nil {
-		marks.Secrecy = max(marks.Secrecy, w.Plan.Writer.Inherited(entry.Summary.Secrecy))
+		marks.Secrecy = max(marks.Secrecy, w.Plan.Writer.Inherited(entry.Summary.Secrecy, marks.OneShot))
 	}
 	t.wanted = downstream.Mark(order.Desired, marks)
 	t.Memory.Secrecy = t.wanted.Marks.Secrecy
