@@ -157,6 +157,11 @@ func (e *evaluation) collectOne(to outlet, namespace string, element any) error 
 			return err
 		}
 	}
+	if !clone && !e.policy.dropsAllNulls {
+		if err := produced.CheckNulls(o.object, e.show); err != nil {
+			return err
+		}
+	}
 	if err := produced.Normalize(o.object, e.quote); err != nil {
 		return err
 	}

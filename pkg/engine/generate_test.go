@@ -155,3 +155,32 @@ func TestTriggerTextStaysAValue(t *testing.T) {
 	result, err := evaluateWith(t, spec, engine.Options{}, new(world).input(trigger))
 	assert.Equal(t, []any{hostile, "<" + hostile + ">"}, computed(t, result, err))
 }
+
+func TestNullThatWouldWidenASelectorOrARuleIsAnError(t *testing.T) {
+	const network, role = "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, ", "apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, "
+	evaluate := func(text string, adopt v1.AdoptMode) error {
+		spec := templating(t, `{metadata: {name: a, namespace: team, creationTimestamp: null, annotations: }, `+text+"}")
+		spec.Adopt, spec.OnKindMissing = adopt, v1.KindMissingSkip
+		_, err := new(world).evaluate(t, spec)
+		return err
+	}
+	for text, field := range map[string]string{
+		network + `spec: {ingress: [{from: [{namespaceSelector: {matchLabels: (( null ))}}]}]}`: "spec.ingress[0].from[0].namespaceSelector.matchLabels",
+		network + `spec: {ingress: [{from: null, ports: [{port: 80}]}]}`:                        "spec.ingress[0].from",
+		network + `spec: {ingress: [{form: null}]}`:                                             "spec.ingress[0].form",
+		network + `spec: {egress: [null]}`:                                                      "spec.egress[0]",
+		network + `spec: {podSelector: {matchLabels: null}, ingress: [{}]}`:                     "spec.podSelector.matchLabels",
+		role + `rules: [{verbs: [get], resourceNames: null}]`:                                   "rules[0].resourceNames",
+		role + `aggregationRule: {clusterRoleSelectors: [{matchExpressions: null}]}`:            "aggregationRule.clusterRoleSelectors[0].matchExpressions",
+	} {
+		assert.ErrorContains(t, evaluate(text, ""), field+" is null")
+		assert.NoError(t, evaluate(text, v1.AdoptKyverno), text)
+	}
+	for _, text := range []string{
+		network + `spec: {podSelector: {matchLabels: }, ingress: }`,
+		network + `spec: {egress: null, ingress: [{from: [{podSelector: {matchLabels: {a: null}, matchExpressions: null}}]}]}`,
+		`apiVersion: apps/v1, kind: Deployment, spec: {template: {metadata: {creationTimestamp: null}, spec: {containers: [{resources: {limits: }}]}}}`,
+	} {
+		assert.NoError(t, evaluate(text, ""), text)
+	}
+}

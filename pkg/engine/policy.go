@@ -27,6 +27,8 @@ type Policy struct {
 	attempts, readsRequester bool
 	// skipsKinds is true under onKindMissing: Skip.
 	skipsKinds bool
+	// dropsAllNulls is true under adopt: Kyverno, which every legacy rule has. Such a policy must make what Kyverno made.
+	dropsAllNulls bool
 	// match is nil for a oncePerCluster policy.
 	match      *matcher
 	conditions []named
@@ -63,6 +65,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 		return nil, err
 	}
 	p.skipsKinds = spec.OnKindMissing == v1.KindMissingSkip
+	p.dropsAllNulls = spec.Adopt == v1.AdoptKyverno
 	p.onHub = spec.TriggerSource == v1.TriggerSourceHub
 	if err := cmp.Or(p.checkTriggerSource(spec), checkIgnoreFields(spec.IgnoreFields)); err != nil {
 		return nil, err
