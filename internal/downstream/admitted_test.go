@@ -178,3 +178,14 @@ func whatNobodyVouchesForIsKeptAndReported(s *site) {
 	ended.Store(false)
 	assert.Nil(s, k.sync().Incomplete)
 }
+
+func defaultedLimitsCostNoDryRun(s *site) {
+	const limits = `{apiVersion: v1, kind: LimitRange, spec: {limits: [{type: Container, max: {cpu: "%d"}, min: {memory: 1Mi}}]}}`
+	k := s.keep(fmt.Sprintf(limits, 1))
+	k.sync()
+	k.redeclare(fmt.Sprintf(limits, 2))
+	before := s.requests.Load()
+	k.sync()
+	assert.Equal(s, before+1, s.requests.Load())
+	s.Verify(k.ref, testbed.Has(`spec: {limits: [{default: {cpu: "2"}, defaultRequest: {cpu: "2", memory: 1Mi}}]}`))
+}

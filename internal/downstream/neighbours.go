@@ -128,5 +128,27 @@ func isCommonDefault(stored *unstructured.Unstructured, a addition) bool {
 	case "rbac.authorization.k8s.io":
 		return field == "apiGroup"
 	}
-	return false
+	return kindOf(stored) == "LimitRange" && isDerivedLimit(stored, a)
+}
+
+// limitSources are the fields of a LimitRange's item from which the API server fills in another.
+var limitSources = map[any][]string{"default": {"max"}, "defaultRequest": {"default", "min"}}
+
+// isDerivedLimit reports whether an addition at spec.limits[INDEX].FIELD.RESOURCE repeats a value from such a field.
+func isDerivedLimit(stored *unstructured.Unstructured, a addition) bool {
+	spec, _ := stored.Object["spec"].(map[string]any)
+	limits, _ := spec["limits"].([]any)
+	if len(a.at.steps) != 5 {
+		return false
+	}
+	index, inList := a.at.steps[2].(int)
+	if !inList || index >= len(limits) {
+		return false
+	}
+	item, _ := limits[index].(map[string]any)
+	resource, _ := a.at.steps[4].(string)
+	return slices.ContainsFunc(limitSources[a.at.steps[3]], func(source string) bool {
+		value, found, _ := unstructured.NestedString(item, source, resource)
+		return found && a.value == value
+	})
 }

@@ -35,6 +35,7 @@ func TestWriter(t *testing.T) {
 		"strangers-object": unmarkedMemoryCoversNoOtherObject,
 		"admitted":         whatAdmissionAddsToANewObjectStays,
 		"admitted-within":  whatAdmissionAddsInsideAnAtomicListSurvivesAnEdit,
+		"limits":           defaultedLimitsCostNoDryRun,
 		"admitted-job":     jobThatAdmissionChangedIsNotReplaced,
 		"hidden-edit":      noEditPassesForAdmissions,
 		"admission-ends":   whatNobodyVouchesForIsKeptAndReported,
