@@ -47,6 +47,12 @@ func ExplainUnknown(err error, key Key, taint *engine.Taint) error {
 
 func hasUnknownFields(err error) bool { return len(request.UnknownFields(err)) > 0 }
 
+// MayBeOutdated reports whether a write is worth a second try with the object read anew. An unknown field may be the cached
+// object's own, from before its CRD lost it.
+func MayBeOutdated(err error, cached *unstructured.Unstructured, tries int) bool {
+	return tries == 1 && cached != nil && hasUnknownFields(err)
+}
+
 // UnknownMetadata returns the paths of what no object's metadata can have. An update sends the live object's metadata,
 // so the API server would never see them.
 func UnknownMetadata(object *unstructured.Unstructured) []string {

@@ -118,9 +118,7 @@ func (j *job) write(ctx context.Context, way strategy, live *unstructured.Unstru
 			return Outcome{}, err
 		}
 		after, err := j.writeOnce(ctx, way, live)
-		// An unknown field may be the cached object's own, from before its CRD lost it.
-		mayBeOutdated := tries == 1 && live != nil && hasUnknownFields(err)
-		again := mayBeOutdated || isStale(err, live) || live == nil && j.isInOwnWay(ctx, err)
+		again := MayBeOutdated(err, live, tries) || isStale(err, live) || live == nil && j.isInOwnWay(ctx, err)
 		if !again || tries == maxTries {
 			return Outcome{Before: live, After: after}, err
 		}

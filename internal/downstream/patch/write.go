@@ -49,9 +49,7 @@ func (w Writer) Apply(ctx context.Context, p *Patch, live *unstructured.Unstruct
 	for tries := 1; live != nil; tries++ {
 		outcome, err := w.applyOnce(ctx, p, live)
 		stale := apierrors.IsConflict(err) || request.Gone(err, live.GetName())
-		// An unknown field may be the cached object's own, from before its CRD lost it.
-		mayBeOutdated := tries == 1 && len(request.UnknownFields(err)) > 0
-		if !stale && !mayBeOutdated || tries == maxTries {
+		if !stale && !downstream.MayBeOutdated(err, live, tries) || tries == maxTries {
 			return outcome, downstream.ExplainUnknown(err, p.Key, p.Taint)
 		}
 		live, err = request.Get(ctx, w.Client, w.Resource, p.Key.Name)
