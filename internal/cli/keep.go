@@ -75,7 +75,8 @@ func (k *keeper) keep(ctx context.Context, snapshot *report.Snapshot, p *v1.Gene
 		return nil
 	}
 	for _, a := range snapshot.AssignmentsOf(p, member) {
-		set, done := budget.Awaiting(a), ""
+		var done string
+		set := budget.Awaiting(a)
 		switch {
 		case a.Spec.Removal != "":
 			set, done = &v1.HeldDeletions{ID: "all", Leaving: true}, "the policy leaves, and its objects stay"

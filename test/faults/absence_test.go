@@ -16,6 +16,7 @@ func TestDeletedPolicyWaitsForAMemberThatIsAway(t *testing.T) {
 		"until it returns":           {release: func(_ *member, comeBack func()) { comeBack() }},
 		"until it is unregistered":   {func(away *member, _ func()) { away.unregister() }, []string{"a-out"}},
 		"until its objects are kept": {func(away *member, _ func()) { away.s.command("keep", away.s.id) }, []string{"a-out"}},
+		"until they are kept there":  {func(away *member, _ func()) { away.s.command("keep", away.s.id, "--member=west") }, []string{"a-out"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := begin(t)

@@ -99,10 +99,11 @@ func (sum tally) report(in Situation) *v1.HeldDeletions {
 	before, spec := in.Brake.waiting, in.Plan.Spec()
 	// A policy asks to leave even if that deletes nothing, but only once it knows all that it would delete.
 	knowsAll := sum.unreadable+sum.undecided == 0
+	asksToLeave := in.Asking && knowsAll
 	switch {
 	case in.Asking && !knowsAll && !in.Brake.holds():
 		return nil
-	case len(sum.waiting) == 0 && !(in.Asking && knowsAll):
+	case len(sum.waiting) == 0 && !asksToLeave:
 		return nil
 	}
 	held := describe(sum.waiting)

@@ -146,7 +146,8 @@ func (a *assignment) compareHeld(hold *v1.HeldDeletions) error {
 		if a.Asking {
 			fate = a.fateOnRemoval(o)
 		}
-		if fate == prune && !(a.Asking && a.window.everPermitted) {
+		mayHaveGone := a.Asking && a.window.everPermitted
+		if fate == prune && !mayHaveGone {
 			least++
 		}
 		names[o.String()] = fate == prune || fate == either || !a.Asking && a.postponed(o)
