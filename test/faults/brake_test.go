@@ -185,13 +185,13 @@ func TestMemberThatIsRegisteredAnewLosesNothingForItsLabels(t *testing.T) {
 	registered, byLabel := testbed.MemberCluster("east"), testbed.Policy(s.id+"-by-label")
 	s.hub.Patch(registered, `metadata: {labels: {tier: gold}}`)
 	s.enforce(func(spec *v1.PolicySpec) {
-		spec.MatchConditions = []admissionv1.MatchCondition{{Name: "gold", Expression: `"tier" in cluster.labels`}}
+		spec.MatchConditions = []admissionv1.MatchCondition{{Name: "gold", Expression: `"tier" in cluster.labels || object.metadata.name == "b"`}}
 	})
 	s.submitAs(byLabel, generating("Secret", `"type": "Opaque"`), func(spec *v1.PolicySpec) {
 		spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"tier": "gold"}}
 	})
 	s.hub.Await(byLabel, testbed.Ready, hasStatus("members: 1"))
-	downstreams := m.serve("a")
+	downstreams := m.serve("a", "b")
 	secret := m.Await(testbed.Secret(s.id, "a-out"))
 
 	testbed.NextSecond()

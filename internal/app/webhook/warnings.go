@@ -66,7 +66,8 @@ func (v validator) warnOfDeletion(ctx context.Context, p *v1.GeneratingPolicy, r
 	var options metav1.DeleteOptions
 	_ = json.Unmarshal(request.Options.Raw, &options) // without any, the deletion cascades
 	spec := v.prune.Fill(&p.Spec)
-	if p.Status.Downstreams+p.Status.Patches == 0 || orphans(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan {
+	keeps := orphans(p) || policy.RuleMayRemain(p) || ptr.Deref(options.PropagationPolicy, "") == metav1.DeletePropagationOrphan
+	if keeps || p.Status.Downstreams+p.Status.Patches == 0 {
 		return nil
 	}
 	name := words.PolicyName(policy.ReferenceTo(p))

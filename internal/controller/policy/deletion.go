@@ -63,10 +63,15 @@ func (c *Controller) orphansByRequest(ctx context.Context, s situation) (bool, e
 		return false, nil // there is nothing to decide
 	}
 	pruning := slices.Contains(removals, v1.RemovalPolicyDeleted)
-	if s.policy.Labels[v1.LabelLegacyPolicy] != "" && !RuleRemoved(s.policy) && !pruning {
-		return true, nil // its rule may still want the objects
+	if RuleMayRemain(s.policy) && !pruning {
+		return true, nil
 	}
 	return c.Records.Orphans(ctx, ReferenceTo(s.policy), s.policy, pruning)
+}
+
+// RuleMayRemain reports whether a policy is that of a legacy rule which may still want its objects. Deleting it keeps them.
+func RuleMayRemain(policy *v1.GeneratingPolicy) bool {
+	return policy.Labels[v1.LabelLegacyPolicy] != "" && !RuleRemoved(policy)
 }
 
 // RuleRemoved reports whether the hub has noted, on the policy of a legacy rule, that the rule has gone.
