@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -90,7 +91,7 @@ func (c *Cluster) ApplyObjects(ctx context.Context, objects ...*Object) error {
 	for _, object := range objects {
 		err := c.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("testbed"), client.ForceOwnership)
 		if err == nil && object.GetKind() == "CustomResourceDefinition" {
-			_, err = c.Await(ctx, RefOf(object), served(c))
+			_, err = c.Await(ctx, RefOf(object), served(ctx, c))
 		}
 		if err != nil {
 			return fmt.Errorf("apply %s: %w", RefOf(object), err)
@@ -99,17 +100,18 @@ func (c *Cluster) ApplyObjects(ctx context.Context, objects ...*Object) error {
 	return nil
 }
 
-// served checks that discovery knows a CRD's kind in its stored version, which comes a moment after the CRD is established.
-// The client may remember the kind in another version, from an earlier CRD.
-func served(c *Cluster) Check {
+// served checks that a CRD's kind can be listed in its stored version, which comes a moment after the CRD is established.
+// Discovery alone would not tell, since the client may remember the kind from an earlier CRD.
+func served(ctx context.Context, c *Cluster) Check {
 	return func(crd *Object) error {
 		kind := schema.GroupKind{Group: Text(crd, "spec", "group"), Kind: Text(crd, "spec", "names", "kind")}
 		stored, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
 		if len(stored) == 0 {
 			return errors.New("it has no stored version yet")
 		}
-		_, err := c.Client.RESTMapper().RESTMapping(kind, stored[len(stored)-1])
-		return err
+		var list metav1.PartialObjectMetadataList
+		list.SetGroupVersionKind(kind.WithVersion(stored[len(stored)-1]))
+		return c.Client.List(ctx, &list, client.Limit(1))
 	}
 }
 
