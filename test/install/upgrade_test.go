@@ -137,7 +137,9 @@ func (s *site) runRelease(t *testing.T) {
 // writesFromNowOn returns a function that lists a member's writes, but for one to each object that has corrected its marks.
 func writesFromNowOn(t *testing.T, member testbed.Driver) func() []string {
 	earlier, before := len(member.Requests()), map[string]*testbed.Object{}
-	for _, kind := range []string{"v1/ConfigMap", "v1/Secret", "v1/ServiceAccount", "v1/Namespace", "scheduling.k8s.io/v1/PriorityClass"} {
+	for _, kind := range []string{
+		"v1/ConfigMap", "v1/Secret", "v1/ServiceAccount", "v1/Namespace", "scheduling.k8s.io/v1/PriorityClass", "networking.k8s.io/v1/NetworkPolicy",
+	} {
 		at := strings.LastIndexByte(kind, '/')
 		list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": kind[:at], "kind": kind[at+1:] + "List"}}
 		require.NoError(t, member.Cluster.Client.List(t.Context(), list))
