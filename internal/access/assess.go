@@ -65,7 +65,7 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, history decide.Histo
 	if found == decide.Wanting && !history.Due() {
 		history.Generated, err = v.generatedBefore(ctx, &evaluation, past)
 	}
-	if found == decide.Exempt && history.Due() && v.Synchronized() {
+	if found == decide.Exempt && v.Synchronized() { // Even one that is not due may have been served, under another's name.
 		evaluation.Objects, found, err = v.ifNotExempt(ctx, trigger, source)
 	}
 	if errors.Is(err, watch.ErrListing) {

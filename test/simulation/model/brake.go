@@ -113,7 +113,8 @@ func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 		names[s.String()], sourceGone = true, sourceGone || s.hubSourceGone
 	}
 	for key := range w.tamperedWith { // the hub may have yet to see that a user has deleted it
-		names[key.String()] = names[key.String()] || a.world.member[key] == nil
+		o := a.world.member[key]
+		names[key.String()] = names[key.String()] || o == nil || o.terminating
 	}
 	for _, name := range hold.Objects {
 		if !names[name] {

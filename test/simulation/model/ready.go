@@ -88,7 +88,11 @@ func (a *assignment) dependsOn(watched Watched) bool {
 
 // checkReady judges the status that has stood until now.
 func (a *assignment) checkReady(c conditions) error {
-	if c.down || c.blinds > 0 || time.Since(c.sighted) <= overdue+slack || !a.ready() {
+	catchingUp := overdue + slack
+	if c.delays > 0 { // The list that restores the hub's sight is slow too.
+		catchingUp += LongestDelay
+	}
+	if c.down || c.blinds > 0 || time.Since(c.sighted) <= catchingUp || !a.ready() {
 		return nil
 	}
 	for wrong, since := range a.wrongSince {

@@ -6,11 +6,14 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
+	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 func TestRestartDeletesNothingWhileALaterPageFails(t *testing.T) {
@@ -71,5 +74,28 @@ func TestOneShotTriggersStayServedThroughABrokenWatchAndACrash(t *testing.T) {
 		time.Sleep(time.Minute)
 		s.requireReason("policy", v1.ReasonServed)
 		s.requireOutputs("late")
+	})
+}
+
+func TestSharedObjectIsKeptForAnExemptTriggerThatIsOlderThanThePolicy(t *testing.T) {
+	play(t, func(s *scenario) {
+		shared := generating(`[{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "shared"}}]`)
+		s.addTriggers("policy", "a", "b")
+		s.apply("policy", "true", 25, shared, forExisting)
+		s.requireOutputs("shared")
+
+		exception, err := engine.CompileException("b", &v1.PolicyExceptionSpec{
+			MatchConditions: []admissionv1.MatchCondition{{Name: "named", Expression: `object.metadata.name == "b"`}},
+		}, engine.Limits{})
+		require.NoError(t, err)
+		s.process.Crash()
+		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", "true", 25, shared), Exceptions: []*engine.Exception{exception}})
+		s.process.Start()
+		time.Sleep(time.Minute)
+
+		s.deleteConfigMaps("a")
+		s.requireOutputs("shared")
+		s.deleteConfigMaps("b")
+		s.requireOutputs()
 	})
 }
