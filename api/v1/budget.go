@@ -119,10 +119,10 @@ type HeldDeletions struct {
 	// Filter is a Bloom filter of all the objects, of at most 128 KiB.
 	// +optional
 	Filter []byte `json:"filter,omitempty"`
-	// Unreadable counts further objects that seem unwanted, and cannot be judged while a request fails.
+	// Unreadable counts further objects that seem unwanted, and cannot be judged while a request is refused.
 	// +optional
 	Unreadable int32 `json:"unreadable,omitempty"`
-	// Undecided counts further objects that are about to be judged.
+	// Undecided counts further objects that will be judged, at once or after an outage.
 	// +optional
 	Undecided int32 `json:"undecided,omitempty"`
 	// ReadsHub is true if the policy has sources or triggers on the hub, whose changes reach all members.

@@ -90,7 +90,7 @@ func (a *Assignment) situation() sweep.Situation {
 	others := a.triggers.Others()
 	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // an unseen change may make any of them want more
 	return sweep.Situation{
-		Plan: a.plan, Brake: a.brake, Others: others, Triggers: a.triggers, Inherited: a.outputs.Inherited(),
+		Plan: a.plan, Brake: a.brake, Others: others, Triggers: a.triggers, Inherited: a.outputs.Inherited(), Outage: a.triggers.Outage(),
 		Began: a.pass.began, Unevaluated: a.agenda.Unevaluated(), Unfinished: a.agenda.Unfinished(),
 	}
 }

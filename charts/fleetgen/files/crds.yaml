@@ -3233,13 +3233,13 @@ spec:
                     format: date-time
                     type: string
                   undecided:
-                    description: Undecided counts further objects that are about to
-                      be judged.
+                    description: Undecided counts further objects that will be judged,
+                      at once or after an outage.
                     format: int32
                     type: integer
                   unreadable:
                     description: Unreadable counts further objects that seem unwanted,
-                      and cannot be judged while a request fails.
+                      and cannot be judged while a request is refused.
                     format: int32
                     type: integer
                 required:

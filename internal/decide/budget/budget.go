@@ -35,7 +35,7 @@ const (
 type Demand struct {
 	// Likely deletions are due, or seem to be and cannot be judged.
 	Likely int
-	// Undecided objects are about to be judged. Their deletions may turn out to be free.
+	// Undecided objects will be judged, at once or after an outage. Their deletions may turn out to be free.
 	Undecided int
 }
 

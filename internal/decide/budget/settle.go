@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// shortestWait lets the events of one command, such as a relabelling of many namespaces, be counted together.
-	shortestWait = 400 * time.Millisecond
+	// shortestWait lets the events of one command, such as a relabelling of many namespaces, be counted together. It is
+	// longer than the half second between two writes of a status, so that a first report which was incomplete is replaced.
+	shortestWait = 700 * time.Millisecond
 	// hubWait is how long a member may take to show that a change on the hub concerns it.
 	hubWait = decide.Patience + time.Second
 	// longestWait is when members that are still busy stop holding up the others. They are counted when they come.

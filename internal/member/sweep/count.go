@@ -28,7 +28,7 @@ const (
 	braked
 	// postponed strays stay until a trigger's problem is solved, and may be wanted then.
 	postponed
-	// unreadable strays cannot be judged, since a request fails. undecided ones are about to be judged.
+	// unreadable strays cannot be judged, since a request is refused. undecided ones will be, at once or after an outage.
 	unreadable
 	undecided
 )
@@ -41,7 +41,7 @@ func (s *stray) outlook(in Situation) outlook {
 		return undecided
 	case action == decide.Postpone:
 		return postponed
-	case action == decide.Investigate && s.problem != nil:
+	case action == decide.Investigate && s.problem != nil && !s.problem.Transient:
 		return unreadable
 	case action == decide.Investigate, action == decide.Doubt, action == decide.TakeUpTrigger:
 		return undecided
@@ -62,7 +62,7 @@ type tally struct {
 }
 
 func (t *Table) tally(in Situation) tally {
-	sum := tally{covered: map[string][]budget.Fingerprint{}}
+	sum := tally{undecided: in.Outage, covered: map[string][]budget.Fingerprint{}}
 	for _, s := range t.strays {
 		switch outlook := s.outlook(in); {
 		case s.permit != nil:

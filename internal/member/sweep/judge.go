@@ -24,6 +24,8 @@ type Situation struct {
 	Asking bool
 	// ReadsHub is as in v1.HeldDeletions.
 	ReadsHub bool
+	// Outage counts the objects whose triggers may give them up as soon as an outage ends.
+	Outage int32
 	// Began is when the latest pass did.
 	Began time.Time
 	// Inherited are the kinds in which the policy found objects of its name, and has yet to deal with them.

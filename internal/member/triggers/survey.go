@@ -168,3 +168,13 @@ func (tb *Table) AdvanceLedger(old v1.Ledger, now int64) (next v1.Ledger, behind
 	next, behind = ledger.Advance(old, items, horizon)
 	return next, behind && horizon > 0
 }
+
+// Outage counts the claims of the triggers that cannot be evaluated while an API server is unwell.
+func (tb *Table) Outage() (claims int32) {
+	for _, t := range tb.troubled {
+		if t.Claimant.Standing == decide.Failing && t.trouble != nil && t.trouble.problem.Transient {
+			claims += int32(len(t.Claimant.Claims()))
+		}
+	}
+	return claims
+}

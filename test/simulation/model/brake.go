@@ -114,7 +114,10 @@ func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 	}
 	for key := range w.tamperedWith { // the hub may have yet to see that a user has deleted it
 		o := a.world.member[key]
-		names[key.String()] = names[key.String()] || o == nil || o.terminating
+		if o == nil || o.terminating {
+			names[key.String()] = true
+			sourceGone = sourceGone || slices.Contains(hold.Objects, key.String()) // Nothing tells any more where it came from.
+		}
 	}
 	for _, name := range hold.Objects {
 		if !names[name] {
@@ -127,13 +130,15 @@ func (a *assignment) checkHold(hold *v1.HeldDeletions) error {
 		return errors.New("holds deletions though the brake is off")
 	case len(w.suspects)+w.spent > limit, sourceGone, w.heldAtFirst, w.ever(func(p Policy) bool { return p.Asking }):
 		return nil
+	case len(a.status.InheritedKinds) > 0 && w.restarted: // The hub has stopped before it could store that it wants what it found.
+		return nil
 	}
 	return fmt.Errorf("holds %q, though at most %d are due, %d are spent, and the limit is %d", hold.Objects, len(w.suspects), w.spent, limit)
 }
 
 // compareHeld requires the held set to be all that is left to prune, and nothing that is to be kept.
 func (a *assignment) compareHeld(hold *v1.HeldDeletions) error {
-	if a.window.answered && a.window.exact() {
+	if a.window.answered && a.window.exact() && !a.window.restarted { // A restart forgets what a failing trigger wanted.
 		return fmt.Errorf("still holds %q after a person has answered", hold.Objects)
 	}
 	if hold.Counting || hold.Leaving != (a.Asking || a.Removal != "") {

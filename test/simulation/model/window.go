@@ -151,7 +151,7 @@ func (a *assignment) followWindow(c conditions) {
 			standing[guard] = true
 			guarded = guarded || !guard.waits && w.steady[guard]
 		}
-		if fate != keep || !guarded && !w.exact() || a.postponed(o) {
+		if fate != keep || !guarded && !w.exact() || a.postponed(o) || a.Asking { // A policy that asks to leave holds all that it has.
 			a.suspect(o)
 		}
 		w.held[o.uid] = w.held[o.uid] && fate == prune

@@ -108,3 +108,24 @@ func TestSourcesThatGoOneAfterAnotherAreCountedTogether(t *testing.T) {
 		s.requireReason("policy", v1.ReasonDeletionsHeld)
 	})
 }
+
+func TestOutageHoldsNoDeletionThatTurnsOutToBeWithinTheLimit(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("policy", "true", 2)
+		s.addTriggers("policy", "a", "b", "c")
+		s.inject(func(request memory.Request) memory.Treatment {
+			if request.Verb == "get" && request.Name > "a" {
+				return memory.Treatment{Refusal: apierrors.NewInternalError(errors.New("etcd is away"))}
+			}
+			return memory.Treatment{}
+		})
+		s.apply("policy", "false", 2)
+		s.deleteConfigMaps("b", "c")
+		time.Sleep(time.Minute)
+		s.requireOutputs("a", "b", "c")
+
+		s.heal()
+		time.Sleep(10 * time.Minute)
+		s.requireOutputs()
+	})
+}
