@@ -111,8 +111,10 @@ generate: $(CONTROLLER_GEN)
 sample: control-plane
 	go test ./test/compat -count 1 -record
 
+# The linter's cache names files by their full paths, so each checkout has its own. With a shared one, the linter looks
+# for nolint comments in another checkout, which may be gone.
 lint: $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run
+	GOLANGCI_LINT_CACHE=$(CURDIR)/bin/lint-cache $(GOLANGCI_LINT) run
 
 # The page's script has its types in comments, so that nothing has to be built.
 typecheck: $(TYPESCRIPT)
