@@ -32,6 +32,8 @@ type Evaluation struct {
 	// created is when the trigger was, and moment is that of this evaluation if it has patches.
 	created int64
 	moment  *patch.Moment
+	// bases has the patch.Stamp of each object that it has both read and patched.
+	bases map[downstream.Key]uint64
 }
 
 // Evaluate runs the policy for a trigger, reading through source.
@@ -56,7 +58,8 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 	if v.HubTriggers() {
 		e.Marks.Trigger.Hub, e.Marks.Trigger.Created = true, e.created
 	}
-	in, err := v.input(ctx, trigger, source, &e.Marks)
+	r := reader{View: v, source: source, shown: &shown{}}
+	in, err := r.input(ctx, trigger, &e.Marks)
 	if e.Skipped != "" {
 		return v.passOver(ctx, e, in, err)
 	}
@@ -71,8 +74,11 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 		e.Objects, err = nil, v.errCycle(e.Marks.Lineage)
 	}
 	if slices.ContainsFunc(e.Objects, e.patchesTrigger) {
-		e.moment = patch.MomentOf(in.Trigger, in.Now)
+		e.moment = &patch.Moment{
+			State: patch.StateOf(trigger.Object), Time: in.Now, ResourceVersion: in.Trigger.GetResourceVersion(), Generation: in.Trigger.GetGeneration(),
+		}
 	}
+	e.bases = r.shown.basesOf(e.Objects)
 	if e.Random && trigger.seed != (Seed{}) && trigger.seed != v.usualSeed(e.Marks.Trigger.UID) {
 		e.Seed = new(trigger.seed)
 	}
@@ -95,18 +101,18 @@ func (v *View) passOver(ctx context.Context, e Evaluation, in engine.Input, err 
 }
 
 // input shows the engine a trigger. marks are told of any seed.
-func (v *View) input(ctx context.Context, trigger Trigger, source Source, marks *downstream.Marks) (engine.Input, error) {
-	if err := v.requireConsent(ctx); err != nil {
+func (r reader) input(ctx context.Context, trigger Trigger, marks *downstream.Marks) (engine.Input, error) {
+	if err := r.requireConsent(ctx); err != nil {
 		return engine.Input{}, err
 	}
-	object, now, err := v.unpatchedTrigger(ctx, trigger)
+	object, now, err := r.unpatchedTrigger(ctx, trigger)
 	return engine.Input{
 		Trigger: object, Resource: trigger.Resource, Deleted: trigger.Deleted, MatchOnly: trigger.matchOnly, Now: now,
-		Cluster: v.Cluster, Reader: reader{v, source}, Exceptions: v.Exceptions,
-		Requester: func(ctx context.Context) (engine.User, error) { return v.requester(ctx, trigger) },
+		Cluster: r.Cluster, Reader: r, Exceptions: r.Exceptions,
+		Requester: func(ctx context.Context) (engine.User, error) { return r.requester(ctx, trigger) },
 		Seed: func(ctx context.Context) ([]byte, error) {
-			key, err := v.RandomKey(ctx)
-			return v.useSeed(key, cmp.Or(trigger.seed, v.usualSeed(marks.Trigger.UID)), marks), err
+			key, err := r.RandomKey(ctx)
+			return r.useSeed(key, cmp.Or(trigger.seed, r.usualSeed(marks.Trigger.UID)), marks), err
 		},
 	}, err
 }

@@ -1,9 +1,9 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,16 +18,18 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// PatchOf returns one of an evaluation's partial objects as a patch.
-func (v *View) PatchOf(ctx context.Context, e *Evaluation, desired engine.Desired) *patch.Patch {
+// PatchOf returns one of an evaluation's partial objects as a patch. That may be kept: it refers neither to the evaluation
+// nor to a context.
+func (v *View) PatchOf(_ context.Context, e *Evaluation, desired engine.Desired) *patch.Patch {
+	key, kind := downstream.KeyOf(desired), desired.Object.GroupVersionKind()
 	p := &patch.Patch{
-		Key: downstream.KeyOf(desired), Fields: desired.Object, Taint: desired.Taint,
+		Key: key, Fields: desired.Object, Taint: desired.Taint, Replaces: v.Revision.Spec.Replaces, Base: e.bases[key.Whole()],
 		Entry: patch.Entry{
 			Owner: e.Marks.Owner, ID: desired.Patch, Trigger: e.Marks.Trigger, Since: [2]int64{v.Created.Unix(), e.created},
 			OneShot: e.Marks.OneShot, Random: e.Marks.Random, EmptyLists: e.Marks.EmptyLists, Secrecy: downstream.SecrecyFor(desired, downstream.Unrecorded),
 		},
 		ListKeys: func(fields []string) (map[string]any, error) {
-			return v.discovery(v.Member).ListKeys(ctx, desired.Object.GroupVersionKind(), fields)
+			return v.discovery(v.Member).ListKeys(context.Background(), kind, fields) // callers share the fetch, so none could cancel it
 		},
 	}
 	if e.patchesTrigger(desired) {
@@ -50,32 +52,6 @@ func (v *View) PatchWriter(ctx context.Context, resource schema.GroupVersionReso
 		return nil
 	}
 	return patch.Writer{Client: v.Client(), Resource: resource, Secret: secret, Allow: allow}, err
-}
-
-// unpatched returns an object as it would be without the policy's patches. So no result feeds on itself.
-func (v *View) unpatched(ctx context.Context, resource schema.GroupResource, object *unstructured.Unstructured,
-) (*unstructured.Unstructured, []*patch.Moment, error) {
-	if object == nil || !slices.ContainsFunc(patch.Entries(object), func(e *patch.Entry) bool { return e.SamePolicy(v.Owner()) }) {
-		return object, nil, nil
-	}
-	secret, err := v.RandomKey(ctx)
-	object, moments := patch.Open(downstream.Key{Resource: resource, Name: downstream.NameOf(object)}, object, secret).Without(v.Owner())
-	return object, moments, err
-}
-
-// unpatchedTrigger also returns the time at which to evaluate. If only the policy's own patch has changed the trigger,
-// all is as it was for that patch.
-func (v *View) unpatchedTrigger(ctx context.Context, trigger Trigger) (*unstructured.Unstructured, time.Time, error) {
-	object, moments, err := v.unpatched(ctx, trigger.Resource.GroupResource(), trigger.Object)
-	now := time.Now().UTC()
-	for _, moment := range moments {
-		if moment.State == patch.MomentOf(object, now).State {
-			object.SetResourceVersion(moment.ResourceVersion)
-			object.SetGeneration(moment.Generation)
-			return object, moment.Time, err
-		}
-	}
-	return object, now, err
 }
 
 // PatchedObjects asks the API server for the metadata of the objects of a kind that have synchronized patches of the policy.
@@ -113,7 +89,9 @@ func (i *Inquiry) Examine(ctx context.Context, key downstream.Key, object *unstr
 	}
 	secret, err := i.view.RandomKey(ctx)
 	sheet := patch.Open(key, object, secret)
-	if entry := sheet.Entry(i.view.Owner(), key.Patch); entry != nil && !entry.OneShot {
+	owner := i.view.Owner()
+	entry := cmp.Or(sheet.Entry(owner, key.Patch), sheet.Replaced(owner, i.view.Revision.Spec.Replaces, key.Patch))
+	if entry != nil && !entry.OneShot {
 		s.Marks, s.Heir = entry.Marks(object), sheet.Keeper(entry)
 	}
 	return s, err

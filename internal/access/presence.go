@@ -25,7 +25,7 @@ func (i *Inquiry) presence(ctx context.Context, source downstream.Reference, clo
 		if list.Resource.GroupResource() != source.Key().Resource || list.Namespace != source.Namespace {
 			continue
 		}
-		items, err := reader{i.view, i.live}.fetch(ctx, list)
+		items, err := reader{View: i.view, source: i.live}.fetch(ctx, list)
 		switch {
 		case err != nil:
 			return decide.Unreadable, err
@@ -51,7 +51,7 @@ func (i *Inquiry) presenceByName(ctx context.Context, source downstream.Referenc
 	if refused != nil {
 		return decide.Unreadable, nil
 	}
-	found, err := reader{i.view, i.live}.fetch(ctx, read)
+	found, err := reader{View: i.view, source: i.live}.fetch(ctx, read)
 	if errors.Is(err, errNotPinned) { // The policy does not read it by name, so no staged value stands in for the hub's.
 		found, err = i.live.Read(ctx, read)
 	}

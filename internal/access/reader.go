@@ -29,17 +29,27 @@ type Source interface {
 type reader struct {
 	*View
 	source Source
+	// shown is nil for a reader that serves no evaluation.
+	shown *shown
 }
 
 func (r reader) Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error) {
-	if !r.HubTriggers() {
-		return r.source.Namespace(ctx, name)
+	read := engine.Read{Hub: r.HubTriggers(), Resource: Namespaces, Name: name}
+	var found []*unstructured.Unstructured
+	var err error
+	if read.Hub {
+		found, err = r.source.Read(ctx, read)
+	} else {
+		found, err = AsList(r.source.Namespace(ctx, name))
 	}
-	found, err := r.source.Read(ctx, engine.Read{Hub: true, Resource: Namespaces, Name: name})
-	if len(found) == 0 {
+	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	return found[0], err
+	if !read.Hub || r.onHub() {
+		r.shown.noteStored(Namespaces.GroupResource(), found[0])
+	}
+	seen, err := r.unpatched(ctx, Namespaces.GroupResource(), found[0])
+	return seen.Object, err
 }
 
 func (r reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (engine.Resource, error) {
@@ -59,7 +69,7 @@ func (r reader) MapValues(ctx context.Context, kind schema.GroupVersionKind, fie
 }
 
 func (r reader) HoldsSecrets(object *unstructured.Unstructured) bool {
-	return downstream.TaintsCopies(object)
+	return r.shown.tainted[object] || downstream.TaintsCopies(object)
 }
 
 func forEngine(r clusters.Resource) engine.Resource {
@@ -76,11 +86,16 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 		return nil, err
 	}
 	objects = slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool { return r.hidden(read, object) })
+	// A subresource has metadata of its own, and a replaced answer is not what the cluster has now.
+	if (!read.Hub || r.onHub()) && read.Subresource != "scale" && !r.Replaces(read) {
+		r.shown.noteStored(read.Resource.GroupResource(), objects...)
+	}
 	for i := range objects {
-		objects[i], _, err = r.unpatched(ctx, read.Resource.GroupResource(), objects[i])
+		seen, err := r.unpatched(ctx, read.Resource.GroupResource(), objects[i])
 		if err != nil {
 			return nil, err
 		}
+		objects[i] = seen.Object
 	}
 	return objects, nil
 }

@@ -7,184 +7,137 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/internal/kube/gotype"
 )
 
-const (
-	// longestWas bounds a replaced value in the annotation.
-	longestWas = 4096
-	// mostCopies bounds the entries that one policy's triggers leave for the same edits.
-	mostCopies = 8
-)
+// longestWas bounds a replaced value in the annotation.
+const longestWas = 4096
 
-// Patch is a partial object, and whose it is.
-type Patch struct {
-	Key    downstream.Key
-	Fields *unstructured.Unstructured
-	// Taint is as in an engine.Desired.
-	Taint *engine.Taint
-	// Entry has no Edits.
-	Entry Entry
-	// ListKeys is as in clusters.Discovery, for the object's kind.
-	ListKeys func(fields []string) (map[string]any, error)
-	// HoldBlanks keeps a value that was computed from a hub list which is empty now.
-	HoldBlanks bool
-}
-
-// Merged is what came of Sheet.Merge.
-type Merged struct {
-	// Changed are the fields that were not in place.
-	Changed []Path
-	// Conflict names a field that was left to another patch, if there is one.
-	Conflict error
-	// HeldBack is true if nothing may be written until the trigger's earlier patch has been withdrawn.
-	HeldBack bool
-	// lacking are those of Changed that no API server would leave out.
-	lacking []Path
-	// readds is true if an element that had been added was not found.
-	readds bool
-}
-
-// merger is one call of Merge.
+// merger merges one patch into a sheet, field by field.
 type merger struct {
 	Merged
 	sheet *Sheet
 	patch *Patch
+	root  gotype.Place
+	// entry is the patch's new one, and own tells by Path.key where each of its edits is.
 	entry *Entry
-	// inherited is true once it has taken an edit from the trigger's earlier entries.
+	own   map[string]int
+	// earlier are the entries that the patch follows, and inherited is true once it has taken an edit from them.
+	earlier   []*Entry
 	inherited bool
+	// reverts take back, if run from the last to the first, all that has been done to the sheet.
+	reverts []func()
 }
 
-// Merge sets a patch's fields in the sheet's Object, and enters that. After an error the sheet is of no use.
-func (s *Sheet) Merge(p *Patch) (Merged, error) {
-	m := &merger{sheet: s, patch: p, entry: new(p.Entry)}
-	if err := m.check(); err != nil {
-		return Merged{}, err
+func (m *merger) rollBack() {
+	for _, revert := range slices.Backward(m.reverts) {
+		revert()
 	}
-	if same := s.Entry(p.Entry.Owner, p.Entry.ID); same != nil && same.Trigger == p.Entry.Trigger { // these alone are worth no write
-		m.entry.Moment, m.entry.EmptyLists = same.Moment, same.EmptyLists
-		if m.entry.Secrecy != downstream.Secret {
-			m.entry.Secrecy = same.Secrecy
-		}
-	}
-	body := maps.Clone(p.Fields.Object)
-	delete(body, "apiVersion")
-	delete(body, "kind")
-	if err := m.mergeMap(nil, s.Object.Object, body); err != nil {
-		return Merged{}, err
-	}
-	if m.leavesEntry() {
-		s.genuine = append(s.genuine, m.entry)
-	} else if len(m.Changed) > 0 {
-		s.noteSecrecy(m.entry)
-	}
-	return m.Merged, nil
+	m.reverts = nil
 }
 
-func (m *merger) check() error {
-	object, own := m.sheet.Object, m.entry
-	if marks := downstream.MarksOf(object); marks != nil && !marks.Released && !downstream.Applied(object) {
-		return &downstream.ConflictError{Key: m.sheet.key, Holder: "is a downstream whose whole body policy " + marks.PolicyName() +
-			" keeps, so it cannot be patched; declare the fields in that policy, or give it useServerSideApply"}
-	}
-	for _, other := range m.sheet.others {
-		if m.isEarlier(other) && other.Random != "" && own.Random != "" && other.Random != own.Random {
-			return fmt.Errorf("%s: %w", m.sheet.key, downstream.ErrRandomChanged)
+// set changes a field of the object. nil removes it.
+func (m *merger) set(fields map[string]any, key string, value any) {
+	was, had := fields[key]
+	m.reverts = append(m.reverts, func() {
+		fields[key] = was
+		if !had {
+			delete(fields, key)
 		}
+	})
+	fields[key] = value
+	if value == nil {
+		delete(fields, key)
 	}
-	return nil
 }
 
-func (m *merger) leavesEntry() bool {
-	switch {
-	case m.entry.OneShot: // only the trigger's own next evaluation has a use for it
-		return m.entry.Moment != nil
-	case m.inherited || len(m.Changed) > 0:
-		return true
-	}
-	copies := 0
-	for _, other := range m.sheet.genuine {
-		lacks := func(edit Edit) bool { return other.edit(edit.Path) == nil }
-		if other.Owner == m.entry.Owner && !slices.ContainsFunc(m.entry.Edits, lacks) {
-			copies++
-		}
-	}
-	return copies < mostCopies
+// rewrite changes an edit of another entry.
+func (m *merger) rewrite(h holding, edit Edit) {
+	was := *h.edit
+	m.reverts = append(m.reverts, func() { *h.edit, h.entry.text = was, "" })
+	*h.edit, h.entry.text = edit, ""
 }
 
-// isEarlier reports whether an entry is of the same policy and trigger.
-func (m *merger) isEarlier(other *Entry) bool {
-	return other.SamePolicy(m.entry.Owner) && other.Trigger.Key() == m.entry.Trigger.Key()
-}
+func (m *merger) drop(h holding) { m.rewrite(h, Edit{Path: h.edit.Path, dropped: true}) }
 
-// inherit returns the edit that some patch has made at a path, or nil. The trigger's earlier entries give it up.
-func (m *merger) inherit(path Path) (inherited *Edit) {
-	if own := m.entry.edit(path); own != nil { // the patch names the element twice
-		inherited = new(*own)
-		m.entry.drop(path)
+// inherit returns a copy of the edit that some patch has made at a path, or nil. The trigger's earlier entries give it up.
+// unchanged is true if this very patch has made it.
+func (m *merger) inherit(key string) (inherited *Edit, unchanged bool) {
+	var found Edit
+	if at, twice := m.own[key]; twice { // the patch names the element twice
+		found, m.entry.Edits[at].dropped = m.entry.Edits[at], true
+		delete(m.own, key)
 	}
-	for _, other := range m.sheet.genuine {
-		edit := other.edit(path)
-		if edit == nil {
-			continue
-		}
-		if other.OneShot && !m.isEarlier(other) {
-			continue
-		}
-		inherited = new(*edit)
-		if m.isEarlier(other) {
-			m.inherited = true
-			other.drop(path)
+	for _, h := range m.sheet.edits[key] {
+		switch {
+		case h.edit.dropped:
+		case slices.Contains(m.earlier, h.entry):
+			found, m.inherited, unchanged = *h.edit, true, h.entry.ID == m.entry.ID
+			m.drop(h)
+		case !h.entry.OneShot:
+			found = *h.edit
 		}
 	}
-	return inherited
+	if found.Path == nil {
+		return nil, false
+	}
+	return new(found), unchanged
 }
 
-func (m *merger) keep(edit *Edit) {
+func (m *merger) keep(key string, edit *Edit) {
 	if edit != nil {
+		m.own[key] = len(m.entry.Edits)
 		m.entry.Edits = append(m.entry.Edits, *edit)
 	}
 }
 
 func (m *merger) mergeMap(path Path, live, wanted map[string]any) error {
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		merged, err := m.mergeValue(path.then(fieldStep+key), live[key], wanted[key])
-		if err != nil {
+		if err := m.mergeField(path.then(fieldStep+key), live, key, wanted[key]); err != nil {
 			return err
-		}
-		if merged != nil {
-			live[key] = merged
 		}
 	}
 	return nil
 }
 
-// mergeValue returns what is to stand in place of live, which may be nil.
-func (m *merger) mergeValue(path Path, live, wanted any) (any, error) {
+// mergeField merges what is wanted for one name in a map of the object. path leads to that name.
+func (m *merger) mergeField(path Path, parent map[string]any, name string, wanted any) error {
+	live := parent[name]
 	if live != nil && formOf(live) != formOf(wanted) {
-		return nil, fmt.Errorf("%s: the patch has %s for %s, where the object has %s", m.sheet.key, formOf(wanted), path, formOf(live))
+		return fmt.Errorf("%s: the patch has %s for %s, where the object has %s", m.sheet.key, formOf(wanted), path, formOf(live))
 	}
+	notStored := isZero(wanted) && m.root.Below(path.fields()...).OmitsEmpty
 	if formOf(wanted) == scalar {
-		return m.mergeScalar(path, live, wanted), nil
+		if notStored {
+			wanted = nil
+		}
+		if m.mergeScalar(path, live, wanted) {
+			m.set(parent, name, wanted)
+		}
+		return nil
 	}
-	edit := m.inherit(path)
+	key := path.key()
+	edit, _ := m.inherit(key)
+	if live == nil && notStored {
+		return nil
+	}
 	if live == nil {
 		edit = &Edit{Path: path}
 		m.Changed = append(m.Changed, path)
 	}
-	m.keep(edit)
+	m.keep(key, edit)
 	if elements, isList := wanted.([]any); isList {
 		list, _ := live.([]any)
-		return m.mergeList(path, append([]any{}, list...), elements)
+		list, err := m.mergeList(path, append([]any{}, list...), elements)
+		m.set(parent, name, list)
+		return err
 	}
-	fields, _ := live.(map[string]any)
-	if fields == nil {
-		fields = map[string]any{}
+	if live == nil {
+		live = map[string]any{}
+		m.set(parent, name, live)
 	}
-	return fields, m.mergeMap(path, fields, wanted.(map[string]any))
+	return m.mergeMap(path, live.(map[string]any), wanted.(map[string]any))
 }
 
 const scalar = "a scalar"
@@ -209,7 +162,8 @@ func (m *merger) mergeList(path Path, live, wanted []any) (_ []any, err error) {
 	}
 	for _, element := range wanted {
 		place := path.then(stepTo(element, keys))
-		edit := m.inherit(place)
+		key := place.key()
+		edit, _ := m.inherit(key)
 		at := find(live, place.last(), edit)
 		if at < 0 {
 			m.readds = m.readds || edit != nil
@@ -217,9 +171,9 @@ func (m *merger) mergeList(path Path, live, wanted []any) (_ []any, err error) {
 			live = append(live, patternOf(place.last()))
 			m.Changed, m.lacking = append(m.Changed, place), append(m.lacking, place)
 		}
-		m.keep(edit)
-		if strings.HasPrefix(place.last(), keyStep) {
-			err = m.mergeMap(place, live[at].(map[string]any), element.(map[string]any))
+		m.keep(key, edit)
+		if fields, isMap := live[at].(map[string]any); isMap && strings.HasPrefix(place.last(), keyStep) {
+			err = m.mergeMap(place, fields, element.(map[string]any))
 		}
 		if err != nil {
 			return nil, err
@@ -237,70 +191,93 @@ func lookalikes(list []any, element any) (digests []string) {
 	return digests
 }
 
-func (m *merger) mergeScalar(path Path, live, wanted any) any {
-	value := valueOf(path, wanted)
-	if rival := m.rival(path, value); rival != nil {
+// mergeScalar enters the edit of one scalar, and reports whether it has to be set. nil stands for one that is absent.
+func (m *merger) mergeScalar(path Path, live, wanted any) bool {
+	key, value := path.key(), digestOf(wanted)
+	if rival := m.rival(key, value); rival != nil {
 		m.Conflict = &downstream.ConflictError{Key: m.sheet.key, Holder: fmt.Sprintf(
 			"an older patch wants %s otherwise, and wins: that of policy %s of hub %s, for trigger %s", path, rival.PolicyName(), rival.Hub, rival.Trigger.Key())}
-		return live
+		return false
 	}
-	inPlace := live != nil && valueOf(path, live) == value
-	m.HeldBack = m.HeldBack || !inPlace && m.blanks(path)
-	edit := m.inherit(path)
-	for _, loser := range m.sheet.holders(path) {
-		if loser.edit(path).Value != value {
-			loser.drop(path)
-		}
+	inPlace := sameScalar(live, wanted)
+	m.HeldBack = m.HeldBack || !inPlace && m.blanks(key)
+	edit, unchanged := m.inherit(key)
+	switch {
+	case inPlace && edit != nil && edit.Value != value && !unchanged: // the owner has set what is wanted, so it is the owner's
+		edit = nil
+	case !inPlace && (edit == nil || edit.Value != digestOf(live)): // no patch has set what is there, so that is the base
+		edit = m.replacing(path, live)
 	}
+	if edit != nil {
+		edit.Value = value
+	}
+	m.keep(key, edit)
+	m.alignCopies(key, edit, inPlace)
 	if !inPlace {
 		m.Changed = append(m.Changed, path)
 	}
 	if !inPlace && (live != nil || !isZero(wanted)) {
 		m.lacking = append(m.lacking, path)
 	}
-	if !inPlace && edit == nil {
-		edit = m.replacing(path, live)
+	return !inPlace
+}
+
+// alignCopies takes a scalar from the entries that want it otherwise, and gives the rest the same base as the patch's own
+// edit. That is nil if the scalar is the owner's.
+func (m *merger) alignCopies(key string, own *Edit, inPlace bool) {
+	for _, h := range m.sheet.edits[key] {
+		switch {
+		case h.edit.dropped || h.entry.OneShot:
+		case own == nil || h.edit.Value != own.Value:
+			m.drop(h)
+		case !inPlace:
+			m.rewrite(h, *own)
+		}
 	}
-	if edit != nil {
-		edit.Value = value
-	}
-	m.keep(edit)
-	if inPlace {
-		return live
-	}
-	return wanted
 }
 
 // replacing keeps no value of a Secret, since annotations are shown where data is not.
 func (m *merger) replacing(path Path, was any) *Edit {
-	text := encode(was)
-	switch {
-	case was == nil:
+	if was == nil {
 		return &Edit{Path: path}
-	case len(text) > longestWas, m.sheet.key.Resource.String() == "secrets" && path[0] != fieldStep+"metadata":
+	}
+	text := encode(was)
+	if len(text) > longestWas || m.sheet.key.Resource.String() == "secrets" && path[0] != fieldStep+"metadata" {
 		return &Edit{Path: path, Stays: true}
 	}
 	return &Edit{Path: path, Was: json.RawMessage(text)}
 }
 
 // rival returns a patch that wants another value, and is not to give way. Between two of one age, the one in place stays.
-func (m *merger) rival(path Path, value string) *Entry {
-	strangers := slices.DeleteFunc(slices.Clone(m.sheet.others), func(e *Entry) bool { return e.Hub == m.entry.Hub || e.OneShot })
-	for _, other := range append(m.sheet.holders(path), strangers...) {
-		edit := other.edit(path)
-		younger := slices.Compare(other.Since[:], m.entry.Since[:]) > 0
-		if other.Policy != m.entry.Policy {
-			younger = other.Since[0] > m.entry.Since[0]
+func (m *merger) rival(key, value string) *Entry {
+	wins := func(h holding) bool {
+		return h.inForce() && h.edit.Value != value && !m.patch.follows(h.entry) && (m.entry.OneShot || !m.olderThan(h.entry))
+	}
+	for _, h := range m.sheet.edits[key] {
+		if wins(h) {
+			return h.entry
 		}
-		if edit != nil && edit.Value != value && !m.isEarlier(other) && (!younger || m.entry.OneShot) {
-			return other
+	}
+	for _, h := range m.sheet.strangers[key] {
+		if h.entry.Hub != m.entry.Hub && wins(h) {
+			return h.entry
 		}
 	}
 	return nil
 }
 
-func (m *merger) blanks(path Path) bool {
-	return m.patch.HoldBlanks && slices.ContainsFunc(m.sheet.holders(path), func(other *Entry) bool {
-		return m.isEarlier(other) && other.Owner == m.entry.Owner && other.Marks(m.sheet.Object).LacksAnyOf(m.entry.EmptyLists) && other.ID != m.entry.ID
+// olderThan compares the triggers within one policy, and otherwise the policies.
+func (m *merger) olderThan(other *Entry) bool {
+	if other.IsOf(m.entry.Owner, m.patch.Replaces) {
+		return m.entry.Since[1] < other.Since[1]
+	}
+	return m.entry.Since[0] < other.Since[0]
+}
+
+// blanks reports whether the trigger's earlier patch has set a scalar from a hub list that is empty now.
+func (m *merger) blanks(key string) bool {
+	return m.patch.HoldBlanks && slices.ContainsFunc(m.sheet.edits[key], func(h holding) bool {
+		return h.inForce() && slices.Contains(m.earlier, h.entry) && h.entry.ClusterID == m.entry.ClusterID && h.entry.ID != m.entry.ID &&
+			h.entry.Marks(m.sheet.Object).LacksAnyOf(m.entry.EmptyLists)
 	})
 }

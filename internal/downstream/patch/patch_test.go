@@ -69,6 +69,7 @@ func (s *subject) is(fields string) {
 }
 
 func TestPatchIsMergedAndTakenBackExactly(t *testing.T) {
+	const quota, pod = `apiVersion: v1, kind: ResourceQuota, spec: {hard: `, `apiVersion: v1, kind: Pod, spec: `
 	for name, test := range map[string]struct{ before, patch, after string }{
 		"a new map":        {`a: 1`, `data: {x: v}`, `a: 1, data: {x: v}`},
 		"another value":    {`data: {x: old, k: 1}`, `data: {x: new, k: 2}`, `data: {x: new, k: 2}`},
@@ -80,7 +81,9 @@ func TestPatchIsMergedAndTakenBackExactly(t *testing.T) {
 		"by equality":      {`l: [{key: a, effect: x}]`, `l: [{key: a}]`, `l: [{key: a, effect: x}, {key: a}]`},
 		"scalars":          {`l: [a, b]`, `l: [b, c, c]`, `l: [a, b, c]`},
 		"a new list":       {`a: 1`, `l: [1]`, `a: 1, l: [1]`},
-		"a stored amount":  {`limits: {cpu: 500m}`, `limits: {cpu: 0.5, memory: 1Gi}`, `limits: {cpu: 500m, memory: 1Gi}`},
+		"a stored amount":  {quota + `{cpu: 500m}}`, quota + `{cpu: 0.5, memory: 1024Mi}}`, quota + `{cpu: 500m, memory: 1Gi}}`},
+		"a custom amount":  {`limits: {cpu: 500m}`, `limits: {cpu: "0.5"}`, `limits: {cpu: "0.5"}`},
+		"an omitted false": {pod + `{hostPID: true}`, pod + `{hostPID: false, enableServiceLinks: false}`, pod + `{enableServiceLinks: false}`},
 		"no amount at all": {`spec: {version: "1.10"}`, `spec: {version: "1.1"}`, `spec: {version: "1.1"}`},
 	} {
 		t.Run(name, func(t *testing.T) {

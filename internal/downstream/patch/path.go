@@ -1,11 +1,9 @@
 package patch
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
@@ -23,6 +21,14 @@ const (
 )
 
 func (p Path) then(step string) Path { return append(slices.Clip(p), step) }
+
+// key stands for the path in a map.
+func (p Path) key() string { return strings.Join(p, "\x00") }
+
+// wellFormed reports whether a path that anyone may have written can be followed.
+func (p Path) wellFormed() bool {
+	return len(p) > 0 && strings.HasPrefix(p[0], fieldStep) && !slices.ContainsFunc(p, func(step string) bool { return len(step) < len(fieldStep) })
+}
 
 func (p Path) last() string { return p[len(p)-1] }
 
@@ -63,7 +69,7 @@ func stepTo(element any, keys map[string]any) string {
 
 // patternOf returns what an element's step asks for.
 func patternOf(step string) (pattern any) {
-	_ = json.Unmarshal([]byte(step[len(keyStep):]), &pattern) // steps are signed, and so ours
+	_ = json.Unmarshal([]byte(step[len(keyStep):]), &pattern) // a step that does not parse finds nothing
 	return pattern
 }
 
@@ -89,33 +95,35 @@ func contains(value, pattern any) bool {
 	switch pattern := pattern.(type) {
 	case map[string]any:
 		fields, isMap := value.(map[string]any)
-		return isMap && !slices.ContainsFunc(slices.Collect(maps.Keys(pattern)), func(key string) bool { return !contains(fields[key], pattern[key]) })
+		for key, inner := range pattern {
+			if !contains(fields[key], inner) {
+				return false
+			}
+		}
+		return isMap
 	case []any:
 		elements, isList := value.([]any)
 		return isList && slices.EqualFunc(elements, pattern, contains)
-	case string:
-		return value == pattern
 	}
-	return encode(value) == encode(pattern)
+	return sameScalar(value, pattern)
+}
+
+// sameScalar takes a whole number for the same, whether it was decoded as an integer or not.
+func sameScalar(a, b any) bool {
+	_, aIsFloat := a.(float64)
+	_, bIsFloat := b.(float64)
+	return a == b || aIsFloat != bIsFloat && encode(a) == encode(b)
 }
 
 func digestOf(value any) string { return digest.Stable(12, encode(value)) }
 
-// amounts are the maps whose values the API server stores in another form than it was given: 0.5 as "500m".
-var amounts = []string{"requests", "limits", "hard", "capacity", "overhead", "max", "min", "default", "defaultRequest"}
-
-// valueOf digests a scalar as it would be stored.
-func valueOf(path Path, scalar any) string {
-	fields := path.fields()
-	if len(fields) > 1 && slices.Contains(amounts, fields[len(fields)-2]) {
-		if amount, err := resource.ParseQuantity(strings.Trim(encode(scalar), `"`)); err == nil {
-			return digestOf(amount.String())
-		}
-	}
-	return digestOf(scalar)
-}
-
 // isZero reports whether an API server may leave a value out.
 func isZero(value any) bool {
-	return slices.Contains([]string{`""`, "0", "false", "{}", "[]"}, encode(value))
+	switch value := value.(type) {
+	case map[string]any:
+		return len(value) == 0
+	case []any:
+		return len(value) == 0
+	}
+	return value == "" || value == false || value == int64(0) || value == float64(0)
 }

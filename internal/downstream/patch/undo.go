@@ -1,15 +1,12 @@
 package patch
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
-	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
-
-	"github.com/fleetgen/fleetgen/internal/downstream"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Extent says how much goes with an entry.
@@ -18,112 +15,118 @@ type Extent uint8
 const (
 	// Nothing leaves the fields, which are then the owner's.
 	Nothing Extent = iota
-	// Fields undoes the edits that no other patch keeps. A map that was added stays while anything is left in it.
+	// Fields undoes the edits that no other patch keeps. A map that was added stays while anything is left in it, and an
+	// element while it holds a value that the owner has put in the place of the patch's.
 	Fields
-	// Maps takes such a map too, for where the defaults that are left in it are not valid alone.
+	// Maps takes such a map or element too, for where what is left in it is not valid alone.
 	Maps
 )
 
 // Withdraw removes an entry.
-func (s *Sheet) Withdraw(entry *Entry, extent Extent) {
-	s.remove(entry)
-	if extent == Nothing || slices.ContainsFunc(entry.Edits, func(edit Edit) bool { return edit.Stays }) {
-		s.noteSecrecy(entry)
+func (s *Sheet) Withdraw(entry *Entry, extent Extent) { s.withdraw(map[*Entry]Extent{entry: extent}) }
+
+// withdraw removes several entries at once. What lies deepest is undone first, so a map that they share goes when it is empty.
+func (s *Sheet) withdraw(extents map[*Entry]Extent) {
+	var undos []undo
+	owners := sets.New[string]()
+	for _, entry := range slices.Concat(s.genuine, s.others) {
+		extent, goes := extents[entry]
+		if !goes {
+			continue
+		}
+		entry.leaving = true
+		edits := entry.kept()
+		if extent == Nothing && len(edits) > 0 || slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Stays }) {
+			s.noteSecrecy(entry)
+		}
+		for _, edit := range slices.Backward(edits) {
+			if extent != Nothing && edit.Path.wellFormed() {
+				undos = append(undos, undo{edit, extent, owners})
+			}
+		}
 	}
-	if extent == Nothing {
-		return
-	}
-	for _, edit := range slices.Backward(entry.Edits) { // each comes after what holds it
-		if len(s.holders(edit.Path)) == 0 {
-			edit.undoIn(s.Object.Object, edit.Path, extent)
+	undos = slices.DeleteFunc(undos, func(u undo) bool { return slices.ContainsFunc(s.edits[u.Path.key()], holding.inForce) })
+	slices.SortStableFunc(undos, func(a, b undo) int { return cmp.Or(len(b.Path)-len(a.Path), int(b.extent)-int(a.extent)) })
+	done := sets.New[string]()
+	for _, u := range undos {
+		if key := u.Path.key(); !done.Has(key) { // several of the entries may have a copy
+			done.Insert(key)
+			u.in(s.Object.Object, u.Path)
 		}
 	}
 }
 
 // Keeper names another policy that keeps all of an entry's edits, so that withdrawing it would change no field.
 func (s *Sheet) Keeper(entry *Entry) (policy string) {
-	for _, edit := range entry.Edits {
-		others := slices.DeleteFunc(s.holders(edit.Path), func(e *Entry) bool { return e == entry })
-		if len(others) == 0 {
+	for _, edit := range entry.kept() {
+		holdings := s.edits[edit.Path.key()]
+		at := slices.IndexFunc(holdings, func(h holding) bool { return h.inForce() && h.entry != entry })
+		if at < 0 {
 			return ""
 		}
-		policy = others[0].PolicyName()
+		policy = holdings[at].entry.PolicyName()
 	}
 	return policy
 }
 
-// undoIn returns what is left of a value, in which the rest of the edit's path lies.
-func (e Edit) undoIn(value any, rest Path, extent Extent) any {
+// undo takes back one edit.
+type undo struct {
+	Edit
+	extent Extent
+	// owners has the Path.key of each element in which an undo has left a value of the owner's. All undos share it.
+	owners sets.Set[string]
+}
+
+// in returns what is left of a value, in which the rest of the edit's path lies.
+func (u undo) in(value any, rest Path) any {
 	step, arrived := rest[0], len(rest) == 1
 	if key, isField := strings.CutPrefix(step, fieldStep); isField {
 		fields, _ := value.(map[string]any)
 		switch {
-		case fields[key] == nil:
-		case !arrived:
-			fields[key] = e.undoIn(fields[key], rest[1:], extent)
-		default:
-			e.undoField(fields, key, extent)
+		case arrived && u.Value == "":
+			u.removeAdded(fields, key)
+		case arrived && fields != nil:
+			u.restore(fields, key)
+		case fields[key] != nil:
+			fields[key] = u.in(fields[key], rest[1:])
 		}
 		return value
 	}
 	list, _ := value.([]any)
-	switch at := find(list, step, &e); {
+	switch at := find(list, step, &u.Edit); {
 	case at < 0:
-	case arrived:
+	case !arrived:
+		list[at] = u.in(list[at], rest[1:])
+	case u.extent == Maps || !u.owners.Has(u.Path.key()):
 		return slices.Delete(list, at, at+1)
-	default:
-		list[at] = e.undoIn(list[at], rest[1:], extent)
 	}
 	return value
 }
 
-func (e Edit) undoField(fields map[string]any, key string, extent Extent) {
+func (u undo) removeAdded(fields map[string]any, key string) {
 	_, isMap := fields[key].(map[string]any)
+	goesWhole := isMap && u.extent == Maps && u.Path[0] != fieldStep+"metadata"
+	if goesWhole || isZero(fields[key]) {
+		delete(fields, key)
+	}
+}
+
+func (u undo) restore(fields map[string]any, key string) {
 	switch {
-	case e.Value == "":
-		goesWhole := isMap && extent == Maps && e.Path[0] != fieldStep+"metadata"
-		if goesWhole || isZero(fields[key]) {
-			delete(fields, key)
-		}
-	case e.Value != valueOf(e.Path, fields[key]) || e.Stays: // someone has set it since
-	case e.Was == nil:
+	case u.Stays || u.Value != digestOf(fields[key]): // someone has set it since
+	case u.Was == nil:
 		delete(fields, key)
 	default:
 		var was any
-		_ = json.Unmarshal(e.Was, &was) // it was decoded along with the entry
+		_ = json.Unmarshal(u.Was, &was) // it was decoded along with the entry
 		fields[key] = was
 	}
-}
-
-// Moment is all that differs between two evaluations of one state of a trigger. A policy that patches its trigger with
-// one of these would do so for ever, were it not given the same again.
-type Moment struct {
-	// State digests the trigger without the rest.
-	State           string    `json:"state"`
-	Time            time.Time `json:"time"`
-	ResourceVersion string    `json:"resourceVersion"`
-	Generation      int64     `json:"generation,omitempty"`
-}
-
-// MomentOf returns the present one for a trigger.
-func MomentOf(trigger *unstructured.Unstructured, now time.Time) *Moment {
-	state := maps.Clone(trigger.Object)
-	delete(state, "status")
-	state["metadata"] = []any{trigger.GetUID(), trigger.GetLabels(), trigger.GetAnnotations(), trigger.GetFinalizers(), trigger.GetOwnerReferences()}
-	return &Moment{State: digestOf(state), Time: now.UTC(), ResourceVersion: trigger.GetResourceVersion(), Generation: trigger.GetGeneration()}
-}
-
-// Without returns the object as it would be had a policy never patched it, and the moments at which that did.
-func (s *Sheet) Without(owner downstream.Owner) (object *unstructured.Unstructured, moments []*Moment) {
-	for _, entry := range slices.Clone(s.genuine) {
-		if !entry.SamePolicy(owner) {
-			continue
-		}
-		s.Withdraw(entry, Fields)
-		if entry.Moment != nil {
-			moments = append(moments, entry.Moment)
+	if fields[key] == nil {
+		return
+	}
+	for i := range u.Path {
+		if above := u.Path[:i+1]; above.isElement() {
+			u.owners.Insert(above.key())
 		}
 	}
-	s.genuine, s.others = nil, nil
-	return s.Close(), moments
 }

@@ -2,7 +2,7 @@ package patch
 
 import (
 	"context"
-	"reflect"
+	"errors"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,7 +16,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
-// maxTries bounds how often Apply starts over on an object that others keep changing.
+// maxTries bounds how often Write starts over on an object that others keep changing.
 const maxTries = 6
 
 // Writer writes patches of one kind. Each write is conditional on the version that was merged, so nobody's edit is lost.
@@ -25,104 +25,116 @@ type Writer struct {
 	Resource schema.GroupVersionResource
 	// Secret is the hub's random key.
 	Secret []byte
-	// Allow refuses an object that no policy may touch.
+	// Allow, if set, refuses an object that no policy may patch.
 	Allow  func(*unstructured.Unstructured) error
 	DryRun bool
 }
 
-// Outcome is the result of Apply.
-type Outcome struct {
-	Merged
-	// Before and After are nil if there is no such object.
-	Before, After *unstructured.Unstructured
-	// Dropped are the fields that the API server did not keep.
-	Dropped []Path
-}
-
-// Written reports whether a change was stored.
-func (o Outcome) Written() bool {
-	return o.After != nil && o.Before.GetResourceVersion() != o.After.GetResourceVersion()
-}
-
-// Apply puts a patch in place. live is the object's last known state; Apply looks again if that proves stale.
-func (w Writer) Apply(ctx context.Context, p *Patch, live *unstructured.Unstructured) (Outcome, error) {
-	for tries := 1; live != nil; tries++ {
-		outcome, err := w.applyOnce(ctx, p, live)
-		stale := apierrors.IsConflict(err) || request.Gone(err, live.GetName())
-		if !stale && !downstream.MayBeOutdated(err, live, tries) || tries == maxTries {
-			return outcome, downstream.ExplainUnknown(err, p.Key, p.Taint)
+// Write carries out a Change with one update, or with none if nothing changes. live is the object's last known state, or nil.
+//
+// A part that cannot be merged, or that the API server refuses, is left out and has its error in the report. The error that
+// Write returns concerns all of them: nothing was written, as far as is known, and the report says only what was found.
+//
+// Withdrawals were judged on live, so a Change that has any fails with a conflict if the object has changed since. For
+// patches alone, Write reads the object and starts over.
+func (w Writer) Write(ctx context.Context, key downstream.Key, change Change, live *unstructured.Unstructured) (Report, error) {
+	withdraws := len(change.Withdrawals) > 0
+	for tries := 1; ; tries++ {
+		report, err := w.newPlanner(key, change, live).write(ctx, tries)
+		if err == nil {
+			return report, nil
 		}
-		live, err = request.Get(ctx, w.Client, w.Resource, p.Key.Name)
+		report.After = report.Before
+		stale := apierrors.IsConflict(err) && !withdraws || request.Gone(err, live.GetName()) || downstream.MayBeOutdated(err, live, tries)
+		if !stale || tries == maxTries {
+			return report, err
+		}
+		judged := live.GetResourceVersion()
+		live, err = request.Get(ctx, w.Client, w.Resource, key.Name)
+		if err == nil && withdraws && live != nil && live.GetResourceVersion() != judged {
+			conflict := apierrors.NewConflict(key.Resource, key.Name.Name, errors.New("the object has been modified"))
+			err = request.Failed("update", w.Resource, key.Name, conflict)
+		}
 		if err != nil {
-			return Outcome{}, err
+			return report, err
 		}
 	}
-	return Outcome{}, nil
 }
 
-// Undone reports whether an object lacks a field of a patch.
-func (w Writer) Undone(p *Patch, live *unstructured.Unstructured) bool {
-	merged, _ := Open(p.Key, live, w.Secret).Merge(p) // Apply meets any error again
-	return len(merged.lacking) > 0
+// write is one try of Write. Each round but the last leaves out a part or has it take whole maps, so the rounds end.
+func (p *planner) write(ctx context.Context, tries int) (Report, error) {
+	t := &trials{planner: p, parts: p.parts, refused: map[uint64]error{}}
+	for {
+		report := t.report()
+		if !report.Written() {
+			return report, nil
+		}
+		readds := slices.ContainsFunc(report.Results, func(r Result) bool { return r.merged() && r.readds })
+		var stored *unstructured.Unstructured
+		var err error
+		if readds { // if the API server alters the element beyond recognition, each write would add one more
+			stored, err = p.update(ctx, report, true)
+			if err == nil && t.leaveOutAltered(report, stored) {
+				continue
+			}
+		}
+		if err == nil {
+			stored, err = p.update(ctx, report, p.DryRun)
+		}
+		switch {
+		case err == nil:
+			return p.conclude(report, stored), nil
+		case !isRefusal(err) || downstream.MayBeOutdated(err, p.live, tries):
+			return report, err
+		}
+		if err := t.leaveOutRefused(ctx, report, err); err != nil {
+			return report, err
+		}
+	}
 }
 
-func (w Writer) applyOnce(ctx context.Context, p *Patch, live *unstructured.Unstructured) (Outcome, error) {
-	if err := w.Allow(live); err != nil {
-		return Outcome{}, err
+// update sends a report's After. Only a patch can bring a field that the kind lacks, so a withdrawal is not checked for one.
+func (p *planner) update(ctx context.Context, report Report, dryRun bool) (*unstructured.Unstructured, error) {
+	options := metav1.UpdateOptions{FieldManager: downstream.PatchManager, FieldValidation: metav1.FieldValidationIgnore}
+	if slices.ContainsFunc(report.Results, Result.setsFields) {
+		options.FieldValidation = metav1.FieldValidationStrict
 	}
-	sheet := Open(p.Key, live, w.Secret)
-	merged, err := sheet.Merge(p)
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome, next := Outcome{Merged: merged, Before: live, After: live}, sheet.Close()
-	inPlace := len(merged.Changed) == 0 && reflect.DeepEqual(Entries(next), Entries(live))
-	if merged.HeldBack || inPlace {
-		return outcome, nil
-	}
-	if merged.readds { // if the API server alters it beyond recognition, each try would add one more
-		trial := w
-		trial.DryRun = true
-		_, outcome.Dropped, err = trial.store(ctx, p, next)
-	}
-	if err == nil && !slices.ContainsFunc(outcome.Dropped, Path.isElement) {
-		outcome.After, outcome.Dropped, err = w.store(ctx, p, next)
-	}
-	return outcome, downstream.Withheld(err, live, next)
-}
-
-func (w Writer) store(ctx context.Context, p *Patch, next *unstructured.Unstructured) (after *unstructured.Unstructured, dropped []Path, err error) {
-	after, err = w.update(ctx, next, metav1.FieldValidationStrict)
-	if err != nil {
-		return nil, nil, err
-	}
-	again, err := Open(p.Key, after, w.Secret).Merge(p)
-	return after, again.lacking, err
-}
-
-// Withdraw removes a patch from an object, if that is still exactly the one given. It returns what is stored then.
-func (w Writer) Withdraw(ctx context.Context, key downstream.Key, owner downstream.Owner, live *unstructured.Unstructured, extent Extent,
-) (*unstructured.Unstructured, error) {
-	sheet := Open(key, live, w.Secret)
-	entry := sheet.Entry(owner, key.Patch)
-	if entry == nil {
-		return live, nil
-	}
-	sheet.Withdraw(entry, extent)
-	after, err := w.update(ctx, sheet.Close(), metav1.FieldValidationIgnore)
-	if apierrors.IsInvalid(err) && extent == Fields {
-		return w.Withdraw(ctx, key, owner, live, Maps)
-	}
-	return after, err
-}
-
-func (w Writer) update(ctx context.Context, next *unstructured.Unstructured, validation string) (*unstructured.Unstructured, error) {
-	options := metav1.UpdateOptions{FieldManager: downstream.PatchManager, FieldValidation: validation}
-	if w.DryRun {
+	if dryRun {
 		options.DryRun = []string{metav1.DryRunAll}
 	}
-	after, err := w.Client.Resource(w.Resource).Namespace(next.GetNamespace()).Update(ctx, next, options)
-	return after, request.Failed("update", w.Resource, downstream.NameOf(next), err)
+	next := report.After
+	stored, err := p.Client.Resource(p.Resource).Namespace(next.GetNamespace()).Update(ctx, next, options)
+	return stored, downstream.Withheld(request.Failed("update", p.Resource, p.key.Name, err), p.live, next)
+}
+
+func (r Result) setsFields() bool { return r.merged() && len(r.Changed) > 0 }
+
+// conclude enters in a report what the API server has made of it.
+func (p *planner) conclude(report Report, stored *unstructured.Unstructured) Report {
+	for i, dropped := range p.dropped(report, stored) {
+		report.Results[i].Dropped = dropped
+	}
+	report.After = stored
+	if !p.DryRun && stored.GetResourceVersion() == p.live.GetResourceVersion() {
+		report.After = report.Before
+	}
+	return report
+}
+
+// dropped returns, by each patch's place in the Change, the fields that were sent and that the stored object lacks.
+func (p *planner) dropped(report Report, stored *unstructured.Unstructured) map[int][]Path {
+	if !slices.ContainsFunc(report.Results, Result.setsFields) {
+		return nil
+	}
+	sheet, dropped := Open(p.key, stored, p.Secret), map[int][]Path{}
+	for i, result := range report.Results {
+		if result.setsFields() {
+			m, _ := sheet.begin(p.change.Patches[i]) // the next Write meets any error again
+			m.rollBack()
+			dropped[i] = m.lacking
+		}
+	}
+	return dropped
 }
 
 // Stamp differs between two versions of an object that may differ in what a patch can set. It needs only their metadata.

@@ -5,11 +5,12 @@ package mapvalues
 
 import (
 	"reflect"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/fleetgen/fleetgen/internal/kube/gotype"
 )
 
 // Type is that of the values at one place.
@@ -38,10 +39,10 @@ func (t Type) Empty() any {
 
 // OfBuiltIn answers from Kubernetes' Go types.
 func OfBuiltIn(kind schema.GroupVersionKind, fields []string) Type {
-	at := scheme.Scheme.AllKnownTypes()[kind]
-	for _, field := range fields {
-		at = typeBelow(at, field)
+	if !scheme.Scheme.Recognizes(kind) {
+		return Undescribed
 	}
+	at := gotype.Of(kind).Below(fields...).Type
 	switch {
 	case at == nil:
 		return Undescribed
@@ -53,37 +54,6 @@ func OfBuiltIn(kind schema.GroupVersionKind, fields []string) Type {
 		return Quantities
 	}
 	return Other
-}
-
-// typeBelow returns the type under a key, or nil.
-func typeBelow(parent reflect.Type, key string) reflect.Type {
-	switch {
-	case parent == nil:
-	case parent.Kind() == reflect.Map:
-		return element(parent.Elem())
-	case parent.Kind() == reflect.Struct:
-		for field := range parent.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if name == key {
-				return element(field.Type)
-			}
-			if name != "" || !field.Anonymous {
-				continue
-			}
-			if inlined := typeBelow(element(field.Type), key); inlined != nil {
-				return inlined
-			}
-		}
-	}
-	return nil
-}
-
-// element looks through pointers and lists.
-func element(t reflect.Type) reflect.Type {
-	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
-		t = t.Elem()
-	}
-	return t
 }
 
 // ByConvention answers for a place that no schema describes, from the names that Kubernetes gives to maps of strings.
