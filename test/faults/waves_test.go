@@ -3,6 +3,7 @@ package faults
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -146,6 +147,25 @@ func TestBadRotationIsKeptFromALaterWaveAcrossRestartsAndShards(t *testing.T) {
 	s.awaitKeptCopies(1)
 	s.hub.Delete(s.policy)
 	s.awaitKeptCopies(0)
+}
+
+func TestStagedSourceThatIsReadForTheFirstTimeReachesALaterWaveAmongManyOthers(t *testing.T) {
+	s := begin(t)
+	s.join(east, "east")
+	prod := s.join(west, "west")
+	own := strings.Replace(hubSource("NAME"), `"NAME"`, "object.metadata.name", 1)
+	s.enforceInWaves(canaryThenProd(v1.StageSources), valued(`string(base64.decode(`+own+`.data.value))`))
+	var name string
+	for i := range 12 {
+		name = fmt.Sprint("own-", i)
+		s.putSource(name, "good")
+		prod.put(name, "first")
+		prod.Await(prod.output(name), hasValue("good"))
+	}
+	s.await(testbed.Ready)
+	s.putSource(name, "rotated")
+	s.awaitGate("wave/prod")
+	prod.Verify(prod.output(name), hasValue("good"))
 }
 
 func TestRolloutFinishesWithAMemberOfflineWhichThenCatchesUp(t *testing.T) {

@@ -2,6 +2,7 @@
 package sources
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -18,6 +19,9 @@ import (
 
 // maxExactScopes is how many reads of one kind get a watcher each. Further ones share one that sees only metadata.
 const maxExactScopes = 8
+
+// maxNamedReads keeps what OnHub returns small enough for an assignment's status.
+const maxNamedReads = 2000
 
 // Dependent is one who reads sources. Its Set guards its dependencies.
 type Dependent[T any] struct {
@@ -138,18 +142,26 @@ func (s *Set[T]) Stale() (errs []error) {
 	return errs
 }
 
-// OnHub returns what is read on the hub, in no order.
-func (s *Set[T]) OnHub() (scopes []v1.SourceScope) {
+// OnHub returns what is read on the hub, in no order. It names each read, also one that shares its watcher: if a whole kind
+// were staged, a source that is read for the first time would count as a change of that, and wait for the waves.
+func (s *Set[T]) OnHub() []v1.SourceScope {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for in := range s.watched {
-		if in.hub {
-			scopes = append(scopes, v1.SourceScope{
+	reads, watchers := sets.New[v1.SourceScope](), sets.New[v1.SourceScope]()
+	for at := range s.dependencies {
+		if in := at.scope; in.hub {
+			scope := v1.SourceScope{
 				GroupVersionResource: metav1.GroupVersionResource(in.Resource), Namespace: in.Namespace, Name: in.Name, Selector: in.Selector,
-			})
+			}
+			watchers.Insert(scope)
+			scope.Name, scope.Selector = at.name.Name, cmp.Or(in.Selector, at.selector)
+			reads.Insert(scope)
 		}
 	}
-	return scopes
+	if len(reads) > maxNamedReads {
+		return watchers.UnsortedList()
+	}
+	return reads.UnsortedList()
 }
 
 // Forget leaves a dependent with no dependencies.
