@@ -75,6 +75,7 @@ linters:
             - github.com/fleetgen/fleetgen/api
             - github.com/fleetgen/fleetgen/pkg/engine
             - github.com/fleetgen/fleetgen/internal/kube
+            - github.com/fleetgen/fleetgen/internal/legacy$
             - github.com/fleetgen/fleetgen/internal/downstream
           deny:
             - {pkg: github.com/fleetgen/fleetgen, desc: imports run one way}

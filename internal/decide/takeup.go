@@ -85,7 +85,7 @@ func MayHaveGenerated(spec *v1.PolicySpec) bool {
 func Adopts(spec *v1.PolicySpec) bool { return spec.Adopt != "" && spec.Adopt != v1.AdoptNever }
 
 // GeneratedFor reports whether an object that a trigger wants was already generated for it: by this policy, perhaps
-// before the hub or the member was rebuilt, by one that it replaces, or by Kyverno.
+// before the hub or the member was rebuilt, by one that it replaces, by Kyverno or, if it runs a legacy rule, by another.
 // wanted are the marks that the object would get.
 func GeneratedFor(spec *v1.PolicySpec, wanted *downstream.Marks, live *unstructured.Unstructured) bool {
 	marks := downstream.MarksOf(live)
@@ -100,5 +100,7 @@ func WrittenFor(spec *v1.PolicySpec, wanted, marks *downstream.Marks) bool {
 	if wanted.Replaces(marks.Owner, spec.Replaces) { // whose triggers may have been of another kind
 		return marks.Trigger.Key() == wanted.Trigger.Key() || marks.Trigger.Key().Resource != wanted.Trigger.Key().Resource
 	}
-	return spec.Evaluation.Synchronize.On() && wanted.SamePolicy(marks.Owner) && marks.Trigger.Key() == wanted.Trigger.Key()
+	// Another legacy rule's object counts before it is released, too, since its release causes no evaluation.
+	ours := wanted.SamePolicy(marks.Owner) || wanted.BothLegacyRules(marks.Owner) && !marks.OneShot
+	return spec.Evaluation.Synchronize.On() && ours && marks.Trigger.Key() == wanted.Trigger.Key()
 }

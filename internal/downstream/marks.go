@@ -12,6 +12,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -33,6 +34,20 @@ func (o Owner) Replaces(other Owner, names []string) bool {
 	}
 	own, theirs := strings.Split(o.Policy, "/"), strings.Split(other.Policy, "/")
 	return len(own) == 4 && len(theirs) == 4 && slices.Equal(own[1:3], theirs[1:3]) && slices.Contains(names, theirs[3])
+}
+
+// BothLegacyRules reports whether two owners are the policies by which one hub runs legacy rules.
+func (o Owner) BothLegacyRules(other Owner) bool {
+	return o.Hub == other.Hub && o.isLegacyRule() && other.isLegacyRule()
+}
+
+func (o Owner) isLegacyRule() bool {
+	parts := strings.Split(o.Policy, "/")
+	if len(parts) != 4 {
+		return false
+	}
+	_, isRule := legacy.RuleOf(v1.PolicyReference{Group: parts[0], Kind: parts[1], Namespace: parts[2], Name: parts[3]})
+	return isRule
 }
 
 // PolicyName returns the policy's name, after its namespace if it has one.
@@ -214,6 +229,8 @@ func (o Owner) ownership(object *unstructured.Unstructured, marks *Marks, rules 
 		return Adoptable
 	case marks != nil && !marks.isOrphanOf(o.Hub):
 		return Foreign
+	case marks != nil && o.BothLegacyRules(marks.Owner): // A legacy rule cannot say what it replaces or adopts.
+		return Adoptable
 	case rules.adopt == v1.AdoptAlways, rules.adopt == v1.AdoptKyverno && ByKyverno(object):
 		return Adoptable
 	}

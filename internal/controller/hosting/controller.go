@@ -8,6 +8,7 @@ package hosting
 import (
 	"context"
 	"errors"
+	"maps"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -137,20 +138,30 @@ func (c *Controller) run(ctx context.Context, object *unstructured.Unstructured,
 	note := func(state ruleState, err error) {
 		states, failures = append(states, state), errors.Join(failures, err)
 	}
+	departed := maps.Clone(existing)
 	for _, r := range converted.Rules {
-		note(c.keep(ctx, object, r, existing[r.Name]))
-		delete(existing, r.Name)
+		delete(departed, r.Name)
 	}
-	for _, name := range existing.names() {
-		switch hosted := existing[name]; {
+	siblings := siblings{present: converted.Rules, departed: departed, suspended: isSuspended(object, existing)}
+	var unmade string
+	for _, r := range converted.Rules {
+		note(c.keep(ctx, object, r, existing[r.Name], siblings))
+		if existing[r.Name] == nil {
+			unmade = r.Name
+		}
+	}
+	for _, name := range departed.names() {
+		switch hosted := departed[name]; {
 		case !isOurs(hosted):
 		case converted.err != nil: // nothing is known of its rule
 			note(stateOf(name, hosted), nil)
+		case unmade != "" && hosted.DeletionTimestamp == nil:
+			note(stateOf(name, hosted).is(v1.ReasonProgressing, "it stays in force until the new rule "+unmade+" runs, which may take its objects over"), nil)
 		default:
 			note(c.remove(ctx, name, hosted, false))
 		}
 	}
-	return errors.Join(failures, unwitnessed, c.report(ctx, object, converted, failing(states, unwitnessed)))
+	return errors.Join(failures, unwitnessed, c.report(ctx, object, converted, failing(states, unwitnessed), siblings.suspended))
 }
 
 // finalize deletes the rules' policies, by what the legacy policy last said of orphaning.
@@ -177,7 +188,7 @@ func (c *Controller) leave(ctx context.Context, key client.ObjectKey, object *un
 	case object == nil:
 		return failures
 	case len(states) > 0:
-		return errors.Join(failures, c.report(ctx, object, &conversion{}, states))
+		return errors.Join(failures, c.report(ctx, object, &conversion{}, states, isSuspended(object, existing)))
 	}
 	_, hostedKind := c.kindsOf(key)
 	stored := &unstructured.UnstructuredList{}

@@ -40,7 +40,7 @@ func (r rules) names() []string { return slices.Sorted(maps.Keys(r)) }
 func isOurs(hosted *v1.GeneratingPolicy) bool { return hosted.Labels[v1.LabelLegacyPolicy] != "" }
 
 // keep makes or updates a rule's policy, which is nil if there is none. A rule that is refused keeps the one that it has.
-func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured, r convert.Rule, hosted *v1.GeneratingPolicy) (ruleState, error) {
+func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured, r convert.Rule, hosted *v1.GeneratingPolicy, others siblings) (ruleState, error) {
 	state := ruleState{RuleStatus: RuleStatus{Name: r.Name, Policy: r.Reference().Name}}
 	switch {
 	case hosted != nil && !isOurs(hosted):
@@ -61,11 +61,12 @@ func (c *Controller) keep(ctx context.Context, object *unstructured.Unstructured
 		wanted := r.Policy.DeepCopy()
 		wanted.Labels = map[string]string{v1.LabelLegacyPolicy: object.GetName()}
 		wanted.Annotations = map[string]string{v1.AnnotationRuleCreated: startOf(object).UTC().Format(time.RFC3339)}
+		wanted.Spec.Suspend, wanted.Spec.Replaces = others.suspended, others.replacedByNewRule()
 		return state.after(c.Client.Create(ctx, convert.Unstructured(wanted)))
 	}
 	wanted := hosted.DeepCopy()
 	wanted.Spec = *r.Policy.Spec.DeepCopy()
-	wanted.Spec.Suspend = hosted.Spec.Suspend
+	wanted.Spec.Suspend, wanted.Spec.Replaces = hosted.Spec.Suspend, others.stillReplaced(r.Rule, hosted.Spec.Replaces)
 	if equality.Semantic.DeepEqual(wanted.Spec, hosted.Spec) {
 		return stateOf(r.Name, hosted), nil
 	}

@@ -28,6 +28,8 @@ type Status struct {
 	HeldDeletions      int32              `json:"heldDeletions,omitempty"`
 	Problems           []v1.Problem       `json:"problems,omitempty"`
 	Rules              []RuleStatus       `json:"rules,omitempty"`
+	// Suspended is true if the policies of all its rules are, so that a new rule's starts suspended too.
+	Suspended bool `json:"suspended,omitempty"`
 }
 
 // RuleStatus is the state of one rule.
@@ -83,11 +85,12 @@ func (s ruleState) rank() int {
 	return 1
 }
 
-func (c *Controller) report(ctx context.Context, object *unstructured.Unstructured, converted *conversion, states []ruleState) error {
+func (c *Controller) report(ctx context.Context, object *unstructured.Unstructured, converted *conversion, states []ruleState, suspended bool) error {
 	stored, _ := optional.DecodeReadable[struct { // a status that Kyverno left may not fit, and is replaced
 		Status Status `json:"status"`
 	}](object)
 	next := summarize(object, slices.Clone(stored.Status.Conditions), converted, states)
+	next.Suspended = suspended
 	if equality.Semantic.DeepEqual(next, stored.Status) {
 		return nil
 	}
