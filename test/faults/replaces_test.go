@@ -41,6 +41,11 @@ func TestRenameDeletesNothingInEitherOrder(t *testing.T) {
 				s.submitAs(successor, password, replacing(s.id))
 			})
 		},
+		"the deletion a moment earlier": func(s *scenario, successor testbed.Ref) {
+			s.hub.Delete(s.policy)
+			s.await(testbed.NotReady(v1.ReasonProgressing, "being deleted", "10 seconds"))
+			s.submitAs(successor, password, replacing(s.id))
+		},
 		"the deletion first": func(s *scenario, successor testbed.Ref) {
 			s.enforce(password, fleetLimited(5))
 			s.hub.Delete(s.policy)
@@ -130,4 +135,37 @@ func TestRelabelledMemberPassesItsObjectsFromOneTierToTheNext(t *testing.T) {
 		s.hub.Await(testbed.Policy(tier), testbed.Ready, hasStatus("members: 1, downstreams: 1"))
 	}
 	assert.Empty(t, m.requests().Verb("delete"))
+}
+
+func TestSuccessorOfAPolicyThatHasGoneServesItsTriggers(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	m.put("older", "first")
+	testbed.NextSecond()
+	testbed.NextSecond()
+	s.enforce()
+	m.serve("a")
+	s.hub.Delete(s.policy)
+	s.hub.AwaitGone(s.policy)
+	m.awaitDownstreams("ConfigMap")
+
+	successor := testbed.Policy(s.id + "-v2")
+	s.submitAs(successor, replacing(s.id))
+	s.hub.Await(successor, testbed.Ready)
+	m.awaitDownstreams("ConfigMap", "a-out")
+}
+
+func TestPeerThatWaitsForAPromotionHoldsUpNoDeselection(t *testing.T) {
+	s := begin(t)
+	s.join(east, "east")
+	prod := s.join(west, "west")
+	s.enforce()
+	prod.serve("a")
+	peer := testbed.Policy(s.id + "-peer")
+	s.submitAs(peer, canaryThenProd(), func(spec *v1.PolicySpec) {
+		spec.Adopt, spec.MatchConstraints = v1.AdoptAlways, testbed.Matching("", "configmaps", "trigger", "none")
+	})
+	s.hub.Await(peer, hasStatus("rollout: {gate: wave/prod}"))
+	s.submit(selecting("east"))
+	prod.awaitDownstreams("ConfigMap")
 }

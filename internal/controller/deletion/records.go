@@ -18,8 +18,9 @@
 //
 // # When had it started?
 //
-// A policy that is made again, as by `kubectl replace --force`, must serve the triggers whose objects its deletion took.
-// A third record, in the hub's namespace, has the starts of a deleted policy, and outlives it by ten minutes.
+// A policy that is made again, as by `kubectl replace --force` or under a new name with replaces, must serve the triggers
+// whose objects its deletion took. A third record, in the hub's namespace, has the starts of a deleted policy, and
+// outlives it by ten minutes.
 package deletion
 
 import (

@@ -21,6 +21,18 @@ const remakeWindow = 10 * time.Minute
 // Starts has the time at which a policy started in each member.
 type Starts map[string]metav1.Time
 
+// Earliest returns, for each member that either has, the earlier start. It modifies neither.
+func (s Starts) Earliest(other Starts) Starts {
+	merged := Starts{}
+	maps.Copy(merged, s)
+	for member, start := range other {
+		if known, found := merged[member]; !found || start.Before(&known) {
+			merged[member] = start
+		}
+	}
+	return merged
+}
+
 // Holder is the policy that has a name now. It is zero if there is none.
 type Holder struct {
 	UID     types.UID

@@ -32,7 +32,7 @@ func (c *Controller) assign(ws *writes, p *plan, mayCreate bool) {
 		}
 		current, wanted := s.current, s.wanted
 		content, _ := json.Marshal(wanted) // API types always encode
-		started[s] = ws.start(writeAssignment+assignmentName(wanted), string(content), func(ctx context.Context) error {
+		started[s] = ws.start(writeAssignment+assignmentName(wanted.Policy, wanted.Member), string(content), func(ctx context.Context) error {
 			return c.put(ctx, current, wanted, record)
 		})
 	}
@@ -47,7 +47,7 @@ func (c *Controller) assign(ws *writes, p *plan, mayCreate bool) {
 func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, wanted v1.PolicyAssignmentSpec, record string) error {
 	if current == nil {
 		return client.IgnoreAlreadyExists(c.Client.Create(ctx, &v1.PolicyAssignment{Spec: wanted, ObjectMeta: metav1.ObjectMeta{
-			Name: assignmentName(wanted),
+			Name: assignmentName(wanted.Policy, wanted.Member),
 			Labels: map[string]string{
 				v1.LabelPolicyKey: revision.PolicyKey(wanted.Policy),
 				v1.LabelPolicy:    downstream.LabelValue(wanted.Policy.Name),
@@ -66,8 +66,8 @@ func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, want
 	return status.IgnoreStale(c.Client.Patch(ctx, next, patch))
 }
 
-func assignmentName(spec v1.PolicyAssignmentSpec) string {
-	return digest.Suffixed(spec.Policy.Name+"."+spec.Member, 120, spec.Policy.String(), spec.Member)
+func assignmentName(policy v1.PolicyReference, member string) string {
+	return digest.Suffixed(policy.Name+"."+member, 120, policy.String(), member)
 }
 
 // unassign deletes assignments, and returns the outcomes in a fixed order.

@@ -100,7 +100,7 @@ func (s *slot) account(spentBefore int) *budget.Account {
 	switch {
 	case isNew || s.away() || s.wanted.Suspend || s.report().Reason == v1.ReasonRemoved:
 		account.Activity = budget.Absent
-	case !account.Current || stored.Status.Surveying:
+	case !account.Current || stored.Status.Surveying || s.handover != nil:
 		account.Activity = budget.Busy
 	default:
 		account.Activity = budget.Idle

@@ -1,9 +1,13 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -35,4 +39,33 @@ func Check(policy *v1.GeneratingPolicy, others []*v1.GeneratingPolicy, compile f
 		return nil, err
 	}
 	return &Checked{compiled, selector, strategy}, nil
+}
+
+// CheckReplaces refuses a policy that would come to replace itself. others may be of any kind and namespace.
+func CheckReplaces(policy *v1.GeneratingPolicy, others []*v1.GeneratingPolicy) error {
+	if slices.Contains(policy.Spec.Replaces, policy.Name) {
+		return errors.New("spec.replaces: a policy cannot replace itself")
+	}
+	replaces := map[string][]string{}
+	for _, other := range others {
+		if other.Kind == policy.Kind && other.Namespace == policy.Namespace && other.Name != policy.Name && !deleting(other) {
+			replaces[other.Name] = append(replaces[other.Name], other.Spec.Replaces...)
+		}
+	}
+	replaces[policy.Name] = policy.Spec.Replaces
+	seen := sets.New[string]()
+	for chains := [][]string{{policy.Name}}; len(chains) > 0; chains = chains[1:] {
+		chain := chains[0]
+		for _, next := range replaces[chain[len(chain)-1]] {
+			longer := append(slices.Clip(chain), next)
+			if next == policy.Name {
+				return fmt.Errorf("spec.replaces: policies would replace each other in a cycle (%s); keep replaces only on the newest", strings.Join(longer, ", "))
+			}
+			if !seen.Has(next) {
+				seen.Insert(next)
+				chains = append(chains, longer)
+			}
+		}
+	}
+	return nil
 }

@@ -119,7 +119,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference {
 			c.Records.Note(o)
 			if isEdited(o) {
-				return append(c.replacing(ctx), ReferenceTo(o))
+				return append(c.policiesThat(ctx, replacesAny), ReferenceTo(o)) // A cycle may have come or gone.
 			}
 			return []v1.PolicyReference{ReferenceTo(o)}
 		}))
@@ -168,12 +168,20 @@ func later(policies func(context.Context, client.Object) []v1.PolicyReference) h
 	}
 }
 
-func (c *Controller) allPolicies(ctx context.Context, _ client.Object) (all []v1.PolicyReference) {
+func (c *Controller) allPolicies(ctx context.Context, _ client.Object) []v1.PolicyReference {
+	return c.policiesThat(ctx, anyPolicy)
+}
+
+func anyPolicy(*unstructured.Unstructured) bool { return true }
+
+func (c *Controller) policiesThat(ctx context.Context, test func(*unstructured.Unstructured) bool) (found []v1.PolicyReference) {
 	for _, kind := range c.Kinds {
-		policies, _ := kind.List(ctx) // a kind that cannot be listed yet queues its policies once it can
+		policies, _ := kind.List(ctx) // A kind that cannot be listed yet queues its policies once it can.
 		for i := range policies {
-			all = append(all, ReferenceTo(&policies[i]))
+			if test(&policies[i]) {
+				found = append(found, ReferenceTo(&policies[i]))
+			}
 		}
 	}
-	return all
+	return found
 }

@@ -30,10 +30,14 @@ type situation struct {
 	reselected time.Time
 	// orphaning is true if the policy was deleted with --cascade=orphan.
 	orphaning bool
-	// predecessor has the starts of a policy of this name that was deleted a short while ago.
-	predecessor deletion.Starts
-	heirs       []heir
-	sources     stagedSources
+	// inheritedStarts are the recorded starts of the deleted policies that this one goes on from.
+	inheritedStarts deletion.Starts
+	// heirs is called only if the policy is about to leave a member. assignmentOf returns nil if there is none.
+	heirs        func() []heir
+	assignmentOf func(policy v1.PolicyReference, member string) *v1.PolicyAssignment
+	// waitingSince has, by member, when the wait for heirs began.
+	waitingSince map[string]time.Time
+	sources      stagedSources
 	// prune has the rules of the latest spec, with the hub's defaults.
 	prune v1.Prune
 	// members are in the order of their names.
@@ -76,8 +80,8 @@ func makePlan(s situation) *plan {
 		}
 		p.slots = append(p.slots, seat.slot)
 		delete(unplaced, seat.member.Name)
-		if seat.slot.heldFor != "" {
-			p.wait = sooner(p.wait, heirPoll)
+		if seat.slot.handover != nil {
+			p.wait = sooner(p.wait, seat.slot.handover.again)
 		}
 	}
 	for _, a := range unplaced {
@@ -148,9 +152,9 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		slot.wanted.Removal = v1.RemovalOrphan
 	}
 	if current.Spec.Removal == "" && slot.wanted.Removal != v1.RemovalOrphan && hasWritten(current) {
-		slot.heldFor = s.awaitedHeir(member)
+		slot.handover = s.awaitHandover(member, slot.wanted.Removal)
 	}
-	if slot.heldFor != "" {
+	if slot.handover != nil {
 		slot.wanted.Removal = ""
 		return slot
 	}
@@ -209,7 +213,7 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 
 // start goes on from that of a predecessor, whose deletion took the downstreams of triggers that are older than this policy.
 func (s situation) start(member *v1.MemberCluster) metav1.Time {
-	earlier, found := s.predecessor[member.Name]
+	earlier, found := s.inheritedStarts[member.Name]
 	if found && s.policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
 		return earlier
 	}

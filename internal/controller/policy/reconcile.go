@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -42,6 +43,8 @@ type memory struct {
 	// inForce is never behind this process's own writes, as the cache can be.
 	inForce    inForce
 	reselected time.Time
+	// waitingSince has, by member, when the wait for heirs began.
+	waitingSince map[string]time.Time
 }
 
 func (c *Controller) memoryOf(reference v1.PolicyReference) *memory {
@@ -121,14 +124,14 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		o.note(outcome)
 	}
 	policy, unreadable := optional.DecodeReadable[v1.GeneratingPolicy](object)
-	peers, err := c.peers(ctx, m.reference)
+	peers, err := c.peers(ctx, m.reference, replacesAny)
 	if err != nil {
 		return 0, err
 	}
 	checked, invalid := Check(policy, peers, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
 	o.invalid = cmp.Or(unreadable, invalid)
 
-	s, err := c.look(ctx, m, kind, policy, peers)
+	s, err := c.look(ctx, m, kind, policy)
 	if err != nil {
 		return 0, err
 	}
@@ -136,8 +139,10 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	if err != nil {
 		return 0, deletion.IgnoreWatchBehind(err)
 	}
-	predecessor, startsUnknown := c.readPredecessor(ctx, m)
-	s.predecessor = predecessor.StartsFor(written(policy))
+	predecessor, startsUnknown := c.readPredecessor(ctx, m, m.reference)
+	if startsUnknown == nil {
+		s.inheritedStarts, startsUnknown = c.inheritedStarts(ctx, m, predecessor, policy)
+	}
 	o.note(c.keepWitnesses(ctx, m, object), startsUnknown)
 	needsRevision := !deleting(policy) || len(s.assignments) > 0
 	var latest string
@@ -154,7 +159,15 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	}
 	o.note(c.stageSources(ctx, m, &s, versions)...)
 	s.prune = c.Prune.Fill(&policy.Spec).Prune
+	var peersUnknown error
+	s.heirs = sync.OnceValue(func() []heir {
+		peers, peersUnknown = c.peers(ctx, m.reference, anyPolicy)
+		return heirs(policy, peers)
+	})
 	p := makePlan(s)
+	if peersUnknown != nil {
+		return 0, peersUnknown
+	}
 	m.remember(s, p)
 	o.note(c.keepStarts(m, predecessor, s, p))
 
@@ -187,7 +200,7 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 var errCacheBehind = errors.New("the cache has an earlier generation of the policy than its members have")
 
 // look gathers the situation, with what was last in force.
-func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy, peers []*v1.GeneratingPolicy) (situation, error) {
+func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy) (situation, error) {
 	var members v1.MemberClusterList
 	var assignments v1.PolicyAssignmentList
 	if err := errors.Join(
@@ -198,15 +211,13 @@ func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, p
 	}
 	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
 	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now()}
-	var err error
-	s.heirs, err = c.heirsAmong(ctx, peers, m.reference)
-	if err != nil {
-		return s, err
+	s.assignmentOf = func(policy v1.PolicyReference, member string) *v1.PolicyAssignment {
+		return c.assignmentOf(ctx, policy, member)
 	}
 
 	record := m.inForce
 	if m.uid == policy.UID {
-		s.reselected = m.reselected
+		s.reselected, s.waitingSince = m.reselected, m.waitingSince
 	} else {
 		record = inForce{}
 		if policy.Generation > 1 && policy.Status.ObservedGeneration != policy.Generation {
@@ -255,6 +266,16 @@ func (m *memory) remember(s situation, p *plan) {
 	m.uid, m.inForce, m.reselected = s.policy.UID, p.inForce, time.Time{}
 	if slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }) {
 		m.reselected = s.reselected
+	}
+	// A wait that is over is remembered until the assignment shows that, or it would begin again.
+	m.waitingSince = map[string]time.Time{}
+	for _, slot := range p.slots {
+		name := slot.member.Name
+		if slot.handover != nil && !slot.handover.since.IsZero() {
+			m.waitingSince[name] = slot.handover.since
+		} else if since, waited := s.waitingSince[name]; waited && slot.leaving() && slot.current.Spec.Removal == "" {
+			m.waitingSince[name] = since
+		}
 	}
 }
 

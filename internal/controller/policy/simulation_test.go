@@ -74,6 +74,7 @@ func (s *simulation) pass(storesStatus bool) {
 	checked, err := Check(s.policy, nil, func() (*access.Revision, error) { return &access.Revision{Name: s.revision}, nil })
 	require.NoError(s, err)
 	now := situation{policy: s.policy, members: s.members, assignments: s.assignments, now: s.now, sources: s.sources, prune: v1.Prune{FleetLimit: new(int32(simulatedLimit))}}
+	now.heirs = func() []heir { return nil }
 	now.inForce = lastInForce(s.policy, recorded(s.policy, s.assignments, s.memory.inForce))
 	now.takeSpec(checked, nil)
 	p := makePlan(now)

@@ -20,8 +20,8 @@ type slot struct {
 	wanted  v1.PolicyAssignmentSpec
 	// unwritten says why the assignment could not be made as wanted, if that was tried and failed.
 	unwritten *writeError
-	// heldFor names an heir that must run in the member before the policy leaves it, or is empty.
-	heldFor string
+	// handover is nil unless the policy is to leave the member, and goes on enforcing there for now.
+	handover *handover
 }
 
 func (s *slot) leaving() bool { return s.wanted.Removal != "" }
@@ -85,7 +85,7 @@ func (s *slot) state() state {
 	case health.Status != metav1.ConditionTrue:
 		message := words.Clip(health.Reason+": "+health.Message, maxMemberMessage)
 		return s.failedWith(v1.Problem{Reason: v1.ReasonMemberNotReady, Message: message})
-	case s.heldFor != "":
+	case s.handover != nil:
 		return state{phase: progressing}
 	case report.Status == metav1.ConditionTrue:
 		return state{phase: enforced, readySince: report.LastTransitionTime.Time}

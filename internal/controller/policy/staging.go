@@ -87,7 +87,9 @@ func (s situation) nextStep(seats []*seat) (step rollout.Step, finished bool) {
 // keepsVersions reports whether a member is to stay on its revision and staged sources. The policy that it waits to be
 // rid of is no longer meant for it, and it is in no wave. An edit of a deleted policy still reaches the members that its selector matches.
 func (s situation) keepsVersions(seat *seat) bool {
-	if !seat.slot.leaving() || seat.slot.report().Reason == v1.ReasonInvalid && s.mayLeave(seat.slot) { // Its own is lost.
+	staying := !seat.slot.leaving() && seat.slot.handover == nil
+	revisionLost := seat.slot.report().Reason == v1.ReasonInvalid
+	if staying || revisionLost && s.mayLeave(seat.slot) {
 		return false
 	}
 	selector, err := labels.Parse(s.inForce.Selector)
@@ -145,7 +147,7 @@ func (s situation) rolloutMember(seat *seat) (m rollout.Member, concerned bool) 
 		return m, seat.moving && seat.selected
 	case seat.moving && !seat.selected:
 		m.Updated = slot.leaving()
-	case slot.leaving() || slot.heldFor != "":
+	case slot.leaving() || slot.handover != nil:
 		return m, seat.moving
 	case !seat.moving && s.versionsAreStable():
 		return m, false

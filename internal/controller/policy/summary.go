@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,8 +32,8 @@ type obstacles struct {
 	missing []missingInput
 	// underWay is true if another such write has yet to end.
 	underWay bool
-	// heir says for which other policy, and where, this one waits before it leaves.
-	heir string
+	// handover is the first that keeps the policy in a member which it is to leave, or nil.
+	handover *handover
 }
 
 // note takes the outcomes of writes that the generation needs.
@@ -73,9 +74,7 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 		if slot.current != nil {
 			add(&s, slot.current)
 		}
-		if slot.heldFor != "" {
-			o.heir = slot.heldFor + " to run in member " + slot.member.Name
-		}
+		o.handover = cmp.Or(o.handover, slot.handover)
 		state := slot.state()
 		if state.phase == enforced && (slot.wanted.Revision != p.inForce.Revision || slot.wanted.Sources != p.sources.latest) {
 			state.phase = progressing
@@ -117,8 +116,8 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 		return s.Problems[0].Reason, s.Problems[0].String() + "; also failing: " + words.Few(failing[1:])
 	case len(failing) == 1:
 		return s.Problems[0].Reason, s.Problems[0].String()
-	case o.heir != "":
-		return v1.ReasonProgressing, "waiting for policy " + o.heir + ", where it may take objects over"
+	case o.handover != nil:
+		return v1.ReasonProgressing, "waiting for " + o.handover.waitingFor
 	case rolling && !policy.Spec.Suspend:
 		return v1.ReasonProgressing, strings.TrimSpace(inWave(s.Rollout)) + ", waiting for " + s.Rollout.WaitingFor
 	case !rolling && len(members[progressing]) > 0:

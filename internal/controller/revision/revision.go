@@ -34,6 +34,12 @@ func Compile(policy v1.PolicyReference, spec *v1.PolicySpec, limits engine.Limit
 	return &access.Revision{Name: name, Spec: spec, Policy: compiled}, nil
 }
 
+// Name returns that of a spec's revision, without compiling it.
+func Name(policy v1.PolicyReference, spec *v1.PolicySpec) string {
+	_, name := identify(policy, spec)
+	return name
+}
+
 func identify(policy v1.PolicyReference, spec *v1.PolicySpec) (*v1.PolicySpec, string) {
 	spec = spec.DeepCopy()
 	spec.ClusterSelector, spec.Rollout, spec.Suspend = nil, nil, false
@@ -62,8 +68,7 @@ type Store struct {
 
 // Compile returns the revision of a spec, without storing it.
 func (s *Store) Compile(policy v1.PolicyReference, spec *v1.PolicySpec) (*access.Revision, error) {
-	_, name := identify(policy, spec)
-	return s.compile(name, policy, spec)
+	return s.compile(Name(policy, spec), policy, spec)
 }
 
 func (s *Store) compile(name string, policy v1.PolicyReference, spec *v1.PolicySpec) (*access.Revision, error) {
@@ -148,7 +153,7 @@ func specOf(policy v1.PolicyReference, stored *appsv1.ControllerRevision) (*v1.P
 	if err := json.Unmarshal(stored.Data.Raw, &spec); err != nil {
 		return nil, err
 	}
-	if _, name := identify(policy, &spec); name != stored.Name {
+	if Name(policy, &spec) != stored.Name {
 		return nil, errors.New("it was altered, and no longer holds the spec that it is named for")
 	}
 	return &spec, nil

@@ -1,0 +1,71 @@
+package policy
+
+import (
+	"time"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+// In a member, what one policy gives up passes in place to a peer that wants it. That works only if the peer already runs
+// there. So a policy goes on enforcing for a while before it is told to leave.
+
+const (
+	// deletionGrace lets a rename from Git work in either order.
+	deletionGrace = 10 * time.Second
+	// longestPeerWait limits the wait for a peer that does not replace the policy.
+	longestPeerWait = 30 * time.Second
+	// peerPoll is how often a policy that waits for a peer looks again.
+	peerPoll = 500 * time.Millisecond
+)
+
+// handover is why a policy is not yet told to leave a member.
+type handover struct {
+	// waitingFor completes "waiting for".
+	waitingFor string
+	// since is when the wait for peers began. It is zero during a deletion's grace.
+	since time.Time
+	// again is how soon to decide again.
+	again time.Duration
+}
+
+// awaitHandover returns nil if a policy that is to delete its objects in a member may now be told to.
+//
+// The wait for peers counts from when this process began it. After an outage the peers have had no chance to start, so a
+// limit that had run out meanwhile would delete objects which they want.
+func (s situation) awaitHandover(member *v1.MemberCluster, removal v1.Removal) *handover {
+	if removal == v1.RemovalPolicyDeleted {
+		// The stored time is rounded down to a whole second.
+		if left := s.policy.DeletionTimestamp.Add(deletionGrace + time.Second).Sub(s.now); left > 0 {
+			return &handover{waitingFor: "10 seconds to pass, in case another policy takes its objects over", again: left}
+		}
+	}
+	since, waiting := s.waitingSince[member.Name]
+	if !waiting {
+		since = s.now
+	}
+	for _, h := range s.heirs() {
+		if !h.successor && s.now.Sub(since) >= longestPeerWait {
+			break
+		}
+		reference := ReferenceTo(h.policy)
+		if Selects(h.policy, h.selector, member) && h.isAwaited(s.assignmentOf(reference, member.Name)) {
+			waitingFor := "policy " + words.PolicyName(reference) + " to run in member " + member.Name + ", where it may take objects over"
+			return &handover{waitingFor: waitingFor, since: since, again: peerPoll}
+		}
+	}
+	return nil
+}
+
+// isAwaited decides for a member that the heir selects, given its assignment there, which may be nil.
+func (h heir) isAwaited(a *v1.PolicyAssignment) bool {
+	if a == nil || a.Spec.PolicyUID != h.policy.UID || a.Spec.Removal != "" || a.Status.Revision != a.Spec.Revision {
+		return true
+	}
+	if a.Spec.Revision == h.revision {
+		return false
+	}
+	rollout := h.policy.Status.Rollout
+	waitsForPerson := h.policy.Status.ObservedGeneration == h.policy.Generation && rollout != nil && (rollout.Gate != "" || rollout.Halted)
+	return h.successor || !waitsForPerson
+}
