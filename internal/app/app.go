@@ -56,7 +56,8 @@ func Scheme() *runtime.Scheme {
 	return s
 }
 
-// Run runs the hub until ctx ends, or leadership is lost.
+// Run runs the hub until ctx ends, or leadership is lost. A program that calls it more than once must first give
+// controller-runtime a metrics registry that accepts duplicates.
 func Run(ctx context.Context, restConfig *rest.Config, o *Options) error {
 	selector, invalid := o.complete()
 	credentials, err := o.login.Credentials()
@@ -191,7 +192,7 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 		}},
 		// Controllers announce each step of their start. Their errors are logged at any level.
 		Logger:                 ctrl.Log.V(1),
-		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute},
+		Controller:             config.Controller{ReconciliationTimeout: 2 * time.Minute, SkipNameValidation: new(true)},
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.probeAddress,
 		PprofBindAddress:       o.pprofAddress,

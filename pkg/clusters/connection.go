@@ -47,7 +47,7 @@ type clients struct {
 // Connect reaches a cluster and learns its identity. The caller must Close the result.
 func Connect(ctx context.Context, config *rest.Config) (*Connection, error) {
 	c := &Connection{host: config.Host, dialer: newDialer(), switchboard: &switchboard{}, users: map[string]*clients{}}
-	route, err := newRoute(config, c.dialer)
+	route, err := newRoute(onNetwork(ctx, config), c.dialer)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +155,7 @@ func (c *Connection) serverVersion(ctx context.Context) (string, error) {
 // rotate puts new credentials for the same address beneath the clients, if they work. Requests under way, watches among
 // them, finish on the old.
 func (c *Connection) rotate(ctx context.Context, config *rest.Config) error {
-	next, err := newRoute(config, c.dialer)
+	next, err := newRoute(onNetwork(ctx, config), c.dialer)
 	if err != nil {
 		return err
 	}

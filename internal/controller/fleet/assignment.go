@@ -57,8 +57,9 @@ type assignment struct {
 	policy  *corev1.ObjectReference
 	savedAt atomic.Int64
 
-	// saving keeps writes in order, and guards stored. It is taken before mu.
-	saving sync.Mutex
+	// saving keeps writes in order, and guards stored. It is taken before mu. It is a channel of one element, since it is
+	// held during requests, and fake time stands still while anyone waits for a mutex.
+	saving chan struct{}
 	stored storedStatus
 
 	mu     sync.Mutex
@@ -91,6 +92,7 @@ func (f *Fleet) newAssignment(stored *v1.PolicyAssignment) *assignment {
 		policy: notice.OnPolicy(stored.Spec.Policy, stored.Spec.PolicyUID),
 		stored: storedStatus{version: stored.ResourceVersion, status: stored.Status},
 		latest: stored.Status, sent: fingerprint(stored.Status),
+		saving: make(chan struct{}, 1),
 	}
 	f.held.Store(a.uid, a)
 	return a
@@ -208,8 +210,8 @@ func (a *assignment) Changed() {
 var errDeleted = errors.New("the assignment is gone")
 
 func (a *assignment) Save(ctx context.Context) error {
-	a.saving.Lock()
-	defer a.saving.Unlock()
+	a.saving <- struct{}{}
+	defer func() { <-a.saving }()
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
 	if a.nothingToAdd() {

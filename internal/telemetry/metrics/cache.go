@@ -2,12 +2,15 @@ package metrics
 
 import (
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
-// Cache publishes the figures of the process's cache. It may be called once.
+// Cache publishes the figures of the process's cache. A registry accepts them once.
 func Cache(cache *watch.Cache, budget int64) {
+	register := promauto.With(runtimemetrics.Registry)
 	counter := func(name, help string, read func(watch.CacheStats) int64) {
 		register.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read(cache.Stats())) })
 	}
