@@ -76,6 +76,7 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 	c.known, c.kinds = map[key]*known{}, map[string]*optional.Kind{}
 	c.tracker = &tracker{
 		live: c.Live, writer: c.Client, namespace: c.HubNamespace, stores: c.StoresCopy, now: c.Now, wake: make(chan struct{}, 1),
+		turn: make(chan struct{}, 1),
 		compile: func(ctx context.Context, object *unstructured.Unstructured) (*Exception, error) {
 			k := c.compile(ctx, object)
 			return k.exception, k.err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -44,8 +43,9 @@ type tracker struct {
 	wake   chan struct{}
 	latest atomic.Pointer[state]
 
-	// mu is held while a survey is taken, and guards the rest.
-	mu sync.Mutex
+	// turn is held while a survey is taken, and guards the rest. It is a channel of one element, since fake time stands
+	// still while anyone waits for a mutex.
+	turn chan struct{}
 	// kept outlasts a Secret that is damaged or cannot be written. secret is the UID of the one that was last read.
 	kept      []kept
 	secret    types.UID
@@ -78,8 +78,8 @@ func signal(wake chan<- struct{}) {
 }
 
 func (t *tracker) onChange(listener func()) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.turn <- struct{}{}
+	defer func() { <-t.turn }()
 	t.listeners = append(t.listeners, listener)
 }
 
@@ -91,8 +91,8 @@ func (t *tracker) after(ctx context.Context, events int64) *state {
 	if s := t.latest.Load(); s.events >= events {
 		return s
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.turn <- struct{}{}
+	defer func() { <-t.turn }()
 	if t.latest.Load().events < events {
 		t.survey(ctx)
 	}
@@ -128,13 +128,13 @@ func (t *tracker) run(ctx context.Context, informers cache.Informers) error {
 		case <-secretChanged:
 		case <-time.After(wait):
 		}
-		t.mu.Lock()
+		t.turn <- struct{}{}
 		t.survey(ctx)
-		t.mu.Unlock()
+		<-t.turn
 	}
 }
 
-// survey makes the next state, and tells the listeners if that is news. The caller holds t.mu.
+// survey makes the next state, and tells the listeners if that is news. The caller holds t.turn.
 func (t *tracker) survey(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, surveyTimeout)
 	defer cancel()
@@ -161,7 +161,7 @@ func (t *tracker) survey(ctx context.Context) {
 	}
 }
 
-// take reads the exceptions, and stores their copy. What cannot be read stays as it was. The caller holds t.mu.
+// take reads the exceptions, and stores their copy. What cannot be read stays as it was. The caller holds t.turn.
 func (t *tracker) take(ctx context.Context, last *state) (Survey, error) {
 	stored, err := readCopy(ctx, t.live, t.namespace)
 	if err != nil {
