@@ -1,15 +1,13 @@
 package downstream
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
 
 // setter is who set a value, going by managedFields. Whoever may edit an object may edit those too, so it is never proof.
@@ -29,7 +27,8 @@ const (
 
 func (s setter) isWithinHubs() bool { return s == withinHubs || s == withinHubsList }
 
-// fieldSet is a part of an entry's fieldsV1. One that is empty stands for all that is below it.
+// fieldSet is a part of an entry's fieldsV1. One that is empty stands for all that is below it. It is walked as it
+// was decoded, since making a fieldpath.Set of it would nearly double the cost of comparing an object.
 type fieldSet = map[string]any
 
 // managers is what managedFields says at one place of a stored object.
@@ -98,30 +97,42 @@ type listManagers struct {
 	managers
 	// keys are the fields that identify an element, if the schema names any.
 	keys []string
-	// steps leads from the digest of an element's identity to its name in a fieldSet.
-	steps map[uint64]string
+	// steps leads from an element's identity to its name in a fieldSet.
+	steps fieldpath.PathElementMap
 }
 
 func (m managers) list() listManagers {
-	list := listManagers{managers: m, steps: map[uint64]string{}}
+	list := listManagers{managers: m}
 	for _, set := range slices.Concat(m.hub, m.others) {
 		for step := range set {
-			form, text, _ := strings.Cut(step, ":")
-			var identity any
-			if json.Unmarshal([]byte(text), &identity) != nil {
-				continue // the list itself, or a field that is no longer there
+			identity, err := fieldpath.DeserializePathElement(step)
+			if err != nil {
+				continue // the step that stands for the list itself
 			}
-			list.steps[digest.Of(identity)] = step
-			if fields, _ := identity.(map[string]any); form == "k" && len(fields) > len(list.keys) {
-				list.keys = slices.Collect(maps.Keys(fields))
+			list.steps.Insert(identity, step)
+			if identity.Key != nil && len(*identity.Key) > len(list.keys) {
+				list.keys = nil
+				for _, key := range *identity.Key {
+					list.keys = append(list.keys, key.Name)
+				}
 			}
 		}
 	}
 	return list
 }
 
-func (l listManagers) element(value any) managers {
-	return l.below(l.steps[digest.Of(l.identity(value))], withinHubsList)
+func (l listManagers) element(element any) managers {
+	identity := fieldpath.ValueElement(value.NewValueInterface(element))
+	if fields, isMap := l.identity(element).(map[string]any); isMap && len(l.keys) > 0 {
+		var keysAndValues []any
+		for key, field := range fields {
+			keysAndValues = append(keysAndValues, key, field)
+		}
+		identity = fieldpath.KeyElementByFields(keysAndValues...)
+	}
+	found, _ := l.steps.Get(identity)
+	step, _ := found.(string)
+	return l.below(step, withinHubsList)
 }
 
 // identity reduces an element to its keys. In a list without keys it is the element.
