@@ -12,7 +12,6 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -29,11 +28,10 @@ type Evaluation struct {
 	// Seed is where its random values come from. It is nil if that is the usual place.
 	Seed *Seed
 
-	// created is when the trigger was, and moment is that of this evaluation if it has patches.
+	// created is when the trigger was.
 	created int64
-	moment  *patch.Moment
-	// bases has the patch.Stamp of each object that it has both read and patched.
-	bases map[downstream.Key]uint64
+	// targets are the objects that it has both read and patched.
+	targets map[downstream.Key]target
 }
 
 // Evaluate runs the policy for a trigger, reading through source.
@@ -67,18 +65,17 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 		return e, err
 	}
 	e.Result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, in)
+	if earlier := r.shown.earlierMoment(trigger, e.Objects); err == nil && earlier != nil && !earlier.Time.Equal(in.Now) {
+		in.Now = earlier.Time
+		e.Result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, in)
+	}
 	if err == nil && v.onHub() {
 		e.Objects, err = v.confineToHub(e.Objects)
 	}
 	if err == nil && len(e.Objects) > 0 && slices.Contains(e.Marks.Lineage, v.Policy.String()) {
 		e.Objects, err = nil, v.errCycle(e.Marks.Lineage)
 	}
-	if slices.ContainsFunc(e.Objects, e.patchesTrigger) {
-		e.moment = &patch.Moment{
-			State: patch.StateOf(trigger.Object), Time: in.Now, ResourceVersion: in.Trigger.GetResourceVersion(), Generation: in.Trigger.GetGeneration(),
-		}
-	}
-	e.bases = r.shown.basesOf(e.Objects)
+	e.targets = r.shown.targets(trigger, in, e.Objects, oneShot)
 	if e.Random && trigger.seed != (Seed{}) && trigger.seed != v.usualSeed(e.Marks.Trigger.UID) {
 		e.Seed = new(trigger.seed)
 	}
@@ -105,7 +102,7 @@ func (r reader) input(ctx context.Context, trigger Trigger, marks *downstream.Ma
 	if err := r.requireConsent(ctx); err != nil {
 		return engine.Input{}, err
 	}
-	object, now, err := r.unpatchedTrigger(ctx, trigger)
+	object, now, err := r.showTrigger(ctx, trigger)
 	return engine.Input{
 		Trigger: object, Resource: trigger.Resource, Deleted: trigger.Deleted, MatchOnly: trigger.matchOnly, Now: now,
 		Cluster: r.Cluster, Reader: r, Exceptions: r.Exceptions,

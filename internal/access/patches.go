@@ -22,24 +22,18 @@ import (
 // nor to a context.
 func (v *View) PatchOf(_ context.Context, e *Evaluation, desired engine.Desired) *patch.Patch {
 	key, kind := downstream.KeyOf(desired), desired.Object.GroupVersionKind()
-	p := &patch.Patch{
-		Key: key, Fields: desired.Object, Taint: desired.Taint, Replaces: v.Revision.Spec.Replaces, Base: e.bases[key.Whole()],
+	target := e.targets[key.Whole()]
+	return &patch.Patch{
+		Key: key, Fields: desired.Object, Taint: desired.Taint, Replaces: v.Revision.Spec.Replaces, Base: target.base,
 		Entry: patch.Entry{
 			Owner: e.Marks.Owner, ID: desired.Patch, Trigger: e.Marks.Trigger, Since: [2]int64{v.Created.Unix(), e.created},
 			OneShot: e.Marks.OneShot, Random: e.Marks.Random, EmptyLists: e.Marks.EmptyLists, Secrecy: downstream.SecrecyFor(desired, downstream.Unrecorded),
+			Moment: target.moment,
 		},
 		ListKeys: func(fields []string) (map[string]any, error) {
 			return v.discovery(v.Member).ListKeys(context.Background(), kind, fields) // callers share the fetch, so none could cancel it
 		},
 	}
-	if e.patchesTrigger(desired) {
-		p.Entry.Moment = e.moment
-	}
-	return p
-}
-
-func (e *Evaluation) patchesTrigger(desired engine.Desired) bool {
-	return desired.Patch != 0 && downstream.KeyOf(desired).Whole() == e.Marks.Trigger.Key()
 }
 
 // PatchWriter returns a writer that acts as the policy.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -45,10 +46,7 @@ func (r reader) Namespace(ctx context.Context, name string) (*unstructured.Unstr
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	if !read.Hub || r.onHub() {
-		r.shown.noteStored(Namespaces.GroupResource(), found[0])
-	}
-	seen, err := r.unpatched(ctx, Namespaces.GroupResource(), found[0])
+	seen, err := r.show(ctx, Namespaces.GroupResource(), found[0], !read.Hub || r.onHub())
 	return seen.Object, err
 }
 
@@ -81,23 +79,48 @@ func (r reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	objects, err := r.fetch(ctx, read)
+	wider, selector, err := r.withoutPatchedLabels(ctx, read)
 	if err != nil {
 		return nil, err
 	}
-	objects = slices.DeleteFunc(slices.Clone(objects), func(object *unstructured.Unstructured) bool { return r.hidden(read, object) })
-	// A subresource has metadata of its own, and a replaced answer is not what the cluster has now.
-	if (!read.Hub || r.onHub()) && read.Subresource != "scale" && !r.Replaces(read) {
-		r.shown.noteStored(read.Resource.GroupResource(), objects...)
+	objects, err := r.fetch(ctx, wider)
+	if err != nil {
+		return nil, err
 	}
-	for i := range objects {
-		seen, err := r.unpatched(ctx, read.Resource.GroupResource(), objects[i])
+	// A scale has metadata of its own, and a replaced answer is not what the cluster has now.
+	stored := (!read.Hub || r.onHub()) && read.Subresource != "scale" && !r.Replaces(read)
+	visible := make([]*unstructured.Unstructured, 0, len(objects))
+	for _, object := range objects {
+		if r.hidden(read, object) {
+			continue
+		}
+		seen, err := r.show(ctx, read.Resource.GroupResource(), object, stored)
 		if err != nil {
 			return nil, err
 		}
-		objects[i] = seen.Object
+		if selector == nil || selector.Matches(labels.Set(seen.Object.GetLabels())) {
+			visible = append(visible, seen.Object)
+		}
 	}
-	return objects, nil
+	return visible, nil
+}
+
+// withoutPatchedLabels takes from a list's selector the labels that the policy may patch onto that kind. An object is
+// selected as it would be without the patch, so it must stay in sight. Unless selector is nil, the caller has to apply it.
+func (r reader) withoutPatchedLabels(ctx context.Context, read engine.Read) (wider engine.Read, selector labels.Selector, err error) {
+	policy := r.Revision.Policy
+	if read.Hub || read.Selector == "" || !policy.MayPatch("labels") {
+		return read, nil, nil
+	}
+	resource, err := r.discovery(r.Member).ByResource(ctx, read.Resource)
+	if err != nil || !policy.MayPatch(resource.Kind) {
+		return read, nil, err
+	}
+	requirements, err := labels.ParseToRequirements(read.Selector)
+	selector = labels.NewSelector().Add(requirements...)
+	requirements = slices.DeleteFunc(requirements, func(label labels.Requirement) bool { return policy.MayPatch(label.Key()) })
+	read.Selector = labels.NewSelector().Add(requirements...).String()
+	return read, selector, err
 }
 
 // fetch asks the source even where the answer is replaced, so that the read is recorded and watched.

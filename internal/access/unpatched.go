@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -24,51 +25,24 @@ type shown struct {
 type storedObject struct {
 	resource schema.GroupResource
 	object   *unstructured.Unstructured
+	// timed is as in patch.Unpatched.
+	timed []*patch.Entry
 }
 
-func (s *shown) noteStored(resource schema.GroupResource, objects ...*unstructured.Unstructured) {
-	for _, object := range objects {
-		s.stored = append(s.stored, storedObject{resource, object})
+// show returns an object, which may be nil, without the policy's patches and without the record of anyone's. So no result
+// feeds on itself, and no policy hands the record on to another object. stored is true if the member has it as it is given.
+func (r reader) show(ctx context.Context, resource schema.GroupResource, object *unstructured.Unstructured, stored bool) (seen patch.Unpatched, err error) {
+	if object == nil {
+		return seen, nil
 	}
-}
-
-// basesOf returns the Base for each object that is patched. One that was read in two versions gets a Base that neither has.
-func (s *shown) basesOf(objects []engine.Desired) (bases map[downstream.Key]uint64) {
-	for _, desired := range objects {
-		if desired.Patch == 0 {
-			continue
-		}
-		if bases == nil {
-			bases = map[downstream.Key]uint64{}
-		}
-		bases[downstream.KeyOf(desired).Whole()] = 0
+	seen.Object = object
+	if patch.HasRecord(object) {
+		key := downstream.Key{Resource: resource, Name: downstream.NameOf(object)}
+		seen, err = patch.Without(key, object, r.Owner(), r.Revision.Spec.Replaces, func() ([]byte, error) { return r.RandomKey(ctx) })
 	}
-	if bases == nil {
-		return nil
+	if stored {
+		r.shown.stored = append(r.shown.stored, storedObject{resource, object, seen.Timed})
 	}
-	for _, read := range s.stored {
-		key := downstream.Key{Resource: read.resource, Name: downstream.NameOf(read.object)}
-		base, patched := bases[key]
-		if !patched {
-			continue
-		}
-		stamp := patch.Stamp(read.object)
-		if base != 0 && base != stamp {
-			stamp = digest.Join(base, stamp)
-		}
-		bases[key] = stamp
-	}
-	return bases
-}
-
-// unpatched returns an object, which may be nil, without the policy's patches and without the record of anyone's. So no
-// result feeds on itself, and no policy hands the record on to another object.
-func (r reader) unpatched(ctx context.Context, resource schema.GroupResource, object *unstructured.Unstructured) (patch.Unpatched, error) {
-	if object == nil || !patch.HasRecord(object) {
-		return patch.Unpatched{Object: object}, nil
-	}
-	key := downstream.Key{Resource: resource, Name: downstream.NameOf(object)}
-	seen, err := patch.Without(key, object, r.Owner(), r.Revision.Spec.Replaces, func() ([]byte, error) { return r.RandomKey(ctx) })
 	if seen.Tainted {
 		if r.shown.tainted == nil {
 			r.shown.tainted = map[*unstructured.Unstructured]bool{}
@@ -78,20 +52,86 @@ func (r reader) unpatched(ctx context.Context, resource schema.GroupResource, ob
 	return seen, err
 }
 
-// unpatchedTrigger also returns the time at which to evaluate. If nothing but patches has changed the trigger since the
-// policy patched it, all is as it was then.
-func (r reader) unpatchedTrigger(ctx context.Context, trigger Trigger) (*unstructured.Unstructured, time.Time, error) {
-	resource := trigger.Resource.GroupResource()
-	if trigger.Object != nil && !trigger.Deleted && (!r.HubTriggers() || r.onHub()) {
-		r.shown.noteStored(resource, trigger.Object)
-	}
-	seen, err := r.unpatched(ctx, resource, trigger.Object)
-	for _, moment := range seen.Moments {
-		if moment.State == patch.StateOf(trigger.Object) {
+// showTrigger also returns the time at which to evaluate. If nothing but patches has changed the trigger since the policy
+// patched it, all is as it was then.
+func (r reader) showTrigger(ctx context.Context, trigger Trigger) (*unstructured.Unstructured, time.Time, error) {
+	seen, err := r.show(ctx, trigger.Resource.GroupResource(), trigger.Object, !trigger.Deleted && (!r.HubTriggers() || r.onHub()))
+	for _, entry := range seen.Timed {
+		if moment := entry.Moment; entry.Trigger.Key() == trigger.Key() && moment.State == patch.StateOf(trigger.Object) {
 			seen.Object.SetResourceVersion(moment.ResourceVersion)
 			seen.Object.SetGeneration(moment.Generation)
 			return seen.Object, moment.Time, err
 		}
 	}
 	return seen.Object, time.Now().UTC(), err
+}
+
+// patched yields each patch among an evaluation's objects with each reading of the object that it is for.
+func (s *shown) patched(objects []engine.Desired) iter.Seq2[downstream.Key, storedObject] {
+	return func(yield func(downstream.Key, storedObject) bool) {
+		ids := map[downstream.Key]uint64{}
+		for _, desired := range objects {
+			if desired.Patch != 0 {
+				ids[downstream.KeyOf(desired).Whole()] = desired.Patch
+			}
+		}
+		if len(ids) == 0 {
+			return
+		}
+		for _, read := range s.stored {
+			key := downstream.Key{Resource: read.resource, Name: downstream.NameOf(read.object)}
+			key.Patch = ids[key]
+			if key.Patch != 0 && !yield(key, read) {
+				return
+			}
+		}
+	}
+}
+
+// earlierMoment returns that of a patch which the evaluation would replace, although nothing but patches has changed its
+// object or the trigger since. Only the time may differ then, and each write would call for another evaluation.
+func (s *shown) earlierMoment(trigger Trigger, objects []engine.Desired) *patch.Moment {
+	for key, read := range s.patched(objects) {
+		for _, entry := range read.timed {
+			if entry.ID != key.Patch && entry.Trigger.Key() == trigger.Key() && entry.Moment.State == stateOf(trigger, key.Whole(), read.object) {
+				return entry.Moment
+			}
+		}
+	}
+	return nil
+}
+
+// stateOf returns the State of the patch.Moment for a trigger and an object that it patches.
+func stateOf(trigger Trigger, key downstream.Key, object *unstructured.Unstructured) string {
+	if trigger.Object == nil || key == trigger.Key() {
+		return patch.StateOf(object)
+	}
+	return patch.StateOf(trigger.Object) + patch.StateOf(object)
+}
+
+// target is what a patch has to know of how its object was read.
+type target struct {
+	base   uint64
+	moment *patch.Moment
+}
+
+// targets returns those of an evaluation. An object that was read in two versions gets a base that neither has.
+func (s *shown) targets(trigger Trigger, in engine.Input, objects []engine.Desired, oneShot bool) (targets map[downstream.Key]target) {
+	for key, read := range s.patched(objects) {
+		key, t := key.Whole(), target{base: patch.Stamp(read.object)}
+		if other, twice := targets[key]; twice && other.base != t.base {
+			t.base = digest.Join(other.base, t.base)
+		}
+		if key == trigger.Key() || !oneShot { // a one-shot policy does not follow its sources
+			t.moment = &patch.Moment{State: stateOf(trigger, key, read.object), Time: in.Now}
+		}
+		if key == trigger.Key() {
+			t.moment.ResourceVersion, t.moment.Generation = in.Trigger.GetResourceVersion(), in.Trigger.GetGeneration()
+		}
+		if targets == nil {
+			targets = map[downstream.Key]target{}
+		}
+		targets[key] = t
+	}
+	return targets
 }

@@ -152,7 +152,7 @@ func LastEditor(live *unstructured.Unstructured) string {
 }
 
 // PatchManager is the field manager of patches. It is not that of downstreams, whose fields server-side apply may drop.
-const PatchManager = v1.ManagedBy + "-patch"
+const PatchManager = edits.PatchManager
 
 func lastEdit(live *unstructured.Unstructured) (last edits.Edit) {
 	for edit := range edits.Of(live) {

@@ -18,8 +18,8 @@ const (
 	partial
 )
 
-// MayPatch reports whether the policy has a patch, and spells out a label's key.
-func (p *Policy) MayPatch(label string) bool { return p.patches && p.words.Has(label) }
+// MayPatch reports whether the policy has a patch, and spells out a word, such as a label's key or a kind.
+func (p *Policy) MayPatch(word string) bool { return p.patches && p.words.Has(word) }
 
 // combine adds an output to the first of the same object.
 func (e *evaluation) combine(first, next output) error {

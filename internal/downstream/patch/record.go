@@ -36,7 +36,7 @@ type Entry struct {
 	Random     string             `json:"random,omitempty"`
 	EmptyLists []string           `json:"emptyLists,omitempty"`
 	Secrecy    downstream.Secrecy `json:"secrecy,omitempty"`
-	// Moment is set if the object is the trigger.
+	// Moment is set if the object is the trigger, or a synchronized policy has read it.
 	Moment    *Moment `json:"moment,omitempty"`
 	Edits     []Edit  `json:"edits,omitempty"`
 	Signature string  `json:"signature,omitempty"`

@@ -14,8 +14,8 @@ import (
 type Unpatched struct {
 	// Object is as it would be had the policy never patched it, and has no record.
 	Object *unstructured.Unstructured
-	// Moments are those at which the policy has patched it as its trigger.
-	Moments []*Moment
+	// Timed are those of the policy's entries that have a Moment.
+	Timed []*Entry
 	// Tainted is downstream.TaintsCopies for the Object, which can no longer tell that itself.
 	Tainted bool
 }
@@ -31,18 +31,27 @@ func Without(key downstream.Key, object *unstructured.Unstructured, owner downst
 			return Unpatched{}, err
 		}
 		sheet := Open(key, object, signedWith)
-		u.Moments = sheet.withdrawAll(isOwn)
+		u.Timed = sheet.withdrawAll(isOwn)
 		object = sheet.Close()
 	}
 	metadata, _ := object.Object["metadata"].(map[string]any)
 	u.Object, u.Tainted = &unstructured.Unstructured{Object: maps.Clone(object.Object)}, downstream.TaintsCopies(object)
-	u.Object.Object["metadata"] = maps.Clone(metadata)
+	metadata = maps.Clone(metadata)
+	if managers, listed := metadata["managedFields"].([]any); listed {
+		metadata["managedFields"] = slices.DeleteFunc(slices.Clone(managers), isPatchManager)
+	}
+	u.Object.Object["metadata"] = metadata
 	setRecord(u.Object, "")
 	return u, nil
 }
 
-// withdrawAll returns the moments of the entries that it has withdrawn.
-func (s *Sheet) withdrawAll(matches func(*Entry) bool) (moments []*Moment) {
+func isPatchManager(entry any) bool {
+	fields, _ := entry.(map[string]any)
+	return fields["manager"] == downstream.PatchManager
+}
+
+// withdrawAll returns those of the withdrawn entries that have a Moment.
+func (s *Sheet) withdrawAll(matches func(*Entry) bool) (timed []*Entry) {
 	extents := map[*Entry]Extent{}
 	for _, entry := range s.genuine {
 		if !matches(entry) {
@@ -50,35 +59,35 @@ func (s *Sheet) withdrawAll(matches func(*Entry) bool) (moments []*Moment) {
 		}
 		extents[entry] = Fields
 		if entry.Moment != nil {
-			moments = append(moments, entry.Moment)
+			timed = append(timed, entry)
 		}
 	}
 	s.withdraw(extents)
-	return moments
+	return timed
 }
 
-// Moment is all that differs between two evaluations of one state of a trigger. A policy that patches its trigger with
-// one of these would do so for ever, were it not given the same again.
+// Moment is all that differs between two evaluations of one state of a trigger. A policy that puts one of these in an
+// object that it reads would do so for ever, were it not given the same again.
 type Moment struct {
-	// State is the trigger's StateOf.
+	// State is the StateOf the trigger, followed by that of the patched object if that is another.
 	State           string    `json:"state"`
 	Time            time.Time `json:"time"`
 	ResourceVersion string    `json:"resourceVersion"`
 	Generation      int64     `json:"generation,omitempty"`
 }
 
-// StateOf digests what its owner has made of a trigger. No patch changes it, so two policies that each patch the time
-// onto one trigger do not set each other off.
+// StateOf digests what its owner has made of an object. No patch changes it, so two policies that each patch the time
+// onto one object do not set each other off.
 //
 // That covers the patches of other hubs, so no signature is checked. Nothing is written from the result: a forged entry
 // can only keep the time from moving on for an edit by whoever forged it.
-func StateOf(trigger *unstructured.Unstructured) string {
-	if HasRecord(trigger) {
-		trigger = withoutAnyPatch(trigger)
+func StateOf(object *unstructured.Unstructured) string {
+	if HasRecord(object) {
+		object = withoutAnyPatch(object)
 	}
-	state := maps.Clone(trigger.Object)
+	state := maps.Clone(object.Object)
 	delete(state, "status")
-	state["metadata"] = []any{trigger.GetUID(), trigger.GetLabels(), trigger.GetAnnotations(), trigger.GetFinalizers(), trigger.GetOwnerReferences()}
+	state["metadata"] = []any{object.GetUID(), object.GetLabels(), object.GetAnnotations(), object.GetFinalizers(), object.GetOwnerReferences()}
 	return digestOf(state)
 }
 

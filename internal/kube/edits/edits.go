@@ -9,6 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
+// PatchManager is the field manager under which any hub patches other people's objects.
+const PatchManager = "fleetgen-patch"
+
 // Edit is a field manager's latest change.
 type Edit struct {
 	Manager string

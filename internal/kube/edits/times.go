@@ -12,12 +12,13 @@ type Times struct {
 }
 
 // TimesOf reads an object's history. managedFields shows fields that were set, not ones that were removed.
+// A patch is no change: it must not make an old object a trigger of an UPDATE rule.
 func TimesOf(object metav1.Object) Times {
 	times := Times{Created: object.GetCreationTimestamp().Unix()}
 	for edit := range Of(object) {
 		if edit.Status {
 			times.StatusChanged = max(times.StatusChanged, edit.Time)
-		} else {
+		} else if edit.Manager != PatchManager {
 			times.Changed = max(times.Changed, edit.Time)
 		}
 	}
