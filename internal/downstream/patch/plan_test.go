@@ -2,6 +2,8 @@ package patch
 
 import (
 	"fmt"
+	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -253,5 +255,55 @@ func BenchmarkPlan(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func BenchmarkPlanOfList(b *testing.B) {
+	object, change := registry(150, 0)
+	for _, p := range change.Patches {
+		p.Fields.Object["subjects"] = []any{map[string]any{"kind": "Group", "name": p.Entry.Trigger.Name}}
+		p.ListKeys = func([]string) (map[string]any, error) { return map[string]any{}, nil }
+	}
+	object = planning.Plan(downstream.Key{}, change, object).After
+	for b.Loop() {
+		planning.Plan(downstream.Key{}, change, object)
+	}
+}
+
+// Patches of several policies come, change and go in any order and in any groups, among the owner's edits.
+func TestOwnersObjectIsLeftOnceAllPatchesAreWithdrawn(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		s, owners := given(t, `data: {a: own}, l: [{name: own}]`), parse(t, `data: {a: own}, l: [{name: own}]`)
+		pick := func(words ...string) string { return words[random.IntN(len(words))] }
+		wanted := map[string]*Patch{}
+		reconcile := func() Report {
+			var withdrawals []Withdrawal
+			for _, entry := range Entries(s.object) {
+				if p := wanted[entry.PolicyName()]; p == nil || p.Entry.ID != entry.ID {
+					withdrawals = append(withdrawals, withdrawal(entry.PolicyName(), entry.ID))
+				}
+			}
+			return s.change(slices.Collect(maps.Values(wanted)), withdrawals...)
+		}
+		for step := range uint64(30) {
+			switch policy := pick("p", "q", "r"); random.IntN(5) {
+			case 0:
+				delete(wanted, policy)
+			case 1:
+				key := pick("a", "b")
+				s.object = s.object.DeepCopy()
+				s.object.Object["data"].(map[string]any)[key], owners.Object["data"].(map[string]any)[key] = fmt.Sprint(step), fmt.Sprint(step)
+			case 2:
+				reconcile()
+				require.False(t, reconcile().Written(), "seed %d", seed)
+			default:
+				wanted[policy] = s.patch(policy, step, fmt.Sprintf(`%s: {%s: %s}, l: [{name: %s, %s: %s}]`,
+					pick("data", "more"), pick("a", "b"), pick("one", "two"), pick("own", "added"), pick("a", "b"), pick("one", "two")))
+			}
+		}
+		clear(wanted)
+		reconcile()
+		require.Equal(t, owners, s.object, "seed %d", seed)
 	}
 }
