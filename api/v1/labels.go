@@ -66,14 +66,10 @@ const (
 	LabelShard = "fleetgen.io/shard"
 	// LabelPolicyKey, on an assignment, a revision or a Secret with staged sources, is a digest of its policy's reference.
 	LabelPolicyKey = "fleetgen.io/policy-key"
-	// AnnotationPolicy, on a revision, is its policy's reference as JSON.
+	// AnnotationPolicy, on a revision or the record of what is in force, is its policy's reference as JSON.
 	AnnotationPolicy = "fleetgen.io/policy"
-	// AnnotationInForce, on an assignment, is a JSON object with the policy's revision and selector when it was written.
-	AnnotationInForce = "fleetgen.io/in-force"
 	// AnnotationPromotion, on a policy, is a JSON object in which `hub rollout` records a promotion or an abort.
 	AnnotationPromotion = "fleetgen.io/promotion"
-	// LabelSourcesStable, set to "true" on a Secret with staged values of sources, says that they have reached every member.
-	LabelSourcesStable = "fleetgen.io/sources-stable"
 	// AnnotationShardCount, on a shard's heartbeat, is the number of shards that its process was given.
 	AnnotationShardCount = "fleetgen.io/shard-count"
 	// AnnotationRegistration, on a MemberCluster that the hub made, is a JSON object that names its source.

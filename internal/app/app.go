@@ -209,7 +209,7 @@ func newManager(restConfig *rest.Config, o *Options) (ctrl.Manager, error) {
 func keepCredentials(object any) (any, error) {
 	if secret, ok := object.(*corev1.Secret); ok {
 		maps.DeleteFunc(secret.Annotations, func(key, _ string) bool {
-			return !slices.Contains([]string{v1.AnnotationRequester, v1.AnnotationTokenLifetime, v1.AnnotationTokenRenewal}, key)
+			return !slices.Contains([]string{v1.AnnotationRequester, v1.AnnotationTokenLifetime, v1.AnnotationTokenRenewal, v1.AnnotationPolicy}, key)
 		})
 		maps.DeleteFunc(secret.Data, func(key string, _ []byte) bool {
 			return !slices.Contains([]string{"kubeconfig", "value", "value.yaml", "server", "config", "project", "namespaces", "token", randomKeyEntry, pinned.Entry}, key)

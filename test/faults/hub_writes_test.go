@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/testbed"
@@ -144,6 +146,33 @@ func TestStatusThatLagsRollsNoMemberBack(t *testing.T) {
 	kept.verifyUnchanged([]*testbed.Object{second})
 	dropped.awaitDownstreams("ConfigMap")
 	s.hub.Verify(good)
+}
+
+func TestNoMemberGetsAnEditBeforeItIsRecorded(t *testing.T) {
+	s := begin(t)
+	proxy := s.proxyHubCluster()
+	m := s.join(east, "east")
+	s.enforce()
+	downstreams := m.serve("a")
+
+	heal := proxy.Inject(asking(http.MethodPut, "/secrets/fleetgen-in-force-"), testbed.Fail(http.StatusForbidden))
+	s.submit(saying("second"))
+	s.await(testbed.NotReady(v1.ReasonRequestFailed, "cannot store what is in force"))
+	s.submit(saying("second"), suspending)
+	s.hub.Await(m.assignment(), testbed.NotReady(v1.ReasonSuspended))
+	m.verifyUnchanged(downstreams)
+	s.submit(saying("second"))
+	heal()
+	m.Await(m.output("a"), hasValue("second"))
+
+	records := func() int {
+		var secrets corev1.SecretList
+		require.NoError(t, s.HubCluster.Client.List(t.Context(), &secrets, client.MatchingFields{"type": "fleetgen.io/in-force"}))
+		return len(secrets.Items)
+	}
+	require.Equal(t, 1, records())
+	s.hub.Delete(s.policy)
+	awaitTrue(t, "the record has gone with its policy", func() bool { return records() == 0 })
 }
 
 func TestRevisionsInUseAreKeptAndRestored(t *testing.T) {

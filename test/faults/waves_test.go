@@ -177,6 +177,7 @@ func TestRolloutFinishesWithAMemberOfflineWhichThenCatchesUp(t *testing.T) {
 	s.enforce(canaryThenProd(), newProblems)
 	present.serve("a")
 	offline.serve("a")
+	received := testbed.Text(s.await(testbed.Ready), "status", "revision")
 	comeBack := offline.leave()
 
 	s.submit(canaryThenProd(), newProblems, valued(`"second"`))
@@ -187,6 +188,11 @@ func TestRolloutFinishesWithAMemberOfflineWhichThenCatchesUp(t *testing.T) {
 	assert.Equal(t, 1, r.UpdatedMembers)
 	require.Len(t, r.Behind, 1)
 	assert.Equal(t, v1.ReasonUnreachable, r.Behind[0].Reason)
+	testbed.NextSecond() // A status would be stored within half a second.
+	testbed.NextSecond()
+	s.hub.Verify(offline.assignment(), hasStatus("revision: %s", received))
+	out, _ := s.try("status", s.id)
+	assert.Regexp(t, "west .*"+received, out)
 
 	s.crash(comeBack)
 	offline.Await(offline.output("a"), hasValue("second"))

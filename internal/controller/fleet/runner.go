@@ -73,8 +73,8 @@ func (r *runner) reconcile(ctx context.Context, registered *v1.MemberCluster) (c
 		r.connection = state.Connection
 		r.loop.Store(r.fleet.Hub.NewLoop(loopCtx, access.Connected(state.Connection)))
 	}
-	r.loop.Load().SetReachable(state.Err == nil)
 	wait, failure := r.assign(ctx, registered, state)
+	r.loop.Load().SetReachable(state.Err == nil) // A member that is back must first have what it missed.
 	r.followRequester(registered)
 	r.followRenewal(registered)
 	if err := errors.Join(err, failure); err != nil {
@@ -137,7 +137,9 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 	slices.SortFunc(list.Items, func(a, b v1.PolicyAssignment) int { return cmp.Compare(a.Spec.Removal, b.Spec.Removal) })
 	for i := range list.Items {
 		stored := &list.Items[i]
-		if !runnable(stored, registered) {
+		// A member that is down is handed no other revision or sources, so that status names those which it last received.
+		isNew := stored.Spec.Revision != stored.Status.Revision || stored.Spec.Sources != stored.Status.Sources
+		if !runnable(stored, registered) || isNew && state.Err != nil {
 			continue
 		}
 		revision, failure := r.fleet.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)

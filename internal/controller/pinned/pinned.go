@@ -50,8 +50,6 @@ func Number(name string) int {
 // Version is one stored set of values.
 type Version struct {
 	*access.Pins
-	// Stable is true if it has reached every member.
-	Stable bool
 	// secret is nil until it is stored.
 	secret *corev1.Secret
 }
@@ -93,7 +91,7 @@ func (s *Store) List(ctx context.Context, from client.Reader, policy v1.PolicyRe
 		}
 		all = append(all, secret.Name)
 		if pins, err := s.decode(secret); err == nil { // its members report one that is damaged
-			readable = append(readable, Version{Pins: pins, Stable: secret.Labels[v1.LabelSourcesStable] == "true", secret: secret})
+			readable = append(readable, Version{Pins: pins, secret: secret})
 		}
 	}
 	slices.SortFunc(readable, func(a, b Version) int { return cmp.Compare(Number(a.Name()), Number(b.Name())) })
@@ -135,7 +133,7 @@ func (s *Store) Save(ctx context.Context, policy v1.PolicyReference, version Ver
 	secret := &corev1.Secret{
 		Type: secretType, Data: map[string][]byte{Entry: data},
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: version.Name(), Labels: map[string]string{
-			v1.LabelManagedBy: v1.ManagedBy, v1.LabelPolicyKey: revision.PolicyKey(policy), v1.LabelSourcesStable: strconv.FormatBool(version.Stable),
+			v1.LabelManagedBy: v1.ManagedBy, v1.LabelPolicyKey: revision.PolicyKey(policy),
 		}},
 	}
 	if version.secret == nil {
@@ -150,7 +148,7 @@ func (s *Store) Restore(ctx context.Context, policy v1.PolicyReference, version 
 	if err := s.Delete(ctx, []string{version.Name()}); err != nil {
 		return err
 	}
-	return s.Save(ctx, policy, Version{Pins: version.Pins, Stable: version.Stable})
+	return s.Save(ctx, policy, Version{Pins: version.Pins})
 }
 
 // Delete deletes versions.

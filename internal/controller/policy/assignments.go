@@ -3,8 +3,6 @@ package policy
 import (
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,29 +20,26 @@ const writeAssignment = "write PolicyAssignment "
 
 // assign writes the assignments that differ from the plan, and notes in each slot a write that failed. New ones are made
 // only if mayCreate.
-func (c *Controller) assign(ws *writes, p *plan, mayCreate bool) {
-	started := map[*slot]*write{}
-	record := p.inForce.String()
+func (c *Controller) assign(m *memory, p *plan, mayCreate bool) {
+	var slots []*slot
+	var writes []write
 	for _, s := range p.slots {
-		forbidden := s.current == nil && !mayCreate
-		if s.upToDate() || forbidden {
+		if s.upToDate() || s.current == nil && !mayCreate {
 			continue
 		}
 		current, wanted := s.current, s.wanted
-		content, _ := json.Marshal(wanted) // API types always encode
-		started[s] = ws.start(writeAssignment+assignmentName(wanted.Policy, wanted.Member), string(content), func(ctx context.Context) error {
-			return c.put(ctx, current, wanted, record)
-		})
+		content, _ := json.Marshal(wanted) // API types always encode.
+		send := func(ctx context.Context) error { return c.put(ctx, current, wanted) }
+		slots, writes = append(slots, s), append(writes, write{writeAssignment + assignmentName(wanted.Policy, wanted.Member), string(content), send})
 	}
-	ws.wait()
-	for s, w := range started {
-		s.unwritten = failure(w.outcome())
+	for i, outcome := range m.writes.doAll(writes) {
+		slots[i].unwritten = failure(outcome)
 	}
 }
 
 // put sets no owner reference, since a foreground deletion would then remove an assignment before it had
 // done its work.
-func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, wanted v1.PolicyAssignmentSpec, record string) error {
+func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, wanted v1.PolicyAssignmentSpec) error {
 	if current == nil {
 		return client.IgnoreAlreadyExists(c.Client.Create(ctx, &v1.PolicyAssignment{Spec: wanted, ObjectMeta: metav1.ObjectMeta{
 			Name: assignmentName(wanted.Policy, wanted.Member),
@@ -53,12 +48,10 @@ func (c *Controller) put(ctx context.Context, current *v1.PolicyAssignment, want
 				v1.LabelPolicy:    downstream.LabelValue(wanted.Policy.Name),
 				v1.LabelCluster:   downstream.LabelValue(wanted.Member),
 			},
-			Annotations: map[string]string{v1.AnnotationInForce: record},
 		}}))
 	}
 	next := current.DeepCopy()
 	next.Spec = wanted
-	metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1.AnnotationInForce, record)
 	patch := client.MergeFrom(current)
 	if !sameBudget(current.Spec.Budget, wanted.Budget) { // It answers that very report, and must lose no permit of a person's.
 		patch = client.MergeFromWithOptions(current, client.MergeFromWithOptimisticLock{})
@@ -70,24 +63,19 @@ func assignmentName(policy v1.PolicyReference, member string) string {
 	return digest.Suffixed(policy.Name+"."+member, 120, policy.String(), member)
 }
 
-// unassign deletes assignments, and returns the outcomes in a fixed order.
-func (c *Controller) unassign(ws *writes, obsolete []*v1.PolicyAssignment) (outcomes []error) {
-	slices.SortFunc(obsolete, func(a, b *v1.PolicyAssignment) int { return strings.Compare(a.Name, b.Name) })
-	var started []*write
+// unassign deletes assignments, and returns the outcomes.
+func (c *Controller) unassign(m *memory, obsolete []*v1.PolicyAssignment) []error {
+	var writes []write
 	for _, a := range obsolete {
-		started = append(started, ws.start("delete PolicyAssignment "+a.Name, string(a.UID), func(ctx context.Context) error {
+		writes = append(writes, write{"delete PolicyAssignment " + a.Name, string(a.UID), func(ctx context.Context) error {
 			err := c.Client.Delete(ctx, a.DeepCopy(), client.Preconditions{UID: &a.UID, ResourceVersion: &a.ResourceVersion})
 			if err == nil {
 				c.tellOfLeftovers(a)
 			}
 			return status.IgnoreStale(err)
-		}))
+		}})
 	}
-	ws.wait()
-	for _, w := range started {
-		outcomes = append(outcomes, w.outcome())
-	}
-	return outcomes
+	return m.writes.doAll(writes)
 }
 
 // stored asks the API server for a policy's assignments, which the cache may not all have yet. Their CRD may be gone.

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"time"
 
@@ -28,7 +27,7 @@ func (s situation) noteBaseline(slot *slot, rolling bool) {
 	wanted.Baseline = &v1.Baseline{Away: slot.away()}
 	switch {
 	case current == nil:
-	case current.Status.Revision == s.inForce.Stable && current.Status.Sources == s.sources.stable:
+	case current.Status.Revision == s.inForce.Stable && current.Status.Sources == s.inForce.StableSources:
 		wanted.Baseline.Triggers = current.Status.FailedTriggers + current.Status.WaitingTriggers
 		for _, problem := range current.Status.Problems {
 			wanted.Baseline.Problems = append(wanted.Baseline.Problems, digestOf(problem))
@@ -38,12 +37,8 @@ func (s situation) noteBaseline(slot *slot, rolling bool) {
 	}
 }
 
-// position is where in a policy a fault lies, which any edit may move.
-var position = regexp.MustCompile(`\[[0-9]+\]|line [0-9]+, column [0-9]+`)
-
-func digestOf(problem v1.Problem) string {
-	return digest.Stable(10, problem.Trigger, problem.Reason, position.ReplaceAllString(problem.Message, ""))
-}
+// digestOf identifies a problem by its trigger and reason. Any edit of the policy may change its message.
+func digestOf(problem v1.Problem) string { return digest.Stable(10, problem.Trigger, problem.Reason) }
 
 // away reports whether the member can do nothing, whatever it is told.
 func (s *slot) away() bool {

@@ -108,7 +108,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 			reference, _ := revision.PolicyOf(o) // the zero reference is passed over
 			return []v1.PolicyReference{reference}
 		})).
-		Watches(&corev1.Secret{}, later(c.policyOfSources)).
+		Watches(&corev1.Secret{}, later(c.policyOfSecret)).
 		Watches(&v1.MemberCluster{}, later(c.allPolicies)).
 		WatchesRawSource(deletion.Source(c.Records, func(policy v1.PolicyReference) []v1.PolicyReference { return []v1.PolicyReference{policy} })).
 		WatchesRawSource(source.TypedFunc[v1.PolicyReference](func(_ context.Context, q queue) error {
@@ -134,10 +134,11 @@ func isEdited(policy client.Object) bool {
 	return observed != policy.GetGeneration() || policy.GetDeletionTimestamp() != nil
 }
 
-func (c *Controller) wake(policy v1.PolicyReference) { c.queue.AddAfter(policy, coalesce) }
-
-// policyOfSources finds whose staged sources a Secret holds, if any.
-func (c *Controller) policyOfSources(_ context.Context, secret client.Object) (found []v1.PolicyReference) {
+// policyOfSecret finds whose record or staged sources a Secret holds, if any.
+func (c *Controller) policyOfSecret(_ context.Context, secret client.Object) (found []v1.PolicyReference) {
+	if reference, err := revision.PolicyOf(secret); err == nil {
+		return []v1.PolicyReference{reference}
+	}
 	key := secret.GetLabels()[v1.LabelPolicyKey]
 	if key == "" {
 		return nil

@@ -105,7 +105,7 @@ func (c *Controller) forgetRecords(ctx context.Context, m *memory) []error {
 		return slices.Contains(p.Spec.Replaces, m.reference.Name) && p.Status.Revision == "" && predecessor.StartsFor(written(p)) != nil
 	}
 	if err != nil || slices.ContainsFunc(successors, unstarted) {
-		c.queue.AddAfter(m.reference, lastRetry)
+		m.writes.passIn(lastRetry)
 		return []error{removed}
 	}
 	_, err = c.storeStarts(m, predecessor, deletion.Holder{})
@@ -117,7 +117,7 @@ func (c *Controller) forgetRecords(ctx context.Context, m *memory) []error {
 func (c *Controller) readPredecessor(ctx context.Context, m *memory, of v1.PolicyReference) (deletion.Predecessor, error) {
 	predecessor, err := c.Records.Predecessor(ctx, of)
 	if err != nil {
-		c.queue.AddAfter(m.reference, lastRetry)
+		m.writes.passIn(lastRetry)
 		return predecessor, &writeError{"read the policy's PolicyRecords", err}
 	}
 	return predecessor, nil
@@ -161,7 +161,7 @@ func (c *Controller) keepStarts(m *memory, predecessor deletion.Predecessor, s s
 func (c *Controller) storeStarts(m *memory, predecessor deletion.Predecessor, holder deletion.Holder) (stored bool, outcome error) {
 	wanted, wait := predecessor.Next(holder, c.Now())
 	if wait > 0 {
-		c.queue.AddAfter(m.reference, wait)
+		m.writes.passIn(wait)
 	}
 	if predecessor.Is(wanted) {
 		return true, nil

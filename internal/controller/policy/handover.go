@@ -1,6 +1,10 @@
 package policy
 
 import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/types"
+
 	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -23,7 +27,7 @@ const (
 type handover struct {
 	// waitingFor completes "waiting for".
 	waitingFor string
-	// since is when the wait for peers began. It is zero during a deletion's grace.
+	// since is when the wait for peers began. It is zero if it has not.
 	since time.Time
 	// again is how soon to decide again.
 	again time.Duration
@@ -33,18 +37,19 @@ type handover struct {
 //
 // The wait for peers counts from when this process began it. After an outage the peers have had no chance to start, so a
 // limit that had run out meanwhile would delete objects which they want.
-func (s situation) awaitHandover(member *v1.MemberCluster, removal v1.Removal) *handover {
-	if removal == v1.RemovalPolicyDeleted {
+func (s situation) awaitHandover(slot *slot) *handover {
+	if slot.wanted.Removal == v1.RemovalPolicyDeleted {
 		// The stored time is rounded down to a whole second.
 		if left := s.policy.DeletionTimestamp.Add(deletionGrace + time.Second).Sub(s.now); left > 0 {
 			return &handover{waitingFor: "10 seconds to pass, in case another policy takes its objects over", again: left}
 		}
 	}
-	since, waiting := s.waitingSince[member.Name]
-	if !waiting {
-		since = s.now
+	member, since := slot.member, cmp.Or(s.waitingSince[slot.current.UID], s.now)
+	heirs, err := s.heirs()
+	if err != nil {
+		return &handover{waitingFor: "the other policies to be read: " + err.Error(), again: peerPoll}
 	}
-	for _, h := range s.heirs() {
+	for _, h := range heirs {
 		if !h.successor && s.now.Sub(since) >= longestPeerWait {
 			break
 		}
@@ -68,4 +73,19 @@ func (h heir) isAwaited(a *v1.PolicyAssignment) bool {
 	rollout := h.policy.Status.Rollout
 	waitsForPerson := h.policy.Status.ObservedGeneration == h.policy.Generation && rollout != nil && (rollout.Gate != "" || rollout.Halted)
 	return h.successor || !waitsForPerson
+}
+
+// waitingSince returns when each wait for peers began. One that is over stays until its assignment shows that, or it would
+// begin again.
+func (p *plan) waitingSince(s situation) map[types.UID]time.Time {
+	since := map[types.UID]time.Time{}
+	for _, slot := range p.slots {
+		switch {
+		case slot.handover != nil:
+			since[slot.current.UID] = slot.handover.since
+		case slot.leaving() && slot.current.Spec.Removal == "":
+			since[slot.current.UID] = s.waitingSince[slot.current.UID]
+		}
+	}
+	return since
 }

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"testing"
 	"time"
 
@@ -16,7 +18,7 @@ func deletedFor(age time.Duration) func(*situation) {
 }
 
 func waitedInB(wait time.Duration) func(*situation) {
-	return func(s *situation) { s.waitingSince = map[string]time.Time{"b": s.now.Add(-wait)} }
+	return func(s *situation) { s.waitingSince = map[types.UID]time.Time{s.assignments[1].UID: s.now.Add(-wait)} }
 }
 
 // peer is another policy, with its assignment in every member. As it is made, it has none.
@@ -31,7 +33,7 @@ func withPeer(changes ...func(*peer)) func(*situation) {
 		for _, change := range changes {
 			change(p)
 		}
-		s.heirs = func() []heir { return heirs(s.policy, []*v1.GeneratingPolicy{p.policy}) }
+		s.heirs = func() ([]heir, error) { return heirs(s.policy, []*v1.GeneratingPolicy{p.policy}), nil }
 		s.assignmentOf = func(v1.PolicyReference, string) *v1.PolicyAssignment { return p.assignment }
 	}
 }
@@ -98,11 +100,10 @@ func TestMemberThatWaitsToBeLeftGetsNoEditThatIsNotMeantForIt(t *testing.T) {
 }
 
 func TestWaitForAPeerEndsOnceThoughTheCacheLags(t *testing.T) {
-	s, m := converged(onlyA, withPeer()), &memory{}
+	s := converged(onlyA, withPeer())
 	for second := range 40 {
-		s.waitingSince = m.waitingSince
 		p := makePlan(s)
-		m.remember(s, p)
+		s.waitingSince = p.waitingSince(s)
 		require.Equal(t, second >= 30, p.slots[1].leaving(), second)
 		s.now = s.now.Add(time.Second)
 	}

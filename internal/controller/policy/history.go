@@ -37,7 +37,7 @@ func (s situation) history() []v1.HistoryEntry {
 		return s.policy.Status.History
 	}
 	next := v1.HistoryEntry{
-		Number: 1, Revision: s.inForce.Revision, ClusterSelector: s.policy.Spec.ClusterSelector, Sources: s.sources.latest,
+		Number: 1, Revision: s.inForce.Revision, ClusterSelector: s.policy.Spec.ClusterSelector, Sources: s.inForce.Sources,
 		Time: metav1.NewTime(s.now.Truncate(time.Second)), Cause: words.Clip(s.policy.Annotations[changeCause], longestCause),
 	}
 	if len(entries) > 0 {

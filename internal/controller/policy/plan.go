@@ -1,13 +1,14 @@
 package policy
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"cmp"
 	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"k8s.io/utils/ptr"
 
@@ -16,7 +17,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
-	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
@@ -26,18 +26,17 @@ type situation struct {
 	inForce inForce
 	// strategy is nil unless the revision in force is the spec's. A rollout then stays where it is.
 	strategy *rollout.Strategy
-	// reselected is when the selector was edited, if some member that it added may still lack an assignment.
-	reselected time.Time
 	// orphaning is true if the policy was deleted with --cascade=orphan.
 	orphaning bool
 	// inheritedStarts are the recorded starts of the deleted policies that this one goes on from.
 	inheritedStarts deletion.Starts
 	// heirs is called only if the policy is about to leave a member. assignmentOf returns nil if there is none.
-	heirs        func() []heir
+	heirs        func() ([]heir, error)
 	assignmentOf func(policy v1.PolicyReference, member string) *v1.PolicyAssignment
-	// waitingSince has, by member, when the wait for heirs began.
-	waitingSince map[string]time.Time
-	sources      stagedSources
+	// waitingSince has, by assignment, when the wait for heirs began.
+	waitingSince map[types.UID]time.Time
+	// promotion is what `hub rollout` has recorded on the policy.
+	promotion rollout.Promotion
 	// prune has the rules of the latest spec, with the hub's defaults.
 	prune v1.Prune
 	// members are in the order of their names.
@@ -53,7 +52,6 @@ type plan struct {
 	obsolete []*v1.PolicyAssignment
 
 	inForce inForce
-	sources stagedSources
 	rollout *v1.RolloutStatus
 	pruned  *v1.PruneCount
 	history []v1.HistoryEntry
@@ -62,7 +60,7 @@ type plan struct {
 }
 
 func makePlan(s situation) *plan {
-	p := &plan{inForce: s.inForce, sources: s.sources, history: s.history()}
+	p := &plan{inForce: s.inForce, history: s.history()}
 	unplaced := map[string]*v1.PolicyAssignment{}
 	for i := range s.assignments {
 		a := &s.assignments[i]
@@ -72,16 +70,16 @@ func makePlan(s situation) *plan {
 			p.obsolete = append(p.obsolete, a)
 		}
 	}
-	seats := s.seats(unplaced)
-	p.stage(s, seats)
-	for _, seat := range seats {
-		if seat.slot == nil {
+	candidates := s.candidates(unplaced)
+	p.stage(s, candidates)
+	for _, candidate := range candidates {
+		if candidate.slot == nil {
 			continue
 		}
-		p.slots = append(p.slots, seat.slot)
-		delete(unplaced, seat.member.Name)
-		if seat.slot.handover != nil {
-			p.wait = sooner(p.wait, seat.slot.handover.again)
+		p.slots = append(p.slots, candidate.slot)
+		delete(unplaced, candidate.member.Name)
+		if candidate.slot.handover != nil {
+			p.wait = sooner(p.wait, candidate.slot.handover.again)
 		}
 	}
 	for _, a := range unplaced {
@@ -99,8 +97,8 @@ func (s situation) outlived(a *v1.PolicyAssignment) bool {
 	return found && !a.IsFor(&s.members[at])
 }
 
-// seats places each member as if no rollout had reached it.
-func (s situation) seats(assignments map[string]*v1.PolicyAssignment) (seats []*seat) {
+// candidates places each member as if no rollout had reached it.
+func (s situation) candidates(assignments map[string]*v1.PolicyAssignment) (candidates []*candidate) {
 	selector, err := labels.Parse(s.inForce.Selector)
 	selectorKnown := err == nil && s.inForce.Revision != ""
 	former, err := labels.Parse(ptr.Deref(s.inForce.FormerSelector, s.inForce.Selector))
@@ -109,21 +107,21 @@ func (s situation) seats(assignments map[string]*v1.PolicyAssignment) (seats []*
 		if status.Health(member).Reason == v1.ReasonDuplicate {
 			continue
 		}
-		seat := &seat{member: member, current: assignments[member.Name]}
+		candidate := &candidate{member: member, current: assignments[member.Name]}
 		if selectorKnown && err == nil {
-			seat.selected = Selects(s.policy, selector, member)
-			seat.moving = s.inForce.FormerSelector != nil && seat.selected != Selects(s.policy, former, member)
+			candidate.selected = Selects(s.policy, selector, member)
+			candidate.moving = s.inForce.FormerSelector != nil && candidate.selected != Selects(s.policy, former, member)
 		} else { // nothing joins or leaves on a guess
-			seat.selected = seat.current != nil && Selects(s.policy, labels.Everything(), member)
+			candidate.selected = candidate.current != nil && Selects(s.policy, labels.Everything(), member)
 		}
-		if seat.moving {
-			seat.slot = s.place(member, seat.current, seat.runs())
+		if candidate.moving {
+			candidate.slot = s.place(member, candidate.current, candidate.runs())
 		} else {
-			seat.slot = s.place(member, seat.current, seat.selected)
+			candidate.slot = s.place(member, candidate.current, candidate.selected)
 		}
-		seats = append(seats, seat)
+		candidates = append(candidates, candidate)
 	}
-	return seats
+	return candidates
 }
 
 // place returns nil if the member is to have no assignment. It leaves a selected member's revision to stage.
@@ -152,7 +150,7 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		slot.wanted.Removal = v1.RemovalOrphan
 	}
 	if current.Spec.Removal == "" && slot.wanted.Removal != v1.RemovalOrphan && hasWritten(current) {
-		slot.handover = s.awaitHandover(member, slot.wanted.Removal)
+		slot.handover = s.awaitHandover(slot)
 	}
 	if slot.handover != nil {
 		slot.wanted.Removal = ""
@@ -166,10 +164,6 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 
 // awaitsRemoval reports whether the assignment of a member that is no longer selected must stay for now.
 func (s situation) awaitsRemoval(slot *slot) bool {
-	// Until status has the selector, this assignment may be its only record.
-	if !deleting(s.policy) && s.policy.Status.ClusterSelector != s.inForce.Selector {
-		return true
-	}
 	// A rollout goes by the report that the member has left.
 	if !deleting(s.policy) && s.inForce.FormerSelector != nil && !slot.member.Spec.Drain {
 		return true
@@ -211,54 +205,18 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 	return v1.RemovalDeselected
 }
 
-// start goes on from that of a predecessor, whose deletion took the downstreams of triggers that are older than this policy.
+// start returns when the policy starts in a member: the latest of the policy's creation, the member's registration, and the
+// member's coming to match. It is taken from the objects and not from the clock, since the hub may have been down then.
 func (s situation) start(member *v1.MemberCluster) metav1.Time {
-	earlier, found := s.inheritedStarts[member.Name]
-	if found && s.policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
+	synchronized := s.policy.Spec.Evaluation.Synchronize.On()
+	// A predecessor's deletion took the downstreams of triggers that are older than this policy.
+	if earlier, found := s.inheritedStarts[member.Name]; found && synchronized && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
 		return earlier
 	}
-	return start(s.policy, s.reselected, member)
-}
-
-// start is the latest of the policy's creation, the member's registration, and the member's coming to match. It is taken
-// from the objects, not the clock, since the hub may have been down then.
-func start(policy *v1.GeneratingPolicy, reselected time.Time, member *v1.MemberCluster) metav1.Time {
-	latest := written(policy)
+	start := written(s.policy)
 	// Triggers on the hub are the same for all members, so a member that comes later is owed what the others were given.
-	if policy.Spec.TriggerSource == v1.TriggerSourceHub && policy.Spec.Evaluation.Synchronize.On() {
-		return metav1.NewTime(latest.Truncate(time.Second))
+	if s.policy.Spec.TriggerSource != v1.TriggerSourceHub || !synchronized {
+		start = slices.MaxFunc([]time.Time{start, s.inForce.Reselected.Time, registration.Since(member)}, time.Time.Compare)
 	}
-	for _, t := range []time.Time{reselected, registration.Since(member)} {
-		if t.After(latest) {
-			latest = t
-		}
-	}
-	return metav1.NewTime(latest.Truncate(time.Second))
-}
-
-// selectorEdited returns when a policy's selector changed from one text to another.
-func selectorEdited(policy *v1.GeneratingPolicy, from, to string, now time.Time) time.Time {
-	if len(to) < len(from) { // a removal leaves no time behind
-		return now
-	}
-	return edits.LastChange(policy)
-}
-
-// revisions are those that the plan gives to members, now or when they join.
-func (p *plan) revisions() sets.Set[string] {
-	names := sets.New(p.inForce.Revision, p.inForce.Stable)
-	for _, slot := range p.slots {
-		names.Insert(slot.wanted.Revision)
-	}
-	return names.Delete("")
-}
-
-// revisionsOf returns the revisions that assignments are given, or have last run. A member needs the one that it ran
-// until its ledger speaks of the next.
-func revisionsOf(assignments []v1.PolicyAssignment) sets.Set[string] {
-	names := sets.New[string]()
-	for i := range assignments {
-		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision, assignments[i].Status.Ledger.Revision)
-	}
-	return names.Delete("")
+	return metav1.NewTime(start.Truncate(time.Second))
 }

@@ -40,7 +40,7 @@ func converged(changes ...func(*situation)) situation {
 			Spec:       v1.PolicySpec{Evaluation: v1.Evaluation{Synchronize: on}},
 		},
 		inForce: inForce{Revision: "r1", Stable: "r1"}, strategy: &rollout.Strategy{}, now: created.Add(time.Hour),
-		heirs: func() []heir { return nil },
+		heirs: func() ([]heir, error) { return nil, nil },
 	}
 	for _, name := range []string{"a", "b"} {
 		s.members = append(s.members, v1.MemberCluster{
@@ -65,8 +65,7 @@ func unusable(s *situation)     { s.strategy = nil }
 func deleted(s *situation)      { s.policy.DeletionTimestamp = &metav1.Time{} }
 func paused(s *situation)       { s.policy.Spec.Suspend = true }
 func orphaning(s *situation)    { s.policy.Spec.Evaluation.OrphanDownstreamOnPolicyDelete = on }
-func onlyA(s *situation)        { s.inForce.Selector, s.policy.Status.ClusterSelector = "name=a", "name=a" }
-func statusLags(s *situation)   { s.policy.Status.ClusterSelector = "" }
+func onlyA(s *situation)        { s.inForce.Selector = "name=a" }
 func bJoins(s *situation)       { s.assignments = s.assignments[:1] }
 func bAway(s *situation)        { s.members[1].Status.Conditions = ready(v1.ReasonUnreachable) }
 func bUnwritten(s *situation)   { s.assignments[1].Status.Kinds = nil }
@@ -107,7 +106,6 @@ func TestPlan(t *testing.T) {
 		"suspension needs no usable spec":                {changes{unusable, paused}, "[a:r1:suspended b:r1:suspended] stable r1"},
 		"deselection":                                    {changes{onlyA}, "[a:r1 b:r1:Deselected] stable r1"},
 		"a finished removal ends":                        {changes{onlyA, bHasLeft}, "[a:r1 b:delete] stable r1"},
-		"but not before status has the selector":         {changes{onlyA, bHasLeft, statusLags}, "[a:r1 b:r1:Deselected] stable r1"},
 		"deletion finishes no rollout":                   {changes{edited, aGoesFirst, aUpdated, deleted}, "[a:r2:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
 		"without waves an edit reaches a deleted policy": {changes{edited, deleted}, "[a:r2:PolicyDeleted b:r2:PolicyDeleted] stable r2"},
 		"but not a member that it drops":                 {changes{edited, onlyA}, "[a:r2 b:r1:Deselected] stable r2"},
@@ -160,7 +158,6 @@ func TestSummary(t *testing.T) {
 		"invalid":         {changes{unusable, aFails}, obstacles{invalid: errors.New("typo")}, v1.ReasonInvalid, "typo", 1},
 		"write refused":   {changes{unusable}, obstacles{failed: []*writeError{refused}}, v1.ReasonRequestFailed, "cannot store it: no", 2},
 		"write under way": {changes{unusable}, obstacles{underWay: true}, v1.ReasonProgressing, "API server", 2},
-		"left, not gone":  {changes{onlyA, bHasLeft, statusLags}, obstacles{}, v1.ReasonProgressing, "waiting for b", 1},
 		"being deleted":   {changes{deleted, bAway}, obstacles{invalid: errors.New("typo")}, v1.ReasonMemberNotReady, "being deleted", 0},
 		"report on another cluster": {
 			changes{func(s *situation) { s.members[1].Status.ClusterID = "new" }}, obstacles{}, v1.ReasonProgressing, "waiting for b", 1,
@@ -252,33 +249,58 @@ func TestStartIsTheLatestOfCreationSelectionAndRegistration(t *testing.T) {
 		{later.Add(time.Millisecond), earlier, later},
 	} {
 		member := &v1.MemberCluster{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(c.registered)}}
-		require.WithinDuration(t, c.want, start(converged().policy, c.reselected, member).Time, 0)
+		s := converged()
+		s.inForce.Reselected = metav1.NewTime(c.reselected)
+		require.WithinDuration(t, c.want, s.start(member).Time, 0)
 	}
 }
 
-func TestLatestRecordIsInForce(t *testing.T) {
-	at := func(generation int64, revision, stable string) inForce {
-		return inForce{Revision: revision, Stable: stable, Selector: "of-" + revision, RevisionGeneration: generation, SelectorGeneration: generation}
-	}
-	for name, c := range map[string]struct{ status, assignment, remembered, want inForce }{
-		"only status":                      {status: at(2, "r2", "r2"), want: at(2, "r2", "r2")},
-		"status lags":                      {status: at(2, "r2", "r2"), assignment: at(3, "r3", "r3"), want: at(3, "r3", "r3")},
-		"status was never written":         {assignment: at(1, "r1", "r1"), want: at(1, "r1", "r1")},
-		"the cache lags too":               {status: at(2, "r2", "r2"), assignment: at(2, "r2", "r2"), remembered: at(3, "r3", "r3"), want: at(3, "r3", "r3")},
-		"status is ahead":                  {status: at(3, "r3", "r2"), assignment: at(2, "r2", "r2"), want: at(3, "r3", "r2")},
-		"the rollout has finished since":   {status: at(3, "r3", "r3"), assignment: at(3, "r3", "r2"), want: at(3, "r3", "r3")},
-		"the revision was stored since":    {status: at(3, "r2", "r2"), assignment: at(3, "r3", "r2"), want: at(3, "r3", "r2")},
-		"status cannot vouch for the spec": {status: at(5, "r2", "r2"), want: at(4, "r2", "r2")},
-		"status is from a backup":          {status: at(9, "r9", "r9"), assignment: at(1, "r1", "r1"), want: at(1, "r1", "r1")},
+func TestStatusCountsOnlyWithoutARecordOfThisPolicy(t *testing.T) {
+	policy := converged().policy
+	policy.Status.Revision = "told"
+	for stored, want := range map[string]string{
+		`{"policyUID": "uid", "revision": "recorded"}`:      "recorded",
+		`{"policyUID": "namesake", "revision": "recorded"}`: "told",
+		`damaged`: "told",
+		``:        "told",
 	} {
-		t.Run(name, func(t *testing.T) {
-			s := converged()
-			s.policy.Status = v1.PolicyStatus{
-				ObservedGeneration: c.status.RevisionGeneration, Revision: c.status.Revision, StableRevision: c.status.Stable, ClusterSelector: c.status.Selector,
-			}
-			s.assignments[0].Annotations = map[string]string{v1.AnnotationInForce: c.assignment.String()}
-			s.assignments[1].Annotations = map[string]string{v1.AnnotationInForce: "not JSON"}
-			require.Equal(t, c.want, lastInForce(s.policy, recorded(s.policy, s.assignments, c.remembered)))
-		})
+		require.Equal(t, want, recordOf(policy, []byte(stored)).Revision, stored)
+	}
+}
+
+func TestEditOfTheSelector(t *testing.T) {
+	for name, c := range map[string]struct {
+		waves        bool
+		before       inForce
+		selector     string
+		former       *string
+		isReselected bool
+	}{
+		"the first is no edit":           {true, inForce{}, "a", nil, false},
+		"without waves it is not staged": {false, inForce{Revision: "r", Selector: "ab"}, "a", nil, true},
+		"with waves it is":               {true, inForce{Revision: "r", Selector: "ab"}, "a", new("ab"), true},
+		"a second keeps the stable one":  {true, inForce{Revision: "r", Selector: "ab", FormerSelector: new("c")}, "a", new("c"), true},
+		"going back ends the rollout":    {true, inForce{Revision: "r", Selector: "ab", FormerSelector: new("c")}, "c", nil, true},
+	} {
+		s := converged()
+		if c.waves {
+			aGoesFirst(&s)
+		}
+		after := c.before.withSelector(s.policy, c.selector, s.now)
+		require.Equal(t, c.selector, after.Selector, name)
+		require.Equal(t, c.former, after.FormerSelector, name)
+		require.Equal(t, c.isReselected, after.Reselected.Time.Equal(s.now), name)
+	}
+}
+
+func TestProblemIsNewByItsTriggerAndReason(t *testing.T) {
+	known := v1.Problem{Trigger: "a", Reason: v1.ReasonEvaluationFailed, Message: "in the first expression"}
+	baseline := &v1.Baseline{Problems: []string{digestOf(known)}, Triggers: 1}
+	for problem, isKnown := range map[v1.Problem]bool{
+		{Trigger: "a", Reason: v1.ReasonEvaluationFailed, Message: "in the second"}: true,
+		{Trigger: "b", Reason: v1.ReasonEvaluationFailed, Message: known.Message}:   false,
+		{Trigger: "a", Reason: v1.ReasonConflict, Message: known.Message}:           false,
+	} {
+		require.Equal(t, isKnown, hasOnlyKnownProblems(&v1.PolicyAssignmentStatus{Problems: []v1.Problem{problem}}, baseline), problem)
 	}
 }

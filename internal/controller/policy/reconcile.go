@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,42 +17,38 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
+	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/member"
 )
 
 // memory is what the controller keeps of a policy between passes. Only that policy's Reconcile uses it.
 type memory struct {
 	reference v1.PolicyReference
-	writes    *writes
+	writes    *writer
+	// record is the last that was read or stored. A write that outlasts its pass sets it too.
+	record atomic.Pointer[record]
 	// revisions keeps those in use compiled, so that each can be stored again.
 	revisions map[string]*access.Revision
-	// sources is nil unless they are staged. lastSources is the number of the last version that this process stored.
-	sources     *member.SourceWatch
-	lastSources int
+	// sources is nil unless they are staged.
+	sources *member.SourceWatch
 	// keptSources has the versions of the last pass, so that one which is lost can be stored again.
 	keptSources []pinned.Version
-
-	// uid is the policy that the rest is about. It is empty until a pass has made a plan.
-	uid types.UID
-	// inForce is never behind this process's own writes, as the cache can be.
-	inForce    inForce
-	reselected time.Time
-	// waitingSince has, by member, when the wait for heirs began.
-	waitingSince map[string]time.Time
+	// waitingSince has, by assignment, when the wait for heirs began.
+	waitingSince map[types.UID]time.Time
 }
 
 func (c *Controller) memoryOf(reference v1.PolicyReference) *memory {
 	if m, known := c.memories.Load(reference); known {
 		return m.(*memory)
 	}
-	m := &memory{reference: reference, writes: newWrites(c.ctx), revisions: map[string]*access.Revision{}}
+	passIn := func(wait time.Duration) { c.queue.AddAfter(reference, wait) }
+	m := &memory{reference: reference, writes: newWriter(c.ctx, passIn), revisions: map[string]*access.Revision{}}
 	c.memories.Store(reference, m)
 	return m
 }
@@ -67,20 +64,16 @@ func (c *Controller) Reconcile(ctx context.Context, reference v1.PolicyReference
 		return ctrl.Result{}, err
 	}
 	m := c.memoryOf(reference)
-	var soak time.Duration
 	if abandoned {
 		err = c.abandon(ctx, m, object)
-	} else {
-		soak, err = c.reconcile(ctx, m, kind, object)
-	}
-	retry := m.writes.endPass()
-	if err != nil {
+		if m.writes.endPass() && err == nil {
+			c.memories.Delete(reference)
+		}
 		return ctrl.Result{}, err
 	}
-	if abandoned && retry == 0 {
-		c.memories.Delete(reference)
-	}
-	return ctrl.Result{RequeueAfter: sooner(soak, retry)}, nil
+	defer m.writes.endPass()
+	again, err := c.reconcile(ctx, m, kind, object)
+	return ctrl.Result{RequeueAfter: again}, err
 }
 
 // abandon removes all that the hub holds of a policy, and nothing in any member. The object is nil if it is gone.
@@ -94,7 +87,7 @@ func (c *Controller) abandon(ctx context.Context, m *memory, object *unstructure
 	for i := range assignments {
 		obsolete = append(obsolete, &assignments[i])
 	}
-	outcomes := c.unassign(m.writes, obsolete)
+	outcomes := c.unassign(m, obsolete)
 	if errors.Join(outcomes...) == nil && object != nil {
 		outcomes = append(outcomes, c.removeFinalizer(m, object))
 	}
@@ -104,7 +97,7 @@ func (c *Controller) abandon(ctx context.Context, m *memory, object *unstructure
 	if err != nil {
 		return err
 	}
-	outcomes = append(outcomes, c.collect(ctx, m, nil, nil), c.collectSources(m, sets.New(versions...)))
+	outcomes = append(outcomes, c.forgetInForce(ctx, m), c.collect(ctx, m, nil, sets.New(versions...)))
 	if failed := failure(errors.Join(outcomes...)); failed != nil {
 		ctrl.LoggerFrom(ctx).Error(failed, "Cannot clean up after a deleted policy; retrying")
 	}
@@ -119,34 +112,30 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	if !protected {
 		outcome := c.editFinalizers(m, "add the policy's finalizer", object, controllerutil.AddFinalizer)
 		if outcome == nil {
-			return 0, nil // the change brings the next pass
+			return 0, nil // The change brings the next pass.
 		}
 		o.note(outcome)
 	}
 	policy, unreadable := optional.DecodeReadable[v1.GeneratingPolicy](object)
-	peers, err := c.peers(ctx, m.reference, replacesAny)
-	if err != nil {
-		return 0, err
-	}
-	checked, invalid := Check(policy, peers, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
-	o.invalid = cmp.Or(unreadable, invalid)
-
 	s, err := c.look(ctx, m, kind, policy)
-	if err != nil {
-		return 0, err
-	}
-	s.orphaning, err = c.orphansByRequest(ctx, s)
 	if err != nil {
 		return 0, deletion.IgnoreWatchBehind(err)
 	}
+	successors, err := c.peers(ctx, m.reference, replacesAny)
+	if err != nil {
+		return 0, err
+	}
+	checked, invalid := Check(policy, successors, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
+	o.invalid = cmp.Or(unreadable, invalid)
+
 	predecessor, startsUnknown := c.readPredecessor(ctx, m, m.reference)
 	if startsUnknown == nil {
 		s.inheritedStarts, startsUnknown = c.inheritedStarts(ctx, m, predecessor, policy)
 	}
 	o.note(c.keepWitnesses(ctx, m, object), startsUnknown)
-	needsRevision := !deleting(policy) || len(s.assignments) > 0
+	recorded, hasWork := s.inForce, !deleting(policy) || len(s.assignments) > 0
 	var latest string
-	if o.invalid == nil && needsRevision {
+	if o.invalid == nil && hasWork {
 		latest = checked.Revision.Name
 		outcome := c.store(ctx, m, checked.Revision, policy.Generation)
 		o.note(outcome)
@@ -158,25 +147,28 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		return 0, err
 	}
 	o.note(c.stageSources(ctx, m, &s, versions)...)
-	s.prune = c.Prune.Fill(&policy.Spec).Prune
-	var peersUnknown error
-	s.heirs = sync.OnceValue(func() []heir {
-		peers, peersUnknown = c.peers(ctx, m.reference, anyPolicy)
-		return heirs(policy, peers)
-	})
+
 	p := makePlan(s)
-	if peersUnknown != nil {
-		return 0, peersUnknown
+	if hasWork {
+		// No member may get ahead of the record, nor see live values for want of a first version of the staged sources.
+		unrecorded := errUnderWay
+		if !s.stages() || s.inForce.Sources != "" {
+			unrecorded = c.putInForce(m, policy, p.inForce)
+		}
+		if unrecorded != nil {
+			o.note(unrecorded)
+			versions.names = nil // One of them may be about to come in force, so none is collected.
+			s.inForce, s.strategy = recorded, nil
+			p = makePlan(s)
+		}
+		o.note(c.restore(ctx, m, p.revisions().Delete(latest), policy.Generation)...)
 	}
-	m.remember(s, p)
+	m.waitingSince = p.waitingSince(s)
 	o.note(c.keepStarts(m, predecessor, s, p))
 
 	// Without the finalizer, deleting the policy would leave a new member's downstreams behind.
-	c.assign(m.writes, p, protected && startsUnknown == nil)
-	o.note(c.unassign(m.writes, p.obsolete)...)
-	if needsRevision {
-		o.note(c.restore(ctx, m, p.revisions().Delete(latest), policy.Generation)...)
-	}
+	c.assign(m, p, protected && startsUnknown == nil)
+	o.note(c.unassign(m, p.obsolete)...)
 	if deleting(policy) && len(p.slots) == 0 && len(o.failed) == 0 {
 		outcome := c.finish(ctx, m, object)
 		if failure(outcome) == nil {
@@ -187,95 +179,48 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	c.report(m, object, policy, summarize(policy, p, o))
 	c.warnOfWrites(m, policy, p, o)
 
-	wanted := p.revisions().Insert(latest, policy.Status.Revision, policy.Status.StableRevision) // a restart may go by status
-	for _, entry := range p.history {
-		wanted.Insert(entry.Revision)
-	}
-	c.warn(m, policy, c.collect(ctx, m, wanted, s.assignments))
-	c.warn(m, policy, c.settleSources(m, versions, p, s.assignments))
+	c.warn(m, policy, c.collect(ctx, m, p.keptRevisions(s).Insert(latest), p.unusedSources(s, versions)))
 	c.warn(m, policy, c.retirePromotion(m, object, s))
 	return p.wait, nil
 }
 
-var errCacheBehind = errors.New("the cache has an earlier generation of the policy than its members have")
-
 // look gathers the situation, with what was last in force.
-func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy) (situation, error) {
+func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, policy *v1.GeneratingPolicy) (s situation, err error) {
 	var members v1.MemberClusterList
 	var assignments v1.PolicyAssignmentList
 	if err := errors.Join(
 		c.Client.List(ctx, &members, client.UnsafeDisableDeepCopy),
 		c.Client.List(ctx, &assignments, client.UnsafeDisableDeepCopy, client.MatchingFields{byPolicy: m.reference.String()}),
 	); err != nil {
-		return situation{}, err
+		return s, err
 	}
 	slices.SortFunc(members.Items, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
-	s := situation{policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now()}
-	s.assignmentOf = func(policy v1.PolicyReference, member string) *v1.PolicyAssignment {
-		return c.assignmentOf(ctx, policy, member)
+	s = situation{
+		policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now(),
+		prune: c.Prune.Fill(&policy.Spec).Prune, promotion: rollout.PromotionOf(policy), waitingSince: m.waitingSince,
+		heirs: sync.OnceValues(func() ([]heir, error) {
+			peers, err := c.peers(ctx, m.reference, anyPolicy)
+			return heirs(policy, peers), err
+		}),
+		assignmentOf: func(policy v1.PolicyReference, member string) *v1.PolicyAssignment {
+			return c.assignmentOf(ctx, policy, member)
+		},
 	}
-
-	record := m.inForce
-	if m.uid == policy.UID {
-		s.reselected, s.waitingSince = m.reselected, m.waitingSince
-	} else {
-		record = inForce{}
-		if policy.Generation > 1 && policy.Status.ObservedGeneration != policy.Generation {
-			// An earlier leader may have written what neither status nor this cache shows yet.
-			live, err := c.stored(ctx, m.reference)
-			if err != nil {
-				return s, err
-			}
-			record = recorded(policy, live, record)
-		}
+	s.inForce, err = c.readInForce(ctx, m, kind, policy)
+	if err == nil {
+		s.orphaning, err = c.orphansByRequest(ctx, s)
 	}
-	record = recorded(policy, s.assignments, record)
-	if max(record.RevisionGeneration, record.SelectorGeneration) > policy.Generation {
-		live, err := kind.GetLive(ctx, client.ObjectKeyFromObject(policy))
-		if err != nil || live == nil || live.GetGeneration() != policy.Generation {
-			return s, cmp.Or(err, errCacheBehind)
-		}
-		record = inForce{} // the hub's cluster was restored, or the record is not ours
-	}
-	s.inForce = lastInForce(policy, record)
-	return s, nil
+	return s, err
 }
 
 // takeSpec puts a valid spec in force, as far as the outcome of storing its revision allows. The selector does not
 // depend on the revision, but waits for one that is on its way, so that the members which it adds start with that.
 func (s *situation) takeSpec(checked *Checked, stored error) {
-	if errors.Is(stored, errUnderWay) {
-		return
+	if !errors.Is(stored, errUnderWay) {
+		s.inForce = s.inForce.withSelector(s.policy, checked.Selector.String(), s.now)
 	}
-	selector := checked.Selector.String()
-	if s.inForce.Revision != "" && s.inForce.Selector != selector {
-		s.reselected = selectorEdited(s.policy, s.inForce.Selector, selector, s.now)
-		s.inForce.FormerSelector = cmp.Or(s.inForce.FormerSelector, new(s.inForce.Selector))
-	}
-	if s.policy.Spec.Rollout == nil || ptr.Equal(s.inForce.FormerSelector, &selector) {
-		s.inForce.FormerSelector = nil
-	}
-	s.inForce.Selector, s.inForce.SelectorGeneration = selector, s.policy.Generation
 	if stored == nil {
-		s.inForce.Revision, s.inForce.RevisionGeneration = checked.Revision.Name, s.policy.Generation
-		s.strategy = &checked.Strategy
-	}
-}
-
-func (m *memory) remember(s situation, p *plan) {
-	m.uid, m.inForce, m.reselected = s.policy.UID, p.inForce, time.Time{}
-	if slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }) {
-		m.reselected = s.reselected
-	}
-	// A wait that is over is remembered until the assignment shows that, or it would begin again.
-	m.waitingSince = map[string]time.Time{}
-	for _, slot := range p.slots {
-		name := slot.member.Name
-		if slot.handover != nil && !slot.handover.since.IsZero() {
-			m.waitingSince[name] = slot.handover.since
-		} else if since, waited := s.waitingSince[name]; waited && slot.leaving() && slot.current.Spec.Removal == "" {
-			m.waitingSince[name] = since
-		}
+		s.inForce.Revision, s.strategy = checked.Revision.Name, &checked.Strategy
 	}
 }
 

@@ -77,12 +77,12 @@ func waveBegun(before, now v1.PolicyStatus) bool {
 
 // retirePromotion takes from a policy what `hub rollout` recorded for an earlier change, since the same one may come again.
 func (c *Controller) retirePromotion(m *memory, object *unstructured.Unstructured, s situation) error {
-	recorded := rollout.PromotionOf(s.policy)
+	recorded := s.promotion
 	current := recorded
 	if s.strategy != nil && (recorded.Change != s.change() || !s.underWay()) {
 		current = rollout.Promotion{Aborted: recorded.Aborted}
 	}
-	if s.strategy != nil && recorded.Aborted != s.sources.latest {
+	if s.strategy != nil && recorded.Aborted != s.inForce.Sources {
 		current.Aborted = ""
 	}
 	if current.String() == recorded.String() {

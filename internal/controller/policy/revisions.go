@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -32,23 +33,50 @@ func (c *Controller) restore(ctx context.Context, m *memory, names sets.Set[stri
 	return outcomes
 }
 
-// collect deletes the revisions that are neither wanted nor named by an assignment. The cache only tells whether there
-// may be any: it can be behind the assignments, and so the API server has the last word.
-func (c *Controller) collect(ctx context.Context, m *memory, wanted sets.Set[string], cached []v1.PolicyAssignment) error {
-	inUse := wanted.Union(revisionsOf(cached))
-	maps.DeleteFunc(m.revisions, func(name string, _ *access.Revision) bool { return !inUse.Has(name) })
-	unused, err := c.Revisions.Unused(ctx, m.reference, inUse)
-	if err != nil || len(unused) == 0 {
+// revisions are those that the plan gives to members, now or when they join.
+func (p *plan) revisions() sets.Set[string] {
+	names := sets.New(p.inForce.Revision, p.inForce.Stable)
+	for _, slot := range p.slots {
+		names.Insert(slot.wanted.Revision)
+	}
+	return names.Delete("")
+}
+
+// keptRevisions adds those that the assignments, the history and the stored status name.
+func (p *plan) keptRevisions(s situation) sets.Set[string] {
+	kept := p.revisions().Union(revisionsOf(s.assignments)).Insert(s.policy.Status.Revision, s.policy.Status.StableRevision)
+	for _, entry := range p.history {
+		kept.Insert(entry.Revision)
+	}
+	return kept
+}
+
+// revisionsOf returns the revisions that assignments are given, or have last run. A member needs the one that it ran
+// until its ledger speaks of the next.
+func revisionsOf(assignments []v1.PolicyAssignment) sets.Set[string] {
+	names := sets.New[string]()
+	for i := range assignments {
+		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision, assignments[i].Status.Ledger.Revision)
+	}
+	return names
+}
+
+// collect deletes the revisions that are not to be kept, and some versions of the staged sources. The cache can be behind the
+// assignments, so the API server has the last word on whether one of them names either.
+func (c *Controller) collect(ctx context.Context, m *memory, keptRevisions, unusedSources sets.Set[string]) error {
+	maps.DeleteFunc(m.revisions, func(name string, _ *access.Revision) bool { return !keptRevisions.Has(name) })
+	unused, err := c.Revisions.Unused(ctx, m.reference, keptRevisions)
+	if err != nil || len(unused)+len(unusedSources) == 0 || m.writes.busyWith(writeAssignment) {
 		return err
 	}
-	if m.writes.busyWith(writeAssignment) { // an assignment may be about to name one
-		return nil
-	}
-	return m.writes.do("delete unused ControllerRevisions", "", func(ctx context.Context) error {
+	return m.writes.do("delete unused ControllerRevisions and staged sources", "", func(ctx context.Context) error {
 		assignments, err := c.stored(ctx, m.reference)
 		if err != nil {
 			return err
 		}
-		return c.Revisions.Delete(ctx, unused.Difference(revisionsOf(assignments)))
+		return errors.Join(
+			c.Revisions.Delete(ctx, unused.Difference(revisionsOf(assignments))),
+			c.Pins.Delete(ctx, sets.List(unusedSources.Difference(sourcesOf(assignments)))),
+		)
 	})
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 )
 
-// These runs put the controller's decisions between seeded users and members, with restarts and lost status writes. The
+// These runs put the controller's decisions between seeded users and members, with lost status writes. The
 // model is two rules: the manual wave sees no part of a change before its promotion, and no more deletions are granted
 // in any 10 minutes than the limit.
 
@@ -33,8 +33,7 @@ type simulation struct {
 	members     []v1.MemberCluster
 	assignments []v1.PolicyAssignment
 	revision    string
-	sources     stagedSources
-	memory      *memory
+	inForce     inForce
 
 	// doomed counts, by member, what the revision has it delete, and granted has the time of each that the controller let through.
 	doomed  map[string]int32
@@ -47,8 +46,8 @@ type simulation struct {
 
 func newSimulation(t *testing.T, seed uint64, met map[string]int) *simulation {
 	s := &simulation{
-		T: t, random: rand.New(rand.NewPCG(seed, 0)), now: created, revision: "r0", sources: stagedSources{"s0", "s0", "s0"},
-		memory: &memory{}, doomed: map[string]int32{}, proven: map[string]bool{}, met: met,
+		T: t, random: rand.New(rand.NewPCG(seed, 0)), now: created, revision: "r0", inForce: inForce{Sources: "s0", StableSources: "s0"},
+		doomed: map[string]int32{}, proven: map[string]bool{}, met: met,
 		policy: &v1.GeneratingPolicy{ObjectMeta: metav1.ObjectMeta{Name: "p", UID: "uid", Generation: 1}},
 	}
 	in := func(wave v1.LabelValue) *v1.ClusterSelector {
@@ -73,12 +72,12 @@ func newSimulation(t *testing.T, seed uint64, met map[string]int) *simulation {
 func (s *simulation) pass(storesStatus bool) {
 	checked, err := Check(s.policy, nil, func() (*access.Revision, error) { return &access.Revision{Name: s.revision}, nil })
 	require.NoError(s, err)
-	now := situation{policy: s.policy, members: s.members, assignments: s.assignments, now: s.now, sources: s.sources, prune: v1.Prune{FleetLimit: new(int32(simulatedLimit))}}
-	now.heirs = func() []heir { return nil }
-	now.inForce = lastInForce(s.policy, recorded(s.policy, s.assignments, s.memory.inForce))
+	now := situation{policy: s.policy, members: s.members, assignments: s.assignments, now: s.now, promotion: rollout.PromotionOf(s.policy), prune: v1.Prune{FleetLimit: new(int32(simulatedLimit))}}
+	now.heirs = func() ([]heir, error) { return nil, nil }
+	now.inForce = s.inForce
 	now.takeSpec(checked, nil)
 	p := makePlan(now)
-	s.memory.remember(now, p)
+	s.inForce = p.inForce
 
 	var next []v1.PolicyAssignment
 	for _, slot := range p.slots {
@@ -89,7 +88,7 @@ func (s *simulation) pass(storesStatus bool) {
 		if !slot.upToDate() {
 			s.checkWave(slot)
 			s.checkLimit(slot)
-			a.Spec, a.Generation, a.Annotations = slot.wanted, a.Generation+1, map[string]string{v1.AnnotationInForce: p.inForce.String()}
+			a.Spec, a.Generation = slot.wanted, a.Generation+1
 		}
 		next = append(next, a)
 	}
@@ -102,7 +101,7 @@ func (s *simulation) pass(storesStatus bool) {
 	if storesStatus {
 		s.policy.Status = summarize(s.policy, p, obstacles{})
 	}
-	s.assignments, s.sources = next, p.sources
+	s.assignments = next
 	if !now.underWay() || rollout.PromotionOf(s.policy).Change != now.change() {
 		s.policy.Annotations = nil
 	}
@@ -118,7 +117,7 @@ func (s *simulation) checkWave(slot *slot) {
 		case part == "" || slot.wanted.Revision == "":
 		case s.promoted:
 			s.proven[part] = true
-		case part == s.memory.inForce.Stable || part == s.sources.stable: // all that it concerned have it
+		case part == s.inForce.Stable || part == s.inForce.StableSources: // all that it concerned have it
 		default:
 			require.True(s, s.proven[part], "%s got %q with no promotion", slot.member.Name, part)
 		}
@@ -186,7 +185,7 @@ func (s *simulation) approveAndPromote() {
 		}
 	}
 	r := s.policy.Status.Rollout
-	if r == nil || r.Gate == "" || s.policy.Status.ObservedGeneration != s.policy.Generation || s.policy.Status.Sources != s.sources.latest {
+	if r == nil || r.Gate == "" || s.policy.Status.ObservedGeneration != s.policy.Generation || s.policy.Status.Sources != s.inForce.Sources {
 		return
 	}
 	promotion := rollout.PromotionOf(s.policy).For(r.Change)
@@ -203,7 +202,7 @@ func (s *simulation) step(number int) {
 		s.policy.Generation++
 		clear(s.doomed)
 	case draw == 1:
-		s.sources.latest, s.sources.target, s.promoted = fmt.Sprint("s", number), fmt.Sprint("s", number), false
+		s.inForce.Sources, s.promoted = fmt.Sprint("s", number), false
 	case draw == 2:
 		side := v1.LabelValue([]string{"0", "1", "typo"}[s.random.IntN(3)])
 		s.policy.Spec.ClusterSelector = &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"side": side}}
@@ -212,8 +211,6 @@ func (s *simulation) step(number int) {
 		s.members[s.random.IntN(len(s.members))].Status.Conditions = ready(v1.ReasonUnreachable)
 	case draw < 12:
 		s.members[s.random.IntN(len(s.members))].Status.Conditions = ready(v1.ReasonConnected)
-	case draw < 16:
-		s.memory = &memory{}
 	case draw < 22:
 		s.approveAndPromote()
 	case draw == 22:
@@ -257,7 +254,7 @@ func (s *simulation) settle() {
 	var want, got []string
 	for i := range s.members {
 		if Selects(s.policy, selector, &s.members[i]) {
-			want = append(want, fmt.Sprint(s.members[i].Name, s.revision, s.sources.latest))
+			want = append(want, fmt.Sprint(s.members[i].Name, s.revision, s.inForce.Sources))
 		}
 	}
 	for _, a := range s.assignments {

@@ -5,44 +5,63 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
-	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 )
 
-func TestLostVersionOfSourcesMakesNoOtherStable(t *testing.T) {
+func TestWhichVersionOfTheSourcesComesInForce(t *testing.T) {
+	policy := ReferenceTo(converged().policy)
 	holding := func(name, value string) *access.Pins {
 		source := &unstructured.Unstructured{Object: map[string]any{"metadata": map[string]any{"name": "source"}, "data": value}}
 		return access.NewPins(name, "", []v1.SourceScope{{Name: "source"}}, []access.Pinned{{Object: source}})
 	}
-	old, candidate := pinned.Version{Pins: holding("s-1", "old"), Stable: true}, pinned.Version{Pins: holding("s-2", "new")}
-	finished := pinned.Version{Pins: candidate.Pins, Stable: true}
-	const nothing, inWaves, atOnce = "nothing", "in waves", "at once"
-	for name, test := range map[string]struct {
-		readable      []pinned.Version
-		lost          []string
-		aborted, live string
-		names         stagedSources
-		stores        string
+	// Version 1 is stable, and version 2 is being rolled out.
+	const lost = ""
+	for name, c := range map[string]struct {
+		stored         [2]string
+		undone         bool
+		live           string
+		latest, stable int
 	}{
-		"the stable one":             {[]pinned.Version{candidate}, []string{"s-1"}, "", "new", stagedSources{"s-2", "s-2", "s-1"}, nothing},
-		"the stable one, put back":   {[]pinned.Version{candidate}, []string{"s-1"}, "", "old", stagedSources{"s-2", "s-2", "s-1"}, inWaves},
-		"the only one":               {nil, []string{"s-1"}, "", "new", stagedSources{"s-1", "s-1", "s-1"}, inWaves},
-		"both":                       {nil, []string{"s-1", "s-2"}, "", "new", stagedSources{"s-2", "s-2", "s-1"}, inWaves},
-		"the latest":                 {[]pinned.Version{old}, []string{"s-2"}, "", "new", stagedSources{"s-2", "s-2", "s-1"}, inWaves},
-		"the latest, put back":       {[]pinned.Version{old}, []string{"s-2"}, "", "old", stagedSources{"s-2", "s-2", "s-1"}, atOnce},
-		"the latest, once aborted":   {[]pinned.Version{old}, []string{"s-2"}, "s-2", "new", stagedSources{"s-2", "s-1", "s-1"}, nothing},
-		"one that only status names": {[]pinned.Version{finished}, []string{"s-1"}, "", "new", stagedSources{"s-2", "s-2", "s-2"}, nothing},
+		"nothing changes":                       {[2]string{"old", "new"}, false, "new", 2, 1},
+		"a change follows the waves":            {[2]string{"old", "new"}, false, "newer", 3, 1},
+		"also after an undo":                    {[2]string{"old", "new"}, true, "newer", 3, 1},
+		"going back does not":                   {[2]string{"old", "new"}, false, "old", 3, 3},
+		"the stable one is lost":                {[2]string{lost, "new"}, false, "new", 2, 1},
+		"the stable one is lost, and put back":  {[2]string{lost, "new"}, false, "old", 3, 1},
+		"both are lost":                         {[2]string{lost, lost}, false, "new", 3, 1},
+		"the latest is lost":                    {[2]string{"old", lost}, false, "new", 3, 1},
+		"the latest is lost, and taken back":    {[2]string{"old", lost}, false, "old", 3, 3},
+		"the latest is lost after it is undone": {[2]string{"old", lost}, true, "new", 2, 1},
 	} {
-		v := sourceVersions{readable: test.readable, lost: test.lost, highest: 2}
-		names := nameVersions(v, "s-1", rollout.Promotion{Aborted: test.aborted})
-		assert.Equal(t, test.names, names, name)
-		stores := nothing
-		for _, version := range revise(v, names, holding("", test.live), v1.PolicyReference{}, false) {
-			stores = map[bool]string{false: inWaves, true: atOnce}[version.Stable]
+		s, v := converged(), sourceVersions{lost: sets.New[string]()}
+		s.inForce.StableSources, s.inForce.Sources = pinned.Name(policy, 1), pinned.Name(policy, 2)
+		if c.undone {
+			s.promotion.Aborted = s.inForce.Sources
 		}
-		assert.Equal(t, test.stores, stores, name)
+		store := func(version pinned.Version) {
+			v.readable, v.names = append(v.readable, version), append(v.names, version.Name())
+		}
+		for i, value := range c.stored {
+			if value == lost {
+				v.lost.Insert(pinned.Name(policy, i+1))
+			} else {
+				store(pinned.Version{Pins: holding(pinned.Name(policy, i+1), value)})
+			}
+		}
+		for _, version := range s.reviseSources(v, holding("", c.live)) {
+			store(version)
+		}
+		assert.Equal(t, 2, pinned.Number(s.inForce.Sources), "%s: nothing is in force before it is stored", name)
+		assert.Empty(t, s.reviseSources(v, holding("", c.live)), name)
+		assert.Equal(t, []int{c.latest, c.stable}, []int{pinned.Number(s.inForce.Sources), pinned.Number(s.inForce.StableSources)}, name)
 	}
+
+	restored := converged()
+	backup := sourceVersions{readable: []pinned.Version{{Pins: holding("s-1", "old")}, {Pins: holding("s-2", "new")}}}
+	assert.Empty(t, restored.reviseSources(backup, holding("", "new")))
+	assert.Equal(t, []string{"s-2", "s-1"}, []string{restored.inForce.Sources, restored.inForce.StableSources}, "without a record")
 }

@@ -16,8 +16,8 @@ import (
 // A rollout takes members from what is stable to what is in force. That has three parts: the revision, the selector and,
 // where they are staged, the values of hub sources.
 
-// seat is how one member stands with the policy before a rollout has had its say.
-type seat struct {
+// candidate is how one member stands with the policy before a rollout has had its say.
+type candidate struct {
 	member  *v1.MemberCluster
 	current *v1.PolicyAssignment
 	// selected goes by the selector in force. moving is true if a staged edit of that has changed the answer.
@@ -27,10 +27,10 @@ type seat struct {
 }
 
 // runs reports whether the policy is assigned to the member, and not leaving.
-func (s *seat) runs() bool { return s.current != nil && s.current.Spec.Removal == "" }
+func (c *candidate) runs() bool { return c.current != nil && c.current.Spec.Removal == "" }
 
 func (s situation) versionsAreStable() bool {
-	return s.inForce.rolledOut() && s.sources.target == s.sources.stable
+	return s.inForce.rolledOut() && s.targetSources() == s.inForce.StableSources
 }
 
 func (s situation) underWay() bool { return !s.versionsAreStable() || s.inForce.FormerSelector != nil }
@@ -41,33 +41,39 @@ func (s situation) change() string {
 	if s.inForce.FormerSelector != nil {
 		selector = "staged " + s.inForce.Selector
 	}
-	return digest.Stable(12, s.inForce.Revision, selector, s.sources.target)
+	return digest.Stable(12, s.inForce.Revision, selector, s.targetSources())
 }
 
 // stage decides how far the change goes now, and gives each member its part of it.
-func (p *plan) stage(s situation, seats []*seat) {
-	step, finished := s.nextStep(seats)
+func (p *plan) stage(s situation, candidates []*candidate) {
+	step, finished := s.nextStep(candidates)
 	if finished {
-		p.inForce.Stable, p.inForce.FormerSelector, p.sources.stable = p.inForce.Revision, nil, p.sources.target
+		p.inForce.Stable, p.inForce.FormerSelector, p.inForce.StableSources = p.inForce.Revision, nil, s.targetSources()
 	}
 	if step.Status != nil {
 		step.Status.Change = s.change()
 	}
 	p.rollout, p.wait = step.Status, step.Wait
-	for _, seat := range seats {
-		reached := finished || step.Reached[seat.member.Name]
-		if reached && seat.moving {
-			s.move(seat)
+	if step.Status == nil && s.sourcesUndone() {
+		p.rollout = &v1.RolloutStatus{
+			Halted: true, Gate: rollout.GateRetry,
+			WaitingFor: "a change of the sources, or `hub rollout promote` to try again: the rollout of their present values was undone",
 		}
-		if seat.slot != nil {
-			p.give(seat.slot, reached, s.keepsVersions(seat))
-			s.noteBaseline(seat.slot, step.Status != nil)
+	}
+	for _, candidate := range candidates {
+		reached := finished || step.Reached[candidate.member.Name]
+		if reached && candidate.moving {
+			s.move(candidate)
+		}
+		if candidate.slot != nil {
+			p.give(candidate.slot, s.targetSources(), reached, s.keepsVersions(candidate))
+			s.noteBaseline(candidate.slot, step.Status != nil)
 		}
 	}
 }
 
 // nextStep returns where the rollout stands, and whether it has finished. One that cannot be taken further has not.
-func (s situation) nextStep(seats []*seat) (step rollout.Step, finished bool) {
+func (s situation) nextStep(candidates []*candidate) (step rollout.Step, finished bool) {
 	switch {
 	case s.strategy == nil:
 		return step, false
@@ -76,7 +82,7 @@ func (s situation) nextStep(seats []*seat) (step rollout.Step, finished bool) {
 	case deleting(s.policy): // Its members go on with what they have until it has left them.
 		return step, false
 	}
-	change := s.rolloutOf(seats)
+	change := s.rolloutOf(candidates)
 	if len(change.Members) == 0 && !s.versionsAreStable() { // No member has tried it, so those that come must take their turns.
 		return step, false
 	}
@@ -86,14 +92,14 @@ func (s situation) nextStep(seats []*seat) (step rollout.Step, finished bool) {
 
 // keepsVersions reports whether a member is to stay on its revision and staged sources. The policy that it waits to be
 // rid of is no longer meant for it, and it is in no wave. An edit of a deleted policy still reaches the members that its selector matches.
-func (s situation) keepsVersions(seat *seat) bool {
-	staying := !seat.slot.leaving() && seat.slot.handover == nil
-	revisionLost := seat.slot.report().Reason == v1.ReasonInvalid
-	if staying || revisionLost && s.mayLeave(seat.slot) {
+func (s situation) keepsVersions(candidate *candidate) bool {
+	staying := !candidate.slot.leaving() && candidate.slot.handover == nil
+	revisionLost := candidate.slot.report().Reason == v1.ReasonInvalid
+	if staying || revisionLost && s.mayLeave(candidate.slot) {
 		return false
 	}
 	selector, err := labels.Parse(s.inForce.Selector)
-	return err != nil || !deleting(s.policy) || !selector.Matches(labels.Set(registration.Labels(seat.member)))
+	return err != nil || !deleting(s.policy) || !selector.Matches(labels.Set(registration.Labels(candidate.member)))
 }
 
 // mayLeave reports whether the policy needs no further permit to leave a member, and so generates nothing more there.
@@ -102,15 +108,15 @@ func (s situation) mayLeave(slot *slot) bool {
 }
 
 // move lets a staged selector add or drop a member.
-func (s situation) move(seat *seat) {
-	seat.slot = s.place(seat.member, seat.current, seat.selected)
-	if seat.slot != nil && seat.current == nil {
-		seat.slot.wanted.Start = metav1.NewTime(s.now.Truncate(time.Second))
+func (s situation) move(candidate *candidate) {
+	candidate.slot = s.place(candidate.member, candidate.current, candidate.selected)
+	if candidate.slot != nil && candidate.current == nil {
+		candidate.slot.wanted.Start = metav1.NewTime(s.now.Truncate(time.Second))
 	}
 }
 
 // give sets a member's versions. One that the rollout has not reached keeps what it has, or joins on the stable ones.
-func (p *plan) give(slot *slot, reached, keepsVersions bool) {
+func (p *plan) give(slot *slot, targetSources string, reached, keepsVersions bool) {
 	wanted := &slot.wanted
 	switch {
 	case keepsVersions:
@@ -121,38 +127,38 @@ func (p *plan) give(slot *slot, reached, keepsVersions bool) {
 	}
 	switch {
 	case keepsVersions && wanted.Sources != "":
-	case reached && !keepsVersions || p.sources.target == p.sources.stable:
-		wanted.Sources = p.sources.target
+	case reached && !keepsVersions || targetSources == p.inForce.StableSources:
+		wanted.Sources = targetSources
 	case wanted.Sources == "":
-		wanted.Sources = p.sources.stable
+		wanted.Sources = p.inForce.StableSources
 	}
 }
 
-func (s situation) rolloutOf(seats []*seat) rollout.Change {
-	change := rollout.Change{SelectsNone: s.inForce.FormerSelector != nil, Promotion: rollout.PromotionOf(s.policy).For(s.change())}
-	for _, seat := range seats {
-		change.SelectsNone = change.SelectsNone && !seat.selected
-		if m, concerned := s.rolloutMember(seat); concerned {
+func (s situation) rolloutOf(candidates []*candidate) rollout.Change {
+	change := rollout.Change{SelectsNone: s.inForce.FormerSelector != nil, Promotion: s.promotion.For(s.change())}
+	for _, candidate := range candidates {
+		change.SelectsNone = change.SelectsNone && !candidate.selected
+		if m, concerned := s.rolloutMember(candidate); concerned {
 			change.Members = append(change.Members, m)
 		}
 	}
 	return change
 }
 
-func (s situation) rolloutMember(seat *seat) (m rollout.Member, concerned bool) {
-	m = rollout.Member{Name: seat.member.Name, Labels: registration.Labels(seat.member)}
-	slot := seat.slot
+func (s situation) rolloutMember(candidate *candidate) (m rollout.Member, concerned bool) {
+	m = rollout.Member{Name: candidate.member.Name, Labels: registration.Labels(candidate.member)}
+	slot := candidate.slot
 	switch {
 	case slot == nil:
-		return m, seat.moving && seat.selected
-	case seat.moving && !seat.selected:
+		return m, candidate.moving && candidate.selected
+	case candidate.moving && !candidate.selected:
 		m.Updated = slot.leaving()
 	case slot.leaving() || slot.handover != nil:
-		return m, seat.moving
-	case !seat.moving && s.versionsAreStable():
+		return m, candidate.moving
+	case !candidate.moving && s.versionsAreStable():
 		return m, false
 	default:
-		m.Updated = seat.current != nil && slot.wanted.Revision == s.inForce.Revision && slot.wanted.Sources == s.sources.target
+		m.Updated = candidate.current != nil && slot.wanted.Revision == s.inForce.Revision && slot.wanted.Sources == s.targetSources()
 	}
 	if m.Updated { // what a member said before is no failure of this change
 		m.Outcome, m.ReadySince = slot.outcome(s.policy.Spec.Rollout.HaltOn)

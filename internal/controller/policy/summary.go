@@ -11,7 +11,6 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
-	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -54,14 +53,8 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 	s := v1.PolicyStatus{
 		ObservedGeneration: policy.Generation, Conditions: policy.Status.DeepCopy().Conditions,
 		Revision: p.inForce.Revision, StableRevision: p.inForce.Stable, ClusterSelector: p.inForce.Selector,
-		FormerClusterSelector: p.inForce.FormerSelector, Sources: p.sources.latest, StableSources: p.sources.stable,
+		FormerClusterSelector: p.inForce.FormerSelector, Sources: p.inForce.Sources, StableSources: p.inForce.StableSources,
 		History: p.history, Pruned: p.pruned, Rollout: p.rollout, Members: int32(len(p.slots)),
-	}
-	if s.Rollout == nil && p.sources.aborted() {
-		s.Rollout = &v1.RolloutStatus{
-			Halted: true, Gate: rollout.GateRetry,
-			WaitingFor: "a change of the sources, or `hub rollout promote` to try again: the rollout of their present values was undone",
-		}
 	}
 	for _, write := range o.failed {
 		s.Problems = append(s.Problems, write.problem())
@@ -76,7 +69,7 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 		}
 		o.handover = cmp.Or(o.handover, slot.handover)
 		state := slot.state()
-		if state.phase == enforced && (slot.wanted.Revision != p.inForce.Revision || slot.wanted.Sources != p.sources.latest) {
+		if state.phase == enforced && (slot.wanted.Revision != p.inForce.Revision || slot.wanted.Sources != p.inForce.Sources) {
 			state.phase = progressing
 		}
 		if state.phase == enforced && slot.report().Reason == v1.ReasonSkipped {

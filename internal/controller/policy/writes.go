@@ -1,6 +1,10 @@
 package policy
 
 import (
+	"cmp"
+
+	"k8s.io/client-go/util/workqueue"
+
 	"context"
 	"errors"
 	"fmt"
@@ -17,178 +21,183 @@ import (
 const (
 	// patience is how long a pass waits for its writes, and how long a write keeps another from starting.
 	patience = time.Second
-	// overdue is when a write that has no answer is reported as failing. It goes on until writeTimeout.
-	overdue      = 5 * time.Second
-	writeTimeout = time.Minute
+	// overdue is when a write that has no answer is reported as failing.
+	overdue = 5 * time.Second
+	// writeTimeout is when it is given up. That is longer than the API server lets admission take.
+	writeTimeout = 35 * time.Second
 	writesAtOnce = 16
 
 	firstRetry = 100 * time.Millisecond
 	lastRetry  = 10 * time.Second
 )
 
-// errUnderWay is the outcome of a write that has neither ended nor become overdue.
-var errUnderWay = errors.New("the write is under way")
+var (
+	// errUnderWay is the outcome of a write that has neither ended nor become overdue.
+	errUnderWay = errors.New("the write is under way")
+	errNoAnswer = fmt.Errorf("no answer within %s; check the API server and its admission webhooks", overdue)
+)
 
-// writes runs one policy's writes to the hub in the background, so that one which hangs holds up no other, and no other
-// policy. Each pass asks for the writes that it needs. Writes of one name never overlap, and so land in order.
-//
-// Only the policy's Reconcile calls its methods.
-type writes struct {
-	// ctx is the lifetime of the controller.
-	ctx    context.Context
-	turns  chan struct{}
-	byName map[string]*write
-	// asked are the writes of this pass.
-	asked map[string]bool
-	// awaited are the first attempts that this pass has started. A retry is not waited for.
-	awaited []chan struct{}
-}
-
-// write is the attempts at one change.
+// write is one change to the hub's cluster.
 type write struct {
-	name    string
+	// name completes "cannot …". Writes of one name never overlap, and so land in order.
+	name string
+	// content tells a retry, which backs off, from a new change, which does not.
 	content string
+	send    func(context.Context) error
+}
 
-	// mu guards the rest.
-	mu      sync.Mutex
+// writer sends one policy's writes in the background. If a pass sent them itself, one that hangs would hold up the policy's
+// other members, and a worker. Nothing is queued here: each pass asks for the writes that it still needs, and the writer
+// has the controller's queue bring another pass whenever an outcome changes or a retry is due.
+type writer struct {
+	// ctx is the lifetime of the controller.
+	ctx      context.Context
+	passIn   func(time.Duration)
+	inFlight chan struct{}
+	backoff  workqueue.TypedRateLimiter[string]
+
+	// mu guards byName and all that it points to.
+	mu     sync.Mutex
+	byName map[string]*attempt
+}
+
+// attempt is the latest at the writes of one name.
+type attempt struct {
+	content string
 	running bool
-	// sent is zero while the attempt waits for its turn.
-	sent     time.Time
-	err      error
-	failures int
-	retryAt  time.Time
-	// late is true if a pass went on without this write's success, and so another must follow it.
-	late bool
+	// err stands while the write is retried, so that status does not flap.
+	err     error
+	retryAt time.Time
+	// asked is true if the present pass wants the write, and late if a pass has gone on without its outcome.
+	asked, late bool
 }
 
-func newWrites(ctx context.Context) *writes {
-	return &writes{ctx: ctx, turns: make(chan struct{}, writesAtOnce), byName: map[string]*write{}, asked: map[string]bool{}}
-}
-
-// start makes an attempt, unless one is under way or the same content has failed too recently. The name completes
-// "cannot …".
-func (ws *writes) start(name, content string, do func(context.Context) error) *write {
-	w := ws.byName[name]
-	if w == nil {
-		w = &write{name: name}
-		ws.byName[name] = w
+func newWriter(ctx context.Context, passIn func(time.Duration)) *writer {
+	return &writer{
+		ctx: ctx, passIn: passIn, inFlight: make(chan struct{}, writesAtOnce), byName: map[string]*attempt{},
+		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, lastRetry),
 	}
-	ws.asked[name] = true
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	backingOff := w.content == content && time.Now().Before(w.retryAt)
-	if w.running || backingOff {
-		w.late = w.running
-		return w
-	}
-	w.running, w.content, w.sent = true, content, time.Time{}
-	done := make(chan struct{})
-	if w.err == nil {
-		ws.awaited = append(ws.awaited, done)
-	}
-	go func() {
-		defer close(done)
-		w.finish(ws.attempt(w, do))
-	}()
-	return w
 }
 
-func (ws *writes) attempt(w *write, do func(context.Context) error) error {
-	ws.turns <- struct{}{}
-	yield := sync.OnceFunc(func() { <-ws.turns })
-	defer yield()
-	defer time.AfterFunc(patience, yield).Stop()
-
-	w.mu.Lock()
-	w.sent = time.Now()
-	w.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ws.ctx, writeTimeout)
-	defer cancel()
-	return do(ctx)
+// do is doAll for one write.
+func (w *writer) do(name, content string, send func(context.Context) error) error {
+	return w.doAll([]write{{name, content, send}})[0]
 }
 
-func (w *write) finish(err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.running, w.err = false, err
-	if err == nil {
-		w.failures, w.retryAt = 0, time.Time{}
-		return
-	}
-	w.retryAt = time.Now().Add(min(firstRetry<<min(w.failures, 10), lastRetry))
-	w.failures++
-}
-
-// wait gives the writes that were just started a moment to end.
-func (ws *writes) wait() {
-	awaited := ws.awaited
-	ws.awaited = nil
-	timeout := time.After(patience)
-	for _, done := range awaited {
-		select {
-		case <-done:
-		case <-timeout:
-			return
+// doAll starts writes, and waits a moment for those that are no retries. It returns the outcome of each: nil, errUnderWay
+// or a *writeError.
+func (w *writer) doAll(writes []write) (outcomes []error) {
+	var awaited []<-chan struct{}
+	for _, next := range writes {
+		if ended := w.start(next); ended != nil {
+			awaited = append(awaited, ended)
 		}
 	}
-}
-
-// do starts a write, waits a moment, and returns its outcome.
-func (ws *writes) do(name, content string, do func(context.Context) error) error {
-	w := ws.start(name, content, do)
-	ws.wait()
-	return w.outcome()
-}
-
-// outcome is nil if the write is done. A failure stands while it is retried, so that status does not flap.
-func (w *write) outcome() error {
+	moment, cancel := context.WithTimeout(w.ctx, patience)
+	defer cancel()
+	for _, ended := range awaited {
+		select {
+		case <-ended:
+		case <-moment.Done():
+		}
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.late = w.running
-	switch {
-	case w.err != nil:
-		return &writeError{w.name, w.err}
-	case !w.running:
-		return nil
-	case !w.sent.IsZero() && time.Since(w.sent) >= overdue:
-		return &writeError{w.name, fmt.Errorf("no answer within %s; check the API server and its admission webhooks", overdue)}
+	for _, next := range writes {
+		a := w.byName[next.name]
+		a.late = a.running
+		switch {
+		case a.err != nil:
+			outcomes = append(outcomes, &writeError{next.name, a.err})
+		case a.running || a.content != next.content:
+			outcomes = append(outcomes, errUnderWay)
+		default:
+			outcomes = append(outcomes, nil)
+		}
 	}
-	return errUnderWay
+	return outcomes
+}
+
+// start sends a write, unless one of its name is under way or it is too soon for a retry. If it is worth waiting for, start
+// returns a channel that is closed at its end.
+func (w *writer) start(next write) <-chan struct{} {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	a := cmp.Or(w.byName[next.name], &attempt{})
+	w.byName[next.name], a.asked, a.late = a, true, a.running
+	if a.running {
+		return nil
+	}
+	if a.content == next.content && time.Now().Before(a.retryAt) {
+		w.passIn(time.Until(a.retryAt))
+		return nil
+	}
+	a.running, a.content = true, next.content
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		w.finish(next.name, a, w.send(next, a))
+	}()
+	if a.err != nil {
+		return nil
+	}
+	return ended
+}
+
+func (w *writer) send(next write, a *attempt) error {
+	w.inFlight <- struct{}{}
+	release := sync.OnceFunc(func() { <-w.inFlight })
+	defer release()
+	defer time.AfterFunc(patience, release).Stop()
+	defer time.AfterFunc(overdue, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if a.running && a.err == nil {
+			a.err = errNoAnswer
+			w.passIn(0)
+		}
+	}).Stop()
+	ctx, cancel := context.WithTimeout(w.ctx, writeTimeout)
+	defer cancel()
+	return next.send(ctx)
+}
+
+func (w *writer) finish(name string, a *attempt, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	a.running, a.err, a.retryAt = false, err, time.Time{}
+	if err != nil {
+		a.retryAt = time.Now().Add(w.backoff.When(name))
+	}
+	if err != nil || a.late {
+		w.passIn(max(time.Until(a.retryAt), coalesce))
+	}
 }
 
 // busyWith reports whether a write whose name starts with prefix may yet land.
-func (ws *writes) busyWith(prefix string) bool {
-	for name, w := range ws.byName {
-		w.mu.Lock()
-		running := w.running
-		w.mu.Unlock()
-		if running && strings.HasPrefix(name, prefix) {
+func (w *writer) busyWith(prefix string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for name, a := range w.byName {
+		if a.running && strings.HasPrefix(name, prefix) {
 			return true
 		}
 	}
 	return false
 }
 
-// endPass forgets the writes that are done or no longer needed. It returns when to look at the others again, or 0.
-func (ws *writes) endPass() (again time.Duration) {
-	for name, w := range ws.byName {
-		w.mu.Lock()
-		switch {
-		case w.running:
-			again = sooner(again, patience/2)
-		case w.err != nil && ws.asked[name]:
-			again = sooner(again, max(time.Until(w.retryAt), firstRetry))
-		default:
-			delete(ws.byName, name)
-			if w.late {
-				again = sooner(again, firstRetry)
-			}
+// endPass forgets the writes that are done or no longer needed, and reports whether that leaves none.
+func (w *writer) endPass() (idle bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for name, a := range w.byName {
+		if !a.running && (a.err == nil || !a.asked) {
+			delete(w.byName, name)
+			w.backoff.Forget(name)
 		}
-		w.mu.Unlock()
+		a.asked = false
 	}
-	clear(ws.asked)
-	ws.awaited = nil
-	return again
+	return len(w.byName) == 0
 }
 
 // sooner takes 0 for never.
