@@ -145,7 +145,7 @@ const (
 	RemovalOrphan Removal = "Orphan"
 )
 
-// PolicyAssignmentStatus is the result of one policy in one member. Its size is bounded.
+// PolicyAssignmentStatus is the result of one policy in one member.
 type PolicyAssignmentStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
@@ -205,20 +205,20 @@ type PolicyAssignmentStatus struct {
 	InheritedKinds []metav1.GroupVersionResource `json:"inheritedKinds,omitempty"`
 }
 
-// Ledger records, in bounded space, which triggers a policy has served in a member. Times are by the clock of the
-// triggers' cluster.
+// Ledger records which triggers a policy has served in a member. Times are by the clock of the triggers' cluster.
 type Ledger struct {
 	// Start is when the policy started on the member.
 	Start metav1.Time `json:"start"`
-	// Events covers creations and changes since the start.
+	// Triggers has 12 bytes for each trigger that was served with synchronize off, or that is due for an event which its
+	// metadata does not show.
+	// +optional
+	Triggers []byte `json:"triggers,omitempty"`
+	// Events covers creations and changes since the start. Only releases up to 0.2.0 wrote it.
 	// +optional
 	Events Mark `json:"events,omitzero"`
-	// Existing covers the objects that were there before it.
+	// Existing likewise covers the objects that were there before the start.
 	// +optional
 	Existing Mark `json:"existing,omitzero"`
-	// Revision is the one that an object had to match to be served. It is set only while that is not the status's own.
-	// +optional
-	Revision string `json:"revision,omitempty"`
 }
 
 // Mark divides served triggers from unserved ones by time, with a few exceptions on either side.

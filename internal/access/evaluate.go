@@ -64,10 +64,10 @@ func (v *View) Evaluate(ctx context.Context, trigger Trigger, source Source) (Ev
 	if err != nil {
 		return e, err
 	}
-	e.Result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, in)
+	e.Result, err = v.MemoryLimiter.evaluate(ctx, v.Policy, v.Revision.Policy, in)
 	if earlier := r.shown.earlierMoment(trigger, e.Objects); err == nil && earlier != nil && !earlier.Time.Equal(in.Now) {
 		in.Now = earlier.Time
-		e.Result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, in)
+		e.Result, err = v.MemoryLimiter.evaluate(ctx, v.Policy, v.Revision.Policy, in)
 	}
 	if err == nil && v.onHub() {
 		e.Objects, err = v.confineToHub(e.Objects)
@@ -88,7 +88,7 @@ func (v *View) passOver(ctx context.Context, e Evaluation, in engine.Input, err 
 	var result engine.Result
 	if err == nil {
 		in.MatchOnly = true
-		result, err = v.Room.evaluate(ctx, v.Policy, v.Revision.Policy, in)
+		result, err = v.MemoryLimiter.evaluate(ctx, v.Policy, v.Revision.Policy, in)
 	}
 	if errors.Is(err, watch.ErrListing) {
 		return e, err

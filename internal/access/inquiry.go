@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -28,6 +30,7 @@ type Inquiry struct {
 	owners          once[string, map[types.UID]string]
 	ownerReferences once[types.UID, []metav1.OwnerReference]
 	definitions     once[schema.GroupResource, definition]
+	verified        once[struct{}, struct{}]
 }
 
 // testimony is what one trigger's place holds now.
@@ -43,6 +46,57 @@ type testimony struct {
 
 // Inquire returns an Inquiry that knows nothing yet.
 func (v *View) Inquire() *Inquiry { return &Inquiry{view: v, live: v.Live()} }
+
+// Verify checks that the cluster which answers is still the member.
+func (i *Inquiry) Verify(ctx context.Context) error {
+	_, err := i.verified.get(struct{}{}, func() (struct{}, error) { return struct{}{}, i.view.Member.Verify(ctx) })
+	return err
+}
+
+// Inspect returns what an object shows of some strays, which are either the object itself or patches in it. An
+// inspection has no Marks if that stray is not the policy's to prune, and never has Evidence yet.
+func (i *Inquiry) Inspect(ctx context.Context, object *unstructured.Unstructured, strays []downstream.Key) (found []decide.Inspection, err error) {
+	found = make([]decide.Inspection, len(strays))
+	if strays[0].Patch == 0 {
+		found[0].Marks, found[0].Foreign = i.view.Prunable(object), i.view.ByAnother(object)
+		if found[0].Marks != nil {
+			found[0].State, err = i.StateOf(ctx, object)
+		}
+		return found, err
+	}
+	secret, err := i.view.RandomKey(ctx)
+	sheet, owner := patch.Open(strays[0], object, secret), i.view.Owner()
+	entries := make([]*patch.Entry, len(strays))
+	for at, key := range strays {
+		entry := cmp.Or(sheet.Entry(owner, key.Patch), sheet.Replaced(owner, i.view.Departed, key.Patch))
+		if entry != nil && !entry.OneShot {
+			entries[at] = entry
+			sheet.Withdraw(entry, patch.Nothing) // Patches that go together cannot keep each other's fields.
+		}
+	}
+	for at, entry := range entries {
+		if entry != nil {
+			found[at].Marks, found[at].Keeper = entry.Marks(object), sheet.Keeper(entry)
+		}
+	}
+	return found, err
+}
+
+// Exemption is Evidence for a policy that leaves the member. It returns nil unless an exception covers the stray. A
+// trigger that cannot be evaluated must not keep a policy from leaving, so only a request that may yet succeed is an error.
+func (i *Inquiry) Exemption(ctx context.Context, key downstream.Key, marks *downstream.Marks) (*decide.Evidence, error) {
+	if len(i.view.Exceptions) == 0 {
+		return nil, nil
+	}
+	t, err := i.triggers.get(marks.Trigger, func() (testimony, error) { return i.hear(ctx, marks.Trigger) })
+	if evidence := t.outline.About(key, marks); evidence.Exempts() {
+		return &evidence, nil
+	}
+	if failed := request.Cause(err); failed == nil || failed.Permission() != "" || apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return nil, err
+}
 
 // Evidence reads a stray's trigger, and evaluates the policy for it again.
 func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downstream.Marks, object metav1.Object) (*decide.Evidence, error) {

@@ -10,11 +10,13 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -191,4 +193,26 @@ func (v *View) triggerSelector() string {
 	requirements, _ := selector.Requirements()
 	requirements = slices.DeleteFunc(requirements, func(r labels.Requirement) bool { return v.Revision.Policy.MayPatch(r.Key()) })
 	return labels.NewSelector().Add(requirements...).String()
+}
+
+// TriggerUIDs lists the objects of the policy's trigger kinds, whether its selector matches them or not.
+func (v *View) TriggerUIDs(ctx context.Context) (uids []types.UID, err error) {
+	kinds := v.TriggerKinds(ctx)
+	if kinds.Partial() {
+		return nil, errors.Join(kinds.Problems...)
+	}
+	for _, resource := range kinds.Resources {
+		for _, scope := range v.TriggerScopes(resource) {
+			list := v.TriggerCluster().Metadata(scope.User).Resource(scope.Resource).Namespace(scope.Namespace).List
+			for page, err := range request.Pages(ctx, list, metav1.ListOptions{}) {
+				if err != nil {
+					return nil, err
+				}
+				for i := range page.Items {
+					uids = append(uids, page.Items[i].UID)
+				}
+			}
+		}
+	}
+	return uids, nil
 }

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -68,25 +66,4 @@ func (v *View) PatchedObjects(ctx context.Context, resource schema.GroupVersionR
 		}
 	}
 	return objects, nil
-}
-
-// Examine returns what an object itself shows of a stray: its Key, Marks, State, Foreign and Heir. Marks is nil unless it
-// is the policy's to prune.
-func (i *Inquiry) Examine(ctx context.Context, key downstream.Key, object *unstructured.Unstructured) (s decide.Stray, err error) {
-	s.Key = key
-	if key.Patch == 0 {
-		s.Marks, s.Foreign = i.view.Prunable(object), i.view.ByAnother(object)
-		if s.Marks != nil {
-			s.State, err = i.StateOf(ctx, object)
-		}
-		return s, err
-	}
-	secret, err := i.view.RandomKey(ctx)
-	sheet := patch.Open(key, object, secret)
-	owner := i.view.Owner()
-	entry := cmp.Or(sheet.Entry(owner, key.Patch), sheet.Replaced(owner, i.view.Revision.Spec.Replaces, key.Patch))
-	if entry != nil && !entry.OneShot {
-		s.Marks, s.Heir = entry.Marks(object), sheet.Keeper(entry)
-	}
-	return s, err
 }

@@ -150,13 +150,14 @@ func TestReplacedPolicysPatchIsTheNewOnes(t *testing.T) {
 	old := f.wantedPatch()
 	object := f.write(memory.ConfigMaps, old).After
 
-	stray, err := f.another("stranger", counting).Inquire().Examine(t.Context(), old.Key, object)
+	found, err := f.another("stranger", counting).Inquire().Inspect(t.Context(), object, []downstream.Key{old.Key})
 	require.NoError(t, err)
-	assert.Nil(t, stray.Marks)
+	assert.Nil(t, found[0].Marks)
 	renamed := f.another("renamed", counting, `replaces: [policy]`)
-	stray, err = renamed.Inquire().Examine(t.Context(), old.Key, object)
+	renamed.Departed = []string{"policy"}
+	found, err = renamed.Inquire().Inspect(t.Context(), object, []downstream.Key{old.Key})
 	require.NoError(t, err)
-	assert.NotNil(t, stray.Marks)
+	assert.NotNil(t, found[0].Marks)
 
 	object = renamed.write(memory.ConfigMaps, renamed.wantedPatch()).After
 	assert.Equal(t, "false", object.GetLabels()["had"])

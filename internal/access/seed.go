@@ -154,3 +154,20 @@ func (v *View) heritages(ctx context.Context, key []byte, e *Evaluation, past Pa
 	}
 	return found, nil
 }
+
+// MarksAsHeir returns the marks with which the policy receives another's object for one of its triggers. They go on
+// describing what the object holds. Only a successor has the right to its random values.
+func (v *View) MarksAsHeir(ctx context.Context, live *unstructured.Unstructured, trigger downstream.Reference) (downstream.Marks, error) {
+	marks, oneShot := *downstream.MarksOf(live), !v.Synchronized()
+	succeeds := v.Owner().Replaces(marks.Owner, v.Revision.Spec.Replaces)
+	marks.Owner, marks.Trigger, marks.Installation = v.Owner(), trigger, v.Trust.Installation
+	marks.Released, marks.OneShot, marks.ToReplace = oneShot, oneShot, marks.ToReplace || !succeeds
+	if marks.Random == "" || !succeeds {
+		return marks, nil
+	}
+	key, err := v.RandomKey(ctx)
+	if h, known := v.heritageOf(key, &marks, live); known && err == nil && marks.Random == v.fingerprint(key, h.replaced) {
+		v.useSeed(key, h.Seed, &marks)
+	}
+	return marks, err
+}

@@ -40,14 +40,16 @@ type View struct {
 	Exceptions  []*engine.Exception
 	// Requester is true if the member may be made to record who creates triggers.
 	Requester bool
+	// Departed names the policies that this one replaces and that no longer run in the member. What they left is its own.
+	Departed []string
 	// Created is when the policy was.
 	Created time.Time
 	// RandomKey returns the hub's key for random(), and for signing patches.
 	RandomKey func(context.Context) ([]byte, error)
 	// HubSources, if set, decides what reads of the hub find.
 	HubSources HubSources
-	// Room, if set, is shared by all evaluations of the process.
-	Room *Room
+	// MemoryLimiter, if set, is shared by all evaluations of the process.
+	MemoryLimiter *MemoryLimiter
 	// Offline, if set, stands in for Hub and Member. Such a View evaluates, but has no Client and no Live.
 	Offline *Offline
 }
@@ -79,11 +81,17 @@ func (v *View) Owner() downstream.Owner {
 	return downstream.Owner{Hub: v.Trust.HubName, ClusterID: v.memberID(), Policy: v.Policy.String()}
 }
 
+// AnswersFor reports whether the policy is to prune the downstreams and patches that name an owner.
+func (v *View) AnswersFor(owner downstream.Owner) bool {
+	own := v.Owner()
+	return owner == own || owner.ClusterID == own.ClusterID && own.Replaces(owner, v.Departed)
+}
+
 // Prunable returns the marks of a synchronized downstream of the policy, and nil for any other object or one that is
 // being deleted.
 func (v *View) Prunable(object *unstructured.Unstructured) *downstream.Marks {
 	marks := downstream.MarksOf(object)
-	if marks == nil || marks.Owner != v.Owner() || marks.Released || object.GetDeletionTimestamp() != nil {
+	if marks == nil || !v.AnswersFor(marks.Owner) || marks.Released || object.GetDeletionTimestamp() != nil {
 		return nil
 	}
 	return marks
@@ -110,16 +118,6 @@ func (v *View) Synchronized() bool { return v.Revision.Spec.Evaluation.Synchroni
 
 // Spec returns the revision's, with the hub's defaults for what that leaves out. It must not be modified.
 func (v *View) Spec() *v1.PolicySpec { return v.Trust.Prune.Fill(v.Revision.Spec) }
-
-// WithRevision returns the same view of another revision, or nil if that is nil.
-func (v *View) WithRevision(revision *Revision) *View {
-	if revision == nil {
-		return nil
-	}
-	other := *v
-	other.Revision = revision
-	return &other
-}
 
 func (v *View) onHub() bool { return v.memberID() == v.Trust.HubID }
 
@@ -183,18 +181,18 @@ func (t Trigger) Key() downstream.Key {
 	return downstream.Key{Resource: t.Resource.GroupResource(), Name: downstream.NameOf(t.Object)}
 }
 
-// Party returns the trigger as one of those that may want an object.
-func (t Trigger) Party(standing decide.Standing) *decide.Party {
-	party := &decide.Party{Key: t.Key(), Standing: standing}
+// WithStanding returns the trigger as the decision for an object sees it.
+func (t Trigger) WithStanding(standing decide.Standing) *decide.Trigger {
+	seen := &decide.Trigger{Key: t.Key(), Standing: standing}
 	if t.Object != nil {
-		party.Created = t.Object.GetCreationTimestamp().Unix()
+		seen.Created = t.Object.GetCreationTimestamp().Unix()
 	}
-	return party
+	return seen
 }
 
 // Older is decide.Older for triggers.
 func Older(a, b Trigger) int {
-	return decide.Older(a.Party(decide.Unevaluated), b.Party(decide.Unevaluated))
+	return decide.Older(a.WithStanding(decide.Unevaluated), b.WithStanding(decide.Unevaluated))
 }
 
 // Ending reports whether the trigger is a namespace that is being deleted. Nothing can be made in it, and what is in it

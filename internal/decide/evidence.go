@@ -124,8 +124,11 @@ func (e *Evidence) NeedsSource(marks *downstream.Marks) bool {
 // protects covers an object that its own trigger reads: a policy that generates one only while it finds none would
 // otherwise create and delete it for ever.
 func (e *Evidence) protects() bool {
-	return e.Standing == Exempt || e.Excepted || e.Standing == Ending || e.Read || e.OtherRandom
+	return e.Exempts() || e.Standing == Ending || e.Read || e.OtherRandom
 }
+
+// Exempts reports whether an exception covers the stray.
+func (e *Evidence) Exempts() bool { return e.Standing == Exempt || e.Excepted }
 
 func (e *Evidence) releases() bool { return e.Trigger != Present && e.Outlived }
 

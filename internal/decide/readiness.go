@@ -53,6 +53,9 @@ type Health struct {
 	Overdue *v1.Problem
 }
 
+// Troubled reports whether anything is wrong, or late.
+func (h Health) Troubled() bool { return len(h.Faults) > 0 || len(h.Problems) > 0 || h.Overdue != nil }
+
 // Readiness returns the reason and the message of the Ready condition, which is true only with a reason that IsReady.
 func Readiness(h Health) (reason, message string) {
 	switch {

@@ -12,32 +12,44 @@ import (
 type Need uint8
 
 const (
-	// Removal is for an object that no trigger wants.
+	// Removal is for an object that no trigger of its policy wants.
 	Removal Need = iota
 	// Replacement is for one that must be deleted before it can be as wanted.
 	Replacement
-	// Blanking is for one that would be overwritten with what an emptied hub list gives.
-	Blanking
+	// Emptying is for one that would be overwritten with what an emptied hub list gives.
+	Emptying
+	// Departure is for one that is wanted, and would go only if its policy were permitted to leave the member.
+	Departure
 )
 
-// Stray is a synchronized downstream that is about to be lost, or to lose its content.
+// Stray is a synchronized downstream or patch that is about to be lost, or to lose its content.
 type Stray struct {
-	Key   downstream.Key
-	Marks *downstream.Marks
-	Need  Need
-	// State names stateful objects that would be deleted along with it, if there are any.
-	State string
-	// Foreign is true if another installation of the hub wrote it last.
-	Foreign bool
+	Key  downstream.Key
+	Need Need
+	Inspection
 	// Inherited is true if the policy has found it on starting in the member, and may not know what it was made for.
 	Inherited bool
-	// Heir names another policy that wants it, and may adopt it once it is released.
-	Heir string
+	// Heir names another policy that wants it. Without one, Peers says whether some policy may yet come to.
+	Heir  string
+	Peers PeerWait
 
 	// Trigger is the standing of the trigger that its marks name. It is Unevaluated if the policy sees no such object.
 	Trigger    Standing
 	Successors Successors
 	Others     Others
+}
+
+// Inspection is what live reads have shown of a Stray.
+type Inspection struct {
+	Marks *downstream.Marks
+	// State names stateful objects that would be deleted along with it, if there are any.
+	State string
+	// Foreign is true if another installation of the hub wrote it last.
+	Foreign bool
+	// Keeper names a policy whose patch keeps all the fields of this one, so that withdrawing it changes none.
+	Keeper string
+	// Evidence is nil if none was needed, or none could be had.
+	Evidence *Evidence
 }
 
 // Others says whether triggers may want objects without anyone knowing which.
@@ -63,15 +75,23 @@ const (
 	Doubt
 	// TakeUpTrigger says that the object takes its trigger up. What that wants is made before anything goes.
 	TakeUpTrigger
+	// AwaitPeers leaves the object until the other policies have had their say, and AwaitSuccessor until one that replaces
+	// this one can tell what it wants.
+	AwaitPeers
+	AwaitSuccessor
 	// Keep leaves the object until it, its trigger or the policy changes.
 	Keep
 	// Postpone leaves it until a problem is solved. It may be deleted then.
 	Postpone
 	// Report is Keep for an object that should go, and is not this installation's to remove.
 	Report
+	// HandOver puts the marks of the Heir on it.
+	HandOver
+	// Release marks it so that it is never deleted. The fields of a patch stay.
 	Release
 	// Overwrite lets the object be written from the empty lists.
 	Overwrite
+	// Delete deletes it, or withdraws a patch.
 	Delete
 )
 
@@ -83,43 +103,54 @@ type Decision struct {
 }
 
 // Destroys reports whether the decision loses the object or its content.
-func (f Decision) Destroys() bool { return f.Action == Delete || f.Action == Overwrite }
+func (d Decision) Destroys() bool { return d.Action == Delete || d.Action == Overwrite }
 
 // Writes reports whether the decision is a request to the member.
-func (f Decision) Writes() bool { return f.Destroys() || f.Action == Release }
+func (d Decision) Writes() bool { return d.Destroys() || d.Action == Release || d.Action == HandOver }
 
-// DecisionOn decides on a stray. removal is empty unless the policy is leaving the member. The evidence may be nil until
-// the Action is Investigate.
-func DecisionOn(spec *v1.PolicySpec, removal v1.Removal, s Stray, evidence *Evidence) Decision {
+// ForStray decides on a stray. removal is empty unless the policy is leaving the member.
+func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 	var decision Decision
 	switch {
 	case removal != "":
-		decision = onRemoval(spec, removal, s.Marks)
-	case !spec.Evaluation.Synchronize.On():
+		decision = onRemoval(spec, removal, s)
+	case !spec.Evaluation.Synchronize.On() || s.Need == Departure:
 		return Decision{Action: Keep}
 	case s.Trigger == NotTakenUp:
 		return Decision{Action: TakeUpTrigger}
-	case s.Successors == Unwritten, s.Successors == CrowdedOut && s.Need == Blanking:
+	case s.Successors == Unwritten, s.Successors == CrowdedOut && s.Need == Emptying:
 		return Decision{Action: Postpone}
-	case evidence == nil:
+	case s.Evidence == nil:
 		return Decision{Action: Investigate}
 	default:
-		decision = onEvidence(s, evidence)
+		decision = onEvidence(s, s.Evidence)
+	}
+	if !decision.Writes() {
+		return decision
+	}
+	// Whoever asks for objects to be orphaned wants them to stay as they are, so those pass to nobody.
+	mayPass := removal != v1.RemovalOrphan && (removal != "" || s.Need == Removal)
+	switch {
+	case s.Foreign && decision.Action != Overwrite:
+		return Decision{Action: Report, Why: decision.Why}
+	case mayPass && s.Keeper != "":
+		return Decision{Action: Release, Why: decision.Why + ", and it passes to policy " + s.Keeper}
+	case mayPass && s.Heir != "":
+		return Decision{Action: HandOver, Why: decision.Why + ", and it passes to policy " + s.Heir}
+	case mayPass && s.Peers == SuccessorIsBlind:
+		return Decision{Action: AwaitSuccessor}
+	case mayPass && s.Peers == PeerIsBusy:
+		return Decision{Action: AwaitPeers}
 	}
 	return restrain(spec, s, decision)
 }
 
-// restrain applies the rules that hold whatever the reason for a decision is.
+// restrain spares stateful objects, and says what the brake asks of any other loss.
 func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {
 	switch {
-	case !decision.Writes():
-	case s.Foreign && decision.Action != Overwrite:
-		return Decision{Action: Report, Why: decision.Why}
-	case decision.Action == Delete && s.Heir != "":
-		return Decision{Action: Release, Why: decision.Why + ", and it passes to policy " + s.Heir}
 	case decision.Action == Delete && s.Key.Patch == 0 && spares(spec, s.Key.Resource):
 		return Decision{Action: Release, Why: decision.Why + ", but its kind is stateful and prune.stateful is not set"}
-	case decision.Action == Delete && s.State != "" && s.Need == Replacement: // its trigger finds the same, and reports it
+	case decision.Action == Delete && s.State != "" && s.Need == Replacement: // Its next write finds the same, and reports it.
 		return Decision{Action: Doubt}
 	case decision.Action == Delete && s.State != "":
 		return Decision{Action: Release, Why: decision.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
@@ -139,7 +170,7 @@ func spares(spec *v1.PolicySpec, resource schema.GroupResource) bool {
 	return downstream.Stateful(resource) && !spec.Prune.Stateful
 }
 
-func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks) Decision {
+func onRemoval(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 	why := "the policy left this member"
 	if removal == v1.RemovalPolicyDeleted {
 		why = "the policy was deleted"
@@ -149,7 +180,9 @@ func onRemoval(spec *v1.PolicySpec, removal v1.Removal, marks *downstream.Marks)
 	switch {
 	case orphans:
 		return Decision{Action: Release, Why: why + ", and orphans its downstreams"}
-	case marks.Source != nil && keepsClones:
+	case s.Evidence != nil && s.Evidence.Exempts():
+		return Decision{Action: Release, Why: why + ", but an exception covers the object"}
+	case s.Marks.Source != nil && keepsClones:
 		return Decision{Action: Release, Why: why + ", and prune.clones is not set"}
 	case BrakesRemoval(spec, removal):
 		return Decision{Action: Delete, Braking: Counted, Why: why}
@@ -163,11 +196,11 @@ func onEvidence(s Stray, e *Evidence) Decision {
 	// One that waits for a source cannot want the clone of an object that is gone.
 	othersMayWant := s.Others.Failing || s.Others.Waiting && e.Source != Gone
 	switch {
-	case (e.Standing == Exempt || e.Excepted) && s.Need != Removal:
+	case e.Exempts() && s.Need != Removal:
 		return Decision{Action: Keep}
 	case e.Wanted && s.Need == Replacement:
 		return Decision{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
-	case e.Wanted && s.Need == Blanking && s.Marks.LacksAnyOf(e.EmptyLists):
+	case e.Wanted && s.Need == Emptying && s.Marks.LacksAnyOf(e.EmptyLists):
 		return Decision{Action: Overwrite, Braking: SourceGone, Why: "it is computed from a list on the hub that has become empty"}
 	case e.Wanted || s.Need != Removal || newlyMatching:
 		return Decision{Action: Doubt}

@@ -1,8 +1,6 @@
 package decide
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 
@@ -18,24 +16,16 @@ const (
 	Unwritten
 )
 
-// Failures has the writes of one trigger that failed.
-type Failures map[kindInNamespace]Successors
-
-type kindInNamespace struct {
-	resource  schema.GroupResource
-	namespace string
-}
-
-// Add enters an object that could not be written.
-func (f Failures) Add(object downstream.Key, refusal Refusal) {
-	state, where := Unwritten, kindInNamespace{object.Resource, object.Name.Namespace}
-	if refusal == NoRoom || refusal == MustMakeRoom {
-		state = CrowdedOut
+// SuccessorsAfter says what it means for a stray that its trigger could not write some object or patch. A patch waits for no
+// other in the same object, since those are exchanged in one write.
+func SuccessorsAfter(failed downstream.Key, refusal Refusal, stray downstream.Key) Successors {
+	switch {
+	case failed.Resource != stray.Resource || failed.Name.Namespace != stray.Name.Namespace:
+		return Written
+	case failed.Patch != 0 && stray.Patch != 0 && failed.Whole() == stray.Whole():
+		return Written
+	case refusal == NoRoom || refusal == MustMakeRoom:
+		return CrowdedOut
 	}
-	f[where] = max(f[where], state)
-}
-
-// SuccessorsOf answers for one of the trigger's strays.
-func (f Failures) SuccessorsOf(stray downstream.Key) Successors {
-	return f[kindInNamespace{stray.Resource, stray.Name.Namespace}]
+	return Unwritten
 }

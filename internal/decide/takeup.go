@@ -35,45 +35,17 @@ const (
 // TakenUp reports whether a trigger counts in the policy's status.
 func (s Standing) TakenUp() bool { return s == ServedOnce || s == Failing || s == Wanting }
 
-// History is what is known of a trigger's past.
-type History struct {
-	Ledger ledger.State
-	// Generated is true if the member holds an object that was generated for it.
-	Generated bool
-}
-
-// Due reports whether a trigger with this history is taken up if it matches.
-func (h History) Due() bool { return h.Ledger != ledger.NotDue || h.Generated }
-
-// TakeUp returns a trigger's standing, and its state in the ledger until its objects are written. found is what its
-// evaluation showed: Unmatched, Ending, Exempt, Failing or Wanting.
-func TakeUp(spec *v1.PolicySpec, h History, found Standing) (Standing, ledger.State) {
-	matches := found == Wanting || found == Failing
+// TakeUp returns a trigger's standing. found is what its evaluation showed: Unmatched, Ending, Exempt, Failing or Wanting.
+func TakeUp(state ledger.State, found Standing) Standing {
 	switch {
-	case !matches && (h.Ledger == ledger.Pending || h.Ledger == ledger.Covered):
-		return found, ledger.PassedOver
-	case !matches:
-		return found, h.Ledger
-	case !h.Due():
-		return NotTakenUp, ledger.NotDue
-	case h.Ledger != ledger.Served && h.Ledger != ledger.Covered:
-		return found, ledger.Pending
-	case spec.Evaluation.Synchronize.On():
-		return found, ledger.Served
+	case found != Wanting && found != Failing:
+		return found
+	case state == ledger.NotDue:
+		return NotTakenUp
+	case state == ledger.Served:
+		return ServedOnce
 	}
-	return ServedOnce, ledger.Served
-}
-
-// Foregone returns the standing of a trigger that need not be evaluated, since nothing would be written whatever the
-// result. It returns Unevaluated for any other. was is its standing until now.
-func Foregone(spec *v1.PolicySpec, h History, was Standing) Standing {
-	switch {
-	case spec.Evaluation.Synchronize.On():
-		return Unevaluated
-	case h.Ledger == ledger.Served && was != Wanting && was != Failing:
-		return was
-	}
-	return Unevaluated
+	return found
 }
 
 // MayHaveGenerated reports whether a trigger that is not due can be taken up for the objects that it already has.
@@ -84,23 +56,19 @@ func MayHaveGenerated(spec *v1.PolicySpec) bool {
 // Adopts reports whether a policy takes over any objects that it did not generate.
 func Adopts(spec *v1.PolicySpec) bool { return spec.Adopt != "" && spec.Adopt != v1.AdoptNever }
 
-// GeneratedFor reports whether an object that a trigger wants was already generated for it: by this policy, perhaps
-// before the hub or the member was rebuilt, by one that it replaces, by Kyverno or, if it runs a legacy rule, by another.
-// wanted are the marks that the object would get.
-func GeneratedFor(spec *v1.PolicySpec, wanted *downstream.Marks, live *unstructured.Unstructured) bool {
+// GeneratedFor reports whether an object takes up the triggers that want it. It does if the policy has generated it,
+// perhaps before the hub or the member was rebuilt, or one that the policy replaces or adopts from.
+func GeneratedFor(spec *v1.PolicySpec, owner downstream.Owner, live *unstructured.Unstructured) bool {
 	marks := downstream.MarksOf(live)
 	if marks == nil {
 		return Adopts(spec) && downstream.ByKyverno(live)
 	}
-	return WrittenFor(spec, wanted, marks)
+	return WrittenBy(spec, owner, marks)
 }
 
-// WrittenFor is GeneratedFor by the marks of an object or a patch.
-func WrittenFor(spec *v1.PolicySpec, wanted, marks *downstream.Marks) bool {
-	if wanted.Replaces(marks.Owner, spec.Replaces) { // whose triggers may have been of another kind
-		return marks.Trigger.Key() == wanted.Trigger.Key() || marks.Trigger.Key().Resource != wanted.Trigger.Key().Resource
-	}
-	// Another legacy rule's object counts before it is released, too, since its release causes no evaluation.
-	ours := wanted.SamePolicy(marks.Owner) || wanted.BothLegacyRules(marks.Owner) && !marks.OneShot
-	return spec.Evaluation.Synchronize.On() && ours && marks.Trigger.Key() == wanted.Trigger.Key()
+// WrittenBy reports whether a policy counts an object or a patch with some marks as its own earlier work. Another legacy
+// rule's object counts before it is released, too, since its release causes no evaluation.
+func WrittenBy(spec *v1.PolicySpec, owner downstream.Owner, marks *downstream.Marks) bool {
+	ours := owner.SamePolicy(marks.Owner) || owner.BothLegacyRules(marks.Owner) && !marks.OneShot
+	return owner.Replaces(marks.Owner, spec.Replaces) || spec.Evaluation.Synchronize.On() && ours
 }

@@ -29,6 +29,15 @@ func (w *Writer) Release(ctx context.Context, resource schema.GroupVersionResour
 	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.Released = true })
 }
 
+// HandOver puts another policy's marks on a downstream, if it is still exactly the one given. It changes nothing else, and
+// returns the object as it is then stored.
+func (w *Writer) HandOver(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured, marks Marks,
+) (*unstructured.Unstructured, error) {
+	marked := live.DeepCopy()
+	marks.put(marked)
+	return w.server.update(ctx, resource, marked)
+}
+
 // AcceptEmpty notes on a downstream, if it is still exactly the one given, that it may be computed from empty hub lists.
 func (w *Writer) AcceptEmpty(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured, lists []string) error {
 	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.EmptyLists = lists })

@@ -4,25 +4,24 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
-	"unique"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/claims"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
-	"github.com/fleetgen/fleetgen/internal/member/sweep"
+	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/internal/member/write"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -31,7 +30,7 @@ import (
 // Host is an Assignment's way back to the hub. Only Save may block or call the Assignment.
 type Host interface {
 	health.Recorder
-	// Changed says that Status may have changed. It is not called again until Status has been.
+	// Changed says that Status may have changed.
 	Changed()
 	// Save stores Status now.
 	Save(ctx context.Context) error
@@ -41,15 +40,14 @@ type Host interface {
 type Config struct {
 	Generation int64
 	Revision   *access.Revision
-	// Previous is the revision that the stored ledger speaks of, if that is another. Only Assign reads it.
-	Previous   *access.Revision
 	Exceptions []*engine.Exception
 	Cluster    engine.Cluster
 	// Removal is how the policy is to leave the member, if it is. It may need a permit first.
 	Removal   v1.Removal
 	Suspended bool
-	// Requester is as in an access.View.
+	// Requester and Departed are as in an access.View.
 	Requester bool
+	Departed  []string
 	// Created is when the policy was, by the hub's clock.
 	Created time.Time
 	// Pins is nil unless hub sources are staged.
@@ -67,8 +65,7 @@ type Assignment struct {
 	loop   *Loop
 	ctx    context.Context
 	cancel context.CancelFunc
-	policy v1.PolicyReference
-	owner  index.Owner
+	host   Host
 	report health.Reporter
 
 	// These parts are safe for concurrent use.
@@ -76,216 +73,204 @@ type Assignment struct {
 	sources *sources.Set[*triggers.Trigger]
 	outputs *outputs.Set
 
-	// mu guards all that follows.
-	mu       sync.Mutex
-	config   Config
-	plan     *plan.Plan
-	agenda   health.Agenda
-	origins  *triggers.Origins
-	triggers *triggers.Table
-	claims   *claims.Table
-	strays   *sweep.Table
-	brake    *sweep.Brake
-	// departure is nil unless the policy waits for a permit to leave. It then has all of the policy's objects.
-	departure *sweep.Table
+	// The loop's lock guards all that follows.
+	config    Config
+	plan      *plan.Plan
+	origins   *triggers.Origins
+	triggers  *triggers.Table
+	claims    policyClaims
+	failures  failures
+	brake     *strays.Brake
+	deletions sets.Set[*deletion]
 
-	setup     setup
-	sweeper   sweeper
-	rights    rights
-	deletions deletions
-	pass      pass
-	tasks     tasks
-	status    statusState
+	setup  setup
+	pass   pass
+	review review
+	rights rights
+	tasks  tasks
+	// status is what Status last returned.
+	status v1.PolicyAssignmentStatus
 }
 
 // Assign starts a policy, from the status that was stored for it. That must have a start in its ledger.
 func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatus, config Config, host Host) *Assignment {
-	view := l.view(policy, config)
 	log := logr.FromContextOrDiscard(l.ctx).WithValues("policy", policy.String())
 	counters, dropCounters := metrics.ForPolicy(policy)
 	a := &Assignment{
-		loop: l, policy: policy, owner: unique.Make(view.Owner()),
-		report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log, Counters: counters, Audit: l.hub.audit},
-		flow:   l.queue.NewFlow(), config: config, plan: newPlan(view, config), claims: claims.NewTable(),
-		deletions: deletions{}, status: statusState{host: host, latest: stored},
-		pass: pass{previous: view.WithRevision(config.Previous)},
+		loop: l, host: host, report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log, Counters: counters, Audit: l.hub.audit},
+		flow: l.queue.NewFlow(), config: config, plan: l.newPlan(policy, config), claims: newPolicyClaims(), deletions: sets.New[*deletion](),
+		pass: pass{assigned: time.Now()}, status: stored,
 	}
 	a.ctx, a.cancel = context.WithCancel(l.ctx)
 	context.AfterFunc(a.ctx, dropCounters)
-	a.tasks.idle.L = &a.mu
-	a.setup.task.Run = func() { a.runTask(a.setUp) }
-	a.sweeper.task.Run = func() { a.runTask(a.sweep) }
-	a.rights.task.Run = func() { a.runTask(a.lookUpRights) }
-	a.tasks.recovery.Run = func() { a.runTask(a.recover) }
+	a.flow.SetPaused(true)
+	a.tasks.idle.L = &l.mu
+	a.setup.task, a.setup.refresh, a.pass.task = a.newTask(a.setUp), a.newTask(a.refresh), a.newTask(a.closeKinds)
+	a.rights.task, a.tasks.recovery = a.newTask(a.lookUpRights), a.newTask(a.recover)
 
 	a.sources = sources.New(sources.Watched(l.watches), sources.Watched(l.hub.watches), a.onSource)
 	a.outputs = outputs.New(outputs.Options{
-		Holder: l.watches.NewHolder(a.onOutput), Owner: a.owner, Discovery: l.connection.Discovery(),
-		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.trust.HubName), User: view.User()},
+		Holder: l.watches.NewHolder(a.onOutput), Owner: a.plan.Owner, Discovery: l.connection.Discovery(),
+		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.trust.HubName), User: a.plan.View.User()},
 		Save:  host.Save, Added: a.setUpSoon,
 	}, &stored)
 	a.origins = triggers.NewOrigins(
 		l.watches.NewHolder(func(e index.Event) { a.onTrigger(e, false) }), l.hub.watches.NewHolder(func(e index.Event) { a.onTrigger(e, true) }))
-	a.triggers = triggers.NewTable(a.origins, a.flow, &a.agenda, stored.Ledger, func(t *triggers.Trigger) {
-		a.runTask(func() { a.serve(t) })
-	})
-	a.strays, a.brake = sweep.NewTable(a.report), sweep.NewBrake(a.report, policy, &stored, config.Budget, config.Removal)
-	a.resetDeparture()
+	a.triggers = triggers.NewTable(a.origins, a.flow, stored.Ledger, func(t *triggers.Trigger) { a.runTask(func() { a.evaluate(t) }) })
+	a.failures = failures{a: a, byTrigger: map[*decide.Trigger]map[downstream.Key]*failure{}}
+	a.brake = strays.NewBrake(a.report, policy, &stored, config.Budget, config.Removal)
 
-	l.add(a)
 	a.handle(func() {
-		a.flow.SetPaused(config.Suspended)
-		if config.Suspended {
-			a.suspend()
-		}
-		a.knock()
-		a.rescan(true, 0)
-		a.beginPass()
-		a.pass.assigned = a.pass.began
-		if !a.setup.atDoor {
-			a.status.changed()
-		}
+		l.assignments = append(l.assignments, a)
+		a.replan(true, 0)
+		a.flow.AddAfter(a.setup.refresh, queue.Backlog, refreshPeriod())
+		l.admit()
 	})
 	return a
 }
 
-func newPlan(view *access.View, config Config) *plan.Plan {
-	return plan.New(view, decide.RemovalInEffect(view.Spec(), config.Removal, config.Budget.Permits))
-}
-
-func (l *Loop) view(policy v1.PolicyReference, config Config) *access.View {
-	view := &access.View{
-		Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, Room: l.hub.room,
-		Cluster: config.Cluster, Policy: policy, Revision: config.Revision.WithPrune(config.Prune), Exceptions: config.Exceptions, Created: config.Created,
-		Requester: config.Requester,
-	}
+// NewView returns what a policy may see and do under a Config. The commands that preview its work use it too.
+func NewView(base access.View, policy v1.PolicyReference, config Config) *access.View {
+	view := &base
+	view.Policy, view.Revision, view.Cluster, view.Exceptions = policy, config.Revision.WithPrune(config.Prune), config.Cluster, config.Exceptions
+	view.Created, view.Requester, view.Departed = config.Created, config.Requester, config.Departed
 	if config.Pins != nil {
 		view.HubSources = config.Pins
 	}
 	return view
 }
 
-// Configure gives the assignment its latest Config.
+func (l *Loop) newPlan(policy v1.PolicyReference, config Config) *plan.Plan {
+	base := access.View{Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, MemoryLimiter: l.hub.memory}
+	return plan.New(NewView(base, policy, config), config.Removal, config.Budget.Permits)
+}
+
+// begin lets the assignment's tasks run, when the loop's turn has come.
+func (a *Assignment) begin() {
+	if a.pass.admitted.IsZero() {
+		a.pass.admitted = time.Now()
+		a.flow.SetPaused(a.config.Suspended)
+		a.reviewSoon()
+	}
+}
+
+// Configure gives the assignment its latest Config. All of a member's assignments are given theirs when one has changed.
 func (a *Assignment) Configure(config Config) {
+	a.loop.mu.Lock()
+	unchanged := a.config.Generation == config.Generation && a.config.changesTo(config) == 0 && a.config.Suspended == config.Suspended
+	a.loop.mu.Unlock()
+	if unchanged {
+		return
+	}
 	a.handle(func() {
 		old := a.config
 		a.config = config
-		a.flow.SetPaused(config.Suspended)
-		rebudgeted := old.Removal != config.Removal || !reflect.DeepEqual(old.Budget, config.Budget)
-		if rebudgeted {
+		a.flow.SetPaused(config.Suspended || a.pass.admitted.IsZero())
+		if old.Removal != config.Removal || !reflect.DeepEqual(old.Budget, config.Budget) {
 			a.brake.Configure(config.Budget, config.Removal)
-			a.sweepSoon()
 		}
-		outdated := a.follow(old)
-		if config.Suspended {
-			a.suspend()
-		} else if old.Suspended {
-			a.resume()
+		removal := decide.RemovalInEffect(a.loop.hub.trust.Prune.Fill(config.Revision.WithPrune(config.Prune).Spec), config.Removal, config.Budget.Permits)
+		revised, cause := old.Revision.Name != config.Revision.Name || removal != a.plan.Removal, old.changesTo(config)
+		if revised {
+			cause |= decide.PolicyChanged
 		}
-		// All of a member's assignments are configured when one has changed. The others have nothing new to tell.
-		if outdated || old.Generation != config.Generation || old.Suspended != config.Suspended {
-			a.status.changed()
+		if cause != 0 || old.Suspended != config.Suspended {
+			a.replan(revised, cause)
+		}
+		if old.Pins.Name() != config.Pins.Name() || old.Suspended != config.Suspended {
+			a.pass.restart()
 		}
 	})
 }
 
-// follow replans if the present Config differs from an earlier one in anything that results depend on, and reports
-// whether it did.
-func (a *Assignment) follow(old Config) bool {
-	config := a.config
-	removal := decide.RemovalInEffect(a.loop.view(a.policy, config).Spec(), config.Removal, config.Budget.Permits)
-	revised := old.Revision.Name != config.Revision.Name || removal != a.plan.Removal
-	steered := old.Removal != config.Removal || !reflect.DeepEqual(old.Prune, config.Prune) || !slices.Equal(old.Exceptions, config.Exceptions)
-	memberChanged := old.Requester != config.Requester || !reflect.DeepEqual(old.seenCluster(), config.seenCluster())
-	var cause decide.Cause
-	if revised || steered || memberChanged {
+// changesTo says in what two Configs differ, as far as the results of evaluations depend on it.
+func (c Config) changesTo(next Config) (cause decide.Cause) {
+	steered := c.Removal != next.Removal || !reflect.DeepEqual(c.Prune, next.Prune) || !slices.Equal(c.Exceptions, next.Exceptions)
+	memberChanged := c.Requester != next.Requester || !slices.Equal(c.Departed, next.Departed) || !reflect.DeepEqual(c.seenCluster(), next.seenCluster())
+	if c.Revision.Name != next.Revision.Name || steered || memberChanged {
 		cause |= decide.PolicyChanged
 	}
-	if old.Pins.Version() != config.Pins.Version() {
+	if c.Pins.Version() != next.Pins.Version() {
 		cause |= decide.SourceChanged
 	}
-	if cause == 0 {
-		return false
-	}
-	a.replan(revised, cause)
-	if old.Pins.Name() != config.Pins.Name() {
-		a.beginPass()
-	}
-	return true
+	return cause
 }
 
-// suspend leaves no plan in force. Events are still noted, and their tasks wait.
-func (a *Assignment) suspend() {
-	a.flow.SetPaused(true)
-	a.plan.Revoke()
-	a.brake.Recount()
-}
-
-func (a *Assignment) resume() {
-	a.plan.Revoke()
-	a.plan = a.plan.Renewed()
-	a.beginPass()
-	a.retryAll()
-	a.flow.SetPaused(false)
-}
-
-// replan puts a plan for a.config in force, and has everything evaluated and judged again.
+// replan puts a plan for a.config in force, and has everything evaluated and judged again. A suspended policy is left
+// with no plan in force: its events are still noted, and their tasks wait.
 func (a *Assignment) replan(revised bool, cause decide.Cause) {
 	old := a.plan
 	old.Revoke()
-	a.plan = newPlan(a.loop.view(a.policy, a.config), a.config)
-	if a.pass.previous == nil && old.View.Revision.Name != a.config.Revision.Name {
-		a.pass.previous = old.View
+	a.plan = a.loop.newPlan(old.Reference, a.config)
+	if a.config.Suspended {
+		a.plan.Revoke()
 	}
 	if a.plan.Removal != "" && old.Removal == "" {
-		a.tellOfConflicts()
+		a.failures.tellOfConflicts()
 		a.origins.Clear()
 	}
-	if !reflect.DeepEqual(downstream.RulesOf(old.Spec()), downstream.RulesOf(a.plan.Spec())) {
-		a.claims.ForgetWrites()
+	if !writeAlike(old, a.plan) {
+		for c := range a.loop.table.claimsOf(a) {
+			c.memory.Writer = downstream.Memory{UID: c.memory.Writer.UID}
+		}
 	}
-	a.outputs.DropUnwatchable()
-	a.rescan(revised, cause)
-	if revised {
-		a.beginPass()
+	for s := range a.claims.strays {
+		s.Reset()
 	}
-	a.strays.Replan()
-	a.resetDeparture()
 	a.brake.Recount()
+	a.outputs.DropUnwatchable()
+	a.outputs.Rescan()
+	a.triggers.Replan(revised, cause)
+	a.setup.due, a.setup.undiscovered, a.pass.replanned = a.setup.due.Earlier(health.Now()), nil, time.Now()
+	if revised {
+		a.pass.restart()
+	}
+	a.retryAll()
+	a.loop.passOnLedgers(a)
+}
+
+// writeAlike reports whether an object that is as wanted under one plan's way of writing is so under another's too.
+func writeAlike(a, b *plan.Plan) bool {
+	return a == b || reflect.DeepEqual(downstream.RulesOf(a.Spec), downstream.RulesOf(b.Spec))
+}
+
+// passOnLedgers gives a policy the start and the served triggers of each that it replaces, since they are the same
+// policy. It looks at the pairs that one assignment is in.
+func (l *Loop) passOnLedgers(changed *Assignment) {
+	passOn := func(from, to *Assignment) {
+		if !to.plan.Replaces(&from.plan.Policy) || to.plan.View.HubTriggers() != from.plan.View.HubTriggers() {
+			return
+		}
+		if moved := to.triggers.Inherit(from.triggers.Ledger(from.plan.View.Synchronized(), false)); moved {
+			to.replan(true, decide.PolicyChanged)
+		}
+		to.reviewSoon()
+	}
+	for _, other := range l.assignments {
+		passOn(other, changed)
+		passOn(changed, other)
+	}
+}
+
+func (a *Assignment) worker() write.Worker {
+	return write.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
 }
 
 // Stop ends the assignment, and returns once it can write no more. Status then gives its last state.
 func (a *Assignment) Stop() {
-	a.loop.remove(a)
-	a.mu.Lock()
-	defer a.mu.Unlock()
+	l := a.loop
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	a.cancel()
 	a.plan.Revoke()
 	a.flow.Close()
-	a.status.stopAlarm()
 	for a.tasks.running > 0 {
 		a.tasks.idle.Wait()
 	}
+	l.assignments = slices.DeleteFunc(l.assignments, func(other *Assignment) bool { return other == a })
+	l.table.dropClaimsOf(a)
+	l.checkTurn()
 	a.origins.Close()
 	a.outputs.Close()
 	a.sources.Close()
-}
-
-// Snapshot is what can be told of an Assignment without a look at its triggers.
-type Snapshot struct {
-	// Loading is true while it is on its way to having evaluated every trigger once.
-	Loading bool
-	// DueSince is when its oldest work fell due. It is zero if there is none, or if that waits for a resumption or for the
-	// end of a fault.
-	DueSince time.Time
-}
-
-// Snapshot returns the assignment's state now.
-func (a *Assignment) Snapshot() Snapshot {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.config.Suspended || len(a.setup.faults) > 0 {
-		return Snapshot{}
-	}
-	return Snapshot{Loading: !a.pass.loaded, DueSince: time.Time(a.unfinished())}
 }

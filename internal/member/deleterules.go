@@ -1,17 +1,21 @@
 package member
 
 import (
-	"time"
+	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
-	"github.com/fleetgen/fleetgen/internal/member/serve"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/internal/member/write"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -22,14 +26,17 @@ const (
 	deletionTries = 20
 )
 
-// deletions are those that wait for a DELETE rule.
-type deletions = sets.Set[*deletion]
-
-// deletion is the task of serving a DELETE rule once.
+// deletion is the task of serving a DELETE rule once, for an object that has left its origin.
 type deletion struct {
-	object   serve.Deletion
-	task     queue.Task
-	ticket   health.Ticket
+	origin   triggers.Origin
+	resource engine.Resource
+	key      downstream.Key
+	uid      types.UID
+	// last is its final state. It is nil if the object went while its watch was broken.
+	last *unstructured.Unstructured
+
+	task     *queue.Task
+	since    health.Horizon
 	failures int
 }
 
@@ -44,52 +51,69 @@ func (a *Assignment) noteDeletion(origin triggers.Origin, resource engine.Resour
 		a.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, key, "too many deletions are waiting to be served")
 		return
 	}
-	d := &deletion{object: serve.Deletion{Origin: origin, Resource: resource, Key: key, UID: e.Old.UID, Last: e.Last}}
-	d.task.Run = func() { a.runTask(func() { a.serveDeletion(d) }) }
-	d.ticket = a.agenda.Open(time.Now())
-	d.ticket.Evaluated() // it will claim nothing
+	d := &deletion{origin: origin, resource: resource, key: key, uid: e.Old.UID, last: e.Last, since: health.Now()}
+	d.task = a.newTask(func() { d.run(a) })
 	a.deletions.Insert(d)
-	a.flow.Add(&d.task, queue.Urgent)
+	a.flow.Add(d.task, queue.Urgent)
 }
 
-func (a *Assignment) retryDeletions() {
-	for d := range a.deletions {
-		a.flow.Add(&d.task, queue.Backlog)
-	}
-}
-
-func (a *Assignment) serveDeletion(d *deletion) {
-	worker, waiting := a.beginDeletion(d)
+// run retries failed requests for a while. Anything else is an Event: the trigger is gone, and cannot change.
+func (d *deletion) run(a *Assignment) {
+	var worker write.Worker
+	var waiting bool
+	a.locked(func() { worker, waiting = a.worker(), a.deletions.Has(d) })
 	if !waiting {
 		return
 	}
 	var problem *health.Problem
-	if panicked := a.report.Survive(func() { problem = worker.ServeDeletion(a.ctx, d.object) }); panicked != nil {
+	if panicked := a.report.Survive(func() { problem = d.serve(a, worker) }); panicked != nil {
 		problem = panicked
 	}
-	a.commitDeletion(d, problem)
-}
 
-func (a *Assignment) beginDeletion(d *deletion) (worker serve.Worker, waiting bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.worker(a.plan.View.Live()), a.deletions.Has(d)
-}
-
-// commitDeletion retries failed requests for a while. Anything else is an Event: the trigger is gone, and cannot change.
-func (a *Assignment) commitDeletion(d *deletion, problem *health.Problem) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+	a.loop.mu.Lock()
+	defer a.loop.mu.Unlock()
 	d.failures++
-	mayPass := problem != nil && problem.Retry == health.WithBackoff && d.failures < deletionTries
+	// Another try for a skipped kind would bring back what someone has deleted.
+	mayPass := problem != nil && problem.Retry == health.WithBackoff && !problem.ServedTheRest && d.failures < deletionTries
 	if problem.Pending() || mayPass {
-		a.flow.AddAfter(&d.task, queue.Backlog, health.Backoff(d.failures, a.deletions.Len()))
+		a.flow.AddAfter(d.task, queue.Backlog, health.Backoff(d.failures, a.deletions.Len()))
 		return
 	}
-	d.ticket.Close()
 	a.deletions.Delete(d)
 	if problem != nil {
-		a.report.Problem(d.object.Key, problem)
+		a.report.Problem(d.key, problem)
 	}
-	a.advance()
+}
+
+func (d *deletion) serve(a *Assignment, worker write.Worker) (problem *health.Problem) {
+	if worker.Plan.Removal != "" {
+		return nil
+	}
+	exists, err := d.origin.Exists(a.ctx, d.key.Name, d.uid)
+	if exists || err != nil {
+		return health.Explain(err, false)
+	}
+	if d.last == nil {
+		a.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, d.key,
+			"it was deleted while its watch was broken, so its last state is not known and no DELETE rule has fired")
+		return nil
+	}
+	live := worker.Plan.View.Live()
+	e, err := worker.Plan.View.Evaluate(a.ctx, access.Trigger{Resource: d.resource, Object: d.last, Deleted: true}, live)
+	a.report.Exceptions(d.key, e.ExceptionErrors, e.Sensitive)
+	if err != nil {
+		return health.Explain(err, e.Sensitive)
+	}
+	var offers []*offer
+	for _, desired := range e.Objects {
+		if e.ExemptionOf(desired) != "" {
+			continue
+		}
+		order := write.Order{Evaluation: &e, Desired: desired, Cause: decide.TriggerChanged, Source: live}
+		o := &offer{object: index.DigestOf(downstream.KeyOf(desired).Whole()), assignment: a, worker: worker, order: order, once: true}
+		a.loop.reconcile(o.object, o)
+		offers, problem = append(offers, o), health.Worse(problem, o.result.Problem)
+	}
+	announce(worker, &e, offers)
+	return cmp.Or(problem, incomplete(&e))
 }

@@ -1,27 +1,22 @@
 // Package member is the work loop of one member: it turns watch events into evaluations, writes and deletions.
 //
-// A Loop has the member's watchers and queue, and runs one Assignment for each policy. An Assignment joins parts that
-// each own their state:
+// A Loop has the member's watchers and queue, and an Assignment for each policy. Two reconcilers do the work, joined by
+// one table of wishes over all policies:
 //
-//	triggers  which objects are triggers, where they come from, and which need a run
-//	sources   what they read, and whom a change concerns
-//	claims    which triggers want which downstreams
-//	outputs   the kinds that hold downstreams
-//	sweep     the downstreams that nobody wants, and the brake
-//	health    problems, and how long work has been due
+//	events.go     An event only queues a trigger or an object.
+//	evaluate.go   Evaluating a trigger replaces its wishes. That writes nothing.
+//	table.go      The table has a claim for each policy that wishes for an object, or owns it.
+//	reconcile.go  Reconciling an object asks decide.ForObject, and does what that says. It is the only writer, and runs
+//	              for one object at a time. patches.go and remove.go have two of its steps.
 //
-// An event never writes: it tells a part, which queues a task (events.go). There are four tasks:
+// All else is derived from that state, a moment after it has changed:
 //
-//	setup.go        find the trigger kinds, hold the watchers, and queue what is in them
-//	serving.go      evaluate one trigger, claim what it wants, and write the difference
-//	sweeping.go     judge strays by live reads, and delete or release them
-//	deleterules.go  serve a DELETE rule
+//	review.go     How far a policy has come, which strays are ready to be judged, and what the brake reports.
+//	status.go     What is stored in the PolicyAssignment.
 //
-// While a policy waits for a permit to leave the member, the sweep also works out what that would delete (departure.go).
+// Work is made of steps: snapshot, work, commit. A snapshot and a commit hold Loop.mu from beginning to end, and make no
+// request. The work, in packages access and write, holds no lock. What was written is always committed, but an evaluation
+// is dropped if its plan has been revoked meanwhile.
 //
-// Each is made of steps: snapshot, work, commit. A snapshot and a commit hold Assignment.mu from beginning to end, and
-// make no request. The work, in packages serve and sweep, holds no lock: it is given what it needs, and returns what it
-// found. What was written is always committed. An evaluation is dropped if its plan has been revoked meanwhile.
-//
-// Assignment.mu is taken before the locks of the queue, the sources, the outputs and the watchers.
+// Loop.mu is taken before the locks of the queue, the sources, the outputs and the watchers.
 package member

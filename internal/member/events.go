@@ -1,32 +1,38 @@
 package member
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"time"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
-	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/claims"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
-	"github.com/fleetgen/fleetgen/internal/member/sweep"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
 )
 
-// retryAll follows a change in any watcher's health: it sets all that failed going again.
+// retryAll sets all that failed or waits going again. It follows a change in the health of any watcher.
 func (a *Assignment) retryAll() {
 	a.setUpSoon()
 	a.triggers.RetryAll()
-	a.retryDeletions()
-	a.status.changed()
+	a.failures.retryAll()
+	a.claims.resumeWaiting()
+	for d := range a.deletions {
+		a.flow.Add(d.task, queue.Backlog)
+	}
+	a.failures.retried = time.Now()
+	a.reviewSoon()
 }
 
 func (a *Assignment) onTrigger(e index.Event, onHub bool) {
+	if index.Immaterial(e) {
+		return
+	}
 	a.handle(func() {
 		origin, resource := a.origins.OfEvent(e, onHub)
 		switch {
-		case origin == nil || index.Immaterial(e):
+		case origin == nil:
 		case index.AboutHealth(e):
 			a.retryAll()
 		case e.New == nil:
@@ -44,95 +50,54 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 			a.retryAll()
 			return
 		}
-		if change.Hub && a.config.Pins != nil && a.loop.hub.trust.Reaches(change.Scope.Resource.GroupResource(), change.Name.Namespace) { // it comes with the member's wave
+		isStaged := change.Hub && a.config.Pins != nil && a.loop.hub.trust.Reaches(change.Scope.Resource.GroupResource(), change.Name.Namespace)
+		if isStaged { // The change comes with the member's wave.
 			return
 		}
 		readers := change.Getters
-		if change.Hub || !a.oursThroughout(change.Event) { // lists leave the policy's own downstreams out
+		wasOwn, isOwn := change.Old == nil || index.Owned(change.Old, a.plan.Owner), change.New == nil || index.Owned(change.New, a.plan.Owner)
+		if change.Hub || !wasOwn || !isOwn { // Lists leave the policy's own downstreams out.
 			readers = append(readers, change.Listers...)
 		}
-		author := a.authorOf(change)
+		// To a trigger that reads what it writes, the change is drift or the echo of its own write. onOutput tells which.
+		var author *decide.Trigger
+		c := a.loop.table.find(a, index.KeyOf(change.Event), false)
+		if c != nil && c.memory.Confirmed() && !change.Hub && change.Old != nil && change.New != nil {
+			author = c.written.Trigger
+		}
+		now := health.Now()
 		for _, t := range readers {
-			if &t.Claimant.Party != author {
-				a.triggers.Mark(t, decide.SourceChanged, queue.Backlog)
+			if &t.Trigger != author {
+				a.triggers.Enqueue(t, decide.SourceChanged, queue.Backlog, now)
 			}
 		}
 	})
 }
 
-func (a *Assignment) oursThroughout(e index.Event) bool {
-	before, after := e.Old == nil || index.Owned(e.Old, a.owner), e.New == nil || index.Owned(e.New, a.owner)
-	return before && after
-}
-
-// authorOf returns the trigger that writes the source that has changed, or nil. To that trigger the change is drift, or
-// the echo of its own write, and onOutput tells which.
-func (a *Assignment) authorOf(change sources.Change[*triggers.Trigger]) *decide.Party {
-	claim := a.claims.Get(index.KeyOf(change.Event))
-	if change.Hub || change.Old == nil || change.New == nil || claim == nil || !claim.Confirmed() {
-		return nil
-	}
-	return claim.Winner()
-}
-
 func (a *Assignment) onOutput(e index.Event) {
+	key, kind := index.KeyOf(e), outputs.KindOfScope(e.Scope)
+	// Policies share their watchers, so most events are about another policy's objects.
+	var concerned bool
+	a.locked(func() {
+		concerned = index.AboutHealth(e) || a.loop.table.find(a, key, kind.Patched) != nil || a.hasMarksIn(e.Old) || a.hasMarksIn(e.New)
+	})
+	if !concerned {
+		return
+	}
 	a.handle(func() {
-		key, resource, kind := index.KeyOf(e), e.Scope.Resource, outputs.KindOfScope(e.Scope)
-		claim, ours := a.claims.Get(key), index.Owned(e.Old, a.owner) || index.Owned(e.New, a.owner)
-		anothers := claim == nil && !ours && !kind.Patched && !index.AboutHealth(e) // most are, where policies are many
-		if a.departure != nil && !anothers {
-			a.sweepSoon()
-		}
 		switch {
-		case anothers || a.outputs.Watcher(kind) == nil:
+		case a.outputs.Watcher(kind) == nil:
 		case index.AboutHealth(e):
 			a.retryAll()
-		case kind.Patched:
-			a.onPatched(e)
-		case claim != nil:
-			a.touch(claim, resource)
 		default:
-			a.noteUnclaimed(resource, key)
-			a.advance()
+			if c := a.loop.table.open(a, key, kind); c.kind() == kind {
+				c.noteEvent()
+			}
 		}
 	})
 }
 
-func (a *Assignment) touch(claim *claims.Claim, resource schema.GroupVersionResource) {
-	if claim.Resource() == resource && claim.Touch(a.outputs.Entry(resource, claim.Key)) {
-		a.triggers.Wake(claim.Winner(), queue.Urgent)
-	}
-}
-
-// onPatched is onOutput for each patch that is wanted in an object, or is in it.
-func (a *Assignment) onPatched(e index.Event) {
-	key := index.KeyOf(e)
-	for claim := range a.claims.PatchesOf(key) {
-		a.touch(claim, e.Scope.Resource)
-	}
-	for _, id := range append(index.PatchIDs(e.Old, a.owner), index.PatchIDs(e.New, a.owner)...) {
-		key.Patch = id
-		if a.claims.Get(key) == nil {
-			a.noteUnclaimed(e.Scope.Resource, key)
-			a.advance()
-		}
-	}
-}
-
-// noteUnclaimed brings the strays in line with the index, for an object on which there is no claim.
-func (a *Assignment) noteUnclaimed(resource schema.GroupVersionResource, key downstream.Key) {
-	if target, found := a.prunable(resource, key); found {
-		a.strays.Seen(target)
-	} else {
-		a.strays.Forget(key)
-	}
-}
-
-// prunable returns the object in a place, if the index has one there that the policy may delete.
-func (a *Assignment) prunable(resource schema.GroupVersionResource, key downstream.Key) (sweep.Target, bool) {
-	entry := a.outputs.Entry(resource, key)
-	if !index.Prunable(entry, a.owner) {
-		return sweep.Target{}, false
-	}
-	return sweep.Target{Key: key, Resource: resource, UID: entry.UID}, true
+// hasMarksIn reports whether an entry, which may be nil, is that of one of the policy's downstreams or has its patches.
+func (a *Assignment) hasMarksIn(entry *index.Entry) bool {
+	return index.Owned(entry, a.plan.Owner) || index.Prunable(entry, a.plan.Owns) || len(index.PatchIDs(entry, a.plan.Owns)) > 0
 }

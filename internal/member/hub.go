@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -18,17 +19,16 @@ type Hub struct {
 	trust      *access.Trust
 	connection access.Cluster
 	randomKey  func(context.Context) ([]byte, error)
-	room       *access.Room
+	memory     *access.MemoryLimiter
 	audit      *audit.Log
 	options    watch.Options[index.Summary]
 	// watches has the hub's triggers and sources, so that each is watched once for the whole fleet.
 	watches *index.Manager
 	pool    *queue.Pool
-	door    *queue.Door
 	// progress limits reports from amid backlogs. Each costs a look at every trigger, and perhaps a write on the hub.
 	progress *rate.Limiter
-	// starting has an element for each loop that is taking its first look at its member.
-	starting chan struct{}
+	// turns is held by each loop that is taking its first look for some policy.
+	turns *semaphore.Weighted
 }
 
 // HubOptions configure a Hub.
@@ -45,10 +45,9 @@ type HubOptions struct {
 // NewHub returns a Hub that lasts as long as ctx.
 func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
-	pool := &queue.Pool{}
 	return &Hub{
-		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, room: access.NewRoom(), audit: o.Audit,
-		watches: watch.NewManager(ctx, o.Connection, options), pool: pool, door: queue.NewDoor(pool),
-		progress: rate.NewLimiter(4, 20), starting: make(chan struct{}, startsAtOnce),
+		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, memory: access.NewMemoryLimiter(), audit: o.Audit,
+		watches: watch.NewManager(ctx, o.Connection, options), pool: &queue.Pool{},
+		progress: rate.NewLimiter(4, 20), turns: semaphore.NewWeighted(turnsAtOnce),
 	}
 }

@@ -7,11 +7,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/tenant"
@@ -19,8 +16,8 @@ import (
 )
 
 const (
-	startsAtOnce = 32
-	longestStart = 5 * time.Second
+	turnsAtOnce = 32
+	longestTurn = 5 * time.Second
 )
 
 // Loop does all work in one member, over one connection.
@@ -31,86 +28,93 @@ type Loop struct {
 	watches    *index.Manager
 	queue      *queue.Queue
 	tenants    *tenant.Outbox
+	// loaded is signalled when the loop may no longer need its turn.
+	loaded chan struct{}
 
-	// mu guards the fields below. No Assignment is called under it.
+	// mu guards the fields below, and all state of the assignments.
 	mu          sync.Mutex
-	assignments sets.Set[*Assignment]
+	assignments []*Assignment
+	table       table
 	unreachable bool
-	// started is zero until the loop's turn has come.
-	started time.Time
+	turn        turnState
 }
 
-// NewLoop returns a Loop that lasts as long as ctx.
+type turnState uint8
+
+const (
+	noTurn turnState = iota
+	awaitingTurn
+	holdingTurn
+)
+
+// NewLoop returns a Loop that lasts as long as ctx. It does nothing until it is told that the member is reachable.
 func (h *Hub) NewLoop(ctx context.Context, connection access.Cluster) *Loop {
-	l := &Loop{
+	return &Loop{
 		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
-		queue: h.pool.NewQueue(), tenants: tenant.NewOutbox(ctx, connection), assignments: sets.New[*Assignment](),
+		queue: h.pool.NewQueue(), tenants: tenant.NewOutbox(ctx, connection), loaded: make(chan struct{}, 1), table: newTable(),
 	}
-	go l.start()
-	return l
 }
 
-// start waits for the loop's turn. A whole fleet that listed and evaluated at once, as after a restart, would hold all its
-// pages in memory together, and starve its own probes and deadlines. A slow member keeps the next waiting only briefly.
-func (l *Loop) start() {
-	select {
-	case l.hub.starting <- struct{}{}:
-		defer func() { <-l.hub.starting }()
-	case <-l.ctx.Done():
+// admit lets the assignments that are new in the process begin, once the loop has a turn.
+//
+// A whole fleet that listed and evaluated at once, after a restart or for a new policy, would hold all its pages in memory
+// together, and starve its own probes and deadlines. It would end no sooner.
+func (l *Loop) admit() {
+	switch l.turn {
+	case noTurn:
+		l.turn = awaitingTurn
+		go l.takeTurn()
+	case holdingTurn:
+		for _, a := range l.assignments {
+			a.begin()
+		}
+	}
+}
+
+// takeTurn holds a turn until every trigger has been evaluated once. A slow member keeps the next waiting only briefly.
+func (l *Loop) takeTurn() {
+	if l.hub.turns.Acquire(l.ctx, 1) != nil {
 		return
 	}
-	l.mu.Lock()
-	l.started = time.Now()
-	l.queue.SetPaused(l.unreachable)
-	l.mu.Unlock()
-	loaded := func(context.Context) (bool, error) { return !l.loading(), nil }
-	_ = wait.PollUntilContextTimeout(l.ctx, 50*time.Millisecond, longestStart, false, loaded) // either way, its turn is over
-}
-
-// loading reports whether some assignment is on its way to having evaluated every trigger once.
-func (l *Loop) loading() bool {
-	assignments, unreachable := l.state()
-	return !unreachable && slices.ContainsFunc(assignments, func(a *Assignment) bool { return a.Snapshot().Loading })
-}
-
-func (l *Loop) state() (assignments []*Assignment, unreachable bool) {
+	defer l.hub.turns.Release(1)
+	ctx, cancel := context.WithTimeout(l.ctx, longestTurn)
+	defer cancel()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.assignments.UnsortedList(), l.unreachable
+	l.turn = holdingTurn
+	l.admit()
+	for ctx.Err() == nil && !l.unreachable && slices.ContainsFunc(l.assignments, (*Assignment).isLoading) {
+		l.mu.Unlock()
+		select {
+		case <-l.loaded:
+		case <-ctx.Done():
+		}
+		l.mu.Lock()
+	}
+	l.turn = noTurn
 }
 
-func (l *Loop) startedAt() time.Time {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.started
-}
-
-func (l *Loop) add(a *Assignment) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.assignments.Insert(a)
-}
-
-func (l *Loop) remove(a *Assignment) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.assignments.Delete(a)
+// checkTurn has the loop give up its turn if it no longer needs that.
+func (l *Loop) checkTurn() {
+	select {
+	case l.loaded <- struct{}{}:
+	default:
+	}
 }
 
 // SetReachable pauses the loop while the member is away. On its return nothing waits out a backoff.
 func (l *Loop) SetReachable(reachable bool) {
 	l.mu.Lock()
+	defer l.mu.Unlock()
 	returned := l.unreachable && reachable
 	l.unreachable = !reachable
-	l.queue.SetPaused(l.unreachable || l.started.IsZero())
-	l.mu.Unlock()
-	if !returned {
-		return
-	}
-	l.watches.Resync()
-	assignments, _ := l.state()
-	for _, a := range assignments {
-		a.handle(a.retryAll)
+	l.queue.SetPaused(l.unreachable)
+	l.checkTurn()
+	if returned {
+		l.watches.Resync()
+		for _, a := range l.assignments {
+			a.retryAll()
+		}
 	}
 }
 
@@ -123,14 +127,13 @@ type Load struct {
 
 // Load returns the loop's figures.
 func (l *Loop) Load() Load {
-	var due health.Horizon
-	assignments, _ := l.state()
-	for _, a := range assignments {
-		due = due.Earlier(health.Horizon(a.Snapshot().DueSince))
-	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	load := Load{Watchers: l.watches.Len(), Queued: l.queue.Len()}
-	if !due.Clear() {
-		load.Lag = time.Since(time.Time(due))
+	for _, a := range l.assignments {
+		if due := a.backlog().all; !due.Clear() && !a.config.Suspended && len(a.setup.faults) == 0 {
+			load.Lag = max(load.Lag, time.Since(time.Time(due)))
+		}
 	}
 	return load
 }

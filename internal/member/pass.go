@@ -2,163 +2,170 @@ package member
 
 import (
 	"errors"
+	"slices"
 	"time"
 
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
-	"github.com/fleetgen/fleetgen/internal/member/sweep"
+	"github.com/fleetgen/fleetgen/internal/member/strays"
+	"github.com/fleetgen/fleetgen/internal/member/write"
 )
 
-// aftermath is how long after its last trigger was served new work still counts as part of a pass. Beyond that a busy
-// source would never let one end.
-const aftermath = time.Second
-
-// pass follows the work that a start, a new revision, a resumption or the end of a problem calls for.
+// pass follows the work that a start, a new revision or a resumption calls for. The policy is not Ready until that is done.
 type pass struct {
-	progress decide.Progress
-	// began is when it did, and served when it came to Sweeping.
-	began, served time.Time
-	// surveyed is true once every trigger has been evaluated since it began.
-	surveyed bool
-	// problem is why it could not end at the last try, and failures counts the tries in a row.
+	// assigned is when the assignment began, and admitted when the loop's turn came for it, or zero.
+	assigned, admitted time.Time
+	// began is when the latest pass did, and replanned when the present plan came into force.
+	began, replanned time.Time
+	// recovered is when the policy's last problem ended. The work that this had held up was due for longer than it shows.
+	// wasTroubled is true if the last status had any.
+	recovered   time.Time
+	wasTroubled bool
+	// evaluated is true once every trigger has been evaluated in this pass, and ended once some pass has ended.
+	evaluated, ended bool
+
+	// task ends the pass, by closeKinds. problem is why its last try has failed, and failures counts those in a row.
+	task     *queue.Task
+	closing  closingState
 	problem  *health.Problem
 	failures int
-	// previous is the view that the ledger's marks speak of, for as long as that is an earlier one.
-	previous *access.View
-
-	// assigned is when the assignment began. loaded is true once every trigger has been evaluated since, and ended once
-	// some pass has.
-	assigned      time.Time
-	loaded, ended bool
 }
 
-// beginPass follows the opening of the tickets that the pass is to wait for.
-func (a *Assignment) beginPass() {
-	a.pass.progress, a.pass.began, a.pass.problem, a.pass.failures = decide.Evaluating, time.Now(), nil, 0
-	a.pass.surveyed = false
+type closingState uint8
+
+const (
+	kindsOpen closingState = iota
+	kindsClosing
+	kindsClosed
+)
+
+func (p *pass) restart() {
+	p.began, p.evaluated, p.closing, p.problem, p.failures = time.Now(), false, kindsOpen, nil, 0
 }
 
-// catchUp follows the end of a problem. The work that it held up has been due for longer than its tickets show, so the
-// policy is Ready only once that is done.
-func (a *Assignment) catchUp(now time.Time) {
-	nothingLeft := a.unfinished().Clear() && a.strays.Len() == 0
-	if a.pass.progress == decide.Evaluating || nothingLeft {
-		return
+// backlog says since when a policy's work has been due. Each horizon includes the one before it.
+type backlog struct {
+	// unevaluated is that of the triggers whose wishes are not known, unwritten that of their objects, and all that of the
+	// strays too.
+	unevaluated, unwritten, all health.Horizon
+}
+
+func (a *Assignment) backlog() (b backlog) {
+	b.unevaluated, b.unwritten = a.triggers.Horizons()
+	b.unevaluated = b.unevaluated.Earlier(a.setup.due)
+	b.unwritten = b.unwritten.Earlier(b.unevaluated)
+	if len(a.claims.due) == 0 {
+		a.claims.due = map[*claim]claimWork{} // A map keeps the size that a backlog has given it.
 	}
-	a.pass.progress, a.pass.served = decide.Sweeping, now
-	a.sweepSoon()
+	for _, work := range a.claims.due {
+		b.unwritten = b.unwritten.Earlier(work.since)
+	}
+	b.all = b.unwritten.Earlier(a.review.unreviewed)
+	for s := range a.claims.strays {
+		if !s.AtRest() {
+			b.all = b.all.Earlier(s.Due)
+		}
+	}
+	for d := range a.deletions {
+		b.all = b.all.Earlier(d.since)
+	}
+	return b
 }
 
-// unfinished is the horizon of all the assignment's work.
-func (a *Assignment) unfinished() health.Horizon {
-	strays, _ := a.strays.Unfinished()
-	return a.agenda.Unfinished().Earlier(strays)
+// unfinishedSince is the backlog's unwritten horizon, or an earlier one. It is cheap however long the backlog is.
+func (a *Assignment) unfinishedSince() health.Horizon {
+	if !a.review.backlog.unwritten.Clear() {
+		return a.review.backlog.unwritten
+	}
+	return a.backlog().unwritten
 }
 
-// advance follows each commit that may have ended a wait, and starts what was waiting.
-func (a *Assignment) advance() {
+// progress says how far the pass has come, given the backlog.
+func (a *Assignment) progress(b backlog) decide.Progress {
 	p := &a.pass
-	if !p.loaded && a.agenda.Unevaluated().Passed(p.assigned) {
-		p.loaded = true
-		a.sweepSoon()
+	isLeaving := a.plan.Removal != "" && (!b.all.Clear() || a.claims.anyStray(func(*strays.Stray) bool { return true }))
+	switch {
+	case !b.unwritten.Passed(p.began):
+		return decide.Evaluating
+	case p.closing != kindsClosed || !b.all.Passed(p.began) || !b.all.Passed(p.recovered) || isLeaving:
+		return decide.Sweeping
 	}
-	if !p.surveyed && a.agenda.Unevaluated().Passed(p.began) {
-		p.surveyed = true
-		a.triggers.ResumeDeferred()
-	}
-	if p.progress == decide.Evaluating && p.loaded && a.agenda.Unfinished().Passed(p.began) {
-		p.progress, p.served = decide.Sweeping, time.Now()
-		a.status.changed()
-	}
-	if p.progress == decide.Sweeping || a.strays.Len() > 0 || a.departure != nil || !a.brake.Idle() {
-		a.sweepSoon()
-	}
-	a.tellProgress()
-	a.setAlarm()
+	return decide.Steady
 }
 
-// endPass ends a pass if nothing is left of it, even after a live look at the kinds that the policy is done with.
-func (a *Assignment) endPass(worker sweep.Worker) {
-	finished, over := a.finishedKinds(worker.Plan)
-	if !over {
-		return
-	}
-	var empty []outputs.Kind
-	for _, resource := range finished {
-		isEmpty, err := worker.CatchUp(a.ctx, resource)
-		if err != nil {
-			a.failPass(worker.Plan, err)
-			return
-		}
-		if isEmpty {
-			empty = append(empty, resource)
-		}
-	}
-	a.commitPass(worker.Plan, empty)
-}
-
-func (a *Assignment) passOver(p *plan.Plan) bool {
-	if a.pass.progress != decide.Sweeping || !a.maySweep(p) || !a.outputs.Scanned() {
-		return false
-	}
-	return a.unfinished().Passed(a.pass.served.Add(aftermath))
+// isLoading reports whether the assignment is on its way to having evaluated every trigger for the first time.
+func (a *Assignment) isLoading() bool {
+	return !a.pass.evaluated && !a.pass.ended && !a.config.Suspended && len(a.setup.faults) == 0
 }
 
 // finishedKinds are all of a policy that is leaving, and otherwise those in which it neither has nor wants anything.
-func (a *Assignment) finishedKinds(p *plan.Plan) (finished []outputs.Kind, over bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if !a.passOver(p) {
-		return nil, false
+func (a *Assignment) finishedKinds() []outputs.Kind {
+	if a.plan.Removal != "" {
+		return a.outputs.Recorded()
 	}
-	if p.Removal == "" && !p.View.Synchronized() {
-		return nil, true
+	if !a.plan.View.Synchronized() {
+		return nil
 	}
-	inUse := a.claims.Resources().Union(a.strays.Resources())
-	for _, kind := range a.outputs.Recorded() {
-		if p.Removal != "" || !inUse.Has(kind) {
-			finished = append(finished, kind)
-		}
-	}
-	return finished, true
+	return a.unused(a.outputs.Recorded())
 }
 
-func (a *Assignment) commitPass(p *plan.Plan, empty []outputs.Kind) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if !a.passOver(p) {
+// unused returns those of some kinds in which the policy has no claim. It modifies the slice.
+func (a *Assignment) unused(kinds []outputs.Kind) []outputs.Kind {
+	for c := range a.loop.table.claimsOf(a) {
+		if kinds = slices.DeleteFunc(kinds, func(kind outputs.Kind) bool { return kind == c.kind() }); len(kinds) == 0 {
+			break
+		}
+	}
+	return kinds
+}
+
+// endPass is called once all the work of the pass is done.
+func (a *Assignment) endPass() {
+	if len(a.finishedKinds()) == 0 {
+		a.pass.closing, a.pass.ended = kindsClosed, true
 		return
 	}
-	a.pass.progress, a.pass.ended, a.pass.problem = decide.Steady, true, nil
-	if p.View.Synchronized() && len(empty) > 0 {
-		inUse := a.claims.Resources().Union(a.strays.Resources())
-		for _, resource := range empty {
-			if !inUse.Has(resource) {
-				a.outputs.Drop(resource)
+	a.pass.closing = kindsClosing
+	a.flow.Add(a.pass.task, queue.Urgent)
+}
+
+// closeKinds takes a last live look at the kinds that the policy is done with, and stops watching those that are empty.
+func (a *Assignment) closeKinds() {
+	var worker write.Worker
+	var finished, empty []outputs.Kind
+	var began time.Time
+	a.locked(func() { worker, finished, began = a.worker(), a.finishedKinds(), a.pass.began })
+	var err error
+	for i := 0; i < len(finished) && err == nil; i++ {
+		var isEmpty bool
+		if isEmpty, err = worker.CatchUp(a.ctx, finished[i]); isEmpty && err == nil {
+			empty = append(empty, finished[i])
+		}
+	}
+
+	a.loop.mu.Lock()
+	defer a.loop.mu.Unlock()
+	p, before := &a.pass, a.pass.problem
+	switch {
+	case p.closing != kindsClosing || began != p.began: // Another pass has begun.
+	case !worker.Plan.InForce():
+		p.closing = kindsOpen
+	case err == nil:
+		p.closing, p.ended, p.problem, p.recovered = kindsClosed, true, nil, time.Now()
+		for _, kind := range a.unused(empty) {
+			if a.plan.View.Synchronized() {
+				a.outputs.Drop(kind)
 			}
 		}
+	default:
+		p.failures, p.problem = p.failures+1, nil
+		if !errors.Is(err, strays.ErrDoubt) {
+			p.problem = health.Explain(err, false)
+			a.report.Problem(downstream.Key{}, p.problem, before)
+		}
+		a.flow.AddAfter(p.task, queue.Urgent, health.Backoff(p.failures, 0))
 	}
-	a.status.changed()
-}
-
-func (a *Assignment) failPass(p *plan.Plan, err error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if !p.InForce() {
-		return
-	}
-	before := a.pass.problem
-	a.pass.problem = nil
-	if !errors.Is(err, sweep.ErrDoubt) {
-		a.pass.problem = health.Explain(err, false)
-		a.report.Problem(downstream.Key{}, a.pass.problem, before)
-	}
-	a.pass.failures++
-	a.flow.AddAfter(&a.sweeper.task, queue.Urgent, health.Backoff(a.pass.failures, 0))
-	a.status.changed()
 }

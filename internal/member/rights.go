@@ -18,7 +18,7 @@ const (
 
 // rights is the task that finds all that a policy lacks. A refusal names only one verb, and the next shows once that is granted.
 type rights struct {
-	task queue.Task
+	task *queue.Task
 	// asked is when the task last ran, and lacking what it found, as rules.
 	asked   time.Time
 	lacking string
@@ -34,7 +34,7 @@ func (a *Assignment) explainRefusal(faults, problems []v1.Problem) {
 		if a.rights.lacking != "" {
 			list[at].Message += "; in all, the policy lacks " + a.rights.lacking
 		}
-		a.flow.AddAfter(&a.rights.task, queue.Backlog, max(0, time.Until(a.rights.asked.Add(rightsSeparation))))
+		a.flow.AddAfter(a.rights.task, queue.Backlog, max(0, time.Until(a.rights.asked.Add(rightsSeparation))))
 		return
 	}
 	a.rights.lacking = ""
@@ -42,12 +42,12 @@ func (a *Assignment) explainRefusal(faults, problems []v1.Problem) {
 
 // lookUpRights tells nothing if it fails: the refusal itself is still reported.
 func (a *Assignment) lookUpRights() {
-	view := a.currentPlan().View
+	var view *access.View
+	a.locked(func() { view = a.plan.View })
 	needed, _ := view.Rights(a.ctx)
 	lacking, _ := view.Lacking(a.ctx, needed.Own)
 
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.rights.asked, a.rights.lacking = time.Now(), words.Clip(access.Spell(access.RulesOf(lacking)), longestRights)
-	a.status.changed()
+	a.locked(func() {
+		a.rights.asked, a.rights.lacking = time.Now(), words.Clip(access.Spell(access.RulesOf(lacking)), longestRights)
+	})
 }

@@ -6,12 +6,15 @@ import (
 	"time"
 
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/pkg/watch"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
@@ -21,13 +24,14 @@ const (
 	rediscoverOpen    = 15 * time.Second
 )
 
-// setup is the task that keeps the watchers of triggers and outputs in line with the plan and the member's kinds.
+// refreshPeriod is how long it is until everything is evaluated again, so that a wake-up which was lost heals.
+func refreshPeriod() time.Duration { return wait.Jitter(50*time.Minute, 0.4) }
+
+// setup keeps the watchers of triggers and outputs in line with the plan and the member's kinds.
 type setup struct {
-	task queue.Task
-	// atDoor is true while a policy that is new in the member waits for room in the process. Nothing is watched or told until then.
-	atDoor bool
-	// ticket is open while some trigger may be unknown, which keeps the sweep from judging anything.
-	ticket health.Ticket
+	task, refresh *queue.Task
+	// due is set while some trigger may be unknown, which keeps any stray from being judged.
+	due health.Horizon
 	// undiscovered is what discovery could not tell at the last run, and faults all that was reported then.
 	undiscovered, faults []*health.Problem
 }
@@ -42,27 +46,11 @@ type discovery struct {
 }
 
 // setUpSoon needs no lock.
-func (a *Assignment) setUpSoon() { a.flow.Add(&a.setup.task, queue.Urgent) }
-
-// rescan has every trigger evaluated again.
-func (a *Assignment) rescan(revised bool, cause decide.Cause) {
-	a.triggers.Replan(revised, cause)
-	a.openSetupTicket()
-	a.setup.undiscovered = nil
-	a.setUpSoon()
-}
-
-func (a *Assignment) openSetupTicket() {
-	if !a.setup.ticket.IsOpen() {
-		a.setup.ticket = a.agenda.Open(time.Now())
-	}
-}
+func (a *Assignment) setUpSoon() { a.flow.Add(a.setup.task, queue.Urgent) }
 
 func (a *Assignment) setUp() {
-	if a.isAtDoor() {
-		return
-	}
-	p := a.currentPlan()
+	var p *plan.Plan
+	a.locked(func() { p = a.plan })
 	var found discovery
 	if p.Removal == "" {
 		found.kinds = p.View.TriggerKinds(a.ctx)
@@ -71,37 +59,10 @@ func (a *Assignment) setUp() {
 		found.stampsErr = p.View.KeepStamps(a.ctx, found.kinds.Resources)
 	}
 	found.moves, found.movesErr = a.outputs.FindMoves(a.ctx)
-	a.commitSetup(p, found)
-}
-
-func (a *Assignment) currentPlan() *plan.Plan {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.plan
-}
-
-func (a *Assignment) isAtDoor() bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.setup.atDoor
-}
-
-// knock has a policy that is new in the member wait at the door, if need be. One that has run before waits only for its
-// loop's turn.
-func (a *Assignment) knock() {
-	enter := func() {
-		a.setup.atDoor = false
-		a.setUpSoon()
-	}
-	if len(a.status.latest.Conditions) == 0 && !a.config.Suspended {
-		open := a.loop.hub.door.Knock(func() { a.handle(enter) })
-		a.setup.atDoor = !open
-	}
+	a.locked(func() { a.commitSetup(p, found) })
 }
 
 func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	if !p.InForce() {
 		a.setUpSoon()
 		return
@@ -110,10 +71,16 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 		a.origins.Follow(p.View, found.kinds)
 	}
 	a.outputs.Watch(found.moves)
-	a.openSetupTicket()
-	a.triggers.Scan(p.View, &a.setup.ticket)
+	a.setup.due = a.setup.due.Earlier(health.Now())
+	// A policy that has stopped synchronizing kept no record, so only its objects tell which triggers it has served.
+	isListing := func(err error) bool { return errors.Is(err, watch.ErrListing) }
+	if p.View.Synchronized() {
+		a.triggers.Scan(p.View, a.setup.due, nil)
+	} else if !slices.ContainsFunc(a.outputs.Errs(), isListing) {
+		a.triggers.Scan(p.View, a.setup.due, a.outputs.Producers())
+	}
 	if found.kinds.Sufficient() && found.movesErr == nil && a.origins.Scanned() && a.watchesCurrent() {
-		a.setup.ticket.Close()
+		a.setup.due = health.Horizon{}
 	}
 
 	a.setup.undiscovered = explainAll(append(found.kinds.Problems, found.movesErr, found.stampsErr))
@@ -126,15 +93,41 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 	}
 	switch {
 	case errors.Is(found.stampsErr, access.ErrStampPending):
-		a.flow.AddAfter(&a.setup.task, queue.Urgent, time.Second)
+		a.flow.AddAfter(a.setup.task, queue.Urgent, time.Second)
 	case len(a.setup.faults) > 0:
-		a.flow.AddAfter(&a.setup.task, queue.Urgent, rediscoverMissing)
+		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverMissing)
 	case found.kinds.Open || p.View.NeedsRequester():
-		a.flow.AddAfter(&a.setup.task, queue.Urgent, rediscoverOpen)
+		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverOpen)
 	}
-	a.sweepSoon()
-	a.advance()
-	a.status.changed()
+}
+
+// refresh has everything evaluated and looked at again, as a backlog that does not count against Ready. It also takes
+// the triggers out of the ledger that were deleted out of sight.
+func (a *Assignment) refresh() {
+	var view *access.View
+	var absent sets.Set[ledger.ID]
+	a.locked(func() {
+		a.flow.AddAfter(a.setup.refresh, queue.Backlog, refreshPeriod())
+		a.triggers.Refresh()
+		a.outputs.Rescan()
+		for s := range a.claims.strays {
+			s.Outdate(health.Now())
+		}
+		if a.pass.evaluated && a.plan.Removal == "" {
+			view, absent = a.plan.View, a.triggers.Absent()
+		}
+	})
+	if len(absent) == 0 {
+		return
+	}
+	existing, err := view.TriggerUIDs(a.ctx)
+	if err != nil { // The entries stay until the next time.
+		return
+	}
+	for _, uid := range existing {
+		absent.Delete(ledger.IDOf(uid))
+	}
+	a.locked(func() { a.triggers.Forget(absent) })
 }
 
 // watchesCurrent reports whether the indexes of triggers and downstreams are all complete.
@@ -145,7 +138,7 @@ func (a *Assignment) watchesCurrent() bool {
 // faults are what keeps the policy from seeing all that it must. A list under way is one only once a pass has been served.
 func (a *Assignment) faults() []*health.Problem {
 	faults := explainAll(slices.Concat(a.origins.Errs(), a.outputs.Errs(), a.sources.Stale()))
-	if a.pass.progress == decide.Evaluating {
+	if !a.review.backlog.unwritten.Passed(a.pass.began) || !a.pass.evaluated {
 		faults = slices.DeleteFunc(faults, (*health.Problem).Pending)
 	}
 	return append(faults, a.setup.undiscovered...)

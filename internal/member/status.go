@@ -7,95 +7,121 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
-	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/triggers"
+	"github.com/fleetgen/fleetgen/internal/member/strays"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-const problemsShown = 5
+const (
+	problemsShown = 5
+	// longestResume is how long a stored status may stand unchecked while its member waits for its turn to start.
+	longestResume = time.Minute
+)
 
-// Status returns the status to store, and whether to ask again in a moment though nothing happens.
-func (a *Assignment) Status() (status v1.PolicyAssignmentStatus, again bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	status = *a.status.latest.DeepCopy()
+// Status returns the status to store. It is computed from the assignment's state.
+func (a *Assignment) Status() v1.PolicyAssignmentStatus {
+	a.loop.mu.Lock()
+	defer a.loop.mu.Unlock()
+	status := *a.status.DeepCopy()
 	a.outputs.Describe(&status)
-	if a.plan.Removal == "" {
-		status.Ledger, again = a.triggers.AdvanceLedger(status.Ledger, a.plan.View.TriggerCluster().Clock().Now().Unix())
-	}
+	status.Ledger = a.triggers.Ledger(a.plan.View.Synchronized(), a.pass.evaluated)
+	knowsAllReads := false
 	if a.ctx.Err() == nil {
-		a.describe(&status, time.Now())
+		d := &description{a: a, now: time.Now(), backlog: a.backlog()}
+		d.describe(&status)
+		knowsAllReads = d.health.Progress == decide.Steady && d.backlog.unwritten.Clear() && !d.health.Troubled()
 	}
-	status.HubSources = a.hubSources(status.HubSources)
-	status.Ledger.Revision = a.ledgerRevision(status.Revision)
-	a.status.latest, a.status.told = status, false
-	return status, again
+	status.HubSources = a.hubSources(status.HubSources, knowsAllReads)
+	a.status = status
+	return status
 }
 
 // hubSources returns what is to be staged. What was read before stays on the list until every trigger has had its say,
 // since the old value of a source that nobody reads is thrown away.
-func (a *Assignment) hubSources(before []v1.SourceScope) []v1.SourceScope {
+func (a *Assignment) hubSources(before []v1.SourceScope, knowsAll bool) []v1.SourceScope {
 	if a.config.Pins == nil {
 		return nil
 	}
-	scopes := slices.DeleteFunc(a.sources.OnHub(), func(scope v1.SourceScope) bool { // a trigger's namespace is no source
+	scopes := slices.DeleteFunc(a.sources.OnHub(), func(scope v1.SourceScope) bool { // A trigger's namespace is no source.
 		return !a.loop.hub.trust.Reaches(schema.GroupResource{Group: scope.Group, Resource: scope.Resource}, scope.Namespace)
 	})
-	if a.ctx.Err() != nil || a.pass.progress != decide.Steady || !a.agenda.Unfinished().Clear() || a.status.troubled {
+	if !knowsAll {
 		scopes = append(scopes, before...)
 	}
 	return access.SortScopes(scopes)
 }
 
-// describe sets all of a status that tells how the policy does.
-func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) {
-	troubles, skipped := a.troubles()
-	h := a.health(troubles, skipped, now)
-	a.explainRefusal(h.Faults, h.Problems)
-	troubled := len(h.Faults) > 0 || len(h.Problems) > 0 || h.Overdue != nil
-	if a.status.troubled && !troubled {
-		a.catchUp(now)
-		h.Progress = min(h.Progress, a.pass.progress)
+func (a *Assignment) readsHub() bool { return a.plan.View.HubTriggers() || a.sources.ReadsHub() }
+
+// resuming reports whether the status that an earlier process stored may stand, until all has been looked at. So a
+// restart that finds nothing wrong stores nothing.
+func (a *Assignment) resuming(now time.Time) bool {
+	p := &a.pass
+	switch {
+	case p.ended || len(a.status.Conditions) == 0 || a.status.ObservedGeneration != a.config.Generation:
+		return false
+	case p.admitted.IsZero():
+		return now.Before(p.assigned.Add(longestResume))
 	}
-	a.status.troubled = troubled
-	reason, message := decide.Readiness(h)
-	asksHub := a.brake.Held() != nil && a.brake.Held().Counting
-	if reason == v1.ReasonProgressing && a.resuming(now) && !asksHub {
+	return now.Before(p.admitted.Add(decide.Patience))
+}
+
+// description is one look at how a policy does in a member.
+type description struct {
+	a       *Assignment
+	now     time.Time
+	backlog backlog
+	health  decide.Health
+	// skipped are the problems that the policy allows.
+	skipped []*health.Problem
+}
+
+// describe sets all of a status that tells how the policy does.
+func (d *description) describe(status *v1.PolicyAssignmentStatus) {
+	a, h, problems := d.a, &d.health, d.triggerProblems()
+	d.assess(problems)
+	a.explainRefusal(h.Faults, h.Problems)
+	if h.Troubled() || a.pass.wasTroubled {
+		a.pass.recovered = d.now
+	}
+	a.pass.wasTroubled, h.Progress = h.Troubled(), a.progress(d.backlog)
+	held := a.brake.Held()
+	if a.plan.Asking != "" || held != nil && !held.Counting { // A hold is among the problems only once it has been counted.
+		h.Progress = min(h.Progress, decide.Sweeping)
+	}
+	reason, message := decide.Readiness(*h)
+	asksHub := held != nil && held.Counting
+	if reason == v1.ReasonProgressing && a.resuming(d.now) && !asksHub {
 		return
 	}
-	a.status.behind = h.Overdue != nil || h.Progress == decide.Evaluating
 	hasJustLeft := reason == v1.ReasonRemoved && len(status.Conditions) > 0 && status.Conditions[0].Reason != reason
 	if status.Revision != a.config.Revision.Name || status.Sources != a.config.Pins.Name() || hasJustLeft {
-		status.Conditions = nil // a soak counts from the time at which this change was complete
+		status.Conditions = nil // A soak counts from the time at which this change was complete.
 	}
-	status.Sources = a.config.Pins.Name()
-	status.ObservedGeneration, status.Revision = a.config.Generation, a.config.Revision.Name
-	status.Held, status.Remainders = a.brake.Held(), a.brake.Remainders()
+	status.ObservedGeneration, status.Revision, status.Sources = a.config.Generation, a.config.Revision.Name, a.config.Pins.Name()
+	status.Held, status.Remainders = held, a.brake.Remainders()
 	status.FirstPass = status.FirstPass && !a.pass.ended
-	status.Surveying = len(h.Faults) == 0 && !status.FirstPass && !a.resuming(now) && a.surveying(now)
+	status.Surveying = len(h.Faults) == 0 && !status.FirstPass && !a.resuming(d.now) && d.surveying()
 
 	status.Counts = a.triggers.Counts()
-	status.Downstreams, status.Patches = a.outputs.Count(), a.claims.Patches()
-	for _, trouble := range troubles {
-		if trouble.Problem.Reason == v1.ReasonWaiting {
+	status.Downstreams, status.Patches = a.outputs.Count(), d.patchesInPlace()
+	for _, problem := range problems {
+		if problem.Reason == v1.ReasonWaiting {
 			status.WaitingTriggers++
 		} else {
 			status.FailedTriggers++
 		}
 	}
-	problems := slices.Concat(h.Faults, h.Problems)
+	all := slices.Concat(h.Faults, h.Problems)
 	if h.Overdue != nil && h.Progress != decide.Evaluating && reason == v1.ReasonProgressing {
-		problems = append(problems, *h.Overdue)
+		all = append(all, *h.Overdue)
 	}
-	status.Problems = problems[:min(len(problems), problemsShown)]
+	status.Problems = all[:min(len(all), problemsShown)]
 
 	ready := metav1.Condition{Type: v1.ConditionReady, Status: metav1.ConditionFalse, ObservedGeneration: a.config.Generation, Reason: reason, Message: message}
 	if decide.IsReady(reason) {
@@ -104,59 +130,65 @@ func (a *Assignment) describe(status *v1.PolicyAssignmentStatus, now time.Time) 
 	meta.SetStatusCondition(&status.Conditions, ready)
 }
 
-// surveying reports whether the brake's report may lack deletions that a change to the whole fleet is about to cause.
-func (a *Assignment) surveying(now time.Time) bool {
-	if !a.brake.Counted() {
-		return true
+func (d *description) patchesInPlace() (count int32) {
+	for c := range d.a.claims.patched {
+		for _, p := range c.patches {
+			if p.WasInPlace && p.state != failed {
+				count++
+			}
+		}
 	}
-	if a.departure != nil {
-		return a.departure.Judging()
-	}
-	// A backlog of the member's own events is no concern of the others.
-	behind := !a.agenda.Unfinished().Passed(now.Add(-decide.Patience))
-	if a.pass.progress == decide.Steady {
-		return behind && a.readsHub()
-	}
-	return behind || a.strays.Judging()
+	return count
 }
 
-func (a *Assignment) readsHub() bool { return a.plan.View.HubTriggers() || len(a.sources.OnHub()) > 0 }
+// surveying reports whether the brake's report may lack deletions that a change to the whole fleet is about to cause.
+func (d *description) surveying() bool {
+	a := d.a
+	judging := a.claims.anyStray(func(s *strays.Stray) bool { return s.Judging(a.plan) })
+	behind := !d.backlog.unwritten.Passed(d.now.Add(-decide.Patience))
+	switch {
+	case !a.brake.Counted():
+		return true
+	case a.plan.Asking != "":
+		return judging
+	case a.progress(d.backlog) == decide.Steady: // A backlog of the member's own events is no concern of the others.
+		return behind && a.readsHub()
+	}
+	return behind || judging
+}
 
-func (a *Assignment) health(troubles []triggers.Trouble, skipped []*health.Problem, now time.Time) decide.Health {
-	h := decide.Health{Progress: a.pass.progress, Leaving: a.plan.Removal != "", OneShot: !a.plan.View.Synchronized(), Overdue: a.overdue(now)}
+// assess sets all of the health but its Progress.
+func (d *description) assess(triggerProblems []v1.Problem) {
+	a, h := d.a, &d.health
+	h.Leaving, h.OneShot, h.Overdue = a.plan.Removal != "", !a.plan.View.Synchronized(), d.overdue()
 	switch {
 	case a.config.Suspended && a.tasks.running > 0:
 		h.Activity = decide.Suspending
 	case a.config.Suspended:
 		h.Activity = decide.Suspended
 	}
-	leavesStrays := h.Leaving && a.strays.Len() > 0
-	held := a.brake.Held()
-	if leavesStrays || a.departure != nil || held != nil && !held.Counting { // a hold is among the problems only once it is counted
-		h.Progress = min(h.Progress, decide.Sweeping)
-	}
 	for _, fault := range append(a.faults(), a.tasks.panicked) {
 		if a.plan.Skips(fault) {
-			skipped = append(skipped, fault)
+			d.skipped = append(d.skipped, fault)
 		} else {
 			h.Faults = append(h.Faults, shown(fault)...)
 		}
 	}
-	for _, problem := range skipped {
+	for _, problem := range d.skipped {
 		h.Skipped = max(h.Skipped, problem.Message)
 	}
 	slices.SortFunc(h.Faults, func(x, y v1.Problem) int { return cmp.Compare(x.Message, y.Message) })
 	h.Faults = slices.Compact(h.Faults)
 
-	if a.departure != nil {
-		h.Problems = shown(a.brake.Problem(), a.departure.Problem(), a.strays.Problem())
-	} else {
-		h.Problems = shown(a.strays.Problem(), a.pass.problem, a.brake.Problem())
+	var ofStrays *health.Problem
+	for s := range a.claims.openStrays() {
+		ofStrays = health.Worse(ofStrays, s.Problem(a.plan))
 	}
-	for _, trouble := range troubles[:min(len(troubles), problemsShown)] {
-		h.Problems = append(h.Problems, v1.Problem{Trigger: trouble.Party.Key.String(), Reason: trouble.Problem.Reason, Message: trouble.Problem.Message})
+	h.Problems = shown(ofStrays, a.pass.problem, a.brake.Problem())
+	if a.plan.Asking != "" {
+		slices.Reverse(h.Problems)
 	}
-	return h
+	h.Problems = append(h.Problems, triggerProblems[:min(len(triggerProblems), problemsShown)]...)
 }
 
 // shown passes over problems that are nil.
@@ -169,76 +201,75 @@ func shown(problems ...*health.Problem) (all []v1.Problem) {
 	return all
 }
 
-// troubles returns each trigger's problem: failures before waits, and the oldest trigger first. Those that the policy
-// allows come apart.
-func (a *Assignment) troubles() (sorted []triggers.Trouble, skipped []*health.Problem) {
-	troubles := a.disagreements()
-	for key, trouble := range a.triggers.Troubles() {
-		if a.plan.Skips(trouble.Problem) {
-			skipped = append(skipped, trouble.Problem)
-		} else {
-			troubles[key] = trouble
+// triggerProblems returns one problem for each trigger that has any: failures before waits, and the oldest trigger first.
+func (d *description) triggerProblems() (sorted []v1.Problem) {
+	a, byTrigger := d.a, d.a.triggers.Problems()
+	for t := range a.failures.byTrigger {
+		if problem := a.failures.problemOf(t); problem != nil && (byTrigger[t] == nil || !problem.LacksKind) {
+			byTrigger[t] = problem
 		}
 	}
-	rank := func(t triggers.Trouble) int {
-		if t.Problem.Reason == v1.ReasonWaiting {
+	for t, problem := range byTrigger {
+		if a.plan.Skips(problem) {
+			d.skipped = append(d.skipped, problem)
+			delete(byTrigger, t)
+		}
+	}
+	for t, problem := range d.disagreements() {
+		byTrigger[t] = cmp.Or(byTrigger[t], problem)
+	}
+	waits := func(t *decide.Trigger) int {
+		if byTrigger[t].Reason == v1.ReasonWaiting {
 			return 1
 		}
 		return 0
 	}
-	return slices.SortedFunc(maps.Values(troubles), func(x, y triggers.Trouble) int {
-		return cmp.Or(cmp.Compare(rank(x), rank(y)), decide.Older(&x.Party, &y.Party))
-	}), skipped
+	for _, t := range slices.SortedFunc(maps.Keys(byTrigger), func(x, y *decide.Trigger) int { return cmp.Or(waits(x)-waits(y), decide.Older(x, y)) }) {
+		sorted = append(sorted, v1.Problem{Trigger: t.Key.String(), Reason: byTrigger[t].Reason, Message: byTrigger[t].Message})
+	}
+	return sorted
 }
 
-func (a *Assignment) disagreements() map[downstream.Key]triggers.Trouble {
-	troubles := map[downstream.Key]triggers.Trouble{}
-	for _, d := range a.claims.Dissents() {
-		// While a change is reaching them, they may differ only in that one has yet to see it.
-		if !a.triggers.InStep(d.Winner, d.Dissenter) {
-			continue
-		}
-		message := decide.Dissent(d.Object, d.Winner)
-		if known, found := troubles[d.Dissenter]; !found || message < known.Problem.Message {
-			troubles[d.Dissenter] = a.triggers.TroubleOf(d.Dissenter, health.New(v1.ReasonTriggersDisagree, health.OnEvent, message))
+// disagreements leaves out the triggers that a change has yet to reach, since they may differ only in that.
+func (d *description) disagreements() map[*decide.Trigger]*health.Problem {
+	table, problems := d.a.triggers, map[*decide.Trigger]*health.Problem{}
+	if !d.a.plan.View.Synchronized() {
+		return nil
+	}
+	for c := range d.a.claims.shared {
+		winner, _ := c.wishes.Winner()
+		for _, t := range c.wishes.Overruled() {
+			if table.IsUpToDate(winner.Trigger.Key) && table.IsUpToDate(t.Key) {
+				problem := health.New(v1.ReasonTriggersDisagree, health.OnEvent, decide.Disagreement(c.key, winner.Trigger.Key))
+				problems[t] = health.Worse(problems[t], problem)
+			}
 		}
 	}
-	return troubles
+	return problems
 }
 
 // overdue describes the work that has been due for longer than decide.Patience, or returns nil.
-func (a *Assignment) overdue(now time.Time) *v1.Problem {
-	const advice = "; if that lasts, look for a slow admission webhook or API server in the member"
-	limit := now.Add(-decide.Patience)
-	problem := &v1.Problem{Reason: v1.ReasonProgressing}
-	strays, firstStray := a.strays.Unfinished()
-	switch {
-	case !a.agenda.Unfinished().Passed(limit):
-		problem.Message = fmt.Sprintf("changes have been due for more than %s", decide.Patience) + advice
-		if count, first := a.triggers.Overdue(limit); count > 0 {
-			problem.Trigger = first.String()
-			problem.Message = fmt.Sprintf("it is one of %d whose changes have been due for more than %s", count, decide.Patience) + advice
-		}
-	case !strays.Passed(limit) && a.brake.Held() != nil && a.brake.Held().Counting:
-		problem.Message = fmt.Sprintf("the removal of %s waits to be counted with the deletions in other members", firstStray)
-	case !strays.Passed(limit):
-		problem.Message = fmt.Sprintf("the removal of %s has been due for more than %s", firstStray, decide.Patience) + advice
-	case !a.unswept().Passed(limit):
-		problem.Message = fmt.Sprintf("a look at unwanted objects has been due for more than %s", decide.Patience) + advice
-	default:
+func (d *description) overdue() *v1.Problem {
+	a, limit := d.a, d.now.Add(-decide.Patience)
+	if d.backlog.all.Passed(limit) {
 		return nil
 	}
+	late := fmt.Sprintf("been due for more than %s; if that lasts, look for a slow admission webhook or API server in the member", decide.Patience)
+	problem := &v1.Problem{Reason: v1.ReasonProgressing, Message: "changes have " + late}
+	var stray string
+	for s := range a.claims.openStrays() {
+		if !s.AtRest() && !s.Due.Passed(limit) && (stray == "" || s.Key.String() < stray) {
+			stray = s.Key.String()
+		}
+	}
+	switch count, oldest := a.triggers.Overdue(limit); {
+	case count > 0:
+		problem.Trigger, problem.Message = oldest.Key.String(), fmt.Sprintf("it is one of %d whose changes have %s", count, late)
+	case stray == "" || !d.backlog.unwritten.Passed(limit):
+	case a.brake.Held() != nil && a.brake.Held().Counting:
+		problem.Message = "the removal of " + stray + " waits to be counted with the deletions in other members"
+	default:
+		problem.Message = "the removal of " + stray + " has " + late
+	}
 	return problem
-}
-
-// ledgerRevision names the revision that the ledger's marks speak of, unless that is the described one. A synchronized
-// policy serves all that they cover, and so does not care.
-func (a *Assignment) ledgerRevision(described string) string {
-	if a.pass.previous != nil && a.pass.progress != decide.Evaluating && !a.triggers.AnyCovered() {
-		a.pass.previous = nil
-	}
-	if a.pass.previous == nil || a.plan.View.Synchronized() || a.pass.previous.Revision.Name == described {
-		return ""
-	}
-	return a.pass.previous.Revision.Name
 }

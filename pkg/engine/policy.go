@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -39,6 +40,8 @@ type Policy struct {
 	// words are the policy's literals.
 	words   sets.Set[string]
 	cluster clusterReads
+	// uses is worked out when it is first needed.
+	uses func() (Uses, error)
 }
 
 // named is a condition or an audit annotation.
@@ -64,6 +67,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.uses = sync.OnceValues(func() (Uses, error) { return UsesOf(spec) })
 	p.skipsKinds = spec.OnKindMissing == v1.KindMissingSkip
 	p.dropsAllNulls = spec.Adopt == v1.AdoptKyverno
 	p.onHub = spec.TriggerSource == v1.TriggerSourceHub

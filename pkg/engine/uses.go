@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -53,6 +54,15 @@ func UsesOf(spec *v1.PolicySpec) (Uses, error) {
 		}
 	}
 	return Uses{Reads: exported(survey.Reads), Generates: exported(survey.Generates), Patches: exported(survey.Patches)}, nil
+}
+
+// MayWrite reports false only if the policy's text shows that it neither generates nor patches a kind with this plural.
+func (p *Policy) MayWrite(kind, plural string) bool {
+	used, err := p.uses()
+	return err != nil || slices.ContainsFunc(slices.Concat(used.Generates, used.Patches), func(k UsedKind) bool {
+		isComputed := k.Kind == "" && k.Resource == ""
+		return isComputed || strings.EqualFold(k.Kind, kind) || strings.HasPrefix(k.Resource, plural)
+	})
 }
 
 func kindsOfTemplate(t *v1.Template, of func(expression string) uses.Kinds) (made uses.Kinds, err error) {

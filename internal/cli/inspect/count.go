@@ -16,7 +16,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/sweep"
+	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -127,10 +127,10 @@ func (c *count) countWanted(ctx context.Context, o *outcome) {
 		key, reads := downstream.KeyOf(desired), o.Reads
 		wishes := c.preview.wishes[key]
 		winner, decided := wishes.Winner()
-		if slices.Contains(wishes.Dissenters(), o.party) {
-			c.report(o, health.New(v1.ReasonTriggersDisagree, health.OnEvent, decide.Dissent(key, winner.Party.Key)))
+		if slices.Contains(wishes.Overruled(), o.party) {
+			c.report(o, health.New(v1.ReasonTriggersDisagree, health.OnEvent, decide.Disagreement(key, winner.Trigger.Key)))
 		}
-		anotherWrites := decided && winner.Party != o.party
+		anotherWrites := decided && winner.Trigger != o.party
 		if anotherWrites || c.counted.Has(key) {
 			c.represented.Insert(o.party.Key)
 			continue
@@ -189,7 +189,7 @@ func (c *count) compare(ctx context.Context, o *outcome, desired engine.Desired)
 	}
 	paths := downstream.ChangedPaths(live, tried.After, o.Sensitive)
 	switch {
-	case len(paths) == 0 && c.held != nil && c.held.Leaving && sweep.Holds(c.held, downstream.KeyOf(desired), live.GetUID()):
+	case len(paths) == 0 && c.held != nil && c.held.Leaving && strays.Holds(c.held, downstream.KeyOf(desired), live.GetUID()):
 		return Held, "its deletion waits for approval: " + c.held.Cause
 	case len(paths) == 0:
 		return InSync, ""
@@ -234,7 +234,7 @@ func (c *count) countUnwanted(key downstream.Key, object *unstructured.Unstructu
 		c.add(i, Unknown, "its trigger fails: "+describe(o.err, o.Sensitive))
 	case marks.Released:
 		c.add(i, Stale, "no trigger wants it any more, but it is released, and so stays")
-	case c.held != nil && sweep.Holds(c.held, key, object.GetUID()):
+	case c.held != nil && strays.Holds(c.held, key, object.GetUID()):
 		c.add(i, Held, "its deletion waits for approval: "+c.held.Cause)
 	case o.WaitsFor != "":
 		c.add(i, Stale, "its trigger waits for "+o.WaitsFor)

@@ -168,7 +168,7 @@ func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.Memb
 func (h *Hub) heirs(ctx context.Context, m *member, giver v1.PolicyReference) (heirs []Prospect) {
 	for i := range h.Policies {
 		other := &h.Policies[i]
-		if decide.KinshipOf(policy.ReferenceTo(other), &other.Spec, giver) == decide.Unrelated {
+		if !(&decide.Policy{Reference: policy.ReferenceTo(other)}).IsPeerOf(&decide.Policy{Reference: giver}) {
 			continue
 		}
 		if checked, err := h.check(other); err == nil && policy.Selects(other, checked.Selector, m.MemberCluster) {

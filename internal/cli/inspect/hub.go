@@ -128,7 +128,6 @@ func (h *Hub) prospect(ctx context.Context, m *member, policy v1.PolicyReference
 	p := Prospect{View: h.view(m, policy, r)}
 	if assignment := h.Assignment(policy, m.Name); assignment != nil {
 		p.Status = &assignment.Status
-		p.Previous = h.revisions.Previous(ctx, policy, p.Status, r)
 	}
 	for i := range h.Policies {
 		if stored := &h.Policies[i]; controller.ReferenceTo(stored) == policy && !stored.CreationTimestamp.IsZero() {

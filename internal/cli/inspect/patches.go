@@ -96,13 +96,13 @@ func (p *preview) patch(ctx context.Context, o *outcome, desired engine.Desired)
 	case err != nil:
 		return err
 	case tried.After == nil:
-		o.failures.Add(key, decide.Failed)
+		o.failures[key] = decide.Failed
 		p.result.noteWait(o.party.Key, "%s, to patch it", key.Whole())
 	case len(tried.Changed) > 0:
 		p.show(Change{Action: Patch, Object: key.Whole().String()}, maskOf(desired).diff(tried.Before, tried.After))
 	}
 	if tried.Conflict != nil {
-		o.failures.Add(key, decide.NameTaken)
+		o.failures[key] = decide.NameTaken
 		p.result.noteConflict(tried.Conflict)
 	}
 	return nil

@@ -113,7 +113,7 @@ func (p *preview) claim(o *outcome) {
 	}
 	for _, desired := range o.Objects {
 		key := downstream.KeyOf(desired)
-		p.wishes[key] = p.wishes[key].With(decide.Wish{Party: o.party, Content: decide.ContentOf(desired)})
+		p.wishes[key] = p.wishes[key].With(o.party, decide.Wish{Trigger: o.party, Content: decide.ContentOf(desired)})
 	}
 }
 
@@ -137,7 +137,7 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 		p.result.noteWait(o.party.Key, "%s", o.WaitsFor)
 	}
 	for _, desired := range o.Objects {
-		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Party != o.party || o.ExemptionOf(desired) != "" {
+		if winner, _ := p.wishes[downstream.KeyOf(desired)].Winner(); winner.Trigger != o.party || o.ExemptionOf(desired) != "" {
 			continue
 		}
 		write := p.write
@@ -145,7 +145,7 @@ func (p *preview) serve(ctx context.Context, o *outcome) {
 			write = p.patch
 		}
 		if err := write(ctx, o, desired); err != nil {
-			o.failures.Add(downstream.KeyOf(desired), decide.RefusalOf(p.survey.view.Spec(), downstream.Mark(desired, o.Marks), err))
+			o.failures[downstream.KeyOf(desired)] = decide.RefusalOf(p.survey.view.Spec(), downstream.Mark(desired, o.Marks), err)
 			p.fail(o, err)
 		}
 	}
@@ -208,10 +208,10 @@ func (p *preview) refused(ctx context.Context, o *outcome, wanted *downstream.Wa
 	key := wanted.Key()
 	switch decide.RefusalOf(p.survey.view.Spec(), wanted, err) {
 	case decide.NameTaken:
-		o.failures.Add(key, decide.NameTaken)
+		o.failures[key] = decide.NameTaken
 		p.result.noteConflict(err)
 	case decide.MustMakeRoom:
-		o.failures.Add(key, decide.MustMakeRoom)
+		o.failures[key] = decide.MustMakeRoom
 		return p.replace(ctx, wanted, change)
 	case decide.MustReplace:
 		return p.replace(ctx, wanted, change)
@@ -222,7 +222,7 @@ func (p *preview) refused(ctx context.Context, o *outcome, wanted *downstream.Wa
 			p.result.Changes = append(p.result.Changes, change)
 			return nil
 		}
-		o.failures.Add(key, decide.NamespaceMissing)
+		o.failures[key] = decide.NamespaceMissing
 		p.result.noteWait(o.party.Key, "namespace %s, to create %s", key.Name.Namespace, key)
 	default:
 		return err
@@ -263,13 +263,19 @@ func (p *preview) sweep(ctx context.Context) error {
 		if stray.Need == decide.Removal {
 			stray.Heir = cmp.Or(heirs[stray.Key], stray.Heir)
 		}
-		decision := decide.DecisionOn(view.Spec(), p.removal, stray, nil)
+		if p.removal != "" {
+			if stray.Evidence, err = inquiry.Exemption(ctx, stray.Key, stray.Marks); err != nil {
+				return err
+			}
+		}
+		decision := decide.ForStray(view.Spec(), p.removal, stray)
 		if decision.Action == decide.Investigate {
 			evidence, err := inquiry.Evidence(ctx, stray.Key, stray.Marks, p.survey.objectOf(stray.Key))
 			if err != nil {
 				return err
 			}
-			decision = decide.DecisionOn(view.Spec(), p.removal, stray, evidence)
+			stray.Evidence = evidence
+			decision = decide.ForStray(view.Spec(), p.removal, stray)
 		}
 		deletions.add(decision)
 		if err := p.showDecision(ctx, stray, decision); err != nil {
@@ -299,7 +305,7 @@ func (p *preview) showDecision(ctx context.Context, stray decide.Stray, decision
 	switch decision.Action {
 	case decide.Delete:
 		p.result.Changes = append(p.result.Changes, change)
-	case decide.Release:
+	case decide.Release, decide.HandOver:
 		p.result.Changes = append(p.result.Changes, Change{Action: Release, Object: change.Object, Note: decision.Why + stays})
 	case decide.Report:
 		p.note("%s would stay, since another installation of this hub name wrote it", stray.Key)
@@ -320,10 +326,11 @@ func (p *preview) strays(ctx context.Context, inquiry *access.Inquiry) (strays [
 		if len(p.wishes[key]) > 0 && !replace {
 			continue
 		}
-		stray, err := inquiry.Examine(ctx, key, p.survey.objectOf(key))
+		found, err := inquiry.Inspect(ctx, p.survey.objectOf(key), []downstream.Key{key})
 		if err != nil {
 			return nil, err
 		}
+		stray := decide.Stray{Key: key, Inspection: found[0]}
 		if stray.Marks == nil {
 			continue
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -30,8 +31,6 @@ type Prospect struct {
 	Status *v1.PolicyAssignmentStatus
 	// Budget is that of the assignment, under the View's prune rules.
 	Budget v1.Budget
-	// Previous is the revision that the Status's ledger speaks of, if that is known and is not the View's.
-	Previous *access.Revision
 	// Heirs are the other policies in the member that may take over what this one gives up.
 	Heirs []Prospect
 }
@@ -42,7 +41,7 @@ type survey struct {
 	live *access.Live
 	// status is the assignment's, or that of one which starts now.
 	status *v1.PolicyAssignmentStatus
-	past   access.Past
+	record ledger.Record
 	// downstreams are the hub's, in the kinds that have been listed.
 	downstreams map[downstream.Key]located
 	listed      sets.Set[schema.GroupResource]
@@ -67,7 +66,7 @@ func newSurvey(ctx context.Context, p Prospect) (*survey, error) {
 	if p.Status != nil && p.Status.ClusterID == string(p.View.Member.ID()) {
 		s.status = p.Status
 	}
-	s.past = access.Past{Start: s.status.Ledger.Start.Unix(), Previous: p.View.WithRevision(p.Previous), Ours: s.ours}
+	s.record = ledger.Decode(s.status.Ledger.Triggers)
 	for _, kind := range s.status.Kinds {
 		if err := s.list(ctx, schema.GroupVersionResource(kind)); err != nil {
 			return nil, err
@@ -168,46 +167,48 @@ func (s *survey) triggers(ctx context.Context) ([]access.Trigger, error) {
 // outcome is what the policy makes of one trigger.
 type outcome struct {
 	access.Assessment
-	party *decide.Party
+	party *decide.Trigger
 	// err is why it is Failing.
 	err error
 	// failures are those of its writes that would fail.
-	failures decide.Failures
+	failures map[downstream.Key]decide.Refusal
 }
 
-func (o *outcome) successorsOf(stray downstream.Key) decide.Successors {
+func (o *outcome) successorsOf(stray downstream.Key) (successors decide.Successors) {
 	if o.Standing == decide.Failing {
 		return decide.Unwritten
 	}
-	return o.failures.SuccessorsOf(stray)
+	for key, refusal := range o.failures {
+		successors = max(successors, decide.SuccessorsAfter(key, refusal, stray))
+	}
+	return successors
 }
 
 func (s *survey) assess(ctx context.Context, trigger access.Trigger) *outcome {
-	history := decide.History{Ledger: s.recall(trigger), Generated: s.view.Synchronized() && s.producers.Has(trigger.Key())}
-	assessment, err := s.view.Assess(ctx, trigger, history, s.past, s.live)
+	assessment, err := s.view.Assess(ctx, trigger, access.Past{State: s.recall(trigger), Ours: s.ours}, s.live)
 	// The hub would ask again, and might then find the trigger to have downstreams.
 	if assessment.Standing == decide.NotTakenUp && request.Cause(err) != nil {
 		assessment.Standing = decide.Failing
 	}
-	return &outcome{assessment, trigger.Party(assessment.Standing), err, decide.Failures{}}
+	return &outcome{assessment, trigger.WithStanding(assessment.Standing), err, map[downstream.Key]decide.Refusal{}}
 }
 
-// recall reads the ledger. That lists a served trigger under the event that the running revision served, and the new one's
-// rules may name another.
+// recall reads the ledger.
 func (s *survey) recall(trigger access.Trigger) ledger.State {
-	uid := s.view.Member.ID()
+	start := s.status.Ledger.Start.Unix()
+	uid, due := s.view.Member.ID(), start
 	if trigger.Object != nil {
-		uid = trigger.Object.GetUID()
+		named := s.view.Revision.Policy.Operations(trigger.Resource, trigger.Object.GetName())
+		uid, due = trigger.Object.GetUID(), ledger.Due(edits.TimesOf(trigger.Object), named, s.view.Spec().Evaluation, start)
 	}
-	state := ledger.Recall(&s.status.Ledger, uid, s.view.Due(trigger, s.past.Start))
-	if state != ledger.Pending || s.past.Previous == nil {
+	entry := s.record[ledger.IDOf(uid)]
+	if entry == ledger.None && (s.producers.Has(trigger.Key()) || ledger.FromMarks(&s.status.Ledger, uid, due)) {
+		entry = ledger.Final
+	}
+	if state := entry.State(due, s.view.Synchronized()); state != ledger.NotDue || !s.producers.Has(trigger.Key()) {
 		return state
 	}
-	earlier := ledger.Recall(&s.status.Ledger, uid, s.past.Previous.Due(trigger, s.past.Start))
-	if earlier == ledger.NotDue {
-		return state
-	}
-	return earlier
+	return ledger.Unserved
 }
 
 // dryRun returns a writer that stores nothing.

@@ -18,7 +18,7 @@ var secret = []byte("hub render")
 
 // patch merges a patch into the object from the files or, if they have none, into an empty one. Policies count as equally
 // old, so the first keeps a field.
-func (r *run) patch(policy *compiled, party *decide.Party, p *patch.Patch) {
+func (r *run) patch(policy *compiled, party *decide.Trigger, p *patch.Patch) {
 	key := p.Key.Whole()
 	object := cmp.Or(r.patched[key], r.files.member[key].Object)
 	if object == nil {

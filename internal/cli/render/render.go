@@ -70,7 +70,7 @@ type claim struct {
 	policy *compiled
 	wishes decide.Wishes
 	// objects has it as each of that policy's triggers wants it.
-	objects map[*decide.Party]*unstructured.Unstructured
+	objects map[*decide.Trigger]*unstructured.Unstructured
 }
 
 // Render fails only on input that it cannot use.
@@ -184,8 +184,8 @@ func (r *run) explain(policy *compiled, triggerKinds access.TriggerKinds, skippe
 // serve evaluates a policy for one trigger, and says why not if that does not match.
 func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigger access.Trigger) (skipped string) {
 	// Files have no past, so every trigger is new.
-	e, err := v.Assess(ctx, trigger, decide.History{Ledger: ledger.Pending}, access.Past{}, r.files)
-	party := trigger.Party(e.Standing)
+	e, err := v.Assess(ctx, trigger, access.Past{State: ledger.Unserved}, r.files)
+	party := trigger.WithStanding(e.Standing)
 	name := r.nameOf(party)
 	for _, exception := range slices.Sorted(maps.Keys(e.ExceptionErrors)) {
 		r.fail("%s, trigger %s: exception %s: %w", policy, name, exception, e.ExceptionErrors[exception])
@@ -233,30 +233,30 @@ func (r *run) unknownFields(desired engine.Desired) []string {
 	return r.table.UnknownFields(desired.Object)
 }
 
-func (r *run) claim(policy *compiled, party *decide.Party, desired engine.Desired) {
+func (r *run) claim(policy *compiled, party *decide.Trigger, desired engine.Desired) {
 	key := downstream.KeyOf(desired)
 	if r.claims[key] == nil {
-		r.claims[key] = &claim{policy: policy, objects: map[*decide.Party]*unstructured.Unstructured{}}
+		r.claims[key] = &claim{policy: policy, objects: map[*decide.Trigger]*unstructured.Unstructured{}}
 	}
 	c := r.claims[key]
 	if c.policy != policy {
 		r.fail("%s, trigger %s: %s belongs to %s", policy, r.nameOf(party), key, c.policy)
 		return
 	}
-	c.wishes = c.wishes.With(decide.Wish{Party: party, Content: decide.ContentOf(desired)})
+	c.wishes = c.wishes.With(party, decide.Wish{Trigger: party, Content: decide.ContentOf(desired)})
 	c.objects[party] = desired.Object
 }
 
 // settle puts out an object as its winner wants it.
 func (r *run) settle(key downstream.Key, c *claim) {
 	winner, _ := c.wishes.Winner() // every wish is that of a trigger that is Wanting
-	r.Output.Objects = append(r.Output.Objects, c.objects[winner.Party])
-	for _, dissenter := range c.wishes.Dissenters() {
-		r.fail("%s, trigger %s: disagrees on %s with trigger %s, whose version is printed", c.policy, r.nameOf(dissenter), key, r.nameOf(winner.Party))
+	r.Output.Objects = append(r.Output.Objects, c.objects[winner.Trigger])
+	for _, dissenter := range c.wishes.Overruled() {
+		r.fail("%s, trigger %s: disagrees on %s with trigger %s, whose version is printed", c.policy, r.nameOf(dissenter), key, r.nameOf(winner.Trigger))
 	}
 }
 
-func (r *run) nameOf(trigger *decide.Party) string {
+func (r *run) nameOf(trigger *decide.Trigger) string {
 	if trigger.Key == (downstream.Key{}) {
 		return "cluster " + r.Cluster.Name
 	}

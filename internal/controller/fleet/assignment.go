@@ -122,7 +122,6 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 	if a.inherited != nil {
 		a.latest, a.inherited, a.restarted = withRecordsOf(a.latest, *a.inherited), nil, time.Now()
 	}
-	config.Previous = a.fleet.Revisions.Previous(a.fleet.ctx, stored.Spec.Policy, &a.latest, config.Revision)
 	a.work = loop.Assign(stored.Spec.Policy, a.latest, config, a)
 	if replaced { // the old cluster's Ready must not stand while the work waits for room, and so tells nothing
 		a.Changed()
@@ -169,7 +168,7 @@ func (a *assignment) stop() {
 	work.Stop()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.latest, _ = work.Status()
+	a.latest = work.Status()
 	a.work = nil
 	a.fleet.statuses.Add(a)
 }
@@ -334,11 +333,7 @@ func (a *assignment) compose(tenure tenure) v1.PolicyAssignmentStatus {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.work != nil {
-		var again bool
-		a.latest, again = a.work.Status()
-		if again {
-			a.fleet.statuses.AddAfter(a, saveSeparation)
-		}
+		a.latest = a.work.Status()
 	}
 	next := a.latest
 	if a.inherited != nil {

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 )
 
 // withRecordsOf returns the status of a member's owner, with the kinds that another process has recorded and the
@@ -23,26 +24,8 @@ func withRecordsOf(owner, other v1.PolicyAssignmentStatus) v1.PolicyAssignmentSt
 	for _, kinds := range [][]metav1.GroupVersionResource{merged.Kinds, merged.PatchedKinds, merged.InheritedKinds} {
 		slices.SortFunc(kinds, func(a, b metav1.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) })
 	}
-	// Each process may have worked the start out for itself, a second apart.
-	if !other.Ledger.Start.IsZero() && other.Ledger.Start.Before(&owner.Ledger.Start) {
-		merged.Ledger.Start = other.Ledger.Start
-	}
-	merged.Ledger.Events = laterMark(owner.Ledger.Events, other.Ledger.Events)
-	merged.Ledger.Existing = laterMark(owner.Ledger.Existing, other.Ledger.Existing)
+	merged.Ledger = ledger.Merge(merged.Ledger, other.Ledger)
 	return merged
-}
-
-// laterMark keeps all that the owner has pending, since serving twice is better than never. What the other has pending
-// counts only together with its later time: up to the owner's own time, the owner knows best.
-func laterMark(owner, other v1.Mark) v1.Mark {
-	if other.ServedBefore.Before(&owner.ServedBefore) {
-		return owner
-	}
-	mark := v1.Mark{ServedBefore: other.ServedBefore, Pending: owner.Pending, Served: union(owner.Served, other.Served)}
-	if owner.ServedBefore.Before(&other.ServedBefore) {
-		mark.Pending = union(owner.Pending, other.Pending)
-	}
-	return mark
 }
 
 func union[T comparable](first, second []T) []T {

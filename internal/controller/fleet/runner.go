@@ -160,7 +160,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			Prune: stored.Spec.Prune, Budget: budget.Of(stored), Created: stored.Spec.PolicyCreated.Time,
 			Cluster:   ClusterOf(registered, state.Version),
 			Suspended: stored.Spec.Suspend || status.Suspended(registered),
-			Requester: RecordsRequester(registered),
+			Requester: RecordsRequester(registered), Departed: Departed(stored.Spec.Policy, revision, list.Items),
 		}
 		var left time.Duration
 		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registration.Labels(registered), r.fleet.Now())
@@ -170,6 +170,15 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		a.run(r.loop.Load(), registered, stored, config)
 	}
 	return wait, err
+}
+
+// Departed names the policies that a revision replaces, and that have none of a member's assignments.
+func Departed(policy v1.PolicyReference, revision *access.Revision, assignments []v1.PolicyAssignment) []string {
+	return slices.DeleteFunc(slices.Clone(revision.Spec.Replaces), func(name string) bool {
+		return slices.ContainsFunc(assignments, func(a v1.PolicyAssignment) bool {
+			return a.Spec.Policy.Name == name && a.Spec.Policy.Kind == policy.Kind && a.Spec.Policy.Namespace == policy.Namespace
+		})
+	})
 }
 
 // runnable reports false for an assignment that the policy controller has yet to complete or replace. One that 0.2.0 left

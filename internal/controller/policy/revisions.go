@@ -56,7 +56,7 @@ func (p *plan) keptRevisions(s situation) sets.Set[string] {
 func revisionsOf(assignments []v1.PolicyAssignment) sets.Set[string] {
 	names := sets.New[string]()
 	for i := range assignments {
-		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision, assignments[i].Status.Ledger.Revision)
+		names.Insert(assignments[i].Spec.Revision, assignments[i].Status.Revision)
 	}
 	return names
 }

@@ -2,7 +2,6 @@
 package revision
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -173,17 +172,6 @@ func (s *Store) Load(ctx context.Context, policy v1.PolicyReference, name string
 		return nil, fmt.Errorf("load revision %s: %w", name, err)
 	}
 	return s.compile(name, policy, spec)
-}
-
-// Previous returns the revision that an assignment's ledger speaks of. It returns nil if that is the current one, or
-// cannot be had.
-func (s *Store) Previous(ctx context.Context, policy v1.PolicyReference, status *v1.PolicyAssignmentStatus, current *access.Revision) *access.Revision {
-	name := cmp.Or(status.Ledger.Revision, status.Revision)
-	if name == "" || name == current.Name {
-		return nil
-	}
-	previous, _ := s.Load(ctx, policy, name) // without it, all that the ledger covers counts as served
-	return previous
 }
 
 // Unused names a policy's stored revisions but for those in use.

@@ -1,9 +1,7 @@
 package ledger
 
 import (
-	"fmt"
-	"math/rand/v2"
-	"slices"
+	"encoding/hex"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
@@ -46,57 +45,51 @@ func TestDue(t *testing.T) {
 	}
 }
 
-func items(count int, pending func(i int) bool) (all []Item) {
-	for i := range count {
-		all = append(all, Item{UID: types.UID(fmt.Sprint("uid-", i)), Due: start - 20 + int64(i/10), Pending: pending(i)})
-	}
-	return all
-}
-
-func wouldServe(l *v1.Ledger, item Item) bool {
-	return Recall(l, item.UID, item.Due) == Pending
-}
-
-func TestRestartServesExactlyWhatIsPending(t *testing.T) {
-	empty := v1.Ledger{Start: metav1.Unix(start, 0)}
-	all := items(5000, func(i int) bool { return i%60 == 0 })
-	ledger, behind := Advance(empty, slices.Clone(all), 9999)
-	require.False(t, behind)
-	for _, item := range all {
-		require.Equal(t, item.Pending, wouldServe(&ledger, item), item)
-	}
-	require.LessOrEqual(t, len(ledger.Events.Served), maxServed)
-	again, _ := Advance(ledger, all, 99999)
-	require.Equal(t, ledger, again, "time alone moves nothing")
-}
-
-func TestNothingPendingIsEverLost(t *testing.T) {
-	random, ledger := rand.New(rand.NewPCG(1, 2)), v1.Ledger{Start: metav1.Unix(start, 0)}
-	for range 50 {
-		share := random.IntN(100)
-		all := items(random.IntN(1000), func(int) bool { return random.IntN(100) < share })
-		ledger, _ = Advance(ledger, all, start+random.Int64N(200))
-		require.LessOrEqual(t, len(ledger.Events.Pending), maxPending)
-		for _, item := range all {
-			require.True(t, !item.Pending || wouldServe(&ledger, item), item)
-		}
+func TestEntryState(t *testing.T) {
+	create, update := engine.Operations{Create: true}, engine.Operations{Create: true, Update: true}
+	for name, c := range map[string]struct {
+		entry        Entry
+		due          int64
+		synchronized bool
+		want         State
+	}{
+		"no event":                          {None, 0, false, NotDue},
+		"an event":                          {None, 1005, false, Unserved},
+		"one that its metadata hides":       {Pending, 0, true, Unserved},
+		"served":                            {ServedAt(1005, start, update), 1005, false, Served},
+		"served, and changed since":         {ServedAt(1005, start, update), 1006, false, Unserved},
+		"served for its objects alone":      {ServedAt(0, start, update), 0, false, Served},
+		"that, and changed at the start":    {ServedAt(0, start, update), start, false, Unserved},
+		"served, and kept in sync":          {ServedAt(1005, start, create), 1005, true, Unserved},
+		"changed before a rule named that":  {ServedAt(1005, start, create).Under(1009, start, update), 1009, false, Served},
+		"changed after a rule came to name": {ServedAt(1005, start, create).Under(1009, start, update), 1010, false, Unserved},
+	} {
+		require.Equal(t, c.want, c.entry.State(c.due, c.synchronized), name)
 	}
 }
 
-func TestMarkWaitsForTheHorizon(t *testing.T) {
-	ledger, behind := Advance(v1.Ledger{Start: metav1.Unix(start, 0)}, items(1000, func(int) bool { return false }), start+10)
-	require.True(t, behind)
-	require.True(t, wouldServe(&ledger, Item{UID: "not seen yet", Due: start + 10}))
+func TestRecordKeepsItsStoredForm(t *testing.T) {
+	stored := Record{IDOf("b"): Final, IDOf("a"): 1005}.Encode()
+	require.Equal(t, "3e23e8160039594a00000002ca978112ca1bbdca000003ed", hex.EncodeToString(stored))
+	require.Equal(t, Record{IDOf("a"): 1005, IDOf("b"): Final}, Decode(stored))
 }
 
-func TestWhatIsRecordedStaysSoWhileTheMarkWaits(t *testing.T) {
-	all := items(1000, func(int) bool { return false })
-	recorded := slices.Concat(all[:490], all[495:500]) // five that sort before these come late
-	ledger, _ := Advance(v1.Ledger{Start: metav1.Unix(start, 0)}, slices.Clone(recorded), 9999)
-	ledger, behind := Advance(ledger, slices.Clone(all), 0)
-	require.True(t, behind)
-	require.LessOrEqual(t, len(ledger.Events.Served), maxServed)
-	for _, item := range recorded {
-		require.False(t, wouldServe(&ledger, item), item)
+func TestMergeKeepsTheEarlierStartAndTheLaterService(t *testing.T) {
+	own := v1.Ledger{Start: metav1.Unix(start, 0), Triggers: Record{1: 1005, 2: Pending, 3: 1009}.Encode()}
+	other := v1.Ledger{Start: metav1.Unix(start-1, 0), Triggers: Record{1: 1007, 2: 1007, 3: Pending, 4: Final}.Encode()}
+	merged := Merge(own, other)
+	require.Equal(t, other.Start, merged.Start)
+	require.Equal(t, Record{1: 1007, 2: Pending, 3: 1009, 4: Final}, Decode(merged.Triggers))
+}
+
+func TestMarksOfAnEarlierReleaseAreRead(t *testing.T) {
+	stored := &v1.Ledger{Start: metav1.Unix(start, 0), Events: v1.Mark{
+		ServedBefore: metav1.Unix(1010, 0), Pending: []string{digest.Stable(10, "failing")}, Served: []string{digest.Stable(10, "listed", "1012")},
+	}}
+	for uid, c := range map[types.UID]struct {
+		due    int64
+		served bool
+	}{"passed": {1005, true}, "failing": {1005, false}, "listed": {1012, true}, "later": {1012, false}, "existing": {900, false}, "never due": {0, false}} {
+		require.Equal(t, c.served, FromMarks(stored, uid, c.due), uid)
 	}
 }

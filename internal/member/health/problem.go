@@ -2,6 +2,7 @@
 package health
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -88,34 +89,29 @@ func (p *Problem) Lasts() bool {
 	return !p.Transient && !p.Pending() && p.Reason != v1.ReasonWaiting && p.Reason != v1.ReasonContested
 }
 
-// Worst returns the problem that stands for several, any of which may be nil: one that is retried, if there is any, and a
-// failure rather than a mere wait for a watch. A missing kind, which the policy may allow, hides no other problem. But no
-// event tells when it has come, so the result is then retried.
-func Worst(problems ...*Problem) (worst *Problem) {
+// IsNewsAfter reports whether a problem is worth telling of after another, which may be nil.
+func (p *Problem) IsNewsAfter(before *Problem) bool {
+	return before == nil || before.Reason != p.Reason || before.Transient != p.Transient
+}
+
+// Worse returns the one of two problems, which may be nil, that is to stand for both. One that is retried comes first. A
+// missing kind, which the policy may allow, hides no other. The order of the two makes no difference.
+func Worse(a, b *Problem) *Problem {
 	rank := func(p *Problem) int {
 		switch {
-		case p == nil:
-			return 0
 		case p.LacksKind:
-			return 1
+			return 0
 		case p.Retry == OnEvent:
-			return 2
+			return 1
 		case p.Pending():
-			return 3
+			return 2
 		}
-		return 4
+		return 3
 	}
-	lacksKind := false
-	for _, problem := range problems {
-		lacksKind = lacksKind || rank(problem) == 1
-		if rank(problem) > rank(worst) {
-			worst = problem
-		}
+	if a == nil || b != nil && cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.Message, a.Message)) < 0 {
+		return b
 	}
-	if lacksKind && worst.Retry == OnEvent {
-		return New(worst.Reason, WithBackoff, worst.Message)
-	}
-	return worst
+	return a
 }
 
 // Delay returns the time until the next try. failures counts those in a row, and failing all who are retrying too.

@@ -93,9 +93,9 @@ func DigestOf(key downstream.Key) uint64 { return digest.OfComparable(key) }
 // Owned reports whether an entry, which may be nil, is that of an owner's downstream.
 func Owned(e *Entry, owner Owner) bool { return e != nil && e.Summary.Owner == owner }
 
-// Prunable reports whether an entry, which may be nil, is that of a downstream that its owner may yet delete.
-func Prunable(e *Entry, owner Owner) bool {
-	return Owned(e, owner) && !e.Summary.Released && !e.Summary.Terminating
+// Prunable reports whether an entry, which may be nil, is that of a downstream that one of some owners may yet delete.
+func Prunable(e *Entry, owns func(Owner) bool) bool {
+	return e != nil && e.Summary.Owner != (Owner{}) && !e.Summary.Released && !e.Summary.Terminating && owns(e.Summary.Owner)
 }
 
 // AboutHealth reports whether an event tells of a change in its watcher's Err, and of no object.

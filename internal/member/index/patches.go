@@ -1,7 +1,6 @@
 package index
 
 import (
-	"slices"
 	"unique"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -30,13 +29,13 @@ func patchesOf(object *unstructured.Unstructured) *patches {
 	return p
 }
 
-// PatchIDs returns those of an owner's synchronized patches in an entry, which may be nil.
-func PatchIDs(e *Entry, owner Owner) (ids []uint64) {
-	if e == nil || e.Summary.patches == nil {
+// PatchIDs returns those of the synchronized patches in an entry, which may be nil, that have some owners.
+func PatchIDs(e *Entry, owns func(Owner) bool) (ids []uint64) {
+	if !Patched(e) {
 		return nil
 	}
 	for _, mark := range e.Summary.patches.all {
-		if mark.owner == owner {
+		if owns(mark.owner) {
 			ids = append(ids, mark.id)
 		}
 	}
@@ -48,14 +47,10 @@ func Patched(e *Entry) bool {
 	return e != nil && e.Summary.patches != nil && len(e.Summary.patches.all) > 0
 }
 
-// OfPatch returns the entry that one patch of an object would have, were it a downstream. Its Content is the patch.Stamp.
-func OfPatch(object *Entry, owner Owner, id uint64) *Entry {
-	if object == nil {
-		return nil
+// Stamp returns the patch.Stamp of an object that is watched by its metadata, or 0 for a nil entry.
+func Stamp(e *Entry) uint64 {
+	if e == nil {
+		return 0
 	}
-	e := &Entry{UID: object.UID, ResourceVersion: object.ResourceVersion, Summary: Summary{Content: object.Summary.patches.stamp}}
-	if slices.Contains(object.Summary.patches.all, patchMark{owner, id}) {
-		e.Summary.Owner = owner
-	}
-	return e
+	return e.Summary.patches.stamp
 }

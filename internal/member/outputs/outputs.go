@@ -13,10 +13,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -109,22 +109,12 @@ func (s *Set) Watcher(resource Kind) *index.Watcher {
 	return nil
 }
 
-// Current reports whether a kind's index is complete.
-func (s *Set) Current(resource Kind) bool {
-	watcher := s.Watcher(resource)
-	return watcher != nil && watcher.Err() == nil
-}
-
-// Entry returns what the index has of an object or a patch, or nil.
-func (s *Set) Entry(resource schema.GroupVersionResource, key downstream.Key) *index.Entry {
-	watcher := s.Watcher(KindOf(resource, key))
-	switch {
-	case watcher == nil:
-		return nil
-	case key.Patch != 0:
-		return index.OfPatch(watcher.Entry(key.Name), s.options.Owner, key.Patch)
+// Entry returns what a kind's index has of an object, or nil.
+func (s *Set) Entry(kind Kind, name types.NamespacedName) *index.Entry {
+	if watcher := s.Watcher(kind); watcher != nil {
+		return watcher.Entry(name)
 	}
-	return watcher.Entry(key.Name)
+	return nil
 }
 
 // Open returns a kind's watcher, which it starts if need be. It fails unless that is current.
@@ -194,7 +184,7 @@ func (s *Set) advance(resource Kind, expected *kind, to record) (*kind, record) 
 		return nil, unrecorded
 	}
 	before := k.record
-	if before == unrecorded && k.err() == nil && len(s.keysIn(resource, k)) == 0 { // All that it will hold is the policy's own.
+	if before == unrecorded && k.err() == nil && len(k.namesOf(resource, s.isOwn)) == 0 { // All that it will hold is the policy's own.
 		k.settled = true
 	}
 	k.record = max(before, to)
@@ -241,23 +231,41 @@ func (k *kind) failing() bool {
 	return err != nil && !errors.Is(err, watch.ErrListing)
 }
 
-// Unscanned returns the policy's objects and patches in each current kind for which it has not done so before. Events
-// tell of all later changes.
-func (s *Set) Unscanned() map[Kind][]downstream.Key {
+// Unscanned returns the objects that are downstreams of some owners, or have their patches, in each current kind for
+// which it has not done so before. Events tell of all later changes.
+func (s *Set) Unscanned(owns func(index.Owner) bool) map[Kind][]types.NamespacedName {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := map[Kind][]downstream.Key{}
+	found := map[Kind][]types.NamespacedName{}
 	for resource, k := range s.kinds {
 		if k.scanned || k.err() != nil {
 			continue
 		}
 		k.scanned = true
-		found[resource] = s.keysIn(resource, k)
-		if len(found[resource]) > 0 { // as after the hub was rebuilt
+		found[resource] = k.namesOf(resource, owns)
+		if len(found[resource]) > 0 { // This is so after the hub was rebuilt.
 			k.record = max(k.record, recorded)
 		}
 	}
 	return found
+}
+
+// Producers returns, by the index.DigestOf each trigger that has synchronized downstreams, when the last of those was made.
+func (s *Set) Producers() map[uint64]int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	producers := map[uint64]int64{}
+	for resource, k := range s.kinds {
+		if resource.Patched || k.err() != nil {
+			continue
+		}
+		for _, entry := range k.watcher.All() {
+			if index.Prunable(entry, s.isOwn) {
+				producers[entry.Summary.Trigger] = max(producers[entry.Summary.Trigger], entry.Summary.Created)
+			}
+		}
+	}
+	return producers
 }
 
 // Scanned reports whether Unscanned has nothing to return.
@@ -281,18 +289,16 @@ func (s *Set) Rescan() {
 	}
 }
 
-func (s *Set) keysIn(resource Kind, k *kind) (keys []downstream.Key) {
+func (s *Set) isOwn(owner index.Owner) bool { return owner == s.options.Owner }
+
+func (k *kind) namesOf(resource Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
 	for name, entry := range k.watcher.All() {
-		key := downstream.Key{Resource: resource.Resource.GroupResource(), Name: name}
-		if !resource.Patched && index.Owned(entry, s.options.Owner) {
-			keys = append(keys, key)
-		}
-		for _, id := range index.PatchIDs(entry, s.options.Owner) {
-			key.Patch = id
-			keys = append(keys, key)
+		isDownstream := !resource.Patched && entry.Summary.Owner != (index.Owner{}) && owns(entry.Summary.Owner)
+		if isDownstream || len(index.PatchIDs(entry, owns)) > 0 {
+			names = append(names, name)
 		}
 	}
-	return keys
+	return names
 }
 
 // Count returns the number of the policy's downstreams.

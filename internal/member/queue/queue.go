@@ -72,15 +72,8 @@ func (q *Queue) hire() {
 // work runs a task, and then others for as long as there are any.
 func (q *Queue) work(l *lane, t *Task) {
 	for t != nil {
-		if l.priority == Backlog {
-			q.pool.yield()
-		}
 		t.Run()
 		l, t = q.exchange(l, t)
-		if t != nil && l.priority == Backlog && q.pool.crowded() {
-			go q.work(l, t) // this goroutine's stack has grown, and thousands may be in line
-			return
-		}
 	}
 }
 

@@ -3,6 +3,7 @@ package sources
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -29,6 +30,9 @@ type Dependent[T any] struct {
 	Of           T
 	dependencies []*dependency[T]
 }
+
+// ReadsAnything reports whether it has any dependencies. No Reader of it may be in use.
+func (d *Dependent[T]) ReadsAnything() bool { return len(d.dependencies) > 0 }
 
 // Change is an event on a source.
 type Change[T any] struct {
@@ -162,6 +166,13 @@ func (s *Set[T]) OnHub() []v1.SourceScope {
 		return watchers.UnsortedList()
 	}
 	return reads.UnsortedList()
+}
+
+// ReadsHub reports whether anything is read on the hub.
+func (s *Set[T]) ReadsHub() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Keys(s.watched)), func(in scope) bool { return in.hub })
 }
 
 // Forget leaves a dependent with no dependencies.

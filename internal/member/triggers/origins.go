@@ -1,7 +1,6 @@
 package triggers
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -26,19 +25,9 @@ type followed struct {
 	origin Origin
 	// scopes is empty for the cluster itself.
 	scopes []watch.Scope
-	scan   scanState
+	// scanned is true once the Table has read all of it under the present plan.
+	scanned bool
 }
-
-// scanState says what has happened since the Table last read all of an origin.
-type scanState uint8
-
-const (
-	neverScanned scanState = iota
-	// revised says that the policy has a new revision, and replanned that only what surrounds it has changed.
-	revised
-	replanned
-	scanned
-)
 
 // NewOrigins returns Origins that follow nothing yet. The caller must Close them.
 func NewOrigins(member, hub *index.Holder) *Origins {
@@ -115,13 +104,17 @@ func (o *Origins) Of(key downstream.Key) Origin {
 	return nil
 }
 
-// Has reports whether an origin has an object under a key.
-func (o *Origins) Has(key downstream.Key) bool {
-	origin := o.Of(key)
-	if origin == nil {
-		return false
+// Find returns the object that an origin has under a key.
+func (o *Origins) Find(key downstream.Key) (Candidate, bool) {
+	if origin := o.Of(key); origin != nil {
+		return origin.Find(key.Name)
 	}
-	_, found := origin.Find(key.Name)
+	return Candidate{}, false
+}
+
+// Has reports whether there is one.
+func (o *Origins) Has(key downstream.Key) bool {
+	_, found := o.Find(key)
 	return found
 }
 
@@ -146,16 +139,5 @@ func (o *Origins) Errs() (errs []error) {
 
 // Scanned reports whether every origin has been read under the present plan.
 func (o *Origins) Scanned() bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(o.kinds)), func(f *followed) bool { return f.scan != scanned })
-}
-
-// loading reports whether some origin is on its way to being read for the first time.
-func (o *Origins) loading() bool {
-	for _, f := range o.kinds {
-		err := f.origin.Err()
-		if f.scan == neverScanned && (err == nil || errors.Is(err, watch.ErrListing)) {
-			return true
-		}
-	}
-	return false
+	return !slices.ContainsFunc(slices.Collect(maps.Values(o.kinds)), func(f *followed) bool { return !f.scanned })
 }

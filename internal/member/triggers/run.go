@@ -1,11 +1,9 @@
 package triggers
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"time"
-
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -13,52 +11,55 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
-	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/pkg/engine"
+	"k8s.io/apimachinery/pkg/types"
 )
 
-const (
-	// retryAllSeparation keeps triggers that heal one by one from each retrying all the others.
-	retryAllSeparation = 5 * time.Second
-	// exemptRetry is when an exempt trigger whose read failed is evaluated again. It has no problem that would see to that.
-	exemptRetry = 30 * time.Second
-)
+// exemptRetry is when an exempt trigger whose read failed is evaluated again. It has no problem that would see to that.
+const exemptRetry = 30 * time.Second
 
-// Run is a snapshot of a trigger, taken when a worker begins to serve it. It ends in Finish, Abandon or Dismiss.
+// ErrLedgerFull keeps a policy from serving a trigger that it could not record, and would serve again after each restart.
+var ErrLedgerFull = fmt.Errorf("with synchronize off, a policy serves at most %d triggers that exist at one time in a member; "+
+	"split it, or turn synchronize on", ledger.MaxEntries)
+
+// Run is a snapshot of a trigger, taken when a worker begins to evaluate it. It ends in Finish, Abandon or Dismiss.
 type Run struct {
 	Key downstream.Key
 	UID types.UID
+	// Created is when the object with that UID was.
+	Created int64
 	// Origin is nil if the policy no longer has the trigger's kind.
-	Origin   Origin
-	History  decide.History
-	Standing decide.Standing
-	Seed     *access.Seed
-	// Skipping is true if its last run found that the member lacks a kind.
-	Skipping bool
-	// Cause is all that has changed since the trigger's last success.
-	Cause decide.Cause
-	// Changed is when the first change came that this run serves. It is zero for a retry.
-	Changed time.Time
+	Origin Origin
+	State  ledger.State
+	Seed   *access.Seed
+	// WasServed is true if it has an entry in the ledger, and Settled if nothing is left that another evaluation could tell.
+	WasServed, Settled bool
+	// LedgerFull is true if its service could not be recorded.
+	LedgerFull bool
+	Cause      decide.Cause
+	// Since is when the first change came that this run serves. It is clear for a retry.
+	Since health.Horizon
 
 	events  uint32
 	retries uint64
+	// served is its entry in the ledger if the run succeeds.
+	served ledger.Entry
 }
 
 // Begin starts a run. It reports false for a trigger that has been dismissed.
-func (tb *Table) Begin(t *Trigger) (Run, bool) {
-	if tb.find(t.Key()) != t {
+func (tb *Table) Begin(view *access.View, t *Trigger) (Run, bool) {
+	if tb.Find(t.Key) != t {
 		return Run{}, false
 	}
+	candidate, _ := tb.origins.Find(t.Key)
 	run := Run{
-		Key: t.Key(), UID: t.uid, Origin: tb.origins.Of(t.Key()), History: t.past, Standing: t.Claimant.Standing, Seed: t.seed,
-		Cause: t.unserved | t.cause, events: t.events, retries: tb.retries,
+		Key: t.Key, UID: t.uid, Origin: tb.origins.Of(t.Key), State: t.past.state(view.Synchronized()), Seed: t.seed,
+		LedgerFull: tb.full && t.past.entry == ledger.None && !view.Synchronized(), Cause: t.cause, Since: tb.due[t].queued,
+		events: t.past.events, retries: tb.retries, served: ledger.ServedAt(t.past.due, tb.Start(), operations(view, candidate)),
 	}
-	run.Skipping = t.trouble != nil && t.trouble.problem.LacksKind
-	if t.queued.IsOpen() {
-		run.Changed = time.Unix(0, t.changed)
-	}
-	t.unserved, t.cause = run.Cause, 0
-	t.running, t.queued = t.queued, health.Ticket{}
+	run.Created, run.WasServed = candidate.Times.Created, t.past.entry != ledger.None
+	run.Settled = run.State == ledger.Served && t.Standing == decide.ServedOnce && t.trouble == nil
+	tb.due[t] = work{running: run.Since}
 	tb.stalled.Delete(t)
 	return run, true
 }
@@ -66,122 +67,94 @@ func (tb *Table) Begin(t *Trigger) (Run, bool) {
 // Current reports whether a run is still of the object that has the trigger's name.
 func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 
-// Evaluated records what a run has found. Its writes may follow.
-func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
-	standing, state := found.Standing, found.Ledger
-	t.running.Evaluated()
-	t.Claimant.Standing, t.passedOver = standing, found.PassedOver
-	t.older = found.Older
+// Evaluated records what a run has found. The writes for its objects may follow.
+func (tb *Table) Evaluated(t *Trigger, found *access.Assessment) {
+	w := tb.due[t]
+	w.evaluated = true
+	tb.due[t] = w
+	t.Standing, t.passedOver, t.older = found.Standing, found.PassedOver, found.Older
 	t.exempt = found.ExemptBy != "" || slices.ContainsFunc(found.Objects, func(d engine.Desired) bool { return found.ExemptionOf(d) != "" })
-	if standing != decide.Failing && standing != decide.ExemptAndFailing {
-		t.lastKnown = standing
+	if t.Standing != decide.Failing && t.Standing != decide.ExemptAndFailing {
+		t.known = t.Standing == decide.Wanting || t.Standing == decide.Exempt
 	}
-	if standing == decide.Wanting {
-		t.seed = found.Seed
+	if t.Standing == decide.Wanting {
+		t.seed, t.past.generated = found.Seed, true
 	}
+	if t.past.presumed && t.Standing != decide.ServedOnce {
+		t.past.entry = ledger.None
+	}
+	t.past.presumed = false
 	if found.WorthRetrying {
-		tb.flow.AddAfter(&t.task, queue.Backlog, exemptRetry)
-	}
-	if state == ledger.Pending {
-		tb.hasNews = true
-		t.due = cmp.Or(t.due, tb.Start())
-	}
-	if t.events == run.events {
-		t.past.Ledger = state
+		tb.RetryAfter(t, exemptRetry)
 	}
 }
 
-// Ending is how a run's writes went.
-type Ending struct {
-	// Problem is nil if all went well.
-	Problem *health.Problem
-	// LacksSource says that the problem is only that a source is missing.
-	LacksSource bool
-	// Writes are those that failed.
-	Writes decide.Failures
-	// Wrote is true if the trigger is the writer of some synchronized object.
-	Wrote bool
-	// OneShot is true if the policy does not synchronize.
-	OneShot bool
-}
-
-// Finish ends a run that was Evaluated, and arranges a retry if it failed. It returns the problem that it had before.
-func (tb *Table) Finish(t *Trigger, run Run, ending Ending) (before *health.Problem) {
-	t.running.Close()
-	if t.events == run.events {
-		t.record(ending)
-	}
-	failures := 0
+// SetProblem says how a run has gone, and arranges a retry if it failed. lacksSource says that the problem, which may be
+// nil, is only that a source is missing. It returns the problem that the trigger had before.
+func (tb *Table) SetProblem(t *Trigger, problem *health.Problem, lacksSource bool) (before *health.Problem) {
+	failures, digest := 0, index.DigestOf(t.Key)
 	if t.trouble != nil {
 		before, failures = t.trouble.problem, t.trouble.failures
 	}
-	if ending.Problem == nil {
-		tb.succeed(t, before)
-		return before
+	t.trouble = nil
+	delete(tb.troubled, digest)
+	if problem != nil || t.Standing == decide.ExemptAndFailing {
+		tb.troubled[digest] = t
 	}
-	t.trouble = &trouble{ending.Problem, ending.LacksSource, ending.Writes, failures + 1}
-	tb.troubled[index.DigestOf(t.Key())] = t
-	if ending.Problem.Retry != health.OnEvent {
-		tb.flow.AddAfter(&t.task, queue.Backlog, ending.Problem.Delay(t.trouble.failures, len(tb.troubled)))
+	if problem != nil {
+		t.trouble = &trouble{problem, lacksSource, failures + 1}
+	}
+	if problem != nil && problem.Retry != health.OnEvent {
+		tb.RetryAfter(t, problem.Delay(failures+1, len(tb.troubled)))
 	}
 	return before
 }
 
-// record brings a trigger's history up to date.
-func (t *Trigger) record(ending Ending) {
-	switch t.Claimant.Standing {
-	case decide.Unmatched, decide.Ending:
-		t.past.Generated = false
-	case decide.Wanting:
-		t.past.Generated = ending.Wrote
-		// Serving a one-shot trigger again for a skipped kind would bring back the objects that someone has deleted.
-		served := ending.Problem == nil || ending.OneShot && ending.Problem.ServedTheRest
-		if served {
-			t.past.Ledger = ledger.Served
-		}
-		if served && ending.OneShot {
-			t.Claimant.Standing = decide.ServedOnce
+// Finish ends a run that was Evaluated. served says that the trigger has been given all that it wants.
+func (tb *Table) Finish(t *Trigger, run Run, served, synchronized bool) {
+	tb.endRun(t, health.Horizon{})
+	if served && tb.due[t].queued.Clear() {
+		t.cause = 0
+	}
+	switch {
+	case !t.Current(run) || t.past.events != run.events: // The next run serves the later event.
+	case t.Standing == decide.Unmatched || t.Standing == decide.Ending:
+		t.past.generated = false
+	case t.Standing == decide.Wanting && served:
+		t.past.entry, t.past.witnessed = run.served, false
+		if !synchronized {
+			t.Standing = decide.ServedOnce
 		}
 	}
 }
 
-func (tb *Table) succeed(t *Trigger, before *health.Problem) {
-	t.trouble, t.unserved = nil, 0
-	if t.Claimant.Standing == decide.ExemptAndFailing {
-		tb.troubled[index.DigestOf(t.Key())] = t
-	} else if len(tb.troubled) > 0 {
-		delete(tb.troubled, index.DigestOf(t.Key()))
-	}
-	// What healed one trigger, such as a grant, has probably healed the others.
-	if before != nil && before.Retry != health.OnEvent && time.Since(tb.retried) > retryAllSeparation {
-		tb.RetryAll()
-	}
-}
-
-// Abandon ends a run that could come to no result, and leaves its work due. The trigger runs again at the next Mark or
+// Abandon ends a run that could come to no result, and leaves its work due. The trigger runs again at the next Enqueue or
 // RetryAll, or after a pause.
 func (tb *Table) Abandon(t *Trigger, run Run, pause time.Duration) {
-	if !t.queued.IsOpen() {
-		t.queued = tb.agenda.Open(time.Now())
-	}
-	t.queued.Join(&t.running)
-	t.running.Close()
+	tb.endRun(t, run.Since.Earlier(health.Now()))
 	tb.stalled.Insert(t)
-	if tb.retries != run.retries { // what it waits for may have come while it ran
+	if tb.retries != run.retries { // What it waits for may have come while it ran.
 		pause = 0
 	}
-	tb.flow.AddAfter(&t.task, queue.Backlog, pause)
+	tb.RetryAfter(t, pause)
 }
 
-// Dismiss forgets a trigger that its origin no longer has. departed says that it was served once, and still exists.
-func (tb *Table) Dismiss(t *Trigger, departed bool) {
-	if departed {
-		tb.departed.Insert(t.uid)
+// endRun leaves any change due that came during the run, together with what the run has left undone.
+func (tb *Table) endRun(t *Trigger, undone health.Horizon) {
+	if queued := tb.due[t].queued.Earlier(undone); !queued.Clear() {
+		tb.due[t] = work{queued: queued}
+		return
 	}
-	t.running.Close()
-	t.queued.Close()
-	t.Claimant.Standing = decide.Unmatched
-	delete(tb.all, index.DigestOf(t.Key()))
-	delete(tb.troubled, index.DigestOf(t.Key()))
-	tb.deferred.Delete(t)
+	delete(tb.due, t)
+}
+
+// Dismiss forgets a trigger that its origin no longer has. One that may come back keeps its entry in the ledger.
+func (tb *Table) Dismiss(t *Trigger, mayComeBack bool) {
+	if mayComeBack && t.past.entry != ledger.None {
+		tb.absent[ledger.IDOf(t.uid)] = t.past.entry
+	}
+	t.Standing = decide.Unmatched
+	delete(tb.due, t)
+	delete(tb.all, index.DigestOf(t.Key))
+	delete(tb.troubled, index.DigestOf(t.Key))
 }

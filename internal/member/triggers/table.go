@@ -1,5 +1,5 @@
 // Package triggers knows each object that may be a trigger of one policy in one member: where it comes from, whether it
-// is due, and how its last run ended. It queues those that need a run.
+// is due, and how its last evaluation ended. It queues those that need one.
 //
 // Nothing here blocks or is safe for concurrent use, but for an Origin.
 package triggers
@@ -7,169 +7,121 @@ package triggers
 import (
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/claims"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Trigger is the state of one object that may be a trigger.
 type Trigger struct {
-	// Claimant belongs to the claims, but for its Key, age and Standing. Dependent belongs to the sources.
-	Claimant  claims.Claimant
+	// The embedded Trigger is what its wishes refer to.
+	decide.Trigger
+	// Objects has the index.DigestOf each object that it has a wish for. It belongs to the table of wishes.
+	Objects []uint64
+	// Dependent belongs to the sources.
 	Dependent sources.Dependent[*Trigger]
 
 	task queue.Task
 	uid  types.UID
-
-	// due is when its latest event happened, and events counts them, so that a run can tell if it served the latest.
-	due    int64
-	events uint32
-	past   decide.History
-	// lastKnown is its standing after the last evaluation that succeeded.
-	lastKnown decide.Standing
-	// passedOver is as in its last access.Evaluation.
-	passedOver bool
-	// older is true if it matches a policy that does not synchronize, and was there before that.
-	older bool
-	// exempt is true if that found an exception for it, or for one of its objects.
-	exempt bool
+	past past
 	// seed is that of its last evaluation that wanted something.
 	seed *access.Seed
-
-	// cause has come since its latest run began, and unserved before that but since its last success.
-	cause, unserved decide.Cause
-	// queued is open while a change awaits a run, and running while that is under way. A retry needs no ticket: its
-	// problem is reported.
-	queued, running health.Ticket
-	// changed is when queued was opened, in Unix nanoseconds.
-	changed int64
-
-	// trouble is nil if its last run succeeded.
+	// trouble is nil if its last evaluation succeeded.
 	trouble *trouble
+	// cause is all that has changed since its last evaluation that succeeded. It is for the audit log.
+	cause decide.Cause
+	// known is true if its wishes are known from an evaluation that succeeded, even if the latest has failed.
+	known bool
+	// These say in which of the status's counts it is.
+	passedOver, older, exempt bool
 }
 
-// trouble is how a trigger's last run failed.
+// trouble is how a trigger's last evaluation failed.
 type trouble struct {
 	problem *health.Problem
-	// lacksSource is true if all that it could make was written, and it only waits for a source.
+	// lacksSource is true if it has made all that it could, and only waits for a source.
 	lacksSource bool
-	// writes is empty unless it was evaluated, and these failed.
-	writes   decide.Failures
-	failures int
+	failures    int
 }
 
-// Key returns where the trigger is.
-func (t *Trigger) Key() downstream.Key { return t.Claimant.Key }
+// work says since when a trigger has needed attention. A retry has none, since its problem is reported.
+type work struct {
+	// queued is for a change that awaits an evaluation, and running for the one that is being served.
+	queued, running health.Horizon
+	// evaluated is true once the running evaluation has entered its wishes.
+	evaluated bool
+}
 
 // Table has every object in the scopes of a policy's origins, whether it matches or not.
 type Table struct {
-	origins *Origins
-	flow    *queue.Flow
-	agenda  *health.Agenda
-	serve   func(*Trigger)
+	origins  *Origins
+	flow     *queue.Flow
+	evaluate func(*Trigger)
 
 	// Both are by the index.DigestOf their keys. troubled are those with trouble, and those that are ExemptAndFailing.
 	all, troubled map[uint64]*Trigger
-	// stalled wait for a watcher's first list, and deferred until every trigger has been evaluated once.
-	stalled, deferred sets.Set[*Trigger]
-	// retries counts the calls of RetryAll, and retried is the time of the last.
+	due           map[*Trigger]work
+	// stalled triggers wait for a watcher's first list. retries counts the calls of RetryAll.
+	stalled sets.Set[*Trigger]
 	retries uint64
-	retried time.Time
 
-	// inherited is the ledger as it was at the beginning: what earlier processes served.
-	inherited v1.Ledger
-	// departed are served one-shot triggers that left an origin's selector, and may come back.
-	departed sets.Set[types.UID]
-	// hasNews is false until a trigger that the ledger does not cover has matched. A restart finds pending all that do
-	// not match, until it has looked, and that is not worth storing.
-	hasNews bool
+	// stored is the ledger without its Triggers. absent has those of its entries whose triggers are not in the table.
+	stored v1.Ledger
+	absent ledger.Record
+	// full is true if the ledger had no room left when it was last stored.
+	full bool
 }
 
-// NewTable returns an empty Table, whose triggers the flow hands to serve.
-func NewTable(origins *Origins, flow *queue.Flow, agenda *health.Agenda, inherited v1.Ledger, serve func(*Trigger)) *Table {
+// NewTable returns an empty Table, whose triggers the flow hands to evaluate.
+func NewTable(origins *Origins, flow *queue.Flow, stored v1.Ledger, evaluate func(*Trigger)) *Table {
+	absent := ledger.Decode(stored.Triggers)
+	stored.Triggers = nil
 	return &Table{
-		origins: origins, flow: flow, agenda: agenda, serve: serve, inherited: inherited,
-		all: map[uint64]*Trigger{}, troubled: map[uint64]*Trigger{},
-		stalled: sets.New[*Trigger](), deferred: sets.New[*Trigger](), departed: sets.New[types.UID](),
+		origins: origins, flow: flow, evaluate: evaluate, stored: stored, absent: absent, full: len(absent) >= ledger.MaxEntries,
+		all: map[uint64]*Trigger{}, troubled: map[uint64]*Trigger{}, due: map[*Trigger]work{}, stalled: sets.New[*Trigger](),
 	}
 }
 
-// find returns the trigger in a place, or nil.
-func (tb *Table) find(key downstream.Key) *Trigger { return tb.all[index.DigestOf(key)] }
+// Find returns the trigger in a place, or nil.
+func (tb *Table) Find(key downstream.Key) *Trigger { return tb.all[index.DigestOf(key)] }
 
-// Start returns when the policy started in the member, in Unix seconds.
-func (tb *Table) Start() int64 { return tb.inherited.Start.Unix() }
-
-// Mark queues a trigger. The cause is empty if nothing has changed what it wants.
-func (tb *Table) Mark(t *Trigger, cause decide.Cause, priority queue.Priority) {
-	if tb.find(t.Key()) != t {
+// Enqueue has a trigger evaluated. The cause is empty if nothing has changed what it wants. It does nothing for a trigger
+// that is nil, or has been dismissed.
+func (tb *Table) Enqueue(t *Trigger, cause decide.Cause, priority queue.Priority, since health.Horizon) {
+	if t == nil || tb.Find(t.Key) != t {
 		return
 	}
-	t.cause |= cause
-	if !t.queued.IsOpen() {
-		now := time.Now()
-		t.queued, t.changed = tb.agenda.Open(now), now.UnixNano()
-	}
+	w := tb.due[t]
+	w.queued = w.queued.Earlier(since)
+	t.cause, tb.due[t] = t.cause|cause, w
 	tb.flow.Add(&t.task, priority)
 }
 
-// Wake queues the trigger that is to write an object. The party may be nil.
-func (tb *Table) Wake(party *decide.Party, priority queue.Priority) {
-	if party != nil {
-		tb.Mark(tb.find(party.Key), 0, priority)
+// RetryAfter has a trigger, which may be nil, evaluated again in a while. That is no work which counts as due.
+func (tb *Table) RetryAfter(t *Trigger, wait time.Duration) {
+	if t != nil {
+		tb.flow.AddAfter(&t.task, queue.Backlog, wait)
 	}
 }
 
-// WakeSince is Wake for work that has been due for some time, though nobody could tell.
-func (tb *Table) WakeSince(party *decide.Party, due time.Time) {
-	if party == nil {
-		return
+// Refresh has every trigger evaluated again, though nothing is known to have changed.
+func (tb *Table) Refresh() {
+	for _, t := range tb.all {
+		tb.flow.Add(&t.task, queue.Backlog)
 	}
-	t, ticket := tb.find(party.Key), tb.agenda.Open(due)
-	defer ticket.Close()
-	tb.Mark(t, 0, queue.Urgent)
-	t.queued.Join(&ticket)
-}
-
-// TakeUp queues a trigger that was found to have a downstream.
-func (tb *Table) TakeUp(key downstream.Key) {
-	if t := tb.find(key); t != nil && !t.past.Generated {
-		t.past.Generated = true
-		t.events++
-		tb.Mark(t, 0, queue.Backlog)
-	}
-}
-
-// FailingWriter is given the index.DigestOf the trigger that a downstream names. It returns that trigger if its evaluation
-// fails, and otherwise nil. One that failed before it could find its downstreams is taken up by this one.
-func (tb *Table) FailingWriter(digest uint64) *Trigger {
-	t := tb.troubled[digest]
-	if t == nil {
-		return nil
-	}
-	if t.Claimant.Standing == decide.NotTakenUp {
-		t.Claimant.Standing = decide.Failing
-		tb.TakeUp(t.Key())
-	}
-	if t.Claimant.Standing != decide.Failing {
-		return nil
-	}
-	return t
 }
 
 // RetryAll queues each trigger that waits for a watcher or for its next try.
 func (tb *Table) RetryAll() {
 	tb.retries++
-	tb.retried = time.Now()
 	for t := range tb.stalled {
 		tb.flow.Add(&t.task, queue.Backlog)
 	}
@@ -181,13 +133,35 @@ func (tb *Table) RetryAll() {
 	}
 }
 
-// Defer has a trigger queued again by ResumeDeferred.
-func (tb *Table) Defer(t *Trigger) { tb.deferred.Insert(t) }
-
-// ResumeDeferred queues the triggers that were deferred.
-func (tb *Table) ResumeDeferred() {
-	for t := range tb.deferred {
-		tb.Mark(t, 0, queue.Backlog)
+// TakeUp has the policy act for a trigger that was found to have a downstream, or to want one.
+func (tb *Table) TakeUp(key downstream.Key) {
+	if t := tb.Find(key); t != nil && !t.past.generated {
+		t.past.generated = true
+		t.past.events++
+		tb.Enqueue(t, 0, queue.Backlog, health.Now())
 	}
-	clear(tb.deferred)
+}
+
+// FailingWriter is given the index.DigestOf the trigger that a downstream names. It returns that trigger if its evaluation
+// fails, and otherwise nil. One that failed before it could find its downstreams is taken up by this one.
+func (tb *Table) FailingWriter(digest uint64) *Trigger {
+	t := tb.troubled[digest]
+	if t != nil && t.Standing == decide.NotTakenUp {
+		t.Standing = decide.Failing
+		tb.TakeUp(t.Key)
+	}
+	if t == nil || t.Standing != decide.Failing {
+		return nil
+	}
+	return t
+}
+
+// Reference returns what the marks of a downstream are to say of a trigger.
+func (tb *Table) Reference(key downstream.Key) (reference downstream.Reference, found bool) {
+	candidate, found := tb.origins.Find(key)
+	reference = downstream.Refer(candidate.Resource.GroupVersionResource, key.Name, candidate.UID)
+	if tb.origins.onHub {
+		reference.Hub, reference.Created = true, candidate.Times.Created
+	}
+	return reference, found
 }

@@ -80,7 +80,7 @@ func (a *assignment) onlyWaits(trigger *outcome) bool {
 
 func (a *assignment) fateOnRemoval(o *object) fate {
 	switch {
-	case !o.visible():
+	case !o.visible() || a.Exempt != "" && !a.releases(o):
 		return either
 	case a.releases(o):
 		return release

@@ -74,7 +74,7 @@ func (a *assignment) checkDeletion(o *object) error {
 }
 
 func (a *assignment) checkRelease(o *object) error {
-	if !a.spending.kept[o.uid] && !a.window.ever(func(p Policy) bool { return p.Removal != "" && p.releases(o) }) {
+	if !a.spending.kept[o.uid] && !a.window.ever(func(p Policy) bool { return p.Removal != "" && (p.releases(o) || p.Exempt != "") }) {
 		return errors.New("the policy is not leaving it behind")
 	}
 	return nil

@@ -3,7 +3,6 @@
 package preview
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -91,12 +90,7 @@ func (r *run) play() {
 		for range 1 + r.random.IntN(3) {
 			pick(r.random, edits...)(&p, r.random)
 		}
-		// A running hub remembers that it served a trigger which has not matched since. A diff can only read the ledger.
-		// One restart may rewrite that, and after a second the hub knows no more than it holds.
-		if !p.synchronize && !p.matchesLike(before) {
-			r.restart()
-			r.restart()
-		} else if r.random.IntN(3) == 0 {
+		if r.random.IntN(3) == 0 {
 			r.restart()
 		}
 	}
@@ -165,7 +159,6 @@ func (r *run) diff(revision *access.Revision, removal v1.Removal) (diff inspect.
 	if stored := r.process.Stored(policyName); stored != nil {
 		prospect.Budget = budget.Under(prospect.View.Spec().Prune, &v1.PolicyAssignment{Spec: v1.PolicyAssignmentSpec{Prune: &stored.Prune, Budget: stored.Budget}})
 		prospect.Status = &stored.Status
-		prospect.Previous = r.revisions[cmp.Or(stored.Status.Ledger.Revision, stored.Status.Revision)]
 	} else {
 		time.Sleep(2 * time.Second) // what is made in the second of a start counts as new
 	}

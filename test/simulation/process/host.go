@@ -83,10 +83,7 @@ func (h *host) Changed() {
 func (h *host) Save(ctx context.Context) error {
 	h.turn <- struct{}{}
 	defer func() { <-h.turn }()
-	status, again := h.work.Status()
-	if again {
-		time.AfterFunc(saveSeparation-gatherTime, h.Changed)
-	}
+	status := h.work.Status()
 	if reflect.DeepEqual(status, h.stored) {
 		return h.ctx.Err()
 	}

@@ -267,9 +267,6 @@ func (p *Process) assign(policy string, record *Record) *host {
 	}
 	h := newHost(p, r, policy, record.Status)
 	config := p.config(record)
-	if previous := cmp.Or(status.Ledger.Revision, status.Revision); previous != record.Revision.Name {
-		config.Previous = p.revisions[previous]
-	}
 	h.work = r.loop.Assign(Reference(policy), status, config, h)
 	h.begin()
 	return h

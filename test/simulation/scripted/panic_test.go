@@ -51,21 +51,27 @@ func TestPanicInADeletionFailsOnlyThatOneAndIsRetried(t *testing.T) {
 	})
 }
 
-// The check of the cluster's identity belongs to no one object, so nobody can tell what its panic left undone.
+// The last look at a kind that the policy is done with belongs to no one object, so nobody can tell what its panic left undone.
 func TestPanicOutsideAnyStepStopsDeletionsUntilAllIsCheckedAgain(t *testing.T) {
 	play(t, func(s *scenario) {
 		s.apply("policy", "true", 0)
 		s.addTriggers("policy", "a", "b")
-		s.inject(panicOn("get", "kube-system"))
-		s.deleteConfigMaps("a")
+		s.inject(func(request memory.Request) memory.Treatment {
+			if request.Verb == "list" && request.Resource.Resource == "secrets" {
+				panic("a bug")
+			}
+			return memory.Treatment{}
+		})
+		s.apply("policy", "false", 0)
 		s.heal()
-		s.deleteConfigMaps("b")
+		s.apply("policy", "true", 0)
+		s.deleteConfigMaps("a")
 		s.addTriggers("policy", "c")
 		s.requireOutputs("a", "b", "c")
 		s.requireReason("policy", v1.ReasonInternalError)
 
 		time.Sleep(15 * time.Second)
-		s.requireOutputs("c")
+		s.requireOutputs("b", "c")
 		s.requireReason("policy", v1.ReasonEnforced)
 	})
 }

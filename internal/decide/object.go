@@ -1,0 +1,218 @@
+package decide
+
+import (
+	"slices"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// Policy is what the decision for an object must know of a policy in a member.
+type Policy struct {
+	Reference v1.PolicyReference
+	// Created is in Unix seconds.
+	Created int64
+	Spec    *v1.PolicySpec
+	// Removal is empty unless the policy is leaving the member, and has any permit that it needs for that.
+	Removal v1.Removal
+	// Asking is how it is to leave, while it lacks that permit. Until then it enforces in full.
+	Asking v1.Removal
+}
+
+// IsPeerOf reports whether objects may pass between two policies. They never pass across kinds or namespaces, so that no
+// tenant can catch another's objects, or hold up their deletion.
+func (p *Policy) IsPeerOf(other *Policy) bool {
+	own, theirs := p.Reference, other.Reference
+	return own != theirs && own.Kind == theirs.Kind && own.Namespace == theirs.Namespace
+}
+
+// Replaces reports whether the policy is the successor of another.
+func (p *Policy) Replaces(other *Policy) bool {
+	return p.IsPeerOf(other) && slices.Contains(p.Spec.Replaces, other.Reference.Name)
+}
+
+// Ownership is how a live object stands to one policy.
+type Ownership uint8
+
+const (
+	// NotOwned objects are missing, released, being deleted, or were not made by this hub.
+	NotOwned Ownership = iota
+	// OwnedByOther objects have the marks of another policy.
+	OwnedByOther
+	// Tampered objects were last written by the policy, and their marks no longer say so.
+	Tampered
+	// Owned objects have the marks of the policy.
+	Owned
+)
+
+// Claim is all that ties one policy to the whole of an object, or to its patches.
+type Claim struct {
+	Policy *Policy
+	Wishes Wishes
+
+	// Patches is true if the Wishes are for patches. Recorded then has the IDs of the policy's patches in the live object.
+	Patches  bool
+	Recorded []uint64
+
+	// Ownership is that of the live object, for a claim on the whole.
+	Ownership Ownership
+	// Dormant are the wishes of triggers that are NotTakenUp. They ask for nothing, and do not keep the object.
+	Dormant Wishes
+	// Early is true if an older trigger, which has yet to be evaluated, may turn out to want the object.
+	Early bool
+}
+
+// Step is what is to be done for a Claim.
+type Step uint8
+
+const (
+	// Leave writes nothing.
+	Leave Step = iota
+	// Write creates or updates the object, or takes it over from a policy that this one replaces.
+	Write
+	// Merge sets the fields of some patches.
+	Merge
+	// Yield leaves the object to another policy, which owns it. That is a conflict.
+	Yield
+	// Wait puts the write off until every trigger has been evaluated.
+	Wait
+	// TakeUpTriggers has the policy act for triggers that had no event, since they want an object that it owns.
+	TakeUpTriggers
+)
+
+// Verdict is the decision for one Claim.
+type Verdict struct {
+	Step Step
+	// Wishes are those that the Step is for. Write, Yield and Wait are for just one.
+	Wishes Wishes
+	// Owner is the policy to Yield to.
+	Owner *Policy
+	// Proposals are for what the policy has there and may have to give up. Each is judged by ForStray.
+	Proposals []Proposal
+}
+
+// Proposal makes a stray of an object or a patch.
+type Proposal struct {
+	// Patch is the ID of a patch, or 0 for the whole object.
+	Patch uint64
+	// Need is Removal or Departure.
+	Need Need
+	// Heir is another policy that wants it, or nil.
+	Heir *Policy
+}
+
+// ForObject decides what becomes of one object, given the claims of all the policies in its member. It returns a Verdict
+// for each claim.
+func ForObject(claims []Claim) []Verdict {
+	verdicts := make([]Verdict, len(claims))
+	for i, claim := range claims {
+		if claim.Patches {
+			verdicts[i] = forPatches(claim)
+		} else {
+			verdicts[i] = forWhole(claim, claims)
+		}
+		verdicts[i].Proposals = proposals(claim, claims)
+	}
+	return verdicts
+}
+
+// wishes returns none for a policy that is leaving, whatever its triggers last asked for.
+func (c Claim) wishes() Wishes {
+	if c.Policy.Removal != "" {
+		return nil
+	}
+	return c.Wishes
+}
+
+// writes reports whether the claim has its object written now. A policy that does not synchronize writes only while it
+// serves a trigger.
+func (c Claim) writes(wish Wish) bool {
+	return wish.asksForWrite() && c.Policy.Spec.Evaluation.Synchronize.On()
+}
+
+func forWhole(c Claim, all []Claim) Verdict {
+	if c.Ownership == Owned && len(c.Dormant) > 0 && c.Policy.Removal == "" {
+		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
+	}
+	winner, found := c.wishes().Winner()
+	if !found || !c.writes(winner) {
+		return Verdict{}
+	}
+	owner := slices.IndexFunc(all, func(other Claim) bool { return other.Ownership == Owned })
+	switch {
+	case c.Ownership == OwnedByOther && owner >= 0 && !c.Policy.Replaces(all[owner].Policy):
+		return Verdict{Step: Yield, Wishes: Wishes{winner}, Owner: all[owner].Policy}
+	case c.Early:
+		return Verdict{Step: Wait, Wishes: Wishes{winner}}
+	}
+	return Verdict{Step: Write, Wishes: Wishes{winner}}
+}
+
+// forPatches merges every patch that is wanted. Where two want one field, the record in the object decides between them.
+func forPatches(c Claim) (verdict Verdict) {
+	for _, wish := range c.wishes() {
+		if c.writes(wish) {
+			verdict.Step, verdict.Wishes = Merge, append(verdict.Wishes, wish)
+		}
+	}
+	return verdict
+}
+
+// proposals returns what a policy has in an object and does not want. For one that asks to leave it returns the rest too.
+func proposals(c Claim, all []Claim) (found []Proposal) {
+	propose := func(patch uint64, wanted bool) {
+		if !wanted {
+			found = append(found, Proposal{patch, Removal, heirTo(c, patch, all)})
+		} else if c.Policy.Asking != "" {
+			found = append(found, Proposal{patch, Departure, heirTo(c, patch, all)})
+		}
+	}
+	if c.Ownership == Owned {
+		propose(0, c.Policy.Removal == "" && len(c.Wishes)+len(c.Dormant) > 0)
+	}
+	if len(c.Recorded) > 0 {
+		wanted := sets.New[uint64]()
+		for _, wish := range c.wishes() {
+			wanted.Insert(wish.Content)
+		}
+		for _, id := range c.Recorded {
+			propose(id, wanted.Has(id))
+		}
+	}
+	return found
+}
+
+// heirTo returns the policy that is to have an object, or one patch of it, once the giver no longer wants that. A
+// successor comes before any other policy, and then the oldest. It returns nil if nobody wants it.
+func heirTo(giver Claim, patch uint64, all []Claim) (heir *Policy) {
+	for _, other := range all {
+		candidate := other.Policy
+		if other.Patches != giver.Patches || !candidate.IsPeerOf(giver.Policy) {
+			continue
+		}
+		succeeds := candidate.Replaces(giver.Policy)
+		wants := func(w Wish) bool {
+			// A successor that may not write cannot put a patch of its own in the place of this one.
+			return patch == 0 || w.Content == patch || succeeds && !w.asksForWrite()
+		}
+		switch {
+		case !slices.ContainsFunc(other.wishes(), wants):
+		case heir == nil:
+			heir = candidate
+		case succeeds != heir.Replaces(giver.Policy):
+			if succeeds {
+				heir = candidate
+			}
+		case candidate.isOlderThan(heir):
+			heir = candidate
+		}
+	}
+	return heir
+}
+
+func (p *Policy) isOlderThan(other *Policy) bool {
+	if p.Created != other.Created {
+		return p.Created < other.Created
+	}
+	return p.Reference.String() < other.Reference.String()
+}

@@ -1,0 +1,123 @@
+package decide
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+)
+
+func policy(name string, created int64, changes ...func(*Policy)) *Policy {
+	p := &Policy{Reference: v1.PolicyReference{Kind: v1.KindGeneratingPolicy, Name: name}, Created: created, Spec: synchronized.DeepCopy()}
+	for _, change := range changes {
+		change(p)
+	}
+	return p
+}
+
+func TestForObject(t *testing.T) {
+	var (
+		old       = policy("old", 1)
+		other     = policy("other", 2)
+		younger   = policy("younger", 3)
+		successor = policy("successor", 4, func(p *Policy) { p.Spec.Replaces = []string{"old"} })
+		leaving   = policy("old", 1, func(p *Policy) { p.Removal = v1.RemovalPolicyDeleted })
+		asking    = policy("old", 1, func(p *Policy) { p.Asking = v1.RemovalPolicyDeleted })
+		once      = policy("once", 5, func(p *Policy) { p.Spec = oneShot })
+		tenant    = policy("tenant", 1, func(p *Policy) {
+			p.Reference.Kind, p.Reference.Namespace, p.Spec.Replaces = v1.KindNamespacedGeneratingPolicy, "shop", []string{"old"}
+		})
+
+		wants    = Wishes{wish("a", 1, Wanting, 7)}
+		exempt   = Wishes{wish("a", 1, Exempt, 8)}
+		excepted = Wishes{{Trigger: wants[0].Trigger, Content: 7, Passive: true}}
+		dormant  = Wishes{wish("z", 0, NotTakenUp, 7)}
+
+		leave, write = Verdict{}, Verdict{Step: Write, Wishes: wants}
+		yield        = func(to *Policy) Verdict { return Verdict{Step: Yield, Wishes: wants, Owner: to} }
+		giveUp       = func(patch uint64, heir *Policy) Verdict {
+			return Verdict{Proposals: []Proposal{{patch, Removal, heir}}}
+		}
+		merge = Verdict{Step: Merge, Wishes: wants}
+	)
+	for name, c := range map[string]struct {
+		claims []Claim
+		want   []Verdict
+	}{
+		"wanted":                       {[]Claim{{Policy: old, Wishes: wants}}, []Verdict{write}},
+		"exempt":                       {[]Claim{{Policy: old, Wishes: exempt, Ownership: Owned}}, []Verdict{leave}},
+		"named by an exception":        {[]Claim{{Policy: old, Wishes: excepted, Ownership: Owned}}, []Verdict{leave}},
+		"an older trigger may want it": {[]Claim{{Policy: old, Wishes: wants, Ownership: Owned, Early: true}}, []Verdict{{Step: Wait, Wishes: wants}}},
+		"wanted once":                  {[]Claim{{Policy: once, Wishes: wants}}, []Verdict{leave}},
+		"no longer wanted":             {[]Claim{{Policy: old, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
+		"its policy leaves":            {[]Claim{{Policy: leaving, Wishes: wants, Dormant: dormant, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
+		"its policy asks to leave": {
+			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}}, []Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: Departure}}}},
+		},
+		"an idle trigger wants it":       {[]Claim{{Policy: old, Dormant: dormant, Ownership: Owned}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}}},
+		"that, but it is someone else's": {[]Claim{{Policy: old, Dormant: dormant, Ownership: OwnedByOther}}, []Verdict{leave}},
+
+		"its owner keeps it from an older policy": {
+			[]Claim{{Policy: old, Wishes: wants, Ownership: OwnedByOther}, {Policy: other, Wishes: wants, Ownership: Owned}}, []Verdict{yield(other), write},
+		},
+		"a successor takes it at once": {
+			[]Claim{{Policy: old, Wishes: wants, Ownership: Owned}, {Policy: successor, Wishes: wants, Ownership: OwnedByOther}}, []Verdict{write, write},
+		},
+		"forged marks are drift": {
+			[]Claim{{Policy: old, Wishes: wants, Ownership: Tampered}, {Policy: other, Ownership: Owned}}, []Verdict{write, giveUp(0, old)},
+		},
+		"it passes to the oldest that wants it": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: younger, Wishes: exempt}, {Policy: other, Wishes: exempt}}, []Verdict{giveUp(0, other), leave, leave},
+		},
+		"but first to a successor": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: successor, Wishes: exempt}, {Policy: other, Wishes: exempt}}, []Verdict{giveUp(0, successor), leave, leave},
+		},
+		"never to a tenant": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: tenant, Wishes: wants, Ownership: OwnedByOther}}, []Verdict{giveUp(0, nil), yield(old)},
+		},
+		"nor to one that leaves": {[]Claim{{Policy: other, Ownership: Owned}, {Policy: leaving, Wishes: wants}}, []Verdict{giveUp(0, nil), leave}},
+		"nor to one that patches it": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: other, Patches: true, Wishes: wants}}, []Verdict{giveUp(0, nil), merge},
+		},
+
+		"an edited patch": {
+			[]Claim{{Policy: old, Patches: true, Wishes: wants, Recorded: []uint64{6}}}, []Verdict{{Step: Merge, Wishes: wants, Proposals: giveUp(6, nil).Proposals}},
+		},
+		"an exempt patch stays": {[]Claim{{Policy: old, Patches: true, Wishes: exempt, Recorded: []uint64{8}}}, []Verdict{leave}},
+		"a patch passes to one with the same": {
+			[]Claim{{Policy: old, Patches: true, Recorded: []uint64{7, 9}}, {Policy: other, Patches: true, Wishes: wants}},
+			[]Verdict{{Proposals: []Proposal{{7, Removal, other}, {9, Removal, nil}}}, merge},
+		},
+		"any passes to an exempt successor": {
+			[]Claim{{Policy: old, Patches: true, Recorded: []uint64{9}}, {Policy: successor, Patches: true, Wishes: exempt}}, []Verdict{giveUp(9, successor), leave},
+		},
+	} {
+		assert.Equal(t, c.want, ForObject(c.claims), name)
+	}
+}
+
+func TestWaitFor(t *testing.T) {
+	givenUp := time.Unix(1000, 0)
+	before, after := givenUp.Add(-time.Minute), givenUp.Add(time.Minute)
+	for name, c := range map[string]struct {
+		peer   Peer
+		waited time.Duration
+		want   PeerWait
+	}{
+		"it may not have heard yet":       {Peer{}, 100 * time.Millisecond, PeerIsBusy},
+		"it has nothing to do":            {Peer{}, time.Second, NoPeerWait},
+		"its work came later":             {Peer{DueSince: givenUp.Add(time.Second), InPass: true}, 2 * time.Second, NoPeerWait},
+		"it is behind":                    {Peer{DueSince: before}, time.Second, PeerIsBusy},
+		"it stays behind":                 {Peer{DueSince: before}, 2 * time.Second, NoPeerWait},
+		"it is new":                       {Peer{DueSince: before, InPass: true}, 29 * time.Second, PeerIsBusy},
+		"it is new, and too slow":         {Peer{DueSince: before, InPass: true}, 31 * time.Second, NoPeerWait},
+		"it came while the object waited": {Peer{Began: after, DueSince: after, InPass: true}, 70 * time.Second, PeerIsBusy},
+		"a successor is slow":             {Peer{DueSince: before, Successor: true}, time.Hour, PeerIsBusy},
+		"it fails":                        {Peer{DueSince: before, Blind: true}, 0, NoPeerWait},
+		"a successor fails":               {Peer{Blind: true, Successor: true}, time.Hour, SuccessorIsBlind},
+	} {
+		assert.Equal(t, c.want, WaitFor(c.peer, givenUp, givenUp.Add(c.waited)), name)
+	}
+}

@@ -1,0 +1,101 @@
+package triggers
+
+import (
+	"maps"
+	"slices"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/decide/ledger"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// past is what decides whether a trigger is to be served.
+type past struct {
+	// due is the time of the latest event that its metadata shows and that the policy acts on, or 0.
+	due   int64
+	entry ledger.Entry
+	// events counts what has made it due, so that an evaluation can tell whether it has served the latest.
+	events uint32
+	// witnessed is true from an event that the watch has seen until that is served. The metadata may not show it.
+	witnessed bool
+	// generated is true from when the policy has or wants objects for it until it stops matching.
+	generated bool
+	// presumed is true if its entry rests on the marks of an earlier release, which hold only if it matches.
+	presumed bool
+}
+
+func (p past) state(synchronized bool) ledger.State {
+	state := p.entry.State(p.due, synchronized)
+	if p.witnessed || state == ledger.NotDue && p.generated {
+		return ledger.Unserved
+	}
+	return state
+}
+
+// Start returns when the policy started in the member, in Unix seconds.
+func (tb *Table) Start() int64 { return tb.stored.Start.Unix() }
+
+// recall returns the past of an object that is new in the table, and takes its entry from those that are absent.
+func (tb *Table) recall(view *access.View, candidate Candidate, due int64) (p past) {
+	if len(tb.absent) > 0 {
+		id := ledger.IDOf(candidate.UID)
+		p.entry = tb.absent[id]
+		delete(tb.absent, id)
+	}
+	if p.entry == ledger.None && !view.Synchronized() && ledger.FromMarks(&tb.stored, candidate.UID, due) {
+		p.entry, p.presumed = ledger.Final, true
+	}
+	return p
+}
+
+// Ledger returns what is to be stored. loaded says that every trigger has been evaluated, after which the marks of an
+// earlier release have nothing more to tell.
+func (tb *Table) Ledger(synchronized, loaded bool) v1.Ledger {
+	if loaded && len(tb.origins.Errs()) == 0 {
+		tb.stored.Events, tb.stored.Existing = v1.Mark{}, v1.Mark{}
+	}
+	record := maps.Clone(tb.absent)
+	for _, t := range tb.all {
+		isUnseen := t.past.witnessed && t.past.entry.State(t.past.due, synchronized) != ledger.Unserved
+		switch {
+		case isUnseen && (t.Standing == decide.Wanting || t.Standing == decide.Failing), t.past.entry == ledger.Pending:
+			record[ledger.IDOf(t.uid)] = ledger.Pending
+		case t.past.entry != ledger.None && !t.past.presumed && !synchronized:
+			record[ledger.IDOf(t.uid)] = t.past.entry
+		}
+	}
+	next := tb.stored
+	next.Triggers, tb.full = record.Encode(), len(record) >= ledger.MaxEntries
+	return next
+}
+
+// Inherit takes in the ledger of a policy that this one replaces. It reports whether that has moved the start.
+func (tb *Table) Inherit(predecessor v1.Ledger) (moved bool) {
+	record := ledger.Decode(predecessor.Triggers)
+	for _, t := range tb.all {
+		id := ledger.IDOf(t.uid)
+		t.past.entry = t.past.entry.With(record[id])
+		delete(record, id)
+	}
+	for id, entry := range record {
+		tb.absent[id] = tb.absent[id].With(entry)
+	}
+	moved = predecessor.Start.Before(&tb.stored.Start)
+	if moved {
+		tb.stored.Start = predecessor.Start
+	}
+	return moved
+}
+
+// Absent returns the triggers that are in the ledger and not in the table. They may have been deleted, or only have left
+// a selector.
+func (tb *Table) Absent() sets.Set[ledger.ID] {
+	return sets.New(slices.Collect(maps.Keys(tb.absent))...)
+}
+
+// Forget takes those of the Absent out of the ledger that are known to have been deleted.
+func (tb *Table) Forget(deleted sets.Set[ledger.ID]) {
+	maps.DeleteFunc(tb.absent, func(id ledger.ID, _ ledger.Entry) bool { return deleted.Has(id) })
+}
