@@ -78,10 +78,7 @@ func places(items []inspect.Item) (all []string) {
 func apply(t *testing.T, document string) testbed.Ref {
 	t.Helper()
 	ref := testbed.RefOf(fleet.HubCluster.For(t).Apply(document))
-	t.Cleanup(func() {
-		_ = fleet.HubCluster.Delete(context.Background(), ref) // the test may have
-		require.NoError(t, fleet.HubCluster.AwaitGone(context.Background(), ref))
-	})
+	t.Cleanup(func() { require.NoError(t, fleet.HubCluster.Remove(context.Background(), ref)) })
 	return ref
 }
 

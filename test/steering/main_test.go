@@ -86,10 +86,7 @@ func register(t *testing.T, member *testbed.Member, labels map[string]string) {
 func apply(t *testing.T, document string) testbed.Ref {
 	t.Helper()
 	ref := testbed.RefOf(fleet.HubCluster.For(t).Apply(document))
-	t.Cleanup(func() {
-		require.NoError(t, client.IgnoreNotFound(fleet.HubCluster.Delete(context.Background(), ref)))
-		require.NoError(t, fleet.HubCluster.AwaitGone(context.Background(), ref))
-	})
+	t.Cleanup(func() { require.NoError(t, fleet.HubCluster.Remove(context.Background(), ref)) })
 	return ref
 }
 

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -41,6 +42,31 @@ func (c *Cluster) Assignments(ctx context.Context, policy string) ([]v1.PolicyAs
 	var all v1.PolicyAssignmentList
 	err := c.Client.List(ctx, &all)
 	return slices.DeleteFunc(all.Items, func(a v1.PolicyAssignment) bool { return a.Spec.Policy.Name != policy }), err
+}
+
+// Remove deletes an object, if it is there, and waits until it has gone. A policy is first taken off its members, which
+// spares the 10 seconds that a deleted one waits. A hub must be running.
+func (c *Cluster) Remove(ctx context.Context, ref Ref) error {
+	if ref.Kind == v1.KindGeneratingPolicy {
+		_, err := c.Patch(ctx, ref, `spec: {rollout: null, clusterSelector: {matchLabels: {`+LabelName+`: nobody}}}`)
+		if err == nil {
+			err = Until(ctx, func() error {
+				_, err := c.Verify(ctx, ref, observed)
+				return client.IgnoreNotFound(err)
+			})
+		}
+		if client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	if err := c.Delete(ctx, ref); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	return c.AwaitGone(ctx, ref)
+}
+
+func observed(object *Object) error {
+	return Has(fmt.Sprintf(`status: {observedGeneration: %d}`, object.GetGeneration()))(object)
 }
 
 // ClearHub removes the GeneratingPolicies, the members, the Secrets and all that a hub stored, so that the cluster can
