@@ -18,7 +18,7 @@ import (
 
 // PatchOf returns one of an evaluation's partial objects as a patch. That may be kept: it refers neither to the evaluation
 // nor to a context.
-func (v *View) PatchOf(_ context.Context, e *Evaluation, desired engine.Desired) *patch.Patch {
+func (v *View) PatchOf(e *Evaluation, desired engine.Desired) *patch.Patch {
 	key, kind := downstream.KeyOf(desired), desired.Object.GroupVersionKind()
 	target := e.targets[key.Whole()]
 	return &patch.Patch{
@@ -46,10 +46,12 @@ func (v *View) PatchWriter(ctx context.Context, resource schema.GroupVersionReso
 	return patch.Writer{Client: v.Client(), Resource: resource, Secret: secret, Allow: allow}, err
 }
 
-// PatchedObjects asks the API server for the metadata of the objects of a kind that have synchronized patches of the policy.
-func (v *View) PatchedObjects(ctx context.Context, resource schema.GroupVersionResource) (objects []*unstructured.Unstructured, err error) {
+// PatchedObjects asks the API server for the metadata of the objects of a kind that have synchronized patches of
+// some owners.
+func (v *View) PatchedObjects(ctx context.Context, resource schema.GroupVersionResource, owns func(downstream.Owner) bool,
+) (objects []*unstructured.Unstructured, err error) {
 	list := v.Member.Metadata(v.User()).Resource(resource).Namespace(v.Policy.Namespace).List
-	own := func(e *patch.Entry) bool { return e.Owner == v.Owner() && !e.OneShot }
+	own := func(e *patch.Entry) bool { return owns(e.Owner) && !e.OneShot }
 	for page, err := range request.Pages(ctx, list, metav1.ListOptions{}) {
 		if err != nil {
 			return nil, request.Failed("list", resource, types.NamespacedName{Namespace: v.Policy.Namespace}, err)

@@ -46,7 +46,7 @@ func (f *fixture) wantedPatch() *patch.Patch {
 	e, err := f.evaluate(f.storedTrigger())
 	require.NoError(f.t, err)
 	require.Len(f.t, e.Objects, 1, e.Skipped)
-	return f.PatchOf(f.t.Context(), &e, e.Objects[0])
+	return f.PatchOf(&e, e.Objects[0])
 }
 
 func (f *fixture) write(kind memory.Kind, p *patch.Patch) patch.Report {

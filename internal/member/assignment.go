@@ -129,20 +129,20 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	return a
 }
 
-// NewView returns what a policy may see and do under a Config. The commands that preview its work use it too.
-func NewView(base access.View, policy v1.PolicyReference, config Config) *access.View {
+// NewPlan returns what a policy works under, given its Config. The commands that preview its work use it too.
+func NewPlan(base access.View, policy v1.PolicyReference, config Config) *plan.Plan {
 	view := &base
 	view.Policy, view.Revision, view.Cluster, view.Exceptions = policy, config.Revision.WithPrune(config.Prune), config.Cluster, config.Exceptions
 	view.Created, view.Requester, view.Departed = config.Created, config.Requester, config.Departed
 	if config.Pins != nil {
 		view.HubSources = config.Pins
 	}
-	return view
+	return plan.New(view, config.Removal, config.Budget.Permits)
 }
 
 func (l *Loop) newPlan(policy v1.PolicyReference, config Config) *plan.Plan {
 	base := access.View{Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, MemoryLimiter: l.hub.memory}
-	return plan.New(NewView(base, policy, config), config.Removal, config.Budget.Permits)
+	return NewPlan(base, policy, config)
 }
 
 // begin lets the assignment's tasks run, when the loop's turn has come.

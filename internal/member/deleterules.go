@@ -115,5 +115,5 @@ func (d *deletion) serve(a *Assignment, worker write.Worker) (problem *health.Pr
 		offers, problem = append(offers, o), health.Worse(problem, o.result.Problem)
 	}
 	announce(worker, &e, offers)
-	return cmp.Or(problem, incomplete(&e))
+	return cmp.Or(problem, health.Incomplete(&e))
 }

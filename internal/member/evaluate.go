@@ -2,8 +2,6 @@ package member
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -177,7 +175,7 @@ func (e *evaluation) commit() (offers []*offer, goesOn bool) {
 	a.triggers.Evaluated(t, &e.found)
 	problem, lacksSource := e.problem, false
 	if t.Standing == decide.Wanting {
-		problem = incomplete(&e.found.Evaluation)
+		problem = health.Incomplete(&e.found.Evaluation)
 		lacksSource = problem != nil && e.found.Failed == nil
 	}
 	before := a.triggers.SetProblem(t, problem, lacksSource)
@@ -192,23 +190,6 @@ func (e *evaluation) commit() (offers []*offer, goesOn bool) {
 	}
 	e.reader.Commit()
 	return e.replaceWishes(), true
-}
-
-// incomplete returns a problem if a part of an evaluation failed or was skipped, or it waits for a source.
-func incomplete(e *access.Evaluation) *health.Problem {
-	skipped, failed := health.Explain(e.LacksKind, e.Sensitive), health.Explain(e.Failed, e.Sensitive)
-	if skipped != nil {
-		skipped.ServedTheRest = slices.ContainsFunc(e.Objects, func(desired engine.Desired) bool { return e.ExemptionOf(desired) == "" })
-	}
-	switch {
-	case failed != nil && !errors.Is(e.Failed, e.LacksKind):
-		return failed
-	case e.WaitsFor != "" && skipped != nil: // No event tells when a kind has come.
-		return health.Waiting(health.WithBackoff, e.WaitsFor)
-	case e.WaitsFor != "":
-		return health.Waiting(health.OnEvent, e.WaitsFor)
-	}
-	return skipped
 }
 
 // finish ends the run, once its objects have been reconciled.

@@ -138,10 +138,15 @@ func (l *Loop) Load() Load {
 	return load
 }
 
-// Start converts a time on the hub's clock into a start on that of a revision's triggers.
+// Start is the function Start for the loop's member.
 func (l *Loop) Start(onHub time.Time, revision *access.Revision) metav1.Time {
+	return Start(l.hub.connection, l.connection, onHub, revision)
+}
+
+// Start converts a time on the hub's clock into a start on that of a revision's triggers.
+func Start(hub, member access.Cluster, onHub time.Time, revision *access.Revision) metav1.Time {
 	if revision.HubTriggers() {
 		return metav1.NewTime(onHub.Truncate(time.Second))
 	}
-	return metav1.NewTime(l.connection.Clock().From(l.hub.connection.Clock(), onHub).Truncate(time.Second))
+	return metav1.NewTime(member.Clock().From(hub.Clock(), onHub).Truncate(time.Second))
 }

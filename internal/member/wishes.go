@@ -99,7 +99,7 @@ func (e *evaluation) complete(o *offer) {
 		c.version, o.once = o.order.Desired.Resource.Version, true
 	case c.isForPatches():
 		c.version, o.claim = o.order.Desired.Resource.Version, nil
-		c.keepPatch(e.worker.NewPatch(e.a.ctx, o.order.Evaluation, o.order.Desired, o.order.Cause))
+		c.keepPatch(write.NewPatch(e.worker.Plan, o.order.Evaluation, o.order.Desired, o.order.Cause))
 	case winner == o.wish:
 		c.version = o.order.Desired.Resource.Version
 		c.offers++

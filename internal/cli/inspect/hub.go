@@ -152,8 +152,9 @@ func (h *Hub) running(ctx context.Context, m *member, assignment *v1.PolicyAssig
 
 func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *access.View {
 	exceptions, _ := exception.InForce(h.exceptions, policy, registration.Labels(m.MemberCluster), h.connection.Clock().Now())
+	config, _, _ := fleet.Inputs{Member: m.MemberCluster, Version: m.Status.KubernetesVersion}.Config(context.Background(), &v1.PolicyAssignment{}, r)
 	return &access.View{
-		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: fleet.ClusterOf(m.MemberCluster, m.Status.KubernetesVersion),
+		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: config.Cluster,
 		Policy: policy, Revision: r, Exceptions: exceptions, Created: h.connection.Clock().Now(),
 		Requester: fleet.RecordsRequester(m.MemberCluster),
 		RandomKey: func(ctx context.Context) ([]byte, error) {

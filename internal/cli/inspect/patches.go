@@ -22,7 +22,7 @@ func (s *survey) listPatched(ctx context.Context, resource schema.GroupVersionRe
 	if _, err := s.view.Member.Discovery().ByResource(ctx, resource); errors.Is(err, clusters.ErrNotServed) {
 		return nil
 	}
-	found, err := s.view.PatchedObjects(ctx, resource)
+	found, err := s.view.PatchedObjects(ctx, resource, s.view.AnswersFor)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (s *survey) tryPatch(ctx context.Context, o *outcome, desired engine.Desire
 		return patch.Outcome{}, err
 	}
 	writer.DryRun = true
-	tried, err := writer.Apply(ctx, s.view.PatchOf(ctx, &o.Evaluation, desired), live)
+	tried, err := writer.Apply(ctx, s.view.PatchOf(&o.Evaluation, desired), live)
 	if tried.After != nil {
 		s.patched[downstream.KeyOf(desired).Whole()] = located{resource, tried.After}
 	}

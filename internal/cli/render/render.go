@@ -216,7 +216,7 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 			case len(unknown) > 0:
 				r.fail("%s, trigger %s: %w", policy, name, &downstream.UnknownFieldError{Key: downstream.KeyOf(desired), Fields: unknown, Taint: desired.Taint})
 			case desired.Patch != 0:
-				r.patch(policy, party, v.PatchOf(ctx, &e.Evaluation, desired))
+				r.patch(policy, party, v.PatchOf(&e.Evaluation, desired))
 			default:
 				r.claim(policy, party, desired)
 			}

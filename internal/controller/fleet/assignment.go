@@ -109,16 +109,8 @@ func (a *assignment) run(loop *member.Loop, registered *v1.MemberCluster, stored
 		a.work.Configure(config)
 		return
 	}
-	id := registered.Status.ClusterID
-	replaced := a.latest.ClusterID != "" && a.latest.ClusterID != id
-	if a.latest.ClusterID != id {
-		start := stored.Spec.Start
-		sameTriggers := config.Revision.HubTriggers() && config.Revision.Spec.Evaluation.Synchronize.On()
-		if replaced && !sameTriggers && start.Before(&registered.Status.RegisteredAt) { // another cluster is a new member
-			start = registered.Status.RegisteredAt
-		}
-		a.latest = v1.PolicyAssignmentStatus{ClusterID: id, FirstPass: true, Ledger: v1.Ledger{Start: loop.Start(start.Time, config.Revision)}}
-	}
+	replaced := a.latest.ClusterID != "" && a.latest.ClusterID != registered.Status.ClusterID
+	a.latest = Resumed(a.latest, stored, registered, config.Revision, loop.Start)
 	if a.inherited != nil {
 		a.latest, a.inherited, a.restarted = withRecordsOf(a.latest, *a.inherited), nil, time.Now()
 	}

@@ -8,23 +8,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/controller/exception"
-	"github.com/fleetgen/fleetgen/internal/controller/registration"
-	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/internal/login/rotation"
 	"github.com/fleetgen/fleetgen/internal/member"
-	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // runner is one member in this process. Only that member's Reconcile uses it, but for the atomic fields, which metrics read.
@@ -135,6 +129,7 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 	}
 	// Those that leave come last, so that any heir of theirs is running by then.
 	slices.SortFunc(list.Items, func(a, b v1.PolicyAssignment) int { return cmp.Compare(a.Spec.Removal, b.Spec.Removal) })
+	inputs := Inputs{Member: registered, Version: state.Version, Assignments: list.Items, Exceptions: exceptions, Pins: r.fleet.Pins, Now: r.fleet.Now()}
 	for i := range list.Items {
 		stored := &list.Items[i]
 		// A member that is down is handed no other revision or sources, so that status names those which it last received.
@@ -142,10 +137,11 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 		if !runnable(stored, registered) || isNew && state.Err != nil {
 			continue
 		}
+		var config member.Config
+		var left time.Duration
 		revision, failure := r.fleet.Revisions.Load(ctx, stored.Spec.Policy, stored.Spec.Revision)
-		var pins *access.Pins
-		if failure == nil && stored.Spec.Sources != "" {
-			pins, failure = r.loadPins(ctx, stored)
+		if failure == nil {
+			config, left, failure = inputs.Config(ctx, stored, revision)
 		}
 		if r.assignments[stored.UID] == nil {
 			r.assignments[stored.UID] = r.fleet.newAssignment(stored)
@@ -155,15 +151,6 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 			err = errors.Join(err, a.lacks(stored, failure))
 			continue
 		}
-		config := member.Config{
-			Generation: stored.Generation, Revision: revision, Pins: pins, Removal: stored.Spec.Removal,
-			Prune: stored.Spec.Prune, Budget: budget.Of(stored), Created: stored.Spec.PolicyCreated.Time,
-			Cluster:   ClusterOf(registered, state.Version),
-			Suspended: stored.Spec.Suspend || status.Suspended(registered),
-			Requester: RecordsRequester(registered), Departed: Departed(stored.Spec.Policy, revision, list.Items),
-		}
-		var left time.Duration
-		config.Exceptions, left = exception.InForce(exceptions, stored.Spec.Policy, registration.Labels(registered), r.fleet.Now())
 		if left > 0 {
 			wait = min(cmp.Or(wait, left), left)
 		}
@@ -172,43 +159,11 @@ func (r *runner) assign(ctx context.Context, registered *v1.MemberCluster, state
 	return wait, err
 }
 
-// Departed names the policies that a revision replaces, and that have none of a member's assignments.
-func Departed(policy v1.PolicyReference, revision *access.Revision, assignments []v1.PolicyAssignment) []string {
-	return slices.DeleteFunc(slices.Clone(revision.Spec.Replaces), func(name string) bool {
-		return slices.ContainsFunc(assignments, func(a v1.PolicyAssignment) bool {
-			return a.Spec.Policy.Name == name && a.Spec.Policy.Kind == policy.Kind && a.Spec.Policy.Namespace == policy.Namespace
-		})
-	})
-}
-
 // runnable reports false for an assignment that the policy controller has yet to complete or replace. One that 0.2.0 left
 // leaving its member lacks the staged sources with which the policy is to be enforced meanwhile.
 func runnable(a *v1.PolicyAssignment, registered *v1.MemberCluster) bool {
 	incomplete := a.Spec.Revision == "" || a.Spec.Removal != "" && a.Spec.Prune == nil
 	return !incomplete && a.IsFor(registered)
-}
-
-// loadPins lets a policy leave a member without its staged sources. Its triggers then wait for them.
-func (r *runner) loadPins(ctx context.Context, a *v1.PolicyAssignment) (*access.Pins, error) {
-	pins, err := r.fleet.Pins.Load(ctx, a.Spec.Sources)
-	if err != nil && a.Spec.Removal != "" {
-		return access.NewPins(a.Spec.Sources, "", nil, nil), nil
-	}
-	return pins, err
-}
-
-// ClusterOf returns a member as CEL sees it.
-func ClusterOf(registered *v1.MemberCluster, version string) engine.Cluster {
-	annotations := map[string]string{}
-	for key, value := range registered.Annotations {
-		if key != v1.AnnotationRegistration && key != corev1.LastAppliedConfigAnnotation {
-			annotations[key] = value
-		}
-	}
-	return engine.Cluster{
-		Name: registered.Name, ID: registered.Status.ClusterID, KubernetesVersion: version,
-		Labels: registration.Labels(registered), Annotations: annotations,
-	}
 }
 
 // halt ends all work in the member. The assignments keep their state for the next connection.

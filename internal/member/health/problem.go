@@ -20,6 +20,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -175,6 +176,23 @@ func Explain(err error, sensitive bool) *Problem {
 	}
 	// The same input will most likely fail again.
 	return Paused(v1.ReasonEvaluationFailed, wait.Jitter(5*time.Minute, 1), err.Error())
+}
+
+// Incomplete returns a problem if a part of an evaluation failed or was skipped, or it waits for a source.
+func Incomplete(e *access.Evaluation) *Problem {
+	skipped, failed := Explain(e.LacksKind, e.Sensitive), Explain(e.Failed, e.Sensitive)
+	if skipped != nil {
+		skipped.ServedTheRest = slices.ContainsFunc(e.Objects, func(desired engine.Desired) bool { return e.ExemptionOf(desired) == "" })
+	}
+	switch {
+	case failed != nil && !errors.Is(e.Failed, e.LacksKind):
+		return failed
+	case e.WaitsFor != "" && skipped != nil: // No event tells when a kind has come.
+		return Waiting(WithBackoff, e.WaitsFor)
+	case e.WaitsFor != "":
+		return Waiting(OnEvent, e.WaitsFor)
+	}
+	return skipped
 }
 
 // censorLike explains a failed request without the names that the engine took out of its own error for it.

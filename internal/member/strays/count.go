@@ -76,7 +76,7 @@ func (b *Brake) tally(p *plan.Plan, strays []*Stray) tally {
 		case outlook == free:
 		case outlook == braked:
 			sum.waiting, sum.strictest = append(sum.waiting, s), max(sum.strictest, decision.Braking)
-		case b.holds() && s.in(b.waiting): // Neither a restart nor a passing failure takes it out of the hold.
+		case b.holds() && s.In(b.waiting): // Neither a restart nor a passing failure takes it out of the hold.
 			sum.waiting, sum.inDoubt = append(sum.waiting, s), true
 		case outlook == unreadable:
 			sum.unreadable++
@@ -179,9 +179,10 @@ func (s *Stray) identity() string {
 // Holds reports whether the deletion of an object, or of a patch in it, is among those of a report. One that 0.2.0
 // stored has no filter, and may have any.
 func Holds(held *v1.HeldDeletions, key downstream.Key, uid types.UID) bool {
-	return New(key, uid, decide.Removal, health.Horizon{}).in(held)
+	return New(key, uid, decide.Removal, health.Horizon{}).In(held)
 }
 
-func (s *Stray) in(held *v1.HeldDeletions) bool {
+// In reports whether the stray's loss is among those of a report. One that 0.2.0 stored has no filter, and may have any.
+func (s *Stray) In(held *v1.HeldDeletions) bool {
 	return len(held.Filter) == 0 || s.fingerprint.In(held.Filter)
 }

@@ -43,8 +43,8 @@ func (tb *Table) Scan(view *access.View, since health.Horizon, producers map[uin
 		})
 		for _, candidate := range candidates {
 			t := tb.enter(view, candidate)
-			if made, produced := producers[index.DigestOf(candidate.Key)]; produced && t != nil && t.past.entry == ledger.None && candidate.Times.Created <= made {
-				t.past.entry = ledger.ServedAt(t.past.due, tb.Start(), operations(view, candidate))
+			if made, produced := producers[index.DigestOf(candidate.Key)]; produced && t != nil {
+				t.past.Past = t.past.WithObject(candidate.InLedger(view), made, tb.Start())
 			}
 			tb.Enqueue(t, 0, queue.Backlog, since)
 		}
@@ -79,7 +79,7 @@ func (tb *Table) isNamed(view *access.View, t *Trigger, e index.Event, named eng
 		updated := named.Update && e.Old.Digest != e.New.Digest
 		statusUpdated := named.Status && e.Old.StatusDigest != e.New.StatusDigest
 		return updated || statusUpdated
-	case t.past.entry >= ledger.Final: // It was served, and has only come back into the selector.
+	case t.past.Entry >= ledger.Final: // It was served, and has only come back into the selector.
 		return named.Update && e.Scope.Selector != ""
 	case e.Scope.Selector != "" && e.New.Summary.Created < tb.Start():
 		return named.Update
@@ -89,9 +89,8 @@ func (tb *Table) isNamed(view *access.View, t *Trigger, e index.Event, named eng
 
 // enter brings a trigger in line with its candidate. It returns nil for an object that cannot be a trigger.
 func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
-	t, named, due := tb.Find(candidate.Key), operations(view, candidate), tb.Start()
-	isCluster := candidate.Key == downstream.Key{}
-	if t == nil && !isCluster && (!ledger.Live(named) || view.Excluded(candidate.Key) != "") {
+	t, seen := tb.Find(candidate.Key), candidate.InLedger(view)
+	if t == nil && !seen.IsCluster && (!ledger.Live(seen.Operations) || view.Excluded(candidate.Key) != "") {
 		return nil
 	}
 	if t == nil {
@@ -99,14 +98,17 @@ func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 		t.Dependent.Of, t.task.Run = t, func() { tb.evaluate(t) }
 		tb.all[index.DigestOf(candidate.Key)] = t
 	}
-	if !isCluster {
-		due = ledger.Due(candidate.Times, named, view.Revision.Spec.Evaluation, tb.Start())
-	}
 	if t.uid != candidate.UID {
-		t.uid, t.seed, t.past = candidate.UID, nil, tb.recall(view, candidate, due)
+		t.uid, t.seed, t.past = candidate.UID, nil, tb.recall(view, seen)
+	} else {
+		t.past.Past = t.past.Updated(seen, view.Revision.Spec.Evaluation, tb.Start())
 	}
-	t.past.due, t.past.entry = due, t.past.entry.Under(due, tb.Start(), named)
 	return t
+}
+
+// InLedger returns the candidate as a policy's ledger sees it.
+func (c Candidate) InLedger(view *access.View) ledger.Trigger {
+	return ledger.Trigger{UID: c.UID, IsCluster: c.Key == downstream.Key{}, Times: c.Times, Operations: operations(view, c)}
 }
 
 func operations(view *access.View, candidate Candidate) engine.Operations {

@@ -13,21 +13,17 @@ import (
 
 // past is what decides whether a trigger is to be served.
 type past struct {
-	// due is the time of the latest event that its metadata shows and that the policy acts on, or 0.
-	due   int64
-	entry ledger.Entry
+	ledger.Past
 	// events counts what has made it due, so that an evaluation can tell whether it has served the latest.
 	events uint32
 	// witnessed is true from an event that the watch has seen until that is served. The metadata may not show it.
 	witnessed bool
 	// generated is true from when the policy has or wants objects for it until it stops matching.
 	generated bool
-	// presumed is true if its entry rests on the marks of an earlier release, which hold only if it matches.
-	presumed bool
 }
 
 func (p past) state(synchronized bool) ledger.State {
-	state := p.entry.State(p.due, synchronized)
+	state := p.State(synchronized)
 	if p.witnessed || state == ledger.NotDue && p.generated {
 		return ledger.Unserved
 	}
@@ -38,16 +34,14 @@ func (p past) state(synchronized bool) ledger.State {
 func (tb *Table) Start() int64 { return tb.stored.Start.Unix() }
 
 // recall returns the past of an object that is new in the table, and takes its entry from those that are absent.
-func (tb *Table) recall(view *access.View, candidate Candidate, due int64) (p past) {
+func (tb *Table) recall(view *access.View, t ledger.Trigger) past {
+	var recorded ledger.Entry
 	if len(tb.absent) > 0 {
-		id := ledger.IDOf(candidate.UID)
-		p.entry = tb.absent[id]
+		id := ledger.IDOf(t.UID)
+		recorded = tb.absent[id]
 		delete(tb.absent, id)
 	}
-	if p.entry == ledger.None && !view.Synchronized() && ledger.FromMarks(&tb.stored, candidate.UID, due) {
-		p.entry, p.presumed = ledger.Final, true
-	}
-	return p
+	return past{Past: ledger.Recall(&tb.stored, recorded, t, view.Revision.Spec.Evaluation)}
 }
 
 // Ledger returns what is to be stored. loaded says that every trigger has been evaluated, after which the marks of an
@@ -58,12 +52,12 @@ func (tb *Table) Ledger(synchronized, loaded bool) v1.Ledger {
 	}
 	record := maps.Clone(tb.absent)
 	for _, t := range tb.all {
-		isUnseen := t.past.witnessed && t.past.entry.State(t.past.due, synchronized) != ledger.Unserved
+		isUnseen := t.past.witnessed && t.past.State(synchronized) != ledger.Unserved
 		switch {
-		case isUnseen && (t.Standing == decide.Wanting || t.Standing == decide.Failing), t.past.entry == ledger.Pending:
+		case isUnseen && (t.Standing == decide.Wanting || t.Standing == decide.Failing), t.past.Entry == ledger.Pending:
 			record[ledger.IDOf(t.uid)] = ledger.Pending
-		case t.past.entry != ledger.None && !t.past.presumed && !synchronized:
-			record[ledger.IDOf(t.uid)] = t.past.entry
+		case t.past.Entry != ledger.None && !t.past.Presumed && !synchronized:
+			record[ledger.IDOf(t.uid)] = t.past.Entry
 		}
 	}
 	next := tb.stored
@@ -76,7 +70,7 @@ func (tb *Table) Inherit(predecessor v1.Ledger) (moved bool) {
 	record := ledger.Decode(predecessor.Triggers)
 	for _, t := range tb.all {
 		id := ledger.IDOf(t.uid)
-		t.past.entry = t.past.entry.With(record[id])
+		t.past.Entry = t.past.Entry.With(record[id])
 		delete(record, id)
 	}
 	for id, entry := range record {

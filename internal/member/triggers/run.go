@@ -54,10 +54,10 @@ func (tb *Table) Begin(view *access.View, t *Trigger) (Run, bool) {
 	candidate, _ := tb.origins.Find(t.Key)
 	run := Run{
 		Key: t.Key, UID: t.uid, Origin: tb.origins.Of(t.Key), State: t.past.state(view.Synchronized()), Seed: t.seed,
-		LedgerFull: tb.full && t.past.entry == ledger.None && !view.Synchronized(), Cause: t.cause, Since: tb.due[t].queued,
-		events: t.past.events, retries: tb.retries, served: ledger.ServedAt(t.past.due, tb.Start(), operations(view, candidate)),
+		LedgerFull: tb.full && t.past.Entry == ledger.None && !view.Synchronized(), Cause: t.cause, Since: tb.due[t].queued,
+		events: t.past.events, retries: tb.retries, served: ledger.ServedAt(t.past.Due, tb.Start(), operations(view, candidate)),
 	}
-	run.Created, run.WasServed = candidate.Times.Created, t.past.entry != ledger.None
+	run.Created, run.WasServed = candidate.Times.Created, t.past.Entry != ledger.None
 	run.Settled = run.State == ledger.Served && t.Standing == decide.ServedOnce && t.trouble == nil
 	tb.due[t] = work{running: run.Since}
 	tb.stalled.Delete(t)
@@ -80,10 +80,10 @@ func (tb *Table) Evaluated(t *Trigger, found *access.Assessment) {
 	if t.Standing == decide.Wanting {
 		t.seed, t.past.generated = found.Seed, true
 	}
-	if t.past.presumed && t.Standing != decide.ServedOnce {
-		t.past.entry = ledger.None
+	if t.past.Presumed && t.Standing != decide.ServedOnce {
+		t.past.Entry = ledger.None
 	}
-	t.past.presumed = false
+	t.past.Presumed = false
 	if found.WorthRetrying {
 		tb.RetryAfter(t, exemptRetry)
 	}
@@ -121,7 +121,7 @@ func (tb *Table) Finish(t *Trigger, run Run, served, synchronized bool) {
 	case t.Standing == decide.Unmatched || t.Standing == decide.Ending:
 		t.past.generated = false
 	case t.Standing == decide.Wanting && served:
-		t.past.entry, t.past.witnessed = run.served, false
+		t.past.Entry, t.past.witnessed = run.served, false
 		if !synchronized {
 			t.Standing = decide.ServedOnce
 		}
@@ -150,8 +150,8 @@ func (tb *Table) endRun(t *Trigger, undone health.Horizon) {
 
 // Dismiss forgets a trigger that its origin no longer has. One that may come back keeps its entry in the ledger.
 func (tb *Table) Dismiss(t *Trigger, mayComeBack bool) {
-	if mayComeBack && t.past.entry != ledger.None {
-		tb.absent[ledger.IDOf(t.uid)] = t.past.entry
+	if mayComeBack && t.past.Entry != ledger.None {
+		tb.absent[ledger.IDOf(t.uid)] = t.past.Entry
 	}
 	t.Standing = decide.Unmatched
 	delete(tb.due, t)

@@ -9,6 +9,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
 )
 
 // rivalOf returns the other installation that last wrote an object, or "".
@@ -30,25 +31,26 @@ func (t target) rivalryAfter(rival string) *Rivalry {
 	return Overwritten(rival, t.Memory.Writer.Wanted == t.wanted.Content, time.Now())
 }
 
-// mayEmpty reports whether a write needs the look that empties takes.
-func (w Worker) mayEmpty(t target) bool {
-	return len(t.wanted.Marks.EmptyLists) > 0 && decide.BrakesInMember(w.Plan.Spec)
+// mayEmpty reports whether a write needs the look that Empties takes.
+func mayEmpty(p *plan.Plan, wanted *downstream.Wanted) bool {
+	return len(wanted.Marks.EmptyLists) > 0 && decide.BrakesInMember(p.Spec)
 }
 
-// empties reports whether a write would overwrite what was computed from a hub list with what its being empty gives.
-func (w Worker) empties(ctx context.Context, t target, live *unstructured.Unstructured) (bool, error) {
-	if live == nil || !w.mayEmpty(t) {
+// Empties reports whether a write would overwrite what was computed from a hub list with what its being empty gives. It
+// makes at most a dry run.
+func Empties(ctx context.Context, p *plan.Plan, wanted *downstream.Wanted, live *unstructured.Unstructured) (bool, error) {
+	if live == nil || !mayEmpty(p, wanted) {
 		return false, nil
 	}
-	marks := w.Plan.View.Prunable(live)
-	if marks == nil || !marks.LacksAnyOf(t.wanted.Marks.EmptyLists) {
+	marks := p.View.Prunable(live)
+	if marks == nil || !marks.LacksAnyOf(wanted.Marks.EmptyLists) {
 		return false, nil
 	}
-	tried, err := w.Plan.Writer.DryRun().Sync(ctx, t.wanted, live, downstream.Memory{})
+	tried, err := p.Writer.DryRun().Sync(ctx, wanted, live, downstream.Memory{})
 	switch {
 	case err == nil:
 		return downstream.Overwrites(live, tried.After), nil
-	case decide.RefusalOf(w.Plan.Spec, t.wanted, err).Replaces():
+	case decide.RefusalOf(p.Spec, wanted, err).Replaces():
 		return true, nil
 	}
 	return false, err

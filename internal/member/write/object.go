@@ -204,7 +204,7 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	if err != nil {
 		return t.failed(err)
 	}
-	empties, err := w.empties(ctx, t, live)
+	empties, err := Empties(ctx, w.Plan, t.wanted, live)
 	switch {
 	case err != nil:
 		return w.refused(ctx, t, err)
@@ -257,7 +257,7 @@ func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*uns
 		return nil, nil
 	}
 	followsChange := t.Memory.Writer.Wanted != 0 && t.Memory.Writer.Wanted != t.wanted.Content
-	if followsChange && w.Report.Audit == nil && index.Owned(entry, w.Plan.Owner) && entry.Summary.Plain && !w.mayEmpty(t) {
+	if followsChange && w.Report.Audit == nil && index.Owned(entry, w.Plan.Owner) && entry.Summary.Plain && !mayEmpty(w.Plan, t.wanted) {
 		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion, t.Memory.Writer); standIn != nil {
 			return standIn, nil
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -33,9 +34,9 @@ type Patch struct {
 }
 
 // NewPatch returns one of an evaluation's partial objects as a Patch.
-func (w Worker) NewPatch(ctx context.Context, e *access.Evaluation, desired engine.Desired, cause decide.Cause) Patch {
-	body := w.Plan.View.PatchOf(ctx, e, desired)
-	body.HoldBlanks = decide.BrakesInMember(w.Plan.Spec)
+func NewPatch(p *plan.Plan, e *access.Evaluation, desired engine.Desired, cause decide.Cause) Patch {
+	body := p.View.PatchOf(e, desired)
+	body.HoldBlanks = decide.BrakesInMember(p.Spec)
 	return Patch{Body: body, Sensitive: e.Sensitive, Audit: e.Audit, Cause: cause}
 }
 
@@ -215,7 +216,7 @@ func (w Worker) Once(ctx context.Context, order Order) Result {
 	if order.Desired.Patch == 0 {
 		return w.Object(ctx, order)
 	}
-	p := &PatchOrder{Patch: w.NewPatch(ctx, order.Evaluation, order.Desired, order.Cause), Worker: w, Source: order.Source, Alone: true}
+	p := &PatchOrder{Patch: NewPatch(w.Plan, order.Evaluation, order.Desired, order.Cause), Worker: w, Source: order.Source, Alone: true}
 	p.Body.Base = 0 // It is served as the trigger was when its event came, and is not evaluated again.
 	w.Patches(ctx, order.kind(), order.key().Name, []*PatchOrder{p}, nil, nil)
 	return Result{Problem: p.Problem}

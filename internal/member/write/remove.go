@@ -122,7 +122,7 @@ func (w Worker) CatchUp(ctx context.Context, kind outputs.Kind) (empty bool, err
 		return false, nil
 	}
 	if kind.Patched {
-		patched, err := view.PatchedObjects(ctx, resource)
+		patched, err := view.PatchedObjects(ctx, resource, func(owner downstream.Owner) bool { return owner == view.Owner() })
 		for _, object := range patched {
 			watcher.Observe(object)
 			if entry := watcher.Entry(downstream.NameOf(object)); entry == nil || entry.ResourceVersion != object.GetResourceVersion() {
