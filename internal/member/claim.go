@@ -76,14 +76,15 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 		facts.Recorded = index.PatchIDs(entry, p.Owns)
 	case index.Prunable(entry, p.Owns):
 		facts.Ownership = decide.Owned
-		if winner, found := c.wishes.Winner(); found && !c.memory.Confirmed() && !c.a.pass.evaluated {
-			facts.Early = entry.Summary.Shared || entry.Summary.Trigger != index.DigestOf(winner.Trigger.Key)
-		}
 	case entry == nil:
 	case entry.UID == c.memory.Writer.UID:
 		facts.Ownership = decide.Tampered
 	case index.Prunable(entry, func(index.Owner) bool { return true }):
 		facts.Ownership = decide.OwnedByOther
+	}
+	if index.Owned(entry, p.Owner) && !c.memory.Confirmed() && !c.a.pass.evaluated {
+		winner, found := c.wishes.Winner()
+		facts.Early = found && (entry.Summary.Shared || entry.Summary.Trigger != index.DigestOf(winner.Trigger.Key))
 	}
 	return facts
 }

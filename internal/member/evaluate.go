@@ -67,7 +67,7 @@ func (a *Assignment) evaluate(t *triggers.Trigger) {
 	for _, offer := range offers {
 		a.loop.reconcile(offer.object, offer)
 	}
-	if announce(e.worker, &e.found.Evaluation, offers) && !e.run.Since.Clear() {
+	if announce(e.worker, &e.found.Evaluation, offers) && !e.run.IsRetry {
 		metrics.Latency.Observe(time.Since(time.Time(e.run.Since)).Seconds())
 	}
 	if committed {
@@ -172,7 +172,7 @@ func (e *evaluation) commit() (offers []*offer, goesOn bool) {
 		a.review.noteEvaluation(t.Key, e.run.Since)
 		return e.replaceWishes(), false
 	}
-	a.triggers.Evaluated(t, &e.found)
+	a.triggers.Evaluated(t, e.run, &e.found)
 	problem, lacksSource := e.problem, false
 	if t.Standing == decide.Wanting {
 		problem = health.Incomplete(&e.found.Evaluation)

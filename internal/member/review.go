@@ -46,7 +46,7 @@ type review struct {
 func (r *review) noteEvaluation(trigger downstream.Key, due health.Horizon) {
 	r.evaluations++
 	if r.evaluatedAt != nil {
-		r.evaluatedAt[trigger], r.unreviewed = r.evaluations, r.unreviewed.Earlier(due).Earlier(health.Now())
+		r.evaluatedAt[trigger], r.unreviewed = r.evaluations, r.unreviewed.Earlier(due)
 	}
 }
 
@@ -139,6 +139,7 @@ func (a *Assignment) findStrays(b backlog) {
 // reviewStrays judges every stray on what is known, queues those that need an inspection, and has the brake count them.
 func (a *Assignment) reviewStrays(b backlog, now time.Time) {
 	r, judge := &a.review, a.newJudge()
+	r.unreviewed = r.unreviewed.Earlier(b.unwritten) // A run that is under way has changed the facts too.
 	var all, queued []*strays.Stray
 	unsettled, inspecting := sets.New[outputs.Kind](), false
 	for s, c := range a.claims.openStrays() {

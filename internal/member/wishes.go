@@ -5,7 +5,6 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/write"
 )
@@ -41,7 +40,6 @@ func (e *evaluation) replaceWishes() []*offer {
 		t.Created = e.run.Created
 	}
 
-	since := e.run.Since.Earlier(health.Now())
 	t.Objects = t.Objects[:0]
 	for _, c := range concerned {
 		if t.Standing == decide.NotTakenUp {
@@ -52,7 +50,7 @@ func (e *evaluation) replaceWishes() []*offer {
 		if len(wishes[c]) > 0 {
 			t.Objects = append(t.Objects, c.id())
 		}
-		c.setDue(since)
+		c.setDue(e.run.Since)
 		c.presumeFailingWriter()
 	}
 	for _, offer := range offers {

@@ -37,8 +37,9 @@ type Run struct {
 	// LedgerFull is true if its service could not be recorded.
 	LedgerFull bool
 	Cause      decide.Cause
-	// Since is when the first change came that this run serves. It is clear for a retry.
-	Since health.Horizon
+	// Since is when the first change came that this run serves. For a retry it is when the run began.
+	Since   health.Horizon
+	IsRetry bool
 
 	events  uint32
 	retries uint64
@@ -52,14 +53,16 @@ func (tb *Table) Begin(view *access.View, t *Trigger) (Run, bool) {
 		return Run{}, false
 	}
 	candidate, _ := tb.origins.Find(t.Key)
+	queued := tb.due[t].queued
 	run := Run{
 		Key: t.Key, UID: t.uid, Origin: tb.origins.Of(t.Key), State: t.past.state(view.Synchronized()), Seed: t.seed,
-		LedgerFull: tb.full && t.past.Entry == ledger.None && !view.Synchronized(), Cause: t.cause, Since: tb.due[t].queued,
+		LedgerFull: tb.full && t.past.Entry == ledger.None && !view.Synchronized(), Cause: t.cause,
+		Since: queued.Earlier(health.Now()), IsRetry: queued.Clear(),
 		events: t.past.events, retries: tb.retries, served: ledger.ServedAt(t.past.Due, tb.Start(), operations(view, candidate)),
 	}
 	run.Created, run.WasServed = candidate.Times.Created, t.past.Entry != ledger.None
 	run.Settled = run.State == ledger.Served && t.Standing == decide.ServedOnce && t.trouble == nil
-	tb.due[t] = work{running: run.Since}
+	tb.due[t] = work{running: queued}
 	tb.stalled.Delete(t)
 	return run, true
 }
@@ -68,10 +71,8 @@ func (tb *Table) Begin(view *access.View, t *Trigger) (Run, bool) {
 func (t *Trigger) Current(run Run) bool { return t.uid == run.UID }
 
 // Evaluated records what a run has found. The writes for its objects may follow.
-func (tb *Table) Evaluated(t *Trigger, found *access.Assessment) {
-	w := tb.due[t]
-	w.evaluated = true
-	tb.due[t] = w
+func (tb *Table) Evaluated(t *Trigger, run Run, found *access.Assessment) {
+	tb.due[t] = work{queued: tb.due[t].queued, running: run.Since, evaluated: true}
 	t.Standing, t.passedOver, t.older = found.Standing, found.PassedOver, found.Older
 	t.exempt = found.ExemptBy != "" || slices.ContainsFunc(found.Objects, func(d engine.Desired) bool { return found.ExemptionOf(d) != "" })
 	if t.Standing != decide.Failing && t.Standing != decide.ExemptAndFailing {
@@ -131,7 +132,7 @@ func (tb *Table) Finish(t *Trigger, run Run, served, synchronized bool) {
 // Abandon ends a run that could come to no result, and leaves its work due. The trigger runs again at the next Enqueue or
 // RetryAll, or after a pause.
 func (tb *Table) Abandon(t *Trigger, run Run, pause time.Duration) {
-	tb.endRun(t, run.Since.Earlier(health.Now()))
+	tb.endRun(t, run.Since)
 	tb.stalled.Insert(t)
 	if tb.retries != run.retries { // What it waits for may have come while it ran.
 		pause = 0

@@ -52,7 +52,8 @@ type trouble struct {
 	failures    int
 }
 
-// work says since when a trigger has needed attention. A retry has none, since its problem is reported.
+// work says since when a trigger has needed attention. A retry counts only once it has entered wishes: until then its
+// problem is reported.
 type work struct {
 	// queued is for a change that awaits an evaluation, and running for the one that is being served.
 	queued, running health.Horizon
