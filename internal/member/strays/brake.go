@@ -129,15 +129,15 @@ func (b *Brake) permitFor(s *Stray, prune v1.Prune) *v1.Permit {
 }
 
 // narrow takes from each permit the objects that it no longer covers. A permit to leave is for whatever is there.
-func (b *Brake) narrow(covered map[string][]budget.Fingerprint) {
+func (b *Brake) narrow(covered map[string][]*Stray) {
 	for _, permit := range b.budget.Permits {
-		left := v1.Remainder{ID: permit.ID, Count: int32(len(covered[permit.ID]))}
+		left := v1.Remainder{ID: permit.ID, Count: objectsOf(covered[permit.ID])}
 		before, used := budget.RemainderOf(b.remainders, permit.ID)
 		switch {
 		case permit.Leaving, used && left.Count == before.Count, !used && left.Count == permit.Count && left.Count > 0:
 			continue
 		case left.Count > 0:
-			left.Filter = budget.NewFilter(covered[permit.ID])
+			left.Filter = filterOf(covered[permit.ID])
 		}
 		b.remainders = append(slices.DeleteFunc(slices.Clone(b.remainders), func(r v1.Remainder) bool { return r.ID == permit.ID }), left)
 	}

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -56,14 +57,14 @@ type tally struct {
 	waiting   []*Stray
 	inDoubt   bool
 	strictest decide.Braking
-	// unreadable and undecided count the others that have no permit.
-	unreadable, undecided int32
+	// unreadable and undecided are the others that have no permit.
+	unreadable, undecided []*Stray
 	// covered has, by the ID of each permit, the strays that it covers.
-	covered map[string][]budget.Fingerprint
+	covered map[string][]*Stray
 }
 
 func (b *Brake) tally(p *plan.Plan, strays []*Stray) tally {
-	sum := tally{covered: map[string][]budget.Fingerprint{}}
+	sum := tally{covered: map[string][]*Stray{}}
 	for _, s := range strays {
 		decision := s.counted(p)
 		outlook := s.outlook(decision)
@@ -72,16 +73,16 @@ func (b *Brake) tally(p *plan.Plan, strays []*Stray) tally {
 		}
 		switch {
 		case s.permit != nil:
-			sum.covered[s.permit.ID] = append(sum.covered[s.permit.ID], s.fingerprint)
+			sum.covered[s.permit.ID] = append(sum.covered[s.permit.ID], s)
 		case outlook == free:
 		case outlook == braked:
 			sum.waiting, sum.strictest = append(sum.waiting, s), max(sum.strictest, decision.Braking)
 		case b.holds() && s.In(b.waiting): // Neither a restart nor a passing failure takes it out of the hold.
 			sum.waiting, sum.inDoubt = append(sum.waiting, s), true
 		case outlook == unreadable:
-			sum.unreadable++
+			sum.unreadable = append(sum.unreadable, s)
 		case outlook == undecided:
-			sum.undecided++
+			sum.undecided = append(sum.undecided, s)
 		}
 	}
 	return sum
@@ -91,8 +92,7 @@ func (b *Brake) tally(p *plan.Plan, strays []*Stray) tally {
 // that may be given up as soon as an API server recovers, and readsHub is as in v1.HeldDeletions.
 func (b *Brake) Count(p *plan.Plan, strays []*Stray, outage int32, readsHub bool) {
 	sum, wasHeld := b.tally(p, strays), b.holds()
-	sum.undecided += outage
-	next := b.reportOn(p, sum, readsHub)
+	next := b.reportOn(p, sum, outage, readsHub)
 	if !reflect.DeepEqual(next, b.waiting) {
 		b.waiting = next
 	}
@@ -102,10 +102,10 @@ func (b *Brake) Count(p *plan.Plan, strays []*Stray, outage int32, readsHub bool
 }
 
 // reportOn returns nil if there is nothing to ask for.
-func (b *Brake) reportOn(p *plan.Plan, sum tally, readsHub bool) *v1.HeldDeletions {
+func (b *Brake) reportOn(p *plan.Plan, sum tally, outage int32, readsHub bool) *v1.HeldDeletions {
 	before, spec, asking := b.waiting, p.Spec, p.Asking != ""
 	// A policy asks to leave even if that deletes nothing, but only once it knows all that it would delete.
-	knowsAll := sum.unreadable+sum.undecided == 0
+	knowsAll := len(sum.unreadable)+len(sum.undecided) == 0
 	asksToLeave := asking && knowsAll
 	switch {
 	case asking && !knowsAll && !b.holds():
@@ -114,7 +114,8 @@ func (b *Brake) reportOn(p *plan.Plan, sum tally, readsHub bool) *v1.HeldDeletio
 		return nil
 	}
 	held := describe(sum.waiting, asking)
-	held.Unreadable, held.Undecided, held.Leaving, held.ReadsHub = sum.unreadable, sum.undecided, asking || p.Removal != "", readsHub
+	held.Unreadable, held.Undecided = objectsOf(sum.unreadable), objectsOf(sum.undecided)+outage
+	held.Leaving, held.ReadsHub = asking || p.Removal != "", readsHub
 	if held.Count > 0 {
 		held.Cause = decide.ApprovalCause(spec.Prune, sum.strictest)
 	}
@@ -145,10 +146,10 @@ func describe(strays []*Stray, leaving bool) *v1.HeldDeletions {
 		return cmp.Or(cmp.Compare(a.Key.Name.Namespace, b.Key.Name.Namespace), cmp.Compare(a.Key.Name.Name, b.Key.Name.Name), cmp.Compare(a.UID, b.UID),
 			cmp.Compare(a.Key.Patch, b.Key.Patch))
 	})
-	held := &v1.HeldDeletions{Count: int32(len(strays))}
-	identities, fingerprints := make([]string, len(strays)), make([]budget.Fingerprint, len(strays))
+	held := &v1.HeldDeletions{Count: objectsOf(strays), Filter: filterOf(strays)}
+	identities := make([]string, len(strays))
 	for i, s := range strays {
-		identities[i], fingerprints[i] = s.identity(), s.fingerprint
+		identities[i] = s.identity()
 		switch {
 		case leaving: // It is deleted, whatever else it needs.
 		case s.Need == decide.Emptying:
@@ -156,12 +157,29 @@ func describe(strays []*Stray, leaving bool) *v1.HeldDeletions {
 		case s.Need == decide.Replacement:
 			held.Replacements++
 		}
-		if i < heldShown {
+		if len(held.Objects) < heldShown && (i == 0 || strays[i-1].UID != s.UID) {
 			held.Objects = append(held.Objects, s.Key.String())
 		}
 	}
-	held.ID, held.Filter = digest.Stable(16, identities...), budget.NewFilter(fingerprints)
+	held.ID = digest.Stable(16, identities...)
 	return held
+}
+
+// objectsOf counts what some strays cost of the budget. The patches of one object go in one write, and count as one.
+func objectsOf(strays []*Stray) int32 {
+	objects := sets.New[types.UID]()
+	for _, s := range strays {
+		objects.Insert(s.UID)
+	}
+	return int32(len(objects))
+}
+
+func filterOf(strays []*Stray) []byte {
+	fingerprints := make([]budget.Fingerprint, len(strays))
+	for i, s := range strays {
+		fingerprints[i] = s.fingerprint
+	}
+	return budget.NewFilter(fingerprints)
 }
 
 // identity tells a stray's loss from any other. Approving an overwrite does not approve the object's deletion.
