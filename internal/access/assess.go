@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -38,19 +40,18 @@ type Assessment struct {
 // Assess evaluates the policy for a trigger, and decides whether that is taken up. With an error the trigger is Failing
 // or NotTakenUp, or still Unevaluated if the error is watch.ErrListing.
 func (v *View) Assess(ctx context.Context, trigger Trigger, past Past, source Source) (Assessment, error) {
-	if past.Seed != nil {
-		trigger.seed = *past.Seed
-	}
-	trigger.matchOnly = past.State == ledger.NotDue && !decide.MayHaveGenerated(v.Revision.Spec)
-	evaluation, found, err := v.find(ctx, trigger, source)
+	r := newEvaluator(v, trigger, source)
+	r.seed = ptr.Deref(past.Seed, Seed{})
+	r.matchOnly = past.State == ledger.NotDue && !decide.MayHaveGenerated(v.Revision.Spec)
+	evaluation, found, err := r.find(ctx)
 	if found == decide.Wanting && evaluation.Random && past.Ours != nil {
-		evaluation, found, err = v.withEarlierSeed(ctx, trigger, evaluation, past, source)
+		evaluation, found, err = r.withEarlierSeed(ctx, evaluation, past)
 	}
 	if found == decide.Wanting && past.State == ledger.NotDue {
-		past.State, err = v.stateByObjects(ctx, &evaluation, past)
+		past.State, err = r.stateByObjects(ctx, &evaluation, past)
 	}
 	if found == decide.Exempt && v.Synchronized() { // Even one that is not due may have been served, under another's name.
-		evaluation.Objects, found, err = v.ifNotExempt(ctx, trigger, source)
+		evaluation.Objects, found, err = r.ifNotExempt(ctx)
 	}
 	if errors.Is(err, watch.ErrListing) {
 		return Assessment{}, err
@@ -58,18 +59,18 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, past Past, source So
 	a := Assessment{Evaluation: evaluation, Standing: decide.TakeUp(past.State, found)}
 	a.Older = a.Standing == decide.NotTakenUp && found == decide.Wanting && !v.Synchronized()
 	a.WorthRetrying = a.Standing == decide.ExemptAndFailing && request.Cause(err) != nil
-	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing || trigger.matchOnly {
-		return a, nil // nothing was to be written, so nothing has failed
+	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing || r.matchOnly {
+		return a, nil // Nothing was to be written, so nothing has failed.
 	}
 	return a, err
 }
 
 // find evaluates the policy for a trigger, and says whether that is Unmatched, Ending, Exempt, Failing or Wanting.
-func (v *View) find(ctx context.Context, trigger Trigger, source Source) (Evaluation, decide.Standing, error) {
-	if trigger.Ending() {
+func (r evaluator) find(ctx context.Context) (Evaluation, decide.Standing, error) {
+	if r.trigger.Ending() {
 		return Evaluation{}, decide.Ending, nil
 	}
-	evaluation, err := v.Evaluate(ctx, trigger, source)
+	evaluation, err := r.evaluate(ctx)
 	switch {
 	case err != nil:
 		return evaluation, decide.Failing, err
@@ -82,8 +83,8 @@ func (v *View) find(ctx context.Context, trigger Trigger, source Source) (Evalua
 }
 
 // stateByObjects takes up a trigger that has had no event, if anything that it wants is already the policy's.
-func (v *View) stateByObjects(ctx context.Context, e *Evaluation, past Past) (ledger.State, error) {
-	spec, owner := v.Revision.Spec, v.Owner()
+func (r evaluator) stateByObjects(ctx context.Context, e *Evaluation, past Past) (ledger.State, error) {
+	spec, owner := r.view.Revision.Spec, r.view.Owner()
 	isOwnPatch := func(entry *patch.Entry) bool {
 		then, now := entry.Trigger.Key(), e.Marks.Trigger.Key() // A replaced policy may have had triggers of another kind.
 		return decide.WrittenBy(spec, owner, &downstream.Marks{Owner: entry.Owner, OneShot: entry.OneShot}) && (then == now || then.Resource != now.Resource)
@@ -91,7 +92,7 @@ func (v *View) stateByObjects(ctx context.Context, e *Evaluation, past Past) (le
 	for _, desired := range e.Objects {
 		live, err := past.Ours(ctx, desired)
 		if err == nil && live == nil && desired.Patch == 0 && decide.Adopts(spec) {
-			live, err = request.Get(ctx, v.Client(), desired.Resource.GroupVersionResource, downstream.NameOf(desired.Object))
+			live, err = request.Get(ctx, r.view.Client(), desired.Resource.GroupVersionResource, downstream.NameOf(desired.Object))
 		}
 		switch {
 		case err != nil:
@@ -105,10 +106,9 @@ func (v *View) stateByObjects(ctx context.Context, e *Evaluation, past Past) (le
 }
 
 // ifNotExempt returns what an exempt trigger would want. An object that it shares with others is kept for it.
-func (v *View) ifNotExempt(ctx context.Context, trigger Trigger, source Source) ([]engine.Desired, decide.Standing, error) {
-	plain := *v
-	plain.Exceptions = nil
-	evaluation, err := plain.Evaluate(ctx, trigger, source)
+func (r evaluator) ifNotExempt(ctx context.Context) ([]engine.Desired, decide.Standing, error) {
+	r.exceptions = nil
+	evaluation, err := r.evaluate(ctx)
 	if err != nil {
 		return nil, decide.ExemptAndFailing, err
 	}

@@ -2,6 +2,14 @@ package access
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -14,7 +22,7 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
-// Cluster is a member or the hub. It is a connection everywhere but in the simulator, where it is held in memory.
+// Cluster is a member or the hub. It is a connection, except in the simulator and in `hub render`.
 type Cluster interface {
 	watch.Clients
 	// ID is the cluster's identity.
@@ -46,7 +54,95 @@ func Connected(connection *clusters.Connection) Cluster {
 
 type connected struct {
 	*clusters.Connection
-	consents *cache.Expiring
+	// optedIn has each user and namespace for which MayCreate has lately said yes.
+	optedIn *cache.Expiring
 }
 
 func (c connected) Discovery() Discovery { return c.Connection.Discovery() }
+
+// Allows implements Cluster.
+func (c connected) Allows(ctx context.Context, user string, asked authorizationv1.ResourceAttributes) (bool, error) {
+	asked.Resource, asked.Subresource, _ = strings.Cut(asked.Resource, "/")
+	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &asked}}
+	err := request.Create(ctx, c.Dynamic(user), review, metav1.CreateOptions{})
+	return review.Status.Allowed, err
+}
+
+// MayCreate implements Cluster. It remembers only a yes.
+func (c connected) MayCreate(ctx context.Context, user, namespace string) (bool, error) {
+	key := [2]string{user, namespace}
+	if _, known := c.optedIn.Get(key); known {
+		return true, nil
+	}
+	review := &authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}}
+	err := request.Create(ctx, c.Dynamic(user), review, metav1.CreateOptions{})
+	if err != nil || !slices.ContainsFunc(review.Status.ResourceRules, createsObjects) {
+		return false, err
+	}
+	c.optedIn.Set(key, true, optInLifetime)
+	return true, nil
+}
+
+// createsObjects passes over what clusters let every user create: reviews, and on OpenShift the subresources of builds.
+func createsObjects(rule authorizationv1.ResourceRule) bool {
+	creates := slices.Contains(rule.Verbs, "create") || slices.Contains(rule.Verbs, "*")
+	return creates && slices.ContainsFunc(rule.Resources, func(resource string) bool {
+		return !strings.HasSuffix(resource, "reviews") && !strings.Contains(resource, "/")
+	})
+}
+
+// optInLifetime is how long a namespace that has opted out may still be evaluated.
+const optInLifetime = time.Minute
+
+// ErrNotOptedIn keeps a namespaced policy from a member. The hub reads the Namespace and the member's labels for it with
+// its own rights, and an expression could tell of them in an error.
+var ErrNotOptedIn = errors.New("has not opted in to namespaced policies")
+
+// requireOptIn fails for a namespaced policy until its namespace has opted in.
+func requireOptIn(ctx context.Context, v *View) error {
+	if v.Policy.Namespace == "" {
+		return nil
+	}
+	optedIn, err := v.Member.MayCreate(ctx, v.User(), v.Policy.Namespace)
+	if err != nil || optedIn {
+		return err
+	}
+	return fmt.Errorf("namespace %s %w: %s may create nothing there; bind a Role to that ServiceAccount", v.Policy.Namespace, ErrNotOptedIn, v.User())
+}
+
+// ServedVersions asks discovery afresh for a resource. If its version has been retired, it returns the same kind in the versions
+// that are served now, the preferred one first. It returns none if the kind is gone. With an error it returns
+// those that it has found so far.
+func ServedVersions(ctx context.Context, discovery Discovery, resource schema.GroupVersionResource) (served []clusters.Resource, err error) {
+	lookIn := func(version schema.GroupVersion) error {
+		all, err := discovery.Resources(ctx, version)
+		if at := slices.IndexFunc(all, func(r clusters.Resource) bool { return r.Resource == resource.Resource }); at >= 0 {
+			served = append(served, all[at])
+		}
+		return err
+	}
+	if err := lookIn(resource.GroupVersion()); err != nil || len(served) > 0 {
+		return served, err
+	}
+	versions, err := discovery.Versions(ctx, resource.Group)
+	for _, version := range versions {
+		if err := lookIn(version); err != nil {
+			return served, err
+		}
+	}
+	return served, err
+}
+
+// eachMetadata lists the metadata of a scope's objects from the API server, and holds only one page of them at a time.
+func eachMetadata(ctx context.Context, cluster Cluster, scope watch.Scope, visit func(*metav1.PartialObjectMetadata)) error {
+	list := cluster.Metadata(scope.User).Resource(scope.Resource).Namespace(scope.Namespace).List
+	for page, err := range request.Pages(ctx, list, metav1.ListOptions{LabelSelector: scope.Selector}) {
+		if err != nil {
+			return request.Failed("list", scope.Resource, types.NamespacedName{Namespace: scope.Namespace}, err)
+		}
+		for i := range page.Items {
+			visit(&page.Items[i])
+		}
+	}
+	return nil
+}

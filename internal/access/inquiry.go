@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -23,29 +24,35 @@ import (
 // Inquiry gathers evidence on strays from the API servers, never from a cache. It evaluates each trigger once, and is
 // safe for concurrent use.
 type Inquiry struct {
-	view     *View
-	live     *Live
-	triggers once[downstream.Reference, testimony]
-	// owners has the result of findOwners for each namespace, and ownerReferences those of each owner on the way.
-	owners          once[string, map[types.UID]string]
-	ownerReferences once[types.UID, []metav1.OwnerReference]
-	definitions     once[schema.GroupResource, definition]
-	verified        once[struct{}, struct{}]
+	view  *View
+	rules TriggerRules
+	live  *Live
+	// reader confines the reads of live.
+	reader *reader
+
+	triggers once[downstream.Reference, triggerNow]
+	// owners has the result of findOwners for each namespace.
+	owners      once[string, map[types.UID]string]
+	definitions once[schema.GroupResource, definition]
+	verified    once[struct{}, struct{}]
 }
 
-// testimony is what one trigger's place holds now.
-type testimony struct {
-	// uid is empty if it holds nothing.
+// triggerNow is what a live read finds under a trigger's name, and what the policy wants for that.
+type triggerNow struct {
+	// uid is empty if there is no such object.
 	uid types.UID
 	// outlived is true if the trigger's downstreams stay when it is deleted.
 	outlived bool
 	outline  decide.Outline
-	// hubLists are those that its evaluation has read.
+	// hubLists are the lists on the hub that its evaluation has read.
 	hubLists []engine.Read
 }
 
 // Inquire returns an Inquiry that knows nothing yet.
-func (v *View) Inquire() *Inquiry { return &Inquiry{view: v, live: v.Live()} }
+func (v *View) Inquire() *Inquiry {
+	live := v.Live()
+	return &Inquiry{view: v, rules: v.Triggers(), live: live, reader: &reader{view: v, source: live}}
+}
 
 // Verify checks that the cluster which answers is still the member.
 func (i *Inquiry) Verify(ctx context.Context) error {
@@ -88,7 +95,7 @@ func (i *Inquiry) Exemption(ctx context.Context, key downstream.Key, marks *down
 	if len(i.view.Exceptions) == 0 {
 		return nil, nil
 	}
-	t, err := i.triggers.get(marks.Trigger, func() (testimony, error) { return i.hear(ctx, marks.Trigger) })
+	t, err := i.triggers.get(marks.Trigger, func() (triggerNow, error) { return i.readTrigger(ctx, marks.Trigger) })
 	if evidence := t.outline.About(key, marks); evidence.Exempts() {
 		return &evidence, nil
 	}
@@ -100,7 +107,7 @@ func (i *Inquiry) Exemption(ctx context.Context, key downstream.Key, marks *down
 
 // Evidence reads a stray's trigger, and evaluates the policy for it again.
 func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downstream.Marks, object metav1.Object) (*decide.Evidence, error) {
-	t, err := i.triggers.get(marks.Trigger, func() (testimony, error) { return i.hear(ctx, marks.Trigger) })
+	t, err := i.triggers.get(marks.Trigger, func() (triggerNow, error) { return i.readTrigger(ctx, marks.Trigger) })
 	if err != nil {
 		return nil, err
 	}
@@ -126,9 +133,10 @@ func (i *Inquiry) Evidence(ctx context.Context, key downstream.Key, marks *downs
 	return &evidence, nil
 }
 
-func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (testimony, error) {
+// readTrigger reads a trigger from the API server, and evaluates the policy for it.
+func (i *Inquiry) readTrigger(ctx context.Context, reference downstream.Reference) (triggerNow, error) {
 	var trigger Trigger
-	t := testimony{uid: reference.UID}
+	t := triggerNow{uid: reference.UID}
 	if reference.Hub != i.view.HubTriggers() {
 		t.outline = decide.OutlineOf(decide.Unmatched, engine.Result{Skipped: "triggerSource has changed"}, "")
 		return t, nil
@@ -137,7 +145,7 @@ func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (tes
 		var err error
 		trigger, err = i.fetch(ctx, reference)
 		if err != nil {
-			return testimony{}, i.view.AtTriggers(err)
+			return triggerNow{}, i.rules.Failed(err)
 		}
 		t.outlived = i.view.Revision.Policy.Operations(trigger.Resource, reference.Name).Delete ||
 			i.view.Revision.Spec.Evaluation.OrphanDownstreamOnTriggerDelete.OnFor(trigger.Resource.Kind)
@@ -147,7 +155,7 @@ func (i *Inquiry) hear(ctx context.Context, reference downstream.Reference) (tes
 		}
 		t.uid = trigger.Object.GetUID()
 	}
-	evaluation, standing, err := i.view.find(ctx, trigger, i.live)
+	evaluation, standing, err := newEvaluator(i.view, trigger, i.live).find(ctx)
 	t.outline = decide.OutlineOf(standing, evaluation.Result, evaluation.Marks.Random)
 	for _, read := range evaluation.Reads {
 		if read.Hub && read.Name == "" {
@@ -167,38 +175,26 @@ func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Tr
 	if reference.GVR() == Namespaces && !reference.Hub {
 		object, err = i.live.Namespace(ctx, reference.Name)
 	} else {
-		object, err = request.Get(ctx, i.view.TriggerCluster().Dynamic(i.view.User()), resource.GroupVersionResource, reference.Key().Name)
+		object, err = request.Get(ctx, i.rules.Cluster.Dynamic(i.view.User()), resource.GroupVersionResource, reference.Key().Name)
 	}
-	if apierrors.IsNotFound(err) { // discovery may remember a version that has been retired since
-		_, _ = i.view.TriggerCluster().Discovery().Resources(ctx, resource.GroupVersion()) // the retry meets any failure again
+	if apierrors.IsNotFound(err) { // Discovery may remember a version that has been retired since.
+		_, _ = i.rules.Cluster.Discovery().Resources(ctx, resource.GroupVersion()) // The retry meets any failure again.
 	}
 	return Trigger{Resource: forEngine(resource), Object: object}, err
 }
 
-// servedVersion returns a resource or, if its version has been retired, another of its kind: one that the rules name, if any.
+// servedVersion returns a resource or, if its version has been retired, another of its kind. It prefers one that the rules name.
 func (i *Inquiry) servedVersion(ctx context.Context, recorded schema.GroupVersionResource) (clusters.Resource, error) {
-	discovery := i.view.TriggerCluster().Discovery()
-	resource, notServed := discovery.ByResource(ctx, recorded)
+	resource, notServed := i.rules.Cluster.Discovery().ByResource(ctx, recorded)
 	if !errors.Is(notServed, clusters.ErrNotServed) {
 		return resource, notServed
 	}
-	versions, err := discovery.Versions(ctx, recorded.Group)
-	if err != nil {
-		return resource, err
+	served, err := ServedVersions(ctx, i.rules.Cluster.Discovery(), recorded)
+	if err != nil || len(served) == 0 {
+		return resource, cmp.Or(err, notServed)
 	}
-	var served []clusters.Resource
-	for _, version := range versions {
-		other, err := discovery.ByResource(ctx, version.WithResource(recorded.Resource))
-		switch {
-		case errors.Is(err, clusters.ErrNotServed):
-		case err != nil, i.view.Revision.Policy.Operations(forEngine(other), "") != engine.Operations{}:
-			return other, err
-		default:
-			served = append(served, other)
-		}
+	isNamed := func(r clusters.Resource) bool {
+		return i.view.Revision.Policy.Operations(forEngine(r), "") != engine.Operations{}
 	}
-	if len(served) == 0 {
-		return resource, notServed
-	}
-	return served[0], nil
+	return served[max(slices.IndexFunc(served, isNamed), 0)], nil
 }

@@ -32,7 +32,7 @@ func (l *Live) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unst
 	}
 	return l.answers.get(read, func() ([]*unstructured.Unstructured, error) {
 		if read.Name == "" {
-			ctx, _ := request.WithAllowance(ctx, request.MaxAllowance) // the answer serves other evaluations too
+			ctx, _ := request.WithAllowance(ctx, request.MaxAllowance) // The answer serves other evaluations too.
 			return request.List(ctx, client, read.Resource, read.Namespace, metav1.ListOptions{LabelSelector: read.Selector})
 		}
 		return AsList(request.Get(ctx, client, read.Resource, downstream.NameOfRead(read), strings.Fields(read.Subresource)...))
@@ -56,14 +56,14 @@ func AsList(object *unstructured.Unstructured, err error) ([]*unstructured.Unstr
 // those who wait on a sync.Once.
 type once[K comparable, V any] struct{ answers sync.Map }
 
-// answer's fields are set before done is closed.
+// answer is the result for one key. Its other fields are set before done is closed.
 type answer[V any] struct {
 	done  chan struct{}
 	value V
 	err   error
 }
 
-// errCutShort is what the others get if the first to ask panics.
+// errCutShort is what later callers get if the first one panics.
 var errCutShort = errors.New("the read was cut short")
 
 func (o *once[K, V]) get(key K, compute func() (V, error)) (V, error) {

@@ -12,64 +12,64 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// MemoryLimiter bounds the memory of all the evaluations in a process. The limits bound one, but there are thousands of workers.
+// A tenant's results may together be as large as one result may be. That is counted in allShares equal shares.
+const allShares = 256
+
+// MemoryLimiter bounds the memory of all evaluations in a process. The engine's limits bound only one, and there are thousands
+// of workers. It is safe for concurrent use.
 //
-// An evaluation first runs under a small part of the limits, which is enough for nearly all, and waits for nobody. One that
-// outgrows that starts again under a larger part, and must take turns: among its tenant's, and then among everyone's.
-// It is safe for concurrent use.
+// An evaluation first runs in the smallest tier, which is enough for nearly all and waits for nobody. One that outgrows a tier
+// starts again in the next. There it waits first for its tenant's other evaluations, and then for everyone's.
 type MemoryLimiter struct {
-	sizes []size
-	// tenants holds a *semaphore.Weighted of allShares for each namespace, and each cluster-wide policy, that has needed one.
+	tiers []tier
+	// tenants has a *semaphore.Weighted of allShares for each namespace, and each cluster-wide policy, that has needed one.
 	tenants sync.Map
 }
 
-// size is one part of the limits.
-type size struct {
-	// divisor divides the limits on cost and output.
-	divisor int64
-	reads   int64
-	// running has an element for each evaluation under way. It is nil if there may be any number.
-	running chan struct{}
+// tier is a fraction of the engine's limits.
+type tier struct {
+	// divisor divides the limits on cost and output, and readBytes is how much may be read.
+	divisor, readBytes int64
+	// running bounds the evaluations under way. It is nil if there may be any number.
+	running *semaphore.Weighted
 }
 
-const allShares = 256
-
-// NewMemoryLimiter returns an empty MemoryLimiter.
+// NewMemoryLimiter returns a MemoryLimiter in which nothing is reserved.
 func NewMemoryLimiter() *MemoryLimiter {
-	return &MemoryLimiter{sizes: []size{
-		{divisor: allShares, reads: 2 << 20},
-		{divisor: 16, reads: 8 << 20, running: make(chan struct{}, 4)},
-		{divisor: 1, reads: request.MaxAllowance, running: make(chan struct{}, 1)},
+	return &MemoryLimiter{tiers: []tier{
+		{divisor: allShares, readBytes: 2 << 20},
+		{divisor: 16, readBytes: 8 << 20, running: semaphore.NewWeighted(4)},
+		{divisor: 1, readBytes: request.MaxAllowance, running: semaphore.NewWeighted(1)},
 	}}
 }
 
-// Reservation is one worker's use of a MemoryLimiter, from its evaluation until it no longer holds the result. It is for one goroutine.
+// Reservation is the shares that one worker holds, from its evaluation until it has let go of the result. It is for one goroutine.
 type Reservation struct {
 	tenant *semaphore.Weighted
-	held   int64
+	shares int64
 }
 
 type reservationKey struct{}
 
-// Reserve returns a context in which the latest evaluation keeps its room until Release, and not only while it runs.
+// Reserve returns a context in which the latest evaluation keeps its shares until Release, and not only while it runs.
 func Reserve(ctx context.Context) (context.Context, *Reservation) {
 	reservation := &Reservation{}
 	return context.WithValue(ctx, reservationKey{}, reservation), reservation
 }
 
-// Release gives back all that the reservation holds.
-func (s *Reservation) Release() { s.keep(0) }
+// Release gives back all shares.
+func (r *Reservation) Release() { r.shrinkTo(0) }
 
-func (s *Reservation) keep(part int64) {
-	if s.held > part {
-		s.tenant.Release(s.held - part)
-		s.held = part
+func (r *Reservation) shrinkTo(shares int64) {
+	if r.shares > shares {
+		r.tenant.Release(r.shares - shares)
+		r.shares = shares
 	}
 }
 
-// evaluate runs a policy under the least part of the limits that is enough. A nil MemoryLimiter gives it all at once.
-func (r *MemoryLimiter) evaluate(ctx context.Context, owner v1.PolicyReference, policy *engine.Policy, in engine.Input) (result engine.Result, err error) {
-	if r == nil {
+// evaluate runs a policy in the smallest tier that is enough. A nil MemoryLimiter gives it the whole limits at once.
+func (l *MemoryLimiter) evaluate(ctx context.Context, owner v1.PolicyReference, policy *engine.Policy, in engine.Input) (result engine.Result, err error) {
+	if l == nil {
 		return policy.Evaluate(ctx, in)
 	}
 	reservation, reserved := ctx.Value(reservationKey{}).(*Reservation)
@@ -77,44 +77,33 @@ func (r *MemoryLimiter) evaluate(ctx context.Context, owner v1.PolicyReference, 
 		reservation = &Reservation{}
 		defer reservation.Release()
 	}
-	for _, size := range r.sizes {
+	for _, t := range l.tiers {
 		reservation.Release()
-		if err := r.admit(ctx, reservation, owner, size); err != nil {
-			return engine.Result{}, err
+		if t.running != nil {
+			stored, _ := l.tenants.LoadOrStore(cmp.Or(owner.Namespace, owner.String()), semaphore.NewWeighted(allShares))
+			tenant, shares := stored.(*semaphore.Weighted), allShares/t.divisor
+			if err := tenant.Acquire(ctx, shares); err != nil {
+				return engine.Result{}, err
+			}
+			*reservation = Reservation{tenant, shares}
 		}
-		result, err = size.evaluate(ctx, policy, in)
-		if !result.Outgrew {
+		if result, err = t.evaluate(ctx, policy, in); !result.Outgrew {
 			break
 		}
 	}
-	reservation.keep(int64(result.OutputShare * allShares))
+	reservation.shrinkTo(int64(result.OutputShare * allShares))
 	return result, err
 }
 
-func (r *MemoryLimiter) admit(ctx context.Context, reservation *Reservation, owner v1.PolicyReference, size size) error {
-	if size.running == nil {
-		return nil
+func (t tier) evaluate(ctx context.Context, policy *engine.Policy, in engine.Input) (engine.Result, error) {
+	if t.running != nil {
+		if t.running.Acquire(ctx, 1) != nil {
+			return engine.Result{}, context.Cause(ctx)
+		}
+		defer t.running.Release(1)
 	}
-	tenant, _ := r.tenants.LoadOrStore(cmp.Or(owner.Namespace, owner.String()), semaphore.NewWeighted(allShares))
-	reservation.tenant = tenant.(*semaphore.Weighted)
-	if err := reservation.tenant.Acquire(ctx, allShares/size.divisor); err != nil {
-		return err
-	}
-	reservation.held = allShares / size.divisor
-	select {
-	case size.running <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (s size) evaluate(ctx context.Context, policy *engine.Policy, in engine.Input) (engine.Result, error) {
-	if s.running != nil {
-		defer func() { <-s.running }()
-	}
-	ctx, allowance := request.WithAllowance(ctx, s.reads)
-	in.LimitDivisor = s.divisor
+	ctx, allowance := request.WithAllowance(ctx, t.readBytes)
+	in.LimitDivisor = t.divisor
 	result, err := policy.Evaluate(ctx, in)
 	result.Outgrew = result.Outgrew || allowance.Spent()
 	return result, err

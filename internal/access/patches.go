@@ -4,15 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fleetgen/fleetgen/pkg/watch"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
-	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -29,7 +29,7 @@ func (v *View) PatchOf(e *Evaluation, desired engine.Desired) *patch.Patch {
 			Moment: target.moment,
 		},
 		ListKeys: func(fields []string) (map[string]any, error) {
-			return v.discovery(v.Member).ListKeys(context.Background(), kind, fields) // callers share the fetch, so none could cancel it
+			return v.Member.Discovery().ListKeys(context.Background(), kind, fields) // Callers share the fetch, so none may cancel it.
 		},
 	}
 }
@@ -50,22 +50,16 @@ func (v *View) PatchWriter(ctx context.Context, resource schema.GroupVersionReso
 // some owners.
 func (v *View) PatchedObjects(ctx context.Context, resource schema.GroupVersionResource, owns func(downstream.Owner) bool,
 ) (objects []*unstructured.Unstructured, err error) {
-	list := v.Member.Metadata(v.User()).Resource(resource).Namespace(v.Policy.Namespace).List
+	scope := watch.Scope{Resource: resource, Namespace: v.Policy.Namespace, User: v.User()}
 	own := func(e *patch.Entry) bool { return owns(e.Owner) && !e.OneShot }
-	for page, err := range request.Pages(ctx, list, metav1.ListOptions{}) {
-		if err != nil {
-			return nil, request.Failed("list", resource, types.NamespacedName{Namespace: v.Policy.Namespace}, err)
-		}
-		for i := range page.Items {
-			if !slices.ContainsFunc(patch.Entries(&page.Items[i]), own) {
-				continue
-			}
-			fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&page.Items[i])
-			if err != nil {
-				return nil, err
-			}
+	err = eachMetadata(ctx, v.Member, scope, func(object *metav1.PartialObjectMetadata) {
+		if slices.ContainsFunc(patch.Entries(object), own) {
+			fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object) // It has just been decoded from JSON.
 			objects = append(objects, &unstructured.Unstructured{Object: fields})
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return objects, nil
 }

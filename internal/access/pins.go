@@ -33,7 +33,7 @@ var errNotPinned = fmt.Errorf("%w, since the hub has yet to stage this source", 
 type Pins struct {
 	name, version string
 	scopes        sets.Set[v1.SourceScope]
-	// objects are under the scope that names each alone.
+	// objects has each object under the scope that names only it.
 	objects map[v1.SourceScope]*unstructured.Unstructured
 }
 
@@ -69,7 +69,7 @@ func (p *Pins) Name() string {
 	return p.name
 }
 
-// Version differs between any two Pins that do. It is empty for nil ones.
+// Version changes whenever the scopes or objects do. It is empty for nil Pins.
 func (p *Pins) Version() string {
 	if p == nil {
 		return ""
@@ -77,10 +77,10 @@ func (p *Pins) Version() string {
 	return p.name + "@" + p.version
 }
 
-// Scopes returns them in order.
+// Scopes returns the scopes in a fixed order.
 func (p *Pins) Scopes() []v1.SourceScope { return SortScopes(p.scopes.UnsortedList()) }
 
-// Objects returns them in order. They must not be modified.
+// Objects returns the objects in a fixed order. They must not be modified.
 func (p *Pins) Objects() (all []Pinned) {
 	for _, place := range SortScopes(slices.Collect(maps.Keys(p.objects))) {
 		all = append(all, Pinned{place.GroupVersionResource, p.objects[place]})
@@ -97,8 +97,8 @@ func SortScopes(scopes []v1.SourceScope) []v1.SourceScope {
 	return slices.Compact(scopes)
 }
 
-// Whole returns the scope of all objects of the same kind and namespace.
-func Whole(scope v1.SourceScope) v1.SourceScope {
+// wholeKind returns the scope of all objects of the same kind and namespace.
+func wholeKind(scope v1.SourceScope) v1.SourceScope {
 	return v1.SourceScope{GroupVersionResource: scope.GroupVersionResource, Namespace: scope.Namespace}
 }
 
@@ -107,12 +107,12 @@ func (p *Pins) coverage() func(place v1.SourceScope, object *unstructured.Unstru
 	selectors := map[v1.SourceScope][]labels.Selector{}
 	for scope := range p.scopes {
 		if selector, err := labels.Parse(scope.Selector); err == nil && scope.Name == "" {
-			selectors[Whole(scope)] = append(selectors[Whole(scope)], selector)
+			selectors[wholeKind(scope)] = append(selectors[wholeKind(scope)], selector)
 		}
 	}
 	return func(place v1.SourceScope, object *unstructured.Unstructured) bool {
 		matches := func(selector labels.Selector) bool { return selector.Matches(labels.Set(object.GetLabels())) }
-		return p.scopes.Has(place) || slices.ContainsFunc(selectors[Whole(place)], matches)
+		return p.scopes.Has(place) || slices.ContainsFunc(selectors[wholeKind(place)], matches)
 	}
 }
 
@@ -122,7 +122,7 @@ func (p *Pins) Answer(read engine.Read, _ []*unstructured.Unstructured) (found [
 	switch {
 	case read.Subresource == "scale":
 		return nil, errors.New("a scale cannot be staged; read the object itself")
-	case !p.scopes.Has(scope) && !p.scopes.Has(Whole(scope)):
+	case !p.scopes.Has(scope) && !p.scopes.Has(wholeKind(scope)):
 		return nil, errNotPinned
 	case read.Name != "":
 		return AsList(p.objects[scope], nil)
@@ -132,7 +132,7 @@ func (p *Pins) Answer(read engine.Read, _ []*unstructured.Unstructured) (found [
 		return nil, err
 	}
 	for place, object := range p.objects {
-		if Whole(place) == Whole(scope) && selector.Matches(labels.Set(object.GetLabels())) {
+		if wholeKind(place) == wholeKind(scope) && selector.Matches(labels.Set(object.GetLabels())) {
 			found = append(found, object)
 		}
 	}
@@ -151,7 +151,7 @@ func (p *Pins) Extended(later *Pins) *Pins {
 	return NewPins(p.name, p.version, p.scopes.Union(later.scopes).UnsortedList(), objects)
 }
 
-// Within returns the Pins with only the scopes of others, all of which they must have.
+// Within returns the Pins narrowed to the scopes of other. They must have all of those.
 func (p *Pins) Within(other *Pins) *Pins {
 	return NewPins(p.name, p.version, other.Scopes(), p.Objects())
 }

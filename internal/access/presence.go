@@ -14,7 +14,7 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// presence finds out what has become of a clone's source. cloneLabels are the clone's, and hubLists are those that its
+// presence finds out what has become of a clone's source. cloneLabels are the clone's, and hubLists are the lists that its
 // trigger reads now.
 func (i *Inquiry) presence(ctx context.Context, source downstream.Reference, cloneLabels labels.Set, hubLists []engine.Read) (decide.Presence, error) {
 	found, err := i.presenceByName(ctx, source)
@@ -25,7 +25,7 @@ func (i *Inquiry) presence(ctx context.Context, source downstream.Reference, clo
 		if list.Resource.GroupResource() != source.Key().Resource || list.Namespace != source.Namespace {
 			continue
 		}
-		items, err := reader{View: i.view, source: i.live}.fetch(ctx, list)
+		items, err := i.reader.fetch(ctx, list)
 		switch {
 		case err != nil:
 			return decide.Unreadable, err
@@ -41,17 +41,17 @@ func (i *Inquiry) presence(ctx context.Context, source downstream.Reference, clo
 // mayHaveBeenIn reports whether a clone's source may have been in a list when it was last cloned. The clone has the
 // labels that the source had then, but for a few that cloning drops. So only a label that it has can rule the list out.
 func mayHaveBeenIn(list engine.Read, cloneLabels labels.Set) bool {
-	requirements, _ := labels.ParseToRequirements(list.Selector) // the engine has made it from a selector
+	requirements, _ := labels.ParseToRequirements(list.Selector) // The engine has made it from a selector.
 	rulesOut := func(r labels.Requirement) bool { return cloneLabels.Has(r.Key()) && !r.Matches(cloneLabels) }
 	return !slices.ContainsFunc(requirements, rulesOut)
 }
 
 func (i *Inquiry) presenceByName(ctx context.Context, source downstream.Reference) (decide.Presence, error) {
-	read, refused := reader{View: i.view}.allow(ctx, decide.ReadOf(source))
+	read, refused := i.reader.allow(ctx, decide.ReadOf(source))
 	if refused != nil {
 		return decide.Unreadable, nil
 	}
-	found, err := reader{View: i.view, source: i.live}.fetch(ctx, read)
+	found, err := i.reader.fetch(ctx, read)
 	if errors.Is(err, errNotPinned) { // The policy does not read it by name, so no staged value stands in for the hub's.
 		found, err = i.live.Read(ctx, read)
 	}

@@ -14,39 +14,46 @@ import (
 // ErrStampPending says that a stamp has just been made.
 var ErrStampPending = errors.New("the member is about to record who creates triggers")
 
-// NeedsRequester reports whether the policy, or one of its exceptions, may ask who created a trigger in the member.
-func (v *View) NeedsRequester() bool {
+// Requesters tell who created a policy's triggers, from the stamps that the member puts on them.
+type Requesters struct{ view *View }
+
+// Requesters returns those of the policy's triggers.
+func (v *View) Requesters() Requesters { return Requesters{v} }
+
+// Needed reports whether the policy, or one of its exceptions, may ask who created a trigger in the member.
+func (r Requesters) Needed() bool {
+	v := r.view
 	inMember := !v.HubTriggers() && !v.Revision.Spec.OncePerCluster
 	return inMember && (v.Revision.Policy.ReadsRequester() || slices.ContainsFunc(v.Exceptions, (*engine.Exception).ReadsRequester))
 }
 
-func (v *View) stamps(ctx context.Context) (stamp.Member, error) {
-	if !v.Requester {
+func (r Requesters) member(ctx context.Context) (stamp.Member, error) {
+	if !r.view.Requester {
 		return stamp.Member{}, fmt.Errorf("%w: member %s does not record it; see `hub join --requester`, which grants the hub "+
-			"the right to write admission policies there", stamp.ErrUnknown, v.Cluster.Name)
+			"the right to write admission policies there", stamp.ErrUnknown, r.view.Cluster.Name)
 	}
-	return stamp.In(ctx, v.Member.Dynamic(""), v.Member.Discovery())
+	return stamp.In(ctx, r.view.Member.Dynamic(""), r.view.Member.Discovery())
 }
 
-func (v *View) stampOf(resource engine.Resource) stamp.Stamp {
-	return stamp.Stamp{Hub: v.Trust.HubName, Kind: resource.GroupResource()}
+func (r Requesters) stampOf(resource engine.Resource) stamp.Stamp {
+	return stamp.Stamp{Hub: r.view.Trust.HubName, Kind: resource.GroupResource()}
 }
 
-// KeepStamps has the member record the creators of some kinds. It fails until that is in force.
-func (v *View) KeepStamps(ctx context.Context, kinds []engine.Resource) error {
-	member, err := v.stamps(ctx)
+// Record has the member record the creators of some kinds. It fails until that is in force.
+func (r Requesters) Record(ctx context.Context, kinds []engine.Resource) error {
+	member, err := r.member(ctx)
 	if err != nil {
 		return err
 	}
 	var pending error
 	for _, kind := range kinds {
-		since, err := member.Keep(ctx, v.stampOf(kind))
+		since, err := member.Keep(ctx, r.stampOf(kind))
 		switch {
 		case err != nil:
 			return err
 		case since.IsZero():
 			return fmt.Errorf("%w: the member changes the admission policy for %s as it stores it", stamp.ErrUnknown, kind.GroupResource())
-		case v.Member.Clock().Now().Before(since.Add(clockDoubt)):
+		case r.view.Member.Clock().Now().Before(since.Add(clockDoubt)):
 			pending = ErrStampPending
 		}
 	}
@@ -56,22 +63,20 @@ func (v *View) KeepStamps(ctx context.Context, kinds []engine.Resource) error {
 // clockDoubt is how far ahead the hub's idea of a member's clock may be.
 const clockDoubt = time.Second
 
-// requester asks the API server each time, and after the trigger was read: a watch could still show a stamp as in force
+// of returns who created a trigger. It asks the API server each time, and after the trigger was read: a watch could still show a stamp as in force
 // while that version of the trigger was already anyone's to write.
-func (v *View) requester(ctx context.Context, trigger Trigger) (engine.User, error) {
+func (r Requesters) of(ctx context.Context, trigger Trigger) (engine.User, error) {
 	switch {
-	case !v.NeedsRequester():
+	case !r.Needed():
 		return engine.User{}, fmt.Errorf("%w: only an object in a member has one", stamp.ErrUnknown)
-	case v.Offline != nil && v.Offline.Requester.Username == "":
-		return engine.User{}, fmt.Errorf("%w: name one with --requester", stamp.ErrUnknown)
-	case v.Offline != nil:
-		return v.Offline.Requester, nil
+	case r.view.AssumedRequester != nil:
+		return r.view.AssumedRequester()
 	}
-	member, err := v.stamps(ctx)
+	member, err := r.member(ctx)
 	if err != nil {
 		return engine.User{}, err
 	}
-	s := v.stampOf(trigger.Resource)
+	s := r.stampOf(trigger.Resource)
 	since, err := member.Since(ctx, s)
 	if err != nil {
 		return engine.User{}, err

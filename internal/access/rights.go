@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,10 +25,12 @@ type Right struct {
 
 // Rights are what a policy needs in a member, as far as its text tells.
 type Rights struct {
-	// Own are those of whoever it acts as. Hub are those of the hub's own credentials, and are none unless that is someone else.
+	// Own are the rights of the user that it acts as. Hub are the rights of the hub's own credentials, if that is another user.
 	Own, Hub sets.Set[Right]
-	// Gaps say what the text does not tell.
+	// Gaps say what the text does not tell. They are worded for `hub rbac`, which has only files to go by.
 	Gaps sets.Set[string]
+
+	view *View
 }
 
 var (
@@ -46,23 +47,23 @@ func grant(to sets.Set[Right], resource schema.GroupResource, name string, verbs
 	}
 }
 
-// Rights works out what the policy needs.
-func (v *View) Rights(ctx context.Context) (Rights, error) {
+// RightsOf works out what a policy needs.
+func RightsOf(ctx context.Context, v *View) (Rights, error) {
 	used, err := engine.UsesOf(v.Revision.Spec)
 	if err != nil {
 		return Rights{}, err
 	}
-	r := Rights{Own: sets.New[Right](), Hub: sets.New[Right](), Gaps: sets.New[string]()}
+	r := Rights{Own: sets.New[Right](), Hub: sets.New[Right](), Gaps: sets.New[string](), view: v}
 	hub := r.Own
 	if v.User() != "" {
 		hub = r.Hub
 		grant(hub, schema.GroupResource{Resource: "serviceaccounts"}, ServiceAccount, "impersonate")
 	}
 	grant(hub, Namespaces.GroupResource(), "", watching...)
-	if v.NeedsRequester() {
+	if v.Requesters().Needed() {
 		r.Gaps.Insert("it reads the requester, for which `hub join --requester` grants the rights")
 	}
-	triggers := v.triggerResources(ctx, r)
+	triggers := r.triggerResources(ctx)
 	for _, resource := range triggers {
 		if !v.HubTriggers() && resource != Namespaces.GroupResource() {
 			grant(r.Own, resource, "", watching...)
@@ -84,7 +85,7 @@ func (v *View) Rights(ctx context.Context) (Rights, error) {
 		verbs []string
 	}{{"reads", used.Reads, nil}, {"generates", used.Generates, writing}, {"patches", used.Patches, []string{"update"}}} {
 		for _, kind := range use.kinds {
-			resources, err := v.resourcesOf(ctx, kind, triggers)
+			resources, err := r.resourcesOf(ctx, kind, triggers)
 			if err != nil {
 				r.Gaps.Insert(fmt.Sprintf("it %s %v", use.what, err))
 			}
@@ -114,25 +115,25 @@ func (r Rights) add(resource schema.GroupResource, kind engine.UsedKind, writing
 }
 
 // triggerResources takes plurals as they are written, since the member may not have them yet.
-func (v *View) triggerResources(ctx context.Context, r Rights) (resources []schema.GroupResource) {
-	for _, rule := range cmp.Or(v.Revision.Spec.MatchConstraints, &admissionv1.MatchResources{}).ResourceRules {
+func (r Rights) triggerResources(ctx context.Context) (resources []schema.GroupResource) {
+	for _, rule := range r.view.Triggers().match().ResourceRules {
 		for _, name := range rule.Resources {
 			plural, _, _ := strings.Cut(name, "/")
 			if len(rule.APIGroups) == 1 && !strings.ContainsAny(rule.APIGroups[0]+plural, "*=") {
 				resources = append(resources, schema.GroupResource{Group: rule.APIGroups[0], Resource: plural})
-			} else if v.Offline != nil {
+			} else {
 				r.Gaps.Insert(fmt.Sprintf("of its triggers %s in the groups %q, only the built-in kinds and those with a CRD in the files are covered", name, rule.APIGroups))
 			}
 		}
 	}
-	for _, found := range v.TriggerKinds(ctx).Resources {
+	for _, found := range r.view.Triggers().Kinds(ctx).Resources {
 		resources = append(resources, found.GroupResource())
 	}
 	return resources
 }
 
-func (v *View) resourcesOf(ctx context.Context, kind engine.UsedKind, triggers []schema.GroupResource) ([]schema.GroupResource, error) {
-	version, _ := schema.ParseGroupVersion(kind.APIVersion) // one that is malformed is found nowhere
+func (r Rights) resourcesOf(ctx context.Context, kind engine.UsedKind, triggers []schema.GroupResource) ([]schema.GroupResource, error) {
+	version, _ := schema.ParseGroupVersion(kind.APIVersion) // A malformed one is found nowhere.
 	switch {
 	case kind.Trigger:
 		return triggers, nil
@@ -141,17 +142,17 @@ func (v *View) resourcesOf(ctx context.Context, kind engine.UsedKind, triggers [
 	case kind.Kind == "":
 		return nil, errors.New("a kind that is computed")
 	}
-	found, err := v.discovery(v.Member).ByKind(ctx, version.WithKind(kind.Kind))
+	found, err := r.view.Member.Discovery().ByKind(ctx, version.WithKind(kind.Kind))
 	if err != nil {
 		return nil, fmt.Errorf("a kind that is not known: %w", err)
 	}
 	return []schema.GroupResource{found.GroupResource()}, nil
 }
 
-// Lacking asks the member which of some rights the policy does not have.
-func (v *View) Lacking(ctx context.Context, rights sets.Set[Right]) (sets.Set[Right], error) {
-	lacking := sets.New[Right]()
-	for right := range rights {
+// Lacking asks the member which of its Own rights the policy does not have.
+func (r Rights) Lacking(ctx context.Context) (sets.Set[Right], error) {
+	v, lacking := r.view, sets.New[Right]()
+	for right := range r.Own {
 		allowed, err := v.Member.Allows(ctx, v.User(), authorizationv1.ResourceAttributes{
 			Namespace: v.Policy.Namespace, Verb: right.Verb, Group: right.Group, Resource: right.Resource, Name: right.Name,
 		})

@@ -16,130 +16,88 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 
-// Seed is what random values derive from, beside the key and the member. They outlive both of its parts: a trigger
-// is restored from a backup, and a policy is replaced.
+// Seed is what random values derive from, beside the hub's key and the member. The values must stay the same when a trigger
+// is restored from a backup with a new UID, or the policy is replaced. So a downstream's marks record their Seed.
 type Seed struct {
 	policy  string
 	trigger types.UID
 }
 
-// usualSeed is for a trigger that has no object to go by, nor had one. Policies that replace the same one must not
-// come to share passwords, so it is always the policy's own.
-func (v *View) usualSeed(trigger types.UID) Seed {
-	return Seed{policy: v.Policy.String(), trigger: trigger}
+// usualSeed is for a trigger that has never had an object. It always names the policy itself, since two policies that replace
+// the same one must not come to share passwords.
+func usualSeed(marks *downstream.Marks) Seed {
+	return Seed{policy: marks.Policy, trigger: marks.Trigger.UID}
 }
 
-// earlierSeeds are those under which a trigger may have objects with other random names.
-func (v *View) earlierSeeds(trigger types.UID) (seeds []Seed) {
-	for _, name := range v.Revision.Spec.Replaces {
-		replaced := v.Policy
-		replaced.Name = name
-		seeds = append(seeds, Seed{policy: replaced.String(), trigger: trigger})
-	}
-	return seeds
+// seeds derives random values, and signs and checks what marks say of their Seed.
+type seeds struct {
+	key    []byte
+	member types.UID
+	// replaces is as in the policy's spec.
+	replaces []string
+}
+
+func seedsOf(ctx context.Context, v *View) (seeds, error) {
+	key, err := v.RandomKey(ctx)
+	return seeds{key: key, member: v.Member.ID(), replaces: v.Revision.Spec.Replaces}, err
 }
 
 // derive is part of what random() promises: changing it would change every generated password.
-func (v *View) derive(key []byte, policy, subject string) []byte {
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(policy + "\x00" + string(v.memberID()) + "\x00" + subject))
+func (s seeds) derive(policy, subject string) []byte {
+	mac := hmac.New(sha256.New, s.key)
+	mac.Write([]byte(policy + "\x00" + string(s.member) + "\x00" + subject))
 	return mac.Sum(nil)
 }
 
 // fingerprint tells keys, policies and clusters apart, and reveals nothing of any trigger's seed.
-func (v *View) fingerprint(key []byte, policy string) string {
-	return hex.EncodeToString(v.derive(key, policy, "fingerprint")[:8])
+func (s seeds) fingerprint(policy string) string {
+	return hex.EncodeToString(s.derive(policy, "fingerprint")[:8])
 }
 
-// useSeed returns the bytes that a Seed gives, and records it in the marks.
-func (v *View) useSeed(key []byte, from Seed, marks *downstream.Marks) []byte {
-	marks.Random, marks.Seed = v.fingerprint(key, marks.Policy), v.sign(key, marks, from)
-	return v.derive(key, from.policy, string(from.trigger))
+// use returns the bytes that a Seed gives, and records it in the marks.
+func (s seeds) use(from Seed, marks *downstream.Marks) []byte {
+	marks.Random, marks.Seed = s.fingerprint(marks.Policy), s.sign(marks.Policy, marks.Trigger.Key(), from)
+	return s.derive(from.policy, string(from.trigger))
 }
 
-// sign states where a policy's values for a trigger of some name come from. Unsigned, a tenant could ask for any
+// sign states where a policy's values for a trigger of some name come from. Without the signature, a tenant could ask for any
 // trigger's values. It is a stored format.
-func (v *View) sign(key []byte, marks *downstream.Marks, from Seed) string {
-	trigger, statement := marks.Trigger.Key(), from.policy+" "+string(from.trigger)
-	signature := v.derive(key, marks.Policy, strings.Join([]string{"seed", trigger.Resource.String(), trigger.Name.String(), statement}, "\x00"))
+func (s seeds) sign(policy string, trigger downstream.Key, from Seed) string {
+	statement := from.policy + " " + string(from.trigger)
+	signature := s.derive(policy, strings.Join([]string{"seed", trigger.Resource.String(), trigger.Name.String(), statement}, "\x00"))
 	return statement + " " + hex.EncodeToString(signature[:16])
 }
 
-// heritage is what an object shows of its random values.
-type heritage struct {
+// usedSeed is the Seed that an existing object was made with.
+type usedSeed struct {
 	Seed
-	// replaced is the policy whose object it is, unless that is this one.
+	// replaced is the policy that owns the object. It is empty if that is this policy.
 	replaced string
 }
 
-// heritageOf returns where the random values of a trigger's object come from, if it is the policy's or a replaced one's.
-func (v *View) heritageOf(key []byte, wanted *downstream.Marks, live *unstructured.Unstructured) (h heritage, known bool) {
+// usedBy returns the Seed of a trigger's object, if that has random values and is the policy's or a replaced one's.
+func (s seeds) usedBy(live *unstructured.Unstructured, wanted *downstream.Marks) (used usedSeed, known bool) {
 	marks := downstream.MarksOf(live)
 	switch {
 	case marks == nil || marks.Random == "":
-		return heritage{}, false
-	case wanted.Replaces(marks.Owner, v.Revision.Spec.Replaces):
-		h.replaced = marks.Policy
+		return usedSeed{}, false
+	case wanted.Replaces(marks.Owner, s.replaces):
+		used.replaced = marks.Policy
 	case !wanted.SamePolicy(marks.Owner):
-		return heritage{}, false
+		return usedSeed{}, false
 	}
-	h.Seed = Seed{policy: marks.Policy, trigger: wanted.Trigger.UID}
+	used.Seed = Seed{policy: marks.Policy, trigger: wanted.Trigger.UID}
 	if parts := strings.Fields(downstream.SeedOf(live)); len(parts) == 3 {
 		stated := Seed{policy: parts[0], trigger: types.UID(parts[1])}
-		genuine := v.sign(key, &downstream.Marks{Owner: marks.Owner, Trigger: wanted.Trigger}, stated)
-		if hmac.Equal([]byte(downstream.SeedOf(live)), []byte(genuine)) {
-			h.Seed = stated
+		if hmac.Equal([]byte(downstream.SeedOf(live)), []byte(s.sign(marks.Policy, wanted.Trigger.Key(), stated))) {
+			used.Seed = stated
 		}
 	}
-	return h, true
+	return used, true
 }
 
-// withEarlierSeed evaluates a trigger again if its objects have random values of another origin than was used.
-func (v *View) withEarlierSeed(ctx context.Context, trigger Trigger, e Evaluation, past Past, source Source) (Evaluation, decide.Standing, error) {
-	key, err := v.RandomKey(ctx)
-	if err != nil {
-		return e, decide.Failing, err
-	}
-	uid := e.Marks.Trigger.UID
-	used := cmp.Or(trigger.seed, v.usualSeed(uid))
-	found, err := v.heritages(ctx, key, &e, past)
-	for _, earlier := range v.earlierSeeds(uid) {
-		if err != nil || len(found) > 0 {
-			break
-		}
-		trigger.seed = earlier
-		then, _, _ := v.find(ctx, trigger, source) // if that fails there are none
-		found, err = v.heritages(ctx, key, &then, past)
-	}
-	if err != nil {
-		return e, decide.Failing, err
-	}
-	if len(found) == 0 {
-		return e, decide.Wanting, nil
-	}
-	// Where objects differ, the policy's own count before a replaced one's, and a restored one before one made since.
-	rank := func(h heritage) int { return 2*count(h.replaced == "") + count(h.trigger != uid) }
-	trigger.seed = slices.MaxFunc(found, func(a, b heritage) int { return rank(a) - rank(b) }).Seed
-	standing := decide.Wanting
-	if trigger.seed != used {
-		e, standing, err = v.find(ctx, trigger, source)
-	}
-	for _, h := range found {
-		if h.replaced != "" && h.Seed == trigger.seed {
-			e.Marks.FormerRandom = v.fingerprint(key, h.replaced)
-		}
-	}
-	return e, standing, err
-}
-
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
-func (v *View) heritages(ctx context.Context, key []byte, e *Evaluation, past Past) (found []heritage, err error) {
+// usedFor returns the Seeds of the existing objects that an evaluation wants.
+func (s seeds) usedFor(ctx context.Context, e *Evaluation, past Past) (found []usedSeed, err error) {
 	for _, desired := range e.Objects {
 		live, err := past.Ours(ctx, desired)
 		if err != nil {
@@ -148,11 +106,61 @@ func (v *View) heritages(ctx context.Context, key []byte, e *Evaluation, past Pa
 		if live == nil || desired.Patch != 0 {
 			continue
 		}
-		if h, known := v.heritageOf(key, &e.Marks, live); known {
-			found = append(found, h)
+		if used, known := s.usedBy(live, &e.Marks); known {
+			found = append(found, used)
 		}
 	}
 	return found, nil
+}
+
+// rank says which Seed counts where a trigger's objects differ. The policy's own objects count before a replaced one's, and
+// an object that was restored with the trigger counts before one that was made since.
+func (u usedSeed) rank(trigger types.UID) (rank int) {
+	if u.replaced == "" {
+		rank += 2
+	}
+	if u.trigger != trigger {
+		rank++
+	}
+	return rank
+}
+
+// withEarlierSeed evaluates a trigger again if its existing objects were made with another Seed than e was.
+func (r evaluator) withEarlierSeed(ctx context.Context, e Evaluation, past Past) (Evaluation, decide.Standing, error) {
+	seeds, err := seedsOf(ctx, r.view)
+	if err != nil {
+		return e, decide.Failing, err
+	}
+	uid, tried := e.Marks.Trigger.UID, cmp.Or(r.seed, usualSeed(&e.Marks))
+	found, err := seeds.usedFor(ctx, &e, past)
+	// The objects' names may be random too. Then a replaced policy's are found only by evaluating with its Seed.
+	for _, name := range seeds.replaces {
+		if err != nil || len(found) > 0 {
+			break
+		}
+		replaced := r.view.Policy
+		replaced.Name = name
+		r.seed = Seed{policy: replaced.String(), trigger: uid}
+		then, _, _ := r.find(ctx) // If that fails, there are no such objects.
+		found, err = seeds.usedFor(ctx, &then, past)
+	}
+	if err != nil {
+		return e, decide.Failing, err
+	}
+	standing := decide.Wanting
+	if len(found) == 0 {
+		return e, standing, nil
+	}
+	r.seed = slices.MaxFunc(found, func(a, b usedSeed) int { return a.rank(uid) - b.rank(uid) }).Seed
+	if r.seed != tried {
+		e, standing, err = r.find(ctx)
+	}
+	for _, used := range found {
+		if used.replaced != "" && used.Seed == r.seed {
+			e.Marks.FormerRandom = seeds.fingerprint(used.replaced)
+		}
+	}
+	return e, standing, err
 }
 
 // MarksAsHeir returns the marks with which the policy receives another's object for one of its triggers. They go on
@@ -165,9 +173,9 @@ func (v *View) MarksAsHeir(ctx context.Context, live *unstructured.Unstructured,
 	if marks.Random == "" || !succeeds {
 		return marks, nil
 	}
-	key, err := v.RandomKey(ctx)
-	if h, known := v.heritageOf(key, &marks, live); known && err == nil && marks.Random == v.fingerprint(key, h.replaced) {
-		v.useSeed(key, h.Seed, &marks)
+	seeds, err := seedsOf(ctx, v)
+	if used, known := seeds.usedBy(live, &marks); known && err == nil && marks.Random == seeds.fingerprint(used.replaced) {
+		seeds.use(used.Seed, &marks)
 	}
 	return marks, err
 }

@@ -1,6 +1,3 @@
-// Package access is what one policy may see and do in one member and on the hub, and as whom: which kinds and objects
-// can be its triggers, and what it may read and write. It gathers the facts that package decide rules on, in the same
-// way for the member loop and for the commands that preview its work.
 package access
 
 import (
@@ -18,7 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/legacy"
 )
 
-// Trust is how far all policies of a hub may reach.
+// Trust says what of the hub and the members is open to policies. It is the same for all policies of a hub.
 type Trust struct {
 	HubName      string
 	HubNamespace string
@@ -76,7 +73,7 @@ func (t *Trust) protects(resource schema.GroupResource, namespace string) bool {
 	return t.steers(resource)
 }
 
-// steers is OwnKind, with the legacy kinds while they are the hub's.
+// steers reports whether a resource is an OwnKind, or a legacy kind while the hub serves those.
 func (t *Trust) steers(resource schema.GroupResource) bool {
 	servedLegacyKind := resource.Group == legacy.Group && t.ServesLegacy != nil && t.ServesLegacy()
 	return servedLegacyKind || OwnKind(resource)
@@ -98,7 +95,8 @@ func (t *Trust) Reaches(resource schema.GroupResource, namespace string) bool {
 // ErrNotOpened marks a kind of the hub that its operator has not opened to policies.
 var ErrNotOpened = errors.New("is cluster-scoped, and not among the hub's --source-kinds (sourceKinds in the chart)")
 
-// hides is protects for an object at hand, which covers a registration that was left in the wrong namespace too.
+// hides reports whether policies are kept from an object. Beside the protected places, that covers a registration that was left
+// in the wrong namespace.
 func (t *Trust) hides(resource schema.GroupResource, object *unstructured.Unstructured) bool {
 	registration := resource == secrets && object.GetLabels()[v1.LabelMember] != ""
 	return registration || t.protects(resource, object.GetNamespace())

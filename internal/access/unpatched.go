@@ -2,7 +2,6 @@ package access
 
 import (
 	"context"
-	"iter"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -14,7 +13,7 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// shown remembers what one evaluation was not told of the objects that it was given.
+// shown remembers what was taken out of the objects that one evaluation was given.
 type shown struct {
 	// stored are the member's objects as they were read, with their patches.
 	stored []storedObject
@@ -23,25 +22,25 @@ type shown struct {
 }
 
 type storedObject struct {
-	resource schema.GroupResource
-	object   *unstructured.Unstructured
+	key    downstream.Key
+	object *unstructured.Unstructured
 	// timed is as in patch.Unpatched.
 	timed []*patch.Entry
 }
 
 // show returns an object, which may be nil, without the policy's patches and without the record of anyone's. So no result
 // feeds on itself, and no policy hands the record on to another object. stored is true if the member has it as it is given.
-func (r reader) show(ctx context.Context, resource schema.GroupResource, object *unstructured.Unstructured, stored bool) (seen patch.Unpatched, err error) {
+func (r *reader) show(ctx context.Context, resource schema.GroupResource, object *unstructured.Unstructured, stored bool) (seen patch.Unpatched, err error) {
 	if object == nil {
 		return seen, nil
 	}
 	seen.Object = object
+	key := downstream.Key{Resource: resource, Name: downstream.NameOf(object)}
 	if patch.HasRecord(object) {
-		key := downstream.Key{Resource: resource, Name: downstream.NameOf(object)}
-		seen, err = patch.Without(key, object, r.Owner(), r.Revision.Spec.Replaces, func() ([]byte, error) { return r.RandomKey(ctx) })
+		seen, err = patch.Without(key, object, r.view.Owner(), r.view.Revision.Spec.Replaces, func() ([]byte, error) { return r.view.RandomKey(ctx) })
 	}
 	if stored {
-		r.shown.stored = append(r.shown.stored, storedObject{resource, object, seen.Timed})
+		r.shown.stored = append(r.shown.stored, storedObject{key, object, seen.Timed})
 	}
 	if seen.Tainted {
 		if r.shown.tainted == nil {
@@ -53,9 +52,9 @@ func (r reader) show(ctx context.Context, resource schema.GroupResource, object 
 }
 
 // showTrigger also returns the time at which to evaluate. If nothing but patches has changed the trigger since the policy
-// patched it, all is as it was then.
-func (r reader) showTrigger(ctx context.Context, trigger Trigger) (*unstructured.Unstructured, time.Time, error) {
-	seen, err := r.show(ctx, trigger.Resource.GroupResource(), trigger.Object, !trigger.Deleted && (!r.HubTriggers() || r.onHub()))
+// patched it, the time, resourceVersion and generation are those of then.
+func (r *reader) showTrigger(ctx context.Context, trigger Trigger) (*unstructured.Unstructured, time.Time, error) {
+	seen, err := r.show(ctx, trigger.Resource.GroupResource(), trigger.Object, !trigger.Deleted && r.inMember(engine.Read{Hub: r.view.HubTriggers()}))
 	for _, entry := range seen.Timed {
 		if moment := entry.Moment; entry.Trigger.Key() == trigger.Key() && moment.State == patch.StateOf(trigger.Object) {
 			seen.Object.SetResourceVersion(moment.ResourceVersion)
@@ -66,34 +65,28 @@ func (r reader) showTrigger(ctx context.Context, trigger Trigger) (*unstructured
 	return seen.Object, time.Now().UTC(), err
 }
 
-// patched yields each patch among an evaluation's objects with each reading of the object that it is for.
-func (s *shown) patched(objects []engine.Desired) iter.Seq2[downstream.Key, storedObject] {
-	return func(yield func(downstream.Key, storedObject) bool) {
-		ids := map[downstream.Key]uint64{}
-		for _, desired := range objects {
-			if desired.Patch != 0 {
-				ids[downstream.KeyOf(desired).Whole()] = desired.Patch
-			}
-		}
-		if len(ids) == 0 {
-			return
-		}
-		for _, read := range s.stored {
-			key := downstream.Key{Resource: read.resource, Name: downstream.NameOf(read.object)}
-			key.Patch = ids[key]
-			if key.Patch != 0 && !yield(key, read) {
-				return
-			}
+// patched returns each reading of an object that one of an evaluation's patches is for, under the key of that patch.
+func (s *shown) patched(objects []engine.Desired) (readings []storedObject) {
+	ids := map[downstream.Key]uint64{}
+	for _, desired := range objects {
+		if desired.Patch != 0 {
+			ids[downstream.KeyOf(desired).Whole()] = desired.Patch
 		}
 	}
+	for _, read := range s.stored {
+		if read.key.Patch = ids[read.key]; read.key.Patch != 0 {
+			readings = append(readings, read)
+		}
+	}
+	return readings
 }
 
-// earlierMoment returns that of a patch which the evaluation would replace, although nothing but patches has changed its
+// earlierMoment returns the Moment of a patch which the evaluation would replace, although nothing but patches has changed its
 // object or the trigger since. Only the time may differ then, and each write would call for another evaluation.
 func (s *shown) earlierMoment(trigger Trigger, objects []engine.Desired) *patch.Moment {
-	for key, read := range s.patched(objects) {
+	for _, read := range s.patched(objects) {
 		for _, entry := range read.timed {
-			if entry.ID != key.Patch && entry.Trigger.Key() == trigger.Key() && entry.Moment.State == stateOf(trigger, key.Whole(), read.object) {
+			if entry.ID != read.key.Patch && entry.Trigger.Key() == trigger.Key() && entry.Moment.State == stateOf(trigger, read.key.Whole(), read.object) {
 				return entry.Moment
 			}
 		}
@@ -115,10 +108,11 @@ type target struct {
 	moment *patch.Moment
 }
 
-// targets returns those of an evaluation. An object that was read in two versions gets a base that neither has.
+// targets returns a target for each object that an evaluation has both read and patched.
+// An object that was read in two versions gets a base that neither has.
 func (s *shown) targets(trigger Trigger, in engine.Input, objects []engine.Desired, oneShot bool) (targets map[downstream.Key]target) {
-	for key, read := range s.patched(objects) {
-		key, t := key.Whole(), target{base: patch.Stamp(read.object)}
+	for _, read := range s.patched(objects) {
+		key, t := read.key.Whole(), target{base: patch.Stamp(read.object)}
 		if other, twice := targets[key]; twice && other.base != t.base {
 			t.base = digest.Join(other.base, t.base)
 		}

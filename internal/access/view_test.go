@@ -161,7 +161,7 @@ func TestTriggerKinds(t *testing.T) {
 			f := newFixture(t)
 			f.Trust.MaxTriggerKinds = test.limit
 			f.revise(test.rule)
-			kinds := f.TriggerKinds(t.Context())
+			kinds := f.Triggers().Kinds(t.Context())
 			var names []string
 			for _, resource := range kinds.Resources {
 				names = append(names, resource.Resource)

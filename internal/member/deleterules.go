@@ -44,7 +44,7 @@ type deletion struct {
 func (a *Assignment) noteDeletion(origin triggers.Origin, resource engine.Resource, e index.Event) {
 	view, key := a.plan.View, index.KeyOf(e)
 	named := view.Revision.Policy.Operations(resource, e.Name.Name).Delete
-	if !named || view.Revision.Spec.Evaluation.Admission.Off() || view.Excluded(key) != "" {
+	if !named || view.Revision.Spec.Evaluation.Admission.Off() || view.Triggers().Excluded(key) != "" {
 		return
 	}
 	if a.deletions.Len() >= maxDeletions {

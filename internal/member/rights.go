@@ -44,8 +44,8 @@ func (a *Assignment) explainRefusal(faults, problems []v1.Problem) {
 func (a *Assignment) lookUpRights() {
 	var view *access.View
 	a.locked(func() { view = a.plan.View })
-	needed, _ := view.Rights(a.ctx)
-	lacking, _ := view.Lacking(a.ctx, needed.Own)
+	needed, _ := access.RightsOf(a.ctx, view)
+	lacking, _ := needed.Lacking(a.ctx)
 
 	a.locked(func() {
 		a.rights.asked, a.rights.lacking = time.Now(), words.Clip(access.Spell(access.RulesOf(lacking)), longestRights)

@@ -53,10 +53,10 @@ func (a *Assignment) setUp() {
 	a.locked(func() { p = a.plan })
 	var found discovery
 	if p.Removal == "" {
-		found.kinds = p.View.TriggerKinds(a.ctx)
+		found.kinds = p.View.Triggers().Kinds(a.ctx)
 	}
-	if p.Removal == "" && p.View.NeedsRequester() && p.InForce() {
-		found.stampsErr = p.View.KeepStamps(a.ctx, found.kinds.Resources)
+	if p.Removal == "" && p.View.Requesters().Needed() && p.InForce() {
+		found.stampsErr = p.View.Requesters().Record(a.ctx, found.kinds.Resources)
 	}
 	found.moves, found.movesErr = a.outputs.FindMoves(a.ctx)
 	a.locked(func() { a.commitSetup(p, found) })
@@ -96,7 +96,7 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 		a.flow.AddAfter(a.setup.task, queue.Urgent, time.Second)
 	case len(a.setup.faults) > 0:
 		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverMissing)
-	case found.kinds.Open || p.View.NeedsRequester():
+	case found.kinds.Open || p.View.Requesters().Needed():
 		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverOpen)
 	}
 }
@@ -120,7 +120,7 @@ func (a *Assignment) refresh() {
 	if len(absent) == 0 {
 		return
 	}
-	existing, err := view.TriggerUIDs(a.ctx)
+	existing, err := view.Triggers().UIDs(a.ctx)
 	if err != nil { // The entries stay until the next time.
 		return
 	}

@@ -59,7 +59,7 @@ type located struct {
 func newSurvey(ctx context.Context, p Prospect) (*survey, error) {
 	s := &survey{
 		view: p.View, live: p.View.Live(),
-		status:      &v1.PolicyAssignmentStatus{Ledger: v1.Ledger{Start: metav1.Unix(p.View.TriggerCluster().Clock().Now().Unix()+1, 0)}},
+		status:      &v1.PolicyAssignmentStatus{Ledger: v1.Ledger{Start: metav1.Unix(p.View.Triggers().Cluster.Clock().Now().Unix()+1, 0)}},
 		downstreams: map[downstream.Key]located{}, patched: map[downstream.Key]located{},
 		listed: sets.New[schema.GroupResource](), producers: sets.New[downstream.Key](),
 	}
@@ -146,12 +146,12 @@ func (s *survey) triggers(ctx context.Context) ([]access.Trigger, error) {
 	if s.view.Revision.Spec.OncePerCluster {
 		return []access.Trigger{{}}, nil
 	}
-	kinds := s.view.TriggerKinds(ctx)
+	kinds := s.view.Triggers().Kinds(ctx)
 	var triggers []access.Trigger
 	for _, resource := range kinds.Resources {
-		for _, scope := range s.view.TriggerScopes(resource) {
+		for _, scope := range s.view.Triggers().Scopes(resource) {
 			options := metav1.ListOptions{LabelSelector: scope.Selector}
-			objects, err := request.List(ctx, s.view.TriggerCluster().Dynamic(scope.User), scope.Resource, scope.Namespace, options)
+			objects, err := request.List(ctx, s.view.Triggers().Cluster.Dynamic(scope.User), scope.Resource, scope.Namespace, options)
 			if err != nil {
 				return nil, err
 			}

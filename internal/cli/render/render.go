@@ -122,9 +122,10 @@ func (r *run) load(ctx context.Context) (err error) {
 }
 
 func (r *run) view(policy *compiled) *access.View {
+	cluster := offline{id: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), kinds: r.table}
 	v := &access.View{
 		Trust: r.Settings.Trust(""), Cluster: r.Cluster, Policy: policy.reference, Revision: policy.Revision,
-		Offline:   &access.Offline{MemberID: r.files.member.namespace(metav1.NamespaceSystem).GetUID(), Kinds: r.table, Requester: r.Requester},
+		Hub: cluster, Member: cluster, HubSources: r.files, AssumedRequester: r.requester,
 		RandomKey: func(context.Context) ([]byte, error) { return secret, nil },
 	}
 	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
@@ -137,7 +138,7 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 		r.serve(ctx, v, policy, access.Trigger{})
 		return
 	}
-	triggerKinds := v.TriggerKinds(ctx)
+	triggerKinds := v.Triggers().Kinds(ctx)
 	if err := errors.Join(triggerKinds.Problems...); errors.Is(err, access.ErrTooManyKinds) {
 		r.fail("%s: %w", policy, err)
 		return

@@ -81,6 +81,10 @@ func TestRender(t *testing.T) {
 			policies: files{crd, policy("mice", "{'apiVersion': 'example.com/v1', 'kind': 'Mouse', 'metadata': {'name': 'pup'}}")},
 			objects:  files{object("example.com/v1", "Mouse", "name: m")}, want: "/pup",
 		},
+		"a custom kind is read on the hub": {
+			policies: files{policy("namespaces", configMap("hub.get('example.com/v1', 'gateways', 'fleetgen-sources', 'g').metadata.name", "''"))},
+			objects:  files{a, object("example.com/v1", "Gateway", "name: g, namespace: fleetgen-sources")}, want: "out/g",
+		},
 		"other plurals are guessed": {
 			policies: files{policy("gateways", named)}, objects: files{object("example.com/v1", "Gateway", "name: g, namespace: a")}, want: "out/g",
 		},

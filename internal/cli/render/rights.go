@@ -28,7 +28,7 @@ func Roles(ctx context.Context, in Input, name string) (*Output, error) {
 	}
 	needed := map[string]sets.Set[access.Right]{"": sets.New(access.Right{GroupResource: corev1.Resource("events"), Verb: "create"})}
 	for _, policy := range r.policies {
-		rights, err := r.view(policy).Rights(ctx)
+		rights, err := access.RightsOf(ctx, r.view(policy))
 		if err != nil {
 			return nil, err
 		}

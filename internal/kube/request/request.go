@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -77,4 +81,18 @@ func Get(ctx context.Context, client dynamic.Interface, resource schema.GroupVer
 		return nil, nil
 	}
 	return object, Failed("get", resource, name, err)
+}
+
+// Create sends an object of a built-in kind whose plural is regular, and replaces it with the API server's answer.
+func Create(ctx context.Context, client dynamic.Interface, object runtime.Object, options metav1.CreateOptions) error {
+	sent := &unstructured.Unstructured{}
+	if err := scheme.Scheme.Convert(object, sent, nil); err != nil {
+		return err
+	}
+	resource, _ := meta.UnsafeGuessKindToResource(sent.GroupVersionKind())
+	answer, err := client.Resource(resource).Namespace(sent.GetNamespace()).Create(ctx, sent, options)
+	if err != nil {
+		return Failed("create", resource, types.NamespacedName{Namespace: sent.GetNamespace(), Name: sent.GetName()}, err)
+	}
+	return runtime.DefaultUnstructuredConverter.FromUnstructured(answer.Object, object)
 }

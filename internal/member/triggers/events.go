@@ -90,7 +90,7 @@ func (tb *Table) isNamed(view *access.View, t *Trigger, e index.Event, named eng
 // enter brings a trigger in line with its candidate. It returns nil for an object that cannot be a trigger.
 func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 	t, seen := tb.Find(candidate.Key), candidate.InLedger(view)
-	if t == nil && !seen.IsCluster && (!ledger.Live(seen.Operations) || view.Excluded(candidate.Key) != "") {
+	if t == nil && !seen.IsCluster && (!ledger.Live(seen.Operations) || view.Triggers().Excluded(candidate.Key) != "") {
 		return nil
 	}
 	if t == nil {

@@ -60,7 +60,7 @@ func (o *Origins) Follow(view *access.View, kinds access.TriggerKinds) {
 		next[schema.GroupResource{}] = o.existing(schema.GroupResource{}, &followed{origin: wholeCluster{view.Member.ID()}})
 	}
 	for _, resource := range kinds.Resources {
-		next[resource.GroupResource()] = o.existing(resource.GroupResource(), &followed{scopes: view.TriggerScopes(resource)})
+		next[resource.GroupResource()] = o.existing(resource.GroupResource(), &followed{scopes: view.Triggers().Scopes(resource)})
 	}
 	watchers := o.hold(next)
 	for _, resource := range kinds.Resources {
@@ -68,7 +68,7 @@ func (o *Origins) Follow(view *access.View, kinds access.TriggerKinds) {
 		if f.origin != nil {
 			continue
 		}
-		kind := &watchedKind{resource: resource, client: view.TriggerCluster().Dynamic(view.User()), locate: view.AtTriggers}
+		kind := &watchedKind{resource: resource, client: view.Triggers().Cluster.Dynamic(view.User()), locate: view.Triggers().Failed}
 		for _, scope := range f.scopes {
 			kind.watchers, kind.narrowed = append(kind.watchers, watchers[scope]), scope.Selector != ""
 		}
