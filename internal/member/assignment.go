@@ -14,7 +14,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -108,14 +107,13 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	a.setup.task, a.setup.refresh, a.pass.task = a.newTask(a.setUp), a.newTask(a.refresh), a.newTask(a.closeKinds)
 	a.rights.task, a.tasks.recovery = a.newTask(a.lookUpRights), a.newTask(a.recover)
 
-	a.sources = sources.New(sources.Watched(l.watches), sources.Watched(l.hub.watches), a.onSource)
+	a.sources = sources.New(l.watches, l.hub.watches, a.onSource)
 	a.outputs = outputs.New(outputs.Options{
 		Holder: l.watches.NewHolder(a.onOutput), Owner: a.plan.Owner, Discovery: l.connection.Discovery(),
 		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.trust.HubName), User: a.plan.View.User()},
 		Save:  host.Save, Added: a.setUpSoon,
 	}, &stored)
-	a.origins = triggers.NewOrigins(
-		l.watches.NewHolder(func(e index.Event) { a.onTrigger(e, false) }), l.hub.watches.NewHolder(func(e index.Event) { a.onTrigger(e, true) }))
+	a.origins = triggers.NewOrigins(l.watches, l.hub.watches, a.onTrigger)
 	a.triggers = triggers.NewTable(a.origins, a.flow, stored.Ledger, func(t *triggers.Trigger) { a.runTask(func() { a.evaluate(t) }) })
 	a.failures = failures{a: a, byTrigger: map[*decide.Trigger]map[downstream.Key]*failure{}}
 	a.brake = strays.NewBrake(a.report, policy, &stored, config.Budget, config.Removal)

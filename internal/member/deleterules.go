@@ -16,7 +16,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
 	"github.com/fleetgen/fleetgen/internal/member/write"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 const (
@@ -28,10 +27,9 @@ const (
 
 // deletion is the task of serving a DELETE rule once, for an object that has left its origin.
 type deletion struct {
-	origin   triggers.Origin
-	resource engine.Resource
-	key      downstream.Key
-	uid      types.UID
+	origin *triggers.Origin
+	key    downstream.Key
+	uid    types.UID
 	// last is its final state. It is nil if the object went while its watch was broken.
 	last *unstructured.Unstructured
 
@@ -41,9 +39,9 @@ type deletion struct {
 }
 
 // noteDeletion queues an object that has left its origin, if a rule names its deletion.
-func (a *Assignment) noteDeletion(origin triggers.Origin, resource engine.Resource, e index.Event) {
+func (a *Assignment) noteDeletion(origin *triggers.Origin, e index.Event) {
 	view, key := a.plan.View, index.KeyOf(e)
-	named := view.Revision.Policy.Operations(resource, e.Name.Name).Delete
+	named := view.Revision.Policy.Operations(origin.Resource, e.Name.Name).Delete
 	if !named || view.Revision.Spec.Evaluation.Admission.Off() || view.Triggers().Excluded(key) != "" {
 		return
 	}
@@ -51,7 +49,7 @@ func (a *Assignment) noteDeletion(origin triggers.Origin, resource engine.Resour
 		a.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, key, "too many deletions are waiting to be served")
 		return
 	}
-	d := &deletion{origin: origin, resource: resource, key: key, uid: e.Old.UID, last: e.Last, since: health.Now()}
+	d := &deletion{origin: origin, key: key, uid: e.Old.UID, last: e.Last, since: health.Now()}
 	d.task = a.newTask(func() { d.run(a) })
 	a.deletions.Insert(d)
 	a.flow.Add(d.task, queue.Urgent)
@@ -99,7 +97,7 @@ func (d *deletion) serve(a *Assignment, worker write.Worker) (problem *health.Pr
 		return nil
 	}
 	live := worker.Plan.View.Live()
-	e, err := worker.Plan.View.Evaluate(a.ctx, access.Trigger{Resource: d.resource, Object: d.last, Deleted: true}, live)
+	e, err := worker.Plan.View.Evaluate(a.ctx, access.Trigger{Resource: d.origin.Resource, Object: d.last, Deleted: true}, live)
 	a.report.Exceptions(d.key, e.ExceptionErrors, e.Sensitive)
 	if err != nil {
 		return health.Explain(err, e.Sensitive)

@@ -25,18 +25,17 @@ func (a *Assignment) retryAll() {
 	a.reviewSoon()
 }
 
-func (a *Assignment) onTrigger(e index.Event, onHub bool) {
+func (a *Assignment) onTrigger(origin *triggers.Origin, e index.Event) {
 	if index.Immaterial(e) {
 		return
 	}
 	a.handle(func() {
-		origin, resource := a.origins.OfEvent(e, onHub)
 		switch {
-		case origin == nil:
+		case a.origins.Of(index.KeyOf(e)) != origin: // It has been let go.
 		case index.AboutHealth(e):
 			a.retryAll()
 		case e.New == nil:
-			a.noteDeletion(origin, resource, e)
+			a.noteDeletion(origin, e)
 			a.triggers.OnEvent(a.plan.View, origin, e)
 		default:
 			a.triggers.OnEvent(a.plan.View, origin, e)

@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	// rightsSeparation is how often a policy that is refused asks the member what else it would be.
+	// rightsSeparation is how often a policy that is refused asks the member which other rights it lacks.
 	rightsSeparation = 10 * time.Second
-	longestRights    = 1200
+	// longestRights bounds the text of the answer.
+	longestRights = 1200
 )
 
-// rights is the task that finds all that a policy lacks. A refusal names only one verb, and the next shows once that is granted.
+// rights is the task that finds all that a policy lacks. A refusal names only one verb, and the next would show only once that is granted.
 type rights struct {
 	task *queue.Task
 	// asked is when the task last ran, and lacking what it found, as rules.
@@ -40,7 +41,7 @@ func (a *Assignment) explainRefusal(faults, problems []v1.Problem) {
 	a.rights.lacking = ""
 }
 
-// lookUpRights tells nothing if it fails: the refusal itself is still reported.
+// lookUpRights finds nothing if a request fails. The refusal itself is still reported.
 func (a *Assignment) lookUpRights() {
 	var view *access.View
 	a.locked(func() { view = a.plan.View })

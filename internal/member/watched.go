@@ -2,7 +2,7 @@ package member
 
 import (
 	"context"
-	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -10,31 +10,26 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/member/index"
-	"github.com/fleetgen/fleetgen/internal/member/sources"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // SourceWatch follows the present values of some hub sources, for whoever stages them. Only one goroutine may call it.
 type SourceWatch struct {
-	trust        *access.Trust
-	hub          access.Cluster
-	subscription sources.Subscription
-
-	// mu guards changes, which counts events.
-	mu      sync.Mutex
-	changes int
-	// latest is what Read last returned, when there had been so many changes.
+	trust  *access.Trust
+	hub    access.Cluster
+	holder *index.Holder
+	// changes counts events.
+	changes atomic.Int64
+	// latest is what Read last returned, and asOf what changes was then.
 	latest *access.Pins
-	asOf   int
+	asOf   int64
 }
 
 // WatchSources returns a SourceWatch that follows nothing yet. changed must not block. The caller must Close the result.
 func (h *Hub) WatchSources(changed func()) *SourceWatch {
 	w := &SourceWatch{trust: h.trust, hub: h.connection}
-	w.subscription = sources.Watched(h.watches).Subscribe(func(index.Event) {
-		w.mu.Lock()
-		w.changes++
-		w.mu.Unlock()
+	w.holder = h.watches.NewHolder(func(index.Event) {
+		w.changes.Add(1)
 		changed()
 	})
 	return w
@@ -46,13 +41,11 @@ func (w *SourceWatch) Read(ctx context.Context, scopes []v1.SourceScope) (*acces
 	for _, scope := range scopes {
 		wholes.Insert(watch.Scope{Resource: schema.GroupVersionResource(scope.GroupVersionResource), Namespace: scope.Namespace})
 	}
-	watchers := w.subscription.Hold(wholes.UnsortedList()...)
+	watchers := w.holder.Hold(wholes.UnsortedList()...)
 	for _, watcher := range watchers {
-		_ = watcher.Wait(ctx) // so that a restart need not show the policy as unready; any error is met below
+		_ = watcher.Wait(ctx) // This spares the policy a moment of being unready after a restart. Any error is met below.
 	}
-	w.mu.Lock()
-	changes := w.changes
-	w.mu.Unlock()
+	changes := w.changes.Load()
 	if w.latest != nil && w.asOf == changes && w.latest.SameScopes(access.NewPins("", "", scopes, nil)) {
 		return w.latest, nil
 	}
@@ -80,4 +73,4 @@ func (w *SourceWatch) Read(ctx context.Context, scopes []v1.SourceScope) (*acces
 }
 
 // Close ends the watch.
-func (w *SourceWatch) Close() { w.subscription.Hold() }
+func (w *SourceWatch) Close() { w.holder.Hold() }

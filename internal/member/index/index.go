@@ -87,7 +87,7 @@ func summarize(object *unstructured.Unstructured) Summary {
 	return s
 }
 
-// DigestOf stands for a key within this process, in a ninth of its room.
+// DigestOf returns a number that stands for a key within this process, and takes a ninth of its memory.
 func DigestOf(key downstream.Key) uint64 { return digest.OfComparable(key) }
 
 // Owned reports whether an entry, which may be nil, is that of an owner's downstream.
@@ -110,7 +110,7 @@ func Immaterial(e Event) bool {
 	return e.Old.Digest == e.New.Digest && e.Old.StatusDigest == e.New.StatusDigest
 }
 
-// KeyOf returns the place of an event's object.
+// KeyOf returns the key of an event's object.
 func KeyOf(e Event) downstream.Key {
 	return downstream.Key{Resource: e.Scope.Resource.GroupResource(), Name: e.Name}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 )
 
-// patches is what the metadata of an object tells of those that are in it.
+// patches is what an object's metadata tells of the synchronized patches in it.
 type patches struct {
 	stamp uint64
 	all   []patchMark
@@ -29,7 +29,7 @@ func patchesOf(object *unstructured.Unstructured) *patches {
 	return p
 }
 
-// PatchIDs returns those of the synchronized patches in an entry, which may be nil, that have some owners.
+// PatchIDs returns the IDs of some owners' synchronized patches in an entry, which may be nil.
 func PatchIDs(e *Entry, owns func(Owner) bool) (ids []uint64) {
 	if !Patched(e) {
 		return nil

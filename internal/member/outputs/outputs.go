@@ -3,27 +3,39 @@
 package outputs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // maxKinds bounds status and watchers where triggers choose the kind.
 const maxKinds = 64
+
+// Kind is a resource in which a policy has downstreams, or one in which it has patches.
+type Kind struct {
+	Resource schema.GroupVersionResource
+	Patched  bool
+}
+
+// KindOf returns the Kind of an object or a patch.
+func KindOf(resource schema.GroupVersionResource, key downstream.Key) Kind {
+	return Kind{resource, key.Patch != 0}
+}
+
+// KindOfScope returns the Kind of one of a Set's watchers.
+func KindOfScope(scope watch.Scope) Kind { return Kind{scope.Resource, scope.MetadataOnly} }
 
 // Options configure a Set.
 type Options struct {
@@ -46,10 +58,11 @@ type Set struct {
 
 	// mu guards kinds and their fields. It is not held across a request.
 	mu    sync.Mutex
-	kinds map[Kind]*kind
+	kinds map[Kind]*watched
 }
 
-type kind struct {
+// watched is the state of one Kind.
+type watched struct {
 	// watcher is nil until the Set first watches.
 	watcher *index.Watcher
 	record  record
@@ -59,23 +72,11 @@ type kind struct {
 	settled bool
 }
 
-// record says how far a kind is on its way into the stored status.
-type record uint8
-
-const (
-	// unrecorded kinds have only been looked at, and hold nothing of the policy's.
-	unrecorded record = iota
-	// recorded kinds are in the next status.
-	recorded
-	// saved kinds are in the stored one, and may be written.
-	saved
-)
-
 // New returns a Set of the kinds in a stored status. It watches nothing yet. The caller must Close it.
 func New(options Options, stored *v1.PolicyAssignmentStatus) *Set {
-	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[Kind]*kind{}}
+	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[Kind]*watched{}}
 	for _, resource := range KindsIn(stored) {
-		s.kinds[resource] = &kind{record: saved, settled: !Inherits(stored, resource)}
+		s.kinds[resource] = &watched{record: saved, settled: !Inherits(stored, resource)}
 	}
 	return s
 }
@@ -89,7 +90,7 @@ func (s *Set) hold() {
 	for resource := range s.kinds {
 		scope := s.options.Scope
 		scope.Resource = resource.Resource
-		if resource.Patched { // an object that needs no write has no mark to select by
+		if resource.Patched { // An object that needs no write has no mark to select by.
 			scope.Selector, scope.MetadataOnly = "", true
 		}
 		scopes = append(scopes, scope)
@@ -140,70 +141,11 @@ func (s *Set) add(resource Kind) (*index.Watcher, error) {
 		if len(s.kinds) >= maxKinds {
 			return nil, fmt.Errorf("a policy may generate at most %d kinds", maxKinds)
 		}
-		s.kinds[resource] = &kind{}
+		s.kinds[resource] = &watched{}
 		s.options.Added()
 	}
 	s.hold()
 	return s.kinds[resource].watcher, nil
-}
-
-// Record returns once a kind is in the stored status.
-func (s *Set) Record(ctx context.Context, resource Kind) error {
-	k, before := s.advance(resource, nil, recorded)
-	switch {
-	case k == nil:
-		return health.ErrSuperseded
-	case before == saved:
-		return nil
-	}
-	select {
-	case s.saving <- struct{}{}:
-		defer func() { <-s.saving }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if _, now := s.advance(resource, k, recorded); now == saved {
-		return nil
-	}
-	if err := s.options.Save(ctx); err != nil {
-		return err
-	}
-	if current, _ := s.advance(resource, k, saved); current == nil {
-		return health.ErrSuperseded
-	}
-	return nil
-}
-
-// advance moves a kind's record on, and returns what it was. It returns nil if the kind has been dropped, or is not the
-// expected one.
-func (s *Set) advance(resource Kind, expected *kind, to record) (*kind, record) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	k := s.kinds[resource]
-	if k == nil || cmp.Or(expected, k) != k {
-		return nil, unrecorded
-	}
-	before := k.record
-	if before == unrecorded && k.err() == nil && len(k.namesOf(resource, s.isOwn)) == 0 { // All that it will hold is the policy's own.
-		k.settled = true
-	}
-	k.record = max(before, to)
-	return k, before
-}
-
-// Recorded returns the kinds that belong in the status, in a fixed order.
-func (s *Set) Recorded() (resources []Kind) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for resource, k := range s.kinds {
-		if k.record != unrecorded {
-			resources = append(resources, resource)
-		}
-	}
-	slices.SortFunc(resources, func(a, b Kind) int {
-		return cmp.Compare(new(metav1.GroupVersionResource(a.Resource)).String(), new(metav1.GroupVersionResource(b.Resource)).String())
-	})
-	return resources
 }
 
 // Errs says, for each recorded kind whose watcher is not current, why not. A trigger that wants any other kind fails by
@@ -219,14 +161,14 @@ func (s *Set) Errs() (errs []error) {
 	return errs
 }
 
-func (k *kind) err() error {
+func (k *watched) err() error {
 	if k.watcher == nil {
 		return watch.ErrListing
 	}
 	return k.watcher.Err()
 }
 
-func (k *kind) failing() bool {
+func (k *watched) failing() bool {
 	err := k.err()
 	return err != nil && !errors.Is(err, watch.ErrListing)
 }
@@ -291,7 +233,7 @@ func (s *Set) Rescan() {
 
 func (s *Set) isOwn(owner index.Owner) bool { return owner == s.options.Owner }
 
-func (k *kind) namesOf(resource Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
+func (k *watched) namesOf(resource Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
 	for name, entry := range k.watcher.All() {
 		isDownstream := !resource.Patched && entry.Summary.Owner != (index.Owner{}) && owns(entry.Summary.Owner)
 		if isDownstream || len(index.PatchIDs(entry, owns)) > 0 {
@@ -305,7 +247,7 @@ func (k *kind) namesOf(resource Kind, owns func(index.Owner) bool) (names []type
 func (s *Set) Count() (total int32) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	counts := map[schema.GroupResource]int{} // a kind may be watched in two versions
+	counts := map[schema.GroupResource]int{} // A kind may be watched in two versions.
 	owned := func(entry *index.Entry) bool { return index.Owned(entry, s.options.Owner) }
 	for resource, k := range s.kinds {
 		if group := resource.Resource.GroupResource(); !resource.Patched && k.watcher != nil {
@@ -330,5 +272,5 @@ func (s *Set) Drop(resource Kind) {
 func (s *Set) DropUnwatchable() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.kinds, func(_ Kind, k *kind) bool { return k.record == unrecorded && k.failing() })
+	maps.DeleteFunc(s.kinds, func(_ Kind, k *watched) bool { return k.record == unrecorded && k.failing() })
 }

@@ -2,11 +2,10 @@ package outputs
 
 import (
 	"context"
-	"slices"
+
+	"github.com/fleetgen/fleetgen/internal/access"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
 // Moves maps each resource that is no longer served to the version in which its kind is now, or to zero if that is gone.
@@ -16,12 +15,14 @@ type Moves map[Kind]schema.GroupVersionResource
 func (s *Set) FindMoves(ctx context.Context) (Moves, error) {
 	moves := Moves{}
 	for _, resource := range s.failing() {
-		now, err := s.locate(ctx, resource.Resource)
-		if err != nil {
+		served, err := access.ServedVersions(ctx, s.options.Discovery, resource.Resource)
+		switch {
+		case len(served) == 0 && err != nil:
 			return moves, err
-		}
-		if now != resource.Resource {
-			moves[resource] = now
+		case len(served) == 0:
+			moves[resource] = schema.GroupVersionResource{}
+		case served[0].GroupVersionResource != resource.Resource:
+			moves[resource] = served[0].GroupVersionResource
 		}
 	}
 	return moves, nil
@@ -38,7 +39,7 @@ func (s *Set) Watch(moves Moves) {
 			continue
 		}
 		if s.kinds[to] == nil {
-			s.kinds[to] = &kind{settled: old.settled}
+			s.kinds[to] = &watched{settled: old.settled}
 		}
 		s.kinds[to].record = max(s.kinds[to].record, min(old.record, recorded))
 	}
@@ -54,27 +55,4 @@ func (s *Set) failing() (resources []Kind) {
 		}
 	}
 	return resources
-}
-
-// locate returns a resource if it is served, or else its kind's preferred version, or else zero.
-func (s *Set) locate(ctx context.Context, resource schema.GroupVersionResource) (schema.GroupVersionResource, error) {
-	if found, err := s.served(ctx, resource); found || err != nil {
-		return resource, err
-	}
-	versions, err := s.options.Discovery.Versions(ctx, resource.Group)
-	if err != nil {
-		return resource, err
-	}
-	for _, version := range versions {
-		other := version.WithResource(resource.Resource)
-		if found, err := s.served(ctx, other); found || err != nil {
-			return other, err
-		}
-	}
-	return schema.GroupVersionResource{}, nil
-}
-
-func (s *Set) served(ctx context.Context, resource schema.GroupVersionResource) (bool, error) {
-	all, err := s.options.Discovery.Resources(ctx, resource.GroupVersion())
-	return slices.ContainsFunc(all, func(r clusters.Resource) bool { return r.Resource == resource.Resource }), err
 }

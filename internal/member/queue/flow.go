@@ -77,7 +77,7 @@ func (f *Flow) Add(t *Task, priority Priority) {
 	defer f.queue.mu.Unlock()
 	f.cancelDelay(t)
 	f.add(t, priority)
-	f.queue.hire()
+	f.queue.startWorkers()
 }
 
 func (f *Flow) add(t *Task, priority Priority) {
@@ -127,7 +127,7 @@ func (f *Flow) SetPaused(pause bool) {
 		f.state = paused
 	default:
 		f.state = open
-		f.queue.hire()
+		f.queue.startWorkers()
 	}
 }
 

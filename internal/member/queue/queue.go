@@ -10,6 +10,7 @@ package queue
 import (
 	"container/list"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -17,7 +18,25 @@ const (
 	workers = 16
 	// reserve is the factor by which lanes without a worker may exceed any usual number.
 	reserve = 3
+	// backlogWorkers is how many work on backlogs over all members, which bounds the memory of requests in flight. Busy
+	// members get equal shares of at least one, so none ever waits for another. Urgent tasks need no share.
+	backlogWorkers = 512
 )
+
+// Pool is what the queues of a process share. The zero value is ready for use.
+type Pool struct {
+	// busy counts the queues that have a worker.
+	busy atomic.Int64
+}
+
+// NewQueue returns a Queue that is paused.
+func (p *Pool) NewQueue() *Queue { return &Queue{pool: p, paused: true} }
+
+// share returns how many workers each queue may have on its backlogs.
+func (p *Pool) share() int {
+	busy := max(p.busy.Load(), 1)
+	return min(max(backlogWorkers/int(busy), 1), workers)
+}
 
 // Queue is the work of one member.
 type Queue struct {
@@ -47,7 +66,7 @@ func (q *Queue) SetPaused(paused bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.paused = paused
-	q.hire()
+	q.startWorkers()
 }
 
 // Len returns the number of tasks that wait for a worker, but for those of paused flows.
@@ -62,8 +81,8 @@ func (q *Queue) Len() (count int) {
 	return count
 }
 
-// hire starts a worker for each task that may run now.
-func (q *Queue) hire() {
+// startWorkers starts a worker for each task that may run now.
+func (q *Queue) startWorkers() {
 	for l := q.nextLane(); l != nil; l = q.nextLane() {
 		go q.work(l, q.start(l))
 	}
@@ -73,12 +92,12 @@ func (q *Queue) hire() {
 func (q *Queue) work(l *lane, t *Task) {
 	for t != nil {
 		t.Run()
-		l, t = q.exchange(l, t)
+		l, t = q.finishAndTakeNext(l, t)
 	}
 }
 
-// exchange takes back a task that has run, and returns the worker's next one, or nil.
-func (q *Queue) exchange(from *lane, done *Task) (*lane, *Task) {
+// finishAndTakeNext takes back a task that has run, and returns the worker's next one, or nil.
+func (q *Queue) finishAndTakeNext(from *lane, done *Task) (*lane, *Task) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.finish(from, done)
@@ -87,7 +106,7 @@ func (q *Queue) exchange(from *lane, done *Task) (*lane, *Task) {
 		return nil, nil
 	}
 	t := q.start(l)
-	q.hire() // the queue's share may have grown
+	q.startWorkers() // The queue's share may have grown.
 	return l, t
 }
 

@@ -30,52 +30,46 @@ func (s *Set[T]) NewReader(view *access.View, dependent *Dependent[T]) *Reader[T
 // Read implements access.Source.
 func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
 	exact := scope{read.Hub, watch.Scope{Resource: read.Resource, Namespace: read.Namespace, Name: read.Name, Selector: read.Selector}}
-	folded := scope{read.Hub, watch.Scope{Resource: read.Resource, Namespace: read.Namespace, MetadataOnly: true}}
+	shared := scope{read.Hub, watch.Scope{Resource: read.Resource, Namespace: read.Namespace, MetadataOnly: true}}
 	if !read.Hub {
-		exact.User, folded.User = r.view.User(), r.view.User()
-		folded.Namespace = r.view.Policy.Namespace
+		exact.User, shared.User = r.view.User(), r.view.User()
+		shared.Namespace = r.view.Policy.Namespace
 	}
-	d, err := r.await(ctx, exact, folded, downstream.NameOfRead(read))
-	if err != nil {
-		return nil, err
-	}
-	return r.fetch(ctx, d, read)
-}
-
-func (r *Reader[T]) fetch(ctx context.Context, d *dependency[T], read engine.Read) ([]*unstructured.Unstructured, error) {
-	listsBodiless := read.Name == "" && d.place.scope.MetadataOnly
+	source, err := r.await(ctx, exact, shared, downstream.NameOfRead(read))
 	switch {
-	case read.Subresource != "" || listsBodiless:
+	case err != nil:
+		return nil, err
+	case read.Subresource != "" || read.Name == "" && source.scope.MetadataOnly:
 		return r.view.Live().Read(ctx, read)
 	case read.Name == "":
-		return d.source.objects.List(ctx)
+		return source.watcher.List(ctx)
 	}
-	return access.AsList(d.source.objects.GetShared(ctx, d.place.name))
+	return access.AsList(source.watcher.GetShared(ctx, downstream.NameOfRead(read)))
 }
 
 // Namespace implements access.Source.
 func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructured.Unstructured, error) {
 	name, in := types.NamespacedName{Name: namespace}, scope{Scope: r.view.NamespaceScope()}
-	d, err := r.await(ctx, in, in, name)
+	source, err := r.await(ctx, in, in, name)
 	if err != nil {
 		return nil, err
 	}
-	if d.source.objects.Entry(name) == nil { // the watch of what is in it may be ahead
+	if source.watcher.Entry(name) == nil { // The watch of what is in it may be ahead.
 		return request.Get(ctx, r.view.Member.Dynamic(""), access.Namespaces, name)
 	}
-	return d.source.objects.GetShared(ctx, name)
+	return source.watcher.GetShared(ctx, name)
 }
 
-// await enters a dependency, and fails unless its watcher is current.
-func (r *Reader[T]) await(ctx context.Context, exact, folded scope, name types.NamespacedName) (*dependency[T], error) {
-	d := r.set.depend(r.dependent, exact, folded, name)
+// await enters a dependency, and returns its source. It fails unless that is current.
+func (r *Reader[T]) await(ctx context.Context, exact, shared scope, name types.NamespacedName) (*source[T], error) {
+	d := r.set.depend(r.dependent, exact, shared, name)
 	r.made = append(r.made, d)
-	if err := d.source.objects.Wait(ctx); err != nil {
+	if err := d.source.watcher.Wait(ctx); err != nil {
 		return nil, err
 	}
-	r.set.noteAnswer(d)
-	return d, nil
+	d.source.answered.Store(true)
+	return d.source, nil
 }
 
 // Commit makes what was read the dependent's only dependencies.
-func (r *Reader[T]) Commit() { r.set.replace(r.dependent, r.made) }
+func (r *Reader[T]) Commit() { r.set.keepOnly(r.dependent, r.made) }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -24,7 +25,7 @@ const maxExactScopes = 8
 // maxNamedReads keeps what OnHub returns small enough for an assignment's status.
 const maxNamedReads = 2000
 
-// Dependent is one who reads sources. Its Set guards its dependencies.
+// Dependent is something that reads sources, such as a trigger. Its Set guards its dependencies.
 type Dependent[T any] struct {
 	// Of is handed back in each Change that concerns it.
 	Of           T
@@ -44,14 +45,12 @@ type Change[T any] struct {
 
 // Set is the sources of one policy in one member. It is safe for concurrent use.
 type Set[T any] struct {
-	member, hub Subscription
+	member, hub *index.Manager
+	changed     func(Change[T])
 
-	// mu guards the fields below. It is not held across a read, or while a Change is told.
-	mu           sync.Mutex
-	watched      map[scope]*source
-	dependencies map[place]*dependency[T]
-	// selective has the dependencies whose places have a selector, under the same places without it.
-	selective map[place]sets.Set[*dependency[T]]
+	// mu guards sources and all dependencies. It is not held across a read, or while changed runs.
+	mu      sync.Mutex
+	sources map[scope]*source[T]
 }
 
 type scope struct {
@@ -59,87 +58,85 @@ type scope struct {
 	watch.Scope
 }
 
-type source struct {
-	objects Objects
-	// places counts the dependencies in its scope.
-	places int
+// source is one watcher, and what is read through it.
+type source[T any] struct {
+	scope   scope
+	holder  *index.Holder
+	watcher *index.Watcher
+	// dependencies are by their name, and then by their selector.
+	dependencies map[types.NamespacedName]map[string]*dependency[T]
 	// answered is true once a trigger has been evaluated from it. Until then its readers fail by themselves.
-	answered bool
+	answered atomic.Bool
 }
 
-// place is what was read of a scope: one object, the objects of a namespace, or all.
-type place struct {
-	scope scope
-	name  types.NamespacedName
-	// selector is that of a list, where the scope does not have it.
-	selector string
-}
-
-func (p place) unselective() place { return place{scope: p.scope, name: p.name} }
-
+// dependency is one read of a source, with all who have made it.
 type dependency[T any] struct {
-	place      place
-	selector   labels.Selector
-	source     *source
+	source *source[T]
+	// name is that of an object. For a list it has only a namespace, or is empty.
+	name types.NamespacedName
+	// selector is that of a list. It is empty, and parsed is nil, if the source's scope has it already.
+	selector   string
+	parsed     labels.Selector
 	dependents sets.Set[*Dependent[T]]
 }
 
 // New returns a Set that watches nothing yet. changed must not block. The caller must Close the result.
-func New[T any](member, hub Feed, changed func(Change[T])) *Set[T] {
-	s := &Set[T]{watched: map[scope]*source{}, dependencies: map[place]*dependency[T]{}, selective: map[place]sets.Set[*dependency[T]]{}}
-	subscribe := func(feed Feed, hub bool) Subscription {
-		return feed.Subscribe(func(e index.Event) {
-			if !index.Immaterial(e) {
-				changed(s.changeOf(hub, e))
-			}
-		})
-	}
-	s.member, s.hub = subscribe(member, false), subscribe(hub, true)
-	return s
+func New[T any](member, hub *index.Manager, changed func(Change[T])) *Set[T] {
+	return &Set[T]{member: member, hub: hub, changed: changed, sources: map[scope]*source[T]{}}
 }
 
-func (s *Set[T]) changeOf(hub bool, e index.Event) Change[T] {
-	change := Change[T]{Event: e, Hub: hub}
+// watch returns the source of a scope, and starts it if need be.
+func (s *Set[T]) watch(in scope) *source[T] {
+	if existing := s.sources[in]; existing != nil {
+		return existing
+	}
+	manager := s.member
+	if in.hub {
+		manager = s.hub
+	}
+	started := &source[T]{scope: in, dependencies: map[types.NamespacedName]map[string]*dependency[T]{}}
+	started.holder = manager.NewHolder(func(e index.Event) {
+		if !index.Immaterial(e) {
+			s.changed(s.changeOf(started, e))
+		}
+	})
+	started.watcher = started.holder.Hold(in.Scope)[in.Scope]
+	s.sources[in] = started
+	return started
+}
+
+func (s *Set[T]) changeOf(from *source[T], e index.Event) Change[T] {
+	change := Change[T]{Event: e, Hub: from.scope.hub}
 	if index.AboutHealth(e) {
 		return change
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	in := scope{hub, e.Scope}
-	change.Getters = s.dependentsOf(place{scope: in, name: e.Name})
-	change.Listers = s.listersOf(place{scope: in}, e)
+	change.Getters, change.Listers = from.readersOf(e.Name, e), from.readersOf(types.NamespacedName{}, e)
 	if e.Name.Namespace != "" {
-		change.Listers = append(change.Listers, s.listersOf(place{scope: in, name: types.NamespacedName{Namespace: e.Name.Namespace}}, e)...)
+		change.Listers = append(change.Listers, from.readersOf(types.NamespacedName{Namespace: e.Name.Namespace}, e)...)
 	}
 	return change
 }
 
-// listersOf leaves out those whose selectors match the object neither before the event nor after.
-func (s *Set[T]) listersOf(at place, e index.Event) []T {
-	listers := s.dependentsOf(at)
-	for d := range s.selective[at] {
-		if index.MayMatch(e.Old, d.selector) || index.MayMatch(e.New, d.selector) {
-			listers = append(listers, s.dependentsOf(d.place)...)
+// readersOf returns who depends on a name. It leaves out those whose selectors match an event's object neither before nor after.
+func (s *source[T]) readersOf(name types.NamespacedName, e index.Event) (readers []T) {
+	for _, d := range s.dependencies[name] {
+		if d.parsed == nil || index.MayMatch(e.Old, d.parsed) || index.MayMatch(e.New, d.parsed) {
+			for dependent := range d.dependents {
+				readers = append(readers, dependent.Of)
+			}
 		}
 	}
-	return listers
-}
-
-func (s *Set[T]) dependentsOf(at place) (all []T) {
-	if d := s.dependencies[at]; d != nil {
-		for dependent := range d.dependents {
-			all = append(all, dependent.Of)
-		}
-	}
-	return all
+	return readers
 }
 
 // Stale returns the errors of the watchers that triggers were evaluated from, and that are no longer current.
 func (s *Set[T]) Stale() (errs []error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, source := range s.watched {
-		if err := source.objects.Err(); source.answered && err != nil {
+	for _, source := range s.sources {
+		if err := source.watcher.Err(); err != nil && source.answered.Load() {
 			errs = append(errs, err)
 		}
 	}
@@ -151,19 +148,22 @@ func (s *Set[T]) Stale() (errs []error) {
 func (s *Set[T]) OnHub() []v1.SourceScope {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	reads, watchers := sets.New[v1.SourceScope](), sets.New[v1.SourceScope]()
-	for at := range s.dependencies {
-		if in := at.scope; in.hub {
-			scope := v1.SourceScope{
-				GroupVersionResource: metav1.GroupVersionResource(in.Resource), Namespace: in.Namespace, Name: in.Name, Selector: in.Selector,
+	reads, watched := sets.New[v1.SourceScope](), sets.New[v1.SourceScope]()
+	for in, source := range s.sources {
+		if !in.hub {
+			continue
+		}
+		scope := v1.SourceScope{GroupVersionResource: metav1.GroupVersionResource(in.Resource), Namespace: in.Namespace, Name: in.Name, Selector: in.Selector}
+		watched.Insert(scope)
+		for name, bySelector := range source.dependencies {
+			for selector := range bySelector {
+				scope.Name, scope.Selector = name.Name, cmp.Or(in.Selector, selector)
+				reads.Insert(scope)
 			}
-			watchers.Insert(scope)
-			scope.Name, scope.Selector = at.name.Name, cmp.Or(in.Selector, at.selector)
-			reads.Insert(scope)
 		}
 	}
 	if len(reads) > maxNamedReads {
-		return watchers.UnsortedList()
+		return watched.UnsortedList()
 	}
 	return reads.UnsortedList()
 }
@@ -172,34 +172,41 @@ func (s *Set[T]) OnHub() []v1.SourceScope {
 func (s *Set[T]) ReadsHub() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.ContainsFunc(slices.Collect(maps.Keys(s.watched)), func(in scope) bool { return in.hub })
+	return slices.ContainsFunc(slices.Collect(maps.Keys(s.sources)), func(in scope) bool { return in.hub })
 }
 
 // Forget leaves a dependent with no dependencies.
-func (s *Set[T]) Forget(dependent *Dependent[T]) { s.replace(dependent, nil) }
+func (s *Set[T]) Forget(dependent *Dependent[T]) { s.keepOnly(dependent, nil) }
 
 // Close stops all watching. No Reader may be in use.
 func (s *Set[T]) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.member.Hold()
-	s.hub.Hold()
+	for _, source := range s.sources {
+		source.holder.Hold()
+	}
 }
 
-// depend enters a dependency on a name in the first of two scopes or, if there are too many like that, in the second.
-func (s *Set[T]) depend(dependent *Dependent[T], exact, folded scope, name types.NamespacedName) *dependency[T] {
+// depend enters a dependency on a name in the exact scope of a read. If too many of its kind have a watcher each, it is entered
+// in the shared scope instead.
+func (s *Set[T]) depend(dependent *Dependent[T], exact, shared scope, name types.NamespacedName) *dependency[T] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at, shared := place{scope: exact, name: name}, place{scope: folded, name: name, selector: exact.Selector}
-	if s.watched[exact] == nil && s.mustFold(shared) {
-		at = shared
+	in, selector := exact, ""
+	if s.sources[exact] == nil && s.mustShare(shared, name, exact.Selector) {
+		in, selector = shared, exact.Selector
 	}
-	d := s.dependencies[at]
+	source := s.watch(in)
+	if source.dependencies[name] == nil {
+		source.dependencies[name] = map[string]*dependency[T]{}
+	}
+	d := source.dependencies[name][selector]
 	if d == nil {
-		d = &dependency[T]{place: at, source: s.watch(at.scope), dependents: sets.New[*Dependent[T]]()}
-		d.source.places++
-		s.dependencies[at] = d
-		s.enterSelective(d)
+		d = &dependency[T]{source: source, name: name, selector: selector, dependents: sets.New[*Dependent[T]]()}
+		if selector != "" {
+			d.parsed, _ = labels.Parse(selector) // The engine has made it from a selector.
+		}
+		source.dependencies[name][selector] = d
 	}
 	if !d.dependents.Has(dependent) {
 		d.dependents.Insert(dependent)
@@ -208,98 +215,48 @@ func (s *Set[T]) depend(dependent *Dependent[T], exact, folded scope, name types
 	return d
 }
 
-func (s *Set[T]) enterSelective(d *dependency[T]) {
-	if d.place.selector == "" {
-		return
+// mustShare reports whether a read is in the shared scope already, or its kind has no exact scope to spare.
+func (s *Set[T]) mustShare(shared scope, name types.NamespacedName, selector string) bool {
+	if source := s.sources[shared]; source != nil && source.dependencies[name][selector] != nil {
+		return true
 	}
-	d.selector, _ = labels.Parse(d.place.selector) // the engine has made it from a selector
-	at := d.place.unselective()
-	if s.selective[at] == nil {
-		s.selective[at] = sets.New[*dependency[T]]()
-	}
-	s.selective[at].Insert(d)
-}
-
-func (s *Set[T]) mustFold(folded place) bool {
 	exact := 0
-	for in := range s.watched {
-		if in.hub == folded.scope.hub && in.Resource == folded.scope.Resource && !in.MetadataOnly {
+	for in := range s.sources {
+		if in.hub == shared.hub && in.Resource == shared.Resource && !in.MetadataOnly {
 			exact++
 		}
 	}
-	return exact >= maxExactScopes || s.dependencies[folded] != nil
+	return exact >= maxExactScopes
 }
 
-func (s *Set[T]) watch(in scope) *source {
-	if s.watched[in] == nil {
-		s.watched[in] = &source{}
-		s.hold(in.hub)
-	}
-	return s.watched[in]
-}
-
-// hold brings the subscription to the hub, or to the member, in line with s.watched.
-func (s *Set[T]) hold(hub bool) {
-	var scopes []watch.Scope
-	for in := range s.watched {
-		if in.hub == hub {
-			scopes = append(scopes, in.Scope)
-		}
-	}
-	subscription := s.member
-	if hub {
-		subscription = s.hub
-	}
-	for held, objects := range subscription.Hold(scopes...) {
-		if source := s.watched[scope{hub, held}]; source.objects == nil {
-			source.objects = objects
-		}
-	}
-}
-
-func (s *Set[T]) noteAnswer(d *dependency[T]) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	d.source.answered = true
-}
-
-// replace drops those of a dependent's dependencies that are not among kept.
-func (s *Set[T]) replace(dependent *Dependent[T], kept []*dependency[T]) {
+// keepOnly drops those of a dependent's dependencies that are not among kept.
+func (s *Set[T]) keepOnly(dependent *Dependent[T], kept []*dependency[T]) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if slices.Equal(dependent.dependencies, kept) {
 		return
 	}
-	keep := make(map[*dependency[T]]bool, len(kept))
-	for _, d := range kept {
-		keep[d] = true
-	}
+	keep := sets.New(kept...)
 	var left []*dependency[T]
 	for _, d := range dependent.dependencies {
-		if keep[d] {
+		if keep.Has(d) {
 			left = append(left, d)
-			continue
+		} else if delete(d.dependents, dependent); len(d.dependents) == 0 {
+			s.remove(d)
 		}
-		s.drop(dependent, d)
 	}
 	dependent.dependencies = left
 }
 
-func (s *Set[T]) drop(dependent *Dependent[T], d *dependency[T]) {
-	delete(d.dependents, dependent)
-	if len(d.dependents) > 0 {
-		return
+// remove takes out a dependency that nobody has, and stops its source if nothing else is read through that.
+func (s *Set[T]) remove(d *dependency[T]) {
+	source := d.source
+	delete(source.dependencies[d.name], d.selector)
+	if len(source.dependencies[d.name]) == 0 {
+		delete(source.dependencies, d.name)
 	}
-	delete(s.dependencies, d.place)
-	if at := d.place.unselective(); s.selective[at] != nil {
-		delete(s.selective[at], d)
-		if len(s.selective[at]) == 0 {
-			delete(s.selective, at)
-		}
-	}
-	d.source.places--
-	if d.source.places == 0 {
-		delete(s.watched, d.place.scope)
-		s.hold(d.place.scope.hub)
+	if len(source.dependencies) == 0 {
+		delete(s.sources, source.scope)
+		source.holder.Hold()
 	}
 }

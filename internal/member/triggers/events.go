@@ -25,19 +25,19 @@ func (tb *Table) Replan(newRevision bool, cause decide.Cause) {
 			t.past.witnessed = t.past.witnessed && (t.Standing.TakenUp() || tb.IsDue(t))
 		}
 	}
-	for _, f := range tb.origins.kinds {
-		f.scanned = false
+	for _, origin := range tb.origins.kinds {
+		origin.scanned = false
 	}
 }
 
 // Scan queues all triggers of each current origin that has not been read since Replan, and those that have gone. It
 // queues the oldest first, since those win where several want one object. producers, as in package outputs, count as served.
 func (tb *Table) Scan(view *access.View, since health.Horizon, producers map[uint64]int64) {
-	for _, f := range tb.origins.kinds {
-		if f.scanned || f.origin.Err() != nil {
+	for _, origin := range tb.origins.kinds {
+		if origin.scanned || origin.err() != nil {
 			continue
 		}
-		candidates := f.origin.All()
+		candidates := origin.all()
 		slices.SortFunc(candidates, func(a, b Candidate) int {
 			return decide.Older(&decide.Trigger{Key: a.Key, Created: a.Times.Created}, &decide.Trigger{Key: b.Key, Created: b.Times.Created})
 		})
@@ -48,18 +48,18 @@ func (tb *Table) Scan(view *access.View, since health.Horizon, producers map[uin
 			}
 			tb.Enqueue(t, 0, queue.Backlog, since)
 		}
-		f.scanned = true
+		origin.scanned = true
 	}
 	for _, t := range tb.all {
-		f := tb.origins.kinds[t.Key.Resource]
-		if f == nil || f.scanned && !tb.origins.Has(t.Key) {
+		origin := tb.origins.kinds[t.Key.Resource]
+		if origin == nil || origin.scanned && !tb.origins.Has(t.Key) {
 			tb.Enqueue(t, 0, queue.Backlog, since)
 		}
 	}
 }
 
 // OnEvent notes what an event means for a trigger, and queues that.
-func (tb *Table) OnEvent(view *access.View, origin Origin, e index.Event) {
+func (tb *Table) OnEvent(view *access.View, origin *Origin, e index.Event) {
 	if candidate, exists := origin.Find(e.Name); exists {
 		t := tb.enter(view, candidate)
 		if t != nil && e.New != nil && e.New.UID == t.uid && tb.isNamed(view, t, e, operations(view, candidate)) {

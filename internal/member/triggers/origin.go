@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fleetgen/fleetgen/pkg/watch"
+
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -25,115 +26,91 @@ type Candidate struct {
 }
 
 // Origin is where the triggers of one kind come from. It is safe for concurrent use, and only Wait, Fetch and Exists block.
-type Origin interface {
-	// Err is nil while All and Find are complete and current. Wait gives a new Origin a moment to become so.
-	Err() error
-	Wait(context.Context) error
-	All() []Candidate
-	Find(types.NamespacedName) (Candidate, bool)
-	// Fetch returns a trigger. It fails with health.ErrSuperseded if the name no longer has that UID.
-	Fetch(context.Context, types.NamespacedName, types.UID) (access.Trigger, error)
-	// Exists tells, of an object that Find has lost, one that merely left a selector from one that was deleted.
-	Exists(context.Context, types.NamespacedName, types.UID) (bool, error)
-}
-
-// watchedKind is the Origin of a kind in the member or on the hub.
-type watchedKind struct {
-	resource engine.Resource
-	// watchers have a namespace each, if there are several. narrowed is true if they have a selector.
+//
+// That of a oncePerCluster policy has the zero Resource and no watchers. Its one trigger is the cluster, which has the zero Key.
+type Origin struct {
+	Resource engine.Resource
+	rules    access.TriggerRules
+	// scopes differ only in their namespace. Each has the watcher of the same index.
+	scopes   []watch.Scope
 	watchers []*index.Watcher
-	narrowed bool
-	client   dynamic.Interface
-	// locate says in an error which cluster it is of.
-	locate func(error) error
+	holder   *index.Holder
+	// scanned belongs to the Table. It is true once that has read all of the origin under the present plan.
+	scanned bool
 }
 
-func (k *watchedKind) Err() error {
-	for _, watcher := range k.watchers {
+func (o *Origin) isCluster() bool { return o.Resource.Empty() }
+
+// err is nil while all and Find are complete and current.
+func (o *Origin) err() error {
+	for _, watcher := range o.watchers {
 		if err := watcher.Err(); err != nil {
-			return k.locate(err)
+			return o.rules.Failed(err)
 		}
 	}
 	return nil
 }
 
-func (k *watchedKind) Wait(ctx context.Context) error {
-	for _, watcher := range k.watchers {
+// Wait fails unless the origin is complete and current. It gives a new one a moment to become so.
+func (o *Origin) Wait(ctx context.Context) error {
+	for _, watcher := range o.watchers {
 		if err := watcher.Wait(ctx); err != nil {
-			return k.locate(err)
+			return o.rules.Failed(err)
 		}
 	}
 	return nil
 }
 
-func (k *watchedKind) All() (all []Candidate) {
-	for _, watcher := range k.watchers {
+func (o *Origin) all() (all []Candidate) {
+	if o.isCluster() {
+		return []Candidate{{UID: o.rules.Cluster.ID()}}
+	}
+	for _, watcher := range o.watchers {
 		entries := watcher.All()
 		all = slices.Grow(all, len(entries))
 		for name, entry := range entries {
-			all = append(all, k.candidate(name, entry))
+			all = append(all, o.candidate(name, entry))
 		}
 	}
 	return all
 }
 
-func (k *watchedKind) Find(name types.NamespacedName) (Candidate, bool) {
-	_, entry := k.find(name)
-	if entry == nil {
-		return Candidate{}, false
+// Find returns the object of some name, if the origin has one.
+func (o *Origin) Find(name types.NamespacedName) (Candidate, bool) {
+	if o.isCluster() {
+		return Candidate{UID: o.rules.Cluster.ID()}, true
 	}
-	return k.candidate(name, entry), true
-}
-
-func (k *watchedKind) find(name types.NamespacedName) (*index.Watcher, *index.Entry) {
-	for _, watcher := range k.watchers {
+	for _, watcher := range o.watchers {
 		if entry := watcher.Entry(name); entry != nil {
-			return watcher, entry
+			return o.candidate(name, entry), true
 		}
 	}
-	return nil, nil
+	return Candidate{}, false
 }
 
-func (k *watchedKind) candidate(name types.NamespacedName, entry *index.Entry) Candidate {
-	return Candidate{downstream.Key{Resource: k.resource.GroupResource(), Name: name}, k.resource, entry.UID, entry.Summary.Times}
+func (o *Origin) candidate(name types.NamespacedName, entry *index.Entry) Candidate {
+	return Candidate{downstream.Key{Resource: o.Resource.GroupResource(), Name: name}, o.Resource, entry.UID, entry.Summary.Times}
 }
 
-func (k *watchedKind) Fetch(ctx context.Context, name types.NamespacedName, uid types.UID) (access.Trigger, error) {
-	watcher, _ := k.find(name)
-	if watcher == nil {
-		return access.Trigger{}, health.ErrSuperseded
+// Fetch returns a trigger. It fails with health.ErrSuperseded if the name no longer has that UID.
+func (o *Origin) Fetch(ctx context.Context, name types.NamespacedName, uid types.UID) (access.Trigger, error) {
+	if o.isCluster() {
+		return access.Trigger{}, nil
 	}
-	object, err := watcher.Get(ctx, name)
-	if err != nil {
-		return access.Trigger{}, k.locate(err)
+	for _, watcher := range o.watchers {
+		object, err := watcher.Get(ctx, name) // It makes no request for a name that it does not have.
+		if err != nil || object != nil && object.GetUID() == uid {
+			return access.Trigger{Resource: o.Resource, Object: object}, o.rules.Failed(err)
+		}
 	}
-	if object == nil || object.GetUID() != uid {
-		return access.Trigger{}, health.ErrSuperseded
-	}
-	return access.Trigger{Resource: k.resource, Object: object}, nil
+	return access.Trigger{}, health.ErrSuperseded
 }
 
-func (k *watchedKind) Exists(ctx context.Context, name types.NamespacedName, uid types.UID) (bool, error) {
-	if !k.narrowed {
+// Exists is for an object that Find no longer has. It reports true if that has only left the selector, and was not deleted.
+func (o *Origin) Exists(ctx context.Context, name types.NamespacedName, uid types.UID) (bool, error) {
+	if len(o.scopes) == 0 || o.scopes[0].Selector == "" {
 		return false, nil
 	}
-	live, err := request.Get(ctx, k.client, k.resource.GroupVersionResource, name)
-	return live != nil && live.GetUID() == uid, k.locate(err)
-}
-
-// wholeCluster is the Origin of a oncePerCluster policy. Its one trigger has the zero Key.
-type wholeCluster struct{ id types.UID }
-
-func (wholeCluster) Err() error                 { return nil }
-func (wholeCluster) Wait(context.Context) error { return nil }
-func (c wholeCluster) All() []Candidate         { return []Candidate{{UID: c.id}} }
-
-func (c wholeCluster) Find(types.NamespacedName) (Candidate, bool) { return Candidate{UID: c.id}, true }
-
-func (wholeCluster) Fetch(context.Context, types.NamespacedName, types.UID) (access.Trigger, error) {
-	return access.Trigger{}, nil
-}
-
-func (wholeCluster) Exists(context.Context, types.NamespacedName, types.UID) (bool, error) {
-	return true, nil
+	live, err := request.Get(ctx, o.rules.Cluster.Dynamic(o.scopes[0].User), o.Resource.GroupVersionResource, name)
+	return live != nil && live.GetUID() == uid, o.rules.Failed(err)
 }

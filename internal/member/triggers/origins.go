@@ -15,29 +15,24 @@ import (
 
 // Origins are all that a policy has in a member, one for each kind. They are not safe for concurrent use.
 type Origins struct {
-	member, hub *index.Holder
-	// onHub says which of the two has the kinds.
+	member, hub *index.Manager
+	handle      func(*Origin, index.Event)
+	// onHub is true if the triggers are the hub's objects.
 	onHub bool
-	kinds map[schema.GroupResource]*followed
+	kinds map[schema.GroupResource]*Origin
 }
 
-type followed struct {
-	origin Origin
-	// scopes is empty for the cluster itself.
-	scopes []watch.Scope
-	// scanned is true once the Table has read all of it under the present plan.
-	scanned bool
-}
-
-// NewOrigins returns Origins that follow nothing yet. The caller must Close them.
-func NewOrigins(member, hub *index.Holder) *Origins {
-	return &Origins{member: member, hub: hub, kinds: map[schema.GroupResource]*followed{}}
+// NewOrigins returns Origins that follow nothing yet. The caller must Close them. handle must not block, and may still get
+// events of an Origin that was let go.
+func NewOrigins(member, hub *index.Manager, handle func(*Origin, index.Event)) *Origins {
+	return &Origins{member: member, hub: hub, handle: handle, kinds: map[schema.GroupResource]*Origin{}}
 }
 
 // Close stops all watching. What was known stays so.
 func (o *Origins) Close() {
-	o.member.Hold()
-	o.hub.Hold()
+	for _, origin := range o.kinds {
+		origin.holder.Hold()
+	}
 }
 
 // Clear leaves no origin.
@@ -52,57 +47,43 @@ func (o *Origins) Follow(view *access.View, kinds access.TriggerKinds) {
 		o.Clear()
 		o.onHub = view.HubTriggers()
 	}
-	next := map[schema.GroupResource]*followed{}
+	next, rules := map[schema.GroupResource]*Origin{}, view.Triggers()
 	if kinds.Partial() {
 		maps.Copy(next, o.kinds)
 	}
 	if view.Revision.Spec.OncePerCluster {
-		next[schema.GroupResource{}] = o.existing(schema.GroupResource{}, &followed{origin: wholeCluster{view.Member.ID()}})
+		next[schema.GroupResource{}] = o.open(rules, engine.Resource{}, nil)
 	}
 	for _, resource := range kinds.Resources {
-		next[resource.GroupResource()] = o.existing(resource.GroupResource(), &followed{scopes: view.Triggers().Scopes(resource)})
+		next[resource.GroupResource()] = o.open(rules, resource, rules.Scopes(resource))
 	}
-	watchers := o.hold(next)
-	for _, resource := range kinds.Resources {
-		f := next[resource.GroupResource()]
-		if f.origin != nil {
-			continue
+	for kind, old := range o.kinds {
+		if next[kind] != old {
+			old.holder.Hold()
 		}
-		kind := &watchedKind{resource: resource, client: view.Triggers().Cluster.Dynamic(view.User()), locate: view.Triggers().Failed}
-		for _, scope := range f.scopes {
-			kind.watchers, kind.narrowed = append(kind.watchers, watchers[scope]), scope.Selector != ""
-		}
-		f.origin = kind
 	}
 	o.kinds = next
 }
 
-func (o *Origins) hold(kinds map[schema.GroupResource]*followed) map[watch.Scope]*index.Watcher {
-	var scopes []watch.Scope
-	for _, f := range kinds {
-		scopes = append(scopes, f.scopes...)
-	}
-	if o.onHub {
-		return o.hub.Hold(scopes...)
-	}
-	return o.member.Hold(scopes...)
-}
-
-// existing returns what is followed of a kind if that has the same scopes as fresh, and otherwise fresh.
-func (o *Origins) existing(kind schema.GroupResource, fresh *followed) *followed {
-	if old := o.kinds[kind]; old != nil && slices.Equal(old.scopes, fresh.scopes) {
+// open returns the origin of a kind if that has these scopes, and otherwise starts another.
+func (o *Origins) open(rules access.TriggerRules, resource engine.Resource, scopes []watch.Scope) *Origin {
+	if old := o.kinds[resource.GroupResource()]; old != nil && slices.Equal(old.scopes, scopes) {
 		return old
 	}
-	return fresh
+	origin, manager := &Origin{Resource: resource, rules: rules, scopes: scopes}, o.member
+	if o.onHub {
+		manager = o.hub
+	}
+	origin.holder = manager.NewHolder(func(e index.Event) { o.handle(origin, e) })
+	watchers := origin.holder.Hold(scopes...)
+	for _, scope := range scopes {
+		origin.watchers = append(origin.watchers, watchers[scope])
+	}
+	return origin
 }
 
 // Of returns a trigger's origin, or nil if the policy no longer has its kind.
-func (o *Origins) Of(key downstream.Key) Origin {
-	if f := o.kinds[key.Resource]; f != nil {
-		return f.origin
-	}
-	return nil
-}
+func (o *Origins) Of(key downstream.Key) *Origin { return o.kinds[key.Resource] }
 
 // Find returns the object that an origin has under a key.
 func (o *Origins) Find(key downstream.Key) (Candidate, bool) {
@@ -112,25 +93,16 @@ func (o *Origins) Find(key downstream.Key) (Candidate, bool) {
 	return Candidate{}, false
 }
 
-// Has reports whether there is one.
+// Has reports whether an origin has an object under a key.
 func (o *Origins) Has(key downstream.Key) bool {
 	_, found := o.Find(key)
 	return found
 }
 
-// OfEvent returns the origin that an event comes from, and its kind. It returns nil for a watcher that was let go.
-func (o *Origins) OfEvent(e index.Event, onHub bool) (Origin, engine.Resource) {
-	f := o.kinds[e.Scope.Resource.GroupResource()]
-	if f == nil || onHub != o.onHub || !slices.Contains(f.scopes, e.Scope) {
-		return nil, engine.Resource{}
-	}
-	return f.origin, f.origin.(*watchedKind).resource
-}
-
 // Errs says, for each origin that is not current, why not.
 func (o *Origins) Errs() (errs []error) {
-	for _, f := range o.kinds {
-		if err := f.origin.Err(); err != nil {
+	for _, origin := range o.kinds {
+		if err := origin.err(); err != nil {
 			errs = append(errs, err)
 		}
 	}
@@ -139,5 +111,5 @@ func (o *Origins) Errs() (errs []error) {
 
 // Scanned reports whether every origin has been read under the present plan.
 func (o *Origins) Scanned() bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(o.kinds)), func(f *followed) bool { return !f.scanned })
+	return !slices.ContainsFunc(slices.Collect(maps.Values(o.kinds)), func(origin *Origin) bool { return !origin.scanned })
 }

@@ -29,7 +29,7 @@ type Run struct {
 	// Created is when the object with that UID was.
 	Created int64
 	// Origin is nil if the policy no longer has the trigger's kind.
-	Origin Origin
+	Origin *Origin
 	State  ledger.State
 	Seed   *access.Seed
 	// WasServed is true if it has an entry in the ledger, and Settled if nothing is left that another evaluation could tell.
