@@ -110,8 +110,7 @@ func apply(t *testing.T, hub *testbed.Cluster, object *testbed.Object) {
 	} else if ref.Kind == "ClusterPolicy" {
 		hub.For(t).Await(ref, testbed.Ready)
 	}
-	hub.For(t).Delete(ref)
-	hub.For(t).AwaitGone(ref)
+	require.NoError(t, hub.Remove(t.Context(), ref))
 }
 
 func TestEveryFieldOfASpecHasAnExample(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -47,7 +48,7 @@ func (c *Cluster) Assignments(ctx context.Context, policy string) ([]v1.PolicyAs
 // Remove deletes an object, if it is there, and waits until it has gone. A policy is first taken off its members, which
 // spares the 10 seconds that a deleted one waits. A hub must be running.
 func (c *Cluster) Remove(ctx context.Context, ref Ref) error {
-	if ref.Kind == v1.KindGeneratingPolicy {
+	if strings.HasSuffix(ref.Kind, v1.KindGeneratingPolicy) {
 		_, err := c.Patch(ctx, ref, `spec: {rollout: null, clusterSelector: {matchLabels: {`+LabelName+`: nobody}}}`)
 		if err == nil {
 			err = Until(ctx, func() error {
