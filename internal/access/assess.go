@@ -5,9 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"k8s.io/utils/ptr"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"

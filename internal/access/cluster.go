@@ -8,16 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fleetgen/fleetgen/internal/kube/request"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 
-	authorizationv1 "k8s.io/api/authorization/v1"
-
 	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/fleetgen/fleetgen/pkg/watch"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,6 +13,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // longestOwnership bounds the chain from a stateful object up to a downstream.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fleetgen/fleetgen/pkg/watch"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +12,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // PatchOf returns one of an evaluation's partial objects as a patch. That may be kept: it refers neither to the evaluation

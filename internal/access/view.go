@@ -4,15 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/fleetgen/fleetgen/pkg/watch"
 	"k8s.io/apimachinery/pkg/api/equality"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // ServiceAccount is who a namespaced policy acts as, in its namespace.

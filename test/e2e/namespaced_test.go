@@ -47,7 +47,8 @@ func TestNamespacedPolicyActsAsItsServiceAccountOnceGranted(t *testing.T) {
 			s.one.put(testbed.ConfigMap(s.id, "settings"), value("read"))
 			s.submit(expression(`generator.apply([{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": variables.name},
 				"data": resource.get("v1", "configmaps", "settings").data}])`))
-			s.awaitPolicy(testbed.Problem(v1.ReasonForbidden, s.one.name, "configmaps"))
+			s.awaitPolicy(testbed.Problem(v1.ReasonForbidden, s.one.name,
+				`in all, the policy lacks {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update, delete]}`))
 			s.addTrigger("a")
 
 			s.grantOwnNamespace("configmaps")

@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	// Window is for how long a deletion counts.
+	// Window is how long a deletion counts against a limit.
 	Window = 10 * time.Minute
 	// resolution is what the time of a deletion is rounded up to. It bounds the number of entries.
 	resolution = 5 * time.Second
@@ -39,7 +39,7 @@ type Demand struct {
 	Undecided int
 }
 
-// DemandOf returns that of a member's report.
+// DemandOf returns the Demand in a member's report.
 func DemandOf(held *v1.HeldDeletions) Demand {
 	return Demand{Likely: int(held.Count - held.Overwrites + held.Unreadable), Undecided: int(held.Undecided)}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // A permit must know its objects however many of them have gone, and must fit in an assignment. So a set is stored as a
-// Bloom filter. Up to 32,768 objects, it takes a stranger for a member about once in 100,000 times. This is a stored format.
+// Bloom filter. Up to 32,768 objects, it wrongly reports an object as in the set about once in 100,000 times. This is a stored format.
 const (
 	bytesPerObject = 4
 	shortestFilter = 32
@@ -16,7 +16,7 @@ const (
 // Fingerprint is the places of the bits that stand for one object.
 type Fingerprint [sha256.Size / 4]uint32
 
-// FingerprintOf returns that of the text which identifies an object.
+// FingerprintOf returns the Fingerprint of the text which identifies an object.
 func FingerprintOf(identity string) (f Fingerprint) {
 	sum := sha256.Sum256([]byte(identity))
 	for i := range f {

@@ -72,7 +72,7 @@ type Account struct {
 func Settle(prune v1.Prune, accounts []*Account, spentElsewhere int, now time.Time) (again time.Duration) {
 	f := fleet{limit: decide.FleetLimit(prune), spent: spentElsewhere}
 	for _, a := range accounts {
-		a.tidy(now)
+		a.dropFinished(now)
 		f.add(a, now)
 	}
 	for _, a := range accounts {
@@ -85,7 +85,7 @@ func Settle(prune v1.Prune, accounts []*Account, spentElsewhere int, now time.Ti
 			a.Budget = WithPermit(a.Budget, v1.PermitGrant, a.Status.Held)
 		case Hold:
 			a.Budget.Hold = hold
-			a.stay()
+			a.revokeLeaving()
 		case Wait:
 			again = recount
 		}
@@ -110,12 +110,12 @@ func (a *Account) asks() bool {
 
 func (a *Account) spent(now time.Time) int { return a.SpentBefore + int(Spent(a.Budget, now).Count) }
 
-// tidy takes from a budget what is over.
-func (a *Account) tidy(now time.Time) {
+// dropFinished takes out of a budget the permits and the hold that have ended.
+func (a *Account) dropFinished(now time.Time) {
 	held := a.pending()
 	waitsForPerson := a.Current && held != nil && !held.Counting
 	if !a.Leaving || waitsForPerson {
-		a.stay()
+		a.revokeLeaving()
 	}
 	if !a.Current {
 		return
@@ -137,8 +137,8 @@ func (a *Account) tidy(now time.Time) {
 	}
 }
 
-// stay takes back the permission to leave the member. A grant goes on counting, since some of it may have been used.
-func (a *Account) stay() {
+// revokeLeaving takes back the permission to leave the member. A grant goes on counting, since some of it may have been used.
+func (a *Account) revokeLeaving() {
 	var permits []v1.Permit
 	for _, permit := range a.Budget.Permits {
 		if !permit.Leaving || permit.Type == v1.PermitGrant {
@@ -172,7 +172,7 @@ type fleet struct {
 	demand       Demand
 	// held is true while some member's deletions are held for this limit. Later ones join them.
 	held bool
-	// busy is true if some member is, and silent if one is idle and has reported no deletions.
+	// busy is true if some member is Busy, and silent is true if one is Idle and has reported no deletions.
 	busy, silent bool
 	// since is when the first of the members that ask began to wait, and readsHub is as in their reports.
 	since    time.Time

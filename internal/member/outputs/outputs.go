@@ -9,13 +9,13 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/fleetgen/fleetgen/internal/downstream"
-
+	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -40,7 +40,7 @@ func KindOfScope(scope watch.Scope) Kind { return Kind{scope.Resource, scope.Met
 // Options configure a Set.
 type Options struct {
 	Holder *index.Holder
-	// Scope is that of every kind, but for its Resource. It is widened for patches.
+	// Scope is where every kind is watched. Its Resource is filled in, and its Selector is dropped for patches.
 	Scope     watch.Scope
 	Owner     index.Owner
 	Discovery access.Discovery
@@ -53,8 +53,8 @@ type Options struct {
 // Set is the output kinds of one policy in one member. It is safe for concurrent use.
 type Set struct {
 	options Options
-	// saving has an element while Save runs, so that those who need a kind recorded share one request.
-	saving chan struct{}
+	// saving is held while Save runs, so that those who need a kind recorded share one request.
+	saving *semaphore.Weighted
 
 	// mu guards kinds and their fields. It is not held across a request.
 	mu    sync.Mutex
@@ -74,9 +74,9 @@ type watched struct {
 
 // New returns a Set of the kinds in a stored status. It watches nothing yet. The caller must Close it.
 func New(options Options, stored *v1.PolicyAssignmentStatus) *Set {
-	s := &Set{options: options, saving: make(chan struct{}, 1), kinds: map[Kind]*watched{}}
-	for _, resource := range KindsIn(stored) {
-		s.kinds[resource] = &watched{record: saved, settled: !Inherits(stored, resource)}
+	s := &Set{options: options, saving: semaphore.NewWeighted(1), kinds: map[Kind]*watched{}}
+	for _, kind := range KindsIn(stored) {
+		s.kinds[kind] = &watched{record: saved, settled: !Inherits(stored, kind)}
 	}
 	return s
 }
@@ -87,10 +87,10 @@ func (s *Set) Close() { s.options.Holder.Hold() }
 // hold brings the watchers in line with s.kinds.
 func (s *Set) hold() {
 	var scopes []watch.Scope
-	for resource := range s.kinds {
+	for kind := range s.kinds {
 		scope := s.options.Scope
-		scope.Resource = resource.Resource
-		if resource.Patched { // An object that needs no write has no mark to select by.
+		scope.Resource = kind.Resource
+		if kind.Patched { // An object that needs no write has no mark to select by.
 			scope.Selector, scope.MetadataOnly = "", true
 		}
 		scopes = append(scopes, scope)
@@ -100,11 +100,23 @@ func (s *Set) hold() {
 	}
 }
 
-// Watcher returns a kind's watcher, or nil.
-func (s *Set) Watcher(resource Kind) *index.Watcher {
+// where returns the kinds whose state passes a test, in no order.
+func (s *Set) where(test func(*watched) bool) (kinds []Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if k := s.kinds[resource]; k != nil {
+	for kind, k := range s.kinds {
+		if test(k) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// Watcher returns a kind's watcher, or nil.
+func (s *Set) Watcher(kind Kind) *index.Watcher {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if k := s.kinds[kind]; k != nil {
 		return k.watcher
 	}
 	return nil
@@ -119,33 +131,33 @@ func (s *Set) Entry(kind Kind, name types.NamespacedName) *index.Entry {
 }
 
 // Open returns a kind's watcher, which it starts if need be. It fails unless that is current.
-func (s *Set) Open(ctx context.Context, resource Kind) (*index.Watcher, error) {
-	if watcher := s.Watcher(resource); watcher != nil {
+func (s *Set) Open(ctx context.Context, kind Kind) (*index.Watcher, error) {
+	if watcher := s.Watcher(kind); watcher != nil {
 		return watcher, watcher.Wait(ctx)
 	}
 	// Its CRD may be among the objects of the same evaluation, and not yet established.
-	if _, err := s.options.Discovery.ByResource(ctx, resource.Resource); err != nil {
+	if _, err := s.options.Discovery.ByResource(ctx, kind.Resource); err != nil {
 		return nil, err
 	}
-	watcher, err := s.add(resource)
+	watcher, err := s.add(kind)
 	if err != nil {
 		return nil, err
 	}
 	return watcher, watcher.Wait(ctx)
 }
 
-func (s *Set) add(resource Kind) (*index.Watcher, error) {
+func (s *Set) add(kind Kind) (*index.Watcher, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.kinds[resource] == nil {
+	if s.kinds[kind] == nil {
 		if len(s.kinds) >= maxKinds {
 			return nil, fmt.Errorf("a policy may generate at most %d kinds", maxKinds)
 		}
-		s.kinds[resource] = &watched{}
+		s.kinds[kind] = &watched{}
 		s.options.Added()
 	}
 	s.hold()
-	return s.kinds[resource].watcher, nil
+	return s.kinds[kind].watcher, nil
 }
 
 // Errs says, for each recorded kind whose watcher is not current, why not. A trigger that wants any other kind fails by
@@ -168,6 +180,8 @@ func (k *watched) err() error {
 	return k.watcher.Err()
 }
 
+func (k *watched) awaitsScan() bool { return !k.scanned && k.err() == nil }
+
 func (k *watched) failing() bool {
 	err := k.err()
 	return err != nil && !errors.Is(err, watch.ErrListing)
@@ -179,13 +193,13 @@ func (s *Set) Unscanned(owns func(index.Owner) bool) map[Kind][]types.Namespaced
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	found := map[Kind][]types.NamespacedName{}
-	for resource, k := range s.kinds {
-		if k.scanned || k.err() != nil {
+	for kind, k := range s.kinds {
+		if !k.awaitsScan() {
 			continue
 		}
 		k.scanned = true
-		found[resource] = k.namesOf(resource, owns)
-		if len(found[resource]) > 0 { // This is so after the hub was rebuilt.
+		found[kind] = k.namesOf(kind, owns)
+		if len(found[kind]) > 0 { // This is so after the hub was rebuilt.
 			k.record = max(k.record, recorded)
 		}
 	}
@@ -197,8 +211,8 @@ func (s *Set) Producers() map[uint64]int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	producers := map[uint64]int64{}
-	for resource, k := range s.kinds {
-		if resource.Patched || k.err() != nil {
+	for kind, k := range s.kinds {
+		if kind.Patched || k.err() != nil {
 			continue
 		}
 		for _, entry := range k.watcher.All() {
@@ -211,16 +225,7 @@ func (s *Set) Producers() map[uint64]int64 {
 }
 
 // Scanned reports whether Unscanned has nothing to return.
-func (s *Set) Scanned() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, k := range s.kinds {
-		if !k.scanned && k.err() == nil {
-			return false
-		}
-	}
-	return true
-}
+func (s *Set) Scanned() bool { return len(s.where((*watched).awaitsScan)) == 0 }
 
 // Rescan has Unscanned return every kind again.
 func (s *Set) Rescan() {
@@ -233,9 +238,9 @@ func (s *Set) Rescan() {
 
 func (s *Set) isOwn(owner index.Owner) bool { return owner == s.options.Owner }
 
-func (k *watched) namesOf(resource Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
+func (k *watched) namesOf(kind Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
 	for name, entry := range k.watcher.All() {
-		isDownstream := !resource.Patched && entry.Summary.Owner != (index.Owner{}) && owns(entry.Summary.Owner)
+		isDownstream := !kind.Patched && entry.Summary.Owner != (index.Owner{}) && owns(entry.Summary.Owner)
 		if isDownstream || len(index.PatchIDs(entry, owns)) > 0 {
 			names = append(names, name)
 		}
@@ -249,8 +254,8 @@ func (s *Set) Count() (total int32) {
 	defer s.mu.Unlock()
 	counts := map[schema.GroupResource]int{} // A kind may be watched in two versions.
 	owned := func(entry *index.Entry) bool { return index.Owned(entry, s.options.Owner) }
-	for resource, k := range s.kinds {
-		if group := resource.Resource.GroupResource(); !resource.Patched && k.watcher != nil {
+	for kind, k := range s.kinds {
+		if group := kind.Resource.GroupResource(); !kind.Patched && k.watcher != nil {
 			counts[group] = max(counts[group], k.watcher.Count(owned))
 		}
 	}
@@ -261,10 +266,10 @@ func (s *Set) Count() (total int32) {
 }
 
 // Drop forgets a kind that holds nothing of the policy's.
-func (s *Set) Drop(resource Kind) {
+func (s *Set) Drop(kind Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.kinds, resource)
+	delete(s.kinds, kind)
 	s.hold()
 }
 

@@ -5,13 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fleetgen/fleetgen/internal/member/health"
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 )
 
 // record says how far a kind is on its way into the stored status.
@@ -54,27 +53,25 @@ func (s *Set) Describe(status *v1.PolicyAssignmentStatus) {
 }
 
 // Record returns once a kind is in the stored status.
-func (s *Set) Record(ctx context.Context, resource Kind) error {
-	k, before := s.advance(resource, nil, recorded)
+func (s *Set) Record(ctx context.Context, kind Kind) error {
+	k, before := s.advance(kind, nil, recorded)
 	switch {
 	case k == nil:
 		return health.ErrSuperseded
 	case before == saved:
 		return nil
 	}
-	select {
-	case s.saving <- struct{}{}:
-		defer func() { <-s.saving }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := s.saving.Acquire(ctx, 1); err != nil {
+		return err
 	}
-	if _, now := s.advance(resource, k, recorded); now == saved {
+	defer s.saving.Release(1)
+	if _, now := s.advance(kind, k, recorded); now == saved {
 		return nil
 	}
 	if err := s.options.Save(ctx); err != nil {
 		return err
 	}
-	if current, _ := s.advance(resource, k, saved); current == nil {
+	if current, _ := s.advance(kind, k, saved); current == nil {
 		return health.ErrSuperseded
 	}
 	return nil
@@ -82,15 +79,15 @@ func (s *Set) Record(ctx context.Context, resource Kind) error {
 
 // advance moves a kind's record on, and returns what it was. It returns nil if the kind has been dropped, or is not the
 // expected one.
-func (s *Set) advance(resource Kind, expected *watched, to record) (*watched, record) {
+func (s *Set) advance(kind Kind, expected *watched, to record) (*watched, record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	k := s.kinds[resource]
+	k := s.kinds[kind]
 	if k == nil || cmp.Or(expected, k) != k {
 		return nil, unrecorded
 	}
 	before := k.record
-	if before == unrecorded && k.err() == nil && len(k.namesOf(resource, s.isOwn)) == 0 { // All that it will hold is the policy's own.
+	if before == unrecorded && k.err() == nil && len(k.namesOf(kind, s.isOwn)) == 0 { // All that it will hold is the policy's own.
 		k.settled = true
 	}
 	k.record = max(before, to)
@@ -98,18 +95,10 @@ func (s *Set) advance(resource Kind, expected *watched, to record) (*watched, re
 }
 
 // Recorded returns the kinds that belong in the status, in a fixed order.
-func (s *Set) Recorded() (resources []Kind) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for resource, k := range s.kinds {
-		if k.record != unrecorded {
-			resources = append(resources, resource)
-		}
-	}
-	slices.SortFunc(resources, func(a, b Kind) int {
-		return cmp.Compare(new(metav1.GroupVersionResource(a.Resource)).String(), new(metav1.GroupVersionResource(b.Resource)).String())
-	})
-	return resources
+func (s *Set) Recorded() []Kind {
+	kinds := s.where(func(k *watched) bool { return k.record != unrecorded })
+	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Compare(a.Resource.String(), b.Resource.String()) })
+	return kinds
 }
 
 // When a policy first looks at a kind, it may find objects that bear its name and that this assignment never made.
@@ -123,26 +112,15 @@ func Inherits(status *v1.PolicyAssignmentStatus, kind Kind) bool {
 
 // Inherited returns the kinds in which the policy has yet to deal with what it found.
 func (s *Set) Inherited() sets.Set[Kind] {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	inherited := sets.New[Kind]()
-	for resource, k := range s.kinds {
-		if !k.settled {
-			inherited.Insert(resource)
-		}
-	}
-	return inherited
+	return sets.New(s.where(func(k *watched) bool { return !k.settled })...)
 }
 
-// Settle says that none of the objects which Unscanned has returned for a kind is left without a claim. It reports
-// false, and does nothing, if those may not have been all.
-func (s *Set) Settle(resource Kind) bool {
+// Settle says that none of the objects which Unscanned has returned for a kind is left without a claim. It does nothing if
+// those may not have been all.
+func (s *Set) Settle(kind Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	k := s.kinds[resource]
-	if k == nil || !k.scanned || k.err() != nil {
-		return false
+	if k := s.kinds[kind]; k != nil && k.scanned && k.err() == nil {
+		k.settled = true
 	}
-	k.settled = true
-	return true
 }

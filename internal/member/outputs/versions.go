@@ -3,26 +3,26 @@ package outputs
 import (
 	"context"
 
-	"github.com/fleetgen/fleetgen/internal/access"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgen/fleetgen/internal/access"
 )
 
-// Moves maps each resource that is no longer served to the version in which its kind is now, or to zero if that is gone.
+// Moves maps each kind that is no longer served to the version in which it is now, or to zero if it is gone.
 type Moves map[Kind]schema.GroupVersionResource
 
 // FindMoves asks discovery after the kinds whose watchers fail. With an error it returns what it has found.
 func (s *Set) FindMoves(ctx context.Context) (Moves, error) {
 	moves := Moves{}
-	for _, resource := range s.failing() {
-		served, err := access.ServedVersions(ctx, s.options.Discovery, resource.Resource)
+	for _, kind := range s.where((*watched).failing) {
+		served, err := access.ServedVersions(ctx, s.options.Discovery, kind.Resource)
 		switch {
 		case len(served) == 0 && err != nil:
 			return moves, err
 		case len(served) == 0:
-			moves[resource] = schema.GroupVersionResource{}
-		case served[0].GroupVersionResource != resource.Resource:
-			moves[resource] = served[0].GroupVersionResource
+			moves[kind] = schema.GroupVersionResource{}
+		case served[0].GroupVersionResource != kind.Resource:
+			moves[kind] = served[0].GroupVersionResource
 		}
 	}
 	return moves, nil
@@ -44,15 +44,4 @@ func (s *Set) Watch(moves Moves) {
 		s.kinds[to].record = max(s.kinds[to].record, min(old.record, recorded))
 	}
 	s.hold()
-}
-
-func (s *Set) failing() (resources []Kind) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for resource, k := range s.kinds {
-		if k.failing() {
-			resources = append(resources, resource)
-		}
-	}
-	return resources
 }

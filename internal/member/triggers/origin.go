@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fleetgen/fleetgen/pkg/watch"
-
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -15,6 +13,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 // Candidate is what is known, without its body, of an object that may be a trigger.
