@@ -357,6 +357,11 @@ func (in *KindsToggle) DeepCopy() *KindsToggle {
 func (in *Ledger) DeepCopyInto(out *Ledger) {
 	*out = *in
 	in.Start.DeepCopyInto(&out.Start)
+	if in.Triggers != nil {
+		in, out := &in.Triggers, &out.Triggers
+		*out = make([]byte, len(*in))
+		copy(*out, *in)
+	}
 	in.Events.DeepCopyInto(&out.Events)
 	in.Existing.DeepCopyInto(&out.Existing)
 }

@@ -3325,6 +3325,7 @@ spec:
                 properties:
                   events:
                     description: Events covers creations and changes since the start.
+                      Only releases up to 0.2.0 wrote it.
                     properties:
                       pending:
                         description: Pending are digests of the triggers that are
@@ -3347,8 +3348,8 @@ spec:
                         type: string
                     type: object
                   existing:
-                    description: Existing covers the objects that were there before
-                      it.
+                    description: Existing likewise covers the objects that were there
+                      before the start.
                     properties:
                       pending:
                         description: Pending are digests of the triggers that are
@@ -3370,13 +3371,15 @@ spec:
                         format: date-time
                         type: string
                     type: object
-                  revision:
-                    description: Revision is the one that an object had to match to
-                      be served. It is set only while that is not the status's own.
-                    type: string
                   start:
                     description: Start is when the policy started on the member.
                     format: date-time
+                    type: string
+                  triggers:
+                    description: |-
+                      Triggers has 12 bytes for each trigger that was served with synchronize off, or that is due for an event which its
+                      metadata does not show.
+                    format: byte
                     type: string
                 required:
                 - start
