@@ -3,8 +3,9 @@ package decide
 import (
 	"slices"
 
-	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
 
 // Policy is what the decision for an object must know of a policy in a member.

@@ -13,6 +13,7 @@ const (
 
 // Peer is another policy in the member that could come to want an object which has just been given up.
 type Peer struct {
+	Name string
 	// Successor is true if it replaces the policy that has given the object up.
 	Successor bool
 	// Began is when it last started to go over all its triggers.

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -13,7 +15,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/member/write"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
-	"k8s.io/apimachinery/pkg/types"
 )
 
 // claim is all that ties one policy to the whole of an object, or to its patches. It lasts for as long as the policy

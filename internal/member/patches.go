@@ -3,6 +3,8 @@ package member
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -10,7 +12,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/write"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // wantedPatch is the body of a wish for a patch.

@@ -5,15 +5,17 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/member/write"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // removal is the step that inspects those of a claim's strays which a review has queued, judges them on what it has seen,
@@ -170,7 +172,9 @@ func (j *judge) judge(s *strays.Stray, c *claim) {
 			s.Trigger, s.Successors = t.Standing, a.failures.successorsOf(t, s.Key)
 		}
 		for _, peer := range j.peersFor(s) {
-			s.Peers = max(s.Peers, decide.WaitFor(peer, s.Appeared, j.now))
+			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers {
+				s.Peers, s.Successor = wait, peer.Name
+			}
 		}
 	}
 	s.Judge(a.plan, a.brake, a.review.unreviewed)
@@ -193,7 +197,7 @@ func (j *judge) peersFor(s *strays.Stray) []decide.Peer {
 		faulty := slices.ContainsFunc(other.setup.faults, func(fault *health.Problem) bool { return !p.Skips(fault) })
 		due := other.unfinishedSince()
 		peers = append(peers, decide.Peer{
-			Successor: successor, Began: other.pass.replanned, DueSince: time.Time(due),
+			Name: words.PolicyName(p.Reference), Successor: successor, Began: other.pass.replanned, DueSince: time.Time(due),
 			InPass: !due.Passed(other.pass.replanned) || j.a.config.Removal != "",
 			Blind:  other.config.Suspended || faulty || other.triggers.Blind(),
 		})

@@ -16,6 +16,8 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -23,7 +25,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
-	"k8s.io/apimachinery/pkg/types"
 )
 
 // ErrDoubt says that the API server and an index disagree. Nothing is done until the watch has caught up.
@@ -35,6 +36,8 @@ type Stray struct {
 	// that are not of the Inspection.
 	decide.Stray
 	UID types.UID
+	// Successor names the policy that it waits for, while its Peers are SuccessorIsBlind.
+	Successor string
 	// Found is true if no trigger has wished for it since the assignment began.
 	Found bool
 	// Appeared is when it became a stray under the present plan, and Due when it last came to need work.
@@ -245,7 +248,7 @@ func (s *Stray) Problem(p *plan.Plan) *health.Problem {
 	case s.problem != nil:
 		return s.problem
 	case decision.Action == decide.AwaitSuccessor:
-		return health.Waiting(health.OnEvent, "a policy that replaces this one to be able to tell what it wants; `hub status` of that says why it cannot")
+		return health.Waiting(health.OnEvent, "policy "+s.Successor+", which replaces this one, to be able to tell what it wants; `hub explain` says why it cannot")
 	case decision.Action == decide.Report:
 		return health.New(v1.ReasonConflict, health.OnEvent, fmt.Sprintf(
 			"%s is left as it is, since another installation of this hub name wrote it, though %s; if that hub runs, give one of "+
