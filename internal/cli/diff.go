@@ -163,14 +163,9 @@ func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []mani
 		diffs = append(diffs, more...)
 	}
 	for _, policy := range changed.deleted {
-		more, err := h.DiffStored(ctx, policy, *c.member)
-		if err != nil {
-			return nil, err
-		}
-		diffs = append(diffs, more...)
+		diffs = append(diffs, h.DiffStored(ctx, policy, *c.member)...)
 	}
-	more, err := h.DiffReaders(ctx, slices.Concat(changed.applied, changed.deleted), *c.member)
-	return append(diffs, more...), err
+	return append(diffs, h.DiffReaders(ctx, slices.Concat(changed.applied, changed.deleted), *c.member)...), nil
 }
 
 func (c *diffCommand) assume(ctx context.Context, h *inspect.Hub, document manifest.Document, changed *changes) error {

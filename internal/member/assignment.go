@@ -236,7 +236,7 @@ func writeAlike(a, b *plan.Plan) bool {
 // policy. It looks at the pairs that one assignment is in.
 func (l *Loop) passOnLedgers(changed *Assignment) {
 	passOn := func(from, to *Assignment) {
-		if !to.plan.Replaces(&from.plan.Policy) || to.plan.View.HubTriggers() != from.plan.View.HubTriggers() {
+		if !to.plan.GoesOnFrom(from.plan) {
 			return
 		}
 		if moved := to.triggers.Inherit(from.triggers.Ledger(from.plan.View.Synchronized(), false)); moved {

@@ -82,6 +82,11 @@ func (s *scenario) submit(changes ...change) {
 // submitAs is submit for a policy of another name.
 func (s *scenario) submitAs(policy testbed.Ref, changes ...change) {
 	s.t.Helper()
+	require.NoError(s.t, s.HubCluster.PutPolicy(s.t.Context(), policy.Name, s.spec(changes...)))
+}
+
+// spec returns that of the usual policy with some changes.
+func (s *scenario) spec(changes ...change) v1.PolicySpec {
 	spec := v1.PolicySpec{
 		MatchConstraints: testbed.Matching("", "configmaps", "trigger", s.id),
 		Evaluation:       v1.Evaluation{Synchronize: on},
@@ -89,7 +94,7 @@ func (s *scenario) submitAs(policy testbed.Ref, changes ...change) {
 	for _, change := range append([]change{generating("ConfigMap", sameData)}, changes...) {
 		change(&spec)
 	}
-	require.NoError(s.t, s.HubCluster.PutPolicy(s.t.Context(), policy.Name, spec))
+	return spec
 }
 
 // enforce submits the policy and waits until it is Ready.

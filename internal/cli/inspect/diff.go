@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
+	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -61,84 +61,60 @@ type MemberDiff struct {
 	// Idle counts the triggers that match, and are not taken up.
 	Idle int `json:"-"`
 
-	// braked counts the deletions that the brake decides on, and held is true if it would hold them.
-	braked int
-	held   bool
+	// account is nil unless the member was seen. held is true if the brake would hold what that reports.
+	account *budget.Account
+	held    bool
 	// readsAssumed is true if a source from AssumeSource was read, and unreached if nothing could be.
 	readsAssumed, unreached bool
 }
+
+// complete reports whether the preview saw all that it needed in this member.
+func (d *MemberDiff) complete() bool { return !d.unreached && len(d.Errors)+len(d.Unseen) == 0 }
 
 // Assume puts a policy among the hub's, in place of any of its name, so that the diffs of others take it into account.
 func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
 	same := func(p v1.GeneratingPolicy) bool { return policy.ReferenceTo(&p) == policy.ReferenceTo(candidate) }
 	if at := slices.IndexFunc(h.Policies, same); at >= 0 {
-		candidate.CreationTimestamp, candidate.Status.Pruned = h.Policies[at].CreationTimestamp, h.Policies[at].Status.Pruned
+		candidate.CreationTimestamp, candidate.Status = h.Policies[at].CreationTimestamp, h.Policies[at].Status
 	}
+	candidate.Status.Conditions = nil // They are of another spec.
 	h.Policies = append(slices.DeleteFunc(h.Policies, same), *candidate)
 }
 
-func (h *Hub) check(candidate *v1.GeneratingPolicy) (*policy.Checked, error) {
-	others := make([]*v1.GeneratingPolicy, len(h.Policies))
-	for i := range h.Policies {
-		others[i] = &h.Policies[i]
-	}
-	return policy.Check(candidate, others, func() (*access.Revision, error) {
-		return h.revisions.Compile(policy.ReferenceTo(candidate), &candidate.Spec)
-	})
-}
-
-// Diff works out what applying a policy would do in the members that it selects or would leave, or in only one.
+// Diff assumes a policy, and works out what applying it would do in the members that it selects or would leave, or in only one.
 func (h *Hub) Diff(ctx context.Context, candidate *v1.GeneratingPolicy, only string) ([]*MemberDiff, error) {
-	checked, err := h.check(candidate)
-	if err != nil {
+	if _, err := h.check(candidate); err != nil {
 		return nil, fmt.Errorf("policy %s: %w", words.PolicyName(policy.ReferenceTo(candidate)), err)
 	}
-	return h.diff(ctx, candidate, checked, only), nil
+	h.Assume(candidate)
+	return h.DiffStored(ctx, candidate, only), nil
 }
 
-// DiffStored is Diff for one of the hub's policies, or for its deletion. It goes by what is in force, whatever the spec says.
-func (h *Hub) DiffStored(ctx context.Context, stored *v1.GeneratingPolicy, only string) ([]*MemberDiff, error) {
-	checked, err := h.inForce(ctx, stored)
-	if checked == nil || err != nil {
-		return nil, err
-	}
-	return h.diff(ctx, stored, checked, only), nil
-}
-
-func (h *Hub) diff(ctx context.Context, candidate *v1.GeneratingPolicy, checked *policy.Checked, only string) (diffs []*MemberDiff) {
-	reference := policy.ReferenceTo(candidate)
+// DiffStored is Diff for one of the hub's policies, or for its deletion. If its spec is invalid, it goes by what is in force.
+func (h *Hub) DiffStored(ctx context.Context, p *v1.GeneratingPolicy, only string) (diffs []*MemberDiff) {
 	var group errgroup.Group
-	group.SetLimit(8)
-	for i := range h.Members {
-		registered := &h.Members[i]
-		selected := policy.Selects(candidate, checked.Selector, registered)
-		concerned := selected || h.Assignment(reference, registered.Name) != nil
-		asked := only == "" || only == registered.Name
-		if !asked || !concerned || status.Health(registered).Reason == v1.ReasonDuplicate {
-			continue
+	group.SetLimit(membersAtOnce)
+	policies := h.latestPolicies(ctx)
+	for _, registered := range h.membersNamed(strings.Fields(only)) {
+		runs := h.asWanted(policies, &registered)
+		if subject := ask(runs, p); subject != nil {
+			d := &MemberDiff{Policy: subject.name(), Member: registered.Name}
+			diffs = append(diffs, d)
+			group.Go(func() error {
+				h.diffMember(ctx, d, &registered, subject, runs)
+				return nil
+			})
 		}
-		d := &MemberDiff{Policy: words.PolicyName(reference), Member: registered.Name}
-		diffs = append(diffs, d)
-		if candidate.Spec.Suspend || status.Suspended(registered) {
-			d.Notes = append(d.Notes, "suspended: nothing is written until it is resumed")
-		}
-		var removal v1.Removal
-		if !selected {
-			removal = policy.Removal(candidate, registered)
-		}
-		group.Go(func() error {
-			h.diffMember(ctx, d, registered, reference, checked.Revision.WithPrune(&candidate.Spec.Prune), removal)
-			return nil
-		})
 	}
-	_ = group.Wait() // each diff has its own errors
-	noteFleetLimit(diffs, decide.FleetLimit(h.trust.Prune.Fill(&candidate.Spec).Prune), candidate.Status.Pruned)
+	_ = group.Wait() // Each diff has its own errors.
+	noteHolds(diffs, h.trust.Prune.Fill(&p.Spec).Prune, p.Status.Pruned, h.connection.Clock().Now())
 	return diffs
 }
 
-func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.MemberCluster, reference v1.PolicyReference,
-	r *access.Revision, removal v1.Removal,
-) {
+func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.MemberCluster, subject *run, runs []*run) {
+	if subject.policy.Spec.Suspend || status.Suspended(registered) {
+		d.Notes = append(d.Notes, "suspended: nothing is written until it is resumed")
+	}
 	m, err := h.connect(ctx, registered)
 	d.unreached = err != nil
 	switch {
@@ -150,30 +126,27 @@ func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.Memb
 		return
 	}
 	defer m.connection.Close()
-	prospect := h.prospect(ctx, m, reference, r)
-	prospect.Removal, prospect.Heirs = removal, h.heirs(ctx, m, reference)
-	if a := h.Assignment(reference, m.Name); a != nil {
-		prospect.Budget = budget.Under(prospect.View.Spec().Prune, a)
-	}
-	var sources *overlay
-	if len(h.sources) > 0 {
-		sources = &overlay{objects: h.sources}
-		prospect.View.HubSources = sources
-	}
-	d.Preview(ctx, prospect)
-	d.Unseen = h.assumedTriggers(d.Policy, r)
-	d.readsAssumed = sources != nil && sources.used.Load()
+	sources := &overlay{objects: h.sources}
+	h.makePlans(ctx, m, runs, sources.orNil())
+	d.preview(ctx, subject, runs)
+	d.Unseen, d.readsAssumed = h.assumedTriggers(subject), sources.used.Load()
 }
 
-func (h *Hub) heirs(ctx context.Context, m *member, giver v1.PolicyReference) (heirs []Prospect) {
-	for i := range h.Policies {
-		other := &h.Policies[i]
-		if !(&decide.Policy{Reference: policy.ReferenceTo(other)}).IsPeerOf(&decide.Policy{Reference: giver}) {
-			continue
-		}
-		if checked, err := h.check(other); err == nil && policy.Selects(other, checked.Selector, m.MemberCluster) {
-			heirs = append(heirs, h.prospect(ctx, m, policy.ReferenceTo(other), checked.Revision))
+// preview shows what happens once each policy that is to leave the member may do so.
+func (d *MemberDiff) preview(ctx context.Context, subject *run, runs []*run) {
+	for _, r := range runs {
+		if r.Plan != nil && r.Asking != "" {
+			r.Removal, r.Asking = r.Asking, ""
 		}
 	}
-	return heirs
+	(&pass{runs: runs}).look(ctx)
+	d.add(subject)
+}
+
+// Preview is Diff for one plan in a member that has no other policy, and that need not be registered with a hub.
+func Preview(ctx context.Context, p *plan.Plan, assignment v1.PolicyAssignment) *MemberDiff {
+	d, r := &MemberDiff{}, &run{Plan: p, assignment: assignment, asked: true}
+	d.preview(ctx, r, []*run{r})
+	noteHolds([]*MemberDiff{d}, p.Spec.Prune, nil, p.View.Hub.Clock().Now())
+	return d
 }

@@ -20,11 +20,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide"
-	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -117,12 +115,20 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 	if err != nil {
 		e.RepairsUnknown = describe(err, false)
 	}
+	runs := h.asReceived(registered)
+	h.makePlans(ctx, m, runs, nil)
+	for _, r := range runs {
+		_, isRunning := h.standing(r.policy, registered)
+		r.asked = isRunning && r.Plan != nil && (!about.onHub || r.View.HubTriggers())
+	}
+	(&pass{runs: runs, picks: func(f *finding) bool { return !about.onHub && f.key.Whole() == about.key }}).look(ctx)
 	for i := range h.Policies {
-		findings, err := h.findings(ctx, m, &h.Policies[i], about, e.Origin)
-		if err != nil {
-			findings = append(findings, "cannot tell: "+describe(err, false))
+		p := &h.Policies[i]
+		findings, isRunning := h.standing(p, registered)
+		if at := slices.IndexFunc(runs, func(r *run) bool { return r.policy == p }); isRunning {
+			findings = append(findings, runs[at].tellOf(ctx, about, e.Origin)...)
 		}
-		e.Policies = append(e.Policies, PolicyVerdict{words.PolicyName(policy.ReferenceTo(&h.Policies[i])), findings})
+		e.Policies = append(e.Policies, PolicyVerdict{words.PolicyName(policy.ReferenceTo(p)), findings})
 	}
 	return e, nil
 }
@@ -193,49 +199,16 @@ func originOf(marks *downstream.Marks, m *member) *Origin {
 	return origin
 }
 
-func (h *Hub) findings(ctx context.Context, m *member, p *v1.GeneratingPolicy, about subject, origin *Origin) (findings []string, err error) {
-	reference := policy.ReferenceTo(p)
-	assignment := h.Assignment(reference, m.Name)
-	findings, runs := standing(p, m.MemberCluster, assignment)
-	if !runs {
-		return findings, nil
-	}
-	prospect, err := h.running(ctx, m, assignment)
-	if err != nil {
-		return findings, err
-	}
-	r := prospect.View.Revision
-	s, err := newSurvey(ctx, prospect)
-	if err != nil {
-		return findings, err
-	}
-	isTrigger := about.object != nil && about.onHub == r.HubTriggers() && ledger.Live(r.Policy.Operations(about.resource, ""))
-	if isTrigger {
-		findings = append(findings, "as a trigger, it "+s.tell(s.assess(ctx, access.Trigger{Resource: about.resource, Object: about.object})))
-	}
-	if about.onHub && !isTrigger {
-		return append(findings, "no rule names this kind on the hub, or the object is missing"), nil
-	}
-	if about.onHub {
-		return findings, nil
-	}
-	triggers, err := s.triggers(ctx)
-	produced := s.tellProducers(ctx, triggers, about, origin)
-	if len(produced) == 0 && !isTrigger {
-		produced = []string{unrelated}
-	}
-	return append(findings, produced...), err
-}
-
 // standing says what keeps a policy from running, or from running as it is written, in a member.
-func standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster, assignment *v1.PolicyAssignment) (findings []string, runs bool) {
+func (h *Hub) standing(p *v1.GeneratingPolicy, registered *v1.MemberCluster) (findings []string, runs bool) {
+	assignment := h.received(p, registered)
 	if accepted := meta.FindStatusCondition(p.Status.Conditions, v1.ConditionAccepted); accepted != nil && accepted.Reason == v1.ReasonInvalid {
 		findings = append(findings, "its spec does not compile: "+accepted.Message)
 	}
 	selector, err := p.Spec.ClusterSelector.Selector()
 	deselected := err == nil && !selector.Matches(labels.Set(registration.Labels(registered)))
 	switch {
-	case asksToLeave(assignment):
+	case assignment != nil && assignment.Spec.Removal != "" && decide.Leaving(&assignment.Spec) == "":
 		findings = append(findings, "it is to leave this member, and is enforced until its deletions may go ahead")
 	case deselected && assignment != nil && assignment.Spec.Removal == "":
 		findings = append(findings, fmt.Sprintf("its clusterSelector (%s) does not select this member, but it has yet to leave", selector))

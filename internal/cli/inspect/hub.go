@@ -1,5 +1,14 @@
-// Package inspect says what a policy does in a member, or would do. It uses the controller's engine, view and writer on
-// live reads and dry runs, and stores nothing.
+// Package inspect says what the policies do in a member, or would do. It stores nothing.
+//
+// Every command makes one pass over a member. That takes the member loop's steps with the loop's own decisions, but on
+// lists and dry runs in place of watches and writes:
+//
+//	inputs.go  Each policy gets an assignment, as the member has it or is to have it, and the controller's plan for that.
+//	run.go     Its triggers are assessed. listing.go has its stored objects.
+//	pass.go    The wishes of all policies make claims, and decide.ForObject gives a verdict on each object.
+//	try.go     The writes are tried, and judge.go decides on what would be lost.
+//
+// That leaves one finding for each object and patch of a policy. The other files only pick findings, and put them in words.
 package inspect
 
 import (
@@ -17,9 +26,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
-	"github.com/fleetgen/fleetgen/internal/controller/pinned"
-	controller "github.com/fleetgen/fleetgen/internal/controller/policy"
-	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/legacy"
@@ -45,6 +51,8 @@ type Hub struct {
 	trust      *access.Trust
 	revisions  *revision.Store
 	exceptions []*exception.Exception
+	// compiled keeps the revisions of the last question alive, so that the next need not compile them again.
+	compiled []latestPolicy
 	// sources are those that were assumed.
 	sources []access.Pinned
 }
@@ -121,50 +129,6 @@ func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *mem
 		return nil, fmt.Errorf("the cluster that answers has the ID %s, but the hub knows the member as %q", id, registered.Status.ClusterID)
 	}
 	return m, nil
-}
-
-// prospect returns a revision's prospect in a member. An earlier revision that cannot be had is not known to the hub either.
-func (h *Hub) prospect(ctx context.Context, m *member, policy v1.PolicyReference, r *access.Revision) Prospect {
-	p := Prospect{View: h.view(m, policy, r)}
-	if assignment := h.Assignment(policy, m.Name); assignment != nil {
-		p.Status = &assignment.Status
-	}
-	for i := range h.Policies {
-		if stored := &h.Policies[i]; controller.ReferenceTo(stored) == policy && !stored.CreationTimestamp.IsZero() {
-			p.View.Created = stored.CreationTimestamp.Time
-		}
-	}
-	return p
-}
-
-// running returns the prospect of what a member has been given, which a rollout may have left behind the policy.
-func (h *Hub) running(ctx context.Context, m *member, assignment *v1.PolicyAssignment) (Prospect, error) {
-	r, err := h.revisions.Load(ctx, assignment.Spec.Policy, assignment.Spec.Revision)
-	if err != nil {
-		return Prospect{}, err
-	}
-	prospect := h.prospect(ctx, m, assignment.Spec.Policy, r.WithPrune(assignment.Spec.Prune))
-	if name := assignment.Spec.Sources; name != "" {
-		prospect.View.HubSources, err = pinned.NewStore(h.client, h.settings.Namespace).Load(ctx, name)
-	}
-	return prospect, err
-}
-
-func (h *Hub) view(m *member, policy v1.PolicyReference, r *access.Revision) *access.View {
-	exceptions, _ := exception.InForce(h.exceptions, policy, registration.Labels(m.MemberCluster), h.connection.Clock().Now())
-	config, _, _ := fleet.Inputs{Member: m.MemberCluster, Version: m.Status.KubernetesVersion}.Config(context.Background(), &v1.PolicyAssignment{}, r)
-	return &access.View{
-		Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), Cluster: config.Cluster,
-		Policy: policy, Revision: r, Exceptions: exceptions, Created: h.connection.Clock().Now(),
-		Requester: fleet.RecordsRequester(m.MemberCluster),
-		RandomKey: func(ctx context.Context) ([]byte, error) {
-			key, err := app.ReadRandomKey(ctx, h.client, h.settings.Namespace)
-			if apierrors.IsNotFound(err) {
-				return []byte("a key that the hub has yet to make"), nil
-			}
-			return key, err
-		},
-	}
 }
 
 // describe is the only way from an error to the screen.

@@ -3,19 +3,13 @@ package inspect
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"slices"
-	"time"
-
-	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/controller/policy"
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
+	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
-	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // membersAtOnce bounds the connections, and the members whose results wait to be shown.
@@ -29,29 +23,22 @@ type Stock struct {
 	Idle int
 }
 
-// wantedPolicy is a policy as it is to be in every member once all rollouts have ended.
-type wantedPolicy struct {
-	*v1.GeneratingPolicy
-	checked *policy.Checked
-	err     error
-}
-
 // Inventory compares the members with the policies' latest specs and sources, and gives each member's Stock in turn.
 func (h *Hub) Inventory(ctx context.Context, filter Filter) iter.Seq[Stock] {
-	policies := filter.Policies
-	if policies == nil {
-		policies = h.Policies
+	policies := h.latestPolicies(ctx)
+	if filter.Policies == nil {
+		filter.Policies = h.Policies
 	}
-	var wanted []wantedPolicy
-	for i := range policies {
-		checked, err := h.latest(ctx, &policies[i])
-		wanted = append(wanted, wantedPolicy{&policies[i], checked, err})
-	}
-	members := slices.DeleteFunc(slices.Clone(h.Members), func(m v1.MemberCluster) bool {
-		asked := len(filter.Members) == 0 || slices.Contains(filter.Members, m.Name)
-		return !asked || status.Health(&m).Reason == v1.ReasonDuplicate
+	return inTurn(ctx, h.membersNamed(filter.Members), func(ctx context.Context, m *v1.MemberCluster) Stock {
+		return h.stockOf(ctx, m, h.asWanted(policies, m), filter)
 	})
-	return inTurn(ctx, members, func(ctx context.Context, m *v1.MemberCluster) Stock { return h.stockOf(ctx, m, wanted, filter) })
+}
+
+// membersNamed returns all members if there are no names. It leaves out any second registration of a cluster.
+func (h *Hub) membersNamed(names []string) []v1.MemberCluster {
+	return slices.DeleteFunc(slices.Clone(h.Members), func(m v1.MemberCluster) bool {
+		return len(names) > 0 && !slices.Contains(names, m.Name) || status.Health(&m).Reason == v1.ReasonDuplicate
+	})
 }
 
 // inTurn works on a few members at a time, and gives the results in the order of their names.
@@ -74,61 +61,27 @@ func inTurn[R any](ctx context.Context, members []v1.MemberCluster, work func(co
 	}
 }
 
-// latest returns a policy's spec or, if that is not accepted, what stays in force. That is nil if it never had any.
-func (h *Hub) latest(ctx context.Context, p *v1.GeneratingPolicy) (*policy.Checked, error) {
-	if status.Current(p.Status.Conditions, p, v1.ConditionAccepted).Reason != v1.ReasonInvalid {
-		if checked, err := h.check(p); err == nil {
-			return checked, nil
+func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, runs []*run, filter Filter) Stock {
+	stock := Stock{Member: registered.Name}
+	var asked []*run
+	for i := range filter.Policies {
+		if r := ask(runs, &filter.Policies[i]); r != nil {
+			asked = append(asked, r)
 		}
 	}
-	return h.inForce(ctx, p)
-}
-
-// inForce returns nil for a policy that has never been accepted.
-func (h *Hub) inForce(ctx context.Context, p *v1.GeneratingPolicy) (*policy.Checked, error) {
-	if p.Status.Revision == "" {
-		return nil, nil
-	}
-	revision, err := h.revisions.Load(ctx, policy.ReferenceTo(p), p.Status.Revision)
-	if err != nil {
-		return nil, err
-	}
-	selector, err := labels.Parse(p.Status.ClusterSelector)
-	return &policy.Checked{Revision: revision, Selector: selector}, err
-}
-
-func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, policies []wantedPolicy, filter Filter) Stock {
-	stock := Stock{Member: registered.Name}
-	unknown := func(policyName, why string) {
-		stock.Items = append(stock.Items, Item{Member: registered.Name, Policy: policyName, State: Unknown, Detail: why})
-	}
-	policies = slices.DeleteFunc(slices.Clone(policies), func(p wantedPolicy) bool {
-		selected := p.err == nil && p.checked != nil && policy.Selects(p.GeneratingPolicy, p.checked.Selector, registered)
-		return !selected && h.Assignment(policy.ReferenceTo(p), registered.Name) == nil
-	})
-	if len(policies) == 0 {
+	if len(asked) == 0 {
 		return stock
 	}
 	m, err := h.connect(ctx, registered)
 	if err != nil {
-		unknown("", "cannot reach the member: "+describe(err, false))
+		stock.Items = []Item{{Member: registered.Name, State: Unknown, Detail: "cannot reach the member: " + describe(err, false)}}
 		return stock
 	}
 	defer m.connection.Close()
-	for _, p := range policies {
-		reference, err := policy.ReferenceTo(p), p.err
-		if err == nil && p.checked != nil {
-			prospect := h.prospect(ctx, m, reference, p.checked.Revision)
-			if !policy.Selects(p.GeneratingPolicy, p.checked.Selector, registered) && !asksToLeave(h.Assignment(reference, m.Name)) {
-				prospect.Removal = policy.Removal(p.GeneratingPolicy, registered)
-			}
-			count := h.newCount(m, p.GeneratingPolicy, filter)
-			err = count.take(ctx, prospect)
-			stock.Items, stock.Idle = append(stock.Items, count.items...), stock.Idle+count.idle
-		}
-		if err != nil {
-			unknown(words.PolicyName(reference), describe(err, false))
-		}
+	h.makePlans(ctx, m, runs, nil)
+	(&pass{runs: runs, comparesOneShot: true, picks: func(f *finding) bool { return filter.admitsObject(f.item()) }}).look(ctx)
+	for _, r := range asked {
+		stock.Items, stock.Idle = append(stock.Items, h.itemsOf(r, registered, filter)...), stock.Idle+r.idle()
 	}
 	slices.SortStableFunc(stock.Items, func(a, b Item) int {
 		return cmp.Or(cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
@@ -136,32 +89,40 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, policie
 	return stock
 }
 
-// asksToLeave reports whether a policy waits for a permit to leave a member. It is enforced there meanwhile.
-func asksToLeave(a *v1.PolicyAssignment) bool {
-	return a != nil && a.Spec.Removal != "" && decide.Leaving(&a.Spec) == ""
-}
-
-func (h *Hub) newCount(m *member, p *v1.GeneratingPolicy, filter Filter) *count {
-	reference := policy.ReferenceTo(p)
-	c := &count{filter: filter, blank: Item{Member: m.Name, Policy: words.PolicyName(reference)}, expiries: map[string]time.Time{}}
-	for _, e := range h.exceptions {
-		c.expiries[e.Name] = e.Expiry()
+func (h *Hub) itemsOf(r *run, registered *v1.MemberCluster, filter Filter) (items []Item) {
+	add := func(i Item) {
+		if i.Member, i.Policy = registered.Name, r.name(); i.Exception != "" {
+			h.exempt(&i)
+		}
+		if filter.admits(i) {
+			items = append(items, i)
+		}
 	}
-	assignment := h.Assignment(reference, m.Name)
-	if assignment != nil {
-		c.held = budget.Awaiting(assignment)
+	var excuse string
+	if reasons, _ := h.standing(r.policy, registered); len(reasons) > 0 {
+		excuse = " (policy: " + reasons[0] + ")"
 	}
-	if reasons, _ := standing(p, m.MemberCluster, assignment); len(reasons) > 0 {
-		c.excuse = fmt.Sprintf(" (policy: %s)", reasons[0])
+	for _, f := range r.findings {
+		if i := f.item(); filter.admitsObject(i) {
+			i.State, i.Detail = f.state(budget.Awaiting(&r.assignment), excuse)
+			add(i)
+		}
 	}
-	return c
+	for _, t := range r.triggers {
+		if i, found := r.unnamedItem(t); found {
+			add(i)
+		}
+	}
+	if r.fault != nil {
+		add(Item{State: Unknown, Detail: r.fault.Message})
+	}
+	return items
 }
 
 // Problems finds every trigger's problem of a policy, in the members whose status has had to leave some out. Where that fails, the
 // failure is among them.
 func (h *Hub) Problems(ctx context.Context, p *v1.GeneratingPolicy, members []string) (problems []v1.Problem) {
-	asked := slices.DeleteFunc(slices.Clone(h.Members), func(m v1.MemberCluster) bool { return !slices.Contains(members, m.Name) })
-	for found := range inTurn(ctx, asked, func(ctx context.Context, registered *v1.MemberCluster) []v1.Problem {
+	for found := range inTurn(ctx, h.membersNamed(members), func(ctx context.Context, registered *v1.MemberCluster) []v1.Problem {
 		found, err := h.problemsIn(ctx, p, registered)
 		if err != nil {
 			found = append(found, v1.Problem{Member: registered.Name, Reason: "NotListed", Message: "its other problems cannot be listed from here: " + describe(err, false)})
@@ -173,17 +134,35 @@ func (h *Hub) Problems(ctx context.Context, p *v1.GeneratingPolicy, members []st
 	return problems
 }
 
-func (h *Hub) problemsIn(ctx context.Context, p *v1.GeneratingPolicy, registered *v1.MemberCluster) ([]v1.Problem, error) {
+func (h *Hub) problemsIn(ctx context.Context, p *v1.GeneratingPolicy, registered *v1.MemberCluster) (problems []v1.Problem, err error) {
+	runs := h.asReceived(registered)
+	r := ask(runs, p)
 	m, err := h.connect(ctx, registered)
 	if err != nil {
 		return nil, err
 	}
 	defer m.connection.Close()
-	prospect, err := h.running(ctx, m, h.Assignment(policy.ReferenceTo(p), m.Name))
-	if err != nil {
-		return nil, err
+	if r == nil {
+		return nil, nil
 	}
-	count := h.newCount(m, p, Filter{})
-	err = count.take(ctx, prospect)
-	return count.problems, err
+	h.makePlans(ctx, m, runs, nil)
+	(&pass{runs: runs, picks: func(f *finding) bool { return f.desired != nil }}).look(ctx)
+	add := func(t *trigger, problem *health.Problem) {
+		if problem != nil && !r.Skips(problem) {
+			problems = append(problems, v1.Problem{Member: m.Name, Trigger: t.party.Key.String(), Reason: problem.Reason, Message: problem.Message})
+		}
+	}
+	for _, t := range r.triggers {
+		add(t, t.problem)
+		add(t, t.overruled)
+	}
+	for _, f := range r.findings {
+		if f.desired != nil {
+			add(f.trigger, f.failure())
+		}
+	}
+	if r.fault != nil {
+		return problems, r.fault
+	}
+	return problems, nil
 }

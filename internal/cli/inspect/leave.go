@@ -3,14 +3,9 @@ package inspect
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
-	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // DiffLeaving works out what becomes of each policy's downstreams if a member leaves the fleet.
@@ -24,51 +19,25 @@ func (h *Hub) DiffLeaving(ctx context.Context, name string, prune bool) ([]*Memb
 		return nil, fmt.Errorf("member %s: %w", name, err)
 	}
 	defer m.connection.Close()
-	drained := registered.DeepCopy()
+	drained, runs := registered.DeepCopy(), h.asReceived(registered)
 	drained.Spec.Drain = true
+	for _, r := range runs {
+		r.asked, r.assignment.Spec.Removal = true, policy.Removal(r.policy, drained)
+	}
+	h.makePlans(ctx, m, runs, nil)
+	(&pass{runs: runs, picks: func(*finding) bool { return prune }}).look(ctx)
 	diffs := []*MemberDiff{}
-	for i := range h.Policies {
-		reference := policy.ReferenceTo(&h.Policies[i])
-		assignment := h.Assignment(reference, name)
-		if assignment == nil || assignment.Spec.Revision == "" {
-			continue
+	for _, r := range runs {
+		d := &MemberDiff{Policy: r.name(), Member: name}
+		d.add(r)
+		for _, f := range r.findings {
+			if change := f.change(); change.Action == "" && f.key.Patch != 0 {
+				d.Changes = append(d.Changes, Change{Action: Leave, Object: change.Object, Note: "with its patch"})
+			} else if change.Action == "" {
+				d.Changes = append(d.Changes, Change{Action: Leave, Object: change.Object})
+			}
 		}
-		revision, err := h.revisions.Load(ctx, reference, assignment.Spec.Revision)
-		if err != nil {
-			return nil, err
-		}
-		d, prospect := &MemberDiff{Policy: words.PolicyName(reference), Member: name}, h.prospect(ctx, m, reference, revision.WithPrune(assignment.Spec.Prune))
-		if prune {
-			prospect.Removal = policy.Removal(&h.Policies[i], drained)
-			d.Preview(ctx, prospect)
-		}
-		if err := d.addWhatStays(ctx, prospect); err != nil {
-			d.Errors = append(d.Errors, describe(err, false))
-		}
-		diffs = append(diffs, d)
+		d.Changes, diffs = slices.Compact(d.Changes), append(diffs, d)
 	}
 	return diffs, nil
-}
-
-func (d *MemberDiff) addWhatStays(ctx context.Context, prospect Prospect) error {
-	s, err := newSurvey(ctx, prospect)
-	if err != nil {
-		return err
-	}
-	changed := sets.New[string]()
-	for _, change := range d.Changes {
-		changed.Insert(change.Object)
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(s.downstreams), compareKeys) {
-		marks := downstream.MarksOf(s.downstreams[key].object)
-		if marks != nil && marks.SamePolicy(s.view.Owner()) && !changed.Has(key.String()) {
-			d.Changes = append(d.Changes, Change{Action: Leave, Object: key.String()})
-		}
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(s.patched), compareKeys) {
-		if !changed.Has(key.String()) {
-			d.Changes = append(d.Changes, Change{Action: Leave, Object: key.String(), Note: "with its patch"})
-		}
-	}
-	return nil
 }

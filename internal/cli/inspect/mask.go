@@ -17,7 +17,7 @@ import (
 // value is then shown only if the policy declares it for that very field, and did not get it from a Secret or random().
 // A Secret's data is never shown. The zero mask is for a change that declares nothing.
 type mask struct {
-	taint *engine.Taint
+	tainted bool
 	// shown has the values that need no hiding.
 	shown sets.Set[fieldValue]
 }
@@ -30,24 +30,28 @@ type fieldValue struct {
 
 func pathTo(parent, key string) string { return parent + "\x00" + key }
 
-func maskOf(desired engine.Desired) mask {
-	m := mask{taint: desired.Taint, shown: sets.New[fieldValue]()}
-	m.declare("", desired.Object.Object)
+// maskOf returns the mask for one write, which may have several patches or none.
+func maskOf(sent ...engine.Desired) mask {
+	m := mask{shown: sets.New[fieldValue]()}
+	for _, desired := range sent {
+		m.tainted = m.tainted || desired.Taint != nil
+		m.declare("", desired.Object.Object, desired.Taint)
+	}
 	return m
 }
 
-func (m mask) declare(path string, value any) {
+func (m mask) declare(path string, value any, taint *engine.Taint) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, element := range value {
-			m.declare(pathTo(path, key), element)
+			m.declare(pathTo(path, key), element, taint)
 		}
 	case []any:
 		for _, element := range value {
-			m.declare(path, element)
+			m.declare(path, element, taint)
 		}
 	default:
-		if m.taint.Spares(fmt.Sprint(value)) {
+		if taint.Spares(fmt.Sprint(value)) {
 			m.shown.Insert(fieldValue{path, value})
 		}
 	}
@@ -71,7 +75,7 @@ func (m mask) diff(before, after *unstructured.Unstructured) string {
 		}
 	}
 	secret := after.GetKind() == "Secret" && after.GetAPIVersion() == "v1"
-	if secret || m.taint != nil || downstream.MayHoldSecrets(before) {
+	if secret || m.tainted || downstream.MayHoldSecrets(before) {
 		hide(m, "metadata", "annotations")
 		hide(m, "metadata", "labels")
 		for field := range sets.KeySet(old).Union(sets.KeySet(next)).Delete("apiVersion", "kind", "metadata") {

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -77,23 +78,32 @@ func storeAsSecret(secret *unstructured.Unstructured) error {
 }
 
 // DiffReaders works out what the assumed sources would do through the hub's policies, but for those that have a diff already.
-func (h *Hub) DiffReaders(ctx context.Context, done []*v1.GeneratingPolicy, only string) (diffs []*MemberDiff, err error) {
+func (h *Hub) DiffReaders(ctx context.Context, done []*v1.GeneratingPolicy, only string) (diffs []*MemberDiff) {
 	for i := range h.Policies {
 		p := &h.Policies[i]
 		hasDiff := slices.ContainsFunc(done, func(other *v1.GeneratingPolicy) bool { return policy.ReferenceTo(other) == policy.ReferenceTo(p) })
 		if len(h.sources) == 0 || hasDiff || p.Namespace != "" || !mayUseTheHub(&p.Spec) {
 			continue
 		}
-		more, err := h.DiffStored(ctx, p, only)
-		if err != nil {
-			return nil, err
-		}
+		more := h.DiffStored(ctx, p, only)
 		// What could not be seen or evaluated may read the sources too.
 		if slices.ContainsFunc(more, func(d *MemberDiff) bool { return d.readsAssumed || !d.complete() }) {
 			diffs = append(diffs, more...)
 		}
 	}
-	return diffs, nil
+	return diffs
+}
+
+// assumedTriggers names the assumed sources that may be a policy's triggers. A preview takes triggers as they are stored.
+func (h *Hub) assumedTriggers(r *run) (unseen []string) {
+	for _, source := range h.sources {
+		resource := engine.Resource{GroupVersionResource: schema.GroupVersionResource(source.Resource), Kind: source.Object.GetKind(), Namespaced: true}
+		if r.Plan != nil && r.revision.HubTriggers() && r.revision.Policy.Operations(resource, source.Object.GetName()) != (engine.Operations{}) {
+			name := request.Describe(resource.GroupResource(), downstream.NameOf(source.Object))
+			unseen = append(unseen, fmt.Sprintf("%s may also be a trigger of policy %s", name, r.name()))
+		}
+	}
+	return unseen
 }
 
 func mayUseTheHub(spec *v1.PolicySpec) bool {
@@ -105,6 +115,13 @@ func mayUseTheHub(spec *v1.PolicySpec) bool {
 type overlay struct {
 	objects []access.Pinned
 	used    atomic.Bool
+}
+
+func (o *overlay) orNil() access.HubSources {
+	if len(o.objects) == 0 {
+		return nil
+	}
+	return o
 }
 
 func (o *overlay) Answer(read engine.Read, live []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {

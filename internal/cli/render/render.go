@@ -60,22 +60,12 @@ type run struct {
 	exceptions []*exception.Exception
 	table      *kinds.Table
 	files      files
-	claims     map[downstream.Key]*claim
-	// patched has the objects that patches are for, as those leave them.
-	patched map[downstream.Key]*unstructured.Unstructured
-}
-
-// claim is an object, and the policy that wanted it first.
-type claim struct {
-	policy *compiled
-	wishes decide.Wishes
-	// objects has it as each of that policy's triggers wants it.
-	objects map[*decide.Trigger]*unstructured.Unstructured
+	claims     map[downstream.Key][]*claim
 }
 
 // Render fails only on input that it cannot use.
 func Render(ctx context.Context, in Input) (*Output, error) {
-	r := &run{Input: in, claims: map[downstream.Key]*claim{}, patched: map[downstream.Key]*unstructured.Unstructured{}}
+	r := &run{Input: in, claims: map[downstream.Key][]*claim{}}
 	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
 		return nil, err
 	}
@@ -88,9 +78,8 @@ func Render(ctx context.Context, in Input) (*Output, error) {
 		r.render(ctx, policy)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(r.claims), func(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }) {
-		r.settle(key, r.claims[key])
+		r.settle(key)
 	}
-	r.settlePatches()
 	// Cluster-scoped objects come first, and so Namespaces and CRDs before what needs them.
 	slices.SortStableFunc(r.Output.Objects, func(a, b *unstructured.Unstructured) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetKind(), b.GetKind()),
@@ -126,6 +115,8 @@ func (r *run) view(policy *compiled) *access.View {
 	v := &access.View{
 		Trust: r.Settings.Trust(""), Cluster: r.Cluster, Policy: policy.reference, Revision: policy.Revision,
 		Hub: cluster, Member: cluster, HubSources: r.files, AssumedRequester: r.requester,
+		// Of two policies that patch one field, the first in the files counts as the older, and keeps it.
+		Created:   time.Unix(int64(slices.Index(r.policies, policy)), 0),
 		RandomKey: func(context.Context) ([]byte, error) { return secret, nil },
 	}
 	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
@@ -216,10 +207,8 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 				r.note("%s, trigger %s: %s is exempt by exception %s", policy, name, downstream.KeyOf(desired), exception)
 			case len(unknown) > 0:
 				r.fail("%s, trigger %s: %w", policy, name, &downstream.UnknownFieldError{Key: downstream.KeyOf(desired), Fields: unknown, Taint: desired.Taint})
-			case desired.Patch != 0:
-				r.patch(policy, party, v.PatchOf(&e.Evaluation, desired))
 			default:
-				r.claim(policy, party, desired)
+				r.wish(v, policy, party, &e.Evaluation, desired)
 			}
 		}
 	}
@@ -232,29 +221,6 @@ func (r *run) unknownFields(desired engine.Desired) []string {
 		return unknown
 	}
 	return r.table.UnknownFields(desired.Object)
-}
-
-func (r *run) claim(policy *compiled, party *decide.Trigger, desired engine.Desired) {
-	key := downstream.KeyOf(desired)
-	if r.claims[key] == nil {
-		r.claims[key] = &claim{policy: policy, objects: map[*decide.Trigger]*unstructured.Unstructured{}}
-	}
-	c := r.claims[key]
-	if c.policy != policy {
-		r.fail("%s, trigger %s: %s belongs to %s", policy, r.nameOf(party), key, c.policy)
-		return
-	}
-	c.wishes = c.wishes.With(party, decide.Wish{Trigger: party, Content: decide.ContentOf(desired)})
-	c.objects[party] = desired.Object
-}
-
-// settle puts out an object as its winner wants it.
-func (r *run) settle(key downstream.Key, c *claim) {
-	winner, _ := c.wishes.Winner() // every wish is that of a trigger that is Wanting
-	r.Output.Objects = append(r.Output.Objects, c.objects[winner.Trigger])
-	for _, dissenter := range c.wishes.Overruled() {
-		r.fail("%s, trigger %s: disagrees on %s with trigger %s, whose version is printed", c.policy, r.nameOf(dissenter), key, r.nameOf(winner.Trigger))
-	}
 }
 
 func (r *run) nameOf(trigger *decide.Trigger) string {

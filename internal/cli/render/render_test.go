@@ -209,3 +209,16 @@ func TestUnusableInputIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestFirstPolicyKeepsAFieldThatTwoPatch(t *testing.T) {
+	patching := func(name string) string {
+		text := strings.Replace(policy("namespaces", configMap("'x'", "'from "+name+"'"), "evaluation: {synchronize: {enabled: true}}"), "generator.apply", "generator.patch", 1)
+		return strings.Replace(text, "{name: p}", "{name: "+name+"}", 1)
+	}
+	target := object("v1", "ConfigMap", "name: x, namespace: out") + "data: {own: kept}"
+	out, err := render.Render(t.Context(), input(t, []string{patching("q"), patching("p")}, []string{a, target}))
+	require.NoError(t, err)
+	require.Len(t, out.Objects, 1)
+	assert.Equal(t, map[string]any{"own": "kept", "v": "from q"}, out.Objects[0].Object["data"])
+	assert.ErrorContains(t, errors.Join(out.Problems...), "policy p, trigger namespaces a")
+}

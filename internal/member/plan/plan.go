@@ -41,6 +41,11 @@ func (p *Plan) Owns(owner index.Owner) bool {
 	return owner == p.Owner || len(p.View.Departed) > 0 && p.View.AnswersFor(owner.Value())
 }
 
+// GoesOnFrom reports whether the policy has the start and the served triggers of another, since it is the same policy.
+func (p *Plan) GoesOnFrom(other *Plan) bool {
+	return p.Replaces(&other.Policy) && p.View.HubTriggers() == other.View.HubTriggers()
+}
+
 // Skips reports whether a problem, which may be nil, is only that the member lacks a kind, and the policy allows that.
 func (p *Plan) Skips(problem *health.Problem) bool {
 	return problem != nil && problem.LacksKind && p.Spec.OnKindMissing == v1.KindMissingSkip

@@ -14,9 +14,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
-	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 )
 
@@ -192,12 +190,6 @@ func (s *Stray) identity() string {
 		identity += "@"
 	}
 	return identity
-}
-
-// Holds reports whether the deletion of an object, or of a patch in it, is among those of a report. One that 0.2.0
-// stored has no filter, and may have any.
-func Holds(held *v1.HeldDeletions, key downstream.Key, uid types.UID) bool {
-	return New(key, uid, decide.Removal, health.Horizon{}).In(held)
 }
 
 // In reports whether the stray's loss is among those of a report. One that 0.2.0 stored has no filter, and may have any.

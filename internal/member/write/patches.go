@@ -131,16 +131,24 @@ func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.Namespa
 
 func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []Removal) (withdrawals []patch.Withdrawal, err error) {
 	for _, r := range removals {
-		withdrawal := patch.Withdrawal{Owner: r.Marks.Owner, ID: r.Key.Patch, Extent: patch.Nothing}
-		switch r.Decision.Action {
-		case decide.Delete:
-			withdrawal.Extent = patch.Fields
-		case decide.HandOver:
-			withdrawal.Heir, err = r.Heir.Plan.View.Owner(), cmp.Or(err, r.Heir.prepare(ctx, kind))
+		if r.Decision.Action == decide.HandOver {
+			err = cmp.Or(err, r.Heir.prepare(ctx, kind))
 		}
-		withdrawals = append(withdrawals, withdrawal)
+		withdrawals = append(withdrawals, r.Withdrawal())
 	}
 	return withdrawals, err
+}
+
+// Withdrawal returns what carries out the decision on a patch.
+func (r Removal) Withdrawal() patch.Withdrawal {
+	withdrawal := patch.Withdrawal{Owner: r.Marks.Owner, ID: r.Key.Patch, Extent: patch.Nothing}
+	switch r.Decision.Action {
+	case decide.Delete:
+		withdrawal.Extent = patch.Fields
+	case decide.HandOver:
+		withdrawal.Heir = r.Heir.Plan.View.Owner()
+	}
+	return withdrawal
 }
 
 // prepare returns a problem if the patch must be left out of this write.
@@ -178,18 +186,26 @@ func (o *PatchOrder) conclude(ctx context.Context, report patch.Report, result p
 			o.Contest = o.Worker.repaired(o.Contest, stored)
 		}
 	}
+	if o.Problem = ProblemOf(key, result, o.Sensitive, oneShot); o.Problem == nil {
+		o.WasInPlace, o.Problem = true, o.Contest.Lingering(key, time.Now())
+	}
+}
+
+// ProblemOf returns what has kept some or all of a patch out of its object, or nil.
+func ProblemOf(key downstream.Key, result patch.Result, sensitive, oneShot bool) *health.Problem {
 	switch {
+	case result.Err != nil:
+		return health.Explain(result.Err, sensitive)
 	case len(result.Dropped) > 0:
 		incomplete := downstream.IncompleteError{Key: key.Whole()}
 		for _, path := range result.Dropped {
 			incomplete.Fields = append(incomplete.Fields, path.String())
 		}
-		o.Problem = health.New(v1.ReasonIncomplete, health.WithBackoff, incomplete.Explain(o.Sensitive))
+		return health.New(v1.ReasonIncomplete, health.WithBackoff, incomplete.Explain(sensitive))
 	case result.Conflict != nil:
-		o.Problem = health.New(v1.ReasonConflict, retryOf(oneShot), result.Conflict.Error())
-	default:
-		o.WasInPlace, o.Problem = true, o.Contest.Lingering(key, time.Now())
+		return health.New(v1.ReasonConflict, retryOf(oneShot), result.Conflict.Error())
 	}
+	return nil
 }
 
 // awaitObject reports an object that is yet to appear, unless its namespace is going.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -22,6 +23,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
 	"github.com/fleetgen/fleetgen/test/simulation/process"
@@ -151,19 +153,18 @@ func (r *run) apply(p policy, removal v1.Removal) {
 	}
 }
 
-func (r *run) diff(revision *access.Revision, removal v1.Removal) (diff inspect.MemberDiff) {
-	prospect := inspect.Prospect{Removal: removal, View: &access.View{
-		Trust: r.process.Trust(), Hub: r.hub.Connect(nil), Member: r.member.Connect(nil), Cluster: r.process.Cluster(),
-		Policy: process.Reference(policyName), Revision: revision, Exceptions: r.exceptions, RandomKey: process.RandomKey,
-	}}
+func (r *run) diff(revision *access.Revision, removal v1.Removal) *inspect.MemberDiff {
+	base := access.View{Trust: r.process.Trust(), Hub: r.hub.Connect(nil), Member: r.member.Connect(nil), RandomKey: process.RandomKey}
+	assignment := v1.PolicyAssignment{Spec: v1.PolicyAssignmentSpec{Removal: removal}}
 	if stored := r.process.Stored(policyName); stored != nil {
-		prospect.Budget = budget.Under(prospect.View.Spec().Prune, &v1.PolicyAssignment{Spec: v1.PolicyAssignmentSpec{Prune: &stored.Prune, Budget: stored.Budget}})
-		prospect.Status = &stored.Status
+		assignment.Spec.Prune, assignment.Spec.Budget, assignment.Status = &stored.Prune, stored.Budget, stored.Status
+		assignment.Spec.Budget = budget.Under(base.Trust.Prune.Fill(revision.Spec).Prune, &assignment)
 	} else {
 		time.Sleep(2 * time.Second) // what is made in the second of a start counts as new
+		assignment.Status.Ledger.Start = metav1.Now()
 	}
-	diff.Preview(r.t.Context(), prospect)
-	return diff
+	config := member.Config{Revision: revision, Exceptions: r.exceptions, Cluster: r.process.Cluster(), Removal: removal, Budget: assignment.Spec.Budget}
+	return inspect.Preview(r.t.Context(), member.NewPlan(base, process.Reference(policyName), config), assignment)
 }
 
 // objects returns all that the member holds, by the names that a diff gives them.
