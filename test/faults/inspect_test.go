@@ -96,7 +96,7 @@ func TestPreviewOfARenameShowsObjectsPassingOn(t *testing.T) {
 	preview, err := s.try("diff", "--delete", s.id, "-f", s.proposal(renamed, replacing(s.id), generating("ConfigMap", `"data": object.misspelt`)))
 	require.ErrorContains(t, err, "exit status 2")
 	assert.NotContains(t, preview, "to delete")
-	assert.Contains(t, preview, "would wait for a policy that replaces this one")
+	assert.Contains(t, preview, "would wait for policy "+renamed+", which replaces this one")
 
 	s.hub.Apply(fmt.Sprintf(`{apiVersion: fleetgen.io/v1, kind: PolicyException, metadata: {namespace: %s, name: %s}, spec: {
 		policyRefs: [{name: %[2]s, kind: GeneratingPolicy}], matchConditions: [{name: a, expression: "object.metadata.name == 'a'"}]}}`, testbed.HubNamespace, s.id))

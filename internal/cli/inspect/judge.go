@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"context"
-	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -54,9 +53,10 @@ func (p *pass) judgeStray(ctx context.Context, f *finding) *health.Problem {
 		s.Trigger, s.Successors = f.trigger.Standing, f.trigger.successorsOf(f.key)
 	}
 	for _, other := range p.runs {
-		if other.Removal == "" && other.Replaces(&r.Policy) { // No other peer is waited for once it has been evaluated.
-			blind := other.suspended || other.fault != nil || other.others != decide.Others{}
-			s.Peers = max(s.Peers, decide.WaitFor(decide.Peer{Successor: true, Blind: blind}, time.Time{}, time.Now()))
+		// Once the other policies have been evaluated, only a successor that cannot tell what it wants is waited for.
+		blind := other.suspended || other.fault != nil || other.others != decide.Others{}
+		if blind && other.Removal == "" && other.Replaces(&r.Policy) {
+			s.Peers, s.Successor = decide.SuccessorIsBlind, other.name()
 		}
 	}
 	var err error
