@@ -22,6 +22,6 @@ func onNetwork(ctx context.Context, config *rest.Config) *rest.Config {
 		return config
 	}
 	config = rest.CopyConfig(config)
-	config.WrapTransport = func(http.RoundTripper) http.RoundTripper { return network }
+	config.Transport = network
 	return config
 }

@@ -1,6 +1,7 @@
 package clusters
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -55,7 +56,7 @@ func newRoute(config *rest.Config, dialer *connrotation.Dialer) (*route, error) 
 		TLSClientConfig: settings, DialContext: dialer.DialContext, Proxy: config.Proxy,
 		DisableCompression: config.DisableCompression, MaxIdleConnsPerHost: 32,
 	})
-	authenticated, err := rest.HTTPWrappersForConfig(config, pool)
+	authenticated, err := rest.HTTPWrappersForConfig(config, cmp.Or[http.RoundTripper](config.Transport, pool))
 	if err != nil {
 		return nil, err
 	}
