@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -17,6 +18,10 @@ type Kind struct {
 	clusters.Resource
 	// Default, if set, fills in an object before it is stored.
 	Default func(*unstructured.Unstructured)
+	// Validate, if set, can refuse an object that a client writes.
+	Validate func(*unstructured.Unstructured) field.ErrorList
+	// Status gives the kind a status subresource and a generation.
+	Status bool
 }
 
 // Every Server has Namespaces and Events. It accepts Events, and keeps none.
@@ -37,10 +42,10 @@ func Namespaced(resource schema.GroupVersionResource, kind string) Kind {
 }
 
 // Defaulting returns the kind with a default for one top-level field.
-func (k Kind) Defaulting(field, value string) Kind {
+func (k Kind) Defaulting(name, value string) Kind {
 	k.Default = func(object *unstructured.Unstructured) {
-		if object.Object[field] == nil {
-			object.Object[field] = value
+		if object.Object[name] == nil {
+			object.Object[name] = value
 		}
 	}
 	return k

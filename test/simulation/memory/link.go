@@ -30,6 +30,8 @@ type Request struct {
 	Resource schema.GroupVersionResource
 	// Name is that of the object. A list or a watch has Selector instead: its label selector and its field selector.
 	Namespace, Name, Selector string
+	// Subresource is "status" or empty.
+	Subresource string
 	// LaterPage is true for each page of a list but the first.
 	LaterPage bool
 }

@@ -70,7 +70,12 @@ func (s *Server) OnWrite(see func(Write)) {
 }
 
 // Put creates an object, or replaces the one of its name.
-func (s *Server) Put(object *unstructured.Unstructured) error {
+func (s *Server) Put(object *unstructured.Unstructured) error { return s.put(object, true) }
+
+// Create is Put for an object that must not exist.
+func (s *Server) Create(object *unstructured.Unstructured) error { return s.put(object, false) }
+
+func (s *Server) put(object *unstructured.Unstructured, replace bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	at := slices.IndexFunc(s.kinds, func(k Kind) bool { return k.GroupVersion().WithKind(k.Kind) == object.GroupVersionKind() })
@@ -79,7 +84,7 @@ func (s *Server) Put(object *unstructured.Unstructured) error {
 	}
 	t := s.tables[s.kinds[at].GroupVersionResource]
 	write := s.update
-	if t.objects[nameOf(object)] == nil {
+	if !replace || t.objects[nameOf(object)] == nil {
 		write = s.create
 	}
 	_, err := write(t, object.DeepCopy(), author{manager: UserManager})
@@ -144,6 +149,9 @@ func (s *Server) store(t *table, before, after *unstructured.Unstructured, by au
 	}
 	if s.onWrite != nil {
 		s.onWrite(write)
+	}
+	if after == nil {
+		s.collectDependents(before)
 	}
 }
 

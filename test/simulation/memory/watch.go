@@ -75,9 +75,15 @@ func (w *stream) open(ctx context.Context, options metav1.ListOptions) {
 	go w.run(ctx, options)
 
 	from, _ := strconv.ParseInt(options.ResourceVersion, 10, 64)
-	if from == 0 {
+	streamsList := options.SendInitialEvents != nil && *options.SendInitialEvents
+	if from == 0 || streamsList {
 		for _, object := range w.selected.of(w.table.objects) {
 			w.enqueue(watch.Added, object, s.version)
+		}
+		if streamsList {
+			end := w.table.New("", "")
+			end.SetAnnotations(map[string]string{metav1.InitialEventsAnnotationKey: "true"})
+			w.enqueue(watch.Bookmark, end, s.version)
 		}
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"reflect"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 )
 
 // The methods in this file are called with the Server's mutex held. They keep the object that they are given, and
@@ -24,7 +26,7 @@ type author struct {
 }
 
 // serverFields are the parts of metadata that no client sets.
-var serverFields = []string{"uid", "resourceVersion", "creationTimestamp", "deletionTimestamp"}
+var serverFields = []string{"uid", "resourceVersion", "creationTimestamp", "deletionTimestamp", "generation"}
 
 var errModified = errors.New("the object has been modified; please apply your changes to the latest version and try again")
 
@@ -32,7 +34,13 @@ func (s *Server) create(t *table, object *unstructured.Unstructured, by author) 
 	if object.GetResourceVersion() != "" {
 		return nil, apierrors.NewBadRequest("resourceVersion should not be set on objects to be created")
 	}
+	if t.Status {
+		delete(object.Object, "status")
+	}
 	t.fillIn(object)
+	if err := t.validate(object); err != nil {
+		return nil, err
+	}
 	recordUpdate(&unstructured.Unstructured{}, object, by.manager)
 	return s.insert(t, object, by)
 }
@@ -40,6 +48,9 @@ func (s *Server) create(t *table, object *unstructured.Unstructured, by author) 
 func (s *Server) insert(t *table, object *unstructured.Unstructured, by author) (*unstructured.Unstructured, error) {
 	if t.GroupVersionResource == Events.GroupVersionResource {
 		return object, nil
+	}
+	if object.GetName() == "" {
+		object.SetName(fmt.Sprint(object.GetGenerateName(), s.version))
 	}
 	name := nameOf(object)
 	if err := s.admit(t, name); err != nil {
@@ -55,9 +66,13 @@ func (s *Server) insert(t *table, object *unstructured.Unstructured, by author) 
 	fmt.Fprint(hash, s.id, t.Kind.Kind, name)
 	object.SetUID(types.UID(fmt.Sprintf("%x-%d", hash.Sum64(), t.created[name])))
 	metadataOf(object)["creationTimestamp"] = timestamp()
+	if t.Status {
+		object.SetGeneration(1)
+	}
 	if !by.dryRun {
 		t.created[name]++
 		s.store(t, nil, object, by)
+		s.collectIfOwnerless(t, object)
 	}
 	return object, nil
 }
@@ -85,9 +100,55 @@ func (s *Server) update(t *table, object *unstructured.Unstructured, by author) 
 	if err != nil {
 		return nil, err
 	}
+	if t.Status {
+		copyStatus(old, object)
+	}
 	t.fillIn(object)
+	if err := t.validate(object); err != nil {
+		return nil, err
+	}
 	recordUpdate(old, object, by.manager)
 	return s.replace(t, old, object, by), nil
+}
+
+// updateStatus takes only the status of the object. It leaves managedFields as they are.
+func (s *Server) updateStatus(t *table, object *unstructured.Unstructured, by author) (*unstructured.Unstructured, error) {
+	old, err := t.expect(nameOf(object), object.GetUID(), object.GetResourceVersion())
+	if err != nil {
+		return nil, err
+	}
+	next := shallowCopy(old)
+	copyStatus(object, next)
+	t.fillIn(next)
+	if by.dryRun || reflect.DeepEqual(old.Object["status"], next.Object["status"]) {
+		return next, nil
+	}
+	s.store(t, old, next, by)
+	return next, nil
+}
+
+func copyStatus(from, to *unstructured.Unstructured) {
+	delete(to.Object, "status")
+	if status, has := from.Object["status"]; has {
+		to.Object["status"] = status
+	}
+}
+
+// shallowCopy returns an object whose top-level fields, and those of its metadata, may be replaced.
+func shallowCopy(object *unstructured.Unstructured) *unstructured.Unstructured {
+	fields := maps.Clone(object.Object)
+	fields["metadata"] = maps.Clone(metadataOf(object))
+	return &unstructured.Unstructured{Object: fields}
+}
+
+func (t *table) validate(object *unstructured.Unstructured) error {
+	if t.Validate == nil {
+		return nil
+	}
+	if problems := t.Validate(object); len(problems) > 0 {
+		return apierrors.NewInvalid(object.GroupVersionKind().GroupKind(), object.GetName(), problems)
+	}
+	return nil
 }
 
 func (s *Server) apply(t *table, applied *unstructured.Unstructured, force bool, by author) (*unstructured.Unstructured, error) {
@@ -117,6 +178,9 @@ func (s *Server) replace(t *table, old, object *unstructured.Unstructured, by au
 			metadataOf(object)[field] = value
 		}
 	}
+	if t.Status && !reflect.DeepEqual(old.Object["spec"], object.Object["spec"]) {
+		object.SetGeneration(old.GetGeneration() + 1)
+	}
 	if by.dryRun || reflect.DeepEqual(old.Object, object.Object) {
 		return object
 	}
@@ -129,16 +193,29 @@ func (s *Server) replace(t *table, old, object *unstructured.Unstructured, by au
 	return object
 }
 
+// satisfying returns an object if it meets the preconditions, which may be nil.
+func (t *table) satisfying(name types.NamespacedName, preconditions *metav1.Preconditions) (*unstructured.Unstructured, error) {
+	if preconditions == nil {
+		return t.expect(name, "", "")
+	}
+	return t.expect(name, ptr.Deref(preconditions.UID, ""), ptr.Deref(preconditions.ResourceVersion, ""))
+}
+
+// markedDeleted returns a copy of an object with a deletionTimestamp.
+func (t *table) markedDeleted(object *unstructured.Unstructured) *unstructured.Unstructured {
+	marked := shallowCopy(object)
+	if terminating(marked) {
+		return marked
+	}
+	metadataOf(marked)["deletionTimestamp"] = timestamp()
+	if t.Status {
+		marked.SetGeneration(object.GetGeneration() + 1)
+	}
+	return marked
+}
+
 func (s *Server) delete(t *table, name types.NamespacedName, preconditions *metav1.Preconditions, by author) error {
-	var uid types.UID
-	var version string
-	if preconditions != nil && preconditions.UID != nil {
-		uid = *preconditions.UID
-	}
-	if preconditions != nil && preconditions.ResourceVersion != nil {
-		version = *preconditions.ResourceVersion
-	}
-	old, err := t.expect(name, uid, version)
+	old, err := t.satisfying(name, preconditions)
 	if err != nil || by.dryRun || terminating(old) {
 		return err
 	}
@@ -146,9 +223,7 @@ func (s *Server) delete(t *table, name types.NamespacedName, preconditions *meta
 		s.store(t, old, nil, by)
 		return nil
 	}
-	marked := old.DeepCopy()
-	metadataOf(marked)["deletionTimestamp"] = timestamp()
-	s.store(t, old, marked, by)
+	s.store(t, old, t.markedDeleted(old), by)
 	if t.holdsNamespaces() {
 		s.emptyNamespace(name.Name)
 		s.finishNamespace(name.Name)
