@@ -163,13 +163,14 @@ linters:
           files: ["**/cmd/**", "**/internal/**", "!$test"]
           deny:
             - {pkg: github.com/fleetgen/fleetgen/test, desc: tests use the product and not the reverse}
-        model:
+        simulation:
           list-mode: lax
-          files: ["**/test/simulation/model/**", "!$test"]
+          files: ["**/test/simulation/*.go"]
           allow:
             - github.com/fleetgen/fleetgen/api
+            - github.com/fleetgen/fleetgen/test/simulation
           deny:
-            - {pkg: github.com/fleetgen/fleetgen, desc: the model shares no code with what it checks}
+            - {pkg: github.com/fleetgen/fleetgen, desc: the properties share no code with what they check}
   exclusions:
     presets:
       - std-error-handling

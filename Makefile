@@ -24,15 +24,16 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build release dist bench test soak soak-simulated soak-real upgrade demo playground generate sample lint typecheck control-plane
+.PHONY: build release dist bench test soak soak-simulated soak-real breaks upgrade demo playground generate sample lint typecheck control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
 
 # The tests in PLAIN, longest first, and test/faults are built without the race detector. test/hostile and internal/convert
-# start no goroutines. The others run the hub as another process, and TESTBED_RACE gives that the detector.
+# start no goroutines, and test/simulation would take ten times as long: its scripts have the detector. The others run
+# the hub as another process, and TESTBED_RACE gives that the detector.
 # PLAIN's mostly wait, so three run at a time. test/faults fills the machine by itself.
-PLAIN   = test/e2e test/install test/seeing test/steering test/manual test/convergence test/compat test/hostile internal/convert
+PLAIN   = test/e2e test/install test/seeing test/steering test/simulation test/manual test/convergence test/compat test/hostile internal/convert
 LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
@@ -70,17 +71,20 @@ soak:
 	$(MAKE) soak-simulated
 	$(MAKE) soak-real
 
-# A million operations, at 250 for each seed. A process runs one seed at a time, so there is one for each core.
-# For other seeds: make soak-simulated SEED=4001
+# Two million operations, at about 225 for each seed. A process runs one seed at a time, so there is one for each core.
+# For other seeds: make soak-simulated SEED=9001
 SEED  ?= 1
-SEEDS ?= 4000
+SEEDS ?= 9000
 CORES ?= $(shell getconf _NPROCESSORS_ONLN)
 
 soak-simulated:
 	go test -c -o bin/simulation.test ./test/simulation
 	share=$$(( ($(SEEDS) + $(CORES) - 1) / $(CORES) )); seq $(SEED) $$share $$(( $(SEED) + $(SEEDS) - 1 )) | \
-		xargs -P $(CORES) -I FIRST bin/simulation.test -test.v -test.run Model -seed FIRST -seeds $$share
-	go test ./test/simulation/onboarding -count 1 -seeds 200
+		xargs -P $(CORES) -I FIRST bin/simulation.test -test.v -seed FIRST -seeds $$share
+
+# Breaks the product on purpose, in each of the ways in test/simulation/breaks/table.go. The simulation must notice.
+breaks:
+	go run ./test/simulation/breaks
 
 # The convergence test at length. For other seeds: make soak-real TESTFLAGS='-seed 21'
 soak-real: control-plane

@@ -9,7 +9,7 @@ import (
 )
 
 // Eviction changes cost, not behaviour: the tests of synchronizing also pass when no object fits the cache. What
-// the model of test/simulation covers is left to that: a third of its seeds have a tiny cache.
+// test/simulation covers is left to that: a third of its seeds have a tiny cache.
 func TestWithACacheTooSmallForAnyObject(t *testing.T) {
 	useFlags(t, "--cache-size=1")
 	for _, test := range []func(*testing.T){

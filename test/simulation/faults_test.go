@@ -3,210 +3,344 @@ package simulation
 import (
 	"context"
 	"errors"
+	"hash/fnv"
 	"math/rand/v2"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/model"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
-// deadline is that of a connection's requests.
-const deadline = 30 * time.Second
+const (
+	// requestDeadline is how long a request hangs.
+	requestDeadline = 30 * time.Second
+	// recovery outlasts a request that hangs, and the pause before it is tried again.
+	recovery = 60 * time.Second
+	// longestRecovery is the time in which the hub replaces a silent watch, and then recovers.
+	longestRecovery = 2*time.Minute + recovery
+)
 
 var (
-	errServer = apierrors.NewInternalError(errors.New("etcd is unwell"))
-	errReset  = errors.New("connection reset by peer")
+	errServer  = apierrors.NewInternalError(errors.New("etcd is unwell"))
+	errRefused = errors.New("connection refused")
+	errReset   = errors.New("connection reset by peer")
 )
+
+// network is what lies between the hub's processes and all clusters.
+type network struct {
+	// latency is the longest that a request takes each way without a fault.
+	latency time.Duration
+	// fault, if set, can change what becomes of a request. Each has a random source of its own.
+	fault func(world.Call, *rand.Rand, *memory.Treatment)
+	// crashIn, if it is above 0, counts down the requests until their process crashes, to stay down for downtime.
+	crashIn  int
+	downtime time.Duration
+	// recovered is when the hub has had the time to get over all faults.
+	recovered time.Time
+	// burst counts the requests since the time last moved, which it did at instant.
+	burst   int
+	instant time.Time
+}
+
+// latencyNow slows down a hub that never stops asking, under which time would stand still.
+func (n *network) latencyNow() time.Duration {
+	if now := time.Now(); !now.Equal(n.instant) {
+		n.instant, n.burst = now, 0
+	}
+	if n.burst++; n.burst > 1000 {
+		n.latency = max(n.latency, 10*time.Millisecond)
+	}
+	return n.latency
+}
+
+func (n *network) allow(length time.Duration) {
+	if end := time.Now().Add(length); end.After(n.recovered) {
+		n.recovered = end
+	}
+}
+
+// treat draws from the request and the time, so that the order in which goroutines run changes as little as it can.
+func (r *run) treat(call world.Call) (treatment memory.Treatment) {
+	hash := fnv.New64a()
+	hash.Write([]byte(call.Cluster + call.Verb + call.Resource.Resource + call.Namespace + call.Name))
+	random := rand.New(rand.NewPCG(hash.Sum64()^r.seed, uint64(time.Now().UnixNano())))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	n := &r.network
+	if latency := n.latencyNow(); latency > 0 {
+		treatment.Outward, treatment.Back = time.Duration(random.Int64N(int64(latency))), time.Duration(random.Int64N(int64(latency)))
+	}
+	for _, m := range r.members {
+		if m.away && m.name == call.Cluster {
+			treatment.Refusal = errRefused
+		}
+	}
+	if n.fault != nil {
+		n.fault(call, random, &treatment)
+	}
+	if routine := call.Resource == world.Leases.GroupVersionResource || call.Name == "kube-system"; n.crashIn > 0 && !routine {
+		if n.crashIn--; n.crashIn == 0 {
+			r.crashDuring(call, random.IntN(2) == 0, &treatment)
+		}
+	}
+	return treatment
+}
+
+// crashDuring ends a process just before one of its requests is carried out, or just after. The caller holds the mutex.
+func (r *run) crashDuring(call world.Call, carriedOut bool, treatment *memory.Treatment) {
+	r.note("shard %d CRASHES at %s %s %s in %s; it is carried out: %t", call.Shard, call.Verb, call.Resource.Resource, call.Name, call.Cluster, carriedOut)
+	r.crashed = true
+	r.addFeature(nil, crashes)
+	downtime := r.network.downtime
+	r.network.allow(downtime + 2*stillness)
+	*treatment = memory.Treatment{Outward: time.Millisecond}
+	if carriedOut {
+		*treatment = memory.Treatment{Back: time.Millisecond}
+	}
+	time.AfterFunc(time.Microsecond, func() {
+		r.world.Crash(call.Shard)
+		time.Sleep(downtime)
+		r.say("the hub STARTS")
+		r.world.Start()
+	})
+}
 
 // A fault lasts until heal is called.
 type fault func(*run) (heal func())
 
 var faults = []fault{
-	(*run).failRequests, (*run).failRequests, (*run).delayRequests, (*run).hangRequests, (*run).loseAnswers,
-	(*run).breakWatches, (*run).silenceWatches, (*run).withdrawReading, (*run).withdrawReading, (*run).withdrawWriting,
-	(*run).failSaves, (*run).cutOff,
+	(*run).failRequests, (*run).delayRequests, (*run).hangRequests, (*run).loseAnswers, (*run).expireWatches, (*run).silenceWatches,
+	(*run).crashAtSomeStep, (*run).crashAtSomeStep, (*run).stopHub, (*run).cutOff,
 }
 
-// strike begins a fault.
-func (r *run) strike(f fault) (heal func()) {
-	end := f(r)
+func (r *run) crashSoon(random *rand.Rand) {
+	r.locked(func() {
+		r.network.crashIn = 1 + random.IntN(1<<(1+random.IntN(5)))
+		r.network.downtime = time.Millisecond + time.Duration(random.Int64N(int64(time.Second)<<random.IntN(7)))
+	})
+}
+
+func (r *run) crashAtSomeStep() func() {
+	r.crashSoon(r.random)
+	return func() {}
+}
+
+func (r *run) stopHub() func() {
+	shard, downtime := r.random.IntN(r.shards), r.upTo(time.Minute)
+	r.locked(func() {
+		r.note("shard %d STOPS", shard)
+		r.crashed = true
+		r.addFeature(nil, crashes)
+	})
+	r.world.Stop(shard)
 	return func() {
-		end()
-		r.history.note("the fault ends")
-		r.recovered = time.Now().Add(recovery)
+		time.Sleep(downtime)
+		r.say("the hub STARTS")
+		r.world.Start()
 	}
 }
 
-// inject treats one in so many of some requests otherwise.
-func (r *run) inject(what string, known model.Fault, concerns func(call) bool, oneIn int, treat func(call, *rand.Rand, *memory.Treatment)) (heal func()) {
-	r.history.note("FAULT: %s, one in %d", what, oneIn)
-	end := r.model.Begin(known)
-	lift := r.network.impose(func(c call, random *rand.Rand, treatment *memory.Treatment) {
-		if concerns(c) && random.IntN(oneIn) == 0 {
-			treat(c, random, treatment)
+// trouble begins a fault of the network. The hub has some time to recover after its end.
+func (r *run) trouble(what string, kind feature, toRecover time.Duration) (end func()) {
+	r.locked(func() {
+		r.note("FAULT: %s", what)
+		r.addFeature(nil, kind)
+		for _, m := range r.members {
+			m.troubled = true
 		}
 	})
+	lasts := pick(r, 0, r.upTo(2*time.Second), r.upTo(20*time.Second))
 	return func() {
-		lift()
-		end()
+		time.Sleep(lasts)
+		r.locked(func() {
+			r.note("the fault ends")
+			r.network.fault = nil
+			r.network.allow(toRecover)
+		})
 	}
 }
 
-// someRequests picks the requests that a fault concerns. It leaves out the opening of watches, since one that hangs is
-// a silent watch.
-func (r *run) someRequests() (string, func(call) bool) {
-	verb := pick(r, "", "", "get", "list", "delete", "write")
-	return verb + " requests", func(c call) bool {
-		return c.to != toStatus && c.Verb != "watch" && (verb == "" || verb == c.Verb || verb == "write" && c.Writes())
+// someCluster returns the name of a member or of the hub.
+func (r *run) someCluster() (string, *memory.Server) {
+	if m := pick(r, r.members...); !r.chance(3) {
+		return m.name, m.server
 	}
+	return world.HubName, r.world.Hub
 }
+
+// spoil treats some requests to one cluster otherwise.
+func (r *run) spoil(what, verb string, treat func(*rand.Rand, *memory.Treatment)) (heal func()) {
+	cluster, _ := r.someCluster()
+	oneIn := pick(r, 1, 2, 4)
+	heal = r.trouble(verb+" requests to "+cluster+" "+what, failingRequests, recovery)
+	r.locked(func() {
+		r.network.fault = func(call world.Call, random *rand.Rand, treatment *memory.Treatment) {
+			concerned := verb == "all" || verb == call.Verb || verb == "write" && call.Writes()
+			if call.Cluster == cluster && concerned && random.IntN(oneIn) == 0 {
+				treat(random, treatment)
+			}
+		}
+	})
+	return heal
+}
+
+func (r *run) someVerb() string { return pick(r, "all", "all", "get", "list", "delete", "write") }
 
 func (r *run) failRequests() func() {
-	which, concerns := r.someRequests()
-	refusal := pick[error](r, errServer, errReset, apierrors.NewTooManyRequests("slow down", 1))
-	return r.inject(which+" fail", model.Fault{}, concerns, pick(r, 1, 2, 4), func(_ call, _ *rand.Rand, t *memory.Treatment) { t.Refusal = refusal })
+	refusal := pick[error](r, errServer, errReset, apierrors.NewTooManyRequests("slow down", 1), memory.Request{}.Forbidden())
+	return r.spoil("fail", r.someVerb(), func(_ *rand.Rand, t *memory.Treatment) { t.Refusal = refusal })
 }
 
+// delayRequests leaves watches alone, since each of their events would be late for as long as they last.
 func (r *run) delayRequests() func() {
-	which, concerns := r.someRequests()
-	return r.inject(which+" are slow", model.Fault{Delaying: true}, concerns, pick(r, 1, 2), func(_ call, random *rand.Rand, t *memory.Treatment) {
-		t.Outward += time.Duration(random.Int64N(int64(model.LongestDelay - time.Second)))
+	return r.spoil("are slow", pick(r, "get", "list", "delete", "write"), func(random *rand.Rand, t *memory.Treatment) {
+		t.Outward += time.Duration(random.Int64N(int64(7 * time.Second)))
 		t.Back += time.Duration(random.Int64N(int64(time.Second)))
 	})
 }
 
 func (r *run) hangRequests() func() {
-	which, concerns := r.someRequests()
-	return r.inject(which+" hang", model.Fault{}, concerns, pick(r, 1, 3), hang)
-}
-
-func hang(_ call, _ *rand.Rand, t *memory.Treatment) {
-	t.Outward, t.Refusal = t.Outward+deadline, context.DeadlineExceeded
+	return r.spoil("hang", r.someVerb(), func(_ *rand.Rand, t *memory.Treatment) {
+		t.Outward, t.Refusal = requestDeadline, context.DeadlineExceeded
+	})
 }
 
 func (r *run) loseAnswers() func() {
-	wait := pick(r, 0, 0, deadline)
-	writes := func(c call) bool { return c.to == toMember && c.Writes() }
-	return r.inject("answers to writes are lost", model.Fault{}, writes, pick(r, 1, 2), func(_ call, _ *rand.Rand, t *memory.Treatment) {
-		t.Back, t.Loss = t.Back+wait, errReset
-	})
+	wait := pick(r, 0, 0, requestDeadline)
+	return r.spoil("lose their answers", "write", func(_ *rand.Rand, t *memory.Treatment) { t.Back, t.Loss = t.Back+wait, errReset })
 }
 
-func (r *run) disturb(mishap memory.Mishap, concerns func(call) bool) {
-	r.member.Disturb(mishap, func(request memory.Request) bool { return concerns(call{toMember, request}) })
-	r.hub.Disturb(mishap, func(request memory.Request) bool { return concerns(call{toHub, request}) })
-}
+func anyWatch(memory.Request) bool { return true }
 
-func anyCall(call) bool { return true }
-
-// someWatched picks a part of the clusters that this run's policies are likely to watch.
-func (r *run) someWatched() (model.Watched, func(call) bool) {
-	role := pick(r, r.roles...)
-	source := model.Watched{Sources: true, Kind: model.ConfigMap}
-	if role == model.Fetcher || role == model.Lister {
-		source = model.Watched{Sources: true, Kind: model.Secret, OnHub: role == model.Fetcher || r.fromHub}
-	}
-	watched := pick(r, source, model.Watched{Kind: role.TriggerKind()}, model.Watched{Kind: pick(r, model.ConfigMap, model.Gadget, model.Secret)})
-	return watched, func(c call) bool {
-		ofSources := c.Namespace == model.Sources || c.Namespace == model.Vault
-		return c.Resource == kinds[watched.Kind].GroupVersionResource && (c.to == toHub) == watched.OnHub && ofSources == watched.Sources
-	}
-}
-
-func (r *run) breakWatches() func() {
-	r.history.note("FAULT: watches expire")
-	end := r.model.Begin(model.Fault{Relisting: true})
-	r.disturb(memory.Expire, anyCall)
+func (r *run) expireWatches() func() {
+	cluster, server := r.someCluster()
+	end := r.trouble("the watches of "+cluster+" expire", brokenWatches, recovery)
+	server.Disturb(memory.Expire, anyWatch)
 	return func() {
-		r.disturb(memory.Cut, anyCall)
+		server.Disturb(memory.Cut, anyWatch)
 		end()
 	}
 }
 
-// silenceWatches ends with a 410, or leaves it to the hub to replace the watches, as it must within two minutes.
+// silenceWatches ends with a 410, or leaves it to the hub to replace a member's watches.
 func (r *run) silenceWatches() func() {
-	watched, concerns := r.someWatched()
-	leftAlone := r.chance(4)
-	r.history.note("FAULT: watches of %+v fall silent", watched)
-	end := r.model.Begin(model.Fault{Blinding: true})
-	r.disturb(memory.Silence, concerns)
+	m, kind, leftAlone := pick(r, r.members...), pick(r, namespaces, configMaps, secrets, orders, deployments), r.chance(4)
+	server, where := r.serverOf(m, key{onHub: (kind == configMaps || kind == secrets) && r.chance(3)})
+	concerns := func(watch memory.Request) bool {
+		return watch.Resource == kinds[kind].GroupVersionResource && watch.Namespace != world.HubNamespace
+	}
+	toRecover := recovery
+	if leftAlone {
+		toRecover = longestRecovery
+	}
+	end := r.trouble("the watches of "+kind+" in "+where+" fall silent", brokenWatches, toRecover)
+	server.Disturb(memory.Silence, concerns)
 	return func() {
-		if leftAlone {
-			r.pause(2 * time.Minute)
-		} else {
-			r.disturb(memory.Expire, concerns)
+		end()
+		if !leftAlone {
+			server.Disturb(memory.Expire, concerns)
 		}
-		end()
 	}
 }
 
-func forbid(c call, _ *rand.Rand, t *memory.Treatment) { t.Refusal = c.Forbidden() }
-
-// withdrawReading ends the open watches too, as their timeout would.
-func (r *run) withdrawReading() func() {
-	watched, concerns := r.someWatched()
-	onlyWatch := r.chance(3)
-	refused := func(c call) bool { return concerns(c) && (c.Verb == "watch" || !onlyWatch && !c.Writes()) }
-	r.history.note("the right to read %+v is withdrawn; only that to watch: %t", watched, onlyWatch)
-	heal := r.inject("reads are forbidden", model.Fault{}, refused, 1, forbid)
-	r.pause(250 * time.Millisecond) // for a watch that was on its way
-	r.disturb(memory.Cut, concerns)
-	end := r.model.Begin(model.Fault{Refused: &watched})
+// cutOff is an outage of a member that ends within the round.
+func (r *run) cutOff() func() {
+	m, lasts := pick(r, r.members...), r.upTo(40*time.Second)
+	if m.away {
+		return func() {}
+	}
+	r.takeAway(m)
 	return func() {
-		end()
-		heal()
+		time.Sleep(lasts)
+		r.bringBack(m)
 	}
 }
 
-func (r *run) withdrawWriting() func() {
-	kind := pick(r, model.ConfigMap, model.Gadget, model.Secret)
-	namespace := pick(r, append([]string{"", ""}, namespaces...)...)
-	refused := func(c call) bool {
-		return c.Writes() && c.Resource == kinds[kind].GroupVersionResource && (namespace == "" || namespace == c.Namespace)
+// toggleAbsence takes a member away for some rounds, or brings one back.
+func (r *run) toggleAbsence() {
+	m := pick(r, r.members...)
+	if !r.anyAway() {
+		r.takeAway(m)
+		return
 	}
-	return r.inject("writes of "+kind+" "+namespace+" are forbidden", model.Fault{}, refused, 1, forbid)
+	for _, m := range r.members {
+		r.bringBack(m)
+	}
 }
 
-func (r *run) failSaves() func() {
-	stored := r.chance(3)
-	saves := func(c call) bool { return c.to == toStatus }
-	return r.inject("saves of status fail", model.Fault{Blinding: true}, saves, pick(r, 1, 2), func(_ call, _ *rand.Rand, t *memory.Treatment) {
-		if stored {
-			t.Loss = errReset
-		} else {
-			t.Refusal = errServer
+func (r *run) takeAway(m *member) {
+	r.locked(func() {
+		r.note("FAULT: %s is away", m.name)
+		m.away, m.troubled = true, true
+		r.addFeature(nil, absentMembers)
+		r.network.allow(recovery)
+	})
+	m.server.Disturb(memory.Cut, anyWatch)
+}
+
+func (r *run) bringBack(m *member) {
+	r.locked(func() {
+		if m.away {
+			r.note("%s is back", m.name)
+			m.away = false
+			r.network.allow(recovery)
 		}
 	})
 }
 
-// cutOff is an outage of the member. Once the prober has noticed, the member's own condition keeps policies from Ready.
-func (r *run) cutOff() func() {
-	ofMember := func(c call) bool { return c.to == toMember }
-	heal := r.inject("the member is away", model.Fault{Blinding: true}, ofMember, 1, func(_ call, _ *rand.Rand, t *memory.Treatment) { t.Refusal = errReset })
-	r.disturb(memory.Cut, ofMember)
-	r.pause(r.upTo(time.Second))
-	r.process.SetReachable(false)
-	return func() {
-		heal()
-		r.process.SetReachable(true)
-	}
+// checkReadyWhileWritesFail has users tamper while the hub can see that and not mend it.
+func (r *run) checkReadyWhileWritesFail() {
+	wait := pick(r, 0, requestDeadline)
+	heal := r.trouble("no write to a member succeeds", failingRequests, recovery)
+	r.locked(func() {
+		r.network.fault = func(call world.Call, _ *rand.Rand, t *memory.Treatment) {
+			if call.Cluster != world.HubName && call.Writes() {
+				t.Outward, t.Refusal = wait, errServer
+			}
+		}
+	})
+	time.Sleep(time.Second) // Writes that were on their way end.
+	pick(r, (*run).editDownstream, (*run).deleteDownstream, (*run).editPatched)(r)
+	time.Sleep(readyLag)
+	told := r.readStatuses()
+	r.locked(func() {
+		if found := r.inspect(told); found.falseReady != nil {
+			r.fail(found.falseReady)
+		}
+	})
+	heal()
 }
 
-// stopHub is not among the faults, as it leaves the hub nothing to recover from.
-func (r *run) stopHub() (start func()) {
-	r.model.Down()
-	if r.chance(2) {
-		r.history.note("the hub CRASHES")
-		r.process.Crash()
-	} else {
-		r.history.note("the hub STOPS")
-		r.process.Stop()
+// checkReadyWhileAWatchIsRefused takes away the right to watch a family's triggers.
+func (r *run) checkReadyWhileAWatchIsRefused() {
+	m, f := pick(r, r.members...), pick(r, r.families...)
+	server, cluster := r.serverOf(m, key{onHub: f.triggersOnHub()})
+	concerns := func(request memory.Request) bool {
+		return request.Verb == "watch" && request.Resource == kinds[f.triggerKind].GroupVersionResource
 	}
-	return func() {
-		r.history.note("the hub STARTS")
-		r.model.Up()
-		r.process.Start()
-	}
+	heal := r.trouble("watches of "+f.triggerKind+" in "+cluster+" are forbidden", brokenWatches, recovery)
+	r.locked(func() {
+		r.network.fault = func(call world.Call, _ *rand.Rand, t *memory.Treatment) {
+			if call.Cluster == cluster && concerns(call.Request) {
+				t.Refusal = call.Forbidden()
+			}
+		}
+	})
+	time.Sleep(time.Second) // Watches that were on their way begin.
+	server.Disturb(memory.Cut, concerns)
+	time.Sleep(readyLag)
+	told := r.readStatuses()
+	r.locked(func() {
+		for _, p := range r.policiesOf(f) {
+			if ready, _ := told.ready(p); ready && m.surelyRuns(p) {
+				r.violate(truth, p, "the policy is Ready, though it may not watch its triggers for %s", m.name)
+			}
+		}
+	})
+	heal()
 }
+
+// readyLag is the 5 seconds for which a write may be due, and the time for status to be stored and added up.
+const readyLag = 7 * time.Second

@@ -1,98 +1,103 @@
 package simulation
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
-
-	"github.com/go-logr/logr"
-	"github.com/go-logr/logr/funcr"
-
-	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
-// history is what has happened in a run. A step is put into words only if the run fails.
-type history struct {
-	mu    sync.Mutex
-	steps []step
+// property is one of those that the package's comment lists.
+type property string
+
+const (
+	noLoss  property = "No loss"
+	budget  property = "Budget"
+	waves   property = "Waves"
+	truth   property = "Truth"
+	rest    property = "Rest"
+	preview property = "Preview"
+	crash   property = "Crash"
+)
+
+// violation is why a seed fails.
+type violation struct {
+	property property
+	// policy describes the one that is concerned, if that is known.
+	policy, text string
+	// history is what led to it.
+	history []string
 }
 
-type step struct {
-	at   time.Time
-	text func() string
+func newViolation(broken property, p *policy, format string, values ...any) *violation {
+	v := &violation{property: broken, text: fmt.Sprintf(format, values...)}
+	if p != nil {
+		v.policy = fmt.Sprintf(" [%s: %s]", p.name, p.family)
+	}
+	return v
 }
 
-func (h *history) add(text func() string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.steps = append(h.steps, step{time.Now(), text})
+func (v *violation) String() string {
+	shown := v.history[max(len(v.history)-*steps, 0):]
+	return fmt.Sprintf("%s: %s%s\n%s", v.property, v.text, v.policy, strings.Join(shown, "\n"))
 }
 
-// note adds a step whose arguments are not modified later.
-func (h *history) note(format string, args ...any) {
-	h.add(func() string { return fmt.Sprintf(format, args...) })
+// violate, fail and note are called with the run's mutex held.
+func (r *run) violate(broken property, p *policy, format string, values ...any) {
+	r.fail(newViolation(broken, p, format, values...))
 }
 
-func (h *history) wrote(write memory.Write) {
-	h.add(func() string {
-		verb, object := "updates", cmp.Or(write.After, write.Before)
-		switch {
-		case write.Before == nil:
-			verb = "creates"
-		case write.After == nil:
-			verb = "deletes"
+func (r *run) fail(v *violation) {
+	if r.violation == nil {
+		v.history, r.violation = r.history, v
+	}
+}
+
+func (r *run) note(format string, values ...any) {
+	r.history = append(r.history, fmt.Sprintf("%9.3f  ", time.Since(r.began).Seconds())+fmt.Sprintf(format, values...))
+}
+
+func (r *run) say(format string, values ...any) {
+	r.locked(func() { r.note(format, values...) })
+}
+
+func (r *run) failed() (v *violation) {
+	r.locked(func() { v = r.violation })
+	return v
+}
+
+func (f *family) String() string {
+	words := []string{string(f.shape), "triggered by " + f.triggerKind, fmt.Sprintf("limits %d and %d", f.limit, f.fleetLimit)}
+	for _, option := range []struct {
+		on   bool
+		word string
+	}{
+		{f.generateExisting, "generateExisting"}, {f.oneShot, "one-shot"}, {f.adopts, "adopts"}, {f.serverSide, "server-side"},
+		{f.disagrees, "triggers disagree"}, {f.legacy, "legacy"}, {f.waves, "waves"}, {f.stagesSources, "staged sources"},
+	} {
+		if option.on {
+			words = append(words, option.word)
 		}
-		return fmt.Sprintf("    the hub %s %s %s/%s %v for %s", verb, object.GetKind(), object.GetNamespace(), object.GetName(),
-			object.Object["data"], describeMarks(downstream.MarksOf(object)))
-	})
+	}
+	return strings.Join(words, ", ")
 }
 
-func describeMarks(marks *downstream.Marks) string {
+// describe says what a write did.
+func describe(k key, before, after *object) string {
 	switch {
-	case marks == nil:
-		return "nobody"
-	case marks.Shared:
-		return marks.Trigger.Key().String() + " and others"
+	case after == nil || after.terminating && !before.terminating:
+		return fmt.Sprint("deletes ", k)
+	case before == nil:
+		return fmt.Sprintf("creates %s for %s with %v", k, after.Policy, after.body())
 	}
-	return marks.Trigger.Key().String()
-}
-
-func (h *history) stored(policy string, record *process.Record) {
-	h.add(func() string {
-		if record == nil {
-			return "    " + policy + " has left"
-		}
-		text := fmt.Sprintf("    %s, generation %d:", policy, record.Generation)
-		for _, ready := range record.Status.Conditions {
-			text += fmt.Sprintf(" %s at %d: %.160s", ready.Reason, ready.ObservedGeneration, ready.Message)
-		}
-		if held := record.Status.Held; held != nil {
-			text += fmt.Sprintf("; held %q, counting: %t", held.Objects, held.Counting)
-		}
-		for _, permit := range record.Budget.Permits {
-			text += fmt.Sprintf("; %s for %d", permit.Type, permit.Count)
-		}
-		return text
-	})
-}
-
-func (h *history) logger() logr.Logger {
-	if !*hubLog {
-		return logr.Discard()
+	text := fmt.Sprint("updates ", k)
+	for _, name := range before.fields.changed(after.fields) {
+		text += fmt.Sprintf(" %s=%s", name, after.fields[name])
 	}
-	return funcr.New(func(_, line string) { h.note("        %s", line) }, funcr.Options{})
-}
-
-func (h *history) tail(count int) string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	var text strings.Builder
-	for _, step := range h.steps[max(0, len(h.steps)-count):] {
-		fmt.Fprintln(&text, step.at.UTC().Format("15:04:05.000"), step.text())
+	if before.Policy != after.Policy {
+		text += ", now of " + after.Policy
 	}
-	return text.String()
+	if after.Released && !before.Released {
+		text += ", now released"
+	}
+	return text
 }

@@ -1,20 +1,27 @@
 //go:debug randseednop=0
 
-// Package simulation runs the real member loop, watch layer and engine on fake time against an in-memory member, with
-// seeded changes, restarts and faults, and holds them to a model.
+// Package simulation runs the whole hub on fake time against clusters in memory, with seeded users, faults and crashes. It
+// reaches the hub only through API objects and the commands, and holds it to these properties:
 //
-//	memory/   the API server
-//	process/  the hub's process around the loop
-//	model/    what must happen
+//	No loss  Nothing is deleted or overwritten that is foreign, wanted as it is, or exempt. No owner's edit is lost to a patch
+//	Budget   No more is deleted in any 10 minutes than the limits allow, beside what was approved
+//	Waves    No member gets a revision, a selector or a staged value before its wave
+//	Truth    Ready implies enforced, and a quiet, healthy fleet becomes Ready
+//	Rest     A converged fleet gets no write
+//	Preview  What `hub diff` showed is what then happens
+//	Crash    With a crash at any step, the end state is the same
 //
-// A run goes in rounds, each from one quiet point to the next: see rounds_test.go. The seed fixes the operations, the
-// faults, each request's latency and the hub's jitter. It cannot fix the order in which Go ranges over a map.
+// A run goes in rounds, each from one quiet point to the next. language_test.go says what the policies mean, and
+// window_test.go what the hub may have seen. writes_test.go judges each write, and quiet_test.go each quiet point.
+//
+// A seed fixes the operations, the faults and each request's latency. It cannot fix the order in which Go ranges over a map.
 package simulation
 
 import (
 	"flag"
 	"fmt"
 	"maps"
+	"math/rand"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -23,8 +30,6 @@ import (
 	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
-
-	"github.com/fleetgen/fleetgen/test/simulation/model"
 )
 
 var (
@@ -32,78 +37,67 @@ var (
 	seeds        = flag.Uint64("seeds", shortRun, "how many seeds to run")
 	operations   = flag.Int("operations", 250, "operations for each seed")
 	steps        = flag.Int("steps", 60, "how many of a failing seed's last steps to show")
-	hubLog       = flag.Bool("log", false, "show the hub's requests, log and Events among the steps")
+	showAll      = flag.Bool("log", false, "show the hub's log, and its writes to its own cluster, among the steps")
 	mostFailures = flag.Int("failures", 3, "after how many failing seeds to stop")
 )
 
-const shortRun = 24
+const (
+	shortRun = 120
+	// One seed in twinEvery is played twice, with a tenth of the operations.
+	twinEvery = 8
+)
 
-// mustMeet are the cases without which a run proves too little.
-var mustMeet = []string{
-	"exact predictions", "holds that were demanded", "answers: Approve", "answers: Keep", "counted deletions that passed", "released", "removals",
-	"restarts", "quiet points at which a policy is enforced while it waits to leave",
-	"one-shot services", "quiet points: Enforced", "quiet points: Conflict", "quiet points: EvaluationFailed", "quiet points: Waiting",
+// mustHappen are the cases without which a run proves too little.
+var mustHappen = []string{
+	"counted deletions", "approved deletions", "releases", "changes of hands", "withdrawals", "one-shot services",
+	"hub approve", "hub keep", "hub rollout", "rests", "rounds compared with and without a crash",
+	"previewed objects that were created", "previewed objects that were changed", "previewed objects that were deleted",
+	"quiet points at which a policy is Ready", "quiet points at which deletions are held",
 }
 
-// rareSeeds meet races that about one seed in a thousand does.
-var rareSeeds = map[string][]uint64{
-	"the oldest trigger of a shared object is made anew, and fails":      {208},
-	"a served one-shot trigger enters the selector just after a restart": {258},
-	"two triggers fail at one shared object at once":                     {398, 893},
-	"a trigger is read before the event of its change has come":          {404, 3290, 3308},
-	"a request fails for a trigger that its downstreams would take up":   {2360, 3720},
-	"an object drifts while its trigger's slow run is under way":         {3671},
-	"a source is read in a state that its silent watch never tells of":   {4018},
-	"a sweep hangs while a kept object comes to be unwanted":             {4484},
-	"a read fails for an exempt trigger that shares an object":           {4690, 4710, 5084, 7391},
-	"a one-shot trigger's object is deleted while its watch is silent":   {7149},
-	"approved deletions wait for an exempt trigger that fails":           {7938},
-}
-
-func TestRareRaces(t *testing.T) {
+func TestHubKeepsItsProperties(t *testing.T) {
+	// With one thread, goroutines that wake at the same instant mostly run in the same order. It is faster, too.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for race, seeds := range rareSeeds {
-		for _, seed := range seeds {
-			assert.NoError(t, playSeed(t, seed, model.Tally{}), "seed %d: %s", seed, race)
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
+
+	total, failures := tally{}, 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds && failures < *mostFailures; seed++ {
+		if broken := playSeed(t, seed, total); broken != nil {
+			failures++
+			t.Errorf("seed %d: %s\nto run it again: go test ./test/simulation -seed %d -seeds 1 -operations %d -count 5 -log",
+				seed, broken, seed, *operations)
+		}
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(total)) {
+		if !strings.HasPrefix(name, "pair: ") || testing.Verbose() {
+			lines = append(lines, fmt.Sprintf("%9d %s", total[name], name))
+		}
+	}
+	t.Log("\n" + strings.Join(lines, "\n"))
+	if *seeds >= shortRun && failures < *mostFailures {
+		assert.Empty(t, total.unmetPairs(), "some features never met")
+		for _, name := range mustHappen {
+			assert.NotZero(t, total[name], "the run met no %s", name)
 		}
 	}
 }
 
 // playSeed adds what it has met to total.
-func playSeed(t *testing.T, seed uint64, total model.Tally) (err error) {
-	synctest.Test(t, func(*testing.T) {
-		r := newRun(seed)
-		err = r.play(*operations)
-		total["operations"] += r.operations
-		for name, count := range r.model.Tally() {
-			total[name] += count
-		}
-	})
-	return err
+func playSeed(t *testing.T, seed uint64, total tally) *violation {
+	if seed%twinEvery != 0 {
+		return playOnce(t, seed, total, nil, *operations)
+	}
+	first := &twin{}
+	if broken := playOnce(t, seed, total, first, *operations/10); broken != nil {
+		return broken
+	}
+	return playOnce(t, seed, total, first.again(seed), *operations/10)
 }
 
-func TestLoopFollowsTheModel(t *testing.T) {
-	// With one thread, goroutines that wake at the same instant mostly run in the same order. It is faster, too.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
-
-	total, failures := model.Tally{}, 0
-	for seed := *firstSeed; seed < *firstSeed+*seeds && failures < *mostFailures; seed++ {
-		err := playSeed(t, seed, total)
-		if err != nil {
-			failures++
-			t.Errorf("seed %d: %v\nto run it again: go test ./test/simulation -run Model -seed %d -seeds 1 -operations %d -count 5 -log",
-				seed, err, seed, *operations)
-		}
-	}
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(total)) {
-		lines = append(lines, fmt.Sprintf("%9d %s", total[name], name))
-	}
-	t.Log("\n" + strings.Join(lines, "\n"))
-	if *seeds >= shortRun && failures == 0 {
-		for _, name := range mustMeet {
-			assert.NotZero(t, total[name], "the run met no %s", name)
-		}
-	}
+func playOnce(t *testing.T, seed uint64, total tally, twin *twin, operations int) (broken *violation) {
+	defer watchForStall(seed)()
+	rand.Seed(int64(seed)) //nolint:staticcheck // The libraries draw their jitter from the global source.
+	synctest.Test(t, func(t *testing.T) { broken = newRun(t, seed, total, twin).play(operations) })
+	return broken
 }

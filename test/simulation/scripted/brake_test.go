@@ -6,13 +6,10 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 func TestDeletionsThatCannotYetBeJudgedCountTowardsTheLimit(t *testing.T) {
@@ -25,7 +22,7 @@ func TestDeletionsThatCannotYetBeJudgedCountTowardsTheLimit(t *testing.T) {
 				s.apply("policy", "true", 2)
 				s.addTriggers("policy", "a", "b", "c", "d")
 				s.inject(func(request memory.Request) memory.Treatment {
-					if request.Verb == "get" && request.Name > "b" {
+					if request.Verb == "get" && (request.Name == "c" || request.Name == "d") {
 						return treatment
 					}
 					return memory.Treatment{}
@@ -38,7 +35,7 @@ func TestDeletionsThatCannotYetBeJudgedCountTowardsTheLimit(t *testing.T) {
 				time.Sleep(time.Minute)
 				s.requireOutputs("a", "b", "c", "d")
 				s.requireReason("policy", v1.ReasonDeletionsHeld)
-				require.EqualValues(s.t, 4, s.process.Stored("policy").Status.Held.Count)
+				require.EqualValues(s.t, 4, s.assignment("policy").Status.Held.Count)
 			})
 		})
 	}
@@ -46,18 +43,13 @@ func TestDeletionsThatCannotYetBeJudgedCountTowardsTheLimit(t *testing.T) {
 
 func TestApprovedDeletionThatWaitsForAnExemptTriggerIsNoLongerHeld(t *testing.T) {
 	play(t, func(s *scenario) {
-		exception, err := engine.CompileException("broken", &v1.PolicyExceptionSpec{
-			MatchConditions: []admissionv1.MatchCondition{{Name: "named", Expression: `object.metadata.name == "broken"`}},
-		}, engine.Limits{})
-		require.NoError(t, err)
+		s.exempt(`object.metadata.name == "broken"`)
 		share := func(name string) {
-			revision := compile(t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+			s.apply("policy", "true", 25, func(spec *v1.PolicySpec) {
 				spec.Prune.Approval = v1.ApprovalAlways
 				spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", [{"apiVersion": "v1", "kind": "Secret",
 					"metadata": {"name": object.metadata.name == "broken" ? object.missing : "` + name + `"}}])`}}
 			})
-			s.process.Set("policy", process.Spec{Revision: revision, Exceptions: []*engine.Exception{exception}})
-			time.Sleep(2 * time.Second)
 		}
 		share("old")
 		s.addTriggers("policy", "a", "b")
@@ -65,7 +57,7 @@ func TestApprovedDeletionThatWaitsForAnExemptTriggerIsNoLongerHeld(t *testing.T)
 		s.addTriggers("policy", "broken")
 		s.requireReason("policy", v1.ReasonDeletionsHeld)
 
-		s.process.Approve("policy")
+		s.answer("approve", "policy")
 		time.Sleep(time.Minute)
 		s.requireReason("policy", v1.ReasonEnforced)
 		s.requireOutputs("new", "old")
@@ -85,7 +77,7 @@ func TestUndoingAnEditEndsTheHold(t *testing.T) {
 
 		s.apply("policy", "true", 1)
 		s.requireReason("policy", v1.ReasonEnforced)
-		require.Nil(t, s.process.Stored("policy").Status.Held)
+		require.Nil(t, s.assignment("policy").Status.Held)
 		require.Zero(t, writes.Load())
 	})
 }
@@ -114,7 +106,7 @@ func TestOutageHoldsNoDeletionThatTurnsOutToBeWithinTheLimit(t *testing.T) {
 		s.apply("policy", "true", 2)
 		s.addTriggers("policy", "a", "b", "c")
 		s.inject(func(request memory.Request) memory.Treatment {
-			if request.Verb == "get" && request.Name > "a" {
+			if request.Verb == "get" && (request.Name == "b" || request.Name == "c") {
 				return memory.Treatment{Refusal: apierrors.NewInternalError(errors.New("etcd is away"))}
 			}
 			return memory.Treatment{}

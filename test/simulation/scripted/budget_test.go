@@ -14,7 +14,6 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 // unlabel has triggers stop matching, one after another.
@@ -26,8 +25,8 @@ func (s *scenario) unlabel(names ...string) {
 }
 
 func (s *scenario) crash() {
-	s.process.Crash()
-	s.process.Start()
+	s.world.Crash(0)
+	s.world.Start()
 	time.Sleep(10 * time.Second)
 }
 
@@ -43,7 +42,7 @@ func (s *scenario) refuseDeletions() {
 func (s *scenario) requireHeld(policy string, count int, mentions ...string) {
 	s.t.Helper()
 	s.requireReason(policy, v1.ReasonDeletionsHeld, mentions...)
-	require.EqualValues(s.t, count, s.process.Stored(policy).Status.Held.Count)
+	require.EqualValues(s.t, count, s.assignment(policy).Status.Held.Count)
 }
 
 func TestSmallChangesPassUntilTheBudgetIsSpentThroughCrashes(t *testing.T) {
@@ -99,17 +98,16 @@ func TestApprovalOutlastsACrashAndASetThatShrinksAndCoversNothingElse(t *testing
 		s.apply("policy", "true", 1)
 		s.addTriggers("policy", "a", "b", "c", "d", "e")
 		s.apply("policy", `object.metadata.name > "c"`, 1)
-		shown := s.process.Stored("policy").Status.Held
 
-		s.process.Crash()
+		s.world.Crash(0)
 		s.member.Remove(memory.Secrets, namespace, "a")
 		s.unlabel("d", "e")
-		s.process.Answer("policy", v1.PermitApprove, shown)
-		s.process.Start()
+		s.answer("approve", "policy")
+		s.world.Start()
 		time.Sleep(time.Minute)
 		s.requireOutputs("d", "e")
 		s.requireHeld("policy", 2)
-		require.Empty(t, s.process.Stored("policy").Budget.Permits)
+		require.Empty(t, s.assignment("policy").Spec.Budget.Permits)
 	})
 }
 
@@ -119,7 +117,7 @@ func TestApprovalEndsWhenItsObjectsAreWantedAgain(t *testing.T) {
 		s.addTriggers("policy", "a", "b")
 		s.apply("policy", "false", 1)
 		s.refuseDeletions()
-		s.process.Approve("policy")
+		s.answer("approve", "policy")
 		s.apply("policy", "true", 1)
 		s.heal()
 
@@ -134,7 +132,7 @@ func TestKeptObjectsAreReleased(t *testing.T) {
 		s.apply("policy", "true", 1)
 		s.addTriggers("policy", "a", "b")
 		s.apply("policy", "false", 1)
-		s.process.Answer("policy", v1.PermitKeep, s.process.Stored("policy").Status.Held)
+		s.answer("keep", "policy")
 		time.Sleep(time.Minute)
 		s.requireReason("policy", v1.ReasonEnforced)
 
@@ -144,14 +142,13 @@ func TestKeptObjectsAreReleased(t *testing.T) {
 }
 
 func TestPolicyThatWaitsToLeaveEnforcesInFullAndItsApprovalCoversAll(t *testing.T) {
-	for _, removal := range []v1.Removal{v1.RemovalPolicyDeleted, v1.RemovalDeselected} {
+	for _, leave := range []func(*scenario, string){(*scenario).deletePolicy, (*scenario).deselect} {
 		play(t, func(s *scenario) {
 			s.apply("policy", "true", 1)
 			s.addTriggers("policy", "a", "b")
-			s.process.Set("policy", process.Spec{Revision: compile(t, "policy", "true", 1), Removal: removal})
-			time.Sleep(2 * time.Second)
+			leave(s, "policy")
+			time.Sleep(15 * time.Second)
 			s.requireHeld("policy", 2, "hub keep policy")
-			shown := s.process.Stored("policy").Status.Held
 
 			s.crash()
 			s.member.Remove(memory.Secrets, namespace, "a")
@@ -160,10 +157,13 @@ func TestPolicyThatWaitsToLeaveEnforcesInFullAndItsApprovalCoversAll(t *testing.
 			s.requireOutputs("a", "c", "d")
 			s.requireHeld("policy", 3)
 
-			s.process.Answer("policy", v1.PermitApprove, shown)
-			time.Sleep(5 * time.Second)
+			s.world.Crash(0) // So the approval is of a set that lacks the object of the next trigger.
+			s.addTriggers("policy", "e")
+			s.answer("approve", "policy")
+			s.world.Start()
+			time.Sleep(time.Minute)
 			s.requireOutputs()
-			require.Nil(t, s.process.Stored("policy"))
+			require.Nil(t, s.assignment("policy"))
 		})
 	}
 }
@@ -172,22 +172,22 @@ func TestPolicyDoesNotLeaveAnotherInstallationsObjectInSilence(t *testing.T) {
 	play(t, func(s *scenario) {
 		s.apply("old", "true", 25)
 		s.addTriggers("old", "a", "b")
-		s.process.Crash()
+		s.world.Crash(0)
 		s.member.Edit(memory.Secrets, namespace, "a", func(object *unstructured.Unstructured) {
 			annotations := object.GetAnnotations()
 			annotations[v1.AnnotationInstallation] = "another"
 			object.SetAnnotations(annotations)
 		})
-		s.remove(25)
-		s.process.Start()
+		s.deselect("old")
+		s.world.Start()
 		time.Sleep(time.Minute)
 		s.requireOutputs("a")
 		s.requireReason("old", v1.ReasonConflict, "shop/a", "hub keep")
 
-		s.process.Answer("old", v1.PermitKeep, &v1.HeldDeletions{ID: "all", Leaving: true})
+		s.answer("keep", "old")
 		time.Sleep(time.Minute)
 		s.requireOutputs("a")
-		require.Nil(t, s.process.Stored("old"))
+		require.Nil(t, s.assignment("old"))
 	})
 }
 
@@ -234,7 +234,7 @@ func TestTriggersThatMayHaveGoneWithTheirCRDAreCounted(t *testing.T) {
 				s.member.Remove(orders, namespace, "b")
 				time.Sleep(time.Minute)
 				require.Equal(t, c.free, len(s.member.Objects(memory.Secrets)) == 0)
-				require.Equal(t, c.free, s.process.Stored("policy").Status.Held == nil)
+				require.Equal(t, c.free, s.assignment("policy").Status.Held == nil)
 			})
 		})
 	}
@@ -247,7 +247,7 @@ func TestOneShotPolicyCountsTheOlderTriggersThatMatch(t *testing.T) {
 		s.addTriggers("policy", "new")
 		s.requireOutputs("new")
 		s.requireReason("policy", v1.ReasonServed)
-		require.EqualValues(t, 2, s.process.Stored("policy").Status.OlderTriggers)
+		require.EqualValues(t, 2, s.assignment("policy").Status.OlderTriggers)
 	})
 }
 
@@ -255,15 +255,14 @@ func TestWhatAnEarlierPolicyOfTheNameLeftNeedsApproval(t *testing.T) {
 	play(t, func(s *scenario) {
 		s.apply("policy", "true", 25)
 		s.addTriggers("policy", "a", "b")
-		s.process.Unassign("policy")
-		time.Sleep(time.Minute)
+		s.rebuildHub()
 
 		s.apply("policy", `object.metadata.name == "a"`, 25)
 		s.crash()
 		s.requireOutputs("a", "b")
 		s.requireHeld("policy", 1, "earlier policy")
 
-		s.process.Approve("policy")
+		s.answer("approve", "policy")
 		time.Sleep(2 * time.Second)
 		s.unlabel("a")
 		s.requireOutputs()
@@ -276,7 +275,7 @@ func TestStuckDeletionDoesNotKeepAnApprovalAliveForObjectsThatWereWantedAgain(t 
 		s.addTriggers("policy", "a", "b", "c", "d")
 		s.apply("policy", "false", 1)
 		s.refuseDeletions()
-		s.process.Approve("policy")
+		s.answer("approve", "policy")
 		s.apply("policy", `object.metadata.name != "a"`, 1)
 		s.inject(func(r memory.Request) memory.Treatment {
 			if r.Verb == "delete" && r.Name == "a" {
@@ -286,12 +285,12 @@ func TestStuckDeletionDoesNotKeepAnApprovalAliveForObjectsThatWereWantedAgain(t 
 		})
 		time.Sleep(time.Hour)
 
-		s.process.Crash()
+		s.world.Crash(0)
 		s.apply("policy", "false", 1)
-		s.process.Start()
+		s.world.Start()
 		time.Sleep(time.Minute)
 		s.requireOutputs("a", "b", "c", "d")
-		require.EqualValues(t, 3, s.process.Stored("policy").Status.Held.Count)
+		require.EqualValues(t, 3, s.assignment("policy").Status.Held.Count)
 
 		s.heal()
 		time.Sleep(10 * time.Minute)
@@ -301,11 +300,12 @@ func TestStuckDeletionDoesNotKeepAnApprovalAliveForObjectsThatWereWantedAgain(t 
 
 func TestLeavingWaitsForTheOtherMembersHoweverLongSomethingElseWasHeld(t *testing.T) {
 	var ages []time.Duration
-	playWith(t, process.Options{OnStored: func(_ string, r *process.Record) {
-		if r != nil && r.Status.Held != nil && r.Status.Held.Counting {
-			ages = append(ages, time.Since(r.Status.Held.Since.Time))
-		}
-	}}, func(s *scenario) {
+	play(t, func(s *scenario) {
+		s.onAssignment(func(a *v1.PolicyAssignment) {
+			if a.Status.Held != nil && a.Status.Held.Counting {
+				ages = append(ages, time.Since(a.Status.Held.Since.Time))
+			}
+		})
 		require.NoError(t, s.member.Put(memory.Namespaces.New("", sources)))
 		for _, name := range []string{"a", "b"} {
 			require.NoError(t, s.hub.Put(memory.ConfigMaps.New(sources, name)))
@@ -317,10 +317,10 @@ func TestLeavingWaitsForTheOtherMembersHoweverLongSomethingElseWasHeld(t *testin
 		time.Sleep(5 * time.Minute)
 		s.requireReason("policy", v1.ReasonDeletionsHeld)
 
-		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", listed, 25), Removal: v1.RemovalPolicyDeleted})
+		s.deletePolicy("policy")
 		time.Sleep(time.Minute)
 		s.requireOutputs()
 	})
 	require.NotEmpty(t, ages)
-	require.Less(t, slices.Max(ages), 5*time.Second)
+	require.Less(t, slices.Max(ages), 7*time.Second, "the count waits 6 seconds for a policy that reads the hub")
 }

@@ -9,17 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 // cloner is a scenario with one policy. The trigger for-NAME has it clone the ConfigMap NAME, which its data.source names.
 type cloner struct {
 	*scenario
-	library    string
-	origin     *memory.Server
-	exceptions []*engine.Exception
+	library string
+	origin  *memory.Server
 }
 
 // playClones plays a script with its sources in the member, and again with them on the hub.
@@ -50,8 +47,7 @@ func (c *cloner) cloning(name string) func(*v1.PolicySpec) {
 // enforce applies the policy. It does not match a trigger that has data.unwanted.
 func (c *cloner) enforce(changes ...func(*v1.PolicySpec)) {
 	all := append([]func(*v1.PolicySpec){c.cloning("object.data.source")}, changes...)
-	c.process.Set("policy", process.Spec{Revision: compile(c.t, "policy", "!has(object.data.unwanted)", 25, all...), Exceptions: c.exceptions})
-	time.Sleep(2 * time.Second)
+	c.apply("policy", "!has(object.data.unwanted)", 25, all...)
 }
 
 func (c *cloner) addSource(name string) {

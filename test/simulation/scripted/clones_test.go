@@ -5,11 +5,9 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // In these cases a clone must fare as any other downstream does. test/e2e has them for objects that are no clones.
@@ -49,7 +47,7 @@ func TestSharedCloneStaysUntilItsLastTriggerGoes(t *testing.T) {
 		original := c.serve("shared")
 		c.addTrigger("second", "shared")
 		c.addTrigger("third", "shared")
-		require.Equal(t, v1.Counts{Triggers: 3, Downstreams: 1}, c.process.Stored("policy").Status.Counts)
+		require.Equal(t, v1.Counts{Triggers: 3, Downstreams: 1}, c.assignment("policy").Status.Counts)
 
 		c.deleteConfigMaps("for-shared", "third")
 		require.Equal(t, original.GetUID(), c.requireValue("shared", "first").GetUID())
@@ -114,20 +112,14 @@ func TestExceptionLetsOneCloneKeepAnEditUntilItEnds(t *testing.T) {
 		c.enforce()
 		original := c.serve("exempt")
 		c.serve("enforced")
-		exception, err := engine.CompileException("exempt", &v1.PolicyExceptionSpec{
-			MatchConditions: []admissionv1.MatchCondition{{Name: "named", Expression: `object.metadata.name == "for-exempt"`}},
-		}, engine.Limits{})
-		require.NoError(t, err)
-		c.exceptions = []*engine.Exception{exception}
-		c.enforce()
+		c.exempt(`object.metadata.name == "for-exempt"`)
 
 		c.set("exempt", "value", "edited")
 		c.set("enforced", "value", "edited")
 		c.requireValue("enforced", "first")
 		c.requireValue("exempt", "edited")
 
-		c.exceptions = nil
-		c.enforce()
+		c.endException()
 		require.Equal(t, original.GetUID(), c.requireValue("exempt", "first").GetUID())
 	})
 }

@@ -13,17 +13,17 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 func TestEditsThatOutrunTheWritesAreServedTogetherAndGrowNoStatus(t *testing.T) {
 	const edits, spacing, distance = 10_000, time.Millisecond, 50 * time.Millisecond
 	var stored, writes atomic.Int32
-	playWith(t, process.Options{OnStored: func(string, *process.Record) { stored.Add(1) }}, func(s *scenario) {
-		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+	play(t, func(s *scenario) {
+		s.onAssignment(func(*v1.PolicyAssignment) { stored.Add(1) })
+		s.apply("policy", "true", 25, func(spec *v1.PolicySpec) {
 			spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", [{"apiVersion": "v1", "kind": "Secret",
 				"metadata": {"name": "out", "annotations": {"edit": object.metadata.?annotations.edit.orValue("")}}}])`}}
-		})})
+		})
 		s.addTriggers("policy", "busy")
 		s.inject(func(request memory.Request) memory.Treatment {
 			if request.Writes() {
@@ -43,7 +43,7 @@ func TestEditsThatOutrunTheWritesAreServedTogetherAndGrowNoStatus(t *testing.T) 
 		assert.LessOrEqual(t, int(writes.Load()), int(edits*spacing/distance)+2, "one write at a time, each with the latest edit")
 		assert.Less(t, int(stored.Load()), 30)
 		s.requireReason("policy", v1.ReasonEnforced)
-		status := s.process.Stored("policy").Status
+		status := s.assignment("policy").Status
 		assert.Equal(t, v1.Counts{Triggers: 1, Downstreams: 1}, status.Counts)
 		text, err := json.Marshal(status)
 		require.NoError(t, err)

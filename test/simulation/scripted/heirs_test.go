@@ -5,23 +5,17 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/controller/revision"
-	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
-// like returns a policy with the triggers and outputs of the one called "old".
-func (s *scenario) like(name, condition string, limit int32, change func(*v1.PolicySpec)) process.Spec {
-	spec := compile(s.t, "old", condition, limit).Spec
-	change(spec)
-	compiled, err := revision.Compile(process.Reference(name), spec, engine.Limits{})
-	require.NoError(s.t, err)
-	return process.Spec{Revision: compiled}
+// like stores a policy with the triggers and outputs of the one called "old".
+func (s *scenario) like(name, condition string, limit int32, change func(*v1.PolicySpec)) {
+	s.set(name, specOf("old", condition, limit, change))
 }
 
 func replacing(spec *v1.PolicySpec) { spec.Replaces = []string{"old"} }
@@ -34,7 +28,7 @@ func adopting(spec *v1.PolicySpec) {
 func (s *scenario) owners() map[types.UID]string {
 	owners := map[types.UID]string{}
 	for _, object := range s.member.Objects(memory.Secrets) {
-		owners[object.GetUID()] = downstream.MarksOf(object).PolicyName()
+		owners[object.GetUID()] = object.GetLabels()[v1.LabelPolicy]
 	}
 	return owners
 }
@@ -46,12 +40,18 @@ func (s *scenario) requirePassed(before map[types.UID]string) {
 		before[uid] = "new"
 	}
 	require.Equal(s.t, before, s.owners())
-	require.Nil(s.t, s.process.Stored("old"))
+	require.Nil(s.t, s.assignment("old"))
 	s.requireReason("new", v1.ReasonEnforced)
 }
 
-func (s *scenario) remove(limit int32) {
-	s.process.Set("old", process.Spec{Revision: compile(s.t, "old", "true", limit), Removal: v1.RemovalDeselected})
+func (s *scenario) deletePolicy(policy string) {
+	require.True(s.t, s.hub.Remove(world.Policies, "", policy))
+}
+
+func (s *scenario) deselect(policy string) {
+	require.True(s.t, s.hub.Edit(world.Policies, "", policy, func(stored *unstructured.Unstructured) {
+		require.NoError(s.t, unstructured.SetNestedField(stored.Object, "nowhere", "spec", "clusterSelector", "matchLabels", "place"))
+	}))
 }
 
 func TestObjectsPassInPlaceWhicheverPolicyIsQuicker(t *testing.T) {
@@ -64,12 +64,12 @@ func TestObjectsPassInPlaceWhicheverPolicyIsQuicker(t *testing.T) {
 						s.addTriggers("old", "a", "b", "c")
 						before := s.owners()
 						s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{Back: lag} })
-						s.process.Set("new", s.like("new", "true", 0, kinship))
-						s.remove(0)
+						s.like("new", "true", 0, kinship)
+						s.deselect("old")
 						if restarts {
 							time.Sleep(lag)
-							s.process.Crash()
-							s.process.Start()
+							s.world.Crash(0)
+							s.world.Start()
 						}
 						s.requirePassed(before)
 					})
@@ -85,10 +85,10 @@ func TestHeldObjectsPassToAnHeirThatComesLater(t *testing.T) {
 			s.apply("old", "true", 1)
 			s.addTriggers("old", "a", "b", "c")
 			before := s.owners()
-			s.remove(1)
+			s.deselect("old")
 			time.Sleep(time.Minute)
 			s.requireReason("old", v1.ReasonDeletionsHeld)
-			s.process.Set("new", s.like("new", "true", 0, kinship))
+			s.like("new", "true", 0, kinship)
 			s.requirePassed(before)
 		})
 	}
@@ -99,22 +99,22 @@ func TestOnlyASuccessorThatFailsHoldsUpDeletions(t *testing.T) {
 	play(t, func(s *scenario) {
 		s.apply("old", "true", 0)
 		s.addTriggers("old", "a", "b")
-		s.process.Set("new", s.like("new", broken, 0, replacing))
-		s.remove(0)
+		s.like("new", broken, 0, replacing)
+		s.deselect("old")
 		time.Sleep(time.Hour)
 		s.requireOutputs("a", "b")
 		s.requireReason("old", v1.ReasonWaiting)
 
-		s.process.Set("new", s.like("new", `object.metadata.name == "a"`, 0, replacing))
+		s.like("new", `object.metadata.name == "a"`, 0, replacing)
 		time.Sleep(time.Minute)
 		s.requireOutputs("a")
 	})
 	play(t, func(s *scenario) {
 		s.apply("old", "true", 0)
 		s.addTriggers("old", "a", "b")
-		s.process.Set("new", s.like("new", broken, 0, adopting))
-		s.remove(0)
-		time.Sleep(3 * time.Second)
+		s.like("new", broken, 0, adopting)
+		s.deselect("old")
+		time.Sleep(35 * time.Second)
 		s.requireOutputs()
 	})
 }
@@ -122,18 +122,18 @@ func TestOnlyASuccessorThatFailsHoldsUpDeletions(t *testing.T) {
 func TestRefusedOfferStaysHeldThroughACrash(t *testing.T) {
 	limited := func(spec *v1.PolicySpec) { spec.Prune.FleetLimit = new(int32(1)) }
 	play(t, func(s *scenario) {
-		s.process.Set("old", s.like("old", "true", 0, limited))
+		s.like("old", "true", 0, limited)
 		s.addTriggers("old", "a", "b", "c")
-		s.process.Set("old", s.like("old", `object.metadata.name != "a"`, 0, limited))
+		s.like("old", `object.metadata.name != "a"`, 0, limited)
 		time.Sleep(3 * time.Second)
 		s.requireOutputs("b", "c")
 
-		s.process.Set("old", s.like("old", "false", 0, limited))
+		s.like("old", "false", 0, limited)
 		time.Sleep(3 * time.Second)
 		s.member.Remove(memory.Secrets, namespace, "b")
 		time.Sleep(3 * time.Second)
-		s.process.Crash()
-		s.process.Start()
+		s.world.Crash(0)
+		s.world.Start()
 		time.Sleep(time.Minute)
 		s.requireOutputs("c")
 		s.requireReason("old", v1.ReasonDeletionsHeld)

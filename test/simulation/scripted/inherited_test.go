@@ -6,20 +6,25 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
-// rebuildHub replaces the process with one that has nothing stored.
+// rebuildHub has the hub start again with no policy, and nothing stored of any.
 func (s *scenario) rebuildHub() {
-	s.process.Stop()
+	s.world.Stop(0)
+	for _, kind := range []memory.Kind{world.Policies, world.Assignments, world.Records} {
+		for _, object := range s.hub.Objects(kind) {
+			s.hub.Edit(kind, object.GetNamespace(), object.GetName(), func(stored *unstructured.Unstructured) { stored.SetFinalizers(nil) })
+			s.hub.Remove(kind, object.GetNamespace(), object.GetName())
+		}
+	}
 	time.Sleep(time.Minute)
-	s.process = process.New(process.Options{
-		Member: s.member, Hub: s.hub, TreatMember: func(r memory.Request) memory.Treatment { return (*s.fault.Load())(r) },
-	})
-	s.process.Start()
+	s.world.Start()
+	time.Sleep(time.Second)
 }
 
 func forExisting(spec *v1.PolicySpec) { spec.Evaluation.GenerateExisting.Enabled = new(true) }
@@ -41,9 +46,9 @@ func TestWhatAPolicyFindsAndHasNeverWantedNeedsApproval(t *testing.T) {
 			})
 			s.apply("policy", `object.metadata.name == "c"`, 25, forExisting)
 			time.Sleep(time.Minute)
-			s.process.Crash()
+			s.world.Crash(0)
 			s.heal()
-			s.process.Start()
+			s.world.Start()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -51,21 +56,20 @@ func TestWhatAPolicyFindsAndHasNeverWantedNeedsApproval(t *testing.T) {
 				s.apply("policy", "true", 25)
 				s.addTriggers("policy", "a", "b", "c")
 				s.rebuildHub()
-				defer s.process.Stop()
 
 				start(s)
 				time.Sleep(time.Minute)
 				s.requireOutputs("a", "b", "c")
 				s.requireReason("policy", v1.ReasonDeletionsHeld, "earlier policy")
 
-				s.process.Approve("policy")
+				s.answer("approve", "policy")
 				time.Sleep(time.Minute)
 				s.requireOutputs("c")
 
 				// The one that it has wanted is its own by now.
-				s.process.Crash()
+				s.world.Crash(0)
 				s.apply("policy", "false", 25, forExisting)
-				s.process.Start()
+				s.world.Start()
 				time.Sleep(time.Minute)
 				s.requireOutputs()
 			})

@@ -8,13 +8,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
 func TestOnlyALabelThatThePolicyReadsHasItEvaluatedAgain(t *testing.T) {
 	play(t, func(s *scenario) {
 		relabel := func(labels map[string]string) (evaluations float64) {
 			before := testutil.ToFloat64(metrics.Evaluations)
-			s.process.SetLabels(labels)
+			s.world.Register(world.MemberName(0), labels)
 			time.Sleep(2 * time.Second)
 			return testutil.ToFloat64(metrics.Evaluations) - before
 		}

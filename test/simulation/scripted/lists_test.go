@@ -6,14 +6,10 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 // names fails before it lists while the trigger's label is "fail", and does not list while a source that it waits for is missing.
@@ -30,11 +26,11 @@ func TestHubListThatEmptiesWhileItsReaderIsOutOfActionIsHeld(t *testing.T) {
 		for _, state := range []string{"fail", "wait", "exempt", "exempt and fail"} {
 			t.Run(use+"/"+state, func(t *testing.T) {
 				play(t, func(s *scenario) {
-					revision := compile(t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+					listing := specOf("policy", "true", 25, func(spec *v1.PolicySpec) {
 						spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", ` + objects + `)`}}
 					})
 					require.NoError(t, s.hub.Put(memory.ConfigMaps.New(sources, "listed")))
-					s.process.Set("policy", process.Spec{Revision: revision})
+					s.set("policy", listing)
 					s.addTriggers("policy", "trigger")
 					s.label("ok")
 					before := s.member.Objects(memory.Secrets)
@@ -44,15 +40,13 @@ func TestHubListThatEmptiesWhileItsReaderIsOutOfActionIsHeld(t *testing.T) {
 					if label == "" {
 						label = state
 					} else {
-						all, err := engine.CompileException("all", &v1.PolicyExceptionSpec{}, engine.Limits{})
-						require.NoError(t, err)
-						s.process.Set("policy", process.Spec{Revision: revision, Exceptions: []*engine.Exception{all}})
+						s.exempt("true")
 					}
 					s.label(label)
 					require.True(t, s.hub.Remove(memory.ConfigMaps, sources, "listed"))
 					time.Sleep(time.Minute)
 					s.label("ok")
-					s.process.Set("policy", process.Spec{Revision: revision})
+					s.endException()
 					time.Sleep(time.Minute)
 
 					require.Equal(t, before, s.member.Objects(memory.Secrets))
@@ -75,7 +69,7 @@ func TestSourceThatIsReadAheadOfItsEventStillNeedsApproval(t *testing.T) {
 		"get":  `["listed"].filter(name, hub.get("v1", "configmaps", "sources", name) != null)`,
 	} {
 		t.Run(read, func(t *testing.T) {
-			playWith(t, process.Options{CacheSize: 1, TreatHub: lateEvents}, func(s *scenario) {
+			playWith(t, setting{tinyCache: true, treatSources: lateEvents}, func(s *scenario) {
 				require.NoError(t, s.hub.Put(memory.ConfigMaps.New(sources, "listed")))
 				s.apply("policy", "true", 25, generating(`(`+names+` + [object.metadata.?labels.state.orValue("none")])
 					.map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}})`))
@@ -106,25 +100,22 @@ func TestCloneNeedsApprovalOnlyIfItsSourceMayHaveLeftTheList(t *testing.T) {
 		for _, staged := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, ", staged: ", staged), func(t *testing.T) {
 				play(t, func(s *scenario) {
-					revision := compile(t, "policy", "true", 25,
-						generating(`[hub.list("v1", "configmaps", "sources", {"team": object.metadata.?labels.state.orValue("a")})]`))
-					roll := func(version string) {
-						spec := process.Spec{Revision: revision}
-						if staged {
-							spec.Pins = s.pins(version, "team=a", "team=b")
-						}
-						s.process.Set("policy", spec)
-					}
 					s.putSource(map[string]string{"team": "a"})
-					roll("1")
+					s.apply("policy", "true", 25,
+						generating(`[hub.list("v1", "configmaps", "sources", {"team": object.metadata.?labels.state.orValue("a")})]`),
+						func(spec *v1.PolicySpec) {
+							if staged {
+								spec.Rollout = &v1.Rollout{Waves: []v1.Wave{{Name: "all"}}, Stage: []v1.Stage{v1.StageSources}}
+							}
+						})
 					s.addTriggers("policy", "trigger")
+					time.Sleep(time.Minute)
 					require.NotNil(t, s.member.Object(memory.ConfigMaps, namespace, "shared"))
 
 					c.change(s)
-					roll("2")
 					time.Sleep(time.Minute)
 					require.Equal(t, c.held, s.member.Object(memory.ConfigMaps, namespace, "shared") != nil)
-					require.Equal(t, c.held, s.process.Stored("policy").Status.Held != nil)
+					require.Equal(t, c.held, s.assignment("policy").Status.Held != nil)
 				})
 			})
 		}
@@ -135,20 +126,6 @@ func (s *scenario) putSource(labels map[string]string) {
 	source := memory.ConfigMaps.New(sources, "shared")
 	source.SetLabels(labels)
 	require.NoError(s.t, s.hub.Put(source))
-}
-
-// pins stages the hub's ConfigMaps that some selectors match.
-func (s *scenario) pins(name string, selectors ...string) *access.Pins {
-	resource := memory.ConfigMaps.GroupVersionResource
-	var scopes []v1.SourceScope
-	for _, selector := range selectors {
-		scopes = append(scopes, v1.SourceScope{GroupVersionResource: metav1.GroupVersionResource(resource), Namespace: sources, Selector: selector})
-	}
-	var objects []access.Pinned
-	for _, object := range s.hub.Objects(memory.ConfigMaps) {
-		objects = append(objects, access.PinnedAs(resource, object))
-	}
-	return access.NewPins(name, "", scopes, objects)
 }
 
 func (s *scenario) label(state string) {

@@ -9,7 +9,6 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 // Only its downstreams could take up a trigger from before the start, and only its evaluation can name them.
@@ -33,18 +32,14 @@ func TestOldTriggerCountsAgainstReadyOnlyWhileARequestFailsForIt(t *testing.T) {
 
 func TestDriftDuringASlowRunIsOverdueFromWhenItCame(t *testing.T) {
 	play(t, func(s *scenario) {
-		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", "true", 25, func(spec *v1.PolicySpec) {
+		s.apply("policy", "true", 25, func(spec *v1.PolicySpec) {
 			spec.Generate = []v1.Generation{{Expression: `generator.apply("shop", ["a", "b"].map(name, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}))`}}
-		})})
-		s.addTriggers("policy", "trigger")
-		s.inject(func(request memory.Request) memory.Treatment {
-			if request.Writes() {
-				return memory.Treatment{Outward: 4 * time.Second}
-			}
-			return memory.Treatment{}
 		})
+		s.addTriggers("policy", "trigger")
+		slow := s.spoil(memory.Request.Writes, memory.Treatment{Outward: 4 * time.Second})
 		require.True(t, s.member.Remove(memory.Secrets, namespace, "b"))
 		time.Sleep(100 * time.Millisecond)
+		require.EqualValues(t, 1, slow.Load(), "a write is under way")
 		require.True(t, s.member.Edit(memory.Secrets, namespace, "a", func(a *unstructured.Unstructured) { a.Object["data"] = map[string]any{"added": "AAAA"} }))
 
 		time.Sleep(6 * time.Second)

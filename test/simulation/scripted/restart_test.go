@@ -6,14 +6,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
 )
 
 func TestRestartDeletesNothingWhileALaterPageFails(t *testing.T) {
@@ -24,14 +21,14 @@ func TestRestartDeletesNothingWhileALaterPageFails(t *testing.T) {
 		writes := s.countWrites()
 
 		for _, refusal := range []error{apierrors.NewInternalError(errors.New("etcd is away")), apierrors.NewResourceExpired("too old")} {
-			s.process.Crash()
+			s.world.Crash(0)
 			s.inject(func(r memory.Request) memory.Treatment {
 				if r.LaterPage && r.Selector == "trigger=policy" {
 					return memory.Treatment{Refusal: refusal}
 				}
 				return memory.Treatment{}
 			})
-			s.process.Start()
+			s.world.Start()
 			time.Sleep(20 * time.Second)
 			s.requireReason("policy", v1.ReasonRequestFailed)
 
@@ -68,9 +65,9 @@ func TestOneShotTriggersStayServedThroughABrokenWatchAndACrash(t *testing.T) {
 		time.Sleep(20 * time.Second)
 		s.requireOutputs("late")
 
-		s.process.Crash()
+		s.world.Crash(0)
 		s.heal()
-		s.process.Start()
+		s.world.Start()
 		time.Sleep(time.Minute)
 		s.requireReason("policy", v1.ReasonServed)
 		s.requireOutputs("late")
@@ -84,13 +81,10 @@ func TestSharedObjectIsKeptForAnExemptTriggerThatIsOlderThanThePolicy(t *testing
 		s.apply("policy", "true", 25, shared, forExisting)
 		s.requireOutputs("shared")
 
-		exception, err := engine.CompileException("b", &v1.PolicyExceptionSpec{
-			MatchConditions: []admissionv1.MatchCondition{{Name: "named", Expression: `object.metadata.name == "b"`}},
-		}, engine.Limits{})
-		require.NoError(t, err)
-		s.process.Crash()
-		s.process.Set("policy", process.Spec{Revision: compile(t, "policy", "true", 25, shared), Exceptions: []*engine.Exception{exception}})
-		s.process.Start()
+		s.world.Crash(0)
+		s.exempt(`object.metadata.name == "b"`)
+		s.apply("policy", "true", 25, shared)
+		s.world.Start()
 		time.Sleep(time.Minute)
 
 		s.deleteConfigMaps("a")

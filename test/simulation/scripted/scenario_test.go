@@ -1,4 +1,4 @@
-// Package scripted plays, on fake time, single cases that the seeded runs do not come to.
+// Package scripted plays, with the whole hub on fake time, single cases that the seeded runs do not come to.
 package scripted
 
 import (
@@ -14,11 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/controller/revision"
-	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
 const namespace, sources = "shop", "sources"
@@ -26,34 +23,98 @@ const namespace, sources = "shop", "sources"
 // scenario is a running hub and one member. A policy's triggers are the ConfigMaps labelled trigger=POLICY, and for each
 // it generates the Secret of the same name.
 type scenario struct {
-	t       *testing.T
-	member  *memory.Server
-	hub     *memory.Server
-	process *process.Process
-	fault   atomic.Pointer[func(memory.Request) memory.Treatment]
+	t           *testing.T
+	world       *world.World
+	member, hub *memory.Server
+	// fault is what becomes of each request to the member.
+	fault atomic.Pointer[func(memory.Request) memory.Treatment]
 }
 
-func play(t *testing.T, script func(*scenario)) { playWith(t, process.Options{}, script) }
+// setting is how a scenario differs from the usual one.
+type setting struct {
+	// tinyCache has the hub read every object anew.
+	tinyCache bool
+	// treatSources, if set, is what becomes of each request for the hub's sources.
+	treatSources func(memory.Request) memory.Treatment
+}
 
-// playWith is play for a hub with another cache size or network to its own cluster.
-func playWith(t *testing.T, options process.Options, script func(*scenario)) {
+func play(t *testing.T, script func(*scenario)) { playWith(t, setting{}, script) }
+
+func playWith(t *testing.T, setting setting, script func(*scenario)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &scenario{t: t, member: newMember(t), hub: memory.NewServer("hub", memory.ConfigMaps)}
-		require.NoError(t, s.hub.Put(memory.Namespaces.New("", sources)))
+		s := &scenario{t: t}
 		s.heal()
-		options.Member, options.Hub, options.SourceNamespaces = s.member, s.hub, []string{sources}
-		options.TreatMember = func(request memory.Request) memory.Treatment { return (*s.fault.Load())(request) }
-		s.process = process.New(options)
-		s.process.Start()
-		defer s.process.Stop()
+		options := world.Options{Members: 1, Kinds: []memory.Kind{orders}, Flags: []string{"--source-namespaces=" + sources}}
+		if setting.tinyCache {
+			options.Flags = append(options.Flags, "--cache-size=1")
+		}
+		options.Treat = func(call world.Call) memory.Treatment {
+			switch {
+			case call.Cluster != world.HubName:
+				return (*s.fault.Load())(call.Request)
+			case call.Namespace == sources && setting.treatSources != nil:
+				return setting.treatSources(call.Request)
+			}
+			return memory.Treatment{}
+		}
+		s.world = world.New(t, options)
+		s.member, s.hub = s.world.Members[0], s.world.Hub
+		require.NoError(t, s.member.Put(memory.Namespaces.New("", namespace)))
+		require.NoError(t, s.hub.Put(memory.Namespaces.New("", sources)))
+		s.world.Register(world.MemberName(0), nil)
+		s.world.Start()
+		time.Sleep(time.Second)
 		script(s)
 	})
 }
 
-func newMember(t *testing.T) *memory.Server {
-	member := memory.NewServer("member", memory.ConfigMaps, memory.Secrets, memory.Definitions, orders)
-	require.NoError(t, member.Put(memory.Namespaces.New("", namespace)))
-	return member
+// set stores a policy.
+func (s *scenario) set(policy string, spec *v1.PolicySpec) {
+	manifest := world.Policies.New("", policy)
+	manifest.Object["spec"] = world.Unstructured(spec).Object
+	s.world.Apply(world.Policies, manifest)
+}
+
+// exempt stores an exception from the policy "policy", for the triggers of which a condition holds.
+func (s *scenario) exempt(condition string) {
+	manifest := world.Exceptions.New(world.HubNamespace, "exception")
+	manifest.Object["spec"] = world.Unstructured(&v1.PolicyExceptionSpec{
+		PolicyRefs:      []v1.ExceptedPolicy{{Kind: v1.KindGeneratingPolicy, Name: "policy"}},
+		MatchConditions: []admissionv1.MatchCondition{{Name: "condition", Expression: condition}},
+	}).Object
+	s.world.Apply(world.Exceptions, manifest)
+	time.Sleep(2 * time.Second)
+}
+
+func (s *scenario) endException() {
+	s.hub.Remove(world.Exceptions, world.HubNamespace, "exception")
+	time.Sleep(2 * time.Second)
+}
+
+// assignment returns a policy's, or nil.
+func (s *scenario) assignment(policy string) *v1.PolicyAssignment {
+	for _, stored := range s.hub.Objects(world.Assignments) {
+		if a := world.Typed[v1.PolicyAssignment](stored); a.Spec.Policy.Name == policy {
+			return a
+		}
+	}
+	return nil
+}
+
+// onAssignment has see called for each version of an assignment that is stored from now on.
+func (s *scenario) onAssignment(see func(*v1.PolicyAssignment)) {
+	s.hub.OnWrite(func(write memory.Write) {
+		if write.Resource == world.Assignments.GroupVersionResource && write.After != nil {
+			see(world.Typed[v1.PolicyAssignment](write.After))
+		}
+	})
+}
+
+// answer runs `hub approve` or `hub keep`.
+func (s *scenario) answer(verb, policy string) {
+	s.t.Helper()
+	_, err := s.world.Command("", verb, policy, "--yes")
+	require.NoError(s.t, err)
 }
 
 func (s *scenario) inject(fault func(memory.Request) memory.Treatment) { s.fault.Store(&fault) }
@@ -62,8 +123,8 @@ func (s *scenario) heal() {
 	s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{} })
 }
 
-// compile returns the revision of a policy that matches where a condition holds.
-func compile(t *testing.T, policy, condition string, limit int32, changes ...func(*v1.PolicySpec)) *access.Revision {
+// specOf returns that of a policy which matches where a condition holds.
+func specOf(policy, condition string, limit int32, changes ...func(*v1.PolicySpec)) *v1.PolicySpec {
 	spec := &v1.PolicySpec{
 		MatchConstraints: &admissionv1.MatchResources{
 			ObjectSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"trigger": policy}},
@@ -81,9 +142,7 @@ func compile(t *testing.T, policy, condition string, limit int32, changes ...fun
 	for _, change := range changes {
 		change(spec)
 	}
-	compiled, err := revision.Compile(process.Reference(policy), spec, engine.Limits{})
-	require.NoError(t, err)
-	return compiled
+	return spec
 }
 
 // generating has a policy generate other objects, which are a list in CEL.
@@ -103,7 +162,7 @@ func numbered(n int) []string {
 
 // apply, like the other changes, gives the hub two seconds.
 func (s *scenario) apply(policy, condition string, limit int32, changes ...func(*v1.PolicySpec)) {
-	s.process.Set(policy, process.Spec{Revision: compile(s.t, policy, condition, limit, changes...)})
+	s.set(policy, specOf(policy, condition, limit, changes...))
 	time.Sleep(2 * time.Second)
 }
 
@@ -145,7 +204,7 @@ func (s *scenario) requireOutputs(want ...string) {
 
 func (s *scenario) requireReason(policy, reason string, mentions ...string) {
 	s.t.Helper()
-	ready := meta.FindStatusCondition(s.process.Stored(policy).Status.Conditions, v1.ConditionReady)
+	ready := meta.FindStatusCondition(s.assignment(policy).Status.Conditions, v1.ConditionReady)
 	require.Equal(s.t, reason, ready.Reason, ready.Message)
 	for _, mention := range mentions {
 		require.Contains(s.t, ready.Message, mention)

@@ -24,8 +24,8 @@ func TestOneShotTriggerIsServedThoughAKindIsSkipped(t *testing.T) {
 				for _, disturb := range []func(){
 					func() {},
 					func() {
-						s.process.Crash()
-						s.process.Start()
+						s.world.Crash(0)
+						s.world.Start()
 					},
 					func() { s.apply("p", "1 == 1", 25, skipping, skip, oneShot) },
 				} {
@@ -44,8 +44,8 @@ func TestOneShotTriggerThatGotNothingStaysDue(t *testing.T) {
 		s.apply("p", "true", 25, skipping, oneShot, generating(`[{"apiVersion": "example.com/v1", "kind": "Monitor", "metadata": {"name": "m"}}]`))
 		s.addTriggers("p", "a")
 		time.Sleep(time.Minute)
-		s.process.Crash()
-		s.process.Start()
+		s.world.Crash(0)
+		s.world.Start()
 		s.apply("p", "true", 25, skipping, oneShot)
 		s.requireOutputs("a")
 	})

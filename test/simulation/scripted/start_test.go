@@ -1,7 +1,6 @@
 package scripted
 
 import (
-	"context"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -9,42 +8,34 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/member"
-	"github.com/fleetgen/fleetgen/pkg/watch"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
-	"github.com/fleetgen/fleetgen/test/simulation/process"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
-
-// deafHost stores and shows nothing.
-type deafHost struct{}
-
-func (deafHost) Changed()                       {}
-func (deafHost) Save(context.Context) error     { return nil }
-func (deafHost) Event(string, string, string)   {}
-func (deafHost) ExceptionFailed(string, string) {}
 
 func TestMembersStartAFewAtATimeAndSlowOnesYield(t *testing.T) {
 	const atOnce, turn = 32, 5 * time.Second
 	synctest.Test(t, func(t *testing.T) {
-		hub := member.NewHub(t.Context(), member.HubOptions{
-			Trust: &access.Trust{HubName: "hub", MaxTriggerKinds: 1}, Connection: memory.NewServer("hub").Connect(nil), Cache: watch.NewCache(0),
-		})
 		var listing atomic.Int32
-		hang := func(memory.Request) memory.Treatment {
+		var slow atomic.Bool
+		w := world.New(t, world.Options{Members: atOnce + 1, Treat: func(call world.Call) memory.Treatment {
+			if !slow.Load() || call.Cluster == world.HubName || call.Verb != "list" || call.Selector != "trigger=policy" {
+				return memory.Treatment{}
+			}
 			listing.Add(1)
 			return memory.Treatment{Outward: time.Minute}
+		}})
+		for i := range w.Members {
+			w.Register(world.MemberName(i), nil)
 		}
-		config := member.Config{Revision: compile(t, "policy", "true", 0)}
-		for range atOnce + 1 {
-			loop := hub.NewLoop(t.Context(), newMember(t).Connect(hang))
-			loop.SetReachable(true)
-			defer loop.Assign(process.Reference("policy"), v1.PolicyAssignmentStatus{}, config, deafHost{}).Stop()
-		}
+		(&scenario{world: w}).set("policy", specOf("policy", "true", 0))
+		w.Start()
+		time.Sleep(time.Minute)
+		w.Crash(0)
+		slow.Store(true)
+		w.Start()
 		time.Sleep(turn - time.Millisecond)
 		require.EqualValues(t, atOnce, listing.Load())
-		time.Sleep(time.Second)
+		time.Sleep(2 * time.Second)
 		require.EqualValues(t, atOnce+1, listing.Load())
 	})
 }

@@ -29,7 +29,7 @@ func init() {
 	ctrl.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	// One of the default handlers sleeps until a time that it took from the real clock.
-	utilruntime.ErrorHandlers = nil
+	utilruntime.ErrorHandlers = nil //nolint:reassign // apimachinery offers no other way.
 }
 
 // noMetrics accepts any collector, any number of times, and keeps none.

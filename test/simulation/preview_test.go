@@ -1,0 +1,154 @@
+package simulation
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// memberDiff is what the simulation reads of `hub diff -o json`.
+type memberDiff struct {
+	Member  string
+	Changes []struct{ Action, Object string }
+}
+
+// checkPreview asks `hub diff` about an edit or a deletion, and then makes it. Once all is promoted and approved, the
+// family's objects must have changed just as was shown.
+func (r *run) checkPreview() {
+	f := pick(r, r.families...)
+	r.answerAll()
+	p := r.somePolicy(f)
+	if p == nil || r.failed() != nil || r.anyAway() || f.shape == clockPatch || !r.isAtRest(f) {
+		return
+	}
+	v, input, args := r.edited(p), "", []string{"diff", "--output=json", "--filename=-"}
+	if !f.legacy && r.chance(4) {
+		v.tier = pick(r, "", "gold", "silver")
+	}
+	deletes := !f.legacy && r.chance(4)
+	if deletes {
+		args[2] = "--delete=" + p.name
+	} else {
+		encoded, err := json.Marshal(r.proposal(p, v).Object)
+		require.NoError(r.t, err)
+		input = string(encoded)
+	}
+	out, err := r.world.Command(input, args...)
+	var diffs []memberDiff
+	if json.Unmarshal([]byte(out), &diffs) != nil {
+		r.locked(func() { r.violate(preview, p, "hub diff fails: %v", err) })
+		return
+	}
+	r.say("hub diff shows %+v", diffs)
+	if err != nil && strings.Contains(err.Error(), "incomplete") {
+		return
+	}
+	before := r.snapshot()
+	if deletes {
+		r.deleteOne(p, false)
+	} else {
+		r.setVersion(p, v)
+		r.store(p, "the edit that was previewed")
+	}
+	r.endRound(1)
+	r.awaitDepartures()
+	r.answerAll()
+	after := r.snapshot()
+	r.locked(func() { r.comparePreview(p, diffs, before, after) })
+}
+
+// isAtRest reports whether no rollout, departure or suspension of a family's is under way.
+func (r *run) isAtRest(f *family) bool {
+	told := r.readStatuses()
+	return !slices.ContainsFunc(r.policiesOf(f), func(p *policy) bool { return p.deleted || !told.rolloutFinished(p) })
+}
+
+func (r *run) proposal(p *policy, v *version) *unstructured.Unstructured {
+	if !p.family.legacy {
+		return p.manifest(v)
+	}
+	rules := r.rulesOf(p.family)
+	proposed := *p
+	proposed.latest = v
+	rules[slices.Index(rules, p)] = &proposed
+	return legacyManifest(p.family.legacyPolicy, rules)
+}
+
+// snapshot returns the objects of each member, by its name.
+func (r *run) snapshot() map[string]map[key]*object {
+	objects := map[string]map[key]*object{}
+	r.locked(func() {
+		for _, m := range r.members {
+			objects[m.name] = maps.Clone(m.live)
+		}
+	})
+	return objects
+}
+
+// The effects that a change can have on an object.
+const (
+	created  = "created"
+	deleted  = "deleted"
+	changed  = "changed"
+	released = "released"
+	// handedOver is an object that gets another owner. A preview of its former policy need not show that.
+	handedOver = "handed over"
+	untouched  = "left as it is"
+)
+
+var effectOfAction = map[string]string{
+	"create": created, "delete": deleted, "release": released, "update": changed, "adopt": changed, "patch": changed, "withdraw": changed,
+}
+
+func effectOn(p *policy, before, after *object) string {
+	switch {
+	case before == nil && after == nil:
+		return untouched
+	case before == nil:
+		return created
+	case after == nil || before.uid != after.uid:
+		return deleted
+	case after.Released && !before.Released:
+		return released
+	case before.Policy != after.Policy && after.Policy != p.name:
+		return handedOver
+	case len(before.fields.changed(after.fields)) > 0 || before.Policy != after.Policy || before.Released != after.Released:
+		return changed
+	}
+	return untouched
+}
+
+func (r *run) comparePreview(p *policy, diffs []memberDiff, before, after map[string]map[key]*object) {
+	r.tally["previews"]++
+	for _, m := range r.members {
+		shown := map[string]string{}
+		for _, diff := range diffs {
+			for _, change := range diff.Changes {
+				if diff.Member == m.name {
+					shown[change.Object] = effectOfAction[change.Action]
+				}
+			}
+		}
+		all := maps.Clone(before[m.name])
+		maps.Copy(all, after[m.name])
+		for _, k := range sortedKeys(all) {
+			effect, promised := effectOn(p, before[m.name][k], after[m.name][k]), shown[k.String()]
+			delete(shown, k.String())
+			r.tally["previewed objects that were "+effect]++
+			switch {
+			case effect == promised, promised == "" && (effect == untouched || effect == handedOver):
+			case effect == handedOver && promised != deleted && promised != released:
+			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
+			default:
+				r.violate(preview, p, "%s in %s was %s, and hub diff showed it as %q", k, m.name, effect, promised)
+			}
+		}
+		for name, promised := range shown {
+			r.violate(preview, p, "%s in %s never existed, and hub diff showed it as %q", name, m.name, promised)
+		}
+	}
+}
