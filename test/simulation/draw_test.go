@@ -90,7 +90,7 @@ func onFamily(do func(*run, *family)) func(*run) {
 
 // soloOperations have a round to themselves.
 var soloOperations = []func(*run){
-	(*run).answerSome, (*run).answerSome, (*run).answerSome, (*run).answerSome, (*run).checkPreview, (*run).checkPreview, (*run).checkRest,
+	(*run).answerSome, (*run).answerSome, (*run).answerSome, (*run).answerSome, onFamily((*run).checkPreview), onFamily((*run).checkPreview), (*run).checkRest,
 	(*run).disownDownstream, (*run).onboardTenant, (*run).onboardTenant, (*run).toggleAbsence, (*run).toggleAbsence,
 	(*run).checkReadyWhileWritesFail, (*run).checkReadyWhileAWatchIsRefused,
 }

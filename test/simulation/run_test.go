@@ -291,6 +291,9 @@ func (r *run) finish() {
 		r.suspend(p, false)
 	}
 	r.endRound(several)
+	for _, f := range r.families {
+		r.checkPreview(f)
+	}
 	r.answerAll()
 }
 
