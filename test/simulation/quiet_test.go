@@ -39,6 +39,7 @@ func (r *run) inspect(told *statuses) *inspection {
 			continue
 		}
 		wishes := r.allWishes(m)
+		i.findObstructions(m, wishes)
 		for _, k := range sortedKeys(wishes) {
 			for _, w := range wishes[k] {
 				i.inspectWish(m, k, w)
@@ -55,6 +56,17 @@ func (r *run) inspect(told *statuses) *inspection {
 		i.inspectStatus(p)
 	}
 	return i
+}
+
+// findObstructions comes before any wish is judged, since one policy's obstruction can be another's obstacle.
+func (i *inspection) findObstructions(m *member, wishes map[key][]*wish) {
+	for _, k := range sortedKeys(wishes) {
+		for _, w := range wishes[k] {
+			if i.obstacle(m, k, w) != "" {
+				i.obstructed.Insert(site{m, w.policy, k.kind, k.namespace})
+			}
+		}
+	}
 }
 
 func (i *inspection) report(p *policy, format string, values ...any) {
@@ -94,9 +106,6 @@ func (i *inspection) inspectWish(m *member, k key, w *wish) {
 	obstacle := i.obstacle(m, k, w)
 	if obstacle != "" || w.mayFail || p.family.disagrees && len(i.wishesFor(m, k)) > 1 || !w.steady && p.family.shape.clones() {
 		i.excused.Insert(p)
-	}
-	if obstacle != "" {
-		i.obstructed.Insert(site{m, p, k.kind, k.namespace})
 	}
 	takenUp := w.takenUp || o != nil && !o.Hidden && (p.is(o.Policy) && !o.Released || p.family.legacy && o.Released)
 	if p.family.oneShot { // It owes an object only to a new trigger, whose object nobody can have deleted.
