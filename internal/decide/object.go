@@ -42,6 +42,9 @@ const (
 	OwnedByOther
 	// Tampered objects were last written by the policy, and their marks no longer say so.
 	Tampered
+	// Lost objects were Owned, and have gone out of sight without a request of the hub's. Someone has deleted them, or
+	// taken their marks off.
+	Lost
 	// Owned objects have the marks of the policy.
 	Owned
 )
@@ -77,6 +80,8 @@ const (
 	Yield
 	// Wait puts the write off until every trigger has been evaluated.
 	Wait
+	// Recover looks for a Lost object that nothing is about to write, so that none is left behind in silence.
+	Recover
 	// TakeUpTriggers has the policy act for triggers that had no event, since they want an object that it owns.
 	TakeUpTriggers
 )
@@ -135,6 +140,9 @@ func forWhole(c Claim, all []Claim) Verdict {
 	if c.Ownership == Owned && len(c.Dormant) > 0 && c.Policy.Removal == "" {
 		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
 	}
+	if c.Ownership == Lost && len(c.wishes()) == 0 {
+		return Verdict{Step: Recover}
+	}
 	winner, found := c.wishes().Winner()
 	if !found || !c.writes(winner) {
 		return Verdict{}
@@ -192,10 +200,8 @@ func heirTo(giver Claim, patch uint64, all []Claim) (heir *Policy) {
 			continue
 		}
 		succeeds := candidate.Replaces(giver.Policy)
-		wants := func(w Wish) bool {
-			// A successor that may not write cannot put a patch of its own in the place of this one.
-			return patch == 0 || w.Content == patch || succeeds && !w.asksForWrite()
-		}
+		// A successor gets a patch that it wants otherwise too, and exchanges that for its own as it would after an edit.
+		wants := func(w Wish) bool { return patch == 0 || w.Content == patch || succeeds }
 		switch {
 		case !slices.ContainsFunc(other.wishes(), wants):
 		case heir == nil:

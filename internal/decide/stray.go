@@ -118,7 +118,7 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 		return Decision{Action: Keep}
 	case s.Trigger == NotTakenUp:
 		return Decision{Action: TakeUpTrigger}
-	case s.Successors == Unwritten, s.Successors == CrowdedOut && s.Need == Emptying:
+	case s.Successors == Unwritten && !s.passesOn(), s.Successors == CrowdedOut && s.Need == Emptying:
 		return Decision{Action: Postpone}
 	case s.Evidence == nil:
 		return Decision{Action: Investigate}
@@ -144,6 +144,10 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 	}
 	return restrain(spec, s, decision)
 }
+
+// passesOn reports whether the stray is given up to another policy, which loses nothing. That does not wait for what
+// replaces it, or two policies that swap objects would wait for each other.
+func (s Stray) passesOn() bool { return s.Heir != "" && s.Need == Removal && s.Trigger == Wanting }
 
 // restrain spares stateful objects, and says what the brake asks of any other loss.
 func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {

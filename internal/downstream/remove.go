@@ -29,9 +29,9 @@ func (w *Writer) Release(ctx context.Context, resource schema.GroupVersionResour
 	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.Released = true })
 }
 
-// HandOver puts another policy's marks on a downstream, if it is still exactly the one given. It changes nothing else, and
+// PutMarks puts marks, such as another policy's, on a downstream, if it is still exactly the one given. It changes nothing else, and
 // returns the object as it is then stored.
-func (w *Writer) HandOver(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured, marks Marks,
+func (w *Writer) PutMarks(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured, marks Marks,
 ) (*unstructured.Unstructured, error) {
 	marked := live.DeepCopy()
 	marks.put(marked)

@@ -37,10 +37,18 @@ type claim struct {
 	written decide.Wish
 	memory  write.Memory
 	how     writeState
+	// owned is the object that was last seen to be the policy's to prune.
+	owned ownedObject
 	// offers counts the evaluations that are on their way here with a body.
 	offers int32
 	// wished is true once the claim has had a wish.
 	wished bool
+}
+
+type ownedObject struct {
+	uid types.UID
+	// deleted is true once the hub has deleted it.
+	deleted bool
 }
 
 // writeState says what was last done for a wish.
@@ -69,6 +77,18 @@ func (c *claim) kind() outputs.Kind {
 // have other rights.
 func (c *claim) entry() *index.Entry { return c.a.outputs.Entry(c.kind(), c.key.Name) }
 
+// followOwner keeps c.owned in line with the index. It leaves that as it is if the object or its marks have vanished.
+func (c *claim) followOwner(entry *index.Entry) {
+	switch {
+	case c.isForPatches() || entry == nil:
+	case entry.UID == c.owned.uid && (entry.Summary.Owner == index.Owner{} || index.Prunable(entry, c.a.plan.Owns)):
+	case index.Prunable(entry, c.a.plan.Owns):
+		c.owned = ownedObject{uid: entry.UID}
+	default:
+		c.owned = ownedObject{}
+	}
+}
+
 func (c *claim) facts(entry *index.Entry) decide.Claim {
 	p := c.a.plan
 	facts := decide.Claim{Policy: &p.Policy, Wishes: c.wishes, Dormant: c.dormant, Patches: c.isForPatches()}
@@ -77,6 +97,8 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 		facts.Recorded = index.PatchIDs(entry, p.Owns)
 	case index.Prunable(entry, p.Owns):
 		facts.Ownership = decide.Owned
+	case c.owned.uid != "" && !c.owned.deleted:
+		facts.Ownership = decide.Lost
 	case entry == nil:
 	case entry.UID == c.memory.Writer.UID:
 		facts.Ownership = decide.Tampered

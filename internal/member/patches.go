@@ -2,6 +2,7 @@ package member
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -10,9 +11,12 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
-	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/write"
 )
+
+// outdatedPause is how long the trigger of an outdated patch waits, unless an event comes first. The watcher that it is
+// read from may be behind that of the patched object, and would give the same result again.
+const outdatedPause = 100 * time.Millisecond
 
 // wantedPatch is the body of a wish for a patch.
 type wantedPatch struct {
@@ -156,7 +160,7 @@ func (m merge) commit(after *unstructured.Unstructured) {
 		return
 	case order.Outdated: // Its owner has changed what it was computed from, which is the new base.
 		p.plan, p.state = nil, unmerged
-		a.triggers.Enqueue(a.triggers.Find(m.wish.Trigger.Key), 0, queue.Urgent, a.claims.due[c].since.Earlier(health.Now()))
+		a.triggers.EnqueueAfter(a.triggers.Find(m.wish.Trigger.Key), outdatedPause, a.claims.due[c].since.Earlier(health.Now()))
 		return
 	case order.HeldBack && !order.Alone:
 		p.state = heldBack

@@ -135,6 +135,8 @@ func (r *reconciliation) stepFor(c *claim, verdict decide.Verdict, claims []*cla
 		next = r.writeStep(c, verdict)
 	case decide.Merge:
 		next = c.mergeStep(verdict, claims, verdicts)
+	case decide.Recover:
+		next = c.recoveryStep()
 	case decide.Wait:
 		c.wait()
 	case decide.TakeUpTriggers:

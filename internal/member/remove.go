@@ -130,6 +130,9 @@ func (r *removal) findHeir(order *write.Removal, claims []*claim, verdicts []dec
 // commit enters how the removals have gone. The watch has the last word: until it shows that, the strays stay dismissed.
 func (r *removal) commit() {
 	for i, s := range r.strays {
+		if r.orders[i].Err == nil && r.orders[i].Decision.Action == decide.Delete {
+			r.claim.owned.deleted = true
+		}
 		switch err := r.orders[i].Err; {
 		case !r.isCurrent(s):
 		case err == nil:
@@ -145,6 +148,24 @@ func (r *removal) conclude(s *strays.Stray, err error) {
 	if now, before := s.Conclude(err, len(a.claims.strays)); now != nil {
 		a.report.Problem(downstream.Key{}, now, before)
 	}
+}
+
+// recoveryStep returns the search for a whole object that is decide.Lost. If that fails, it is tried again with each review.
+func (c *claim) recoveryStep() step {
+	a, worker, kind, uid := c.a, c.a.worker(), c.kind(), c.owned.uid
+	c.beginWrite()
+	return a.newStep(func() {
+		err := worker.Recover(a.ctx, kind, c.key, uid)
+		a.locked(func() {
+			c.endWrite()
+			if err != nil {
+				a.report.Problem(downstream.Key{}, health.Explain(err, true))
+				c.wait()
+				return
+			}
+			c.owned = ownedObject{}
+		})
+	})
 }
 
 // judge gathers the facts on which a policy's strays are judged. It is for one look, under the lock.

@@ -99,6 +99,7 @@ func (t table) decide(id objectID, due health.Horizon) ([]*claim, []decide.Verdi
 	facts, entries := make([]decide.Claim, len(claims)), make([]*index.Entry, len(claims))
 	for i, c := range claims {
 		entries[i] = c.entry()
+		c.followOwner(entries[i])
 		facts[i] = c.facts(entries[i])
 	}
 	verdicts := decide.ForObject(facts)

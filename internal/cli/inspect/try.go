@@ -108,7 +108,7 @@ func (p *pass) takeOver(ctx context.Context, f *finding) (err error) {
 			continue
 		}
 		if err == nil {
-			c.live, err = other.run.Writer.DryRun().HandOver(ctx, c.kind.Resource, c.live, marks)
+			c.live, err = other.run.Writer.DryRun().PutMarks(ctx, c.kind.Resource, c.live, marks)
 		}
 		if err != nil {
 			return err

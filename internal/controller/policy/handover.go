@@ -12,7 +12,8 @@ import (
 )
 
 // In a member, what one policy gives up passes in place to a peer that wants it. That works only if the peer already runs
-// there. So a policy goes on enforcing for a while before it is told to leave.
+// there, and a successor takes over the ledger only of a policy that is still assigned. So a policy stays for a while before
+// it is told to leave.
 
 const (
 	// deletionGrace lets a rename from Git work in either order.
@@ -33,12 +34,12 @@ type handover struct {
 	again time.Duration
 }
 
-// awaitHandover returns nil if a policy that is to delete its objects in a member may now be told to.
+// awaitHandover returns nil if a policy that is to leave a member may now be told to.
 //
 // The wait for peers counts from when this process began it. After an outage the peers have had no chance to start, so a
 // limit that had run out meanwhile would delete objects which they want.
 func (s situation) awaitHandover(slot *slot) *handover {
-	if slot.wanted.Removal == v1.RemovalPolicyDeleted {
+	if deleting(s.policy) && !slot.member.Spec.Drain {
 		// The stored time is rounded down to a whole second.
 		if left := s.policy.DeletionTimestamp.Add(deletionGrace + time.Second).Sub(s.now); left > 0 {
 			return &handover{waitingFor: "10 seconds to pass, in case another policy takes its objects over", again: left}
@@ -49,8 +50,9 @@ func (s situation) awaitHandover(slot *slot) *handover {
 	if err != nil {
 		return &handover{waitingFor: "the other policies to be read: " + err.Error(), again: peerPoll}
 	}
+	deletes := slot.wanted.Removal != v1.RemovalOrphan && hasWritten(slot.current)
 	for _, h := range heirs {
-		if !h.successor && s.now.Sub(since) >= longestPeerWait {
+		if !h.successor && (!deletes || s.now.Sub(since) >= longestPeerWait) {
 			break
 		}
 		reference := ReferenceTo(h.policy)

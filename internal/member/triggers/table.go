@@ -107,6 +107,16 @@ func (tb *Table) Enqueue(t *Trigger, cause decide.Cause, priority queue.Priority
 	tb.flow.Add(&t.task, priority)
 }
 
+// EnqueueAfter is Enqueue for an evaluation that is due already, and is of no use for a moment.
+func (tb *Table) EnqueueAfter(t *Trigger, pause time.Duration, since health.Horizon) {
+	if t != nil {
+		w := tb.due[t]
+		w.queued = w.queued.Earlier(since)
+		tb.due[t] = w
+		tb.flow.AddAfter(&t.task, queue.Urgent, pause)
+	}
+}
+
 // RetryAfter has a trigger, which may be nil, evaluated again in a while. That is no work which counts as due.
 func (tb *Table) RetryAfter(t *Trigger, wait time.Duration) {
 	if t != nil {

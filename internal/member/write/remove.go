@@ -94,7 +94,28 @@ func (w Worker) handOver(ctx context.Context, kind outputs.Kind, object *unstruc
 	if err != nil {
 		return err
 	}
-	_, err = w.Plan.Writer.HandOver(ctx, kind.Resource, object, marks)
+	_, err = w.Plan.Writer.PutMarks(ctx, kind.Resource, object, marks)
+	return err
+}
+
+// Recover looks for an object that has left the index. If it has only lost its labels, those are put back, so that it is
+// judged as any other. Without its marks nothing tells what it was made for, so it stays, and that is reported.
+func (w Worker) Recover(ctx context.Context, kind outputs.Kind, key downstream.Key, uid types.UID) error {
+	live, err := request.Get(ctx, w.Plan.View.Client(), kind.Resource, key.Name)
+	if live == nil || live.GetUID() != uid {
+		return err
+	}
+	if downstream.MarksOf(live) == nil {
+		w.Report.Event(corev1.EventTypeWarning, v1.ReasonLeftBehind, downstream.Key{}, key.String()+" is no longer wanted, and stays: someone has removed its marks")
+	}
+	marks, watcher := w.Plan.View.Prunable(live), w.Outputs.Watcher(kind)
+	if marks == nil || watcher == nil {
+		return nil
+	}
+	live, err = w.Plan.Writer.PutMarks(ctx, kind.Resource, live, *marks)
+	if err == nil {
+		watcher.Observe(live)
+	}
 	return err
 }
 
