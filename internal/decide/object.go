@@ -36,7 +36,7 @@ func (p *Policy) Replaces(other *Policy) bool {
 type Ownership uint8
 
 const (
-	// NotOwned objects are missing, released, being deleted, or were not made by this hub.
+	// NotOwned objects are missing, were not made by this hub, or are no policy's to prune.
 	NotOwned Ownership = iota
 	// OwnedByOther objects have the marks of another policy.
 	OwnedByOther
@@ -45,6 +45,8 @@ const (
 	// Lost objects were Owned, and have gone out of sight without a request of the hub's. Someone has deleted them, or
 	// taken their marks off.
 	Lost
+	// Terminating objects have the marks of the policy, and are being deleted.
+	Terminating
 	// Owned objects have the marks of the policy.
 	Owned
 )
@@ -137,7 +139,7 @@ func (c Claim) writes(wish Wish) bool {
 }
 
 func forWhole(c Claim, all []Claim) Verdict {
-	if c.Ownership == Owned && len(c.Dormant) > 0 && c.Policy.Removal == "" {
+	if (c.Ownership == Owned || c.Ownership == Terminating) && len(c.Dormant) > 0 && c.Policy.Removal == "" {
 		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
 	}
 	if c.Ownership == Lost && len(c.wishes()) == 0 {

@@ -100,6 +100,8 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	case c.owned.uid != "" && !c.owned.deleted:
 		facts.Ownership = decide.Lost
 	case entry == nil:
+	case index.Owned(entry, p.Owner) && entry.Summary.Terminating:
+		facts.Ownership = decide.Terminating
 	case entry.UID == c.memory.Writer.UID:
 		facts.Ownership = decide.Tampered
 	case index.Prunable(entry, func(index.Owner) bool { return true }):

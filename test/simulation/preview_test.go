@@ -13,7 +13,7 @@ import (
 // memberDiff is what the simulation reads of `hub diff -o json`.
 type memberDiff struct {
 	Member  string
-	Changes []struct{ Action, Object string }
+	Changes []struct{ Action, Object, Note string }
 }
 
 // checkPreview asks `hub diff` about an edit or a deletion, and then makes it. Once all is promoted and approved, the
@@ -109,7 +109,7 @@ func effectOn(p *policy, before, after *object) string {
 		return untouched
 	case before == nil:
 		return created
-	case after == nil || before.uid != after.uid:
+	case after == nil || before.uid != after.uid || after.terminating && !before.terminating:
 		return deleted
 	case after.Released && !before.Released:
 		return released
@@ -127,7 +127,11 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, before, after map[st
 		shown := map[string]string{}
 		for _, diff := range diffs {
 			for _, change := range diff.Changes {
-				if diff.Member == m.name {
+				switch {
+				case diff.Member != m.name:
+				case change.Action == "release" && strings.Contains(change.Note, "it passes to policy") && !p.family.shape.patches():
+					shown[change.Object] = handedOver
+				default:
 					shown[change.Object] = effectOfAction[change.Action]
 				}
 			}

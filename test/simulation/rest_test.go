@@ -27,11 +27,12 @@ func (r *run) checkRest() {
 	}
 	r.locked(func() {
 		r.tally["rests"]++
-		switch {
-		case r.lastMemberWrite.at.After(began):
-			r.violate(rest, nil, "a fleet at rest got a write of %s", r.lastMemberWrite.what)
-		case !hubBegan.IsZero() && r.lastWrite.at.After(hubBegan):
-			r.violate(rest, nil, "a fleet at rest got a write of %s:\n%s", r.lastWrite.what, diff.Diff(r.lastWrite.Before, r.lastWrite.After))
+		last, since := r.lastMemberWrite, began
+		if !hubBegan.IsZero() && !last.at.After(since) {
+			last, since = r.lastWrite, hubBegan
+		}
+		if last.at.After(since) {
+			r.violate(rest, nil, "a fleet at rest got a write of %s:\n%s", last.what, diff.Diff(last.Before, last.After))
 		}
 	})
 }

@@ -11,7 +11,6 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -141,12 +140,4 @@ func (d *MemberDiff) preview(ctx context.Context, subject *run, runs []*run) {
 	}
 	(&pass{runs: runs}).look(ctx)
 	d.add(subject)
-}
-
-// Preview is Diff for one plan in a member that has no other policy, and that need not be registered with a hub.
-func Preview(ctx context.Context, p *plan.Plan, assignment v1.PolicyAssignment) *MemberDiff {
-	d, r := &MemberDiff{}, &run{Plan: p, assignment: assignment, asked: true}
-	d.preview(ctx, r, []*run{r})
-	noteHolds([]*MemberDiff{d}, p.Spec.Prune, nil, p.View.Hub.Clock().Now())
-	return d
 }
