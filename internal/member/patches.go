@@ -99,15 +99,20 @@ type merge struct {
 	obstacles *obstacles
 }
 
-// patchStep returns one write with the patches of all policies that act as this claim's does, and with some removals
-// of this claim's. inspected is the object on which those were judged.
-func (c *claim) patchStep(claims []*claim, verdicts []decide.Verdict, removals []write.Removal, inspected *unstructured.Unstructured) step {
+// writesWith reports whether two claims' patches can be written with one request.
+func (c *claim) writesWith(other *claim) bool {
+	return c.isForPatches() && other.kind() == c.kind() && other.a.plan.InForce() && other.a.plan.View.User() == c.a.plan.View.User()
+}
+
+// patchStep returns one write with the patches of all policies that act as this claim's does, and with some removals.
+// inspected is the object on which those were judged.
+func (c *claim) patchStep(claims []*claim, verdicts []decide.Verdict, removals []*write.Removal, inspected *unstructured.Unstructured) step {
 	var merges []merge
 	var orders []*write.PatchOrder
 	var writers []*claim
 	for i, other := range claims {
 		a := other.a
-		if verdicts[i].Step != decide.Merge || other.kind() != c.kind() || !a.plan.InForce() || a.plan.View.User() != c.a.plan.View.User() {
+		if verdicts[i].Step != decide.Merge || !c.writesWith(other) {
 			continue
 		}
 		writers = append(writers, other)

@@ -147,7 +147,7 @@ func (r *reconciliation) stepFor(c *claim, verdict decide.Verdict, claims []*cla
 		c.setWritten(decide.Wish{}, unwritten)
 	}
 	if next == nil {
-		next = c.removalStep()
+		next = c.removalStep(claims)
 	}
 	return next
 }

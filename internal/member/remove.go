@@ -3,63 +3,89 @@ package member
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/member/write"
-	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
-// removal is the step that inspects those of a claim's strays which a review has queued, judges them on what it has seen,
-// and removes the ones that may go.
+// removal is one claim's part in the step that inspects the strays which a review has queued, judges them on what it has
+// seen, and removes the ones that may go.
 type removal struct {
-	claim  *claim
-	worker write.Worker
+	claim   *claim
+	worker  write.Worker
+	inquiry *access.Inquiry
 	// strays and orders are in the same order.
 	strays []*strays.Stray
-	orders []write.Removal
+	orders []*write.Removal
+	// object is what the inspection has seen, unless that has ended in a failure.
+	object  *unstructured.Unstructured
+	failure error
 }
 
-// removalStep returns nil if no stray of the claim is queued.
-func (c *claim) removalStep() step {
-	a := c.a
-	r := &removal{claim: c, worker: a.worker()}
-	for _, s := range c.strays {
-		if s.Inquiry != nil {
-			s.BeginInspection()
-			needsEvidence := a.plan.Removal == "" && a.plan.View.Synchronized() && s.Need != decide.Departure && s.Stage != strays.Unevaluated
-			r.strays, r.orders = append(r.strays, s), append(r.orders, write.Removal{Key: s.Key, NeedsEvidence: needsEvidence})
-		}
-	}
-	if len(r.strays) == 0 {
+// removalStep returns nil if no stray of the claim is queued. The withdrawals of other policies that have been refused
+// are tried along with this one's, since an object may be valid only once both are done.
+func (c *claim) removalStep(claims []*claim) step {
+	a, own := c.a, c.newRemoval(func(s *strays.Stray) bool { return s.Inquiry != nil })
+	if len(own.strays) == 0 {
 		return nil
 	}
 	// The strays say for themselves since when they have been due, and a slow removal must not hold up the others.
 	if !a.claims.due[c].waiting {
 		delete(a.claims.due, c)
 	}
-	inquiry, uid, kind := r.strays[0].Inquiry, r.strays[0].UID, c.kind()
-	return a.newStep(func() {
-		var object *unstructured.Unstructured
-		var err error
-		if problem := a.report.Survive(func() { object, err = r.worker.Inspect(a.ctx, inquiry, kind, uid, r.orders) }); problem != nil {
-			err = problem
+	removals, kind := []*removal{own}, c.kind()
+	next := a.newStep(func() {
+		for _, r := range removals {
+			r.inspect(kind)
 		}
 		var carryOut step
-		a.locked(func() { carryOut = r.judge(object, err) })
-		if carryOut != nil {
-			carryOut()
+		a.locked(func() { carryOut = c.judgeAll(removals) })
+		if carryOut == nil {
+			return
+		}
+		carryOut()
+		for _, r := range removals {
 			a.locked(r.commit)
 		}
 	})
+	for _, other := range claims {
+		if other == c || !c.writesWith(other) {
+			continue
+		}
+		if r := other.newRemoval((*strays.Stray).WasRefused); len(r.strays) > 0 {
+			removals, next = append(removals, r), other.a.newStep(next)
+		}
+	}
+	return next
+}
+
+// newRemoval begins the inspection of some of a claim's strays.
+func (c *claim) newRemoval(picks func(*strays.Stray) bool) *removal {
+	r, p := &removal{claim: c, worker: c.a.worker()}, c.a.plan
+	for _, s := range c.strays {
+		if !picks(s) {
+			continue
+		}
+		s.BeginInspection(p)
+		needsEvidence := p.Removal == "" && p.View.Synchronized() && s.Need != decide.Departure && s.Stage != strays.Unevaluated
+		order := &write.Removal{Key: s.Key, Worker: r.worker, NeedsEvidence: needsEvidence}
+		r.inquiry, r.strays, r.orders = s.Inquiry, append(r.strays, s), append(r.orders, order)
+	}
+	return r
+}
+
+func (r *removal) inspect(kind outputs.Kind) {
+	a := r.claim.a
+	if problem := a.report.Survive(func() { r.object, r.failure = r.worker.Inspect(a.ctx, r.inquiry, kind, r.strays[0].UID, r.orders) }); problem != nil {
+		r.failure = problem
+	}
 }
 
 // isCurrent reports whether a stray is still one, under the plan of its inspection.
@@ -67,14 +93,39 @@ func (r *removal) isCurrent(s *strays.Stray) bool {
 	return r.claim.strays[s.Key.Patch] == s && r.worker.Plan.InForce()
 }
 
-// judge takes in the inspection, and keeps only the strays that are to be removed now. It returns the work of that, or nil.
-func (r *removal) judge(object *unstructured.Unstructured, failure error) step {
+// judgeAll takes in the inspections of the claim's object, and returns the work of removing what may go now, or nil. That
+// is conditional on the earliest version that any of those was judged on.
+func (c *claim) judgeAll(removals []*removal) step {
+	claims, verdicts := c.a.loop.table.decide(c.id(), health.Horizon{})
+	var orders []*write.Removal
+	var object *unstructured.Unstructured
+	for _, r := range removals {
+		if r.judge(claims, verdicts); len(r.orders) > 0 {
+			orders, object = append(orders, r.orders...), cmp.Or(object, r.object)
+		}
+	}
+	switch a, kind := c.a, c.kind(); {
+	case len(orders) == 0:
+		return nil
+	case c.isForPatches():
+		return c.patchStep(claims, verdicts, orders, object)
+	default:
+		return func() {
+			order := orders[0]
+			if problem := a.report.Survive(func() { order.Err = order.Worker.Remove(a.ctx, kind, object, order) }); problem != nil {
+				order.Err = problem
+			}
+		}
+	}
+}
+
+// judge keeps only the strays that are to be removed now.
+func (r *removal) judge(claims []*claim, verdicts []decide.Verdict) {
 	c, a := r.claim, r.claim.a
-	claims, verdicts := a.loop.table.decide(c.id(), health.Horizon{})
 	inspected, orders, judge := r.strays, r.orders, a.newJudge()
 	r.strays, r.orders = nil, nil
 	for i, s := range inspected {
-		order, err := orders[i], cmp.Or(failure, orders[i].Err)
+		order, err := orders[i], cmp.Or(r.failure, orders[i].Err)
 		if !r.isCurrent(s) {
 			continue
 		}
@@ -88,24 +139,11 @@ func (r *removal) judge(object *unstructured.Unstructured, failure error) step {
 			r.conclude(s, err)
 			continue
 		}
-		if order.Decision = s.Decision; order.Decision.Action == decide.HandOver && !r.findHeir(&order, claims, verdicts) {
+		if order.Decision = s.Decision; order.Decision.Action == decide.HandOver && !r.findHeir(order, claims, verdicts) {
 			r.conclude(s, strays.ErrDoubt)
 			continue
 		}
 		r.strays, r.orders = append(r.strays, s), append(r.orders, order)
-	}
-	switch kind := c.kind(); {
-	case len(r.orders) == 0:
-		return nil
-	case c.isForPatches():
-		return c.patchStep(claims, verdicts, r.orders, object)
-	default:
-		return func() {
-			order := &r.orders[0]
-			if problem := a.report.Survive(func() { order.Err = r.worker.Remove(a.ctx, kind, object, *order) }); problem != nil {
-				order.Err = problem
-			}
-		}
 	}
 }
 
@@ -166,63 +204,4 @@ func (c *claim) recoveryStep() step {
 			c.owned = ownedObject{}
 		})
 	})
-}
-
-// judge gathers the facts on which a policy's strays are judged. It is for one look, under the lock.
-type judge struct {
-	a         *Assignment
-	now       time.Time
-	others    decide.Others
-	inherited sets.Set[outputs.Kind]
-	// peers are by the kind that they may write.
-	peers map[schema.GroupResource][]decide.Peer
-}
-
-func (a *Assignment) newJudge() *judge {
-	others := a.triggers.Others()
-	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // An unseen change may make any trigger want more.
-	return &judge{a: a, now: time.Now(), others: others, inherited: a.outputs.Inherited(), peers: map[schema.GroupResource][]decide.Peer{}}
-}
-
-func (j *judge) judge(s *strays.Stray, c *claim) {
-	a := j.a
-	s.Others, s.Inherited = j.others, s.Found && j.inherited.Has(c.kind())
-	s.Trigger, s.Successors, s.Peers = decide.Unevaluated, decide.Written, decide.NoPeerWait
-	if s.Marks != nil {
-		if t := a.triggers.Find(s.Marks.Trigger.Key()); t != nil {
-			s.Trigger, s.Successors = t.Standing, a.failures.successorsOf(t, s.Key)
-		}
-		for _, peer := range j.peersFor(s) {
-			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers {
-				s.Peers, s.Successor = wait, peer.Name
-			}
-		}
-	}
-	s.Judge(a.plan, a.brake, a.review.unreviewed)
-	if s.Decision.Action == decide.TakeUpTrigger {
-		a.triggers.TakeUp(s.Marks.Trigger.Key())
-	}
-}
-
-// peersFor returns the other policies that could come to want a stray.
-func (j *judge) peersFor(s *strays.Stray) []decide.Peer {
-	peers, known := j.peers[s.Key.Resource]
-	if known {
-		return peers
-	}
-	for _, other := range j.a.loop.assignments {
-		p, successor := other.plan, other.plan.Replaces(&j.a.plan.Policy)
-		if !p.IsPeerOf(&j.a.plan.Policy) || other.config.Removal != "" || !successor && !p.View.Revision.Policy.MayWrite(s.Marks.Kind(), s.Key.Resource.Resource) {
-			continue
-		}
-		faulty := slices.ContainsFunc(other.setup.faults, func(fault *health.Problem) bool { return !p.Skips(fault) })
-		due := other.unfinishedSince()
-		peers = append(peers, decide.Peer{
-			Name: words.PolicyName(p.Reference), Successor: successor, Began: other.pass.replanned, DueSince: time.Time(due),
-			InPass: !due.Passed(other.pass.replanned) || j.a.config.Removal != "",
-			Blind:  other.config.Suspended || faulty || other.triggers.Blind(),
-		})
-	}
-	j.peers[s.Key.Resource] = peers
-	return peers
 }

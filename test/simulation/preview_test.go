@@ -60,10 +60,13 @@ func (r *run) checkPreview(f *family) {
 	r.locked(func() { r.comparePreview(p, diffs, before, after) })
 }
 
-// isAtRest reports whether no rollout, departure or suspension of a family's is under way.
+// isAtRest reports whether no rollout, departure or suspension of a family's is under way, and none of its patches waits
+// for another policy's.
 func (r *run) isAtRest(f *family) bool {
 	told := r.readStatuses()
-	return !slices.ContainsFunc(r.policiesOf(f), func(p *policy) bool { return p.deleted || !told.rolloutFinished(p) })
+	return !slices.ContainsFunc(r.policiesOf(f), func(p *policy) bool {
+		return p.deleted || !told.rolloutFinished(p) || slices.ContainsFunc(r.members, func(m *member) bool { return r.patchesClash(m, p, told) })
+	})
 }
 
 func (r *run) proposal(p *policy, v *version) *unstructured.Unstructured {
@@ -129,6 +132,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, before, after map[st
 			for _, change := range diff.Changes {
 				switch {
 				case diff.Member != m.name:
+				case change.Action == "release" && shown[change.Object] == changed: // Another patch of the object is withdrawn.
 				case change.Action == "release" && strings.Contains(change.Note, "it passes to policy") && !p.family.shape.patches():
 					shown[change.Object] = handedOver
 				default:

@@ -236,12 +236,28 @@ func (i *inspection) inspectLeftover(m *member, p *policy, o *object, what strin
 	if slices.ContainsFunc(concerned, func(p *policy) bool { return m.mayBePaused(p, o) || p.in[m].suspended.ever(isTrue) }) {
 		return
 	}
+	if i.patchesClash(m, p, i.told) {
+		return
+	}
 	if len(concerned) == 1 {
 		i.forbidReady(concerned[0], "%s in %s is not wanted", what, m.name)
 	}
 	if !slices.ContainsFunc(concerned, func(p *policy) bool { return i.told.holds(p) || i.waitsForSuccessor(m, p) }) {
 		i.report(p, "%s in %s is not wanted, and stays", what, m.name)
 	}
+}
+
+// patchesClash reports whether two policies want one variable, as a value and from a Secret. The API server refuses it
+// with both, so neither can exchange its patch, and status must say so.
+func (r *run) patchesClash(m *member, p *policy, told *statuses) bool {
+	fromSecret := sets.New[bool]()
+	for _, other := range r.living(p.family) {
+		if p.family.shape == podPatch && slices.Contains(other.latest.parts, "x") && m.mayRun(other) {
+			fromSecret.Insert(other.latest.takesFromSecret())
+		}
+	}
+	ready, _ := told.ready(p)
+	return fromSecret.Len() > 1 && !ready && !p.deleted
 }
 
 // waitsForSuccessor reports whether a policy that replaces p may be unable to tell what it wants in a member.

@@ -73,6 +73,9 @@ func (h *Hub) asWanted(policies []latestPolicy, registered *v1.MemberCluster) (r
 		r := &run{policy: p.GeneratingPolicy, fault: health.Explain(p.err, false)}
 		spec, prune := &r.assignment.Spec, h.trust.Prune.Fill(&p.Spec).Prune
 		*spec = v1.PolicyAssignmentSpec{Policy: policy.ReferenceTo(p), Start: next, PolicyCreated: cmp.Or(p.CreationTimestamp, next)}
+		if !p.CreationTimestamp.IsZero() {
+			spec.Start = policy.Start(p.GeneratingPolicy, registered, next.Time)
+		}
 		if current := h.Assignment(spec.Policy, registered.Name); current != nil && current.IsFor(registered) {
 			r.assignment = *current
 		}

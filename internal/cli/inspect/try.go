@@ -114,7 +114,9 @@ func (p *pass) takeOver(ctx context.Context, f *finding) (err error) {
 			return err
 		}
 	}
-	f.adopts = f.adopts || c.live != nil && r.View.Owner().Ownership(c.live, downstream.RulesOf(r.Spec)) == downstream.Adoptable
+	isAdoptable := c.live != nil && r.View.Owner().Ownership(c.live, downstream.RulesOf(r.Spec)) == downstream.Adoptable
+	takesBack := f.stored.marks != nil && f.stored.marks.Released && r.View.Synchronized()
+	f.adopts = f.adopts || isAdoptable || takesBack
 	return nil
 }
 

@@ -56,5 +56,11 @@ func isSuspended(object *unstructured.Unstructured, existing rules) bool {
 		suspended, _, _ := unstructured.NestedBool(object.Object, "status", "suspended")
 		return suspended
 	}
+	// A rule that has left may wait for a long time, and does not speak for those that stay.
+	if staying := slices.DeleteFunc(slices.Clone(ours), isDeleted); len(staying) > 0 {
+		ours = staying
+	}
 	return !slices.ContainsFunc(ours, func(hosted *v1.GeneratingPolicy) bool { return !hosted.Spec.Suspend })
 }
+
+func isDeleted(hosted *v1.GeneratingPolicy) bool { return hosted.DeletionTimestamp != nil }

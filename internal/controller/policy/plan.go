@@ -207,18 +207,23 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 	return v1.RemovalDeselected
 }
 
-// start returns when the policy starts in a member: the latest of the policy's creation, the member's registration, and the
-// member's coming to match. It is taken from the objects and not from the clock, since the hub may have been down then.
+// start returns when the policy starts in a member.
 func (s situation) start(member *v1.MemberCluster) metav1.Time {
-	synchronized := s.policy.Spec.Evaluation.Synchronize.On()
 	// A predecessor's deletion took the downstreams of triggers that are older than this policy.
-	if earlier, found := s.inheritedStarts[member.Name]; found && synchronized && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
+	earlier, found := s.inheritedStarts[member.Name]
+	if found && s.policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
 		return earlier
 	}
-	start := written(s.policy)
+	return Start(s.policy, member, s.inForce.Reselected.Time)
+}
+
+// Start returns the latest of a policy's creation, the last edit of its selector, and a member's registration or coming to
+// match. It is taken from the objects and not from the clock, since the hub may have been down then.
+func Start(policy *v1.GeneratingPolicy, member *v1.MemberCluster, reselected time.Time) metav1.Time {
+	start := written(policy)
 	// Triggers on the hub are the same for all members, so a member that comes later is owed what the others were given.
-	if s.policy.Spec.TriggerSource != v1.TriggerSourceHub || !synchronized {
-		start = slices.MaxFunc([]time.Time{start, s.inForce.Reselected.Time, registration.Since(member)}, time.Time.Compare)
+	if policy.Spec.TriggerSource != v1.TriggerSourceHub || !policy.Spec.Evaluation.Synchronize.On() {
+		start = slices.MaxFunc([]time.Time{start, reselected, registration.Since(member)}, time.Time.Compare)
 	}
 	return metav1.NewTime(start.Truncate(time.Second))
 }

@@ -65,8 +65,8 @@ func (w Writer) Plan(key downstream.Key, change Change, live *unstructured.Unstr
 	return p.plan(p.parts)
 }
 
-// part is what is written together or not at all: a patch with the withdrawals of its trigger's earlier entries, or one
-// other withdrawal. It refers to them by their places in the Change.
+// part is what is written together or not at all: a patch with the withdrawals that undo its trigger's earlier entries, or
+// one other withdrawal. It refers to them by their places in the Change.
 type part struct {
 	// patch is noPatch for a withdrawal alone.
 	patch       int
@@ -107,7 +107,7 @@ func (w Writer) newPlanner(key downstream.Key, change Change, live *unstructured
 	})
 	for i, withdrawal := range change.Withdrawals {
 		entry, at := sheet.Entry(withdrawal.Owner, withdrawal.ID), -1
-		if entry != nil && !withdrawal.handsOn() {
+		if entry != nil && withdrawal.Extent != Nothing {
 			at = slices.IndexFunc(p.parts[:len(change.Patches)], func(other part) bool { return change.Patches[other.patch].follows(entry) })
 		}
 		if at < 0 {

@@ -72,6 +72,12 @@ func recordOf(object metav1.Object) (text string, found bool) {
 	return text, found
 }
 
+// RecordOf returns an object's annotation, or "".
+func RecordOf(object metav1.Object) string {
+	text, _ := recordOf(object)
+	return text
+}
+
 // HasRecord reports whether an object has the annotation, whatever that says.
 func HasRecord(object metav1.Object) bool {
 	_, found := recordOf(object)
@@ -80,7 +86,7 @@ func HasRecord(object metav1.Object) bool {
 
 // Entries returns what an object's annotation says, which anyone may have written.
 func Entries(object metav1.Object) (entries []*Entry) {
-	text, _ := recordOf(object)
+	text := RecordOf(object)
 	if text == "" || json.Unmarshal([]byte(text), &entries) != nil {
 		return nil
 	}

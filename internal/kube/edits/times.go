@@ -9,6 +9,8 @@ import (
 // Times are what an object's metadata tells of its history, in Unix seconds.
 type Times struct {
 	Created, Changed, StatusChanged int64
+	// Patched is when a hub last set a field of it.
+	Patched int64
 }
 
 // TimesOf reads an object's history. managedFields shows fields that were set, not ones that were removed.
@@ -16,9 +18,12 @@ type Times struct {
 func TimesOf(object metav1.Object) Times {
 	times := Times{Created: object.GetCreationTimestamp().Unix()}
 	for edit := range Of(object) {
-		if edit.Status {
+		switch {
+		case edit.Status:
 			times.StatusChanged = max(times.StatusChanged, edit.Time)
-		} else if edit.Manager != PatchManager {
+		case edit.Manager == PatchManager:
+			times.Patched = max(times.Patched, edit.Time)
+		default:
 			times.Changed = max(times.Changed, edit.Time)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -33,6 +34,8 @@ type Summary struct {
 	labels  unique.Handle[string]
 	patches *patches
 
+	// record digests the annotation in which hubs record their patches.
+	record      uint32
 	Terminating bool
 
 	// The rest is zero unless the object has marks.
@@ -73,6 +76,7 @@ func Options(hubName string, cache *watch.Cache, resync time.Duration) watch.Opt
 
 func summarize(object *unstructured.Unstructured) Summary {
 	s := Summary{Times: edits.TimesOf(object), Terminating: object.GetDeletionTimestamp() != nil}
+	s.record = uint32(digest.OfComparable(patch.RecordOf(object)))
 	if kind := object.GetKind(); kind == "" || kind == "PartialObjectMetadata" {
 		s.labels = unique.Make(labels.Set(object.GetLabels()).String())
 		s.patches = patchesOf(object)

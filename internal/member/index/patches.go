@@ -54,3 +54,9 @@ func Stamp(e *Entry) uint64 {
 	}
 	return e.Summary.patches.stamp
 }
+
+// ByPatch reports whether the update that an event tells of was a hub's patch, or the withdrawal of one.
+func ByPatch(e Event) bool {
+	before, after := &e.Old.Summary, &e.New.Summary
+	return before.Changed == after.Changed && (before.record != after.record || before.Patched < after.Patched)
+}

@@ -170,7 +170,15 @@ func (s *Stray) NeedsInspection(p *plan.Plan, now time.Time) bool {
 }
 
 // BeginInspection is called before the first request. A change from then on leaves the stray outdated.
-func (s *Stray) BeginInspection() { s.outdated = false }
+func (s *Stray) BeginInspection(p *plan.Plan) {
+	s.outdated = false
+	if s.Inquiry == nil {
+		s.Inquiry = p.View.Inquire()
+	}
+}
+
+// WasRefused reports whether the stray would have gone by now, had its last try not failed.
+func (s *Stray) WasRefused() bool { return s.problem != nil && s.MayGo() }
 
 // Inspected takes in what an inspection has seen. One that failed does not replace one that did not, since a passing
 // error should not change what is held.

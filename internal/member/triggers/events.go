@@ -76,7 +76,7 @@ func (tb *Table) isNamed(view *access.View, t *Trigger, e index.Event, named eng
 	case view.Revision.Spec.Evaluation.Admission.Off() || e.New.Summary.Terminating:
 		return false
 	case e.Old != nil:
-		updated := named.Update && e.Old.Digest != e.New.Digest
+		updated := named.Update && e.Old.Digest != e.New.Digest && !index.ByPatch(e)
 		statusUpdated := named.Status && e.Old.StatusDigest != e.New.StatusDigest
 		return updated || statusUpdated
 	case t.past.Entry >= ledger.Final: // It was served, and has only come back into the selector.

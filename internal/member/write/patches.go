@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -54,10 +55,10 @@ type PatchOrder struct {
 	HeldBack, Outdated bool
 }
 
-// Patches carries out some orders and removals with one write. All the orders are of policies that act as this one does.
+// Patches carries out some orders and removals with one write. All are of policies that act as this one does.
 // live is the object that the removals were judged on, or nil if there are none. It returns the object as it then is, and
 // sets the Err of each removal.
-func (w Worker) Patches(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []Removal,
+func (w Worker) Patches(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []*Removal,
 	live *unstructured.Unstructured,
 ) (after *unstructured.Unstructured) {
 	var err error
@@ -76,7 +77,7 @@ func (w Worker) Patches(ctx context.Context, kind outputs.Kind, name types.Names
 	return nil
 }
 
-func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []Removal,
+func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []*Removal,
 	live *unstructured.Unstructured,
 ) (*unstructured.Unstructured, error) {
 	watcher, err := w.Outputs.Open(ctx, kind)
@@ -103,7 +104,7 @@ func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.Namespa
 			sent, change.Patches = append(sent, order), append(change.Patches, &body)
 		}
 	}
-	if !w.Plan.InForce() {
+	if !w.Plan.InForce() || slices.ContainsFunc(removals, func(r *Removal) bool { return !r.Worker.Plan.InForce() }) {
 		return nil, health.ErrSuperseded
 	}
 	report, err := writer.Write(ctx, key, change, live)
@@ -123,13 +124,13 @@ func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.Namespa
 		case err != nil:
 			removals[i].Err = err
 		case report.Written():
-			w.tellOfRemoval(removals[i], live)
+			removals[i].Worker.tellOfRemoval(removals[i], live)
 		}
 	}
 	return report.After, nil
 }
 
-func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []Removal) (withdrawals []patch.Withdrawal, err error) {
+func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []*Removal) (withdrawals []patch.Withdrawal, err error) {
 	for _, r := range removals {
 		if r.Decision.Action == decide.HandOver {
 			err = cmp.Or(err, r.Heir.prepare(ctx, kind))
@@ -140,7 +141,7 @@ func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []Removal) (
 }
 
 // Withdrawal returns what carries out the decision on a patch.
-func (r Removal) Withdrawal() patch.Withdrawal {
+func (r *Removal) Withdrawal() patch.Withdrawal {
 	withdrawal := patch.Withdrawal{Owner: r.Marks.Owner, ID: r.Key.Patch, Extent: patch.Nothing}
 	switch r.Decision.Action {
 	case decide.Delete:

@@ -1,0 +1,74 @@
+package member
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/strays"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+)
+
+// judge gathers the facts on which a policy's strays are judged. It is for one look, under the lock.
+type judge struct {
+	a         *Assignment
+	now       time.Time
+	others    decide.Others
+	inherited sets.Set[outputs.Kind]
+	// peers are by the kind that they may write.
+	peers map[schema.GroupResource][]decide.Peer
+}
+
+func (a *Assignment) newJudge() *judge {
+	others := a.triggers.Others()
+	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // An unseen change may make any trigger want more.
+	return &judge{a: a, now: time.Now(), others: others, inherited: a.outputs.Inherited(), peers: map[schema.GroupResource][]decide.Peer{}}
+}
+
+func (j *judge) judge(s *strays.Stray, c *claim) {
+	a := j.a
+	s.Others, s.Inherited = j.others, s.Found && j.inherited.Has(c.kind())
+	s.Trigger, s.Successors, s.Peers = decide.Unevaluated, decide.Written, decide.NoPeerWait
+	if s.Marks != nil {
+		if t := a.triggers.Find(s.Marks.Trigger.Key()); t != nil {
+			s.Trigger, s.Successors = t.Standing, a.failures.successorsOf(t, s.Key)
+		}
+		for _, peer := range j.peersFor(s) {
+			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers {
+				s.Peers, s.Successor = wait, peer.Name
+			}
+		}
+	}
+	s.Judge(a.plan, a.brake, a.review.unreviewed)
+	if s.Decision.Action == decide.TakeUpTrigger {
+		a.triggers.TakeUp(s.Marks.Trigger.Key())
+	}
+}
+
+// peersFor returns the other policies that could come to want a stray.
+func (j *judge) peersFor(s *strays.Stray) []decide.Peer {
+	peers, known := j.peers[s.Key.Resource]
+	if known {
+		return peers
+	}
+	for _, other := range j.a.loop.assignments {
+		p, successor := other.plan, other.plan.Replaces(&j.a.plan.Policy)
+		if !p.IsPeerOf(&j.a.plan.Policy) || other.config.Removal != "" || !successor && !p.View.Revision.Policy.MayWrite(s.Marks.Kind(), s.Key.Resource.Resource) {
+			continue
+		}
+		faulty := slices.ContainsFunc(other.setup.faults, func(fault *health.Problem) bool { return !p.Skips(fault) })
+		due := other.unfinishedSince()
+		peers = append(peers, decide.Peer{
+			Name: words.PolicyName(p.Reference), Successor: successor, Began: other.pass.replanned, DueSince: time.Time(due),
+			InPass: !due.Passed(other.pass.replanned) || j.a.config.Removal != "",
+			Blind:  other.config.Suspended || faulty || other.triggers.Blind(),
+		})
+	}
+	j.peers[s.Key.Resource] = peers
+	return peers
+}
