@@ -147,7 +147,7 @@ func (r *removal) judge(claims []*claim, verdicts []decide.Verdict) {
 	}
 }
 
-// findHeir completes the order for a hand-over. It reports false if the heir's trigger has just gone.
+// findHeir completes the order for a hand-over. It reports false if the heir has just lost the kind of its trigger.
 func (r *removal) findHeir(order *write.Removal, claims []*claim, verdicts []decide.Verdict) (found bool) {
 	proposals := verdicts[slices.Index(claims, r.claim)].Proposals
 	at := slices.IndexFunc(proposals, func(p decide.Proposal) bool { return p.Patch == order.Key.Patch })

@@ -161,6 +161,10 @@ func (i *inspection) obstacle(m *member, k key, w *wish) string {
 		switch {
 		case o == nil:
 			return "there is nothing to patch"
+		case m.unreleased.Has(p.family):
+			return "a patch that could not be released may keep the field"
+		case p.family.shape == podPatch && p.family.abandoned:
+			return "a variable that was released may be of the other form"
 		case p.family.shape == podPatch && i.told.holds(p):
 			return "the field that it replaces may not be withdrawn yet"
 		case slices.ContainsFunc(i.policiesOf(p.family), func(other *policy) bool { return other != p && i.told.assignment(other, m) != nil }):
@@ -250,14 +254,15 @@ func (i *inspection) inspectLeftover(m *member, p *policy, o *object, what strin
 // patchesClash reports whether two policies want one variable, as a value and from a Secret. The API server refuses it
 // with both, so neither can exchange its patch, and status must say so.
 func (r *run) patchesClash(m *member, p *policy, told *statuses) bool {
-	fromSecret := sets.New[bool]()
+	fromSecret, allReady := sets.New[bool](), true
 	for _, other := range r.living(p.family) {
 		if p.family.shape == podPatch && slices.Contains(other.latest.parts, "x") && m.mayRun(other) {
 			fromSecret.Insert(other.latest.takesFromSecret())
+			ready, _ := told.ready(other)
+			allReady = allReady && ready
 		}
 	}
-	ready, _ := told.ready(p)
-	return fromSecret.Len() > 1 && !ready && !p.deleted
+	return fromSecret.Len() > 1 && !allReady && !p.deleted
 }
 
 // waitsForSuccessor reports whether a policy that replaces p may be unable to tell what it wants in a member.

@@ -92,7 +92,8 @@ func (r *run) addMember(name string, server *memory.Server, late bool) {
 	m := &member{
 		name: name, server: server, late: late, opened: time.Now(), tiers: states[string]{"gold"},
 		live: map[key]*object{}, inputs: map[key]states[*object]{}, exceptions: map[string]states[*exception]{},
-		touched: sets.Set[key]{}, arrived: sets.Set[key]{}, patchedBy: map[key]map[string]*policy{}, writes: map[key]int{},
+		unreleased: sets.Set[*family]{},
+		touched:    sets.Set[key]{}, arrived: sets.Set[key]{}, patchedBy: map[key]map[string]*policy{}, writes: map[key]int{},
 	}
 	r.members = append(r.members, m)
 	require.NoError(r.t, server.Put(kinds[orders].Definition()))

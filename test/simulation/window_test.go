@@ -56,6 +56,8 @@ type member struct {
 	troubled bool
 	opened   time.Time
 
+	// unreleased has the families of which a policy has gone without releasing what it had here.
+	unreleased sets.Set[*family]
 	// live has the member's objects as they are stored.
 	live map[key]*object
 	// inputs has the objects that no policy made, in the member and on the hub, as their owners wrote them.
@@ -213,7 +215,8 @@ func (m *member) settle(p *policy, told *statuses) {
 	}
 	in.racing, in.suspended = false, states[bool]{told.isSuspended(p)}
 	finished := told.rolloutFinished(p)
-	if finished {
+	// A source that nobody reads keeps its staged value until the policy is Ready in some members, and in all.
+	if ready, _ := told.ready(p); finished && ready && told.policies[p.name].Status.Members > 0 {
 		in.olderSources = map[key]states[*object]{}
 	} else if p.family.stagesSources {
 		for k, past := range m.inputs {
@@ -240,6 +243,7 @@ func (m *member) settle(p *policy, told *statuses) {
 
 // leaveBehind notes that a policy which was to keep its objects has gone without waiting until it could write.
 func (m *member) leaveBehind(p *policy) {
+	m.unreleased.Insert(p.family)
 	for k, o := range m.live {
 		if o.Policy == p.name && !o.Released {
 			left := *o

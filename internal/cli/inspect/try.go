@@ -80,8 +80,11 @@ func (p *pass) writeWhole(ctx context.Context, f *finding) error {
 	if empties {
 		f.stray = strays.New(f.key, c.live.GetUID(), decide.Emptying, health.Horizon{})
 	}
-	if tried.Incomplete != nil {
+	switch {
+	case tried.Incomplete != nil:
 		return tried.Incomplete
+	case err == nil && c.live != nil && c.live.GetDeletionTimestamp() != nil:
+		return health.WaitingForFinalizers(health.OnEvent, f.key)
 	}
 	return err
 }

@@ -34,6 +34,12 @@ type handover struct {
 	again time.Duration
 }
 
+// handsOver reports false for a policy that was asked to orphan its objects, as by `hub keep`. That waits for no other.
+func (s situation) handsOver() bool {
+	evaluation := s.policy.Spec.Evaluation
+	return !evaluation.OrphanDownstreamOnPolicyDelete.On() && (!s.orphaning || !evaluation.Synchronize.On())
+}
+
 // awaitHandover returns nil if a policy that is to leave a member may now be told to.
 //
 // The wait for peers counts from when this process began it. After an outage the peers have had no chance to start, so a

@@ -55,6 +55,7 @@ func TestWhenAPolicyIsToldToLeave(t *testing.T) {
 	invalid := func(p *peer) {
 		p.policy.Status.Conditions = []metav1.Condition{{Type: v1.ConditionAccepted, Reason: v1.ReasonInvalid}}
 	}
+	oneShot := func(s *situation) { s.policy.Spec.Evaluation.Synchronize.Enabled = new(false) }
 	const leaves, grace, forPeer = "", "10 seconds", "policy peer to run in member b"
 	for name, c := range map[string]struct {
 		changes changes
@@ -63,8 +64,9 @@ func TestWhenAPolicyIsToldToLeave(t *testing.T) {
 		"just deleted":                              {changes{deletedFor(0)}, grace},
 		"the stored time may be a second early":     {changes{deletedFor(10900 * time.Millisecond)}, grace},
 		"the grace is over":                         {changes{deletedFor(11 * time.Second)}, leaves},
-		"it orphans":                                {changes{deletedFor(time.Minute), orphaning, withPeer()}, leaves},
-		"it orphans, and has a successor":           {changes{deletedFor(time.Minute), orphaning, withPeer(successor)}, forPeer},
+		"it orphans":                                {changes{deletedFor(0), orphaning, withPeer(successor)}, leaves},
+		"it serves once":                            {changes{deletedFor(time.Minute), oneShot, withPeer()}, leaves},
+		"it serves once, and has a successor":       {changes{deletedFor(time.Minute), oneShot, withPeer(successor)}, forPeer},
 		"it was deleted with --cascade=orphan":      {changes{deletedFor(0), func(s *situation) { s.orphaning = true }, withPeer(successor)}, leaves},
 		"it has written nothing":                    {changes{deletedFor(time.Minute), bUnwritten, withPeer()}, leaves},
 		"that, but it has a successor":              {changes{deletedFor(time.Minute), bUnwritten, withPeer(successor)}, forPeer},

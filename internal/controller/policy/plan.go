@@ -149,11 +149,11 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	if s.orphaning {
 		slot.wanted.Removal = v1.RemovalOrphan
 	}
-	if current.Spec.Removal == "" && !s.orphaning {
+	if current.Spec.Removal == "" && s.handsOver() {
 		slot.handover = s.awaitHandover(slot)
 	}
 	if slot.handover != nil {
-		// What a policy that orphans wrote now would stay for good. It waits only so that a successor can have its ledger.
+		// What a policy without synchronize wrote now would stay for good. It waits only so that a successor can have its ledger.
 		slot.wanted.Suspend = slot.wanted.Suspend || slot.wanted.Removal == v1.RemovalOrphan
 		slot.wanted.Removal = ""
 		return slot

@@ -1,9 +1,6 @@
 package policy
 
 import (
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -111,7 +108,7 @@ func (s situation) mayLeave(slot *slot) bool {
 func (s situation) move(candidate *candidate) {
 	candidate.slot = s.place(candidate.member, candidate.current, candidate.selected)
 	if candidate.slot != nil && candidate.current == nil {
-		candidate.slot.wanted.Start = metav1.NewTime(s.now.Truncate(time.Second))
+		candidate.slot.wanted.Start = Start(s.policy, candidate.member, s.now)
 	}
 }
 

@@ -168,12 +168,16 @@ func (tb *Table) FailingWriter(digest uint64) *Trigger {
 	return t
 }
 
-// Reference returns what the marks of a downstream are to say of a trigger.
+// Reference returns what the marks of a downstream are to say of a trigger. That may have gone since its last evaluation,
+// as while the policy is suspended.
 func (tb *Table) Reference(key downstream.Key) (reference downstream.Reference, found bool) {
-	candidate, found := tb.origins.Find(key)
-	reference = downstream.Refer(candidate.Resource.GroupVersionResource, key.Name, candidate.UID)
-	if tb.origins.onHub {
-		reference.Hub, reference.Created = true, candidate.Times.Created
+	t, origin := tb.Find(key), tb.origins.Of(key)
+	if t == nil || origin == nil {
+		return reference, false
 	}
-	return reference, found
+	reference = downstream.Refer(origin.Resource.GroupVersionResource, key.Name, t.uid)
+	if tb.origins.onHub {
+		reference.Hub, reference.Created = true, t.Created
+	}
+	return reference, true
 }

@@ -130,5 +130,5 @@ func (w Worker) awaitFinalizers(ctx context.Context, t target) *health.Problem {
 			return health.Explain(err, t.sensitive)
 		}
 	}
-	return health.Waiting(retryOf(t.wanted.Marks.OneShot), "the finalizers of "+key.String()+", which was deleted")
+	return health.WaitingForFinalizers(retryOf(t.wanted.Marks.OneShot), key)
 }
