@@ -78,7 +78,7 @@ const (
 	Write
 	// Merge sets the fields of some patches.
 	Merge
-	// Yield leaves the object to another policy, which owns it. That is a conflict.
+	// Yield leaves the object to another policy, which owns it, or its patches to a successor. That is a conflict.
 	Yield
 	// Wait puts the write off until every trigger has been evaluated.
 	Wait
@@ -91,7 +91,7 @@ const (
 // Verdict is the decision for one Claim.
 type Verdict struct {
 	Step Step
-	// Wishes are those that the Step is for. Write, Yield and Wait are for just one.
+	// Wishes are those that the Step is for. For a whole object, Write, Yield and Wait are for just one.
 	Wishes Wishes
 	// Owner is the policy to Yield to.
 	Owner *Policy
@@ -115,7 +115,7 @@ func ForObject(claims []Claim) []Verdict {
 	verdicts := make([]Verdict, len(claims))
 	for i, claim := range claims {
 		if claim.Patches {
-			verdicts[i] = forPatches(claim)
+			verdicts[i] = forPatches(claim, claims)
 		} else {
 			verdicts[i] = forWhole(claim, claims)
 		}
@@ -160,10 +160,16 @@ func forWhole(c Claim, all []Claim) Verdict {
 }
 
 // forPatches merges every patch that is wanted. Where two want one field, the record in the object decides between them.
-func forPatches(c Claim) (verdict Verdict) {
+// A policy leaves the object to a successor that patches it, since that takes its entries in the record for its own.
+func forPatches(c Claim, all []Claim) (verdict Verdict) {
 	for _, wish := range c.wishes() {
 		if c.writes(wish) {
 			verdict.Step, verdict.Wishes = Merge, append(verdict.Wishes, wish)
+		}
+	}
+	for _, other := range all {
+		if verdict.Step == Merge && other.Patches && other.Policy.Replaces(c.Policy) && slices.ContainsFunc(other.wishes(), other.writes) {
+			verdict.Step, verdict.Owner = Yield, other.Policy
 		}
 	}
 	return verdict

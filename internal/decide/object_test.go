@@ -82,6 +82,19 @@ func TestForObject(t *testing.T) {
 			[]Claim{{Policy: old, Ownership: Owned}, {Policy: other, Patches: true, Wishes: wants}}, []Verdict{giveUp(0, nil), merge},
 		},
 
+		"it has lost its marks, and is wanted": {[]Claim{{Policy: old, Wishes: wants, Ownership: Lost}}, []Verdict{write}},
+		"that, but it is exempt":               {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
+		"that, but nothing wants it":           {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
+		"an idle trigger wants one that is being deleted": {
+			[]Claim{{Policy: old, Dormant: dormant, Ownership: Terminating}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}},
+		},
+
+		"patches are left to a successor": {
+			[]Claim{{Policy: old, Patches: true, Wishes: wants}, {Policy: successor, Patches: true, Wishes: wants}}, []Verdict{yield(successor), merge},
+		},
+		"but not to an exempt one": {
+			[]Claim{{Policy: old, Patches: true, Wishes: wants}, {Policy: successor, Patches: true, Wishes: exempt}}, []Verdict{merge, leave},
+		},
 		"an edited patch": {
 			[]Claim{{Policy: old, Patches: true, Wishes: wants, Recorded: []uint64{6}}}, []Verdict{{Step: Merge, Wishes: wants, Proposals: giveUp(6, nil).Proposals}},
 		},

@@ -33,6 +33,7 @@ func TestDecisionWhileThePolicyRuns(t *testing.T) {
 		"nothing is known":            {Stray{Inspection: Inspection{Marks: computed}}, nil, Investigate, Unbraked},
 		"its trigger is not taken up": {Stray{Inspection: Inspection{Marks: computed}, Trigger: NotTakenUp}, &dropped, TakeUpTrigger, Unbraked},
 		"its trigger is not served":   {Stray{Inspection: Inspection{Marks: computed}, Trigger: Wanting, Successors: Unwritten}, &dropped, Postpone, Unbraked},
+		"that, but it has an heir":    {Stray{Inspection: Inspection{Marks: computed}, Trigger: Wanting, Successors: Unwritten, Heir: "heir"}, &dropped, HandOver, Unbraked},
 		"it is wanted after all":      {Stray{Inspection: Inspection{Marks: computed}}, &Evidence{Standing: Wanting, Wanted: true}, Doubt, Unbraked},
 		"its trigger matches again":   {Stray{Inspection: Inspection{Marks: computed}, Trigger: Unmatched}, &dropped, Doubt, Unbraked},
 		"its trigger is exempt":       {Stray{Inspection: Inspection{Marks: computed}}, &Evidence{Standing: Exempt}, Keep, Unbraked},

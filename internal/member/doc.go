@@ -11,7 +11,7 @@
 //
 // All else is derived from that state, a moment after it has changed:
 //
-//	review.go     How far a policy has come, which strays are ready to be judged, and what the brake reports.
+//	review.go     How far a policy has come, which strays are ready to be judged (judge.go), and what the brake reports.
 //	status.go     What is stored in the PolicyAssignment.
 //
 // Work is made of steps: snapshot, work, commit. A snapshot and a commit hold Loop.mu from beginning to end, and make no

@@ -38,6 +38,8 @@ const (
 	failed
 	// heldBack patches wait to be written together with the withdrawal of their trigger's earlier patch.
 	heldBack
+	// superseded patches are left to a successor. They need a merge once that no longer patches the object.
+	superseded
 )
 
 // keepPatch enters the body that an evaluation has found for one of the claim's wishes.
@@ -78,7 +80,7 @@ func (c *claim) mergeStep(verdict decide.Verdict, claims []*claim, verdicts []de
 	changed, stamp := !c.a.claims.due[c].changed.Clear(), index.Stamp(c.entry())
 	needsMerge := func(wish decide.Wish) bool {
 		p := c.patches[wish.Content]
-		return p != nil && p.plan == c.a.plan && (p.state == unmerged || changed && p.stamp != stamp)
+		return p != nil && p.plan == c.a.plan && (p.state == unmerged || p.state == superseded || changed && p.stamp != stamp)
 	}
 	switch {
 	case !slices.ContainsFunc(verdict.Wishes, needsMerge) && !c.hasPatchHeldBackInVain():
@@ -88,6 +90,17 @@ func (c *claim) mergeStep(verdict decide.Verdict, claims []*claim, verdicts []de
 		return nil
 	}
 	return c.patchStep(claims, verdicts, nil, nil)
+}
+
+// yieldPatches reports the patches that are left to a successor. It makes no request.
+func (c *claim) yieldPatches(verdict decide.Verdict) {
+	for _, wish := range verdict.Wishes {
+		if p := c.patches[wish.Content]; p != nil && p.state != superseded {
+			p.state, p.WasInPlace = superseded, false
+			found, _ := c.a.failures.newObstacles(wish.Trigger)
+			c.a.failures.enter(wish.Trigger, p.Body.Key, p.Body.Fields, write.Result{Problem: write.Superseded(c.key, verdict.Owner)}, found)
+		}
+	}
 }
 
 // merge is one patch on its way through a write.

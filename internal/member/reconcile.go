@@ -132,7 +132,11 @@ func (r *reconciliation) stepFor(c *claim, verdict decide.Verdict, claims []*cla
 	var next step
 	switch verdict.Step {
 	case decide.Write, decide.Yield:
-		next = r.writeStep(c, verdict)
+		if c.isForPatches() {
+			c.yieldPatches(verdict)
+		} else {
+			next = r.writeStep(c, verdict)
+		}
 	case decide.Merge:
 		next = c.mergeStep(verdict, claims, verdicts)
 	case decide.Recover:

@@ -14,6 +14,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
+	"github.com/fleetgen/fleetgen/internal/member/write"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -326,6 +327,9 @@ func (p *pass) decide(key downstream.Key) (hasProposals bool) {
 		for _, f := range c.findings {
 			isFor := func(wish decide.Wish) bool { return !c.Patches || wish.Content == f.key.Patch }
 			f.writes = slices.ContainsFunc(verdict.Wishes, isFor) || p.writesOnce(f)
+			if f.writes && c.Patches && verdict.Step == decide.Yield {
+				f.writes, f.problem = false, write.Superseded(key, verdict.Owner)
+			}
 		}
 		for _, proposal := range verdict.Proposals {
 			f := c.findings[slices.IndexFunc(c.findings, func(f *finding) bool { return f.key.Patch == proposal.Patch })]

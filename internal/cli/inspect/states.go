@@ -39,7 +39,7 @@ func (f *finding) state(held *v1.HeldDeletions, excuse string) (State, string) {
 	switch {
 	case f.stray != nil && held != nil && f.stray.In(held):
 		return Held, "its " + losses[f.stray.Need] + " waits for approval: " + held.Cause
-	case f.unseen && f.problem != nil:
+	case f.problem != nil && (f.unseen || f.desired != nil && !f.writes):
 		return Unknown, f.problem.Message
 	case f.desired == nil:
 		return f.unwantedState(excuse)

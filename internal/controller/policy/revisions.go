@@ -51,8 +51,8 @@ func (p *plan) keptRevisions(s situation) sets.Set[string] {
 	return kept
 }
 
-// revisionsOf returns the revisions that assignments are given, or have last run. A member needs the one that it ran
-// until its ledger speaks of the next.
+// revisionsOf returns the revisions that assignments are given, or have last run. The commands go by the latter for a
+// member that is down.
 func revisionsOf(assignments []v1.PolicyAssignment) sets.Set[string] {
 	names := sets.New[string]()
 	for i := range assignments {

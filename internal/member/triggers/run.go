@@ -123,9 +123,9 @@ func (tb *Table) Finish(t *Trigger, run Run, served, synchronized bool) {
 	case t.Standing == decide.Unmatched || t.Standing == decide.Ending:
 		t.past.generated = false
 	case t.Standing == decide.Wanting && served:
-		t.past.Entry, t.past.witnessed = run.served, false
+		t.past.Entry, t.past.witnessed = ledger.None, false // A synchronized policy stores no entry, and so may remember none.
 		if !synchronized {
-			t.Standing = decide.ServedOnce
+			t.past.Entry, t.Standing = run.served, decide.ServedOnce
 		}
 	}
 }

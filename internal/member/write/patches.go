@@ -19,6 +19,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -207,6 +208,11 @@ func ProblemOf(key downstream.Key, result patch.Result, sensitive, oneShot bool)
 		return health.New(v1.ReasonConflict, retryOf(oneShot), result.Conflict.Error())
 	}
 	return nil
+}
+
+// Superseded returns the problem of a patch whose object is left to a successor.
+func Superseded(key downstream.Key, successor *decide.Policy) *health.Problem {
+	return health.New(v1.ReasonConflict, health.OnEvent, key.String()+" is left to policy "+words.PolicyName(successor.Reference)+", which replaces this one")
 }
 
 // awaitObject reports an object that is yet to appear, unless its namespace is going.

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/go-logr/logr/funcr"
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -34,6 +35,8 @@ type scenario struct {
 type setting struct {
 	// tinyCache has the hub read every object anew.
 	tinyCache bool
+	// log, if set, is given each line of the hub's log, which has every warning.
+	log func(line string)
 	// treatSources, if set, is what becomes of each request for the hub's sources.
 	treatSources func(memory.Request) memory.Treatment
 }
@@ -47,6 +50,9 @@ func playWith(t *testing.T, setting setting, script func(*scenario)) {
 		options := world.Options{Members: 1, Kinds: []memory.Kind{orders}, Flags: []string{"--source-namespaces=" + sources}}
 		if setting.tinyCache {
 			options.Flags = append(options.Flags, "--cache-size=1")
+		}
+		if setting.log != nil {
+			options.Log = funcr.New(func(_, line string) { setting.log(line) }, funcr.Options{})
 		}
 		options.Treat = func(call world.Call) memory.Treatment {
 			switch {

@@ -1,0 +1,94 @@
+package scripted
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
+	"github.com/fleetgen/fleetgen/test/simulation/memory"
+)
+
+// patching has a policy set the data of a ConfigMap. Both are in CEL.
+func patching(name, data string) func(*v1.PolicySpec) {
+	return func(spec *v1.PolicySpec) {
+		spec.Generate = []v1.Generation{{Expression: fmt.Sprintf(
+			`generator.patch(%q, [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": %s}, "data": %s}])`, namespace, name, data)}}
+	}
+}
+
+func (s *scenario) dataOf(configMap string) map[string]string {
+	data, _, _ := unstructured.NestedStringMap(s.member.Object(memory.ConfigMaps, namespace, configMap).Object, "data")
+	return data
+}
+
+func TestPatchOfAnOldObjectMakesItNoTrigger(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.addTriggers("policy", "old")
+		s.apply("policy", "true", 25, onUpdate)
+		s.set("patcher", specOf("policy", "true", 25, existing, patching(ownName, `{"patched": "yes"}`)))
+		time.Sleep(2 * time.Second)
+		require.Equal(t, map[string]string{"patched": "yes"}, s.dataOf("old"))
+		s.deletePolicy("patcher")
+		time.Sleep(time.Minute)
+		require.Empty(t, s.dataOf("old"))
+		s.requireOutputs()
+
+		s.putValue(namespace, "old", "edited by its owner")
+		time.Sleep(2 * time.Second)
+		s.requireOutputs("old")
+	})
+}
+
+func TestPolicyLeavesItsPatchesToASuccessor(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("old", "true", 25, patching(ownName, `{"both": "old", "dropped": "old"}`))
+		s.addTriggers("old", "a")
+		writes := s.countWrites()
+		s.set("new", specOf("old", "true", 25, replacing, patching(ownName, `{"both": "new"}`)))
+		time.Sleep(time.Minute)
+		require.EqualValues(t, 1, writes.Load())
+		s.requireReason("old", v1.ReasonConflict, "left to policy new")
+
+		s.deletePolicy("old")
+		time.Sleep(time.Minute)
+		require.Equal(t, map[string]string{"both": "new"}, s.dataOf("a"))
+		s.requireReason("new", v1.ReasonEnforced)
+	})
+}
+
+func TestOutdatedPatchWaitsForTheWatchOfItsTrigger(t *testing.T) {
+	const lag = 3 * time.Second
+	play(t, func(s *scenario) {
+		s.spoil(func(request memory.Request) bool { return request.Verb == "watch" && ofTriggers(request) }, memory.Treatment{Back: lag})
+		s.apply("policy", "true", 25, patching(ownName, `{"copy": object.data.value}`))
+		s.putValue(namespace, "a", "first")
+		time.Sleep(time.Minute)
+
+		before := testutil.ToFloat64(metrics.Evaluations)
+		s.member.Edit(memory.ConfigMaps, namespace, "a", func(object *unstructured.Unstructured) {
+			object.Object["data"] = map[string]any{"value": "second"}
+		})
+		time.Sleep(lag / 2)
+		require.Equal(t, map[string]string{"value": "second"}, s.dataOf("a"), "the earlier value must not be put back")
+		require.InDelta(t, 15, testutil.ToFloat64(metrics.Evaluations)-before, 10, "it is evaluated again, but not without pause")
+		time.Sleep(time.Minute)
+		require.Equal(t, "second", s.dataOf("a")["copy"])
+	})
+}
+
+func TestPatchesOfOneObjectAreWithdrawnAsOneDeletion(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.addTriggers("none", "registry")
+		s.apply("policy", "true", 1, patching(`"registry"`, `{object.metadata.name: "listed"}`))
+		s.addTriggers("policy", "a", "b", "c")
+		require.Len(t, s.dataOf("registry"), 3)
+		s.apply("policy", "false", 1, patching(`"registry"`, `{object.metadata.name: "listed"}`))
+		require.Empty(t, s.dataOf("registry"))
+	})
+}
