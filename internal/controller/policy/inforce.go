@@ -71,10 +71,9 @@ type record struct {
 	Generation int64 `json:"generation"`
 }
 
-const (
-	recordType corev1.SecretType = "fleetgen.io/in-force"
-	recordKey                    = "in-force.json"
-)
+const recordType corev1.SecretType = "fleetgen.io/in-force"
+
+const recordKey = "in-force.json"
 
 func (c *Controller) recordSecret(policy v1.PolicyReference) *corev1.Secret {
 	reference, _ := json.Marshal(policy) // API types always encode.

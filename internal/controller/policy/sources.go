@@ -126,7 +126,7 @@ func lostSources(gone []string, undone bool) missingInput {
 // The values of a lost version are unknown, so the present ones count as a change of it, and follow the waves.
 func (s *situation) reviseSources(v sourceVersions, live *access.Pins) (changed []pinned.Version) {
 	f, mayDrop := &s.inForce, allReady(s.assignments) // Only then has every member surely told all that it reads.
-	if f.Sources == "" && len(v.readable) > 0 { // The first version has been stored, or a backup has been restored.
+	if f.Sources == "" && len(v.readable) > 0 {       // The first version has been stored, or a backup has been restored.
 		f.StableSources, f.Sources = v.readable[0].Name(), v.readable[len(v.readable)-1].Name()
 	}
 	current, later := sets.New[string](), ""
