@@ -25,7 +25,7 @@ const (
 	SourceInDoubt
 	// SourceGone deletions are due to one.
 	SourceGone
-	// MakesRoom deletions come before their successors exist, and so are held even if the brake is off.
+	// MakesRoom deletions come before their substitutes exist, and so are held even if the brake is off.
 	MakesRoom
 )
 

@@ -14,8 +14,8 @@ type Policy struct {
 	// Created is in Unix seconds.
 	Created int64
 	Spec    *v1.PolicySpec
-	// Removal is empty unless the policy is leaving the member, and has any permit that it needs for that.
-	Removal v1.Removal
+	// Leaving is empty unless the policy has been told to leave the member, and has any permit that it needs for that.
+	Leaving v1.Removal
 	// Asking is how it is to leave, while it lacks that permit. Until then it enforces in full.
 	Asking v1.Removal
 }
@@ -40,7 +40,8 @@ const (
 	NotOwned Ownership = iota
 	// OwnedByOther objects have the marks of another policy.
 	OwnedByOther
-	// Tampered objects were last written by the policy, and their marks no longer say so.
+	// Tampered objects were last written by the policy, and their marks no longer say so. It also looks like that when a
+	// successor has taken one over.
 	Tampered
 	// Lost objects were Owned, and have gone out of sight without a request of the hub's. Someone has deleted them, or
 	// taken their marks off.
@@ -103,7 +104,7 @@ type Verdict struct {
 type Proposal struct {
 	// Patch is the ID of a patch, or 0 for the whole object.
 	Patch uint64
-	// Need is Removal or Departure.
+	// Need is Unwanted or IfLeaving.
 	Need Need
 	// Heir is another policy that wants it, or nil.
 	Heir *Policy
@@ -126,7 +127,7 @@ func ForObject(claims []Claim) []Verdict {
 
 // wishes returns none for a policy that is leaving, whatever its triggers last asked for.
 func (c Claim) wishes() Wishes {
-	if c.Policy.Removal != "" {
+	if c.Policy.Leaving != "" {
 		return nil
 	}
 	return c.Wishes
@@ -139,7 +140,7 @@ func (c Claim) writes(wish Wish) bool {
 }
 
 func forWhole(c Claim, all []Claim) Verdict {
-	if (c.Ownership == Owned || c.Ownership == Terminating) && len(c.Dormant) > 0 && c.Policy.Removal == "" {
+	if (c.Ownership == Owned || c.Ownership == Terminating) && len(c.Dormant) > 0 && c.Policy.Leaving == "" {
 		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
 	}
 	if c.Ownership == Lost && len(c.wishes()) == 0 {
@@ -151,7 +152,7 @@ func forWhole(c Claim, all []Claim) Verdict {
 	}
 	owner := slices.IndexFunc(all, func(other Claim) bool { return other.Ownership == Owned })
 	switch {
-	case c.Ownership == OwnedByOther && owner >= 0 && !c.Policy.Replaces(all[owner].Policy):
+	case owner >= 0 && all[owner].Policy.Replaces(c.Policy), owner >= 0 && c.Ownership == OwnedByOther && !c.Policy.Replaces(all[owner].Policy):
 		return Verdict{Step: Yield, Wishes: Wishes{winner}, Owner: all[owner].Policy}
 	case c.Early:
 		return Verdict{Step: Wait, Wishes: Wishes{winner}}
@@ -179,13 +180,13 @@ func forPatches(c Claim, all []Claim) (verdict Verdict) {
 func proposals(c Claim, all []Claim) (found []Proposal) {
 	propose := func(patch uint64, wanted bool) {
 		if !wanted {
-			found = append(found, Proposal{patch, Removal, heirTo(c, patch, all)})
+			found = append(found, Proposal{patch, Unwanted, heirTo(c, patch, all)})
 		} else if c.Policy.Asking != "" {
-			found = append(found, Proposal{patch, Departure, heirTo(c, patch, all)})
+			found = append(found, Proposal{patch, IfLeaving, heirTo(c, patch, all)})
 		}
 	}
 	if c.Ownership == Owned {
-		propose(0, c.Policy.Removal == "" && len(c.Wishes)+len(c.Dormant) > 0)
+		propose(0, c.Policy.Leaving == "" && len(c.Wishes)+len(c.Dormant) > 0)
 	}
 	if len(c.Recorded) > 0 {
 		wanted := sets.New[uint64]()

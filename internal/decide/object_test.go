@@ -23,7 +23,7 @@ func TestForObject(t *testing.T) {
 		other     = policy("other", 2)
 		younger   = policy("younger", 3)
 		successor = policy("successor", 4, func(p *Policy) { p.Spec.Replaces = []string{"old"} })
-		leaving   = policy("old", 1, func(p *Policy) { p.Removal = v1.RemovalPolicyDeleted })
+		leaving   = policy("old", 1, func(p *Policy) { p.Leaving = v1.RemovalPolicyDeleted })
 		asking    = policy("old", 1, func(p *Policy) { p.Asking = v1.RemovalPolicyDeleted })
 		once      = policy("once", 5, func(p *Policy) { p.Spec = oneShot })
 		tenant    = policy("tenant", 1, func(p *Policy) {
@@ -38,7 +38,7 @@ func TestForObject(t *testing.T) {
 		leave, write = Verdict{}, Verdict{Step: Write, Wishes: wants}
 		yield        = func(to *Policy) Verdict { return Verdict{Step: Yield, Wishes: wants, Owner: to} }
 		giveUp       = func(patch uint64, heir *Policy) Verdict {
-			return Verdict{Proposals: []Proposal{{patch, Removal, heir}}}
+			return Verdict{Proposals: []Proposal{{patch, Unwanted, heir}}}
 		}
 		merge = Verdict{Step: Merge, Wishes: wants}
 	)
@@ -54,7 +54,7 @@ func TestForObject(t *testing.T) {
 		"no longer wanted":             {[]Claim{{Policy: old, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
 		"its policy leaves":            {[]Claim{{Policy: leaving, Wishes: wants, Dormant: dormant, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
 		"its policy asks to leave": {
-			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}}, []Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: Departure}}}},
+			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}}, []Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: IfLeaving}}}},
 		},
 		"an idle trigger wants it":       {[]Claim{{Policy: old, Dormant: dormant, Ownership: Owned}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}}},
 		"that, but it is someone else's": {[]Claim{{Policy: old, Dormant: dormant, Ownership: OwnedByOther}}, []Verdict{leave}},
@@ -89,6 +89,9 @@ func TestForObject(t *testing.T) {
 			[]Claim{{Policy: old, Dormant: dormant, Ownership: Terminating}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}},
 		},
 
+		"a successor has taken it over": {
+			[]Claim{{Policy: old, Wishes: wants, Ownership: Tampered}, {Policy: successor, Wishes: wants, Ownership: Owned}}, []Verdict{yield(successor), write},
+		},
 		"patches are left to a successor": {
 			[]Claim{{Policy: old, Patches: true, Wishes: wants}, {Policy: successor, Patches: true, Wishes: wants}}, []Verdict{yield(successor), merge},
 		},
@@ -101,7 +104,7 @@ func TestForObject(t *testing.T) {
 		"an exempt patch stays": {[]Claim{{Policy: old, Patches: true, Wishes: exempt, Recorded: []uint64{8}}}, []Verdict{leave}},
 		"a patch passes to one with the same": {
 			[]Claim{{Policy: old, Patches: true, Recorded: []uint64{7, 9}}, {Policy: other, Patches: true, Wishes: wants}},
-			[]Verdict{{Proposals: []Proposal{{7, Removal, other}, {9, Removal, nil}}}, merge},
+			[]Verdict{{Proposals: []Proposal{{7, Unwanted, other}, {9, Unwanted, nil}}}, merge},
 		},
 		"any passes to an exempt successor": {
 			[]Claim{{Policy: old, Patches: true, Recorded: []uint64{9}}, {Policy: successor, Patches: true, Wishes: exempt}}, []Verdict{giveUp(9, successor), leave},

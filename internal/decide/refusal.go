@@ -19,6 +19,8 @@ const (
 	Failed Refusal = iota
 	// NameTaken says that someone else's object is in the way.
 	NameTaken
+	// Superseded says that a successor has the object. That is how a rename goes, and no cause for a warning.
+	Superseded
 	// MustReplace says that the object is to be deleted and made anew.
 	MustReplace
 	// MustMakeRoom is MustReplace where the new object is refused while the old one exists.

@@ -12,14 +12,14 @@ import (
 type Need uint8
 
 const (
-	// Removal is for an object that no trigger of its policy wants.
-	Removal Need = iota
+	// Unwanted is for an object that no trigger of its policy wants.
+	Unwanted Need = iota
 	// Replacement is for one that must be deleted before it can be as wanted.
 	Replacement
 	// Emptying is for one that would be overwritten with what an emptied hub list gives.
 	Emptying
-	// Departure is for one that is wanted, and would go only if its policy were permitted to leave the member.
-	Departure
+	// IfLeaving is for one that is wanted, and would go only if its policy were permitted to leave the member.
+	IfLeaving
 )
 
 // Stray is a synchronized downstream or patch that is about to be lost, or to lose its content.
@@ -34,9 +34,9 @@ type Stray struct {
 	Peers PeerWait
 
 	// Trigger is the standing of the trigger that its marks name. It is Unevaluated if the policy sees no such object.
-	Trigger    Standing
-	Successors Successors
-	Others     Others
+	Trigger     Standing
+	Substitutes Substitutes
+	Others      Others
 }
 
 // Inspection is what live reads have shown of a Stray.
@@ -114,11 +114,11 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 	switch {
 	case removal != "":
 		decision = onRemoval(spec, removal, s)
-	case !spec.Evaluation.Synchronize.On() || s.Need == Departure:
+	case !spec.Evaluation.Synchronize.On() || s.Need == IfLeaving:
 		return Decision{Action: Keep}
 	case s.Trigger == NotTakenUp:
 		return Decision{Action: TakeUpTrigger}
-	case s.Successors == Unwritten && !s.passesOn(), s.Successors == CrowdedOut && s.Need == Emptying:
+	case s.Substitutes == Unwritten && !s.passesOn(), s.Substitutes == CrowdedOut && s.Need == Emptying:
 		return Decision{Action: Postpone}
 	case s.Evidence == nil:
 		return Decision{Action: Investigate}
@@ -129,7 +129,7 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 		return decision
 	}
 	// Whoever asks for objects to be orphaned wants them to stay as they are, so those pass to nobody.
-	mayPass := removal != v1.RemovalOrphan && (removal != "" || s.Need == Removal)
+	mayPass := removal != v1.RemovalOrphan && (removal != "" || s.Need == Unwanted)
 	switch {
 	case s.Foreign && decision.Action != Overwrite:
 		return Decision{Action: Report, Why: decision.Why}
@@ -147,7 +147,7 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 
 // passesOn reports whether the stray is given up to another policy, which loses nothing. That does not wait for what
 // replaces it, or two policies that swap objects would wait for each other.
-func (s Stray) passesOn() bool { return s.Heir != "" && s.Need == Removal && s.Trigger == Wanting }
+func (s Stray) passesOn() bool { return s.Heir != "" && s.Need == Unwanted && s.Trigger == Wanting }
 
 // restrain spares stateful objects, and says what the brake asks of any other loss.
 func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {
@@ -158,7 +158,7 @@ func restrain(spec *v1.PolicySpec, s Stray, decision Decision) Decision {
 		return Decision{Action: Doubt}
 	case decision.Action == Delete && s.State != "":
 		return Decision{Action: Release, Why: decision.Why + ", but it would take " + s.State + " with it and prune.stateful is not set"}
-	case decision.Action == Delete && s.Successors == CrowdedOut:
+	case decision.Action == Delete && s.Substitutes == CrowdedOut:
 		decision.Braking = MakesRoom
 	case BrakesInMember(spec):
 	case FleetLimit(spec.Prune) > 0 && decision.Action == Delete:
@@ -200,13 +200,13 @@ func onEvidence(s Stray, e *Evidence) Decision {
 	// One that waits for a source cannot want the clone of an object that is gone.
 	othersMayWant := s.Others.Failing || s.Others.Waiting && e.Source != Gone
 	switch {
-	case e.Exempts() && s.Need != Removal:
+	case e.Exempts() && s.Need != Unwanted:
 		return Decision{Action: Keep}
 	case e.Wanted && s.Need == Replacement:
 		return Decision{Action: Delete, Braking: braking(s, e), Why: "an immutable field has changed, and recreateOnImmutable is set"}
 	case e.Wanted && s.Need == Emptying && s.Marks.LacksAnyOf(e.EmptyLists):
 		return Decision{Action: Overwrite, Braking: SourceGone, Why: "it is computed from a list on the hub that has become empty"}
-	case e.Wanted || s.Need != Removal || newlyMatching:
+	case e.Wanted || s.Need != Unwanted || newlyMatching:
 		return Decision{Action: Doubt}
 	case e.protects():
 		return Decision{Action: Keep}
@@ -230,9 +230,9 @@ func braking(s Stray, e *Evidence) Braking {
 		return Unbraked
 	case e.HubMiss:
 		return SourceInDoubt
-	case e.HubList && !clonedFromHub && s.Need == Removal: // No evaluation can tell what a list has lost.
+	case e.HubList && !clonedFromHub && s.Need == Unwanted: // No evaluation can tell what a list has lost.
 		return SourceInDoubt
-	case s.Inherited && s.Need == Removal:
+	case s.Inherited && s.Need == Unwanted:
 		return Inherited
 	}
 	return Counted

@@ -32,8 +32,8 @@ func TestDecisionWhileThePolicyRuns(t *testing.T) {
 	}{
 		"nothing is known":            {Stray{Inspection: Inspection{Marks: computed}}, nil, Investigate, Unbraked},
 		"its trigger is not taken up": {Stray{Inspection: Inspection{Marks: computed}, Trigger: NotTakenUp}, &dropped, TakeUpTrigger, Unbraked},
-		"its trigger is not served":   {Stray{Inspection: Inspection{Marks: computed}, Trigger: Wanting, Successors: Unwritten}, &dropped, Postpone, Unbraked},
-		"that, but it has an heir":    {Stray{Inspection: Inspection{Marks: computed}, Trigger: Wanting, Successors: Unwritten, Heir: "heir"}, &dropped, HandOver, Unbraked},
+		"its trigger is not served":   {Stray{Inspection: Inspection{Marks: computed}, Trigger: Wanting, Substitutes: Unwritten}, &dropped, Postpone, Unbraked},
+		"that, but it has an heir":    {Stray{Inspection: Inspection{Marks: computed}, Trigger: Wanting, Substitutes: Unwritten, Heir: "heir"}, &dropped, HandOver, Unbraked},
 		"it is wanted after all":      {Stray{Inspection: Inspection{Marks: computed}}, &Evidence{Standing: Wanting, Wanted: true}, Doubt, Unbraked},
 		"its trigger matches again":   {Stray{Inspection: Inspection{Marks: computed}, Trigger: Unmatched}, &dropped, Doubt, Unbraked},
 		"its trigger is exempt":       {Stray{Inspection: Inspection{Marks: computed}}, &Evidence{Standing: Exempt}, Keep, Unbraked},
@@ -71,13 +71,13 @@ func TestDecisionWhileThePolicyRuns(t *testing.T) {
 		"another patch keeps its fields":    {Stray{Inspection: Inspection{Marks: computed, Keeper: "other"}}, &dropped, Release, Unbraked},
 		"another policy is busy":            {Stray{Inspection: Inspection{Marks: computed}, Peers: PeerIsBusy}, &gone, AwaitPeers, Unbraked},
 		"its successor fails":               {Stray{Inspection: Inspection{Marks: computed}, Peers: SuccessorIsBlind}, &gone, AwaitSuccessor, Unbraked},
-		"it is only counted for leaving":    {Stray{Inspection: Inspection{Marks: computed}, Need: Departure}, nil, Keep, Unbraked},
+		"it is only counted for leaving":    {Stray{Inspection: Inspection{Marks: computed}, Need: IfLeaving}, nil, Keep, Unbraked},
 		"to be replaced, whoever wants it":  {Stray{Inspection: Inspection{Marks: computed}, Need: Replacement, Heir: "other"}, &wanted, Delete, Counted},
 
 		"to be replaced":                 {Stray{Inspection: Inspection{Marks: computed}, Need: Replacement}, &Evidence{Standing: Wanting, Wanted: true}, Delete, Counted},
 		"to be replaced, but not wanted": {Stray{Inspection: Inspection{Marks: computed}, Need: Replacement}, &dropped, Doubt, Unbraked},
 
-		"its successor finds no room":     {Stray{Inspection: Inspection{Marks: computed}, Successors: CrowdedOut}, &dropped, Delete, MakesRoom},
+		"its successor finds no room":     {Stray{Inspection: Inspection{Marks: computed}, Substitutes: CrowdedOut}, &dropped, Delete, MakesRoom},
 		"it owns claims":                  {Stray{Inspection: Inspection{Marks: computed, State: "claims"}}, &gone, Release, Unbraked},
 		"to be replaced, and owns claims": {Stray{Inspection: Inspection{Marks: computed, State: "claims"}, Need: Replacement}, &wanted, Doubt, Unbraked},
 		"another hub wrote it":            {Stray{Inspection: Inspection{Marks: computed, Foreign: true}}, &gone, Report, Unbraked},

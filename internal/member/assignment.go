@@ -41,7 +41,8 @@ type Config struct {
 	Revision   *access.Revision
 	Exceptions []*engine.Exception
 	Cluster    engine.Cluster
-	// Removal is how the policy is to leave the member, if it is. It may need a permit first.
+	// Removal is how the policy is told to leave the member, if it is. Its plan is Asking until it has any permit that it
+	// needs, and Leaving from then on.
 	Removal   v1.Removal
 	Suspended bool
 	// Requester and Departed are as in an access.View.
@@ -168,7 +169,7 @@ func (a *Assignment) Configure(config Config) {
 			a.brake.Configure(config.Budget, config.Removal)
 		}
 		removal := decide.RemovalInEffect(a.loop.hub.trust.Prune.Fill(config.Revision.WithPrune(config.Prune).Spec), config.Removal, config.Budget.Permits)
-		revised, cause := old.Revision.Name != config.Revision.Name || removal != a.plan.Removal, old.changesTo(config)
+		revised, cause := old.Revision.Name != config.Revision.Name || removal != a.plan.Leaving, old.changesTo(config)
 		if revised {
 			cause |= decide.PolicyChanged
 		}
@@ -203,7 +204,7 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 	if a.config.Suspended {
 		a.plan.Revoke()
 	}
-	if a.plan.Removal != "" && old.Removal == "" {
+	if a.plan.Leaving != "" && old.Leaving == "" {
 		a.failures.tellOfConflicts()
 		a.origins.Clear()
 	}

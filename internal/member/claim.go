@@ -208,7 +208,7 @@ func (c *claim) followProposals(entry *index.Entry, proposals []decide.Proposal,
 	unproposed := maps.Clone(c.strays)
 	isInTheWay := func(s *strays.Stray) bool {
 		needsWrite := s.Need == decide.Replacement || s.Need == decide.Emptying
-		return needsWrite && len(c.wishes) > 0 && c.a.plan.Removal == "" && index.Prunable(entry, c.a.plan.Owns) && entry.UID == s.UID
+		return needsWrite && len(c.wishes) > 0 && c.a.plan.Leaving == "" && index.Prunable(entry, c.a.plan.Owns) && entry.UID == s.UID
 	}
 	for _, proposal := range proposals {
 		s := c.strays[proposal.Patch]

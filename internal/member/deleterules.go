@@ -84,7 +84,7 @@ func (d *deletion) run(a *Assignment) {
 }
 
 func (d *deletion) serve(a *Assignment, worker write.Worker) (problem *health.Problem) {
-	if worker.Plan.Removal != "" {
+	if worker.Plan.Leaving != "" {
 		return nil
 	}
 	exists, err := d.origin.Exists(a.ctx, d.key.Name, d.uid)

@@ -71,7 +71,7 @@ func (f *failures) enter(t *decide.Trigger, key downstream.Key, desired *unstruc
 	if problem.Retry != health.OnEvent {
 		a.triggers.RetryAfter(found.Of, problem.Delay(before.count+1, len(f.byTrigger)+a.triggers.Troubled()))
 	}
-	if !a.plan.Skips(problem) {
+	if !a.plan.Skips(problem) && result.Refusal != decide.Superseded {
 		a.report.Problem(t.Key, problem, before.problem)
 		if problem.IsNewsAfter(before.problem) {
 			a.worker().TellOfRefusal(desired, problem)
@@ -118,27 +118,29 @@ func (f *failures) problemOf(t *decide.Trigger) (worst *health.Problem) {
 	return worst
 }
 
-// successorsOf says how it stands with what a trigger wants in place of one of its strays.
-func (f *failures) successorsOf(t *triggers.Trigger, stray downstream.Key) (successors decide.Successors) {
+// substitutesOf says how it stands with what a trigger wants in place of one of its strays.
+func (f *failures) substitutesOf(t *triggers.Trigger, stray downstream.Key) (substitutes decide.Substitutes) {
 	if t.Fails() {
 		return decide.Unwritten
 	}
 	for key, failed := range f.byTrigger[&t.Trigger] {
 		if failed.problem != nil {
-			successors = max(successors, decide.SuccessorsAfter(key, failed.refusal, stray))
+			substitutes = max(substitutes, decide.SubstitutesAfter(key, failed.refusal, stray))
 		}
 	}
-	return successors
+	return substitutes
 }
 
 // tellOfConflicts is called as the policy begins to leave. An object that is in conflict may be one of its own that lost
 // its marks while no hub ran, and nothing will report it from now on.
 func (f *failures) tellOfConflicts() {
 	told := 0
-	for t := range f.byTrigger {
-		if problem := f.problemOf(t); problem != nil && problem.Reason == v1.ReasonConflict && told < problemsShown {
-			f.a.report.Event(corev1.EventTypeWarning, v1.ReasonLeftBehind, downstream.Key{}, "the policy leaves, and does not touch this: "+problem.Message)
-			told++
+	for _, failures := range f.byTrigger {
+		for _, failed := range failures {
+			if failed.problem != nil && failed.problem.Reason == v1.ReasonConflict && failed.refusal != decide.Superseded && told < problemsShown {
+				f.a.report.Event(corev1.EventTypeWarning, v1.ReasonLeftBehind, downstream.Key{}, "the policy leaves, and does not touch this: "+failed.problem.Message)
+				told++
+			}
 		}
 	}
 }

@@ -33,10 +33,10 @@ func (a *Assignment) newJudge() *judge {
 func (j *judge) judge(s *strays.Stray, c *claim) {
 	a := j.a
 	s.Others, s.Inherited = j.others, s.Found && j.inherited.Has(c.kind())
-	s.Trigger, s.Successors, s.Peers = decide.Unevaluated, decide.Written, decide.NoPeerWait
+	s.Trigger, s.Substitutes, s.Peers = decide.Unevaluated, decide.Written, decide.NoPeerWait
 	if s.Marks != nil {
 		if t := a.triggers.Find(s.Marks.Trigger.Key()); t != nil {
-			s.Trigger, s.Successors = t.Standing, a.failures.successorsOf(t, s.Key)
+			s.Trigger, s.Substitutes = t.Standing, a.failures.substitutesOf(t, s.Key)
 		}
 		for _, peer := range j.peersFor(s) {
 			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers {

@@ -86,7 +86,7 @@ func (a *Assignment) unfinishedSince() health.Horizon {
 // progress says how far the pass has come, given the backlog.
 func (a *Assignment) progress(b backlog) decide.Progress {
 	p := &a.pass
-	isLeaving := a.plan.Removal != "" && (!b.all.Clear() || a.claims.anyStray(func(*strays.Stray) bool { return true }))
+	isLeaving := a.plan.Leaving != "" && (!b.all.Clear() || a.claims.anyStray(func(*strays.Stray) bool { return true }))
 	switch {
 	case !b.unwritten.Passed(p.began):
 		return decide.Evaluating
@@ -103,7 +103,7 @@ func (a *Assignment) isLoading() bool {
 
 // finishedKinds are all of a policy that is leaving, and otherwise those in which it neither has nor wants anything.
 func (a *Assignment) finishedKinds() []outputs.Kind {
-	if a.plan.Removal != "" {
+	if a.plan.Leaving != "" {
 		return a.outputs.Recorded()
 	}
 	if !a.plan.View.Synchronized() {

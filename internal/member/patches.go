@@ -98,7 +98,8 @@ func (c *claim) yieldPatches(verdict decide.Verdict) {
 		if p := c.patches[wish.Content]; p != nil && p.state != superseded {
 			p.state, p.WasInPlace = superseded, false
 			found, _ := c.a.failures.newObstacles(wish.Trigger)
-			c.a.failures.enter(wish.Trigger, p.Body.Key, p.Body.Fields, write.Result{Problem: write.Superseded(c.key, verdict.Owner)}, found)
+			result := write.Result{Problem: write.Superseded(c.key, verdict.Owner), Refusal: decide.Superseded}
+			c.a.failures.enter(wish.Trigger, p.Body.Key, p.Body.Fields, result, found)
 		}
 	}
 }
@@ -119,7 +120,7 @@ func (c *claim) writesWith(other *claim) bool {
 
 // patchStep returns one write with the patches of all policies that act as this claim's does, and with some removals.
 // inspected is the object on which those were judged.
-func (c *claim) patchStep(claims []*claim, verdicts []decide.Verdict, removals []*write.Removal, inspected *unstructured.Unstructured) step {
+func (c *claim) patchStep(claims []*claim, verdicts []decide.Verdict, removals []*write.StrayOrder, inspected *unstructured.Unstructured) step {
 	var merges []merge
 	var orders []*write.PatchOrder
 	var writers []*claim

@@ -251,7 +251,7 @@ func (c *claim) commitWrite(o *offer, found *obstacles) {
 		c.setStray(0, entry.UID, decide.Replacement, since).Outdate(since)
 	case isOwn && result.Effect == write.NeedsEmptying:
 		c.setStray(0, entry.UID, decide.Emptying, since).Outdate(since)
-	case s == nil || s.Need == decide.Departure:
+	case s == nil || s.Need == decide.IfLeaving:
 	case result.Problem == nil || result.Effect == write.Updated || result.Problem.Reason == v1.ReasonImmutable:
 		c.dropStray(0)
 	}

@@ -23,7 +23,7 @@ type removal struct {
 	inquiry *access.Inquiry
 	// strays and orders are in the same order.
 	strays []*strays.Stray
-	orders []*write.Removal
+	orders []*write.StrayOrder
 	// object is what the inspection has seen, unless that has ended in a failure.
 	object  *unstructured.Unstructured
 	failure error
@@ -74,8 +74,8 @@ func (c *claim) newRemoval(picks func(*strays.Stray) bool) *removal {
 			continue
 		}
 		s.BeginInspection(p)
-		needsEvidence := p.Removal == "" && p.View.Synchronized() && s.Need != decide.Departure && s.Stage != strays.Unevaluated
-		order := &write.Removal{Key: s.Key, Worker: r.worker, NeedsEvidence: needsEvidence}
+		needsEvidence := p.Leaving == "" && p.View.Synchronized() && s.Need != decide.IfLeaving && s.Stage != strays.Unevaluated
+		order := &write.StrayOrder{Key: s.Key, Worker: r.worker, NeedsEvidence: needsEvidence}
 		r.inquiry, r.strays, r.orders = s.Inquiry, append(r.strays, s), append(r.orders, order)
 	}
 	return r
@@ -97,7 +97,7 @@ func (r *removal) isCurrent(s *strays.Stray) bool {
 // is conditional on the earliest version that any of those was judged on.
 func (c *claim) judgeAll(removals []*removal) step {
 	claims, verdicts := c.a.loop.table.decide(c.id(), health.Horizon{})
-	var orders []*write.Removal
+	var orders []*write.StrayOrder
 	var object *unstructured.Unstructured
 	for _, r := range removals {
 		if r.judge(claims, verdicts); len(r.orders) > 0 {
@@ -148,7 +148,7 @@ func (r *removal) judge(claims []*claim, verdicts []decide.Verdict) {
 }
 
 // findHeir completes the order for a hand-over. It reports false if the heir has just lost the kind of its trigger.
-func (r *removal) findHeir(order *write.Removal, claims []*claim, verdicts []decide.Verdict) (found bool) {
+func (r *removal) findHeir(order *write.StrayOrder, claims []*claim, verdicts []decide.Verdict) (found bool) {
 	proposals := verdicts[slices.Index(claims, r.claim)].Proposals
 	at := slices.IndexFunc(proposals, func(p decide.Proposal) bool { return p.Patch == order.Key.Patch })
 	for _, heir := range claims {

@@ -161,7 +161,7 @@ func (a *Assignment) reviewStrays(b backlog, now time.Time) {
 		if c.hasPatchHeldBackInVain() {
 			c.enqueue(queue.Backlog, health.Now())
 		}
-		if s.Found && s.Need != decide.Departure {
+		if s.Found && s.Need != decide.IfLeaving {
 			unsettled.Insert(c.kind())
 		}
 		all, inspecting = append(all, s), inspecting || s.Inquiry != nil
@@ -189,7 +189,7 @@ func (a *Assignment) reviewStrays(b backlog, now time.Time) {
 	case a.plan.Asking != "":
 		a.brake.Count(a.plan, all, 0, false)
 	case knowsAll:
-		a.brake.Count(a.plan, all, a.triggers.Outage(), a.plan.Removal == "" && a.readsHub())
+		a.brake.Count(a.plan, all, a.triggers.Outage(), a.plan.Leaving == "" && a.readsHub())
 	}
 	for kind := range judge.inherited.Difference(unsettled) {
 		if b.unevaluated.Passed(a.pass.replanned) {

@@ -53,10 +53,10 @@ func (a *Assignment) setUp() {
 	var p *plan.Plan
 	a.locked(func() { p = a.plan })
 	var found discovery
-	if p.Removal == "" {
+	if p.Leaving == "" {
 		found.kinds = p.View.Triggers().Kinds(a.ctx)
 	}
-	if p.Removal == "" && p.View.Requesters().Needed() && p.InForce() {
+	if p.Leaving == "" && p.View.Requesters().Needed() && p.InForce() {
 		found.stampsErr = p.View.Requesters().Record(a.ctx, found.kinds.Resources)
 	}
 	found.moves, found.movesErr = a.outputs.FindMoves(a.ctx)
@@ -68,7 +68,7 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 		a.setUpSoon()
 		return
 	}
-	if p.Removal == "" {
+	if p.Leaving == "" {
 		a.origins.Follow(p.View, found.kinds)
 	}
 	a.outputs.Watch(found.moves)
@@ -114,7 +114,7 @@ func (a *Assignment) refresh() {
 		for s := range a.claims.strays {
 			s.Outdate(health.Now())
 		}
-		if a.pass.evaluated && a.plan.Removal == "" {
+		if a.pass.evaluated && a.plan.Leaving == "" {
 			view, absent = a.plan.View, a.triggers.Absent()
 		}
 	})

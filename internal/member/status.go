@@ -161,7 +161,7 @@ func (d *description) surveying() bool {
 // assess sets all of the health but its Progress.
 func (d *description) assess(triggerProblems []v1.Problem) {
 	a, h := d.a, &d.health
-	h.Leaving, h.OneShot, h.Overdue = a.plan.Removal != "", !a.plan.View.Synchronized(), d.overdue()
+	h.Leaving, h.OneShot, h.Overdue = a.plan.Leaving != "", !a.plan.View.Synchronized(), d.overdue()
 	switch {
 	case a.config.Suspended && a.tasks.running > 0:
 		h.Activity = decide.Suspending

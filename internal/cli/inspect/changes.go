@@ -55,7 +55,7 @@ func (d *MemberDiff) add(r *run) {
 func (f *finding) change() Change {
 	change := Change{Object: f.key.Whole().String()}
 	switch {
-	case f.stray != nil && f.stray.Need == decide.Removal:
+	case f.stray != nil && f.stray.Need == decide.Unwanted:
 		change.Action, change.Note = f.removal()
 	case f.after == nil, f.stray != nil && !f.stray.Decision.Destroys():
 	case f.key.Patch != 0:

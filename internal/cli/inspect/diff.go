@@ -135,7 +135,7 @@ func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.Memb
 func (d *MemberDiff) preview(ctx context.Context, subject *run, runs []*run) {
 	for _, r := range runs {
 		if r.Plan != nil && r.Asking != "" {
-			r.Removal, r.Asking = r.Asking, ""
+			r.Leaving, r.Asking = r.Asking, ""
 		}
 	}
 	(&pass{runs: runs}).look(ctx)

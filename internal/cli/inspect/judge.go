@@ -50,19 +50,19 @@ func (p *pass) judgeStray(ctx context.Context, f *finding) *health.Problem {
 	}
 	s.Others, s.Inherited = r.others, outputs.Inherits(&r.assignment.Status, f.claim.kind)
 	if f.trigger != nil {
-		s.Trigger, s.Successors = f.trigger.Standing, f.trigger.successorsOf(f.key)
+		s.Trigger, s.Substitutes = f.trigger.Standing, f.trigger.substitutesOf(f.key)
 	}
 	for _, other := range p.runs {
 		// Once the other policies have been evaluated, only a successor that cannot tell what it wants is waited for.
 		blind := other.suspended || other.fault != nil || other.others != decide.Others{}
-		if blind && other.Removal == "" && other.Replaces(&r.Policy) {
+		if blind && other.Leaving == "" && other.Replaces(&r.Policy) {
 			s.Peers, s.Successor = decide.SuccessorIsBlind, other.name()
 		}
 	}
 	var err error
 	if s.Judge(r.Plan, r.brake, health.Horizon{}); s.Decision.Action == decide.Investigate {
 		s.Evidence, err = r.inquiry.Evidence(ctx, f.key, s.Marks, f.claim.live)
-	} else if r.Removal != "" {
+	} else if r.Leaving != "" {
 		s.Evidence, err = r.inquiry.Exemption(ctx, f.key, s.Marks)
 	}
 	if err != nil {
@@ -75,15 +75,15 @@ func (p *pass) judgeStray(ctx context.Context, f *finding) *health.Problem {
 	return s.Problem(r.Plan)
 }
 
-// successorsOf says how it would stand with what the trigger wants in place of one of its strays.
-func (t *trigger) successorsOf(stray downstream.Key) (successors decide.Successors) {
+// substitutesOf says how it would stand with what the trigger wants in place of one of its strays.
+func (t *trigger) substitutesOf(stray downstream.Key) (substitutes decide.Substitutes) {
 	if t.fails() {
 		return decide.Unwritten
 	}
 	for _, f := range t.findings {
 		if f.writes && f.trigger == t && (f.failure() != nil || f.refusal == decide.MustMakeRoom) {
-			successors = max(successors, decide.SuccessorsAfter(f.key, f.refusal, stray))
+			substitutes = max(substitutes, decide.SubstitutesAfter(f.key, f.refusal, stray))
 		}
 	}
-	return successors
+	return substitutes
 }

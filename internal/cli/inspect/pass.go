@@ -198,7 +198,7 @@ func (p *pass) concerned(keys []downstream.Key) (others []*run) {
 func (r *run) mayInherit(f *finding) bool {
 	giver := &f.claim.run.Policy
 	mayWrite := r.View.Revision.Policy.MayWrite(f.stored.marks.Kind(), f.key.Resource.Resource)
-	return r.Removal == "" && (r.Replaces(giver) || r.IsPeerOf(giver) && mayWrite)
+	return r.Leaving == "" && (r.Replaces(giver) || r.IsPeerOf(giver) && mayWrite)
 }
 
 // start evaluates a policy, with the start and the served triggers of any that it replaces.

@@ -81,7 +81,7 @@ func (r *run) evaluate(ctx context.Context) error {
 			return err
 		}
 	}
-	if r.Removal != "" {
+	if r.Leaving != "" {
 		return nil
 	}
 	objects, err := r.listTriggers(ctx)

@@ -31,7 +31,7 @@ func (f *finding) item() Item {
 	return i
 }
 
-var losses = map[decide.Need]string{decide.Removal: "deletion", decide.Departure: "deletion", decide.Replacement: "replacement", decide.Emptying: "overwrite"}
+var losses = map[decide.Need]string{decide.Unwanted: "deletion", decide.IfLeaving: "deletion", decide.Replacement: "replacement", decide.Emptying: "overwrite"}
 
 // state is for a finding that is not exempt. held is what waits for a person, or nil, and excuse says what keeps the policy
 // from writing, if anything.

@@ -118,7 +118,7 @@ func (p *pass) takeOver(ctx context.Context, f *finding) (err error) {
 		}
 	}
 	isAdoptable := c.live != nil && r.View.Owner().Ownership(c.live, downstream.RulesOf(r.Spec)) == downstream.Adoptable
-	takesBack := f.stored.marks != nil && f.stored.marks.Released && r.View.Synchronized()
+	takesBack := f.stored.marks != nil && f.stored.marks.Released && !f.stored.marks.OneShot && r.View.Synchronized()
 	f.adopts = f.adopts || isAdoptable || takesBack
 	return nil
 }
@@ -159,7 +159,7 @@ func (p *pass) writePatches(ctx context.Context, first *claim) {
 				body.Base, body.Alone = 0, true // Nothing is evaluated again, and no other withdrawal is to come.
 				merged, sent, change.Patches = append(merged, f), append(sent, *f.desired), append(change.Patches, body)
 			case f.stray != nil && f.stray.Decision.Writes():
-				removal := write.Removal{Key: f.key, Inspection: f.stray.Inspection, Decision: f.stray.Decision}
+				removal := write.StrayOrder{Key: f.key, Inspection: f.stray.Inspection, Decision: f.stray.Decision}
 				if f.heir != nil {
 					removal.Heir = &write.Worker{Plan: f.heir.Plan}
 				}

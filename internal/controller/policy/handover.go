@@ -52,12 +52,12 @@ func (s situation) awaitHandover(slot *slot) *handover {
 		}
 	}
 	member, since := slot.member, cmp.Or(s.waitingSince[slot.current.UID], s.now)
-	heirs, err := s.heirs()
+	awaitedPeers, err := s.awaitedPeers()
 	if err != nil {
 		return &handover{waitingFor: "the other policies to be read: " + err.Error(), again: peerPoll}
 	}
 	deletes := slot.wanted.Removal != v1.RemovalOrphan && hasWritten(slot.current)
-	for _, h := range heirs {
+	for _, h := range awaitedPeers {
 		if !h.successor && (!deletes || s.now.Sub(since) >= longestPeerWait) {
 			break
 		}
@@ -70,8 +70,8 @@ func (s situation) awaitHandover(slot *slot) *handover {
 	return nil
 }
 
-// isAwaited decides for a member that the heir selects, given its assignment there, which may be nil.
-func (h heir) isAwaited(a *v1.PolicyAssignment) bool {
+// isAwaited decides for a member that the peer selects, given its assignment there, which may be nil.
+func (h awaitedPeer) isAwaited(a *v1.PolicyAssignment) bool {
 	if a == nil || a.Spec.PolicyUID != h.policy.UID || a.Spec.Removal != "" || a.Status.Revision != a.Spec.Revision {
 		return true
 	}

@@ -33,7 +33,7 @@ func withPeer(changes ...func(*peer)) func(*situation) {
 		for _, change := range changes {
 			change(p)
 		}
-		s.heirs = func() ([]heir, error) { return heirs(s.policy, []*v1.GeneratingPolicy{p.policy}), nil }
+		s.awaitedPeers = func() ([]awaitedPeer, error) { return awaitedPeers(s.policy, []*v1.GeneratingPolicy{p.policy}), nil }
 		s.assignmentOf = func(v1.PolicyReference, string) *v1.PolicyAssignment { return p.assignment }
 	}
 }

@@ -44,8 +44,8 @@ func replacesAny(policy *unstructured.Unstructured) bool {
 	return found
 }
 
-// heir is a peer that may take over what a policy gives up.
-type heir struct {
+// awaitedPeer is one that may take over what a policy gives up. Whether it wants any of that is known only in the member.
+type awaitedPeer struct {
 	policy   *v1.GeneratingPolicy
 	selector labels.Selector
 	// revision is that of its latest spec, whether or not that has been stored.
@@ -54,16 +54,16 @@ type heir struct {
 	successor bool
 }
 
-// heirs returns the peers that a policy may have to wait for, the successors first. A successor counts whatever is wrong
+// awaitedPeers returns the peers that a policy may have to wait for, the successors first. A successor counts whatever is wrong
 // with it, so that a rename with a typo loses nothing. Any other peer counts only if it can be about to run.
-func heirs(policy *v1.GeneratingPolicy, peers []*v1.GeneratingPolicy) []heir {
-	var successors, others []heir
+func awaitedPeers(policy *v1.GeneratingPolicy, peers []*v1.GeneratingPolicy) []awaitedPeer {
+	var successors, others []awaitedPeer
 	for _, peer := range peers {
 		selector, err := peer.Spec.ClusterSelector.Selector()
 		if err != nil {
 			selector = labels.Everything()
 		}
-		h := heir{
+		h := awaitedPeer{
 			policy: peer, selector: selector, revision: revision.Name(ReferenceTo(peer), &peer.Spec),
 			successor: slices.Contains(peer.Spec.Replaces, policy.Name),
 		}

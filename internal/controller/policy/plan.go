@@ -30,10 +30,10 @@ type situation struct {
 	orphaning bool
 	// inheritedStarts are the recorded starts of the deleted policies that this one goes on from.
 	inheritedStarts deletion.Starts
-	// heirs is called only if the policy is about to leave a member. assignmentOf returns nil if there is none.
-	heirs        func() ([]heir, error)
+	// awaitedPeers is called only if the policy is about to leave a member. assignmentOf returns nil if there is none.
+	awaitedPeers func() ([]awaitedPeer, error)
 	assignmentOf func(policy v1.PolicyReference, member string) *v1.PolicyAssignment
-	// waitingSince has, by assignment, when the wait for heirs began.
+	// waitingSince has, by assignment, when the wait for peers began.
 	waitingSince map[types.UID]time.Time
 	// promotion is what `hub rollout` has recorded on the policy.
 	promotion rollout.Promotion

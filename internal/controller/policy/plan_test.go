@@ -40,7 +40,7 @@ func converged(changes ...func(*situation)) situation {
 			Spec:       v1.PolicySpec{Evaluation: v1.Evaluation{Synchronize: on}},
 		},
 		inForce: inForce{Revision: "r1", Stable: "r1"}, strategy: &rollout.Strategy{}, now: created.Add(time.Hour),
-		heirs: func() ([]heir, error) { return nil, nil },
+		awaitedPeers: func() ([]awaitedPeer, error) { return nil, nil },
 	}
 	for _, name := range []string{"a", "b"} {
 		s.members = append(s.members, v1.MemberCluster{

@@ -39,7 +39,7 @@ type memory struct {
 	sources *member.SourceWatch
 	// keptSources has the versions of the last pass, so that one which is lost can be stored again.
 	keptSources []pinned.Version
-	// waitingSince has, by assignment, when the wait for heirs began.
+	// waitingSince has, by assignment, when the wait for peers began.
 	waitingSince map[types.UID]time.Time
 }
 
@@ -198,9 +198,9 @@ func (c *Controller) look(ctx context.Context, m *memory, kind *optional.Kind, p
 	s = situation{
 		policy: policy, members: members.Items, assignments: assignments.Items, now: c.Now(),
 		prune: c.Prune.Fill(&policy.Spec).Prune, promotion: rollout.PromotionOf(policy), waitingSince: m.waitingSince,
-		heirs: sync.OnceValues(func() ([]heir, error) {
+		awaitedPeers: sync.OnceValues(func() ([]awaitedPeer, error) {
 			peers, err := c.peers(ctx, m.reference, anyPolicy)
-			return heirs(policy, peers), err
+			return awaitedPeers(policy, peers), err
 		}),
 		assignmentOf: func(policy v1.PolicyReference, member string) *v1.PolicyAssignment {
 			return c.assignmentOf(ctx, policy, member)

@@ -30,7 +30,7 @@ func New(view *access.View, removal v1.Removal, permits []v1.Permit) *Plan {
 		Policy: decide.Policy{Reference: view.Policy, Created: view.Created.Unix(), Spec: view.Spec()},
 		View:   view, Writer: downstream.NewWriter(view.Client(), downstream.RulesOf(view.Revision.Spec)), Owner: unique.Make(view.Owner()),
 	}
-	if p.Removal = decide.RemovalInEffect(p.Spec, removal, permits); p.Removal == "" {
+	if p.Leaving = decide.RemovalInEffect(p.Spec, removal, permits); p.Leaving == "" {
 		p.Asking = removal
 	}
 	return p

@@ -119,7 +119,7 @@ func (b *Brake) permitFor(s *Stray, prune v1.Prune) *v1.Permit {
 		left, used := budget.RemainderOf(b.remainders, permit.ID)
 		switch {
 		case used && !s.fingerprint.In(left.Filter):
-		case permit.Type == v1.PermitKeep && s.Need != decide.Removal: // What is still wanted cannot be released.
+		case permit.Type == v1.PermitKeep && s.Need != decide.Unwanted: // What is still wanted cannot be released.
 		case permit.Type == v1.PermitGrant && decide.ApprovalCause(prune, s.Decision.Braking) != "":
 		case permit.Type == v1.PermitApprove && permit.Leaving && b.removal != "", s.fingerprint.In(permit.Filter):
 			return &b.budget.Permits[i]

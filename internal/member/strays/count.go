@@ -113,7 +113,7 @@ func (b *Brake) reportOn(p *plan.Plan, sum tally, outage int32, readsHub bool) *
 	}
 	held := describe(sum.waiting, asking)
 	held.Unreadable, held.Undecided = objectsOf(sum.unreadable), objectsOf(sum.undecided)+outage
-	held.Leaving, held.ReadsHub = asking || p.Removal != "", readsHub
+	held.Leaving, held.ReadsHub = asking || p.Leaving != "", readsHub
 	if held.Count > 0 {
 		held.Cause = decide.ApprovalCause(spec.Prune, sum.strictest)
 	}

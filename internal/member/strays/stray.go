@@ -109,8 +109,8 @@ func (s *Stray) Outdate(due health.Horizon) {
 // at each retry. They get one once it recovers.
 func (s *Stray) TriggerEvaluated(due health.Horizon) {
 	switch {
-	case s.Need == decide.Departure:
-	case s.Successors == decide.Unwritten:
+	case s.Need == decide.IfLeaving:
+	case s.Substitutes == decide.Unwritten:
 		s.Evidence = nil
 	default:
 		s.Outdate(due)
@@ -121,14 +121,14 @@ func (s *Stray) TriggerEvaluated(due health.Horizon) {
 // when the facts changed.
 func (s *Stray) Judge(p *plan.Plan, brake *Brake, due health.Horizon) {
 	wasAtRest := s.AtRest()
-	awaitsSuccessors := s.Stage == Unwritten && s.Trigger != decide.Unevaluated
+	awaitsSubstitutes := s.Stage == Unwritten && s.Trigger != decide.Unevaluated
 	switch {
-	case p.Removal == "" && (!p.View.Synchronized() || s.Need == decide.Departure):
+	case p.Leaving == "" && (!p.View.Synchronized() || s.Need == decide.IfLeaving):
 		s.Decision = decide.Decision{Action: decide.Keep}
-	case s.Marks == nil || s.Stage == Unevaluated || awaitsSuccessors:
+	case s.Marks == nil || s.Stage == Unevaluated || awaitsSubstitutes:
 		s.Decision = decide.Decision{Action: decide.Investigate}
 	default:
-		s.Decision = decide.ForStray(p.Spec, p.Removal, s.Stray)
+		s.Decision = decide.ForStray(p.Spec, p.Leaving, s.Stray)
 	}
 	s.ifLeaving = decide.Decision{Action: decide.Investigate}
 	if p.Asking != "" && s.Marks != nil {
@@ -163,7 +163,7 @@ func (s *Stray) NeedsInspection(p *plan.Plan, now time.Time) bool {
 		return false
 	case p.Asking != "" && (s.Marks == nil || s.outdated):
 		return true
-	case s.Stage == Unevaluated || p.Removal == "" && !p.View.Synchronized():
+	case s.Stage == Unevaluated || p.Leaving == "" && !p.View.Synchronized():
 		return false
 	}
 	return s.Marks == nil || s.outdated || lacksEvidence || s.Decision.Action == decide.Doubt || s.MayGo()
@@ -226,7 +226,7 @@ func (s *Stray) AtRest() bool {
 	switch action := s.Decision.Action; {
 	case s.problem != nil || s.dismissed:
 		return true
-	case action == decide.Keep && (s.Need == decide.Departure || s.Marks == nil):
+	case action == decide.Keep && (s.Need == decide.IfLeaving || s.Marks == nil):
 		return true
 	case s.outdated || s.Inquiry != nil:
 		return false

@@ -130,7 +130,15 @@ func (w Worker) Yield(order Order, owner *decide.Policy) Result {
 	holder := downstream.OwnedBy(words.PolicyName(owner.Reference), w.Plan.View.Trust.HubName)
 	result := target{Order: order}.failed(&downstream.ConflictError{Key: order.key(), Holder: holder})
 	result.Refusal, result.Memory.Writer.UID = decide.NameTaken, ""
+	if owner.Replaces(&w.Plan.Policy) {
+		result.Refusal, result.Problem = decide.Superseded, Superseded(order.key(), owner)
+	}
 	return result
+}
+
+// Superseded returns the problem of an object, or of its patches, that a successor has taken over.
+func Superseded(key downstream.Key, successor *decide.Policy) *health.Problem {
+	return health.New(v1.ReasonConflict, health.OnEvent, key.String()+" is left to policy "+words.PolicyName(successor.Reference)+", which replaces this one")
 }
 
 func (w Worker) write(ctx context.Context, t target) Result {

@@ -19,7 +19,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
-	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -59,7 +58,7 @@ type PatchOrder struct {
 // Patches carries out some orders and removals with one write. All are of policies that act as this one does.
 // live is the object that the removals were judged on, or nil if there are none. It returns the object as it then is, and
 // sets the Err of each removal.
-func (w Worker) Patches(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []*Removal,
+func (w Worker) Patches(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []*StrayOrder,
 	live *unstructured.Unstructured,
 ) (after *unstructured.Unstructured) {
 	var err error
@@ -78,7 +77,7 @@ func (w Worker) Patches(ctx context.Context, kind outputs.Kind, name types.Names
 	return nil
 }
 
-func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []*Removal,
+func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.NamespacedName, orders []*PatchOrder, removals []*StrayOrder,
 	live *unstructured.Unstructured,
 ) (*unstructured.Unstructured, error) {
 	watcher, err := w.Outputs.Open(ctx, kind)
@@ -105,7 +104,7 @@ func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.Namespa
 			sent, change.Patches = append(sent, order), append(change.Patches, &body)
 		}
 	}
-	if !w.Plan.InForce() || slices.ContainsFunc(removals, func(r *Removal) bool { return !r.Worker.Plan.InForce() }) {
+	if !w.Plan.InForce() || slices.ContainsFunc(removals, func(r *StrayOrder) bool { return !r.Worker.Plan.InForce() }) {
 		return nil, health.ErrSuperseded
 	}
 	report, err := writer.Write(ctx, key, change, live)
@@ -131,7 +130,7 @@ func (w Worker) patch(ctx context.Context, kind outputs.Kind, name types.Namespa
 	return report.After, nil
 }
 
-func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []*Removal) (withdrawals []patch.Withdrawal, err error) {
+func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []*StrayOrder) (withdrawals []patch.Withdrawal, err error) {
 	for _, r := range removals {
 		if r.Decision.Action == decide.HandOver {
 			err = cmp.Or(err, r.Heir.prepare(ctx, kind))
@@ -142,7 +141,7 @@ func withdrawalsOf(ctx context.Context, kind outputs.Kind, removals []*Removal) 
 }
 
 // Withdrawal returns what carries out the decision on a patch.
-func (r *Removal) Withdrawal() patch.Withdrawal {
+func (r *StrayOrder) Withdrawal() patch.Withdrawal {
 	withdrawal := patch.Withdrawal{Owner: r.Marks.Owner, ID: r.Key.Patch, Extent: patch.Nothing}
 	switch r.Decision.Action {
 	case decide.Delete:
@@ -208,11 +207,6 @@ func ProblemOf(key downstream.Key, result patch.Result, sensitive, oneShot bool)
 		return health.New(v1.ReasonConflict, retryOf(oneShot), result.Conflict.Error())
 	}
 	return nil
-}
-
-// Superseded returns the problem of a patch whose object is left to a successor.
-func Superseded(key downstream.Key, successor *decide.Policy) *health.Problem {
-	return health.New(v1.ReasonConflict, health.OnEvent, key.String()+" is left to policy "+words.PolicyName(successor.Reference)+", which replaces this one")
 }
 
 // awaitObject reports an object that is yet to appear, unless its namespace is going.

@@ -18,8 +18,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 )
 
-// Removal is one stray on its way through an inspection, and perhaps on to being removed.
-type Removal struct {
+// StrayOrder is one stray on its way through an inspection, and perhaps on to being removed.
+type StrayOrder struct {
 	Key downstream.Key
 	// Worker is that of its policy.
 	Worker Worker
@@ -36,7 +36,7 @@ type Removal struct {
 }
 
 // Inspect looks at the strays in one object by live reads, and returns the version of the object that it has seen.
-func (w Worker) Inspect(ctx context.Context, inquiry *access.Inquiry, kind outputs.Kind, uid types.UID, removals []*Removal,
+func (w Worker) Inspect(ctx context.Context, inquiry *access.Inquiry, kind outputs.Kind, uid types.UID, removals []*StrayOrder,
 ) (object *unstructured.Unstructured, err error) {
 	keys := make([]downstream.Key, len(removals))
 	for i := range removals {
@@ -53,7 +53,7 @@ func (w Worker) Inspect(ctx context.Context, inquiry *access.Inquiry, kind outpu
 		return nil, err
 	}
 	// Another installation's object keeps a policy from leaving, unless someone has asked for that to wait for nothing.
-	abandonsForeign := w.Plan.Removal == v1.RemovalOrphan || w.Plan.Removal == v1.RemovalDrained
+	abandonsForeign := w.Plan.Leaving == v1.RemovalOrphan || w.Plan.Leaving == v1.RemovalDrained
 	for i, inspection := range found {
 		switch r := removals[i]; {
 		case inspection.Marks == nil:
@@ -71,7 +71,7 @@ func (w Worker) Inspect(ctx context.Context, inquiry *access.Inquiry, kind outpu
 }
 
 // Remove carries out the decision on a whole object, if that is still exactly the one that was inspected.
-func (w Worker) Remove(ctx context.Context, kind outputs.Kind, object *unstructured.Unstructured, r *Removal) (err error) {
+func (w Worker) Remove(ctx context.Context, kind outputs.Kind, object *unstructured.Unstructured, r *StrayOrder) (err error) {
 	switch r.Decision.Action {
 	case decide.Overwrite: // The object's claim sees this change, and then writes.
 		err = w.Plan.Writer.AcceptEmpty(ctx, kind.Resource, object, r.Evidence.EmptyLists)
@@ -88,7 +88,7 @@ func (w Worker) Remove(ctx context.Context, kind outputs.Kind, object *unstructu
 	return asDoubt(err, object)
 }
 
-func (w Worker) handOver(ctx context.Context, kind outputs.Kind, object *unstructured.Unstructured, r *Removal) error {
+func (w Worker) handOver(ctx context.Context, kind outputs.Kind, object *unstructured.Unstructured, r *StrayOrder) error {
 	if err := r.Heir.prepare(ctx, kind); err != nil {
 		return err
 	}

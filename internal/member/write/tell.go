@@ -143,7 +143,7 @@ func (w Worker) TellOfFailure(run triggers.Run, problem *health.Problem) {
 }
 
 // tellOfRemoval tells the hub's operators, and the object's tenant, what has become of a stray.
-func (w Worker) tellOfRemoval(r *Removal, object *unstructured.Unstructured) {
+func (w Worker) tellOfRemoval(r *StrayOrder, object *unstructured.Unstructured) {
 	reason, action, counter, what := v1.ReasonReleased, audit.Release, metrics.Releases, ""
 	switch {
 	case r.Decision.Action == decide.Overwrite:

@@ -2,6 +2,8 @@ package scripted
 
 import (
 	"errors"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -90,5 +92,26 @@ func TestExemptObjectOutlastsItsPolicy(t *testing.T) {
 		time.Sleep(time.Minute)
 		s.requireOutputs("a")
 		require.Nil(t, s.assignment("policy"))
+	})
+}
+
+func TestRenameWithReplacesWarnsOfNothing(t *testing.T) {
+	var warnings atomic.Int32
+	log := func(line string) {
+		if strings.Contains(line, `"error"=`) {
+			t.Log(line)
+			warnings.Add(1)
+		}
+	}
+	playWith(t, setting{log: log}, func(s *scenario) {
+		s.apply("old", "true", 1)
+		s.addTriggers("old", "a", "b")
+		before := s.owners()
+		s.like("new", "true", 1, replacing)
+		time.Sleep(2 * time.Second)
+		s.requireReason("old", v1.ReasonConflict, "left to policy new")
+		s.deletePolicy("old")
+		s.requirePassed(before)
+		require.Zero(t, warnings.Load())
 	})
 }
