@@ -46,8 +46,6 @@ const (
 	// Lost objects were Owned, and have gone out of sight without a request of the hub's. Someone has deleted them, or
 	// taken their marks off.
 	Lost
-	// Terminating objects have the marks of the policy, and are being deleted.
-	Terminating
 	// Owned objects have the marks of the policy.
 	Owned
 )
@@ -65,6 +63,8 @@ type Claim struct {
 	Ownership Ownership
 	// Dormant are the wishes of triggers that are NotTakenUp. They ask for nothing, and do not keep the object.
 	Dormant Wishes
+	// TakesUp is true if the live object counts as the policy's own earlier work, by WrittenBy.
+	TakesUp bool
 	// Early is true if an older trigger, which has yet to be evaluated, may turn out to want the object.
 	Early bool
 }
@@ -85,7 +85,7 @@ const (
 	Wait
 	// Recover looks for a Lost object that nothing is about to write, so that none is left behind in silence.
 	Recover
-	// TakeUpTriggers has the policy act for triggers that had no event, since they want an object that it owns.
+	// TakeUpTriggers has the policy act for triggers that had no event, since they want an object that is its own.
 	TakeUpTriggers
 )
 
@@ -140,7 +140,7 @@ func (c Claim) writes(wish Wish) bool {
 }
 
 func forWhole(c Claim, all []Claim) Verdict {
-	if (c.Ownership == Owned || c.Ownership == Terminating) && len(c.Dormant) > 0 && c.Policy.Leaving == "" {
+	if c.TakesUp && len(c.Dormant) > 0 && c.Policy.Leaving == "" {
 		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
 	}
 	if c.Ownership == Lost && len(c.wishes()) == 0 {

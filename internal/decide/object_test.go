@@ -56,7 +56,7 @@ func TestForObject(t *testing.T) {
 		"its policy asks to leave": {
 			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}}, []Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: IfLeaving}}}},
 		},
-		"an idle trigger wants it":       {[]Claim{{Policy: old, Dormant: dormant, Ownership: Owned}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}}},
+		"an idle trigger wants it":       {[]Claim{{Policy: old, Dormant: dormant, Ownership: Owned, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}}},
 		"that, but it is someone else's": {[]Claim{{Policy: old, Dormant: dormant, Ownership: OwnedByOther}}, []Verdict{leave}},
 
 		"its owner keeps it from an older policy": {
@@ -85,8 +85,8 @@ func TestForObject(t *testing.T) {
 		"it has lost its marks, and is wanted": {[]Claim{{Policy: old, Wishes: wants, Ownership: Lost}}, []Verdict{write}},
 		"that, but it is exempt":               {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
 		"that, but nothing wants it":           {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
-		"an idle trigger wants one that is being deleted": {
-			[]Claim{{Policy: old, Dormant: dormant, Ownership: Terminating}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}},
+		"an idle trigger wants one that is released, or being deleted": {
+			[]Claim{{Policy: old, Dormant: dormant, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}},
 		},
 
 		"a successor has taken it over": {

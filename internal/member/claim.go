@@ -100,12 +100,13 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	case c.owned.uid != "" && !c.owned.deleted:
 		facts.Ownership = decide.Lost
 	case entry == nil:
-	case index.Owned(entry, p.Owner) && entry.Summary.Terminating:
-		facts.Ownership = decide.Terminating
 	case entry.UID == c.memory.Writer.UID:
 		facts.Ownership = decide.Tampered
 	case index.Prunable(entry, func(index.Owner) bool { return true }):
 		facts.Ownership = decide.OwnedByOther
+	}
+	if len(c.dormant) > 0 && entry != nil && entry.Summary.Owner != (index.Owner{}) {
+		facts.TakesUp = decide.WrittenBy(p.Spec, p.View.Owner(), &downstream.Marks{Owner: entry.Summary.Owner.Value(), OneShot: entry.Summary.OneShot})
 	}
 	if index.Owned(entry, p.Owner) && !c.memory.Confirmed() && !c.a.pass.evaluated {
 		winner, found := c.wishes.Winner()

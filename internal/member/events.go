@@ -90,6 +90,7 @@ func (a *Assignment) onOutput(e index.Event) {
 			a.retryAll()
 		default:
 			if c := a.loop.table.open(a, key, kind); c.kind() == kind {
+				c.followOwner(e.Old)
 				c.noteEvent()
 			}
 		}

@@ -178,7 +178,9 @@ func (m *member) noteUserWrite(k key, before, after *object) {
 // closeWindow forgets all states but the present ones.
 func (m *member) closeWindow(policies []*policy, told *statuses, crashed bool) {
 	for k, o := range m.live {
-		if o.Policy != "" && !o.labelled && (crashed || m.troubled) {
+		// A policy that has been suspended since the hub started watches nothing.
+		isSuspended := func(p *policy) bool { return p.name == o.Policy && p.in[m].suspended.ever(isTrue) }
+		if o.Policy != "" && !o.labelled && (crashed || m.troubled || slices.ContainsFunc(policies, isSuspended)) {
 			hidden := *o
 			hidden.Hidden = true
 			m.live[k] = &hidden

@@ -310,8 +310,10 @@ func (r *run) judgePatch(m *member, k key, before, after *object) {
 			r.violate(noLoss, last, "the hub set %s of %s in %s to %q, where its owner has %q and no patch may want that", name, k, m.name, value, owners[name])
 		default:
 			withdrawn = last
+			// A policy that patches only what is lacking wants nothing for as long as another policy's patch is there.
+			seesOthers := last.family.shape == floorPatch && len(r.policiesOf(last.family)) > 1
 			for _, w := range wishes {
-				if w.surelySets(name) && m.protects(w, k, last.name) && !last.family.abandoned {
+				if w.surelySets(name) && m.protects(w, k, last.name) && !last.family.abandoned && !seesOthers {
 					r.violate(noLoss, last, "the hub withdrew %s of %s in %s, which %s wants for %s", name, k, m.name, w.policy.name, w.trigger)
 				}
 			}
