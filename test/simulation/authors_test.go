@@ -153,8 +153,11 @@ func (r *run) addRule(f *family) {
 			suspended := r.rulesOf(f)[0].suspended
 			r.change(func() {
 				p.deleted, p.suspended, p.spent = false, suspended, nil
-				for _, in := range p.in {
+				for m, in := range p.in {
 					in.suspended = append(in.suspended, !suspended, suspended)
+					if m.away { // The rule's policy is made anew, and learns of these objects only once the member is back.
+						m.hide(func(o *object) bool { return o.Policy == p.name })
+					}
 				}
 			})
 			r.setVersion(p, p.latest)
@@ -357,6 +360,7 @@ func (r *run) suspend(p *policy, suspend bool) {
 	if p.family.legacy && !p.deleted {
 		concerned = r.policiesOf(p.family)
 		enter(true, false)
+		time.Sleep(time.Second) // The command suspends the rules that have a policy, and one may just have been added.
 		verb := map[bool]string{true: "suspend", false: "resume"}[suspend]
 		if _, err := r.world.Command("", verb, p.family.legacyPolicy); err != nil {
 			r.say("hub %s: %v", verb, err)

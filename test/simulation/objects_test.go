@@ -138,7 +138,7 @@ type marks struct {
 	Released       bool
 	// LeftBehind is in no annotation. It stands for a release that the hub was asked for, and could not write.
 	LeftBehind bool `json:"-"`
-	// Hidden is in none either. The object was without its labels while the hub could not see that, and may be lost to it.
+	// Hidden is in none either. The hub may have lost sight of the object, as when that lost its labels while no hub ran.
 	Hidden  bool `json:"-"`
 	Trigger struct {
 		Name string

@@ -148,6 +148,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, before, after map[st
 			r.tally["previewed objects that were "+effect]++
 			switch {
 			case effect == promised, promised == "" && (effect == untouched || effect == handedOver):
+			case promised == "" && before[m.name][k] != nil && before[m.name][k].Policy != "" && !before[m.name][k].labelled: // Only the hub knows it.
 			case effect == handedOver && promised != deleted && promised != released:
 			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
 			default:

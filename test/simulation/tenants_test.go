@@ -110,7 +110,10 @@ func (r *run) editTrigger() {
 // breakTrigger takes off a label that policies read, so that their evaluations fail.
 func (r *run) breakTrigger() {
 	m, k := r.someTrigger()
-	r.edit(m, k, "label/value", "")
+	// Removing a label leaves no time in managedFields. So it is an UPDATE only for a hub that sees it, and a crash would tell.
+	if r.twin == nil || !slices.ContainsFunc(r.families, func(f *family) bool { return f.legacy && !f.generateExisting }) {
+		r.edit(m, k, "label/value", "")
+	}
 }
 
 // someObject picks one of a member's objects. It draws the same numbers whether or not there is any.

@@ -177,15 +177,11 @@ func (m *member) noteUserWrite(k key, before, after *object) {
 
 // closeWindow forgets all states but the present ones.
 func (m *member) closeWindow(policies []*policy, told *statuses, crashed bool) {
-	for k, o := range m.live {
+	m.hide(func(o *object) bool {
 		// A policy that has been suspended since the hub started watches nothing.
 		isSuspended := func(p *policy) bool { return p.name == o.Policy && p.in[m].suspended.ever(isTrue) }
-		if o.Policy != "" && !o.labelled && (crashed || m.troubled || slices.ContainsFunc(policies, isSuspended)) {
-			hidden := *o
-			hidden.Hidden = true
-			m.live[k] = &hidden
-		}
-	}
+		return o.Policy != "" && !o.labelled && (crashed || m.troubled || slices.ContainsFunc(policies, isSuspended))
+	})
 	for _, p := range policies {
 		m.settle(p, told)
 	}
@@ -201,6 +197,17 @@ func (m *member) closeWindow(policies []*policy, told *statuses, crashed bool) {
 		}
 	}
 	m.troubled, m.wishes = false, nil
+}
+
+// hide notes that the hub may have lost sight of some objects.
+func (m *member) hide(concerns func(*object) bool) {
+	for k, o := range m.live {
+		if concerns(o) {
+			hidden := *o
+			hidden.Hidden = true
+			m.live[k] = &hidden
+		}
+	}
 }
 
 // settle closes the window of one policy. Status is believed on how far a rollout has come, and on whether the policy has
