@@ -367,7 +367,10 @@ func (r *run) suspend(p *policy, suspend bool) {
 		}
 		concerned = r.rulesOf(p.family)
 		stored := r.readStatuses().policies
-		if !slices.ContainsFunc(concerned, func(p *policy) bool { return stored[p.name] != nil && stored[p.name].Spec.Suspend == suspend }) {
+		tookEffect := func(p *policy) bool { // A rule that the hub has yet to see leave speaks for those that come.
+			return stored[p.name] != nil && stored[p.name].DeletionTimestamp == nil && stored[p.name].Spec.Suspend == suspend
+		}
+		if !slices.ContainsFunc(r.policiesOf(p.family), tookEffect) {
 			return // The hub had made no policy for any rule yet.
 		}
 	} else {

@@ -46,7 +46,7 @@ func (r *run) checkPreview(f *family) {
 	if err != nil && strings.Contains(err.Error(), "incomplete") {
 		return
 	}
-	before := r.snapshot()
+	before, told := r.snapshot(), r.readStatuses()
 	if deletes {
 		r.deleteOne(p, false)
 	} else {
@@ -57,7 +57,7 @@ func (r *run) checkPreview(f *family) {
 	r.awaitDepartures()
 	r.answerAll()
 	after := r.snapshot()
-	r.locked(func() { r.comparePreview(p, diffs, before, after) })
+	r.locked(func() { r.comparePreview(p, diffs, told, before, after) })
 }
 
 // isAtRest reports whether no rollout, departure or suspension of a family's is under way, and none of its patches waits
@@ -124,7 +124,20 @@ func effectOn(p *policy, before, after *object) string {
 	return untouched
 }
 
-func (r *run) comparePreview(p *policy, diffs []memberDiff, before, after map[string]map[key]*object) {
+// isBeyondPreview reports whether a preview of p need not show an object, which may be nil: it has lost its labels, so that
+// only the running hub knows it, or another policy has yet to finish with it.
+func (r *run) isBeyondPreview(p *policy, o *object, told *statuses) bool {
+	if o == nil || o.Policy == "" {
+		return false
+	}
+	if owner := r.policyNamed(o.Policy); owner != nil && o.Policy != p.name {
+		ready, _ := told.ready(owner)
+		return !ready || !o.labelled
+	}
+	return !o.labelled
+}
+
+func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, before, after map[string]map[key]*object) {
 	r.tally["previews"]++
 	for _, m := range r.members {
 		shown := map[string]string{}
@@ -148,7 +161,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, before, after map[st
 			r.tally["previewed objects that were "+effect]++
 			switch {
 			case effect == promised, promised == "" && (effect == untouched || effect == handedOver):
-			case promised == "" && before[m.name][k] != nil && before[m.name][k].Policy != "" && !before[m.name][k].labelled: // Only the hub knows it.
+			case promised == "" && r.isBeyondPreview(p, before[m.name][k], told):
 			case effect == handedOver && promised != deleted && promised != released:
 			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
 			default:

@@ -269,7 +269,7 @@ func (r *run) patchesClash(m *member, p *policy, told *statuses) bool {
 func (i *inspection) waitsForSuccessor(m *member, p *policy) bool {
 	return slices.ContainsFunc(i.policies, func(next *policy) bool {
 		replaces := next.replaces == p || p.family.legacy && p.deleted && next.family == p.family
-		if next.deleted || !replaces {
+		if next.deleted && i.told.assignment(next, m) == nil || !replaces {
 			return false
 		}
 		fails := false
