@@ -139,6 +139,12 @@ func (c Claim) writes(wish Wish) bool {
 	return wish.asksForWrite() && c.Policy.Spec.Evaluation.Synchronize.On()
 }
 
+// repairs reports whether the policy is about to put back an object that was Lost. No other may take that meanwhile.
+func (c Claim) repairs() bool {
+	winner, found := c.wishes().Winner()
+	return c.Ownership == Lost && found && c.writes(winner)
+}
+
 func forWhole(c Claim, all []Claim) Verdict {
 	if c.TakesUp && len(c.Dormant) > 0 && c.Policy.Leaving == "" {
 		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
@@ -150,8 +156,10 @@ func forWhole(c Claim, all []Claim) Verdict {
 	if !found || !c.writes(winner) {
 		return Verdict{}
 	}
-	owner := slices.IndexFunc(all, func(other Claim) bool { return other.Ownership == Owned })
+	owner, repairer := slices.IndexFunc(all, func(other Claim) bool { return other.Ownership == Owned }), slices.IndexFunc(all, Claim.repairs)
 	switch {
+	case repairer >= 0 && c.Ownership == NotOwned && !c.Policy.Replaces(all[repairer].Policy):
+		return Verdict{Step: Yield, Wishes: Wishes{winner}, Owner: all[repairer].Policy}
 	case owner >= 0 && all[owner].Policy.Replaces(c.Policy), owner >= 0 && c.Ownership == OwnedByOther && !c.Policy.Replaces(all[owner].Policy):
 		return Verdict{Step: Yield, Wishes: Wishes{winner}, Owner: all[owner].Policy}
 	case c.Early:

@@ -83,8 +83,11 @@ func TestForObject(t *testing.T) {
 		},
 
 		"it has lost its marks, and is wanted": {[]Claim{{Policy: old, Wishes: wants, Ownership: Lost}}, []Verdict{write}},
-		"that, but it is exempt":               {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
-		"that, but nothing wants it":           {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
+		"that, and another policy wants it too": {
+			[]Claim{{Policy: old, Wishes: wants, Ownership: Lost}, {Policy: other, Wishes: wants}}, []Verdict{write, yield(old)},
+		},
+		"that, but it is exempt":     {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
+		"that, but nothing wants it": {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
 		"an idle trigger wants one that is released, or being deleted": {
 			[]Claim{{Policy: old, Dormant: dormant, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}},
 		},

@@ -97,7 +97,7 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 		facts.Recorded = index.PatchIDs(entry, p.Owns)
 	case index.Prunable(entry, p.Owns):
 		facts.Ownership = decide.Owned
-	case c.owned.uid != "" && !c.owned.deleted:
+	case c.owned.uid != "" && !c.owned.deleted && p.InForce():
 		facts.Ownership = decide.Lost
 	case entry == nil:
 	case entry.UID == c.memory.Writer.UID:

@@ -243,6 +243,9 @@ func (c *claim) commitWrite(o *offer, found *obstacles) {
 	}
 	a.failures.enter(o.wish.Trigger, c.key, o.order.Desired.Object, result, found)
 	c.endWrite()
+	if result.Refusal == decide.NameTaken {
+		c.owned = ownedObject{}
+	}
 
 	entry, s := c.entry(), c.strays[0]
 	isOwn := index.Prunable(entry, a.plan.Owns)

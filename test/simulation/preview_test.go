@@ -153,6 +153,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 				}
 			}
 		}
+		hasHeir := slices.Contains(slices.Collect(maps.Values(shown)), handedOver)
 		all := maps.Clone(before[m.name])
 		maps.Copy(all, after[m.name])
 		for _, k := range sortedKeys(all) {
@@ -162,6 +163,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 			switch {
 			case effect == promised, promised == "" && (effect == untouched || effect == handedOver):
 			case promised == "" && r.isBeyondPreview(p, before[m.name][k], told):
+			case promised == "" && hasHeir && after[m.name][k] != nil && after[m.name][k].Policy != p.name: // An heir may take up older triggers.
 			case effect == handedOver && promised != deleted && promised != released:
 			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
 			default:

@@ -286,7 +286,7 @@ func (i *inspection) waitsForSuccessor(m *member, p *policy) bool {
 // inspectDeparture requires a policy to have left a member that it does not select.
 func (i *inspection) inspectDeparture(m *member, p *policy) {
 	in := p.in[m]
-	if len(in.lingering) == 0 {
+	if len(in.lingering) == 0 || i.told.assignment(p, m) == nil {
 		return
 	}
 	i.unfinished[m].Insert(p)
