@@ -166,6 +166,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 			case promised == "" && hasHeir && after[m.name][k] != nil && after[m.name][k].Policy != p.name: // An heir may take up older triggers.
 			case effect == handedOver && promised != deleted && promised != released:
 			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
+			case effect == changed && promised == released && p.family.shape.patches() && len(r.living(p.family)) > 1: // Another patch gets its turn.
 			default:
 				r.violate(preview, p, "%s in %s was %s, and hub diff showed it as %q", k, m.name, effect, promised)
 			}

@@ -291,7 +291,7 @@ func (i *inspection) inspectDeparture(m *member, p *policy) {
 	}
 	i.unfinished[m].Insert(p)
 	selected := in.versions.ever(func(v *version) bool { return m.tiers.ever(v.selects) })
-	if i.told.holds(p) || in.suspended.ever(isTrue) || i.waitsForSuccessor(m, p) {
+	if i.told.holds(p) || i.told.isHalted(p) && p.latest.tier != "" || in.suspended.ever(isTrue) || i.waitsForSuccessor(m, p) {
 		i.excused.Insert(p)
 	} else if !selected && !m.hasTerminating(p) {
 		i.report(p, "the policy does not leave %s, where its assignment says %v", m.name, i.told.assignment(p, m).Status.Conditions)

@@ -183,7 +183,7 @@ func (m *member) closeWindow(policies []*policy, told *statuses, crashed bool) {
 		return o.Policy != "" && !o.labelled && (crashed || m.troubled || slices.ContainsFunc(policies, isSuspended))
 	})
 	for _, p := range policies {
-		m.settle(p, told)
+		m.settle(p, told, crashed || m.troubled)
 	}
 	m.tiers = m.tiers.settled()
 	for k, past := range m.inputs {
@@ -212,15 +212,20 @@ func (m *member) hide(concerns func(*object) bool) {
 
 // settle closes the window of one policy. Status is believed on how far a rollout has come, and on whether the policy has
 // left: the writes show if it went further than it may, and the checks at the quiet point if it should have gone further.
-func (m *member) settle(p *policy, told *statuses) {
+func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 	in, contents, mayRun := p.in[m], p.in[m].contents(), m.mayRun(p)
 	if !m.surelyRuns(p) {
 		in.since, in.served = time.Time{}, map[types.UID]time.Time{}
 		// A policy that leaves does not withdraw the patches of exempt triggers.
 		p.family.abandoned = p.family.abandoned || mayRun && p.family.shape.patches() && m.mayBePaused(p, nil)
 	}
-	if in.kept && told.policies[p.name] == nil && (m.troubled || in.suspended.ever(isTrue)) {
+	if in.kept && told.policies[p.name] == nil && (disturbed || in.suspended.ever(isTrue)) {
 		m.leaveBehind(p)
+	}
+	for trigger, past := range m.inputs { // A service that the hub could not store shows only once the trigger matches again.
+		if t := past.now(); disturbed && t != nil && !p.latest.matches(trigger, t) && !in.served[t.uid].Before(m.opened) {
+			delete(in.served, t.uid)
+		}
 	}
 	in.racing, in.suspended = false, states[bool]{told.isSuspended(p)}
 	finished := told.rolloutFinished(p)
@@ -292,6 +297,11 @@ func (s *statuses) rolloutFinished(p *policy) bool {
 	status := stored.Status
 	return status.ObservedGeneration == stored.Generation && status.Rollout == nil && status.StableRevision == status.Revision &&
 		status.StableSources == status.Sources && status.FormerClusterSelector == nil
+}
+
+func (s *statuses) isHalted(p *policy) bool {
+	stored := s.policies[p.name]
+	return stored != nil && stored.Status.Rollout != nil && stored.Status.Rollout.Halted
 }
 
 // gate returns what a promotion would open.
