@@ -32,12 +32,15 @@ type Assessment struct {
 	Standing decide.Standing
 	// Older is true if it matches a policy that does not synchronize, and is passed over because it was there first.
 	Older bool
-	// WorthRetrying is true if it is ExemptAndFailing because a request failed or was refused.
-	WorthRetrying bool
 }
 
-// Assess evaluates the policy for a trigger, and decides whether that is taken up. With an error the trigger is Failing
-// or NotTakenUp, or still Unevaluated if the error is watch.ErrListing.
+// Writes reports whether one of the Objects is to be written.
+func (a *Assessment) Writes(desired engine.Desired) bool {
+	return a.Standing == decide.Wanting && a.ExemptionOf(desired) == ""
+}
+
+// Assess evaluates the policy for a trigger, and decides whether that is taken up. With an error the trigger is Failing,
+// ExemptAndFailing or NotTakenUp, or still Unevaluated if the error is watch.ErrListing.
 func (v *View) Assess(ctx context.Context, trigger Trigger, past Past, source Source) (Assessment, error) {
 	r := newEvaluator(v, trigger, source)
 	r.seed = ptr.Deref(past.Seed, Seed{})
@@ -57,8 +60,7 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, past Past, source So
 	}
 	a := Assessment{Evaluation: evaluation, Standing: decide.TakeUp(past.State, found)}
 	a.Older = a.Standing == decide.NotTakenUp && found == decide.Wanting && !v.Synchronized()
-	a.WorthRetrying = a.Standing == decide.ExemptAndFailing && request.Cause(err) != nil
-	if a.Standing == decide.ServedOnce || a.Standing == decide.ExemptAndFailing || r.matchOnly {
+	if a.Standing == decide.ServedOnce || r.matchOnly {
 		return a, nil // Nothing was to be written, so nothing has failed.
 	}
 	return a, err

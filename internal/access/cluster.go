@@ -13,7 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
 
+	"github.com/fleetgen/fleetgen/internal/kube/dryrun"
 	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
@@ -48,6 +51,22 @@ type Discovery interface {
 // Connected returns the Cluster at the far end of a connection.
 func Connected(connection *clusters.Connection) Cluster {
 	return connected{connection, cache.NewExpiring()}
+}
+
+// Overlaid returns a Cluster in which nothing is stored: all writes go to the overlay.
+func Overlaid(cluster Cluster, overlay *dryrun.Overlay) Cluster { return overlaid{cluster, overlay} }
+
+type overlaid struct {
+	Cluster
+	overlay *dryrun.Overlay
+}
+
+func (o overlaid) Dynamic(user string) dynamic.Interface {
+	return o.overlay.Dynamic(o.Cluster.Dynamic(user))
+}
+
+func (o overlaid) Metadata(user string) metadata.Interface {
+	return o.overlay.Metadata(o.Cluster.Metadata(user))
 }
 
 type connected struct {

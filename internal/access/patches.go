@@ -11,6 +11,7 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -45,20 +46,22 @@ func (v *View) PatchWriter(ctx context.Context, resource schema.GroupVersionReso
 	return patch.Writer{Client: v.Client(), Resource: resource, Secret: secret, Allow: allow}, err
 }
 
-// PatchedObjects asks the API server for the metadata of the objects of a kind that have synchronized patches of
-// some owners.
-func (v *View) PatchedObjects(ctx context.Context, resource schema.GroupVersionResource, owns func(downstream.Owner) bool,
-) (objects []*unstructured.Unstructured, err error) {
-	scope := watch.Scope{Resource: resource, Namespace: v.Policy.Namespace, User: v.User()}
-	own := func(e *patch.Entry) bool { return owns(e.Owner) && !e.OneShot }
-	err = eachMetadata(ctx, v.Member, scope, func(object *metav1.PartialObjectMetadata) {
-		if slices.ContainsFunc(patch.Entries(object), own) {
+// Marked asks the API server for the policy's downstreams of one kind or else, with patched, for the metadata of the objects
+// that have its synchronized patches.
+func (v *View) Marked(ctx context.Context, resource schema.GroupVersionResource, patched bool) (objects []*unstructured.Unstructured, err error) {
+	if !patched {
+		objects, err = request.List(ctx, v.Client(), resource, v.Policy.Namespace, metav1.ListOptions{LabelSelector: downstream.PolicySelector(v.Trust.HubName, v.Policy.Name)})
+		return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool {
+			marks := downstream.MarksOf(object)
+			return marks == nil || !v.Owner().SamePolicy(marks.Owner)
+		}), err
+	}
+	isOwn := func(e *patch.Entry) bool { return e.Owner == v.Owner() && !e.OneShot }
+	err = eachMetadata(ctx, v.Member, watch.Scope{Resource: resource, Namespace: v.Policy.Namespace, User: v.User()}, func(object *metav1.PartialObjectMetadata) {
+		if slices.ContainsFunc(patch.Entries(object), isOwn) {
 			fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object) // It has just been decoded from JSON.
 			objects = append(objects, &unstructured.Unstructured{Object: fields})
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return objects, nil
+	return objects, err
 }

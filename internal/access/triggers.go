@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -43,20 +42,6 @@ func (t Trigger) Key() downstream.Key {
 		return downstream.Key{}
 	}
 	return downstream.Key{Resource: t.Resource.GroupResource(), Name: downstream.NameOf(t.Object)}
-}
-
-// WithStanding returns the trigger as the decision for an object sees it.
-func (t Trigger) WithStanding(standing decide.Standing) *decide.Trigger {
-	seen := &decide.Trigger{Key: t.Key(), Standing: standing}
-	if t.Object != nil {
-		seen.Created = t.Object.GetCreationTimestamp().Unix()
-	}
-	return seen
-}
-
-// Older is decide.Older for triggers.
-func Older(a, b Trigger) int {
-	return decide.Older(a.WithStanding(decide.Unevaluated), b.WithStanding(decide.Unevaluated))
 }
 
 // Ending reports whether the trigger is a namespace that is being deleted. Nothing can be made in it, and what is in it

@@ -15,6 +15,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/convert"
 	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/manifest"
@@ -151,21 +152,19 @@ func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []mani
 		}
 		changed.delete(h, named.Policies)
 	}
-	diffs := []*inspect.MemberDiff{}
 	for i, policy := range changed.applied {
-		more, err := h.Diff(ctx, policy, *c.member)
-		if err != nil {
+		if err := h.Check(policy); err != nil {
 			return nil, fmt.Errorf("%s: %w", changed.origins[i], err)
 		}
-		if len(more) == 0 && *c.member == "" {
-			fmt.Fprintf(warnings, "Warning: policy %s selects no member\n", policy.Name)
+	}
+	diffs := h.Diff(ctx, slices.Concat(changed.applied, changed.deleted), *c.member)
+	for _, applied := range changed.applied {
+		name := words.PolicyName(policy.ReferenceTo(applied))
+		if *c.member == "" && !slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return d.Policy == name }) {
+			fmt.Fprintf(warnings, "Warning: policy %s selects no member\n", applied.Name)
 		}
-		diffs = append(diffs, more...)
 	}
-	for _, policy := range changed.deleted {
-		diffs = append(diffs, h.DiffStored(ctx, policy, *c.member)...)
-	}
-	return append(diffs, h.DiffReaders(ctx, slices.Concat(changed.applied, changed.deleted), *c.member)...), nil
+	return diffs, ctx.Err()
 }
 
 func (c *diffCommand) assume(ctx context.Context, h *inspect.Hub, document manifest.Document, changed *changes) error {

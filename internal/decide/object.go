@@ -20,6 +20,9 @@ type Policy struct {
 	Asking v1.Removal
 }
 
+// Synchronized reports whether the policy repairs, updates and prunes its downstreams.
+func (p *Policy) Synchronized() bool { return p.Spec.Evaluation.Synchronize.On() }
+
 // IsPeerOf reports whether objects may pass between two policies. They never pass across kinds or namespaces, so that no
 // tenant can catch another's objects, or hold up their deletion.
 func (p *Policy) IsPeerOf(other *Policy) bool {
@@ -61,8 +64,6 @@ type Claim struct {
 
 	// Ownership is that of the live object, for a claim on the whole.
 	Ownership Ownership
-	// Dormant are the wishes of triggers that are NotTakenUp. They ask for nothing, and do not keep the object.
-	Dormant Wishes
 	// TakesUp is true if the live object counts as the policy's own earlier work, by WrittenBy.
 	TakesUp bool
 	// Early is true if an older trigger, which has yet to be evaluated, may turn out to want the object.
@@ -136,7 +137,7 @@ func (c Claim) wishes() Wishes {
 // writes reports whether the claim has its object written now. A policy that does not synchronize writes only while it
 // serves a trigger.
 func (c Claim) writes(wish Wish) bool {
-	return wish.asksForWrite() && c.Policy.Spec.Evaluation.Synchronize.On()
+	return wish.asksForWrite() && c.Policy.Synchronized()
 }
 
 // repairs reports whether the policy is about to put back an object that was Lost. No other may take that meanwhile.
@@ -146,8 +147,8 @@ func (c Claim) repairs() bool {
 }
 
 func forWhole(c Claim, all []Claim) Verdict {
-	if c.TakesUp && len(c.Dormant) > 0 && c.Policy.Leaving == "" {
-		return Verdict{Step: TakeUpTriggers, Wishes: c.Dormant}
+	if c.TakesUp && slices.ContainsFunc(c.wishes(), Wish.IsDormant) {
+		return Verdict{Step: TakeUpTriggers}
 	}
 	if c.Ownership == Lost && len(c.wishes()) == 0 {
 		return Verdict{Step: Recover}
@@ -194,7 +195,7 @@ func proposals(c Claim, all []Claim) (found []Proposal) {
 		}
 	}
 	if c.Ownership == Owned {
-		propose(0, c.Policy.Leaving == "" && len(c.Wishes)+len(c.Dormant) > 0)
+		propose(0, len(c.wishes()) > 0)
 	}
 	if len(c.Recorded) > 0 {
 		wanted := sets.New[uint64]()

@@ -52,12 +52,12 @@ func TestForObject(t *testing.T) {
 		"an older trigger may want it": {[]Claim{{Policy: old, Wishes: wants, Ownership: Owned, Early: true}}, []Verdict{{Step: Wait, Wishes: wants}}},
 		"wanted once":                  {[]Claim{{Policy: once, Wishes: wants}}, []Verdict{leave}},
 		"no longer wanted":             {[]Claim{{Policy: old, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
-		"its policy leaves":            {[]Claim{{Policy: leaving, Wishes: wants, Dormant: dormant, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
+		"its policy leaves":            {[]Claim{{Policy: leaving, Wishes: wants, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
 		"its policy asks to leave": {
 			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}}, []Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: IfLeaving}}}},
 		},
-		"an idle trigger wants it":       {[]Claim{{Policy: old, Dormant: dormant, Ownership: Owned, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}}},
-		"that, but it is someone else's": {[]Claim{{Policy: old, Dormant: dormant, Ownership: OwnedByOther}}, []Verdict{leave}},
+		"an idle trigger wants it":       {[]Claim{{Policy: old, Wishes: dormant, Ownership: Owned, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers}}},
+		"that, but it is someone else's": {[]Claim{{Policy: old, Wishes: dormant, Ownership: OwnedByOther}}, []Verdict{leave}},
 
 		"its owner keeps it from an older policy": {
 			[]Claim{{Policy: old, Wishes: wants, Ownership: OwnedByOther}, {Policy: other, Wishes: wants, Ownership: Owned}}, []Verdict{yield(other), write},
@@ -77,7 +77,10 @@ func TestForObject(t *testing.T) {
 		"never to a tenant": {
 			[]Claim{{Policy: old, Ownership: Owned}, {Policy: tenant, Wishes: wants, Ownership: OwnedByOther}}, []Verdict{giveUp(0, nil), yield(old)},
 		},
-		"nor to one that leaves": {[]Claim{{Policy: other, Ownership: Owned}, {Policy: leaving, Wishes: wants}}, []Verdict{giveUp(0, nil), leave}},
+		"but to one whose trigger is idle": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: other, Wishes: dormant, Ownership: OwnedByOther}}, []Verdict{giveUp(0, other), leave},
+		},
+		"not to one that leaves": {[]Claim{{Policy: other, Ownership: Owned}, {Policy: leaving, Wishes: wants}}, []Verdict{giveUp(0, nil), leave}},
 		"nor to one that patches it": {
 			[]Claim{{Policy: old, Ownership: Owned}, {Policy: other, Patches: true, Wishes: wants}}, []Verdict{giveUp(0, nil), merge},
 		},
@@ -89,7 +92,7 @@ func TestForObject(t *testing.T) {
 		"that, but it is exempt":     {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
 		"that, but nothing wants it": {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
 		"an idle trigger wants one that is released, or being deleted": {
-			[]Claim{{Policy: old, Dormant: dormant, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers, Wishes: dormant}},
+			[]Claim{{Policy: old, Wishes: dormant, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers}},
 		},
 
 		"a successor has taken it over": {

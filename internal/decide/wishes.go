@@ -36,7 +36,8 @@ type Wish struct {
 	Trigger *Trigger
 	// Content is the ContentOf the desired object, or 0 if that is not known.
 	Content uint64
-	// Passive is true if an exception names this very object, or if the part of the policy that wanted it has failed.
+	// Passive is true unless it asks for a write. A trigger that is Wanting has such a wish if an exception names this very
+	// object, or if the part of the policy that wanted it has failed.
 	Passive bool
 }
 
@@ -47,6 +48,10 @@ func ContentOf(desired engine.Desired) uint64 {
 	}
 	return digest.Of(desired.Object.Object)
 }
+
+// IsDormant reports whether the wish is that of a trigger which is NotTakenUp. It asks for nothing until its object is the
+// policy's, but makes that an heir.
+func (w Wish) IsDormant() bool { return w.Trigger.Standing == NotTakenUp }
 
 func (w Wish) asksForWrite() bool { return w.Trigger.Standing == Wanting && !w.Passive }
 

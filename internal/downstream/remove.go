@@ -16,7 +16,6 @@ func (w *Writer) Delete(ctx context.Context, resource schema.GroupVersionResourc
 	err := w.server.at(resource, live).Delete(ctx, live.GetName(), metav1.DeleteOptions{
 		Preconditions:     &metav1.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())},
 		PropagationPolicy: new(metav1.DeletePropagationBackground),
-		DryRun:            w.server.dryRunOption(),
 	})
 	if request.Gone(err, live.GetName()) {
 		return nil

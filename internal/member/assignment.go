@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/util/sets"
+	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -15,7 +15,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/sources"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
@@ -67,81 +66,79 @@ type Assignment struct {
 	cancel context.CancelFunc
 	host   Host
 	report health.Reporter
-
-	// These parts are safe for concurrent use.
-	flow    *queue.Flow
-	sources *sources.Set[*triggers.Trigger]
-	outputs *outputs.Set
+	// preview is the host if that is one, and otherwise nil.
+	preview *Preview
 
 	// The loop's lock guards all that follows.
-	config    Config
-	plan      *plan.Plan
-	origins   *triggers.Origins
-	triggers  *triggers.Table
-	claims    policyClaims
-	failures  failures
-	brake     *strays.Brake
-	deletions sets.Set[*deletion]
+	sources  *sources.Set[*triggers.Trigger]
+	outputs  *outputs.Set
+	config   Config
+	plan     *write.Plan
+	flow     *queue.Flow
+	triggers *triggers.Table
+	claims   policyClaims
+	brake    *strays.Brake
 
 	setup  setup
 	pass   pass
 	review review
 	rights rights
-	tasks  tasks
+	// working counts the tasks under way, and deletions those that have yet to serve a DELETE rule.
+	working, deletions int
+	// retried is when all that had failed was last retried.
+	retried time.Time
+	// panicked is the latest panic that no step took for its own failure, until the task of recovery has run.
+	panicked *health.Problem
+	recovery *queue.Task
 	// status is what Status last returned.
 	status v1.PolicyAssignmentStatus
 }
 
 // Assign starts a policy, from the status that was stored for it. That must have a start in its ledger.
 func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatus, config Config, host Host) *Assignment {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	log := logr.FromContextOrDiscard(l.ctx).WithValues("policy", policy.String())
 	counters, dropCounters := metrics.ForPolicy(policy)
 	a := &Assignment{
-		loop: l, host: host, report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log, Counters: counters, Audit: l.hub.audit},
-		flow: l.queue.NewFlow(), config: config, plan: l.newPlan(policy, config), claims: newPolicyClaims(), deletions: sets.New[*deletion](),
-		pass: pass{assigned: time.Now()}, status: stored,
+		loop: l, host: host, report: health.Reporter{Recorder: host, Member: config.Cluster.Name, Log: log, Counters: counters, Audit: l.hub.Audit},
+		flow: l.queue.NewFlow(), config: config, plan: l.newPlan(policy, config), claims: newPolicyClaims(), pass: pass{assigned: time.Now()}, status: stored,
 	}
+	a.preview, _ = host.(*Preview)
 	a.ctx, a.cancel = context.WithCancel(l.ctx)
 	context.AfterFunc(a.ctx, dropCounters)
-	a.flow.SetPaused(true)
-	a.tasks.idle.L = &l.mu
-	a.setup.task, a.setup.refresh, a.pass.task = a.newTask(a.setUp), a.newTask(a.refresh), a.newTask(a.closeKinds)
-	a.rights.task, a.tasks.recovery = a.newTask(a.lookUpRights), a.newTask(a.recover)
+	a.setup.task, a.setup.refresh = a.newTask(queue.Evaluate, a.setUp), a.newTask(queue.Other, a.refresh)
+	a.pass.task, a.rights.task, a.recovery = a.newTask(queue.Other, a.closeKinds), a.newTask(queue.Other, a.lookUpRights), a.newTask(queue.Other, a.recover)
 
-	a.sources = sources.New(l.watches, l.hub.watches, a.onSource)
+	a.sources = sources.New(&l.mu, l.watchesOf, a.onSource)
 	a.outputs = outputs.New(outputs.Options{
-		Holder: l.watches.NewHolder(a.onOutput), Owner: a.plan.Owner, Discovery: l.connection.Discovery(),
-		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.trust.HubName), User: a.plan.View.User()},
+		Lock: &l.mu, Holder: l.watches.NewHolder(a.onOutput), Owner: a.plan.Owner, Discovery: l.connection.Discovery(),
+		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.Trust.HubName), User: a.plan.View.User()},
 		Save:  host.Save, Added: a.setUpSoon,
 	}, &stored)
-	a.origins = triggers.NewOrigins(l.watches, l.hub.watches, a.onTrigger)
-	a.triggers = triggers.NewTable(a.origins, a.flow, stored.Ledger, func(t *triggers.Trigger) { a.runTask(func() { a.evaluate(t) }) })
-	a.failures = failures{a: a, byTrigger: map[*decide.Trigger]map[downstream.Key]*failure{}}
+	a.triggers = triggers.NewTable(a.flow, stored.Ledger, func(t *triggers.Trigger) { a.run(func() { a.evaluate(t) }) })
 	a.brake = strays.NewBrake(a.report, policy, &stored, config.Budget, config.Removal)
 
-	a.handle(func() {
-		l.assignments = append(l.assignments, a)
-		a.replan(true, 0)
-		a.flow.AddAfter(a.setup.refresh, queue.Backlog, refreshPeriod())
-		l.admit()
-	})
+	l.assignments = append(l.assignments, a)
+	a.run(func() { a.replan(true, 0) })
+	a.flow.AddAfter(a.setup.refresh, queue.Backlog, refreshPeriod())
+	if !l.awaitsTurn {
+		l.awaitsTurn = true
+		go l.takeTurn()
+	}
 	return a
 }
 
-// NewPlan returns what a policy works under, given its Config. The commands that preview its work use it too.
-func NewPlan(base access.View, policy v1.PolicyReference, config Config) *plan.Plan {
-	view := &base
-	view.Policy, view.Revision, view.Cluster, view.Exceptions = policy, config.Revision.WithPrune(config.Prune), config.Cluster, config.Exceptions
-	view.Created, view.Requester, view.Departed = config.Created, config.Requester, config.Departed
+func (l *Loop) newPlan(policy v1.PolicyReference, config Config) *write.Plan {
+	view := &access.View{
+		Trust: l.hub.Trust, Hub: l.hub.Connection, Member: l.connection, RandomKey: l.hub.RandomKey, MemoryLimiter: l.hub.memory,
+		Policy: policy, Revision: config.Revision.WithPrune(config.Prune), Cluster: config.Cluster, Exceptions: config.Exceptions,
+		Created: config.Created, Requester: config.Requester, Departed: config.Departed,
+	}
 	if config.Pins != nil {
 		view.HubSources = config.Pins
 	}
-	return plan.New(view, config.Removal, config.Budget.Permits)
-}
-
-func (l *Loop) newPlan(policy v1.PolicyReference, config Config) *plan.Plan {
-	base := access.View{Trust: l.hub.trust, Hub: l.hub.connection, Member: l.connection, RandomKey: l.hub.randomKey, MemoryLimiter: l.hub.memory}
-	return NewPlan(base, policy, config)
+	return write.NewPlan(view, config.Removal, config.Budget.Permits)
 }
 
 // begin lets the assignment's tasks run, when the loop's turn has come.
@@ -156,30 +153,30 @@ func (a *Assignment) begin() {
 // Configure gives the assignment its latest Config. All of a member's assignments are given theirs when one has changed.
 func (a *Assignment) Configure(config Config) {
 	a.loop.mu.Lock()
-	unchanged := a.config.Generation == config.Generation && a.config.changesTo(config) == 0 && a.config.Suspended == config.Suspended
-	a.loop.mu.Unlock()
-	if unchanged {
-		return
+	defer a.loop.mu.Unlock()
+	if a.config.Generation != config.Generation || a.config.changesTo(config) != 0 || a.config.Suspended != config.Suspended {
+		a.run(func() { a.configure(config) })
 	}
-	a.handle(func() {
-		old := a.config
-		a.config = config
-		a.flow.SetPaused(config.Suspended || a.pass.admitted.IsZero())
-		if old.Removal != config.Removal || !reflect.DeepEqual(old.Budget, config.Budget) {
-			a.brake.Configure(config.Budget, config.Removal)
-		}
-		removal := decide.RemovalInEffect(a.loop.hub.trust.Prune.Fill(config.Revision.WithPrune(config.Prune).Spec), config.Removal, config.Budget.Permits)
-		revised, cause := old.Revision.Name != config.Revision.Name || removal != a.plan.Leaving, old.changesTo(config)
-		if revised {
-			cause |= decide.PolicyChanged
-		}
-		if cause != 0 || old.Suspended != config.Suspended {
-			a.replan(revised, cause)
-		}
-		if old.Pins.Name() != config.Pins.Name() || old.Suspended != config.Suspended {
-			a.pass.restart()
-		}
-	})
+}
+
+func (a *Assignment) configure(config Config) {
+	old := a.config
+	a.config = config
+	a.flow.SetPaused(config.Suspended || a.pass.admitted.IsZero())
+	if old.Removal != config.Removal || !reflect.DeepEqual(old.Budget, config.Budget) {
+		a.brake.Configure(config.Budget, config.Removal)
+	}
+	removal := decide.RemovalInEffect(a.loop.hub.Trust.Prune.Fill(config.Revision.WithPrune(config.Prune).Spec), config.Removal, config.Budget.Permits)
+	revised, cause := old.Revision.Name != config.Revision.Name || removal != a.plan.Leaving, old.changesTo(config)
+	if revised {
+		cause |= decide.PolicyChanged
+	}
+	if cause != 0 || old.Suspended != config.Suspended {
+		a.replan(revised, cause)
+	}
+	if old.Pins.Name() != config.Pins.Name() || old.Suspended != config.Suspended {
+		a.pass.restart()
+	}
 }
 
 // changesTo says in what two Configs differ, as far as the results of evaluations depend on it.
@@ -201,12 +198,16 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 	old := a.plan
 	old.Revoke()
 	a.plan = a.loop.newPlan(old.Reference, a.config)
+	a.plan.Outputs, a.plan.Report, a.plan.Tenants = a.outputs, a.report, a.loop.tenants
+	if a.preview != nil {
+		a.plan.Tenants, a.plan.Witness = nil, a.preview.witness
+	}
 	if a.config.Suspended {
 		a.plan.Revoke()
 	}
 	if a.plan.Leaving != "" && old.Leaving == "" {
-		a.failures.tellOfConflicts()
-		a.origins.Clear()
+		a.tellOfConflicts()
+		a.triggers.Close()
 	}
 	if !writeAlike(old, a.plan) {
 		for c := range a.loop.table.claimsOf(a) {
@@ -217,10 +218,10 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 		s.Reset()
 	}
 	a.brake.Recount()
-	a.outputs.DropUnwatchable()
 	a.outputs.Rescan()
 	a.triggers.Replan(revised, cause)
-	a.setup.due, a.setup.undiscovered, a.pass.replanned = a.setup.due.Earlier(health.Now()), nil, time.Now()
+	a.setup.undiscovered, a.pass.replanned = nil, time.Now()
+	a.flow.Add(a.setup.task, queue.Urgent, queue.Horizon(a.pass.replanned))
 	if revised {
 		a.pass.restart()
 	}
@@ -229,7 +230,7 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 }
 
 // writeAlike reports whether an object that is as wanted under one plan's way of writing is so under another's too.
-func writeAlike(a, b *plan.Plan) bool {
+func writeAlike(a, b *write.Plan) bool {
 	return a == b || reflect.DeepEqual(downstream.RulesOf(a.Spec), downstream.RulesOf(b.Spec))
 }
 
@@ -240,7 +241,7 @@ func (l *Loop) passOnLedgers(changed *Assignment) {
 		if !to.plan.GoesOnFrom(from.plan) {
 			return
 		}
-		if moved := to.triggers.Inherit(from.triggers.Ledger(from.plan.View.Synchronized(), false)); moved {
+		if moved := to.triggers.Inherit(from.triggers.Ledger(from.plan.Synchronized(), false)); moved {
 			to.replan(true, decide.PolicyChanged)
 		}
 		to.reviewSoon()
@@ -251,10 +252,6 @@ func (l *Loop) passOnLedgers(changed *Assignment) {
 	}
 }
 
-func (a *Assignment) worker() write.Worker {
-	return write.Worker{Plan: a.plan, Outputs: a.outputs, Report: a.report, Tenants: a.loop.tenants}
-}
-
 // Stop ends the assignment, and returns once it can write no more. Status then gives its last state.
 func (a *Assignment) Stop() {
 	l := a.loop
@@ -263,13 +260,27 @@ func (a *Assignment) Stop() {
 	a.cancel()
 	a.plan.Revoke()
 	a.flow.Close()
-	for a.tasks.running > 0 {
-		a.tasks.idle.Wait()
+	l.released.Broadcast()
+	for a.working > 0 {
+		l.released.Wait()
 	}
 	l.assignments = slices.DeleteFunc(l.assignments, func(other *Assignment) bool { return other == a })
 	l.table.dropClaimsOf(a)
-	l.checkTurn()
-	a.origins.Close()
+	a.triggers.Close()
 	a.outputs.Close()
 	a.sources.Close()
+}
+
+// tellOfConflicts is called as the policy begins to leave. An object that is in conflict may be one of its own that lost
+// its marks while no hub ran, and nothing will report it from now on.
+func (a *Assignment) tellOfConflicts() {
+	told := 0
+	for _, troubles := range a.triggers.Troubles() {
+		for _, trouble := range troubles {
+			if trouble.Problem.Reason == v1.ReasonConflict && trouble.Refusal != decide.Superseded && told < problemsShown {
+				a.report.Event(corev1.EventTypeWarning, v1.ReasonLeftBehind, downstream.Key{}, "the policy leaves, and does not touch this: "+trouble.Problem.Message)
+				told++
+			}
+		}
+	}
 }

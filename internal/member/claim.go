@@ -3,12 +3,13 @@ package member
 import (
 	"maps"
 	"slices"
+	"time"
+	"unique"
 
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -20,12 +21,12 @@ import (
 // claim is all that ties one policy to the whole of an object, or to its patches. It lasts for as long as the policy
 // wishes for something there, or has something to remove.
 type claim struct {
-	a   *Assignment
-	key downstream.Key
-	// version is that of the kind in which the object is watched and written.
-	version string
-	// wishes and dormant are as in a decide.Claim.
-	wishes, dormant decide.Wishes
+	a  *Assignment
+	id objectID
+	// in is the kind, in the version in which the object is watched and written.
+	in     unique.Handle[outputs.Kind]
+	name   types.NamespacedName
+	wishes decide.Wishes
 	// strays are by the IDs of their patches, or under 0 for the whole object.
 	strays map[uint64]*strays.Stray
 	// task reconciles the object. It is nil until that has had to be queued.
@@ -33,16 +34,29 @@ type claim struct {
 
 	// patches is nil for a claim on the whole object. Otherwise it has the wishes' bodies, by their IDs.
 	patches map[uint64]*wantedPatch
-	// written is the wish for which the whole object was last written, and how says whether that still holds.
-	written decide.Wish
+	// body is that of the wish which counts for a whole object, from its evaluation until the object has been reconciled.
+	body *body
+	// written is the last write of the whole object, and memory what all of them have taught.
+	written written
 	memory  write.Memory
-	how     writeState
 	// owned is the object that was last seen to be the policy's to prune.
 	owned ownedObject
-	// offers counts the evaluations that are on their way here with a body.
-	offers int32
 	// wished is true once the claim has had a wish.
 	wished bool
+}
+
+type body struct {
+	wish  decide.Wish
+	order *write.Order
+}
+
+// written says what was last done for a whole object. It may have failed.
+type written struct {
+	decide.Wish
+	// version is that of the object as the write has found or left it.
+	version string
+	// shared is true if the marks say that other triggers want it too, and yielded if it was left to another policy.
+	shared, yielded bool
 }
 
 type ownedObject struct {
@@ -51,31 +65,17 @@ type ownedObject struct {
 	deleted bool
 }
 
-// writeState says what was last done for a wish.
-type writeState uint8
+func (c *claim) kind() outputs.Kind { return c.in.Value() }
 
-const (
-	// unwritten wishes have had no write since their evaluation.
-	unwritten writeState = iota
-	// writtenAlone and writtenShared wishes have had one, with marks that say whether other triggers want the object too.
-	// It may have failed.
-	writtenAlone
-	writtenShared
-	// yielded wishes were left to another policy.
-	yielded
-)
-
-func (c *claim) id() objectID { return index.DigestOf(c.key) }
+func (c *claim) key() downstream.Key {
+	return downstream.Key{Resource: c.kind().Resource.GroupResource(), Name: c.name}
+}
 
 func (c *claim) isForPatches() bool { return c.patches != nil }
 
-func (c *claim) kind() outputs.Kind {
-	return outputs.Kind{Resource: c.key.Resource.WithVersion(c.version), Patched: c.isForPatches()}
-}
-
 // entry returns what the policy's own watcher shows of the object, or nil. No policy goes by another's watcher, which may
 // have other rights.
-func (c *claim) entry() *index.Entry { return c.a.outputs.Entry(c.kind(), c.key.Name) }
+func (c *claim) entry() *index.Entry { return c.a.outputs.Entry(c.kind(), c.name) }
 
 // followOwner keeps c.owned in line with the index. It leaves that as it is if the object or its marks have vanished.
 func (c *claim) followOwner(entry *index.Entry) {
@@ -91,7 +91,7 @@ func (c *claim) followOwner(entry *index.Entry) {
 
 func (c *claim) facts(entry *index.Entry) decide.Claim {
 	p := c.a.plan
-	facts := decide.Claim{Policy: &p.Policy, Wishes: c.wishes, Dormant: c.dormant, Patches: c.isForPatches()}
+	facts := decide.Claim{Policy: &p.Policy, Wishes: c.wishes, Patches: c.isForPatches()}
 	switch {
 	case c.isForPatches():
 		facts.Recorded = index.PatchIDs(entry, p.Owns)
@@ -105,7 +105,7 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	case index.Prunable(entry, func(index.Owner) bool { return true }):
 		facts.Ownership = decide.OwnedByOther
 	}
-	if len(c.dormant) > 0 && entry != nil && entry.Summary.Owner != (index.Owner{}) {
+	if entry != nil && entry.Summary.Owner != (index.Owner{}) && slices.ContainsFunc(c.wishes, decide.Wish.IsDormant) {
 		facts.TakesUp = decide.WrittenBy(p.Spec, p.View.Owner(), &downstream.Marks{Owner: entry.Summary.Owner.Value(), OneShot: entry.Summary.OneShot})
 	}
 	if index.Owned(entry, p.Owner) && !c.memory.Confirmed() && !c.a.pass.evaluated {
@@ -115,21 +115,18 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	return facts
 }
 
-// setWishes replaces those of one trigger, and forgets how the writes have gone for any that it no longer has.
-func (c *claim) setWishes(t *decide.Trigger, wishes, dormant decide.Wishes) {
+// setWishes replaces those of one trigger. That may change what other policies are to do with the object.
+func (c *claim) setWishes(t *decide.Trigger, wishes decide.Wishes) {
+	if slices.Equal(c.wishes.Of(t), wishes) {
+		return
+	}
 	for _, old := range c.wishes.Of(t) {
-		stays := slices.ContainsFunc(wishes, func(w decide.Wish) bool { return !w.Passive && (!c.isForPatches() || w.Content == old.Content) })
-		if stays && t.Standing == decide.Wanting {
-			continue
+		if !slices.Contains(wishes, decide.Wish{Trigger: t, Content: old.Content}) {
+			delete(c.patches, old.Content)
 		}
-		c.a.failures.clear(t, c.keyOf(old))
-		delete(c.patches, old.Content)
 	}
-	c.wishes, c.dormant = c.wishes.With(t, wishes...), c.dormant.With(t, dormant...)
-	c.wished = c.wished || len(wishes) > 0
-	if c.written.Trigger == t {
-		c.how = unwritten
-	}
+	c.wishes, c.wished = c.wishes.With(t, wishes...), c.wished || len(wishes) > 0
+	c.a.loop.table.enqueueOthers(c)
 	switch claims := &c.a.claims; {
 	case c.isForPatches():
 		claims.patched.Insert(c)
@@ -140,69 +137,59 @@ func (c *claim) setWishes(t *decide.Trigger, wishes, dormant decide.Wishes) {
 	}
 }
 
-// keyOf returns that of the object or the patch that a wish is for.
-func (c *claim) keyOf(wish decide.Wish) downstream.Key {
-	key := c.key
-	if c.isForPatches() {
-		key.Patch = wish.Content
-	}
-	return key
-}
-
-// setDue notes that the object must be reconciled. The caller sees to that.
-func (c *claim) setDue(since health.Horizon) {
-	work := c.a.claims.due[c]
-	work.since, work.waiting = work.since.Earlier(since), false
-	c.a.claims.due[c] = work
-}
-
-// enqueue has the object reconciled. If that is under way, it goes round once more.
-func (c *claim) enqueue(priority queue.Priority, since health.Horizon) {
-	c.setDue(since)
-	c.schedule(priority)
-}
-
-// schedule is enqueue for work that does not make the claim due.
-func (c *claim) schedule(priority queue.Priority) {
-	if c.a.loop.table.busy[c.id()] != nil {
+// offer gives the claim the body of a wish that asks for a write. That of a whole object is kept only if the wish counts.
+func (c *claim) offer(wish decide.Wish, order *write.Order) {
+	switch winner, _ := c.wishes.Winner(); {
+	case c.isForPatches():
+		c.keepPatch(wish, order)
+	case winner == wish:
+		c.body = &body{wish, order}
+	default:
+		c.a.noteWrite(wish.Trigger, c.key(), nil, write.Result{})
 		return
 	}
+	c.in = unique.Make(outputs.KindOf(order.Desired))
+}
+
+func (c *claim) ownTask() *queue.Task {
 	if c.task == nil {
-		c.task = c.a.newTask(func() { c.a.loop.reconcile(c.id(), nil) })
+		c.task = c.a.newTask(queue.Write, c.runTask)
 	}
-	c.a.flow.Add(c.task, priority)
+	return c.task
 }
 
-// noteEvent queues the object for an event, unless that is only the echo of a write.
-func (c *claim) noteEvent() {
-	_, isDue := c.a.claims.due[c]
-	if !isDue && len(c.strays) == 0 && c.a.plan.Asking == "" && len(c.wishes) > 0 && !c.isForPatches() && c.isAsWritten() {
+// enqueue has the object reconciled.
+func (c *claim) enqueue(priority queue.Priority, due queue.Horizon) {
+	c.a.flow.Add(c.ownTask(), priority, due)
+}
+
+// wait has it reconciled again once a watcher has listed or every trigger is evaluated, and otherwise in a while.
+func (c *claim) wait(due queue.Horizon) { c.a.flow.Stall(c.ownTask(), due, time.Second) }
+
+// noteEvent queues the object for an event, unless that is only the echo of a write. Amid a write nobody can tell yet.
+func (c *claim) noteEvent(due queue.Horizon) {
+	if busy := c.a.loop.table.busy[c.id]; busy.holder == c {
+		c.a.loop.table.busy[c.id] = occupation{c, busy.changed.Earlier(due)}
 		return
 	}
-	now := health.Now()
-	for _, s := range c.strays {
-		s.Outdate(now)
+	if len(c.strays) == 0 && c.a.plan.Asking == "" && len(c.wishes) == 1 && c.written.Wish == c.wishes[0] && c.isAsWritten() {
+		return
 	}
-	c.enqueue(queue.Urgent, now)
-	work := c.a.claims.due[c]
-	work.changed = work.changed.Earlier(now)
-	c.a.claims.due[c] = work
+	for _, s := range c.strays {
+		s.Outdate(due)
+	}
+	c.enqueue(queue.Urgent, due)
 }
 
 // isAsWritten reports whether the index shows the whole object as the last write has left it.
 func (c *claim) isAsWritten() bool {
 	entry := c.entry()
-	if entry == nil || c.how == unwritten {
-		return false
-	}
-	if failed := c.a.failures.get(c.written.Trigger, c.key); failed != nil && failed.version == entry.ResourceVersion {
-		return true
-	}
-	return c.memory.Confirmed() && !entry.Summary.Terminating && entry.Summary.Content == c.memory.Writer.Live
+	return index.Version(entry) == c.written.version ||
+		entry != nil && c.memory.Confirmed() && !entry.Summary.Terminating && entry.Summary.Content == c.memory.Writer.Live
 }
 
 // followProposals makes the strays those that the verdict proposes, beside one that a write has asked for.
-func (c *claim) followProposals(entry *index.Entry, proposals []decide.Proposal, due health.Horizon) {
+func (c *claim) followProposals(entry *index.Entry, proposals []decide.Proposal, due queue.Horizon) {
 	if len(proposals)+len(c.strays) == 0 {
 		return
 	}
@@ -234,12 +221,12 @@ func (c *claim) followProposals(entry *index.Entry, proposals []decide.Proposal,
 }
 
 // setStray returns the stray for the whole object or a patch, which is a new one unless it had that very need.
-func (c *claim) setStray(patch uint64, uid types.UID, need decide.Need, due health.Horizon) *strays.Stray {
+func (c *claim) setStray(patch uint64, uid types.UID, need decide.Need, due queue.Horizon) *strays.Stray {
 	if s := c.strays[patch]; s != nil && s.Need == need && s.UID == uid {
 		return s
 	}
 	c.dropStray(patch)
-	s := strays.New(downstream.Key{Resource: c.key.Resource, Name: c.key.Name, Patch: patch}, uid, need, due)
+	s := strays.New(downstream.Key{Resource: c.key().Resource, Name: c.name, Patch: patch}, uid, need, due)
 	s.Found = !c.wished
 	if c.strays == nil {
 		c.strays = map[uint64]*strays.Stray{}
@@ -259,7 +246,11 @@ func (c *claim) dropStray(patch uint64) {
 
 // dropIfUnused takes a claim out of the table that no longer ties its policy to anything.
 func (c *claim) dropIfUnused() {
-	if _, isDue := c.a.claims.due[c]; !isDue && len(c.wishes)+len(c.dormant)+len(c.strays) == 0 {
+	if len(c.wishes)+len(c.strays) > 0 || c.a.loop.table.busy[c.id].holder == c {
+		return
+	}
+	entry, mayBeLost := c.entry(), c.owned.uid != "" && !c.owned.deleted
+	if !mayBeLost && !index.Prunable(entry, c.a.plan.Owns) && len(index.PatchIDs(entry, c.a.plan.Owns)) == 0 {
 		c.a.claims.patched.Delete(c)
 		c.a.loop.table.drop(c)
 	}

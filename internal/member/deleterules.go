@@ -2,6 +2,7 @@ package member
 
 import (
 	"cmp"
+	"context"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -34,8 +35,8 @@ type deletion struct {
 	last *unstructured.Unstructured
 
 	task     *queue.Task
-	since    health.Horizon
 	failures int
+	served   bool
 }
 
 // noteDeletion queues an object that has left its origin, if a rule names its deletion.
@@ -45,73 +46,67 @@ func (a *Assignment) noteDeletion(origin *triggers.Origin, e index.Event) {
 	if !named || view.Revision.Spec.Evaluation.Admission.Off() || view.Triggers().Excluded(key) != "" {
 		return
 	}
-	if a.deletions.Len() >= maxDeletions {
+	if a.deletions >= maxDeletions {
 		a.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, key, "too many deletions are waiting to be served")
 		return
 	}
-	d := &deletion{origin: origin, key: key, uid: e.Old.UID, last: e.Last, since: health.Now()}
-	d.task = a.newTask(func() { d.run(a) })
-	a.deletions.Insert(d)
-	a.flow.Add(d.task, queue.Urgent)
+	d := &deletion{origin: origin, key: key, uid: e.Old.UID, last: e.Last}
+	d.task = a.newTask(queue.Other, func() { d.run(a) })
+	a.deletions++
+	a.flow.Add(d.task, queue.Urgent, queue.Now())
 }
 
 // run retries failed requests for a while. Anything else is an Event: the trigger is gone, and cannot change.
 func (d *deletion) run(a *Assignment) {
-	var worker write.Worker
-	var waiting bool
-	a.locked(func() { worker, waiting = a.worker(), a.deletions.Has(d) })
-	if !waiting {
+	if d.served {
 		return
 	}
-	var problem *health.Problem
-	if panicked := a.report.Survive(func() { problem = d.serve(a, worker) }); panicked != nil {
-		problem = panicked
+	plan := a.plan
+	var found access.Evaluation
+	err := a.attempt(func() (err error) {
+		found, err = d.evaluate(a.ctx, plan)
+		return err
+	})
+	problem := health.Explain(err, found.Sensitive)
+	if err == nil {
+		var orders []*write.Order
+		for _, desired := range found.Objects {
+			if found.ExemptionOf(desired) == "" {
+				order := &write.Order{Plan: plan, Evaluation: &found, Desired: desired, Cause: decide.TriggerChanged, Source: plan.View.Live()}
+				a.writeOnce(order)
+				orders, problem = append(orders, order), health.Worse(problem, order.Result.Problem)
+			}
+		}
+		write.Announce(orders)
+		problem = cmp.Or(problem, health.Incomplete(&found))
 	}
-
-	a.loop.mu.Lock()
-	defer a.loop.mu.Unlock()
 	d.failures++
 	// Another try for a skipped kind would bring back what someone has deleted.
 	mayPass := problem != nil && problem.Retry == health.WithBackoff && !problem.ServedTheRest && d.failures < deletionTries
 	if problem.Pending() || mayPass {
-		a.flow.AddAfter(d.task, queue.Backlog, health.Backoff(d.failures, a.deletions.Len()))
+		a.flow.Stall(d.task, a.flow.HorizonsOf(d.task).All, health.Backoff(d.failures, a.deletions))
 		return
 	}
-	a.deletions.Delete(d)
+	a.deletions, d.served = a.deletions-1, true
 	if problem != nil {
 		a.report.Problem(d.key, problem)
 	}
 }
 
-func (d *deletion) serve(a *Assignment, worker write.Worker) (problem *health.Problem) {
-	if worker.Plan.Leaving != "" {
-		return nil
+// evaluate finds no objects if the rule is not to fire after all.
+func (d *deletion) evaluate(ctx context.Context, plan *write.Plan) (e access.Evaluation, err error) {
+	if plan.Leaving != "" {
+		return e, nil
 	}
-	exists, err := d.origin.Exists(a.ctx, d.key.Name, d.uid)
-	if exists || err != nil {
-		return health.Explain(err, false)
+	if exists, err := d.origin.Exists(ctx, d.key.Name, d.uid); exists || err != nil {
+		return e, err
 	}
 	if d.last == nil {
-		a.report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, d.key,
+		plan.Report.Event(corev1.EventTypeWarning, v1.ReasonDeletionMissed, d.key,
 			"it was deleted while its watch was broken, so its last state is not known and no DELETE rule has fired")
-		return nil
+		return e, nil
 	}
-	live := worker.Plan.View.Live()
-	e, err := worker.Plan.View.Evaluate(a.ctx, access.Trigger{Resource: d.origin.Resource, Object: d.last, Deleted: true}, live)
-	a.report.Exceptions(d.key, e.ExceptionErrors, e.Sensitive)
-	if err != nil {
-		return health.Explain(err, e.Sensitive)
-	}
-	var offers []*offer
-	for _, desired := range e.Objects {
-		if e.ExemptionOf(desired) != "" {
-			continue
-		}
-		order := write.Order{Evaluation: &e, Desired: desired, Cause: decide.TriggerChanged, Source: live}
-		o := &offer{object: index.DigestOf(downstream.KeyOf(desired).Whole()), assignment: a, worker: worker, order: order, once: true}
-		a.loop.reconcile(o.object, o)
-		offers, problem = append(offers, o), health.Worse(problem, o.result.Problem)
-	}
-	announce(worker, &e, offers)
-	return cmp.Or(problem, health.Incomplete(&e))
+	e, err = plan.View.Evaluate(ctx, access.Trigger{Resource: d.origin.Resource, Object: d.last, Deleted: true}, plan.View.Live())
+	plan.Report.Exceptions(d.key, e.ExceptionErrors, e.Sensitive)
+	return e, err
 }

@@ -14,9 +14,7 @@
 //	review.go     How far a policy has come, which strays are ready to be judged (judge.go), and what the brake reports.
 //	status.go     What is stored in the PolicyAssignment.
 //
-// Work is made of steps: snapshot, work, commit. A snapshot and a commit hold Loop.mu from beginning to end, and make no
-// request. The work, in packages access and write, holds no lock. What was written is always committed, but an evaluation
-// is dropped if its plan has been revoked meanwhile.
-//
-// Loop.mu is taken before the locks of the queue, the sources, the outputs and the watchers.
+// One lock, Loop.mu, guards all of it. A task holds that from beginning to end, but for its requests, which it makes
+// through Assignment.unlocked. So it takes a snapshot, works, and commits. What was written is always committed, but an
+// evaluation is dropped if its plan has been revoked meanwhile.
 package member

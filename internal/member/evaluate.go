@@ -2,6 +2,7 @@ package member
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -12,26 +13,28 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
-	"github.com/fleetgen/fleetgen/internal/member/sources"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/triggers"
 	"github.com/fleetgen/fleetgen/internal/member/write"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
+// healingSeparation keeps failures that heal one by one from each retrying all the others.
+const healingSeparation = 5 * time.Second
+
 // evaluation is one run of the reconciler of triggers.
 type evaluation struct {
 	a       *Assignment
 	trigger *triggers.Trigger
 	run     triggers.Run
-	worker  write.Worker
-	reader  *sources.Reader[*triggers.Trigger]
+	plan    *write.Plan
+	reader  access.Source
 
-	// The work sets these. contents are the decide.ContentOf each of the objects that were found.
+	// assess sets these. contents are the decide.ContentOf each of the objects that were found.
 	presence presence
 	found    access.Assessment
 	contents []uint64
-	problem  *health.Problem
 }
 
 // presence says whether a trigger's origin still has it.
@@ -44,192 +47,160 @@ const (
 	outOfSight
 )
 
-// evaluate replaces the wishes of one trigger. A panic in its work fails this run of this trigger, and nothing else.
+// evaluate replaces the wishes of one trigger.
 //
-// The same worker then reconciles the objects concerned, in the order in which the policy gives them. So no body has to
-// be kept in the table, and evaluations cannot run ahead of the writes.
+// It then reconciles the objects concerned, in the order in which the policy gives them. So no body has to be kept in the
+// table for long, and evaluations cannot run ahead of the writes.
 func (a *Assignment) evaluate(t *triggers.Trigger) {
-	e, exists := &evaluation{a: a, trigger: t}, false
-	a.locked(func() {
-		e.run, exists = a.triggers.Begin(a.plan.View, t)
-		e.worker, e.reader = a.worker(), a.sources.NewReader(a.plan.View, &t.Dependent)
-	})
+	run, exists := a.triggers.Begin(a.plan.View, t)
 	if !exists {
 		return
 	}
+	queued := a.flow.HorizonsOf(&t.Task).All
+	due := queued.Earlier(queue.Now()) // A retry counts only once it has entered wishes. Until then its problem is reported.
+	e := &evaluation{a: a, trigger: t, run: run, plan: a.plan, reader: a.sources.NewReader(a.plan.View, &t.Dependent)}
 	ctx, reservation := access.Reserve(a.ctx)
 	defer reservation.Release()
-	if problem := a.report.Survive(func() { e.assess(ctx) }); problem != nil {
-		e.fail(problem)
+	a.sources.Reread(&t.Dependent)
+	err := a.attempt(func() error { return e.assess(ctx) })
+
+	problem := health.Explain(err, e.found.Sensitive)
+	_, isThere := a.triggers.OriginOf(t.Key).Find(t.Key.Name)
+	switch {
+	case !e.plan.InForce() || !t.Current(run) || e.presence != present && isThere:
+		a.flow.Stall(&t.Task, due, 0)
+		return
+	case problem.Pending():
+		a.flow.Stall(&t.Task, due, problem.Pause)
+		return
+	case e.presence != present:
+		a.triggers.Dismiss(t, e.presence == outOfSight && !a.plan.Synchronized())
+	default:
+		problem = e.enter(problem)
 	}
-	var offers []*offer
-	var committed bool
-	a.locked(func() { offers, committed = e.commit() })
-	for _, offer := range offers {
-		a.loop.reconcile(offer.object, offer)
+	a.flow.Advance(&t.Task, queue.Write, due)
+	orders := e.writeWishes(due)
+	if write.Announce(orders) && !queued.Clear() {
+		metrics.Latency.Observe(time.Since(time.Time(due)).Seconds())
 	}
-	if announce(e.worker, &e.found.Evaluation, offers) && !e.run.IsRetry {
-		metrics.Latency.Observe(time.Since(time.Time(e.run.Since)).Seconds())
-	}
-	if committed {
-		a.locked(func() { e.finish(offers) })
-	}
+	e.finish(orders, problem, due)
 }
 
 // assess finds out what the trigger wants.
-func (e *evaluation) assess(ctx context.Context) {
-	run, view := e.run, e.worker.Plan.View
+func (e *evaluation) assess(ctx context.Context) error {
+	run, view := e.run, e.plan.View
+	e.found.Standing = decide.TakeUp(run.State, decide.Failing) // It stays so if it cannot even be assessed.
 	trigger, err := e.fetch(ctx)
-	switch {
-	case err != nil:
-		e.fail(err)
-		return
-	case e.presence != present:
-		return
-	case run.Settled:
-		e.found.Standing = decide.ServedOnce
-		return
+	if err != nil || e.presence != present || run.Settled {
+		return err
 	}
 	metrics.Evaluations.Inc()
-	e.found, err = view.Assess(ctx, trigger, access.Past{State: run.State, Seed: run.Seed, Ours: e.ours}, e.reader)
-	e.worker.Report.Exceptions(run.Key, e.found.ExceptionErrors, e.found.Sensitive)
+	found, err := view.Assess(ctx, trigger, access.Past{State: run.State, Seed: run.Seed, Ours: e.ours}, e.reader)
+	e.plan.Report.Exceptions(run.Key, found.ExceptionErrors, found.Sensitive)
 	switch {
-	case e.found.Standing == decide.ServedOnce: // Status names a skipped kind for as long as it is missing.
-		err = e.found.LacksKind
-	case e.found.Standing == decide.Wanting && run.LedgerFull:
-		e.found.Standing, err = decide.Failing, triggers.ErrLedgerFull
+	case found.Standing == decide.ServedOnce: // Status names a skipped kind for as long as it is missing.
+		err = found.LacksKind
+	case found.Standing == decide.Wanting && run.LedgerFull:
+		found.Standing, err = decide.Failing, triggers.ErrLedgerFull
 	}
-	e.problem = health.Explain(err, e.found.Sensitive)
-	for _, desired := range e.found.Objects {
+	for _, desired := range found.Objects {
 		e.contents = append(e.contents, decide.ContentOf(desired))
-		if e.found.Standing == decide.Wanting && e.found.ExemptionOf(desired) == "" {
-			// The decision for the object needs the index of its kind. Its write meets any error again.
-			_, _ = e.worker.Outputs.Open(ctx, kindOf(desired))
+		if found.Writes(desired) { // The decision for the object needs the index of its kind. Its write meets any error again.
+			_, _ = e.plan.Outputs.Open(ctx, outputs.KindOf(desired))
 		}
 	}
+	e.found = found
+	return err
 }
 
 // fetch returns the trigger's object, or sets the presence if its origin no longer has it.
-func (e *evaluation) fetch(ctx context.Context) (trigger access.Trigger, err error) {
+func (e *evaluation) fetch(ctx context.Context) (access.Trigger, error) {
 	origin, name := e.run.Origin, e.run.Key.Name
 	if origin == nil { // The policy may come to have its kind again, or stay after all.
 		e.presence = outOfSight
-		return trigger, nil
+		return access.Trigger{}, nil
 	}
-	if err := origin.Wait(ctx); err != nil {
+	trigger, found, err := origin.Fetch(ctx, name, e.run.UID)
+	if found || err != nil {
 		return trigger, err
 	}
-	if _, found := origin.Find(name); found {
-		if e.run.Settled {
-			return trigger, nil
-		}
-		return origin.Fetch(ctx, name, e.run.UID)
-	}
 	var exists bool
-	if e.run.WasServed && !e.worker.Plan.View.Synchronized() {
+	if e.run.WasServed && !e.plan.Synchronized() {
 		exists, err = origin.Exists(ctx, name, e.run.UID)
 	}
-	if e.presence = gone; exists {
+	switch {
+	case exists:
 		e.presence = outOfSight
+	case err == nil:
+		e.presence = gone
 	}
 	return trigger, err
-}
-
-// fail is for a trigger that could not even be assessed.
-func (e *evaluation) fail(err error) {
-	e.presence, e.problem = present, health.Explain(err, false)
-	e.found, e.contents = access.Assessment{Standing: decide.TakeUp(e.run.State, decide.Failing)}, nil
 }
 
 // ours is as in an access.Past.
 func (e *evaluation) ours(ctx context.Context, desired engine.Desired) (*unstructured.Unstructured, error) {
 	name := downstream.NameOf(desired.Object)
-	watcher, err := e.worker.Outputs.Open(ctx, kindOf(desired))
+	watcher, err := e.plan.Outputs.Open(ctx, outputs.KindOf(desired))
 	if err != nil || desired.Patch != 0 && !index.Patched(watcher.Entry(name)) {
 		return nil, err
 	}
 	return watcher.Get(ctx, name)
 }
 
-func kindOf(desired engine.Desired) outputs.Kind {
-	return outputs.Kind{Resource: desired.Resource.GroupVersionResource, Patched: desired.Patch != 0}
+// enter records how the evaluation of a trigger that is present has gone, given its error. It returns the trigger's problem.
+func (e *evaluation) enter(problem *health.Problem) *health.Problem {
+	a, t, trouble := e.a, e.trigger, triggers.Trouble{Problem: problem}
+	a.triggers.Evaluated(t, &e.found)
+	if a.preview != nil && !e.run.Settled {
+		a.preview.Triggers[t.Key] = Evaluated{t, e.found}
+	}
+	if t.Standing == decide.Wanting {
+		trouble.Problem = health.Incomplete(&e.found.Evaluation)
+		trouble.LacksSource = trouble.Problem != nil && e.found.Failed == nil
+	}
+	if isNews := a.setTrouble(t, downstream.Key{}, trouble); isNews && (trouble.Problem.Lasts() || trouble.LacksSource) {
+		e.plan.TellOfFailure(e.run, trouble.Problem)
+	}
+	return trouble.Problem
 }
 
-// commit enters what the evaluation has found, and returns the objects that are to be reconciled for it. It reports false
-// if the run has ended already.
-func (e *evaluation) commit() (offers []*offer, goesOn bool) {
-	a, t := e.a, e.trigger
-	cameBack := e.presence != present && a.origins.Has(t.Key)
-	switch {
-	case !e.worker.Plan.InForce() || !t.Current(e.run) || cameBack:
-		a.triggers.Abandon(t, e.run, 0)
-		return nil, false
-	case e.problem.Pending():
-		a.triggers.Abandon(t, e.run, e.problem.Pause)
-		return nil, false
-	case e.presence != present:
-		a.triggers.Dismiss(t, e.presence == outOfSight && !a.plan.View.Synchronized())
-		a.sources.Forget(&t.Dependent)
-		a.review.noteEvaluation(t.Key, e.run.Since)
-		return e.replaceWishes(), false
+// setTrouble is the table's SetTrouble, and also reports the problem. It says whether that is news to a tenant.
+func (a *Assignment) setTrouble(t *triggers.Trigger, key downstream.Key, trouble triggers.Trouble) (isNews bool) {
+	before, retry := a.triggers.SetTrouble(t, key, trouble)
+	if retry > 0 && a.preview == nil {
+		a.flow.AddAfter(&t.Task, queue.Backlog, retry)
 	}
-	a.triggers.Evaluated(t, e.run, &e.found)
-	problem, lacksSource := e.problem, false
-	if t.Standing == decide.Wanting {
-		problem = health.Incomplete(&e.found.Evaluation)
-		lacksSource = problem != nil && e.found.Failed == nil
-	}
-	before := a.triggers.SetProblem(t, problem, lacksSource)
-	switch e.problem = problem; {
-	case problem == nil:
-		a.noteHealed(before)
-	case t.Standing.TakenUp() && !a.plan.Skips(problem):
+	switch problem := trouble.Problem; {
+	case problem == nil && before != nil && before.Retry != health.OnEvent && time.Since(a.retried) > healingSeparation:
+		a.retryAll() // Whatever has healed it, such as a grant, has probably healed the others too.
+	case problem != nil && t.Standing.TakenUp() && !a.plan.Skips(problem) && trouble.Refusal != decide.Superseded:
 		a.report.Problem(t.Key, problem, before)
-		if problem.IsNewsAfter(before) && (problem.Lasts() || lacksSource) {
-			e.worker.TellOfFailure(e.run, problem)
-		}
+		return problem.IsNewsAfter(before)
 	}
-	e.reader.Commit()
-	return e.replaceWishes(), true
+	return false
+}
+
+// noteWrite records how the write of an object or a patch has gone, unless its trigger has ceased to want it meanwhile.
+func (a *Assignment) noteWrite(trigger *decide.Trigger, key downstream.Key, desired *unstructured.Unstructured, result write.Result) {
+	trouble := triggers.Trouble{Problem: result.Problem, Refusal: result.Refusal}
+	if t := a.triggers.Find(trigger.Key); t != nil && (trigger.Standing == decide.Wanting || result.Problem == nil) && a.setTrouble(t, key, trouble) {
+		a.plan.TellOfRefusal(desired, trouble.Problem)
+	}
 }
 
 // finish ends the run, once its objects have been reconciled.
-func (e *evaluation) finish(offers []*offer) {
-	a, t, synchronized := e.a, e.trigger, e.worker.Plan.View.Synchronized()
-	a.review.noteEvaluation(t.Key, e.run.Since)
-	for _, offer := range offers {
-		if offer.once && offer.result.Problem.Pending() {
-			a.triggers.Abandon(t, e.run, time.Second)
-			return
-		}
+func (e *evaluation) finish(orders []*write.Order, problem *health.Problem, due queue.Horizon) {
+	a, t, synchronized := e.a, e.trigger, e.plan.Synchronized()
+	a.noteEvaluation(t.Key, due)
+	if !synchronized && slices.ContainsFunc(orders, func(o *write.Order) bool { return o.Result.Problem.Pending() }) {
+		a.flow.Stall(&t.Task, due, time.Second)
+		return
 	}
 	// Serving a one-shot trigger again for a skipped kind would bring back the objects that someone has deleted.
-	served := a.failures.problemOf(&t.Trigger) == nil && (e.problem == nil || !synchronized && e.problem.ServedTheRest)
+	served := !t.WritesFail() && (problem == nil || !synchronized && problem.ServedTheRest)
 	a.triggers.Finish(t, e.run, served, synchronized)
 	if t.Standing == decide.ServedOnce {
-		e.found.Objects = nil
-		for _, offer := range e.replaceWishes() {
-			a.loop.table.enqueueAll(offer.object)
-		}
+		e.writeWishes(due) // It has none left.
 	}
-	if t.Standing == decide.ServedOnce || t.Standing == decide.ExemptAndFailing {
-		a.sources.Forget(&t.Dependent)
-	}
-}
-
-// announce records what the offers have generated, and reports whether that is anything.
-func announce(w write.Worker, e *access.Evaluation, offers []*offer) bool {
-	var changes []string
-	for _, offer := range offers {
-		switch offer.result.Effect {
-		case write.Created:
-			changes = append(changes, "created "+downstream.KeyOf(offer.order.Desired).String())
-		case write.Updated:
-			changes = append(changes, "updated "+downstream.KeyOf(offer.order.Desired).String())
-		}
-	}
-	if len(changes) > 0 {
-		w.Announce(e.Marks.Trigger.Key(), changes, e.Audit)
-	}
-	return len(changes) > 0
+	a.sources.DropUnread(&t.Dependent, e.presence != present || !t.FollowsSources())
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -16,12 +15,8 @@ import (
 func (a *Assignment) retryAll() {
 	a.setUpSoon()
 	a.triggers.RetryAll()
-	a.failures.retryAll()
-	a.claims.resumeWaiting()
-	for d := range a.deletions {
-		a.flow.Add(d.task, queue.Backlog)
-	}
-	a.failures.retried = time.Now()
+	a.flow.Wake()
+	a.retried = time.Now()
 	a.reviewSoon()
 }
 
@@ -31,7 +26,7 @@ func (a *Assignment) onTrigger(origin *triggers.Origin, e index.Event) {
 	}
 	a.handle(func() {
 		switch {
-		case a.origins.Of(index.KeyOf(e)) != origin: // It has been let go.
+		case a.triggers.OriginOf(index.KeyOf(e)) != origin: // It has been let go.
 		case index.AboutHealth(e):
 			a.retryAll()
 		case e.New == nil:
@@ -44,12 +39,15 @@ func (a *Assignment) onTrigger(origin *triggers.Origin, e index.Event) {
 }
 
 func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
-	a.handle(func() {
+	if index.Immaterial(change.Event) {
+		return
+	}
+	a.run(func() {
 		if index.AboutHealth(change.Event) {
 			a.retryAll()
 			return
 		}
-		isStaged := change.Hub && a.config.Pins != nil && a.loop.hub.trust.Reaches(change.Scope.Resource.GroupResource(), change.Name.Namespace)
+		isStaged := change.Hub && a.config.Pins != nil && a.loop.hub.Trust.Reaches(change.Scope.Resource.GroupResource(), change.Name.Namespace)
 		if isStaged { // The change comes with the member's wave.
 			return
 		}
@@ -64,7 +62,7 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 		if c != nil && c.memory.Confirmed() && !change.Hub && change.Old != nil && change.New != nil {
 			author = c.written.Trigger
 		}
-		now := health.Now()
+		now := queue.Now()
 		for _, t := range readers {
 			if &t.Trigger != author {
 				a.triggers.Enqueue(t, decide.SourceChanged, queue.Backlog, now)
@@ -76,14 +74,12 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 func (a *Assignment) onOutput(e index.Event) {
 	key, kind := index.KeyOf(e), outputs.KindOfScope(e.Scope)
 	// Policies share their watchers, so most events are about another policy's objects.
-	var concerned bool
-	a.locked(func() {
-		concerned = index.AboutHealth(e) || a.loop.table.find(a, key, kind.Patched) != nil || a.hasMarksIn(e.Old) || a.hasMarksIn(e.New)
-	})
-	if !concerned {
+	a.loop.mu.Lock()
+	defer a.loop.mu.Unlock()
+	if !index.AboutHealth(e) && a.loop.table.find(a, key, kind.Patched) == nil && !a.hasMarksIn(e.Old) && !a.hasMarksIn(e.New) {
 		return
 	}
-	a.handle(func() {
+	a.run(func() {
 		switch {
 		case a.outputs.Watcher(kind) == nil:
 		case index.AboutHealth(e):
@@ -91,7 +87,7 @@ func (a *Assignment) onOutput(e index.Event) {
 		default:
 			if c := a.loop.table.open(a, key, kind); c.kind() == kind {
 				c.followOwner(e.Old)
-				c.noteEvent()
+				c.noteEvent(queue.Now())
 			}
 		}
 	})

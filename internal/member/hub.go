@@ -16,12 +16,9 @@ import (
 
 // Hub is what the loops of all members share.
 type Hub struct {
-	trust      *access.Trust
-	connection access.Cluster
-	randomKey  func(context.Context) ([]byte, error)
-	memory     *access.MemoryLimiter
-	audit      *audit.Log
-	options    watch.Options[index.Summary]
+	HubOptions
+	memory  *access.MemoryLimiter
+	options watch.Options[index.Summary]
 	// watches has the hub's triggers and sources, so that each is watched once for the whole fleet.
 	watches *index.Manager
 	pool    *queue.Pool
@@ -46,8 +43,8 @@ type HubOptions struct {
 func NewHub(ctx context.Context, o HubOptions) *Hub {
 	options := index.Options(o.Trust.HubName, o.Cache, o.Resync)
 	return &Hub{
-		trust: o.Trust, connection: o.Connection, randomKey: o.RandomKey, options: options, memory: access.NewMemoryLimiter(), audit: o.Audit,
-		watches: watch.NewManager(ctx, o.Connection, options), pool: &queue.Pool{},
+		HubOptions: o, options: options, memory: access.NewMemoryLimiter(),
+		watches: watch.NewManager(ctx, o.Connection, options), pool: queue.NewPool(),
 		progress: rate.NewLimiter(4, 20), turns: semaphore.NewWeighted(turnsAtOnce),
 	}
 }

@@ -5,38 +5,35 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // judge gathers the facts on which a policy's strays are judged. It is for one look, under the lock.
 type judge struct {
-	a         *Assignment
-	now       time.Time
-	others    decide.Others
-	inherited sets.Set[outputs.Kind]
+	a      *Assignment
+	now    time.Time
+	others decide.Others
 	// peers are by the kind that they may write.
 	peers map[schema.GroupResource][]decide.Peer
 }
 
 func (a *Assignment) newJudge() *judge {
-	others := a.triggers.Others()
+	others, _ := a.triggers.Others()
 	others.Failing = others.Failing || len(a.sources.Stale()) > 0 // An unseen change may make any trigger want more.
-	return &judge{a: a, now: time.Now(), others: others, inherited: a.outputs.Inherited(), peers: map[schema.GroupResource][]decide.Peer{}}
+	return &judge{a: a, now: time.Now(), others: others, peers: map[schema.GroupResource][]decide.Peer{}}
 }
 
 func (j *judge) judge(s *strays.Stray, c *claim) {
 	a := j.a
-	s.Others, s.Inherited = j.others, s.Found && j.inherited.Has(c.kind())
+	s.Others, s.Inherited = j.others, s.Found && a.outputs.Inherited(c.kind())
 	s.Trigger, s.Substitutes, s.Peers = decide.Unevaluated, decide.Written, decide.NoPeerWait
 	if s.Marks != nil {
 		if t := a.triggers.Find(s.Marks.Trigger.Key()); t != nil {
-			s.Trigger, s.Substitutes = t.Standing, a.failures.substitutesOf(t, s.Key)
+			s.Trigger, s.Substitutes = t.Standing, t.SubstitutesFor(s.Key)
 		}
 		for _, peer := range j.peersFor(s) {
 			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers {
@@ -44,7 +41,7 @@ func (j *judge) judge(s *strays.Stray, c *claim) {
 			}
 		}
 	}
-	s.Judge(a.plan, a.brake, a.review.unreviewed)
+	s.Judge(&a.plan.Policy, a.brake, a.review.unreviewed)
 	if s.Decision.Action == decide.TakeUpTrigger {
 		a.triggers.TakeUp(s.Marks.Trigger.Key())
 	}
@@ -62,11 +59,12 @@ func (j *judge) peersFor(s *strays.Stray) []decide.Peer {
 			continue
 		}
 		faulty := slices.ContainsFunc(other.setup.faults, func(fault *health.Problem) bool { return !p.Skips(fault) })
+		_, blind := other.triggers.Others()
 		due := other.unfinishedSince()
 		peers = append(peers, decide.Peer{
 			Name: words.PolicyName(p.Reference), Successor: successor, Began: other.pass.replanned, DueSince: time.Time(due),
 			InPass: !due.Passed(other.pass.replanned) || j.a.config.Removal != "",
-			Blind:  other.config.Suspended || faulty || other.triggers.Blind(),
+			Blind:  other.config.Suspended || faulty || blind,
 		})
 	}
 	j.peers[s.Key.Resource] = peers

@@ -11,7 +11,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
-	"github.com/fleetgen/fleetgen/internal/member/write"
 )
 
 // pass follows the work that a start, a new revision or a resumption calls for. The policy is not Ready until that is done.
@@ -42,55 +41,39 @@ const (
 	kindsClosed
 )
 
+// restart must follow the queueing of its work, since a pass waits only for what was due when it began.
 func (p *pass) restart() {
 	p.began, p.evaluated, p.closing, p.problem, p.failures = time.Now(), false, kindsOpen, nil, 0
 }
 
-// backlog says since when a policy's work has been due. Each horizon includes the one before it.
-type backlog struct {
-	// unevaluated is that of the triggers whose wishes are not known, unwritten that of their objects, and all that of the
-	// strays too.
-	unevaluated, unwritten, all health.Horizon
-}
-
-func (a *Assignment) backlog() (b backlog) {
-	b.unevaluated, b.unwritten = a.triggers.Horizons()
-	b.unevaluated = b.unevaluated.Earlier(a.setup.due)
-	b.unwritten = b.unwritten.Earlier(b.unevaluated)
-	if len(a.claims.due) == 0 {
-		a.claims.due = map[*claim]claimWork{} // A map keeps the size that a backlog has given it.
-	}
-	for _, work := range a.claims.due {
-		b.unwritten = b.unwritten.Earlier(work.since)
-	}
-	b.all = b.unwritten.Earlier(a.review.unreviewed)
+// backlog says since when the policy's work has been due, that on its strays too.
+func (a *Assignment) backlog() queue.Horizons {
+	b := a.flow.Horizons()
+	b.Add(queue.Other, a.review.unreviewed)
 	for s := range a.claims.strays {
 		if !s.AtRest() {
-			b.all = b.all.Earlier(s.Due)
+			b.Add(queue.Other, s.Due)
 		}
-	}
-	for d := range a.deletions {
-		b.all = b.all.Earlier(d.since)
 	}
 	return b
 }
 
 // unfinishedSince is the backlog's unwritten horizon, or an earlier one. It is cheap however long the backlog is.
-func (a *Assignment) unfinishedSince() health.Horizon {
-	if !a.review.backlog.unwritten.Clear() {
-		return a.review.backlog.unwritten
+func (a *Assignment) unfinishedSince() queue.Horizon {
+	if !a.review.backlog.Unwritten.Clear() {
+		return a.review.backlog.Unwritten
 	}
-	return a.backlog().unwritten
+	return a.flow.Horizons().Unwritten
 }
 
 // progress says how far the pass has come, given the backlog.
-func (a *Assignment) progress(b backlog) decide.Progress {
+func (a *Assignment) progress(b queue.Horizons) decide.Progress {
 	p := &a.pass
-	isLeaving := a.plan.Leaving != "" && (!b.all.Clear() || a.claims.anyStray(func(*strays.Stray) bool { return true }))
+	isLeaving := a.plan.Leaving != "" && (!b.All.Clear() || a.claims.anyStray(func(*strays.Stray) bool { return true }))
 	switch {
-	case !b.unwritten.Passed(p.began):
+	case !b.Unwritten.Passed(p.began):
 		return decide.Evaluating
-	case p.closing != kindsClosed || !b.all.Passed(p.began) || !b.all.Passed(p.recovered) || isLeaving:
+	case p.closing != kindsClosed || !b.All.Passed(p.began) || !b.All.Passed(p.recovered) || isLeaving:
 		return decide.Sweeping
 	}
 	return decide.Steady
@@ -106,7 +89,7 @@ func (a *Assignment) finishedKinds() []outputs.Kind {
 	if a.plan.Leaving != "" {
 		return a.outputs.Recorded()
 	}
-	if !a.plan.View.Synchronized() {
+	if !a.plan.Synchronized() {
 		return nil
 	}
 	return a.unused(a.outputs.Recorded())
@@ -129,34 +112,24 @@ func (a *Assignment) endPass() {
 		return
 	}
 	a.pass.closing = kindsClosing
-	a.flow.Add(a.pass.task, queue.Urgent)
+	a.flow.Add(a.pass.task, queue.Urgent, queue.Horizon{})
 }
 
 // closeKinds takes a last live look at the kinds that the policy is done with, and stops watching those that are empty.
 func (a *Assignment) closeKinds() {
-	var worker write.Worker
-	var finished, empty []outputs.Kind
-	var began time.Time
-	a.locked(func() { worker, finished, began = a.worker(), a.finishedKinds(), a.pass.began })
+	plan, finished, began := a.plan, a.finishedKinds(), a.pass.began
+	var empty []outputs.Kind
 	var err error
-	for i := 0; i < len(finished) && err == nil; i++ {
-		var isEmpty bool
-		if isEmpty, err = worker.CatchUp(a.ctx, finished[i]); isEmpty && err == nil {
-			empty = append(empty, finished[i])
-		}
-	}
-
-	a.loop.mu.Lock()
-	defer a.loop.mu.Unlock()
+	a.unlocked(func() { empty, err = plan.CatchUp(a.ctx, finished) })
 	p, before := &a.pass, a.pass.problem
 	switch {
 	case p.closing != kindsClosing || began != p.began: // Another pass has begun.
-	case !worker.Plan.InForce():
+	case !plan.InForce():
 		p.closing = kindsOpen
 	case err == nil:
 		p.closing, p.ended, p.problem, p.recovered = kindsClosed, true, nil, time.Now()
 		for _, kind := range a.unused(empty) {
-			if a.plan.View.Synchronized() {
+			if a.plan.Synchronized() {
 				a.outputs.Drop(kind)
 			}
 		}

@@ -1,6 +1,7 @@
 package member
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/write"
 )
 
@@ -18,13 +19,12 @@ import (
 // read from may be behind that of the patched object, and would give the same result again.
 const outdatedPause = 100 * time.Millisecond
 
-// wantedPatch is the body of a wish for a patch.
+// wantedPatch is the body of a wish for a patch. It is merged only while the plan of its evaluation is in force.
 type wantedPatch struct {
 	write.Patch
-	// plan is that of its evaluation. It is merged only while that is in force.
-	plan  *plan.Plan
-	state patchState
-	// stamp is the patch.Stamp of the object as the last merge has left it.
+	trigger *decide.Trigger
+	state   patchState
+	// stamp is the patch.Stamp of the object as the last merge has found or left it.
 	stamp uint64
 }
 
@@ -40,18 +40,30 @@ const (
 	heldBack
 	// superseded patches are left to a successor. They need a merge once that no longer patches the object.
 	superseded
+	// outdated patches were computed from what the object's owner has changed since. They wait for another evaluation.
+	outdated
 )
 
 // keepPatch enters the body that an evaluation has found for one of the claim's wishes.
-func (c *claim) keepPatch(next write.Patch) {
-	p := &wantedPatch{Patch: next, plan: c.a.plan}
-	if last := c.patches[next.Body.Key.Patch]; last != nil {
+func (c *claim) keepPatch(wish decide.Wish, order *write.Order) {
+	p := &wantedPatch{Patch: order.AsPatch(), trigger: wish.Trigger}
+	if last := c.patches[wish.Content]; last != nil {
 		p.WasInPlace, p.Contest, p.stamp = last.WasInPlace, last.Contest, last.stamp
-		if last.state == inPlace && last.stamp == index.Stamp(c.entry()) {
+		if last.state == inPlace {
 			p.state = inPlace
 		}
 	}
-	c.patches[next.Body.Key.Patch] = p
+	c.patches[wish.Content] = p
+}
+
+// mergeable returns the patches that may be written, the oldest trigger first.
+func (c *claim) mergeable() (found []*wantedPatch) {
+	for _, wish := range c.wishes {
+		if p := c.patches[wish.Content]; p != nil && p.Plan == c.a.plan && p.state != outdated {
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 // awaitsWithdrawal reports whether some patch of the policy may be about to be withdrawn from the object. If that is put
@@ -67,50 +79,24 @@ func (c *claim) awaitsWithdrawal() bool {
 
 // hasPatchHeldBackInVain reports whether some patch waits for a withdrawal that is not coming.
 func (c *claim) hasPatchHeldBackInVain() bool {
-	for _, p := range c.patches {
-		if p.state == heldBack && p.plan == c.a.plan {
-			return !c.awaitsWithdrawal()
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.mergeable(), func(p *wantedPatch) bool { return p.state == heldBack }) && !c.awaitsWithdrawal()
 }
 
-// mergeStep returns the write of the object's patches, or nil if all of this claim's are in place.
-func (c *claim) mergeStep(verdict decide.Verdict, claims []*claim, verdicts []decide.Verdict) step {
-	changed, stamp := !c.a.claims.due[c].changed.Clear(), index.Stamp(c.entry())
-	needsMerge := func(wish decide.Wish) bool {
-		p := c.patches[wish.Content]
-		return p != nil && p.plan == c.a.plan && (p.state == unmerged || p.state == superseded || changed && p.stamp != stamp)
-	}
-	switch {
-	case !slices.ContainsFunc(verdict.Wishes, needsMerge) && !c.hasPatchHeldBackInVain():
-		return nil
-	case c.isListing():
-		c.wait()
-		return nil
-	}
-	return c.patchStep(claims, verdicts, nil, nil)
+// needsMerge reports false if all of the claim's patches are as the last merge has left them.
+func (c *claim) needsMerge() bool {
+	stamp := index.Stamp(c.entry())
+	isBehind := func(p *wantedPatch) bool { return p.state == unmerged || p.state == superseded || p.stamp != stamp }
+	return slices.ContainsFunc(c.mergeable(), isBehind) || c.hasPatchHeldBackInVain()
 }
 
 // yieldPatches reports the patches that are left to a successor. It makes no request.
 func (c *claim) yieldPatches(verdict decide.Verdict) {
-	for _, wish := range verdict.Wishes {
-		if p := c.patches[wish.Content]; p != nil && p.state != superseded {
+	for _, p := range c.mergeable() {
+		if p.state != superseded {
 			p.state, p.WasInPlace = superseded, false
-			found, _ := c.a.failures.newObstacles(wish.Trigger)
-			result := write.Result{Problem: write.Superseded(c.key, verdict.Owner), Refusal: decide.Superseded}
-			c.a.failures.enter(wish.Trigger, p.Body.Key, p.Body.Fields, result, found)
+			c.a.noteWrite(p.trigger, p.Body.Key, p.Body.Fields, write.Result{Problem: write.Superseded(c.key(), verdict.Owner), Refusal: decide.Superseded})
 		}
 	}
-}
-
-// merge is one patch on its way through a write.
-type merge struct {
-	claim     *claim
-	wish      decide.Wish
-	patch     *wantedPatch
-	order     *write.PatchOrder
-	obstacles *obstacles
 }
 
 // writesWith reports whether two claims' patches can be written with one request.
@@ -118,68 +104,53 @@ func (c *claim) writesWith(other *claim) bool {
 	return c.isForPatches() && other.kind() == c.kind() && other.a.plan.InForce() && other.a.plan.View.User() == c.a.plan.View.User()
 }
 
-// patchStep returns one write with the patches of all policies that act as this claim's does, and with some removals.
-// inspected is the object on which those were judged.
-func (c *claim) patchStep(claims []*claim, verdicts []decide.Verdict, removals []*write.StrayOrder, inspected *unstructured.Unstructured) step {
-	var merges []merge
+// merge makes one write with the patches of all policies that act as this claim's does, and with some removals.
+func (c *claim) merge(claims []*claim, verdicts []decide.Verdict, removals []*write.Removal, due queue.Horizon) {
 	var orders []*write.PatchOrder
-	var writers []*claim
+	var commits []func(after *unstructured.Unstructured)
 	for i, other := range claims {
-		a := other.a
 		if verdicts[i].Step != decide.Merge || !c.writesWith(other) {
 			continue
 		}
-		writers = append(writers, other)
-		other.beginWrite()
-		alone := !other.awaitsWithdrawal()
-		for _, wish := range verdicts[i].Wishes {
-			if p := other.patches[wish.Content]; p != nil && p.plan == a.plan {
-				found, reader := a.failures.newObstacles(wish.Trigger)
-				order := &write.PatchOrder{Patch: p.Patch, Worker: a.worker(), Source: reader, Alone: alone}
-				merges, orders = append(merges, merge{other, wish, p, order, found}), append(orders, order)
-			}
+		defer other.a.beginWork()()
+		alone, before := !other.awaitsWithdrawal(), index.Stamp(other.entry())
+		for _, p := range other.mergeable() {
+			order := &write.PatchOrder{Patch: p.Patch, Alone: alone}
+			orders, commits = append(orders, order), append(commits, func(after *unstructured.Unstructured) { other.commitMerge(p, order, before, after, due) })
 		}
 	}
-	worker, kind := c.a.worker(), c.kind()
-	next := c.a.newStep(func() {
-		after := worker.Patches(c.a.ctx, kind, c.key.Name, orders, removals, inspected)
-		c.a.locked(func() {
-			for _, m := range merges {
-				m.commit(after)
-			}
-			for _, writer := range writers {
-				if !writer.a.claims.due[writer].waiting {
-					writer.endWrite()
-				}
-			}
-		})
+	plan, kind := c.a.plan, c.kind()
+	var after *unstructured.Unstructured
+	err := c.a.attempt(func() (err error) {
+		after, err = plan.Patches(c.a.ctx, kind, c.name, orders, removals)
+		return err
 	})
-	for _, writer := range writers {
-		next = writer.a.newStep(next)
+	for _, r := range removals {
+		r.Err = cmp.Or(err, r.Err)
 	}
-	return next
+	for i, order := range orders {
+		order.Problem = cmp.Or(order.Problem, health.Explain(err, order.Sensitive))
+		commits[i](after)
+	}
 }
 
-// commit enters what has come of a merge. after is nil if the object is missing, or the write has failed.
-func (m merge) commit(after *unstructured.Unstructured) {
-	c, a, order := m.claim, m.claim.a, m.order
-	p := c.patches[m.wish.Content]
-	if p != nil {
-		p.WasInPlace, p.Contest = order.WasInPlace, order.Contest
-	}
-	if p != m.patch || order.Problem.Pending() || order.Outdated {
-		a.sources.Forget(m.obstacles)
+// commitMerge enters what has come of one patch. stamp is that of the object before. after is nil if the object is missing,
+// or the write has failed.
+func (c *claim) commitMerge(p *wantedPatch, order *write.PatchOrder, stamp uint64, after *unstructured.Unstructured, due queue.Horizon) {
+	latest := c.patches[p.Body.Key.Patch]
+	if latest != nil {
+		latest.WasInPlace, latest.Contest = order.WasInPlace, order.Contest
 	}
 	switch {
-	case p != m.patch: // A later evaluation has replaced it, or given it up.
+	case latest != p: // A later evaluation has replaced it, or given it up.
 		return
 	case order.Problem.Pending():
 		p.state = unmerged
-		c.wait()
+		c.wait(due)
 		return
-	case order.Outdated: // Its owner has changed what it was computed from, which is the new base.
-		p.plan, p.state = nil, unmerged
-		a.triggers.EnqueueAfter(a.triggers.Find(m.wish.Trigger.Key), outdatedPause, a.claims.due[c].since.Earlier(health.Now()))
+	case order.Outdated:
+		p.state = outdated
+		c.a.flow.Stall(&c.a.triggers.Find(p.trigger.Key).Task, due, outdatedPause)
 		return
 	case order.HeldBack && !order.Alone:
 		p.state = heldBack
@@ -188,8 +159,8 @@ func (m merge) commit(after *unstructured.Unstructured) {
 	default:
 		p.state = inPlace
 	}
-	if p.stamp = 0; after != nil {
+	if p.stamp = stamp; after != nil {
 		p.stamp = patch.Stamp(after)
 	}
-	a.failures.enter(m.wish.Trigger, order.Body.Key, order.Body.Fields, write.Result{Problem: order.Problem}, m.obstacles)
+	c.a.noteWrite(p.trigger, p.Body.Key, p.Body.Fields, write.Result{Problem: order.Problem})
 }

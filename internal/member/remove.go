@@ -4,204 +4,135 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 	"github.com/fleetgen/fleetgen/internal/member/write"
 )
 
-// removal is one claim's part in the step that inspects the strays which a review has queued, judges them on what it has
-// seen, and removes the ones that may go.
+// removal is one stray on its way through an inspection, and perhaps on to being removed.
 type removal struct {
-	claim   *claim
-	worker  write.Worker
-	inquiry *access.Inquiry
-	// strays and orders are in the same order.
-	strays []*strays.Stray
-	orders []*write.StrayOrder
-	// object is what the inspection has seen, unless that has ended in a failure.
-	object  *unstructured.Unstructured
-	failure error
+	*write.Removal
+	claim *claim
+	stray *strays.Stray
 }
 
-// removalStep returns nil if no stray of the claim is queued. The withdrawals of other policies that have been refused
-// are tried along with this one's, since an object may be valid only once both are done.
-func (c *claim) removalStep(claims []*claim) step {
-	a, own := c.a, c.newRemoval(func(s *strays.Stray) bool { return s.Inquiry != nil })
-	if len(own.strays) == 0 {
-		return nil
-	}
-	// The strays say for themselves since when they have been due, and a slow removal must not hold up the others.
-	if !a.claims.due[c].waiting {
-		delete(a.claims.due, c)
-	}
-	removals, kind := []*removal{own}, c.kind()
-	next := a.newStep(func() {
-		for _, r := range removals {
-			r.inspect(kind)
-		}
-		var carryOut step
-		a.locked(func() { carryOut = c.judgeAll(removals) })
-		if carryOut == nil {
-			return
-		}
-		carryOut()
-		for _, r := range removals {
-			a.locked(r.commit)
-		}
-	})
-	for _, other := range claims {
-		if other == c || !c.writesWith(other) {
-			continue
-		}
-		if r := other.newRemoval((*strays.Stray).WasRefused); len(r.strays) > 0 {
-			removals, next = append(removals, r), other.a.newStep(next)
+// removeStrays inspects the strays that a review has queued, judges them on what it has seen, and removes the ones that may
+// go. The withdrawals of other policies that have been refused are tried along with this one's, since an object may be
+// valid only once both are done.
+func (c *claim) removeStrays() {
+	a := c.a
+	removals := c.inspect(func(s *strays.Stray) bool { return s.Inquiry != nil })
+	for _, other := range a.loop.table.claims[c.id] {
+		if len(removals) > 0 && other != c && c.writesWith(other) {
+			defer other.a.beginWork()()
+			removals = append(removals, other.inspect((*strays.Stray).WasRefused)...)
 		}
 	}
-	return next
-}
-
-// newRemoval begins the inspection of some of a claim's strays.
-func (c *claim) newRemoval(picks func(*strays.Stray) bool) *removal {
-	r, p := &removal{claim: c, worker: c.a.worker()}, c.a.plan
-	for _, s := range c.strays {
-		if !picks(s) {
-			continue
-		}
-		s.BeginInspection(p)
-		needsEvidence := p.Leaving == "" && p.View.Synchronized() && s.Need != decide.IfLeaving && s.Stage != strays.Unevaluated
-		order := &write.StrayOrder{Key: s.Key, Worker: r.worker, NeedsEvidence: needsEvidence}
-		r.inquiry, r.strays, r.orders = s.Inquiry, append(r.strays, s), append(r.orders, order)
-	}
-	return r
-}
-
-func (r *removal) inspect(kind outputs.Kind) {
-	a := r.claim.a
-	if problem := a.report.Survive(func() { r.object, r.failure = r.worker.Inspect(a.ctx, r.inquiry, kind, r.strays[0].UID, r.orders) }); problem != nil {
-		r.failure = problem
-	}
-}
-
-// isCurrent reports whether a stray is still one, under the plan of its inspection.
-func (r *removal) isCurrent(s *strays.Stray) bool {
-	return r.claim.strays[s.Key.Patch] == s && r.worker.Plan.InForce()
-}
-
-// judgeAll takes in the inspections of the claim's object, and returns the work of removing what may go now, or nil. That
-// is conditional on the earliest version that any of those was judged on.
-func (c *claim) judgeAll(removals []*removal) step {
-	claims, verdicts := c.a.loop.table.decide(c.id(), health.Horizon{})
-	var orders []*write.StrayOrder
-	var object *unstructured.Unstructured
+	claims, verdicts := a.loop.table.decide(c.id, queue.Horizon{})
+	removals = slices.DeleteFunc(removals, func(r removal) bool { return !r.mayGo(claims, verdicts) })
+	var orders []*write.Removal
 	for _, r := range removals {
-		if r.judge(claims, verdicts); len(r.orders) > 0 {
-			orders, object = append(orders, r.orders...), cmp.Or(object, r.object)
-		}
+		orders = append(orders, r.Removal)
 	}
-	switch a, kind := c.a, c.kind(); {
+	switch kind := c.kind(); {
 	case len(orders) == 0:
-		return nil
 	case c.isForPatches():
-		return c.patchStep(claims, verdicts, orders, object)
+		c.merge(claims, verdicts, orders, queue.Horizon{})
 	default:
-		return func() {
-			order := orders[0]
-			if problem := a.report.Survive(func() { order.Err = order.Worker.Remove(a.ctx, kind, object, order) }); problem != nil {
-				order.Err = problem
-			}
-		}
+		orders[0].Err = a.attempt(func() error { return orders[0].Remove(a.ctx, kind) })
+	}
+	for _, r := range removals {
+		r.commit()
 	}
 }
 
-// judge keeps only the strays that are to be removed now.
-func (r *removal) judge(claims []*claim, verdicts []decide.Verdict) {
-	c, a := r.claim, r.claim.a
-	inspected, orders, judge := r.strays, r.orders, a.newJudge()
-	r.strays, r.orders = nil, nil
-	for i, s := range inspected {
-		order, err := orders[i], cmp.Or(r.failure, orders[i].Err)
-		if !r.isCurrent(s) {
-			continue
+// inspect looks at some of the claim's strays by live reads.
+func (c *claim) inspect(picks func(*strays.Stray) bool) (removals []removal) {
+	a, plan, watcher := c.a, c.a.plan, c.a.outputs.Watcher(c.kind())
+	inquiry := a.plan.View.Inquire()
+	var orders []*write.Removal
+	for _, s := range c.strays {
+		if picks(s) && a.plan.InForce() {
+			order := &write.Removal{Plan: plan, Key: s.Key, UID: s.UID, Need: s.Need, NeedsEvidence: s.NeedsEvidence(&a.plan.Policy)}
+			inquiry, orders, removals = cmp.Or(s.Inquiry, inquiry), append(orders, order), append(removals, removal{order, c, s})
 		}
-		if err == nil && order.Marks == nil { // It has gone, or is not the policy's to prune, though the index says so.
-			s.Dismiss()
-			continue
-		}
-		s.Inspected(order.Inspection, err)
-		judge.judge(s, c)
-		if err != nil || !s.MayGo() || !a.mayPrune() {
-			r.conclude(s, err)
-			continue
-		}
-		if order.Decision = s.Decision; order.Decision.Action == decide.HandOver && !r.findHeir(order, claims, verdicts) {
-			r.conclude(s, strays.ErrDoubt)
-			continue
-		}
-		r.strays, r.orders = append(r.strays, s), append(r.orders, order)
 	}
+	if len(orders) == 0 {
+		return nil
+	}
+	err := a.attempt(func() error { return plan.Inspect(a.ctx, inquiry, watcher, orders) })
+	for _, order := range orders {
+		order.Err = cmp.Or(err, order.Err)
+	}
+	return removals
+}
+
+// isCurrent reports whether the stray is still one, under the plan of its inspection.
+func (r removal) isCurrent() bool {
+	return r.claim.strays[r.Key.Patch] == r.stray && r.Plan.InForce()
+}
+
+// mayGo judges the stray on its inspection. If it is not to be removed now, that ends the try.
+func (r removal) mayGo(claims []*claim, verdicts []decide.Verdict) bool {
+	a, s := r.claim.a, r.stray
+	if !r.isCurrent() {
+		return false
+	}
+	if r.Err == nil && r.Marks == nil { // It has gone, or is not the policy's to prune, though the index says so.
+		s.Dismiss()
+		return false
+	}
+	s.Inspected(r.Inspection, r.Err)
+	a.newJudge().judge(s, r.claim)
+	r.Decision = s.Decision
+	if r.Decision.Action == decide.HandOver && !r.findHeir(claims, verdicts) {
+		r.Err = cmp.Or(r.Err, strays.ErrDoubt)
+	}
+	if r.Err != nil || !s.MayGo() || !a.mayPrune() {
+		r.conclude()
+		return false
+	}
+	return true
 }
 
 // findHeir completes the order for a hand-over. It reports false if the heir has just lost the kind of its trigger.
-func (r *removal) findHeir(order *write.StrayOrder, claims []*claim, verdicts []decide.Verdict) (found bool) {
+func (r removal) findHeir(claims []*claim, verdicts []decide.Verdict) (found bool) {
 	proposals := verdicts[slices.Index(claims, r.claim)].Proposals
-	at := slices.IndexFunc(proposals, func(p decide.Proposal) bool { return p.Patch == order.Key.Patch })
-	for _, heir := range claims {
-		if &heir.a.plan.Policy != proposals[at].Heir || heir.isForPatches() != r.claim.isForPatches() {
-			continue
-		}
-		wish, decided := heir.wishes.Winner()
-		if !decided {
-			wish = heir.wishes[0]
-		}
-		order.Heir = new(heir.a.worker())
-		order.HeirTrigger, found = heir.a.triggers.Reference(wish.Trigger.Key)
-	}
+	proposal := proposals[slices.IndexFunc(proposals, func(p decide.Proposal) bool { return p.Patch == r.Key.Patch })]
+	heir := claims[slices.IndexFunc(claims, func(c *claim) bool {
+		return &c.a.plan.Policy == proposal.Heir && c.isForPatches() == r.claim.isForPatches()
+	})]
+	wish, _ := heir.wishes.Winner()
+	r.Heir = heir.a.plan
+	r.HeirTrigger, found = heir.a.triggers.Reference(cmp.Or(wish, heir.wishes[0]).Trigger.Key)
 	return found
 }
 
-// commit enters how the removals have gone. The watch has the last word: until it shows that, the strays stay dismissed.
-func (r *removal) commit() {
-	for i, s := range r.strays {
-		if r.orders[i].Err == nil && r.orders[i].Decision.Action == decide.Delete {
-			r.claim.owned.deleted = true
-		}
-		switch err := r.orders[i].Err; {
-		case !r.isCurrent(s):
-		case err == nil:
-			s.Dismiss()
-		default:
-			r.conclude(s, err)
-		}
+// commit enters how the removal has gone. The watch has the last word: until it shows that, the stray stays dismissed.
+func (r removal) commit() {
+	if r.Err == nil && r.Decision.Action == decide.Delete {
+		r.claim.owned.deleted = true
+	}
+	switch {
+	case !r.isCurrent():
+	case r.Err == nil:
+		r.stray.Dismiss()
+	default:
+		r.conclude()
 	}
 }
 
-func (r *removal) conclude(s *strays.Stray, err error) {
-	a := r.claim.a
-	if now, before := s.Conclude(err, len(a.claims.strays)); now != nil {
+func (r removal) conclude() {
+	a, err := r.claim.a, r.Err
+	if apierrors.IsConflict(err) || request.Gone(err, r.Key.Name.Name) { // It has changed since its inspection.
+		err = strays.ErrDoubt
+	}
+	if now, before := r.stray.Conclude(err, len(a.claims.strays)); now != nil {
 		a.report.Problem(downstream.Key{}, now, before)
 	}
-}
-
-// recoveryStep returns the search for a whole object that is decide.Lost. If that fails, it is tried again with each review.
-func (c *claim) recoveryStep() step {
-	a, worker, kind, uid := c.a, c.a.worker(), c.kind(), c.owned.uid
-	c.beginWrite()
-	return a.newStep(func() {
-		err := worker.Recover(a.ctx, kind, c.key, uid)
-		a.locked(func() {
-			c.endWrite()
-			if err != nil {
-				a.report.Problem(downstream.Key{}, health.Explain(err, true))
-				c.wait()
-				return
-			}
-			c.owned = ownedObject{}
-		})
-	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -43,12 +45,10 @@ func (a *Assignment) explainRefusal(faults, problems []v1.Problem) {
 
 // lookUpRights finds nothing if a request fails. The refusal itself is still reported.
 func (a *Assignment) lookUpRights() {
-	var view *access.View
-	a.locked(func() { view = a.plan.View })
-	needed, _ := access.RightsOf(a.ctx, view)
-	lacking, _ := needed.Lacking(a.ctx)
-
-	a.locked(func() {
-		a.rights.asked, a.rights.lacking = time.Now(), words.Clip(access.Spell(access.RulesOf(lacking)), longestRights)
+	view, lacking := a.plan.View, sets.Set[access.Right]{}
+	a.unlocked(func() {
+		needed, _ := access.RightsOf(a.ctx, view)
+		lacking, _ = needed.Lacking(a.ctx)
 	})
+	a.rights.asked, a.rights.lacking = time.Now(), words.Clip(access.Spell(access.RulesOf(lacking)), longestRights)
 }

@@ -5,15 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/outputs"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -30,61 +27,47 @@ func refreshPeriod() time.Duration { return wait.Jitter(50*time.Minute, 0.4) }
 
 // setup keeps the watchers of triggers and outputs in line with the plan and the member's kinds.
 type setup struct {
+	// task stays due while some trigger may be unknown, which keeps any stray from being judged.
 	task, refresh *queue.Task
-	// due is set while some trigger may be unknown, which keeps any stray from being judged.
-	due health.Horizon
 	// undiscovered is what discovery could not tell at the last run, and faults all that was reported then.
 	undiscovered, faults []*health.Problem
 }
 
-// discovery is the result of setup's work.
-type discovery struct {
-	kinds    access.TriggerKinds
-	moves    outputs.Moves
-	movesErr error
-	// stampsErr is nil unless the policy needs the requester, and the member does not record that.
-	stampsErr error
-}
-
-// setUpSoon needs no lock.
-func (a *Assignment) setUpSoon() { a.flow.Add(a.setup.task, queue.Urgent) }
+func (a *Assignment) setUpSoon() { a.flow.Add(a.setup.task, queue.Urgent, queue.Horizon{}) }
 
 func (a *Assignment) setUp() {
-	var p *plan.Plan
-	a.locked(func() { p = a.plan })
-	var found discovery
-	if p.Leaving == "" {
-		found.kinds = p.View.Triggers().Kinds(a.ctx)
-	}
-	if p.Leaving == "" && p.View.Requesters().Needed() && p.InForce() {
-		found.stampsErr = p.View.Requesters().Record(a.ctx, found.kinds.Resources)
-	}
-	found.moves, found.movesErr = a.outputs.FindMoves(a.ctx)
-	a.locked(func() { a.commitSetup(p, found) })
-}
-
-func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
+	p, due := a.plan, a.flow.HorizonsOf(a.setup.task).All
+	var kinds access.TriggerKinds
+	var movesErr, stampsErr error
+	a.unlocked(func() {
+		if p.Leaving == "" {
+			kinds = p.View.Triggers().Kinds(a.ctx)
+		}
+		if p.Leaving == "" && p.View.Requesters().Needed() && p.InForce() {
+			stampsErr = p.View.Requesters().Record(a.ctx, kinds.Resources)
+		}
+		movesErr = a.outputs.Watch(a.ctx)
+	})
+	due = due.Earlier(queue.Now())
 	if !p.InForce() {
-		a.setUpSoon()
+		a.flow.Stall(a.setup.task, due, 0)
 		return
 	}
 	if p.Leaving == "" {
-		a.origins.Follow(p.View, found.kinds)
+		a.triggers.Follow(p.View, kinds, a.loop.watchesOf(p.View.HubTriggers()), a.onTrigger)
 	}
-	a.outputs.Watch(found.moves)
-	a.setup.due = a.setup.due.Earlier(health.Now())
 	// A policy that has stopped synchronizing kept no record, so only its objects tell which triggers it has served.
 	isListing := func(err error) bool { return errors.Is(err, watch.ErrListing) }
 	if p.View.Synchronized() {
-		a.triggers.Scan(p.View, a.setup.due, nil)
+		a.triggers.Scan(p.View, due, nil)
 	} else if !slices.ContainsFunc(a.outputs.Errs(), isListing) {
-		a.triggers.Scan(p.View, a.setup.due, a.outputs.Producers())
+		a.triggers.Scan(p.View, due, a.outputs.Producers())
 	}
-	if found.kinds.Sufficient() && found.movesErr == nil && a.origins.Scanned() && a.watchesCurrent() {
-		a.setup.due = health.Horizon{}
+	if !kinds.Sufficient() || movesErr != nil || !a.triggers.Scanned() || !a.watchesCurrent() {
+		a.flow.Stall(a.setup.task, due, rediscoverMissing)
 	}
 
-	a.setup.undiscovered = explainAll(append(found.kinds.Problems, found.movesErr, found.stampsErr))
+	a.setup.undiscovered = explainAll(append(kinds.Problems, movesErr, stampsErr))
 	known := a.setup.faults
 	a.setup.faults = slices.DeleteFunc(a.faults(), (*health.Problem).Pending)
 	for _, fault := range a.setup.faults {
@@ -93,11 +76,11 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 		}
 	}
 	switch {
-	case errors.Is(found.stampsErr, access.ErrStampPending):
+	case errors.Is(stampsErr, access.ErrStampPending):
 		a.flow.AddAfter(a.setup.task, queue.Urgent, time.Second)
 	case len(a.setup.faults) > 0:
 		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverMissing)
-	case found.kinds.Open || p.View.Requesters().Needed():
+	case kinds.Open || p.View.Requesters().Needed():
 		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverOpen)
 	}
 }
@@ -105,41 +88,32 @@ func (a *Assignment) commitSetup(p *plan.Plan, found discovery) {
 // refresh has everything evaluated and looked at again, as a backlog that does not count against Ready. It also takes
 // the triggers out of the ledger that were deleted out of sight.
 func (a *Assignment) refresh() {
-	var view *access.View
-	var absent sets.Set[ledger.ID]
-	a.locked(func() {
-		a.flow.AddAfter(a.setup.refresh, queue.Backlog, refreshPeriod())
-		a.triggers.Refresh()
-		a.outputs.Rescan()
-		for s := range a.claims.strays {
-			s.Outdate(health.Now())
-		}
-		if a.pass.evaluated && a.plan.Leaving == "" {
-			view, absent = a.plan.View, a.triggers.Absent()
-		}
-	})
-	if len(absent) == 0 {
+	a.flow.AddAfter(a.setup.refresh, queue.Backlog, refreshPeriod())
+	a.triggers.Refresh()
+	a.outputs.Rescan()
+	for s := range a.claims.strays {
+		s.Outdate(queue.Now())
+	}
+	view, absent := a.plan.View, a.triggers.Absent()
+	if len(absent) == 0 || !a.pass.evaluated || a.plan.Leaving != "" {
 		return
 	}
-	existing, err := view.Triggers().UIDs(a.ctx)
-	if err != nil { // The entries stay until the next time.
-		return
+	var existing []types.UID
+	var err error
+	if a.unlocked(func() { existing, err = view.Triggers().UIDs(a.ctx) }); err == nil { // Otherwise the entries stay until the next time.
+		a.triggers.Forget(absent, existing)
 	}
-	for _, uid := range existing {
-		absent.Delete(ledger.IDOf(uid))
-	}
-	a.locked(func() { a.triggers.Forget(absent) })
 }
 
 // watchesCurrent reports whether the indexes of triggers and downstreams are all complete.
 func (a *Assignment) watchesCurrent() bool {
-	return len(a.origins.Errs()) == 0 && len(a.outputs.Errs()) == 0
+	return len(a.triggers.Errs()) == 0 && len(a.outputs.Errs()) == 0
 }
 
 // faults are what keeps the policy from seeing all that it must. A list under way is one only once a pass has been served.
 func (a *Assignment) faults() []*health.Problem {
-	faults := explainAll(slices.Concat(a.origins.Errs(), a.outputs.Errs(), a.sources.Stale()))
-	if !a.review.backlog.unwritten.Passed(a.pass.began) || !a.pass.evaluated {
+	faults := explainAll(slices.Concat(a.triggers.Errs(), a.outputs.Errs(), a.sources.Stale()))
+	if !a.review.backlog.Unwritten.Passed(a.pass.began) || !a.pass.evaluated {
 		faults = slices.DeleteFunc(faults, (*health.Problem).Pending)
 	}
 	return append(faults, a.setup.undiscovered...)

@@ -15,6 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 )
 
@@ -30,12 +31,12 @@ func (a *Assignment) Status() v1.PolicyAssignmentStatus {
 	defer a.loop.mu.Unlock()
 	status := *a.status.DeepCopy()
 	a.outputs.Describe(&status)
-	status.Ledger = a.triggers.Ledger(a.plan.View.Synchronized(), a.pass.evaluated)
+	status.Ledger = a.triggers.Ledger(a.plan.Synchronized(), a.pass.evaluated)
 	knowsAllReads := false
 	if a.ctx.Err() == nil {
 		d := &description{a: a, now: time.Now(), backlog: a.backlog()}
 		d.describe(&status)
-		knowsAllReads = d.health.Progress == decide.Steady && d.backlog.unwritten.Clear() && !d.health.Troubled()
+		knowsAllReads = d.health.Progress == decide.Steady && d.backlog.Unwritten.Clear() && !d.health.Troubled()
 	}
 	status.HubSources = a.hubSources(status.HubSources, knowsAllReads)
 	a.status = status
@@ -49,7 +50,7 @@ func (a *Assignment) hubSources(before []v1.SourceScope, knowsAll bool) []v1.Sou
 		return nil
 	}
 	scopes := slices.DeleteFunc(a.sources.OnHub(), func(scope v1.SourceScope) bool { // A trigger's namespace is no source.
-		return !a.loop.hub.trust.Reaches(schema.GroupResource{Group: scope.Group, Resource: scope.Resource}, scope.Namespace)
+		return !a.loop.hub.Trust.Reaches(schema.GroupResource{Group: scope.Group, Resource: scope.Resource}, scope.Namespace)
 	})
 	if !knowsAll {
 		scopes = append(scopes, before...)
@@ -76,7 +77,7 @@ func (a *Assignment) resuming(now time.Time) bool {
 type description struct {
 	a       *Assignment
 	now     time.Time
-	backlog backlog
+	backlog queue.Horizons
 	health  decide.Health
 	// skipped are the problems that the policy allows.
 	skipped []*health.Problem
@@ -145,8 +146,8 @@ func (d *description) patchesInPlace() (count int32) {
 // surveying reports whether the brake's report may lack deletions that a change to the whole fleet is about to cause.
 func (d *description) surveying() bool {
 	a := d.a
-	judging := a.claims.anyStray(func(s *strays.Stray) bool { return s.Judging(a.plan) })
-	behind := !d.backlog.unwritten.Passed(d.now.Add(-decide.Patience))
+	judging := a.claims.anyStray((*strays.Stray).Judging)
+	behind := !d.backlog.Unwritten.Passed(d.now.Add(-decide.Patience))
 	switch {
 	case !a.brake.Counted():
 		return true
@@ -161,35 +162,40 @@ func (d *description) surveying() bool {
 // assess sets all of the health but its Progress.
 func (d *description) assess(triggerProblems []v1.Problem) {
 	a, h := d.a, &d.health
-	h.Leaving, h.OneShot, h.Overdue = a.plan.Leaving != "", !a.plan.View.Synchronized(), d.overdue()
+	h.Leaving, h.OneShot, h.Overdue = a.plan.Leaving != "", !a.plan.Synchronized(), d.overdue()
 	switch {
-	case a.config.Suspended && a.tasks.running > 0:
+	case a.config.Suspended && a.working > 0:
 		h.Activity = decide.Suspending
 	case a.config.Suspended:
 		h.Activity = decide.Suspended
 	}
-	for _, fault := range append(a.faults(), a.tasks.panicked) {
-		if a.plan.Skips(fault) {
-			d.skipped = append(d.skipped, fault)
-		} else {
-			h.Faults = append(h.Faults, shown(fault)...)
-		}
-	}
+	h.Faults = shown(d.faults()...)
 	for _, problem := range d.skipped {
 		h.Skipped = max(h.Skipped, problem.Message)
 	}
-	slices.SortFunc(h.Faults, func(x, y v1.Problem) int { return cmp.Compare(x.Message, y.Message) })
-	h.Faults = slices.Compact(h.Faults)
 
 	var ofStrays *health.Problem
 	for s := range a.claims.openStrays() {
-		ofStrays = health.Worse(ofStrays, s.Problem(a.plan))
+		ofStrays = health.Worse(ofStrays, s.Problem())
 	}
 	h.Problems = shown(ofStrays, a.pass.problem, a.brake.Problem())
 	if a.plan.Asking != "" {
 		slices.Reverse(h.Problems)
 	}
 	h.Problems = append(h.Problems, triggerProblems[:min(len(triggerProblems), problemsShown)]...)
+}
+
+// faults returns those that the policy does not allow, in a fixed order.
+func (d *description) faults() (faults []*health.Problem) {
+	for _, fault := range append(d.a.faults(), d.a.panicked) {
+		if d.a.plan.Skips(fault) {
+			d.skipped = append(d.skipped, fault)
+		} else if fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	slices.SortFunc(faults, func(x, y *health.Problem) int { return cmp.Compare(x.Message, y.Message) })
+	return slices.CompactFunc(faults, func(x, y *health.Problem) bool { return x.Message == y.Message })
 }
 
 // shown passes over problems that are nil.
@@ -204,16 +210,16 @@ func shown(problems ...*health.Problem) (all []v1.Problem) {
 
 // triggerProblems returns one problem for each trigger that has any: failures before waits, and the oldest trigger first.
 func (d *description) triggerProblems() (sorted []v1.Problem) {
-	a, byTrigger := d.a, d.a.triggers.Problems()
-	for t := range a.failures.byTrigger {
-		if problem := a.failures.problemOf(t); problem != nil && (byTrigger[t] == nil || !problem.LacksKind) {
-			byTrigger[t] = problem
+	a, byTrigger := d.a, map[*decide.Trigger]*health.Problem{}
+	for t, troubles := range a.triggers.Troubles() {
+		var worst *health.Problem
+		for _, trouble := range troubles {
+			worst = health.Worse(worst, trouble.Problem)
 		}
-	}
-	for t, problem := range byTrigger {
-		if a.plan.Skips(problem) {
-			d.skipped = append(d.skipped, problem)
-			delete(byTrigger, t)
+		if a.plan.Skips(worst) {
+			d.skipped = append(d.skipped, worst)
+		} else {
+			byTrigger[&t.Trigger] = worst
 		}
 	}
 	for t, problem := range d.disagreements() {
@@ -234,14 +240,14 @@ func (d *description) triggerProblems() (sorted []v1.Problem) {
 // disagreements leaves out the triggers that a change has yet to reach, since they may differ only in that.
 func (d *description) disagreements() map[*decide.Trigger]*health.Problem {
 	table, problems := d.a.triggers, map[*decide.Trigger]*health.Problem{}
-	if !d.a.plan.View.Synchronized() {
+	if !d.a.plan.Synchronized() {
 		return nil
 	}
 	for c := range d.a.claims.shared {
 		winner, _ := c.wishes.Winner()
 		for _, t := range c.wishes.Overruled() {
 			if table.IsUpToDate(winner.Trigger.Key) && table.IsUpToDate(t.Key) {
-				problem := health.New(v1.ReasonTriggersDisagree, health.OnEvent, decide.Disagreement(c.key, winner.Trigger.Key))
+				problem := health.New(v1.ReasonTriggersDisagree, health.OnEvent, decide.Disagreement(c.key(), winner.Trigger.Key))
 				problems[t] = health.Worse(problems[t], problem)
 			}
 		}
@@ -252,7 +258,7 @@ func (d *description) disagreements() map[*decide.Trigger]*health.Problem {
 // overdue describes the work that has been due for longer than decide.Patience, or returns nil.
 func (d *description) overdue() *v1.Problem {
 	a, limit := d.a, d.now.Add(-decide.Patience)
-	if d.backlog.all.Passed(limit) {
+	if d.backlog.All.Passed(limit) {
 		return nil
 	}
 	late := fmt.Sprintf("been due for more than %s; if that lasts, look for a slow admission webhook or API server in the member", decide.Patience)
@@ -266,7 +272,7 @@ func (d *description) overdue() *v1.Problem {
 	switch count, oldest := a.triggers.Overdue(limit); {
 	case count > 0:
 		problem.Trigger, problem.Message = oldest.Key.String(), fmt.Sprintf("it is one of %d whose changes have %s", count, late)
-	case stray == "" || !d.backlog.unwritten.Passed(limit):
+	case stray == "" || !d.backlog.Unwritten.Passed(limit):
 	case a.brake.Held() != nil && a.brake.Held().Counting:
 		problem.Message = "the removal of " + stray + " waits to be counted with the deletions in other members"
 	default:

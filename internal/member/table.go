@@ -3,12 +3,12 @@ package member
 import (
 	"iter"
 	"slices"
+	"unique"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -21,12 +21,19 @@ type objectID = uint64
 // table has the wishes of all policies in a member, by object.
 type table struct {
 	claims map[objectID][]*claim
-	// busy has the objects that are being reconciled. Each channel is closed when that ends.
-	busy map[objectID]chan struct{}
+	// busy has the objects that are being reconciled.
+	busy map[objectID]occupation
+}
+
+type occupation struct {
+	// holder is nil for the write of a trigger that is served once.
+	holder *claim
+	// changed is when the first event for the holder came meanwhile.
+	changed queue.Horizon
 }
 
 func newTable() table {
-	return table{claims: map[objectID][]*claim{}, busy: map[objectID]chan struct{}{}}
+	return table{claims: map[objectID][]*claim{}, busy: map[objectID]occupation{}}
 }
 
 // find returns a policy's claim on the whole of an object, or on its patches. It returns nil if there is none.
@@ -43,25 +50,24 @@ func (t table) find(a *Assignment, key downstream.Key, patches bool) *claim {
 func (t table) open(a *Assignment, key downstream.Key, kind outputs.Kind) *claim {
 	c := t.find(a, key, kind.Patched)
 	if c == nil {
-		c = &claim{a: a, key: key, version: kind.Resource.Version}
+		c = &claim{a: a, id: index.DigestOf(key), in: unique.Make(kind), name: key.Name}
 		if kind.Patched {
 			c.patches = map[uint64]*wantedPatch{}
 		}
-		t.claims[c.id()] = append(t.claims[c.id()], c)
+		t.claims[c.id] = append(t.claims[c.id], c)
 	}
 	// A claim follows its kind to another version once the old one is no longer watched.
 	if len(c.wishes) == 0 && c.kind() != kind && a.outputs.Watcher(c.kind()) == nil {
-		c.version = kind.Resource.Version
+		c.in = unique.Make(kind)
 	}
 	return c
 }
 
 // drop takes a claim out of the table. It leaves the old slice as it is, since a caller may be going through that.
 func (t table) drop(c *claim) {
-	id := c.id()
-	t.claims[id] = slices.DeleteFunc(slices.Clone(t.claims[id]), func(other *claim) bool { return other == c })
-	if len(t.claims[id]) == 0 {
-		delete(t.claims, id)
+	t.claims[c.id] = slices.DeleteFunc(slices.Clone(t.claims[c.id]), func(other *claim) bool { return other == c })
+	if len(t.claims[c.id]) == 0 {
+		delete(t.claims, c.id)
 	}
 }
 
@@ -77,10 +83,12 @@ func (t table) claimsOf(a *Assignment) iter.Seq[*claim] {
 	}
 }
 
-// enqueueAll has an object reconciled for every claim on it.
-func (t table) enqueueAll(id objectID) {
-	for _, c := range t.claims[id] {
-		c.enqueue(queue.Backlog, health.Now())
+// enqueueOthers has an object reconciled for all claims but one.
+func (t table) enqueueOthers(but *claim) {
+	for _, c := range t.claims[but.id] {
+		if c != but {
+			c.enqueue(queue.Backlog, queue.Now())
+		}
 	}
 }
 
@@ -88,13 +96,13 @@ func (t table) enqueueAll(id objectID) {
 func (t table) dropClaimsOf(a *Assignment) {
 	for c := range t.claimsOf(a) {
 		t.drop(c)
-		t.enqueueAll(c.id())
+		t.enqueueOthers(c)
 	}
 }
 
 // decide returns the claims on an object, with the verdict on each. It brings their strays in line with that. due is for
-// those that are new, unless their claims have been due for longer.
-func (t table) decide(id objectID, due health.Horizon) ([]*claim, []decide.Verdict) {
+// those that are new.
+func (t table) decide(id objectID, due queue.Horizon) ([]*claim, []decide.Verdict) {
 	claims := t.claims[id]
 	facts, entries := make([]decide.Claim, len(claims)), make([]*index.Entry, len(claims))
 	for i, c := range claims {
@@ -104,31 +112,20 @@ func (t table) decide(id objectID, due health.Horizon) ([]*claim, []decide.Verdi
 	}
 	verdicts := decide.ForObject(facts)
 	for i, c := range claims {
-		c.followProposals(entries[i], verdicts[i].Proposals, due.Earlier(c.a.claims.due[c].since))
+		c.followProposals(entries[i], verdicts[i].Proposals, due)
 	}
 	return claims, verdicts
 }
 
 // policyClaims has those of one policy's claims that are out of the ordinary, so that nobody need search the table.
 type policyClaims struct {
-	// due has the claims whose objects need to be reconciled, or are being.
-	due map[*claim]claimWork
 	// shared are those with several wishes for a whole object, and patched those for patches.
 	shared, patched sets.Set[*claim]
 	strays          map[*strays.Stray]*claim
 }
 
-// claimWork says since when a claim has needed attention.
-type claimWork struct {
-	since health.Horizon
-	// changed is when the first event on the object came since its last write began. It is clear if none has.
-	changed health.Horizon
-	// waiting is true if nothing can be done until a watcher has listed, every trigger is evaluated, or the policy resumes.
-	waiting bool
-}
-
 func newPolicyClaims() policyClaims {
-	return policyClaims{due: map[*claim]claimWork{}, shared: sets.New[*claim](), patched: sets.New[*claim](), strays: map[*strays.Stray]*claim{}}
+	return policyClaims{shared: sets.New[*claim](), patched: sets.New[*claim](), strays: map[*strays.Stray]*claim{}}
 }
 
 // openStrays returns the strays that have not been dismissed, with their claims.
@@ -150,13 +147,4 @@ func (p policyClaims) anyStray(test func(*strays.Stray) bool) bool {
 		}
 	}
 	return false
-}
-
-// resumeWaiting queues the claims that wait. Those that still cannot go on find that out without a request.
-func (p policyClaims) resumeWaiting() {
-	for c, work := range p.due {
-		if work.waiting {
-			c.enqueue(queue.Backlog, work.since)
-		}
-	}
 }

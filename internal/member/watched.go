@@ -15,8 +15,7 @@ import (
 
 // SourceWatch follows the present values of some hub sources, for whoever stages them. Only one goroutine may call it.
 type SourceWatch struct {
-	trust  *access.Trust
-	hub    access.Cluster
+	hub    *Hub
 	holder *index.Holder
 	// changes counts events.
 	changes atomic.Int64
@@ -27,7 +26,7 @@ type SourceWatch struct {
 
 // WatchSources returns a SourceWatch that follows nothing yet. changed must not block. The caller must Close the result.
 func (h *Hub) WatchSources(changed func()) *SourceWatch {
-	w := &SourceWatch{trust: h.trust, hub: h.connection}
+	w := &SourceWatch{hub: h}
 	w.holder = h.watches.NewHolder(func(index.Event) {
 		w.changes.Add(1)
 		changed()
@@ -58,11 +57,11 @@ func (w *SourceWatch) Read(ctx context.Context, scopes []v1.SourceScope) (*acces
 		if err != nil {
 			return nil, err
 		}
-		if err := access.CheckKindStands(ctx, w.hub, scope.Resource, scope.Namespace); err != nil {
+		if err := access.CheckKindStands(ctx, w.hub.Connection, scope.Resource, scope.Namespace); err != nil {
 			return nil, err
 		}
 		for _, object := range objects {
-			if w.trust.Exposes(scope.Resource.GroupResource(), object) {
+			if w.hub.Trust.Exposes(scope.Resource.GroupResource(), object) {
 				object.SetManagedFields(nil)
 				found = append(found, access.PinnedAs(scope.Resource, object))
 			}

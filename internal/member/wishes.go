@@ -6,28 +6,56 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/write"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// replaceWishes puts what the evaluation has found in the table, in place of the trigger's earlier wishes. It returns an
-// offer for each object concerned: first for those that are wanted, and then for those that have been given up.
-func (e *evaluation) replaceWishes() []*offer {
+// writeWishes puts what the evaluation has found in the table, and reconciles the objects concerned: first those that are
+// wanted, and then those that have been given up. It returns the orders for all that was to be written.
+func (e *evaluation) writeWishes(due queue.Horizon) (orders []*write.Order) {
+	a, t, synchronized := e.a, &e.trigger.Trigger, e.plan.Synchronized()
+	concerned := e.replaceWishes()
+	for i, desired := range e.found.Objects {
+		if !e.writes(desired) || t.Standing != decide.Wanting {
+			continue
+		}
+		order := &write.Order{Plan: e.plan, Evaluation: &e.found.Evaluation, Desired: desired, Cause: e.run.Cause, Source: e.reader}
+		if orders = append(orders, order); synchronized {
+			a.loop.table.find(a, order.Key().Whole(), desired.Patch != 0).offer(decide.Wish{Trigger: t, Content: e.contents[i]}, order)
+		} else if a.writeOnce(order); !order.Result.Problem.Pending() {
+			a.noteWrite(t, order.Key(), desired.Object, order.Result)
+		}
+	}
+	for _, c := range concerned {
+		if _, isBusy := a.loop.table.busy[c.id]; !isBusy || c.body != nil && c.body.wish.Trigger == t {
+			c.reconcile(due)
+		} else {
+			c.enqueue(queue.Backlog, due)
+		}
+	}
+	return orders
+}
+
+func (e *evaluation) writes(desired engine.Desired) bool {
+	return e.found.Writes(desired) && e.a.preview.picks(downstream.KeyOf(desired), desired.Resource.Kind)
+}
+
+// replaceWishes puts the trigger's wishes in place of its earlier ones, and returns the claims that have had either.
+func (e *evaluation) replaceWishes() []*claim {
 	a, t := e.a, e.trigger
-	offers, concerned, wishes := e.newWishes()
+	concerned, wishes := e.newWishes()
 	// Nothing is given up on doubt: a trigger that fails, even in part, still keeps what it last wanted.
 	inDoubt := t.Standing == decide.Failing || t.Standing == decide.ExemptAndFailing || t.Standing == decide.Wanting && e.found.Failed != nil
 	for _, id := range t.Objects {
 		for _, c := range a.loop.table.claims[id] {
-			if c.a != a {
-				continue
-			}
-			if _, found := wishes[c]; !found {
-				concerned, wishes[c], offers = append(concerned, c), nil, append(offers, &offer{object: id})
+			if _, found := wishes[c]; !found && c.a == a {
+				concerned, wishes[c] = append(concerned, c), nil
 			}
 			for _, old := range c.wishes.Of(&t.Trigger) {
-				isReplaced := slices.ContainsFunc(wishes[c], func(w decide.Wish) bool { return c.keyOf(w) == c.keyOf(old) })
-				if inDoubt && !isReplaced {
-					old.Passive = true
+				isReplaced := slices.ContainsFunc(wishes[c], func(w decide.Wish) bool { return !c.isForPatches() || w.Content == old.Content })
+				if old.Passive = true; inDoubt && !isReplaced && c.a == a {
 					wishes[c] = append(wishes[c], old)
 				}
 			}
@@ -35,75 +63,37 @@ func (e *evaluation) replaceWishes() []*offer {
 	}
 	if e.presence == present && t.Created != e.run.Created { // It was made anew, and so moves in the order of age.
 		for _, c := range concerned {
-			c.setWishes(&t.Trigger, nil, nil)
+			c.setWishes(&t.Trigger, nil)
 		}
 		t.Created = e.run.Created
 	}
-
 	t.Objects = t.Objects[:0]
 	for _, c := range concerned {
-		if t.Standing == decide.NotTakenUp {
-			c.setWishes(&t.Trigger, nil, wishes[c])
-		} else {
-			c.setWishes(&t.Trigger, wishes[c], nil)
+		if c.setWishes(&t.Trigger, wishes[c]); len(wishes[c]) > 0 {
+			t.Objects = append(t.Objects, c.id)
 		}
-		if len(wishes[c]) > 0 {
-			t.Objects = append(t.Objects, c.id())
-		}
-		c.setDue(e.run.Since)
 		c.presumeFailingWriter()
 	}
-	for _, offer := range offers {
-		e.complete(offer)
-	}
-	return offers
+	return concerned
 }
 
-// newWishes returns an offer for each object that the evaluation has found, their claims in order, and the wishes for each.
-func (e *evaluation) newWishes() (offers []*offer, concerned []*claim, wishes map[*claim]decide.Wishes) {
+// newWishes returns the claims on the objects that the evaluation has found, in order, and the wishes for each.
+func (e *evaluation) newWishes() (concerned []*claim, wishes map[*claim]decide.Wishes) {
 	a, t := e.a, e.trigger
 	wishes = make(map[*claim]decide.Wishes, len(e.found.Objects))
-	isDormant := t.Standing == decide.NotTakenUp && a.plan.View.Synchronized() && e.problem == nil
-	if t.Standing != decide.Wanting && t.Standing != decide.Exempt && !isDormant {
-		return nil, nil, wishes
-	}
+	isDormant := t.Standing == decide.NotTakenUp && a.plan.Synchronized() && !t.Fails()
 	for i, desired := range e.found.Objects {
-		if isDormant && desired.Patch != 0 { // Only the record of its own patch takes a trigger up.
+		// Only the record of its own patch takes a trigger up, so no wish for a patch is dormant.
+		if t.Standing != decide.Wanting && t.Standing != decide.Exempt && (!isDormant || desired.Patch != 0) {
 			continue
 		}
-		c := a.loop.table.open(a, downstream.KeyOf(desired).Whole(), kindOf(desired))
+		c := a.loop.table.open(a, downstream.KeyOf(desired).Whole(), outputs.KindOf(desired))
 		if wishes[c] == nil {
 			concerned = append(concerned, c)
 		}
-		wish := decide.Wish{Trigger: &t.Trigger, Content: e.contents[i], Passive: e.found.ExemptionOf(desired) != ""}
-		wishes[c] = append(wishes[c], wish)
-		order := write.Order{Evaluation: &e.found.Evaluation, Desired: desired, Cause: e.run.Cause}
-		offers = append(offers, &offer{object: c.id(), assignment: a, claim: c, wish: wish, worker: e.worker, order: order})
+		wishes[c] = append(wishes[c], decide.Wish{Trigger: &t.Trigger, Content: e.contents[i], Passive: !e.writes(desired)})
 	}
-	return offers, concerned, wishes
-}
-
-// complete leaves an offer its body only if that may be written. The body of a synchronized patch goes into the table.
-func (e *evaluation) complete(o *offer) {
-	c := o.claim
-	if c == nil {
-		return
-	}
-	winner, _ := c.wishes.Winner()
-	switch {
-	case e.trigger.Standing != decide.Wanting || o.wish.Passive:
-		o.claim = nil
-	case !e.worker.Plan.View.Synchronized():
-		c.version, o.once = o.order.Desired.Resource.Version, true
-	case c.isForPatches():
-		c.version, o.claim = o.order.Desired.Resource.Version, nil
-		c.keepPatch(write.NewPatch(e.worker.Plan, o.order.Evaluation, o.order.Desired, o.order.Cause))
-	case winner == o.wish:
-		c.version = o.order.Desired.Resource.Version
-		c.offers++
-	default:
-		o.claim = nil
-	}
+	return concerned, wishes
 }
 
 // presumeFailingWriter takes the trigger that wrote a shared object to want it still, if that has been failing since the restart.
@@ -116,7 +106,7 @@ func (c *claim) presumeFailingWriter() {
 		return
 	}
 	if writer := c.a.triggers.FailingWriter(entry.Summary.Trigger); writer != nil && len(c.wishes.Of(&writer.Trigger)) == 0 {
-		c.setWishes(&writer.Trigger, decide.Wishes{{Trigger: &writer.Trigger, Passive: true}}, nil)
-		writer.Objects = append(writer.Objects, c.id())
+		c.setWishes(&writer.Trigger, decide.Wishes{{Trigger: &writer.Trigger, Passive: true}})
+		writer.Objects = append(writer.Objects, c.id)
 	}
 }

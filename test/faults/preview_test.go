@@ -67,9 +67,12 @@ func TestPreviewCountsConflictsAndErrors(t *testing.T) {
 	assert.Equal(t, "Summary: nothing found to change, 1 conflict\n", s.command("diff", "--summary", "-f", s.storedPolicy()))
 }
 
-func TestPreviewOfASourceSaysThatItLeavesOutWhatThatTriggers(t *testing.T) {
+func TestPreviewOfASourceShowsWhatThatTriggers(t *testing.T) {
 	s := begin(t)
-	s.join(east, "east")
+	m := s.join(east, "east")
 	s.enforce(s.perTenant, fromTheHub("", "secrets"))
-	assert.Regexp(t, `\(incomplete\)\nNot previewed: .*may also be a trigger of policy `+s.id, s.command("diff", "--summary", "-f", s.sourceFile()))
+	printed := s.diffOf("-f", s.sourceFile())
+	assert.Contains(t, printed, "create configmaps "+s.id+"/"+s.id+"-out\n")
+	assert.NotContains(t, printed, "incomplete")
+	m.VerifyAbsent(m.output(s.id))
 }

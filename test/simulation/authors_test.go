@@ -28,7 +28,7 @@ func (f *family) nextName() string {
 // newPolicy enters a policy that is about to be stored. If it is made from another, it stands in for that one throughout the
 // window, since a wish that passes from one to the other has no gap.
 func (r *run) newPolicy(f *family, v *version, rule string, from *policy) *policy {
-	p := &policy{family: f, rule: rule, latest: v, in: map[*member]*presence{}}
+	p := &policy{family: f, rule: rule, applied: time.Now(), latest: v, in: map[*member]*presence{}}
 	var siblings []*policy
 	if f.legacy {
 		p.name, siblings = f.legacyPolicy+"."+rule+".rule", r.rulesOf(f)
@@ -155,7 +155,7 @@ func (r *run) addRule(f *family) {
 				p.deleted, p.suspended, p.spent = false, suspended, nil
 				for m, in := range p.in {
 					in.suspended = append(in.suspended, !suspended, suspended)
-					if m.away { // The rule's policy is made anew, and learns of these objects only once the member is back.
+					if m.away || suspended { // The rule's policy is made anew, and learns of these objects only once it runs there.
 						m.hide(func(o *object) bool { return o.Policy == p.name })
 					}
 				}
@@ -211,7 +211,7 @@ func (r *run) deletePolicy(f *family) {
 
 func (r *run) markDeleted(p *policy) {
 	r.change(func() {
-		p.deleted = true
+		p.deleted, p.unwitnessed = true, time.Since(p.applied) < 100*time.Millisecond
 		for _, in := range p.in {
 			in.versions = append(in.versions, nil)
 		}

@@ -1,9 +1,15 @@
 package simulation
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // twin is a seed that is played twice, with one operation in each round and no fault. The second time the hub crashes at
@@ -14,15 +20,19 @@ type twin struct {
 	// ends has the members' objects after each operation, the first time.
 	ends  []map[string]map[key]*object
 	round int
+	// began is when the present round did.
+	began time.Time
+	// diverged has the families whose policies have come to stand otherwise than the first time, as they may.
+	diverged sets.Set[*family]
 }
 
 // again returns the twin for the second time.
 func (w *twin) again(seed uint64) *twin {
-	return &twin{crashes: rand.New(rand.NewPCG(seed, 1)), ends: w.ends}
+	return &twin{crashes: rand.New(rand.NewPCG(seed, 1)), ends: w.ends, diverged: sets.New[*family]()}
 }
 
 func (w *twin) playRound(r *run) {
-	if w.crashes != nil {
+	if w.began = time.Now(); w.crashes != nil {
 		r.crashSoon(w.crashes)
 	}
 	r.operate()
@@ -41,16 +51,33 @@ func (w *twin) compare(r *run) {
 	}
 	r.locked(func() {
 		r.tally["rounds compared with and without a crash"]++
-		for name, expected := range w.ends[w.round-1] {
+		for _, m := range r.members {
+			name, expected := m.name, w.ends[w.round-1][m.name]
 			all := maps.Clone(expected)
 			maps.Copy(all, end[name])
 			for _, k := range sortedKeys(all) {
-				if with, without := end[name][k].summary(), expected[k].summary(); with != without {
+				if with, without := end[name][k].summary(), expected[k].summary(); with != without && !w.mayDiffer(r, m, k, end[name][k], expected[k]) {
 					r.violate(crash, r.policyNamed(all[k].Policy), "%s in %s ends as %s, and without crashes as %s", k, name, with, without)
 				}
 			}
 		}
 	})
+}
+
+// mayDiffer allows for two policies that want one object. A new one goes to whichever is quicker. And after a restart nobody
+// knows what a suspended policy or a failing trigger last wanted, so that makes no heir.
+func (w *twin) mayDiffer(r *run, m *member, k key, with, without *object) bool {
+	at := slices.IndexFunc(r.families, func(f *family) bool { return !f.shape.patches() && strings.HasPrefix(k.name, f.name) })
+	if at < 0 {
+		return false
+	}
+	f, relatives := r.families[at], r.policiesOf(r.families[at])
+	isPaused := slices.ContainsFunc(relatives, func(p *policy) bool { return p.suspended || m.mayBePaused(p, cmp.Or(with, without)) })
+	wasQuicker := with != nil && without != nil && with.Policy != without.Policy && !with.created.Before(w.began.Truncate(time.Second))
+	if len(relatives) > 1 && (isPaused || wasQuicker) {
+		w.diverged.Insert(f)
+	}
+	return w.diverged.Has(f)
 }
 
 func (o *object) summary() string {

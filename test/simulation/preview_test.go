@@ -164,6 +164,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 			case effect == promised, promised == "" && (effect == untouched || effect == handedOver):
 			case promised == "" && r.isBeyondPreview(p, before[m.name][k], told):
 			case promised == "" && hasHeir && after[m.name][k] != nil && after[m.name][k].Policy != p.name: // An heir may take up older triggers.
+			case effect == handedOver && m.mayBePaused(p, before[m.name][k]): // Only the running hub knows what a failing trigger last wanted.
 			case effect == handedOver && promised != deleted && promised != released:
 			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
 			case effect == changed && promised == released && p.family.shape.patches() && len(r.living(p.family)) > 1: // Another patch gets its turn.

@@ -85,8 +85,10 @@ type policy struct {
 	replaces   *policy
 	latest     *version
 
-	deleted, suspended bool
-	in                 map[*member]*presence
+	applied time.Time
+	// unwitnessed is true if it was deleted before the hub could store its PolicyRecords.
+	deleted, unwitnessed, suspended bool
+	in                              map[*member]*presence
 	// spent has the deletions that count against the limits.
 	spent []spending
 }

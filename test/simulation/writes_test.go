@@ -200,7 +200,7 @@ func (r *run) judgeRelease(m *member, k key, before, after *object) {
 	switch w := r.protector(m, k, before); {
 	case len(before.body().changed(after.body())) > 0:
 		r.violate(noLoss, p, "the hub changed %s in %s as it released it", k, m.name)
-	case p.in[m].kept:
+	case p.in[m].kept, p.deleted && p.unwitnessed:
 	case w != nil:
 		r.violate(truth, p, "the hub released %s in %s, which %s wants for %s", k, m.name, w.policy.name, w.trigger)
 	case !m.surelyRuns(p) && m.mayBePaused(p, before):
@@ -212,8 +212,9 @@ func (r *run) judgeRelease(m *member, k key, before, after *object) {
 
 func (r *run) judgeOwnership(m *member, k key, before, after *object) {
 	p := r.policyNamed(after.Policy)
-	// An object may be handed to a suspended policy, if it is otherwise left as it is.
-	if handed := before != nil && before.Policy != after.Policy && len(before.fields.changed(after.fields)) == 0; p == nil || !handed {
+	// A suspended policy may be handed an object, or have one readied for a successor's apply, if that is otherwise left as it is.
+	isReadied := p != nil && p.family.serverSide && len(r.policiesOf(p.family)) > 1
+	if passes := before != nil && (before.Policy != after.Policy || isReadied) && len(before.fields.changed(after.fields)) == 0; p == nil || !passes {
 		p = r.writer(m, k, after.Policy)
 	}
 	if p == nil || before == nil || before.Policy == after.Policy {

@@ -1,11 +1,13 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
@@ -14,57 +16,95 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/strays"
+	"github.com/fleetgen/fleetgen/internal/member/write"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// add puts a policy's findings in its diff.
-func (d *MemberDiff) add(r *run) {
-	d.addProblem(r, "", r.skipped)
-	for _, t := range r.triggers {
-		d.addProblem(r, t.party.Key.String(), t.problem)
+// add puts a policy's findings in its diff. runs are all of the member's.
+func (d *MemberDiff) add(r *run, runs []*run, findings []*finding) {
+	for _, t := range r.triggers() {
+		d.addProblem(t.Key.String(), r.problemOf(t))
 	}
 	// All patches of an object are one write, whose diff is shown once.
-	shown := sets.New[downstream.Key]()
-	for _, f := range r.findings {
-		change := f.change()
-		if change.Action == Patch && shown.Has(f.key.Whole()) {
-			change.Action = ""
+	sent, shown := map[downstream.Key][]engine.Desired{}, sets.New[downstream.Key]()
+	first, last := map[downstream.Key]*unstructured.Unstructured{}, map[downstream.Key]*unstructured.Unstructured{}
+	for _, change := range r.Changes {
+		object := change.Key.Whole()
+		if first[object], last[object] = cmp.Or(first[object], change.Before), change.After; change.Removal == nil {
+			sent[object] = append(sent[object], change.Desired)
 		}
-		if change.Action != "" && change.Action != Release && f.after != nil && !shown.Has(f.key.Whole()) {
-			shown.Insert(f.key.Whole())
-			change.Diff = maskOf(f.sent...).diff(f.before, f.after)
+	}
+	for _, f := range findings {
+		change, object := f.change(r.View.Owner()), f.key.Whole()
+		switch {
+		case change.Action == Create || change.Action == Replace: // The diff of a new object shows no defaults.
+			change.Diff = maskOf(*f.desired).diff(f.before, f.desired.Object)
+		case change.Action == Patch && shown.Has(object):
+			change.Action = ""
+		case change.Action != "" && change.Action != Release && last[object] != nil && !shown.Has(object):
+			shown.Insert(object)
+			change.Diff = maskOf(sent[object]...).diff(first[object], last[object])
 		}
 		if change.Action != "" && (change.Action != Update || change.Diff != "") {
 			d.Changes = append(d.Changes, change)
 		}
-		switch problem := f.failure(); {
-		case problem != nil && problem.Reason == v1.ReasonIncomplete && f.after != nil: // It is written all the same.
-			d.Notes = append(d.Notes, problem.Message)
+		switch {
+		case f.Problem == nil || f.Problem.LacksKind && change.Action == Create:
+		case f.Problem.Reason == v1.ReasonIncomplete && f.after != nil: // It is written all the same.
+			d.Notes = append(d.Notes, f.Problem.Message)
 		case f.desired != nil:
-			d.addProblem(r, f.trigger.party.Key.String(), problem)
+			d.addProblem(f.trigger.Key.String(), f.Problem)
 		default:
-			d.addProblem(r, "", problem)
+			d.addProblem("", f.Problem)
 		}
 	}
-	d.addProblem(r, "", r.fault)
-	d.Idle, d.account = r.idle(), r.account()
+	d.addSuccessions(r, runs)
+	for _, problem := range r.Skipped {
+		d.addOnce("skipped, as onKindMissing allows: " + problem.Message)
+	}
+	for _, fault := range r.Faults {
+		d.addProblem("", fault)
+	}
+	d.Idle = r.idle()
+	d.account = &budget.Account{Budget: r.assignment.Spec.Budget, Status: &r.Asked, Current: true, Leaving: r.assignment.Spec.Removal != ""}
+}
+
+// addSuccessions shows the objects that a successor takes from a policy which leaves, before that can hand them over.
+func (d *MemberDiff) addSuccessions(r *run, runs []*run) {
+	for _, other := range runs {
+		if other == r || other.Preview == nil || r.View == nil || r.assignment.Spec.Removal == "" {
+			continue
+		}
+		for _, f := range other.findings() {
+			if marks := marksOf(f.before); marks != nil && f.key.Patch == 0 && marks.Owner == r.View.Owner() && !marks.Released {
+				d.Changes = append(d.Changes, Change{Action: Release, Object: f.key.String(), Note: "it passes to policy " + other.name() + "; the object stays"})
+			}
+		}
+	}
+}
+
+// marksOf takes an object that may be nil.
+func marksOf(object *unstructured.Unstructured) *downstream.Marks {
+	return downstream.MarksOf(cmp.Or(object, &unstructured.Unstructured{}))
 }
 
 // change has no Action if nothing would happen, and no Diff yet.
-func (f *finding) change() Change {
-	change := Change{Object: f.key.Whole().String()}
+func (f *finding) change(owner downstream.Owner) Change {
+	change, marks := Change{Object: f.key.Whole().String()}, marksOf(f.before)
 	switch {
-	case f.stray != nil && f.stray.Need == decide.Unwanted:
-		change.Action, change.Note = f.removal()
-	case f.after == nil, f.stray != nil && !f.stray.Decision.Destroys():
+	case f.removal != nil && f.removal.Need == decide.Unwanted && f.before != nil:
+		change.Action, change.Note = actionOf(f.removal)
+	case f.desired != nil && f.key.Patch == 0 && f.Problem != nil && f.Problem.LacksKind: // The policy may be about to generate its CRD.
+		change.Action = Create
+	case f.after == nil || f.desired == nil:
 	case f.key.Patch != 0:
 		change.Action = Patch
 	case f.before == nil:
 		change.Action = Create
-	case f.refusal.Replaces():
+	case f.replaced():
 		change.Action = Replace
-	case f.adopts:
+	case marks == nil || !owner.SamePolicy(marks.Owner) || marks.ToReplace || marks.Released && !marks.OneShot:
 		change.Action = Adopt
 	case downstream.Edited(f.before):
 		change.Action, change.Note = Update, "overwrites a hand edit by "+downstream.LastEditor(f.before)
@@ -74,68 +114,39 @@ func (f *finding) change() Change {
 	return change
 }
 
-func (f *finding) removal() (action Action, note string) {
-	switch decision := f.stray.Decision; {
-	case !decision.Writes():
-		return "", ""
-	case decision.Destroys() && f.key.Patch != 0:
+func actionOf(removal *write.Removal) (action Action, note string) {
+	switch decision := removal.Decision; {
+	case decision.Destroys() && removal.Key.Patch != 0:
 		return Withdraw, decision.Why
 	case decision.Destroys():
 		return Delete, decision.Why
-	case f.key.Patch != 0:
+	case removal.Key.Patch != 0:
 		return Release, decision.Why + "; the patch's fields stay"
 	default:
 		return Release, decision.Why + "; the object stays"
 	}
 }
 
-// addProblem enters a problem, which may be nil. trigger is empty if it concerns none.
-func (d *MemberDiff) addProblem(r *run, trigger string, problem *health.Problem) {
-	addOnce := func(note string) {
-		if !slices.Contains(d.Notes, note) {
-			d.Notes = append(d.Notes, note)
-		}
+func (d *MemberDiff) addOnce(note string) {
+	if !slices.Contains(d.Notes, note) {
+		d.Notes = append(d.Notes, note)
 	}
+}
+
+// addProblem enters a problem, which may be nil. trigger is empty if it concerns none.
+func (d *MemberDiff) addProblem(trigger string, problem *health.Problem) {
 	switch {
 	case problem == nil:
-	case r.Skips(problem):
-		addOnce("skipped, as onKindMissing allows: " + problem.Message)
 	case problem.Reason == v1.ReasonConflict:
 		d.Conflicts, d.Notes = d.Conflicts+1, append(d.Notes, "conflict: "+problem.Message)
 	case problem.Reason == v1.ReasonWaiting && trigger == "":
 		d.Waiting++
-		addOnce("the policy would wait" + strings.TrimPrefix(problem.Message, "waiting"))
+		d.addOnce("the policy would wait" + strings.TrimPrefix(problem.Message, "waiting"))
 	case problem.Reason == v1.ReasonWaiting:
 		d.Waiting, d.Notes = d.Waiting+1, append(d.Notes, "trigger "+trigger+" would wait"+strings.TrimPrefix(problem.Message, "waiting"))
 	default:
 		d.Errors = append(d.Errors, v1.Problem{Trigger: trigger, Message: problem.Message}.String())
 	}
-}
-
-// idle counts the triggers that match, and are not taken up.
-func (r *run) idle() (count int) {
-	for _, t := range r.triggers {
-		if t.Standing == decide.NotTakenUp {
-			count++
-		}
-	}
-	return count
-}
-
-// account returns the member's part in the policy's budget, with the report that its brake would make.
-func (r *run) account() *budget.Account {
-	var all []*strays.Stray
-	for _, f := range r.findings {
-		if f.stray != nil {
-			all = append(all, f.stray)
-		}
-	}
-	status := &v1.PolicyAssignmentStatus{}
-	if len(all) > 0 {
-		r.brake.Count(r.Plan, all, 0, false)
-		status.Held, status.Remainders = r.brake.Report(), r.brake.Remainders()
-	}
-	return &budget.Account{Budget: r.assignment.Spec.Budget, Status: status, Current: true, Leaving: r.assignment.Spec.Removal != ""}
 }
 
 // noteHolds says in a policy's diffs which losses would wait for a person. pruned is what it has spent over all members.

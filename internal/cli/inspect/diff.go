@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
+	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -51,8 +52,6 @@ type MemberDiff struct {
 	// Conflicts counts the Notes on objects and fields that are someone else's, and Waiting those on what a trigger lacks.
 	Conflicts int `json:"conflicts,omitempty"`
 	Waiting   int `json:"waiting,omitempty"`
-	// Unseen names what a preview cannot show, though nothing has failed. It makes the diff incomplete.
-	Unseen []string `json:"unseen,omitempty"`
 	// Errors make the diff incomplete.
 	Errors []string `json:"errors,omitempty"`
 	// Skipped is true if the member could not be reached, and that was allowed.
@@ -63,16 +62,18 @@ type MemberDiff struct {
 	// account is nil unless the member was seen. held is true if the brake would hold what that reports.
 	account *budget.Account
 	held    bool
-	// readsAssumed is true if a source from AssumeSource was read, and unreached if nothing could be.
+	// readsAssumed is true if a source from AssumeSource was used, and unreached if nothing could be seen.
 	readsAssumed, unreached bool
+	reference               v1.PolicyReference
 }
 
 // complete reports whether the preview saw all that it needed in this member.
-func (d *MemberDiff) complete() bool { return !d.unreached && len(d.Errors)+len(d.Unseen) == 0 }
+func (d *MemberDiff) complete() bool { return !d.unreached && len(d.Errors) == 0 }
 
 // Assume puts a policy among the hub's, in place of any of its name, so that the diffs of others take it into account.
 func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
 	same := func(p v1.GeneratingPolicy) bool { return policy.ReferenceTo(&p) == policy.ReferenceTo(candidate) }
+	candidate.CreationTimestamp = h.nextSecond()
 	if at := slices.IndexFunc(h.Policies, same); at >= 0 {
 		candidate.CreationTimestamp, candidate.Status = h.Policies[at].CreationTimestamp, h.Policies[at].Status
 	}
@@ -80,64 +81,64 @@ func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
 	h.Policies = append(slices.DeleteFunc(h.Policies, same), *candidate)
 }
 
-// Diff assumes a policy, and works out what applying it would do in the members that it selects or would leave, or in only one.
-func (h *Hub) Diff(ctx context.Context, candidate *v1.GeneratingPolicy, only string) ([]*MemberDiff, error) {
+// Check finds all that is wrong with a policy's spec, beside the others that the hub has or is assumed to.
+func (h *Hub) Check(candidate *v1.GeneratingPolicy) error {
 	if _, err := h.check(candidate); err != nil {
-		return nil, fmt.Errorf("policy %s: %w", words.PolicyName(policy.ReferenceTo(candidate)), err)
+		return fmt.Errorf("policy %s: %w", words.PolicyName(policy.ReferenceTo(candidate)), err)
 	}
-	h.Assume(candidate)
-	return h.DiffStored(ctx, candidate, only), nil
+	return nil
 }
 
-// DiffStored is Diff for one of the hub's policies, or for its deletion. If its spec is invalid, it goes by what is in force.
-func (h *Hub) DiffStored(ctx context.Context, p *v1.GeneratingPolicy, only string) (diffs []*MemberDiff) {
-	var group errgroup.Group
-	group.SetLimit(membersAtOnce)
-	policies := h.latestPolicies(ctx)
-	for _, registered := range h.membersNamed(strings.Fields(only)) {
-		runs := h.asWanted(policies, &registered)
-		if subject := ask(runs, p); subject != nil {
-			d := &MemberDiff{Policy: subject.name(), Member: registered.Name}
-			diffs = append(diffs, d)
-			group.Go(func() error {
-				h.diffMember(ctx, d, &registered, subject, runs)
-				return nil
-			})
+// Diff works out what all that was assumed would do, in every member or in only one. It has a diff for each member that one
+// of the changed policies selects or would leave, and then for the policies that use an assumed source.
+func (h *Hub) Diff(ctx context.Context, changed []*v1.GeneratingPolicy, only string) []*MemberDiff {
+	policies, subjects := h.latestPolicies(ctx), slices.Concat(changed, h.possibleReaders(changed))
+	byPolicy, reads := map[v1.PolicyReference][]*MemberDiff{}, sets.New[v1.PolicyReference]()
+	for diffs := range inTurn(ctx, h.membersNamed(strings.Fields(only)), func(ctx context.Context, m *v1.MemberCluster) []*MemberDiff {
+		return h.diffMember(ctx, m, h.asWanted(policies, m), subjects)
+	}) {
+		for _, d := range diffs {
+			byPolicy[d.reference] = append(byPolicy[d.reference], d)
+			if d.readsAssumed || !d.complete() { // What could not be seen or evaluated may read the sources too.
+				reads.Insert(d.reference)
+			}
 		}
 	}
-	_ = group.Wait() // Each diff has its own errors.
-	noteHolds(diffs, h.trust.Prune.Fill(&p.Spec).Prune, p.Status.Pruned, h.connection.Clock().Now())
-	return diffs
+	all := []*MemberDiff{}
+	for i, p := range subjects {
+		if diffs := byPolicy[policy.ReferenceTo(p)]; i < len(changed) || reads.Has(policy.ReferenceTo(p)) {
+			noteHolds(diffs, h.trust.Prune.Fill(&p.Spec).Prune, p.Status.Pruned, h.connection.Clock().Now())
+			all = append(all, diffs...)
+			delete(byPolicy, policy.ReferenceTo(p))
+		}
+	}
+	return all
 }
 
-func (h *Hub) diffMember(ctx context.Context, d *MemberDiff, registered *v1.MemberCluster, subject *run, runs []*run) {
-	if subject.policy.Spec.Suspend || status.Suspended(registered) {
-		d.Notes = append(d.Notes, "suspended: nothing is written until it is resumed")
+func (h *Hub) diffMember(ctx context.Context, registered *v1.MemberCluster, runs []*run, subjects []*v1.GeneratingPolicy) (diffs []*MemberDiff) {
+	asked := ask(runs, subjects...)
+	if len(asked) == 0 {
+		return nil
 	}
 	m, err := h.connect(ctx, registered)
-	d.unreached = err != nil
-	switch {
-	case err != nil && h.SkipUnreachable:
-		d.Skipped, d.Notes = true, append(d.Notes, "skipped: "+describe(err, false))
-		return
-	case err != nil:
-		d.Errors = append(d.Errors, describe(err, false)+"; --skip-unreachable goes on without it")
-		return
+	if err == nil {
+		defer m.connection.Close()
+		h.preview(ctx, m, runs, loop.PreviewOptions{MayLeave: true})
 	}
-	defer m.connection.Close()
-	sources := &overlay{objects: h.sources}
-	h.makePlans(ctx, m, runs, sources.orNil())
-	d.preview(ctx, subject, runs)
-	d.Unseen, d.readsAssumed = h.assumedTriggers(subject), sources.used.Load()
-}
-
-// preview shows what happens once each policy that is to leave the member may do so.
-func (d *MemberDiff) preview(ctx context.Context, subject *run, runs []*run) {
-	for _, r := range runs {
-		if r.Plan != nil && r.Asking != "" {
-			r.Leaving, r.Asking = r.Asking, ""
+	for _, r := range asked {
+		d := &MemberDiff{Policy: r.name(), Member: registered.Name, reference: r.assignment.Spec.Policy, unreached: err != nil}
+		if diffs = append(diffs, d); r.policy.Spec.Suspend || status.Suspended(registered) {
+			d.Notes = append(d.Notes, "suspended: nothing is written until it is resumed")
+		}
+		switch {
+		case err != nil && h.SkipUnreachable:
+			d.Skipped, d.Notes = true, append(d.Notes, "skipped: "+describe(err, false))
+		case err != nil:
+			d.Errors = append(d.Errors, describe(err, false)+"; --skip-unreachable goes on without it")
+		default:
+			d.add(r, runs, r.findings())
+			d.readsAssumed = slices.ContainsFunc(r.triggers(), h.usesAssumed)
 		}
 	}
-	(&pass{runs: runs}).look(ctx)
-	d.add(subject)
+	return diffs
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
+	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -116,12 +117,10 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 		e.RepairsUnknown = describe(err, false)
 	}
 	runs := h.asReceived(registered)
-	h.makePlans(ctx, m, runs, nil)
 	for _, r := range runs {
-		_, isRunning := h.standing(r.policy, registered)
-		r.asked = isRunning && r.Plan != nil && (!about.onHub || r.View.HubTriggers())
+		_, r.asked = h.standing(r.policy, registered)
 	}
-	(&pass{runs: runs, picks: func(f *finding) bool { return !about.onHub && f.key.Whole() == about.key }}).look(ctx)
+	h.preview(ctx, m, runs, loop.PreviewOptions{Picks: func(key downstream.Key, _ string) bool { return key == about.key }})
 	for i := range h.Policies {
 		p := &h.Policies[i]
 		findings, isRunning := h.standing(p, registered)

@@ -1,14 +1,11 @@
 // Package inspect says what the policies do in a member, or would do. It stores nothing.
 //
-// Every command makes one pass over a member. That takes the member loop's steps with the loop's own decisions, but on
-// lists and dry runs in place of watches and writes:
+// Every command runs the controller's own loop in a member, with each write a dry run:
 //
-//	inputs.go  Each policy gets an assignment, as the member has it or is to have it, and the controller's plan for that.
-//	run.go     Its triggers are assessed. listing.go has its stored objects.
-//	pass.go    The wishes of all policies make claims, and decide.ForObject gives a verdict on each object.
-//	try.go     The writes are tried, and judge.go decides on what would be lost.
+//	inputs.go  Each policy gets an assignment, as the member has it or is to have it.
+//	run.go     A member.Preview runs those, and leaves one finding for each object and patch of a policy.
 //
-// That leaves one finding for each object and patch of a policy. The other files only pick findings, and put them in words.
+// The other files only pick findings, and put them in words.
 package inspect
 
 import (
@@ -27,10 +24,17 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
+	"github.com/fleetgen/fleetgen/internal/kube/dryrun"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/legacy"
+	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/engine"
+	"github.com/fleetgen/fleetgen/pkg/watch"
 )
+
+// cacheSize bounds the bodies that the loops keep.
+const cacheSize = 256 << 20
 
 // Hub is a hub cluster, as it was when it was opened.
 type Hub struct {
@@ -53,8 +57,11 @@ type Hub struct {
 	exceptions []*exception.Exception
 	// compiled keeps the revisions of the last question alive, so that the next need not compile them again.
 	compiled []latestPolicy
-	// sources are those that were assumed.
-	sources []access.Pinned
+	// sources are those that were assumed. The overlay has them, for all that the loops read of the hub.
+	sources []engine.Read
+	overlay dryrun.Overlay
+	loops   *loop.Hub
+	stop    context.CancelFunc
 }
 
 // Open reads what a snapshot lacks of the hub that runs in a namespace. The caller must Close it.
@@ -80,6 +87,10 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 	h.trust = h.settings.Trust(h.connection.ID())
 	h.trust.ServesLegacy = func() bool { return servesLegacy }
 	h.revisions = &revision.Store{Client: c, Namespace: namespace, Limits: h.settings.Limits}
+	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
+	h.loops = loop.NewHub(ctx, loop.HubOptions{
+		Trust: h.trust, Connection: access.Overlaid(access.Connected(h.connection), &h.overlay), RandomKey: h.randomKey, Cache: watch.NewCache(cacheSize),
+	})
 	return h, nil
 }
 
@@ -99,7 +110,10 @@ func readExceptions(ctx context.Context, c client.Client, settings *app.Settings
 }
 
 // Close closes the connection.
-func (h *Hub) Close() { h.connection.Close() }
+func (h *Hub) Close() {
+	h.stop()
+	h.connection.Close()
+}
 
 // member is a connected member.
 type member struct {

@@ -12,11 +12,9 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/app"
-	"github.com/fleetgen/fleetgen/internal/controller/fleet"
-	"github.com/fleetgen/fleetgen/internal/controller/pinned"
+	"github.com/fleetgen/fleetgen/internal/controller/deletion"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
-	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
@@ -26,13 +24,20 @@ type latestPolicy struct {
 	*v1.GeneratingPolicy
 	// checked is its spec or, if that is not accepted, what stays in force. It is nil if there is neither, or with an err.
 	checked *policy.Checked
-	err     error
+	// starts are those of the deleted policies that it goes on from.
+	starts deletion.Starts
+	err    error
 }
 
 func (h *Hub) latestPolicies(ctx context.Context) (latest []latestPolicy) {
 	for i := range h.Policies {
-		checked, err := h.latest(ctx, &h.Policies[i])
-		latest = append(latest, latestPolicy{&h.Policies[i], checked, err})
+		p := latestPolicy{GeneratingPolicy: &h.Policies[i]}
+		p.checked, p.err = h.latest(ctx, p.GeneratingPolicy)
+		if p.Generation != p.Status.ObservedGeneration || len(p.Status.Conditions) == 0 { // Otherwise it has its assignments.
+			records := &deletion.Records{Live: h.client, Namespace: h.settings.Namespace}
+			p.starts, _ = records.InheritedStarts(ctx, policy.ReferenceTo(p), p.Spec.Replaces, policy.Written(p.GeneratingPolicy)) // Not everyone may read them.
+		}
+		latest = append(latest, p)
 	}
 	h.compiled = latest
 	return latest
@@ -67,14 +72,11 @@ func (h *Hub) check(candidate *v1.GeneratingPolicy) (*policy.Checked, error) {
 
 // asWanted returns the policies of a member, with the assignments that they are to have once all rollouts have ended.
 func (h *Hub) asWanted(policies []latestPolicy, registered *v1.MemberCluster) (runs []*run) {
-	// What is created in the second of a start counts as new, so a policy that is yet to start does so in the next.
-	next := metav1.NewTime(h.connection.Clock().Now().Add(time.Second))
 	for _, p := range policies {
 		r := &run{policy: p.GeneratingPolicy, fault: health.Explain(p.err, false)}
 		spec, prune := &r.assignment.Spec, h.trust.Prune.Fill(&p.Spec).Prune
-		*spec = v1.PolicyAssignmentSpec{Policy: policy.ReferenceTo(p), Start: next, PolicyCreated: cmp.Or(p.CreationTimestamp, next)}
-		if !p.CreationTimestamp.IsZero() {
-			spec.Start = policy.Start(p.GeneratingPolicy, registered, next.Time)
+		*spec = v1.PolicyAssignmentSpec{
+			Policy: policy.ReferenceTo(p), PolicyCreated: p.CreationTimestamp, Start: policy.Start(p.GeneratingPolicy, registered, h.nextSecond().Time, p.starts),
 		}
 		if current := h.Assignment(spec.Policy, registered.Name); current != nil && current.IsFor(registered) {
 			r.assignment = *current
@@ -95,6 +97,11 @@ func (h *Hub) asWanted(policies []latestPolicy, registered *v1.MemberCluster) (r
 	return runs
 }
 
+// nextSecond is when all that is assumed happens. What is created in the second of a start would count as new.
+func (h *Hub) nextSecond() metav1.Time {
+	return metav1.NewTime(h.connection.Clock().Now().Add(time.Second))
+}
+
 // asReceived returns the policies of a member as it runs them now, which a rollout or an outage may have left behind.
 func (h *Hub) asReceived(registered *v1.MemberCluster) (runs []*run) {
 	for i := range h.Policies {
@@ -112,48 +119,6 @@ func (h *Hub) received(p *v1.GeneratingPolicy, registered *v1.MemberCluster) *v1
 		a.Spec.Revision, a.Spec.Sources = a.Status.Revision, a.Status.Sources
 	}
 	return a
-}
-
-// ask marks a policy's run as asked, and returns it. It returns nil if the policy has none.
-func ask(runs []*run, p *v1.GeneratingPolicy) *run {
-	for _, r := range runs {
-		if r.assignment.Spec.Policy == policy.ReferenceTo(p) {
-			r.asked = true
-			return r
-		}
-	}
-	return nil
-}
-
-// makePlans gives each of a member's runs the plan that the controller would make of its assignment, or else a fault.
-// assumed, unless it is nil, stands for the hub's sources where those are not staged.
-func (h *Hub) makePlans(ctx context.Context, m *member, runs []*run, assumed access.HubSources) {
-	base := access.View{Trust: h.trust, Hub: access.Connected(h.connection), Member: access.Connected(m.connection), RandomKey: h.randomKey, HubSources: assumed}
-	inputs := fleet.Inputs{
-		Member: m.MemberCluster, Version: m.Status.KubernetesVersion, Exceptions: h.exceptions,
-		Pins: pinned.NewStore(h.client, h.settings.Namespace), Now: h.connection.Clock().Now(),
-	}
-	for _, r := range runs {
-		inputs.Assignments = append(inputs.Assignments, r.assignment)
-	}
-	startAt := func(onHub time.Time, revision *access.Revision) metav1.Time {
-		return loop.Start(base.Hub, base.Member, onHub, revision)
-	}
-	for _, r := range runs {
-		a := &r.assignment
-		var config loop.Config
-		var err error
-		if r.revision == nil {
-			r.revision, err = h.revisions.Load(ctx, a.Spec.Policy, a.Spec.Revision)
-		}
-		if err == nil {
-			config, _, err = inputs.Config(ctx, a, r.revision)
-		}
-		if r.fault = cmp.Or(r.fault, health.Explain(err, false)); r.fault == nil {
-			r.Plan, r.suspended = loop.NewPlan(base, a.Spec.Policy, config), config.Suspended
-			a.Status = fleet.Resumed(a.Status, a, m.MemberCluster, r.revision, startAt)
-		}
-	}
 }
 
 func (h *Hub) randomKey(ctx context.Context) ([]byte, error) {

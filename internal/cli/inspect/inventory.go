@@ -6,9 +6,13 @@ import (
 	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
-	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 )
 
@@ -65,9 +69,7 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, runs []
 	stock := Stock{Member: registered.Name}
 	var asked []*run
 	for i := range filter.Policies {
-		if r := ask(runs, &filter.Policies[i]); r != nil {
-			asked = append(asked, r)
-		}
+		asked = append(asked, ask(runs, &filter.Policies[i])...)
 	}
 	if len(asked) == 0 {
 		return stock
@@ -78,10 +80,17 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, runs []
 		return stock
 	}
 	defer m.connection.Close()
-	h.makePlans(ctx, m, runs, nil)
-	(&pass{runs: runs, comparesOneShot: true, picks: func(f *finding) bool { return filter.admitsObject(f.item()) }}).look(ctx)
 	for _, r := range asked {
-		stock.Items, stock.Idle = append(stock.Items, h.itemsOf(r, registered, filter)...), stock.Idle+r.idle()
+		// The objects of a policy that does not synchronize are compared as if it did.
+		if r.revision != nil && !r.revision.Spec.Evaluation.Synchronize.On() {
+			spec := r.revision.Spec.DeepCopy()
+			spec.Evaluation.Synchronize = v1.Toggle{Enabled: new(true)}
+			r.revision = &access.Revision{Name: r.revision.Name, Spec: spec, Policy: r.revision.Policy}
+		}
+	}
+	h.preview(ctx, m, runs, loop.PreviewOptions{Picks: filter.admitsPlace})
+	for _, r := range asked {
+		stock.Items, stock.Idle = append(stock.Items, h.itemsOf(ctx, r, m, filter)...), stock.Idle+r.idle()
 	}
 	slices.SortStableFunc(stock.Items, func(a, b Item) int {
 		return cmp.Or(cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
@@ -89,9 +98,9 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, runs []
 	return stock
 }
 
-func (h *Hub) itemsOf(r *run, registered *v1.MemberCluster, filter Filter) (items []Item) {
+func (h *Hub) itemsOf(ctx context.Context, r *run, m *member, filter Filter) (items []Item) {
 	add := func(i Item) {
-		if i.Member, i.Policy = registered.Name, r.name(); i.Exception != "" {
+		if i.Member, i.Policy = m.Name, r.name(); i.Exception != "" {
 			h.exempt(&i)
 		}
 		if filter.admits(i) {
@@ -99,22 +108,30 @@ func (h *Hub) itemsOf(r *run, registered *v1.MemberCluster, filter Filter) (item
 		}
 	}
 	var excuse string
-	if reasons, _ := h.standing(r.policy, registered); len(reasons) > 0 {
+	if reasons, _ := h.standing(r.policy, m.MemberCluster); len(reasons) > 0 {
 		excuse = " (policy: " + reasons[0] + ")"
 	}
-	for _, f := range r.findings {
-		if i := f.item(); filter.admitsObject(i) {
+	named := sets.New[downstream.Key]()
+	for _, f := range r.findings(r.list(ctx, m)...) {
+		if f.desired != nil && !r.policy.Spec.Evaluation.Synchronize.On() {
+			excuse = " (policy: it was generated once, and synchronize is off)"
+		}
+		if f.trigger.Trigger != nil {
+			named.Insert(f.trigger.Key)
+		}
+		if f.desired != nil || f.marks != nil && len(r.Faults) == 0 { // What the unseen triggers want would pass for unwanted.
+			i := f.item()
 			i.State, i.Detail = f.state(budget.Awaiting(&r.assignment), excuse)
 			add(i)
 		}
 	}
-	for _, t := range r.triggers {
-		if i, found := r.unnamedItem(t); found {
+	for _, t := range r.triggers() {
+		if i, found := r.unnamedItem(t, named.Has(t.Key)); found {
 			add(i)
 		}
 	}
-	if r.fault != nil {
-		add(Item{State: Unknown, Detail: r.fault.Message})
+	for _, fault := range r.Faults {
+		add(Item{State: Unknown, Detail: fault.Message})
 	}
 	return items
 }
@@ -135,34 +152,21 @@ func (h *Hub) Problems(ctx context.Context, p *v1.GeneratingPolicy, members []st
 }
 
 func (h *Hub) problemsIn(ctx context.Context, p *v1.GeneratingPolicy, registered *v1.MemberCluster) (problems []v1.Problem, err error) {
-	runs := h.asReceived(registered)
-	r := ask(runs, p)
 	m, err := h.connect(ctx, registered)
 	if err != nil {
 		return nil, err
 	}
 	defer m.connection.Close()
-	if r == nil {
-		return nil, nil
-	}
-	h.makePlans(ctx, m, runs, nil)
-	(&pass{runs: runs, picks: func(f *finding) bool { return f.desired != nil }}).look(ctx)
-	add := func(t *trigger, problem *health.Problem) {
-		if problem != nil && !r.Skips(problem) {
-			problems = append(problems, v1.Problem{Member: m.Name, Trigger: t.party.Key.String(), Reason: problem.Reason, Message: problem.Message})
+	runs := h.asReceived(registered)
+	for _, r := range ask(runs, p) {
+		h.preview(ctx, m, runs, loop.PreviewOptions{})
+		for _, problem := range r.Problems {
+			problem.Member = m.Name
+			problems = append(problems, problem)
 		}
-	}
-	for _, t := range r.triggers {
-		add(t, t.problem)
-		add(t, t.overruled)
-	}
-	for _, f := range r.findings {
-		if f.desired != nil {
-			add(f.trigger, f.failure())
+		if len(r.Faults) > 0 {
+			return problems, r.Faults[0]
 		}
-	}
-	if r.fault != nil {
-		return problems, r.fault
 	}
 	return problems, nil
 }

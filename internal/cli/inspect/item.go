@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -65,22 +66,28 @@ type Filter struct {
 	Text string
 }
 
-// admitsObject goes by what is known before an item's State is. What is not known of it may be anything.
-func (f Filter) admitsObject(i Item) bool {
+// admits takes what is not known of an item to be anything.
+func (f Filter) admits(i Item) bool {
 	resource := schema.ParseGroupResource(i.Resource)
 	kinds := []string{i.Kind, i.Kind + "." + resource.Group, resource.Resource, i.Resource}
 	known := i.Name != ""
 	isNamespace := i.Resource == "namespaces" && i.Name == f.Namespace
 	switch {
-	case f.Kind != "" && known && !slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, f.Kind) }):
+	case f.Kind != "" && i.Kind != "" && !slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, f.Kind) }):
 	case f.Name != "" && known && i.Name != f.Name:
 	case f.Namespace != "" && (known || i.Namespace != "") && i.Namespace != f.Namespace && !isNamespace:
 	case f.Text != "" && (known || i.Namespace != "") && !strings.Contains(i.Namespace+"/"+i.Name, f.Text):
 	case f.Source != "" && i.State != Unknown && !slices.ContainsFunc(i.reads, f.isSource):
+	case len(f.States) > 0 && i.State != Unknown && !slices.Contains(f.States, i.State):
 	default:
 		return true
 	}
 	return false
+}
+
+// admitsPlace goes by what is known of an object before any request. Its State is Unknown until then.
+func (f Filter) admitsPlace(key downstream.Key, kind string) bool {
+	return f.admits(Item{Kind: kind, Resource: key.Resource.String(), Namespace: key.Name.Namespace, Name: key.Name.Name, State: Unknown})
 }
 
 // isSource takes a list for a read of all that is in its namespace.
@@ -90,8 +97,4 @@ func (f Filter) isSource(read engine.Read) bool {
 		return read.Name == f.Source
 	}
 	return read.Namespace == namespace && (read.Name == name || read.Name == "")
-}
-
-func (f Filter) admits(i Item) bool {
-	return f.admitsObject(i) && (len(f.States) == 0 || i.State == Unknown || slices.Contains(f.States, i.State))
 }

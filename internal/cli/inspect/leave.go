@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	loop "github.com/fleetgen/fleetgen/internal/member"
 )
 
 // DiffLeaving works out what becomes of each policy's downstreams if a member leaves the fleet.
@@ -23,18 +24,18 @@ func (h *Hub) DiffLeaving(ctx context.Context, name string, prune bool) ([]*Memb
 	drained.Spec.Drain = true
 	for _, r := range runs {
 		r.asked, r.assignment.Spec.Removal = true, policy.Removal(r.policy, drained)
+		r.paused = !prune
 	}
-	h.makePlans(ctx, m, runs, nil)
-	(&pass{runs: runs, picks: func(*finding) bool { return prune }}).look(ctx)
+	h.preview(ctx, m, runs, loop.PreviewOptions{MayLeave: true})
 	diffs := []*MemberDiff{}
 	for _, r := range runs {
-		d := &MemberDiff{Policy: r.name(), Member: name}
-		d.add(r)
-		for _, f := range r.findings {
-			if change := f.change(); change.Action == "" && f.key.Patch != 0 {
-				d.Changes = append(d.Changes, Change{Action: Leave, Object: change.Object, Note: "with its patch"})
-			} else if change.Action == "" {
-				d.Changes = append(d.Changes, Change{Action: Leave, Object: change.Object})
+		d, findings := &MemberDiff{Policy: r.name(), Member: name}, r.findings(r.list(ctx, m)...)
+		d.add(r, nil, findings)
+		for _, f := range findings {
+			if f.removal == nil && f.key.Patch != 0 {
+				d.Changes = append(d.Changes, Change{Action: Leave, Object: f.key.Whole().String(), Note: "with its patch"})
+			} else if f.removal == nil {
+				d.Changes = append(d.Changes, Change{Action: Leave, Object: f.key.String()})
 			}
 		}
 		d.Changes, diffs = slices.Compact(d.Changes), append(diffs, d)

@@ -8,21 +8,20 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/legacy"
+	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -48,16 +47,20 @@ func (h *Hub) AssumeSource(ctx context.Context, object *unstructured.Unstructure
 	if err != nil {
 		return err
 	}
-	// These make a copy of it a clone.
-	object.SetResourceVersion("1")
+	// These make a copy of it a clone, and its change an event that a rule may name.
+	now := h.nextSecond()
 	object.SetUID(types.UID(fmt.Sprint("assumed-", len(h.sources))))
+	object.SetCreationTimestamp(now)
+	object.SetManagedFields([]metav1.ManagedFieldsEntry{{Manager: "hub-diff", Time: &now}})
 	if live != nil {
 		object.SetUID(live.GetUID())
+		object.SetCreationTimestamp(live.GetCreationTimestamp())
 	}
 	if access.IsSecret(resource.GroupResource()) {
 		err = storeAsSecret(object)
 	}
-	h.sources = append(h.sources, access.PinnedAs(resource.GroupVersionResource, object))
+	h.sources = append(h.sources, engine.Read{Hub: true, Resource: resource.GroupVersionResource, Namespace: object.GetNamespace(), Name: object.GetName()})
+	h.overlay.Assume(resource.GroupVersionResource, object)
 	return err
 }
 
@@ -77,70 +80,25 @@ func storeAsSecret(secret *unstructured.Unstructured) error {
 	return nil
 }
 
-// DiffReaders works out what the assumed sources would do through the hub's policies, but for those that have a diff already.
-func (h *Hub) DiffReaders(ctx context.Context, done []*v1.GeneratingPolicy, only string) (diffs []*MemberDiff) {
+// possibleReaders returns the hub's policies that may use an assumed source, but for some that have a diff anyway.
+func (h *Hub) possibleReaders(but []*v1.GeneratingPolicy) (readers []*v1.GeneratingPolicy) {
 	for i := range h.Policies {
 		p := &h.Policies[i]
-		hasDiff := slices.ContainsFunc(done, func(other *v1.GeneratingPolicy) bool { return policy.ReferenceTo(other) == policy.ReferenceTo(p) })
-		if len(h.sources) == 0 || hasDiff || p.Namespace != "" || !mayUseTheHub(&p.Spec) {
-			continue
-		}
-		more := h.DiffStored(ctx, p, only)
-		// What could not be seen or evaluated may read the sources too.
-		if slices.ContainsFunc(more, func(d *MemberDiff) bool { return d.readsAssumed || !d.complete() }) {
-			diffs = append(diffs, more...)
+		text, _ := json.Marshal(p.Spec) // API types always encode.
+		mayUseTheHub := p.Namespace == "" && (strings.Contains(string(text), "hub") || p.Spec.TriggerSource == v1.TriggerSourceHub)
+		hasDiff := slices.ContainsFunc(but, func(other *v1.GeneratingPolicy) bool { return policy.ReferenceTo(other) == policy.ReferenceTo(p) })
+		if len(h.sources) > 0 && mayUseTheHub && !hasDiff {
+			readers = append(readers, p)
 		}
 	}
-	return diffs
+	return readers
 }
 
-// assumedTriggers names the assumed sources that may be a policy's triggers. A preview takes triggers as they are stored.
-func (h *Hub) assumedTriggers(r *run) (unseen []string) {
-	for _, source := range h.sources {
-		resource := engine.Resource{GroupVersionResource: schema.GroupVersionResource(source.Resource), Kind: source.Object.GetKind(), Namespaced: true}
-		if r.Plan != nil && r.revision.HubTriggers() && r.revision.Policy.Operations(resource, source.Object.GetName()) != (engine.Operations{}) {
-			name := request.Describe(resource.GroupResource(), downstream.NameOf(source.Object))
-			unseen = append(unseen, fmt.Sprintf("%s may also be a trigger of policy %s", name, r.name()))
-		}
-	}
-	return unseen
-}
-
-func mayUseTheHub(spec *v1.PolicySpec) bool {
-	text, _ := json.Marshal(spec) // API types always encode
-	return strings.Contains(string(text), "hub") || spec.TriggerSource == v1.TriggerSourceHub
-}
-
-// overlay implements access.HubSources with the hub's objects, and some others in their places.
-type overlay struct {
-	objects []access.Pinned
-	used    atomic.Bool
-}
-
-func (o *overlay) orNil() access.HubSources {
-	if len(o.objects) == 0 {
-		return nil
-	}
-	return o
-}
-
-func (o *overlay) Answer(read engine.Read, live []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
-	selector, err := labels.Parse(read.Selector)
-	if err != nil {
-		return nil, err
-	}
-	found := slices.Clone(live)
-	for _, assumed := range o.objects {
-		object := assumed.Object
-		asked := read.Name == "" || read.Name == object.GetName()
-		if assumed.Resource != metav1.GroupVersionResource(read.Resource) || object.GetNamespace() != read.Namespace || !asked {
-			continue
-		}
-		o.used.Store(true)
-		found = slices.DeleteFunc(found, func(other *unstructured.Unstructured) bool { return other.GetName() == object.GetName() })
-		if selector.Matches(labels.Set(object.GetLabels())) {
-			found = append(found, object)
-		}
-	}
-	return found, nil
+// usesAssumed reports whether a trigger is an assumed source, or reads one.
+func (h *Hub) usesAssumed(t loop.Evaluated) bool {
+	return slices.ContainsFunc(h.sources, func(source engine.Read) bool {
+		return t.Key == decide.KeyOfRead(source) || slices.ContainsFunc(t.Found.Reads, func(read engine.Read) bool {
+			return read.Hub && read.Resource == source.Resource && read.Namespace == source.Namespace && (read.Name == "" || read.Name == source.Name)
+		})
+	})
 }

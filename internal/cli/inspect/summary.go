@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 // Tally counts changes by their action.
@@ -34,8 +33,6 @@ type Summary struct {
 	Held int `json:"held,omitempty"`
 	// Skipped are the members that could not be reached.
 	Skipped []string `json:"skipped,omitempty"`
-	// Unseen is as in a diff.
-	Unseen []string `json:"unseen,omitempty"`
 	// Errors make the summary incomplete.
 	Errors []string `json:"errors,omitempty"`
 }
@@ -49,12 +46,11 @@ func Summarize(diffs []*MemberDiff) Summary {
 		}
 		by[key][action]++
 	}
-	seen, unseen := sets.New[string](), sets.New[string]()
+	seen := sets.New[string]()
 	for _, d := range diffs {
 		s.Complete = s.Complete && d.complete()
 		s.Conflicts += d.Conflicts
 		s.Waiting += d.Waiting
-		unseen.Insert(d.Unseen...)
 		if !d.unreached {
 			seen.Insert(d.Member)
 		}
@@ -75,7 +71,7 @@ func Summarize(diffs []*MemberDiff) Summary {
 			s.Errors = append(s.Errors, v1.Problem{Member: d.Member, Message: failure}.String())
 		}
 	}
-	s.Seen, s.Unseen = seen.Len(), sets.List(unseen)
+	s.Seen = seen.Len()
 	return s
 }
 
@@ -137,9 +133,6 @@ func (s Summary) String() string {
 	}
 	if len(s.Skipped) > 0 {
 		fmt.Fprintf(&out, "Skipped as unreachable: %s\n", strings.Join(s.Skipped, ", "))
-	}
-	for _, what := range s.Unseen {
-		fmt.Fprintf(&out, "Not previewed: %s\n", words.Printable(what))
 	}
 	if len(s.Errors) > 0 {
 		fmt.Fprintf(&out, "The first error: %s\n", s.Errors[0])

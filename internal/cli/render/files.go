@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
@@ -113,7 +114,9 @@ func (c cluster) kinds() []string {
 }
 
 func (c cluster) oldestFirst() []stored {
-	return slices.SortedFunc(maps.Values(c), func(a, b stored) int { return access.Older(a.Trigger, b.Trigger) })
+	return slices.SortedFunc(maps.Values(c), func(a, b stored) int {
+		return decide.Older(withStanding(a.Trigger, decide.Unevaluated), withStanding(b.Trigger, decide.Unevaluated))
+	})
 }
 
 // namespace assumes a bare Namespace where the files have none.
@@ -158,4 +161,13 @@ func (f files) Read(_ context.Context, read engine.Read) (found []*unstructured.
 		}
 	}
 	return found, nil
+}
+
+// withStanding returns a trigger as the decision for an object sees it.
+func withStanding(t access.Trigger, standing decide.Standing) *decide.Trigger {
+	seen := &decide.Trigger{Key: t.Key(), Standing: standing}
+	if t.Object != nil {
+		seen.Created = t.Object.GetCreationTimestamp().Unix()
+	}
+	return seen
 }

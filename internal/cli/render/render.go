@@ -177,7 +177,7 @@ func (r *run) explain(policy *compiled, triggerKinds access.TriggerKinds, skippe
 func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigger access.Trigger) (skipped string) {
 	// Files have no past, so every trigger is new.
 	e, err := v.Assess(ctx, trigger, access.Past{State: ledger.Unserved}, r.files)
-	party := trigger.WithStanding(e.Standing)
+	party := withStanding(trigger, e.Standing)
 	name := r.nameOf(party)
 	for _, exception := range slices.Sorted(maps.Keys(e.ExceptionErrors)) {
 		r.fail("%s, trigger %s: exception %s: %w", policy, name, exception, e.ExceptionErrors[exception])

@@ -54,13 +54,34 @@ func (r *Records) startsKey(reference v1.PolicyReference) client.ObjectKey {
 	return client.ObjectKey{Namespace: r.Namespace, Name: revision.PolicyKey(reference) + ".starts"}
 }
 
-// Predecessor reads the cache, which a deleted policy waits for before it goes.
+// Predecessor reads the cache, which a deleted policy waits for before it goes. Records that are not registered have none.
 func (r *Records) Predecessor(ctx context.Context, reference v1.PolicyReference) (Predecessor, error) {
-	record, err := r.cached(ctx, r.startsKey(reference))
-	if err != nil {
-		record, err = r.live(ctx, r.startsKey(reference))
+	if r.kind != nil {
+		if record, err := r.cached(ctx, r.startsKey(reference)); err == nil {
+			return Predecessor{reference, record}, nil
+		}
 	}
+	record, err := r.live(ctx, r.startsKey(reference))
 	return Predecessor{reference, record}, err
+}
+
+// InheritedStarts returns, for each member, the earliest recorded start of a policy's namesake and of those that it replaces.
+func (r *Records) InheritedStarts(ctx context.Context, policy v1.PolicyReference, replaces []string, created time.Time) (Starts, error) {
+	references := []v1.PolicyReference{policy}
+	for _, name := range replaces {
+		for _, group := range []string{v1.Group, v1.KyvernoGroup} {
+			references = append(references, v1.PolicyReference{Group: group, Kind: policy.Kind, Namespace: policy.Namespace, Name: name})
+		}
+	}
+	var starts Starts
+	for _, reference := range references {
+		predecessor, err := r.Predecessor(ctx, reference)
+		if err != nil {
+			return nil, err
+		}
+		starts = starts.Earliest(predecessor.StartsFor(created))
+	}
+	return starts, nil
 }
 
 // StartsFor returns the starts that a policy which was made at some time goes on from. That does not depend on when the hub

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -143,6 +144,14 @@ func (c *Controller) run(ctx context.Context, object *unstructured.Unstructured,
 		delete(departed, r.Name)
 	}
 	siblings := siblings{present: converted.Rules, departed: departed, suspended: isSuspended(object, existing)}
+	// A new rule starts as the others are. The cache may have yet to show that they were suspended, or resumed.
+	if len(existing) > 0 && slices.ContainsFunc(converted.Rules, func(r convert.Rule) bool { return r.Policy != nil && existing[r.Name] == nil }) {
+		stored, err := c.storedRules(ctx, client.ObjectKeyFromObject(object))
+		if err != nil {
+			return err
+		}
+		siblings.suspended = isSuspended(object, stored)
+	}
 	var unmade string
 	for _, r := range converted.Rules {
 		note(c.keep(ctx, object, r, existing[r.Name], siblings))
@@ -190,14 +199,19 @@ func (c *Controller) leave(ctx context.Context, key client.ObjectKey, object *un
 	case len(states) > 0:
 		return errors.Join(failures, c.report(ctx, object, &conversion{}, states, isSuspended(object, existing)))
 	}
+	if stored, err := c.storedRules(ctx, key); err != nil || len(stored) > 0 { // The cache is behind.
+		return err
+	}
+	return policy.EditFinalizers(ctx, c.Client, object, controllerutil.RemoveFinalizer)
+}
+
+// storedRules asks the API server for the policies of a legacy policy's rules.
+func (c *Controller) storedRules(ctx context.Context, key client.ObjectKey) (rules, error) {
 	_, hostedKind := c.kindsOf(key)
 	stored := &unstructured.UnstructuredList{}
 	stored.SetGroupVersionKind(hostedKind.GroupVersionKind)
 	err := c.Live.List(ctx, stored, client.InNamespace(key.Namespace), client.MatchingLabels{v1.LabelLegacyPolicy: key.Name})
-	if err != nil || len(rulesOf(key, stored.Items)) > 0 { // the cache is behind
-		return err
-	}
-	return policy.EditFinalizers(ctx, c.Client, object, controllerutil.RemoveFinalizer)
+	return rulesOf(key, stored.Items), err
 }
 
 // keepsDownstreams reads a rule that may not convert.

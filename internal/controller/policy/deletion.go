@@ -95,16 +95,13 @@ func (c *Controller) forgetRecords(ctx context.Context, m *memory) []error {
 	removed := m.writes.do("delete the policy's PolicyRecords", "", func(ctx context.Context) error {
 		return c.Records.RemoveWitnesses(ctx, m.reference)
 	})
-	predecessor, err := c.readPredecessor(ctx, m, m.reference)
-	if err != nil {
-		return []error{removed, err}
-	}
+	predecessor, unread := c.Records.Predecessor(ctx, m.reference)
 	// After an outage, the starts may be overdue before a successor that was made in time has had its first pass.
 	successors, err := c.peers(ctx, m.reference, replacesAny)
 	unstarted := func(p *v1.GeneratingPolicy) bool {
-		return slices.Contains(p.Spec.Replaces, m.reference.Name) && p.Status.Revision == "" && predecessor.StartsFor(written(p)) != nil
+		return slices.Contains(p.Spec.Replaces, m.reference.Name) && p.Status.Revision == "" && predecessor.StartsFor(Written(p)) != nil
 	}
-	if err != nil || slices.ContainsFunc(successors, unstarted) {
+	if unread != nil || err != nil || slices.ContainsFunc(successors, unstarted) {
 		m.writes.passIn(lastRetry)
 		return []error{removed}
 	}
@@ -112,37 +109,11 @@ func (c *Controller) forgetRecords(ctx context.Context, m *memory) []error {
 	return []error{removed, err}
 }
 
-// readPredecessor returns the starts of a deleted policy. If that fails, the error is an obstacle, and no assignment may be
-// made, since its start is not known.
-func (c *Controller) readPredecessor(ctx context.Context, m *memory, of v1.PolicyReference) (deletion.Predecessor, error) {
-	predecessor, err := c.Records.Predecessor(ctx, of)
-	if err != nil {
-		m.writes.passIn(lastRetry)
-		return predecessor, &writeError{"read the policy's PolicyRecords", err}
-	}
-	return predecessor, nil
-}
-
-// inheritedStarts returns, for each member, the earliest recorded start of a policy's namesake and of those that it replaces.
-func (c *Controller) inheritedStarts(ctx context.Context, m *memory, namesake deletion.Predecessor, policy *v1.GeneratingPolicy) (deletion.Starts, error) {
-	starts := namesake.StartsFor(written(policy))
-	for _, name := range policy.Spec.Replaces {
-		for _, group := range []string{v1.Group, v1.KyvernoGroup} {
-			replaced, err := c.readPredecessor(ctx, m, v1.PolicyReference{Group: group, Kind: policy.Kind, Namespace: policy.Namespace, Name: name})
-			if err != nil {
-				return nil, err
-			}
-			starts = starts.Earliest(replaced.StartsFor(written(policy)))
-		}
-	}
-	return starts, nil
-}
-
 // keepStarts stores when a deleted policy had started, wherever it deletes its objects, and returns the outcome. Until the
 // cache shows that, the plan keeps its assignments, which are the only other record.
 func (c *Controller) keepStarts(m *memory, predecessor deletion.Predecessor, s situation, p *plan) error {
 	holder := deletion.Holder{
-		UID: s.policy.UID, Created: written(s.policy), Pruning: deletion.Starts{},
+		UID: s.policy.UID, Created: Written(s.policy), Pruning: deletion.Starts{},
 		Assigned: p.inForce.Revision != "" && !slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }),
 	}
 	for i := range s.assignments {
@@ -172,8 +143,8 @@ func (c *Controller) storeStarts(m *memory, predecessor deletion.Predecessor, ho
 	})
 }
 
-// written is when a policy was made, or the legacy rule that it runs, if that was earlier.
-func written(policy *v1.GeneratingPolicy) time.Time {
+// Written is when a policy was made, or the legacy rule that it runs, if that was earlier.
+func Written(policy *v1.GeneratingPolicy) time.Time {
 	rule, err := time.Parse(time.RFC3339, policy.Annotations[v1.AnnotationRuleCreated])
 	if err == nil && rule.Before(policy.CreationTimestamp.Time) {
 		return rule

@@ -132,7 +132,7 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	case current == nil:
 		return &slot{member: member, wanted: v1.PolicyAssignmentSpec{
 			Policy: ReferenceTo(s.policy), PolicyUID: s.policy.UID, Member: member.Name, MemberUID: member.UID, Suspend: s.policy.Spec.Suspend,
-			Start: s.start(member), PolicyCreated: s.policy.CreationTimestamp, Prune: &s.prune,
+			Start: Start(s.policy, member, s.inForce.Reselected.Time, s.inheritedStarts), PolicyCreated: s.policy.CreationTimestamp, Prune: &s.prune,
 		}}
 	}
 	slot := &slot{member: member, current: current, wanted: current.Spec}
@@ -207,20 +207,15 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 	return v1.RemovalDeselected
 }
 
-// start returns when the policy starts in a member.
-func (s situation) start(member *v1.MemberCluster) metav1.Time {
-	// A predecessor's deletion took the downstreams of triggers that are older than this policy.
-	earlier, found := s.inheritedStarts[member.Name]
-	if found && s.policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&s.policy.CreationTimestamp) {
-		return earlier
-	}
-	return Start(s.policy, member, s.inForce.Reselected.Time)
-}
-
 // Start returns the latest of a policy's creation, the last edit of its selector, and a member's registration or coming to
 // match. It is taken from the objects and not from the clock, since the hub may have been down then.
-func Start(policy *v1.GeneratingPolicy, member *v1.MemberCluster, reselected time.Time) metav1.Time {
-	start := written(policy)
+func Start(policy *v1.GeneratingPolicy, member *v1.MemberCluster, reselected time.Time, inherited deletion.Starts) metav1.Time {
+	// A predecessor's deletion took the downstreams of triggers that are older than this policy.
+	earlier, found := inherited[member.Name]
+	if found && policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&policy.CreationTimestamp) {
+		return earlier
+	}
+	start := Written(policy)
 	// Triggers on the hub are the same for all members, so a member that comes later is owed what the others were given.
 	if policy.Spec.TriggerSource != v1.TriggerSourceHub || !policy.Spec.Evaluation.Synchronize.On() {
 		start = slices.MaxFunc([]time.Time{start, reselected, registration.Since(member)}, time.Time.Compare)

@@ -249,9 +249,7 @@ func TestStartIsTheLatestOfCreationSelectionAndRegistration(t *testing.T) {
 		{later.Add(time.Millisecond), earlier, later},
 	} {
 		member := &v1.MemberCluster{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(c.registered)}}
-		s := converged()
-		s.inForce.Reselected = metav1.NewTime(c.reselected)
-		require.WithinDuration(t, c.want, s.start(member).Time, 0)
+		require.WithinDuration(t, c.want, Start(converged().policy, member, c.reselected, nil).Time, 0)
 	}
 }
 

@@ -128,11 +128,15 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 	checked, invalid := Check(policy, successors, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
 	o.invalid = cmp.Or(unreadable, invalid)
 
-	predecessor, startsUnknown := c.readPredecessor(ctx, m, m.reference)
+	predecessor, startsUnknown := c.Records.Predecessor(ctx, m.reference)
 	if startsUnknown == nil {
-		s.inheritedStarts, startsUnknown = c.inheritedStarts(ctx, m, predecessor, policy)
+		s.inheritedStarts, startsUnknown = c.Records.InheritedStarts(ctx, m.reference, policy.Spec.Replaces, Written(policy))
 	}
-	o.note(c.keepWitnesses(ctx, m, object), startsUnknown)
+	if startsUnknown != nil { // No assignment may be made, since its start is not known.
+		m.writes.passIn(lastRetry)
+		o.note(&writeError{"read the policy's PolicyRecords", startsUnknown})
+	}
+	o.note(c.keepWitnesses(ctx, m, object))
 	recorded, hasWork := s.inForce, !deleting(policy) || len(s.assignments) > 0
 	var latest string
 	if o.invalid == nil && hasWork {

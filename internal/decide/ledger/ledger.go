@@ -1,8 +1,7 @@
 // Package ledger decides which triggers are due, and records which of them a policy has served.
 //
-// A trigger falls due at a time that its own metadata shows, so a restart can work that out again. A synchronized policy
-// needs no more. One that serves each trigger only once also keeps a Record, with an entry for every trigger that it has
-// served.
+// A trigger falls due at a time that its own metadata shows, so a restart can work that out again. A Record has what that
+// does not show: the triggers that are taken up for another reason and, without synchronize, all that have been served.
 package ledger
 
 import (
@@ -60,7 +59,8 @@ type Entry uint32
 const (
 	// None is for a trigger that has never been served.
 	None Entry = iota
-	// Pending is for one that is yet to be served for an event which its metadata does not show.
+	// Pending is for one that is to be served for a reason which its metadata does not show. A synchronized policy keeps that
+	// for as long as the trigger matches.
 	Pending
 	// Final is for one that was served under rules which name no later event.
 	Final

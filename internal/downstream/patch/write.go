@@ -26,8 +26,7 @@ type Writer struct {
 	// Secret is the hub's random key.
 	Secret []byte
 	// Allow, if set, refuses an object that no policy may patch.
-	Allow  func(*unstructured.Unstructured) error
-	DryRun bool
+	Allow func(*unstructured.Unstructured) error
 }
 
 // Write carries out a Change with one update, or with none if nothing changes. live is the object's last known state, or nil.
@@ -79,7 +78,7 @@ func (p *planner) write(ctx context.Context, tries int) (Report, error) {
 			}
 		}
 		if err == nil {
-			stored, err = p.update(ctx, report, p.DryRun)
+			stored, err = p.update(ctx, report, false)
 		}
 		switch {
 		case err == nil:
@@ -115,7 +114,7 @@ func (p *planner) conclude(report Report, stored *unstructured.Unstructured) Rep
 		report.Results[i].Dropped = dropped
 	}
 	report.After = stored
-	if !p.DryRun && stored.GetResourceVersion() == p.live.GetResourceVersion() {
+	if stored.GetResourceVersion() == p.live.GetResourceVersion() {
 		report.After = report.Before
 	}
 	return report

@@ -70,16 +70,6 @@ func Waiting(retry Retry, what string) *Problem {
 	return New(v1.ReasonWaiting, retry, "waiting for "+what)
 }
 
-// WaitingToPatch returns the Problem that an object which is to be patched does not exist.
-func WaitingToPatch(retry Retry, object downstream.Key) *Problem {
-	return Waiting(retry, object.String()+", which is to be patched and is never created")
-}
-
-// WaitingForFinalizers returns the Problem that an object cannot be made anew until the one that was deleted has gone.
-func WaitingForFinalizers(retry Retry, object downstream.Key) *Problem {
-	return Waiting(retry, "the finalizers of "+object.String()+", which was deleted")
-}
-
 func (p *Problem) Error() string { return p.Message }
 
 // Pending reports whether a problem, which may be nil, says only that a watch has yet to catch up. That is no failure.

@@ -27,7 +27,6 @@ type Recorder interface {
 
 // Reporter tells what happens to one policy in one member. It is safe for concurrent use.
 type Reporter struct {
-	// Recorder is nil in a preview, which records no Event.
 	Recorder Recorder
 	Member   string
 	Log      logr.Logger
@@ -50,9 +49,7 @@ func (r Reporter) Event(eventType, reason string, trigger downstream.Key, messag
 	if trigger != (downstream.Key{}) {
 		about.Trigger = trigger.String()
 	}
-	if r.Recorder != nil {
-		r.Recorder.Event(eventType, reason, about.String())
-	}
+	r.Recorder.Event(eventType, reason, about.String())
 }
 
 // Problem counts a failure, and tells of it unless one with the same reason is known.

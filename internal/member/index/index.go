@@ -94,6 +94,14 @@ func summarize(object *unstructured.Unstructured) Summary {
 // DigestOf returns a number that stands for a key within this process, and takes a ninth of its memory.
 func DigestOf(key downstream.Key) uint64 { return digest.OfComparable(key) }
 
+// Version returns the resourceVersion of an entry, or "" if that is nil.
+func Version(e *Entry) string {
+	if e == nil {
+		return ""
+	}
+	return e.ResourceVersion
+}
+
 // Owned reports whether an entry, which may be nil, is that of an owner's downstream.
 func Owned(e *Entry, owner Owner) bool { return e != nil && e.Summary.Owner == owner }
 

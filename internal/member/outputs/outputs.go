@@ -3,20 +3,24 @@
 package outputs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -30,8 +34,8 @@ type Kind struct {
 }
 
 // KindOf returns the Kind of an object or a patch.
-func KindOf(resource schema.GroupVersionResource, key downstream.Key) Kind {
-	return Kind{resource, key.Patch != 0}
+func KindOf(desired engine.Desired) Kind {
+	return Kind{desired.Resource.GroupVersionResource, desired.Patch != 0}
 }
 
 // KindOfScope returns the Kind of one of a Set's watchers.
@@ -39,6 +43,7 @@ func KindOfScope(scope watch.Scope) Kind { return Kind{scope.Resource, scope.Met
 
 // Options configure a Set.
 type Options struct {
+	Lock   sync.Locker
 	Holder *index.Holder
 	// Scope is where every kind is watched. Its Resource is filled in, and its Selector is dropped for patches.
 	Scope     watch.Scope
@@ -46,18 +51,14 @@ type Options struct {
 	Discovery access.Discovery
 	// Save stores a status that has Recorded in it.
 	Save func(context.Context) error
-	// Added is called when there is a new kind. It must not block, or use the Set.
+	// Added is called when there is a new kind.
 	Added func()
 }
 
-// Set is the output kinds of one policy in one member. It is safe for concurrent use.
+// Set is the output kinds of one policy in one member. The methods that take a context are called without the Lock, and
+// all others with it.
 type Set struct {
-	options Options
-	// saving is held while Save runs, so that those who need a kind recorded share one request.
-	saving *semaphore.Weighted
-
-	// mu guards kinds and their fields. It is not held across a request.
-	mu    sync.Mutex
+	Options
 	kinds map[Kind]*watched
 }
 
@@ -66,6 +67,7 @@ type watched struct {
 	// watcher is nil until the Set first watches.
 	watcher *index.Watcher
 	record  record
+	saves   singleflight.Group
 	// scanned is true once Unscanned has returned its objects.
 	scanned bool
 	// settled is true once the policy has dealt with what it found in the kind.
@@ -74,48 +76,34 @@ type watched struct {
 
 // New returns a Set of the kinds in a stored status. It watches nothing yet. The caller must Close it.
 func New(options Options, stored *v1.PolicyAssignmentStatus) *Set {
-	s := &Set{options: options, saving: semaphore.NewWeighted(1), kinds: map[Kind]*watched{}}
+	s := &Set{Options: options, kinds: map[Kind]*watched{}}
 	for _, kind := range KindsIn(stored) {
-		s.kinds[kind] = &watched{record: saved, settled: !Inherits(stored, kind)}
+		s.kinds[kind] = &watched{record: saved, settled: !slices.Contains(stored.InheritedKinds, metav1.GroupVersionResource(kind.Resource))}
 	}
 	return s
 }
 
 // Close stops all watching. What was known stays so.
-func (s *Set) Close() { s.options.Holder.Hold() }
+func (s *Set) Close() { s.Holder.Hold() }
 
 // hold brings the watchers in line with s.kinds.
 func (s *Set) hold() {
 	var scopes []watch.Scope
 	for kind := range s.kinds {
-		scope := s.options.Scope
+		scope := s.Scope
 		scope.Resource = kind.Resource
 		if kind.Patched { // An object that needs no write has no mark to select by.
 			scope.Selector, scope.MetadataOnly = "", true
 		}
 		scopes = append(scopes, scope)
 	}
-	for scope, watcher := range s.options.Holder.Hold(scopes...) {
+	for scope, watcher := range s.Holder.Hold(scopes...) {
 		s.kinds[KindOfScope(scope)].watcher = watcher
 	}
 }
 
-// where returns the kinds whose state passes a test, in no order.
-func (s *Set) where(test func(*watched) bool) (kinds []Kind) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for kind, k := range s.kinds {
-		if test(k) {
-			kinds = append(kinds, kind)
-		}
-	}
-	return kinds
-}
-
 // Watcher returns a kind's watcher, or nil.
 func (s *Set) Watcher(kind Kind) *index.Watcher {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if k := s.kinds[kind]; k != nil {
 		return k.watcher
 	}
@@ -132,39 +120,38 @@ func (s *Set) Entry(kind Kind, name types.NamespacedName) *index.Entry {
 
 // Open returns a kind's watcher, which it starts if need be. It fails unless that is current.
 func (s *Set) Open(ctx context.Context, kind Kind) (*index.Watcher, error) {
-	if watcher := s.Watcher(kind); watcher != nil {
-		return watcher, watcher.Wait(ctx)
+	s.Lock.Lock()
+	watcher := s.Watcher(kind)
+	s.Lock.Unlock()
+	var err error
+	if watcher == nil {
+		watcher, err = s.add(ctx, kind)
 	}
-	// Its CRD may be among the objects of the same evaluation, and not yet established.
-	if _, err := s.options.Discovery.ByResource(ctx, kind.Resource); err != nil {
-		return nil, err
-	}
-	watcher, err := s.add(kind)
 	if err != nil {
 		return nil, err
 	}
 	return watcher, watcher.Wait(ctx)
 }
 
-func (s *Set) add(kind Kind) (*index.Watcher, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.kinds[kind] == nil {
-		if len(s.kinds) >= maxKinds {
-			return nil, fmt.Errorf("a policy may generate at most %d kinds", maxKinds)
-		}
-		s.kinds[kind] = &watched{}
-		s.options.Added()
+func (s *Set) add(ctx context.Context, kind Kind) (*index.Watcher, error) {
+	// Its CRD may be among the objects of the same evaluation, and not yet established.
+	if _, err := s.Discovery.ByResource(ctx, kind.Resource); err != nil {
+		return nil, err
 	}
+	s.Lock.Lock()
+	defer s.Lock.Unlock()
+	if s.kinds[kind] == nil && len(s.kinds) >= maxKinds {
+		return nil, fmt.Errorf("a policy may generate at most %d kinds", maxKinds)
+	}
+	s.kinds[kind] = cmp.Or(s.kinds[kind], &watched{})
 	s.hold()
+	s.Added()
 	return s.kinds[kind].watcher, nil
 }
 
 // Errs says, for each recorded kind whose watcher is not current, why not. A trigger that wants any other kind fails by
 // itself.
 func (s *Set) Errs() (errs []error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	for _, k := range s.kinds {
 		if err := k.err(); err != nil && k.record != unrecorded {
 			errs = append(errs, err)
@@ -180,8 +167,6 @@ func (k *watched) err() error {
 	return k.watcher.Err()
 }
 
-func (k *watched) awaitsScan() bool { return !k.scanned && k.err() == nil }
-
 func (k *watched) failing() bool {
 	err := k.err()
 	return err != nil && !errors.Is(err, watch.ErrListing)
@@ -190,11 +175,9 @@ func (k *watched) failing() bool {
 // Unscanned returns the objects that are downstreams of some owners, or have their patches, in each current kind for
 // which it has not done so before. Events tell of all later changes.
 func (s *Set) Unscanned(owns func(index.Owner) bool) map[Kind][]types.NamespacedName {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	found := map[Kind][]types.NamespacedName{}
 	for kind, k := range s.kinds {
-		if !k.awaitsScan() {
+		if k.scanned || k.err() != nil {
 			continue
 		}
 		k.scanned = true
@@ -208,15 +191,13 @@ func (s *Set) Unscanned(owns func(index.Owner) bool) map[Kind][]types.Namespaced
 
 // Producers returns, by the index.DigestOf each trigger that has synchronized downstreams, when the last of those was made.
 func (s *Set) Producers() map[uint64]int64 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	producers := map[uint64]int64{}
 	for kind, k := range s.kinds {
 		if kind.Patched || k.err() != nil {
 			continue
 		}
 		for _, entry := range k.watcher.All() {
-			if index.Prunable(entry, s.isOwn) {
+			if index.Prunable(entry, func(owner index.Owner) bool { return owner == s.Owner }) {
 				producers[entry.Summary.Trigger] = max(producers[entry.Summary.Trigger], entry.Summary.Created)
 			}
 		}
@@ -225,18 +206,17 @@ func (s *Set) Producers() map[uint64]int64 {
 }
 
 // Scanned reports whether Unscanned has nothing to return.
-func (s *Set) Scanned() bool { return len(s.where((*watched).awaitsScan)) == 0 }
+func (s *Set) Scanned() bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(s.kinds)), func(k *watched) bool { return !k.scanned && k.err() == nil })
+}
 
-// Rescan has Unscanned return every kind again.
+// Rescan has Unscanned return every kind again. It forgets those that could never be watched, and so were never written.
 func (s *Set) Rescan() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	maps.DeleteFunc(s.kinds, func(_ Kind, k *watched) bool { return k.record == unrecorded && k.failing() })
 	for _, k := range s.kinds {
 		k.scanned = false
 	}
 }
-
-func (s *Set) isOwn(owner index.Owner) bool { return owner == s.options.Owner }
 
 func (k *watched) namesOf(kind Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
 	for name, entry := range k.watcher.All() {
@@ -250,10 +230,8 @@ func (k *watched) namesOf(kind Kind, owns func(index.Owner) bool) (names []types
 
 // Count returns the number of the policy's downstreams.
 func (s *Set) Count() (total int32) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	counts := map[schema.GroupResource]int{} // A kind may be watched in two versions.
-	owned := func(entry *index.Entry) bool { return index.Owned(entry, s.options.Owner) }
+	owned := func(entry *index.Entry) bool { return index.Owned(entry, s.Owner) }
 	for kind, k := range s.kinds {
 		if group := kind.Resource.GroupResource(); !kind.Patched && k.watcher != nil {
 			counts[group] = max(counts[group], k.watcher.Count(owned))
@@ -267,15 +245,38 @@ func (s *Set) Count() (total int32) {
 
 // Drop forgets a kind that holds nothing of the policy's.
 func (s *Set) Drop(kind Kind) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	delete(s.kinds, kind)
 	s.hold()
 }
 
-// DropUnwatchable forgets the kinds that could never be watched, and so were never written.
-func (s *Set) DropUnwatchable() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	maps.DeleteFunc(s.kinds, func(_ Kind, k *watched) bool { return k.record == unrecorded && k.failing() })
+// Watch starts the watchers that are not running. It asks discovery after the kinds whose watchers fail, and follows those
+// to the versions in which they are now served, if they are.
+func (s *Set) Watch(ctx context.Context) error {
+	s.Lock.Lock()
+	defer s.Lock.Unlock()
+	defer s.hold()
+	for from, old := range maps.Clone(s.kinds) {
+		if !old.failing() {
+			continue
+		}
+		served, err := s.servedVersions(ctx, from)
+		if len(served) == 0 && err != nil {
+			return err
+		}
+		if s.kinds[from] != old || len(served) > 0 && served[0].GroupVersionResource == from.Resource {
+			continue
+		}
+		if delete(s.kinds, from); len(served) > 0 {
+			to := Kind{served[0].GroupVersionResource, from.Patched}
+			s.kinds[to] = cmp.Or(s.kinds[to], &watched{settled: old.settled})
+			s.kinds[to].record = max(s.kinds[to].record, min(old.record, recorded))
+		}
+	}
+	return nil
+}
+
+func (s *Set) servedVersions(ctx context.Context, kind Kind) ([]clusters.Resource, error) {
+	s.Lock.Unlock()
+	defer s.Lock.Lock()
+	return access.ServedVersions(ctx, s.Discovery, kind.Resource)
 }

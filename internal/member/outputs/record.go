@@ -3,6 +3,7 @@ package outputs
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,6 +12,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
 )
 
 // record says how far a kind is on its way into the stored status.
@@ -39,9 +41,8 @@ func KindsIn(status *v1.PolicyAssignmentStatus) (kinds []Kind) {
 // Describe puts the Recorded kinds in a status.
 func (s *Set) Describe(status *v1.PolicyAssignmentStatus) {
 	status.Kinds, status.PatchedKinds, status.InheritedKinds = nil, nil, nil
-	recorded, inherited := s.Recorded(), s.Inherited()
-	for _, kind := range recorded {
-		if resource := metav1.GroupVersionResource(kind.Resource); inherited.Has(kind) && !slices.Contains(status.InheritedKinds, resource) {
+	for _, kind := range s.Recorded() {
+		if resource := metav1.GroupVersionResource(kind.Resource); s.Inherited(kind) && !slices.Contains(status.InheritedKinds, resource) {
 			status.InheritedKinds = append(status.InheritedKinds, resource)
 		}
 		if kind.Patched {
@@ -54,49 +55,36 @@ func (s *Set) Describe(status *v1.PolicyAssignmentStatus) {
 
 // Record returns once a kind is in the stored status.
 func (s *Set) Record(ctx context.Context, kind Kind) error {
-	k, before := s.advance(kind, nil, recorded)
+	s.Lock.Lock()
+	defer s.Lock.Unlock()
+	k := s.kinds[kind]
 	switch {
 	case k == nil:
 		return health.ErrSuperseded
-	case before == saved:
+	case k.record == saved:
 		return nil
+	case k.record == unrecorded && k.err() == nil && len(k.namesOf(kind, func(owner index.Owner) bool { return owner == s.Owner })) == 0:
+		k.settled = true // All that it will hold is the policy's own.
 	}
-	if err := s.saving.Acquire(ctx, 1); err != nil {
-		return err
+	k.record = recorded
+	if err := s.save(ctx, k); err != nil || s.kinds[kind] != k {
+		return cmp.Or(err, health.ErrSuperseded)
 	}
-	defer s.saving.Release(1)
-	if _, now := s.advance(kind, k, recorded); now == saved {
-		return nil
-	}
-	if err := s.options.Save(ctx); err != nil {
-		return err
-	}
-	if current, _ := s.advance(kind, k, saved); current == nil {
-		return health.ErrSuperseded
-	}
+	k.record = saved
 	return nil
 }
 
-// advance moves a kind's record on, and returns what it was. It returns nil if the kind has been dropped, or is not the
-// expected one.
-func (s *Set) advance(kind Kind, expected *watched, to record) (*watched, record) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	k := s.kinds[kind]
-	if k == nil || cmp.Or(expected, k) != k {
-		return nil, unrecorded
-	}
-	before := k.record
-	if before == unrecorded && k.err() == nil && len(k.namesOf(kind, s.isOwn)) == 0 { // All that it will hold is the policy's own.
-		k.settled = true
-	}
-	k.record = max(before, to)
-	return k, before
+// save lets go of the lock. Those who need one kind recorded share a request.
+func (s *Set) save(ctx context.Context, k *watched) error {
+	s.Lock.Unlock()
+	defer s.Lock.Lock()
+	_, err, _ := k.saves.Do("", func() (any, error) { return nil, s.Save(ctx) })
+	return err
 }
 
 // Recorded returns the kinds that belong in the status, in a fixed order.
 func (s *Set) Recorded() []Kind {
-	kinds := s.where(func(k *watched) bool { return k.record != unrecorded })
+	kinds := slices.DeleteFunc(slices.Collect(maps.Keys(s.kinds)), func(kind Kind) bool { return s.kinds[kind].record == unrecorded })
 	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Compare(a.Resource.String(), b.Resource.String()) })
 	return kinds
 }
@@ -105,22 +93,13 @@ func (s *Set) Recorded() []Kind {
 // Nothing tells why they were left, so deleting one is decide.Inherited. That lasts until each has been claimed or
 // removed, however late the kind is opened and whatever fails meanwhile.
 
-// Inherits reports whether a policy with this status has yet to deal with what it finds in a kind.
-func Inherits(status *v1.PolicyAssignmentStatus, kind Kind) bool {
-	return !slices.Contains(KindsIn(status), kind) || slices.Contains(status.InheritedKinds, metav1.GroupVersionResource(kind.Resource))
-}
+// Inherited reports whether the policy has yet to deal with what it found in a kind.
+func (s *Set) Inherited(kind Kind) bool { return s.kinds[kind] != nil && !s.kinds[kind].settled }
 
-// Inherited returns the kinds in which the policy has yet to deal with what it found.
-func (s *Set) Inherited() sets.Set[Kind] {
-	return sets.New(s.where(func(k *watched) bool { return !k.settled })...)
-}
-
-// Settle says that none of the objects which Unscanned has returned for a kind is left without a claim. It does nothing if
-// those may not have been all.
-func (s *Set) Settle(kind Kind) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if k := s.kinds[kind]; k != nil && k.scanned && k.err() == nil {
-		k.settled = true
+// Settle says that in all but some kinds, each object that Unscanned has returned is wanted or gone. It passes over a kind
+// in which those may not have been all.
+func (s *Set) Settle(but sets.Set[Kind]) {
+	for kind, k := range s.kinds {
+		k.settled = k.settled || k.scanned && k.err() == nil && !but.Has(kind)
 	}
 }

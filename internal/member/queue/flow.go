@@ -18,8 +18,9 @@ const (
 
 // Task is a piece of work that is never queued twice, nor run twice at once. It belongs to one Flow.
 type Task struct {
-	// Run must not panic.
+	// Run begins and ends with the queue's lock held. It must not panic.
 	Run func()
+	Job Job
 
 	state    taskState
 	priority Priority
@@ -39,31 +40,22 @@ const (
 
 // Flow is the tasks of one policy.
 type Flow struct {
-	queue *Queue
-	state flowState
+	queue          *Queue
+	paused, closed bool
 	// lanes are indexed by Priority.
 	lanes   [2]lane
-	delayed map[*Task]*delay
+	delayed map[*Task]delay
+	due     map[*Task]work
 }
-
-type flowState uint8
-
-const (
-	open flowState = iota
-	paused
-	closed
-)
 
 type delay struct {
 	timer *time.Timer
 	ends  time.Time
 }
 
-// NewFlow returns a Flow with no tasks. The caller must Close it.
+// NewFlow returns a Flow that is paused. The caller must Close it.
 func (q *Queue) NewFlow() *Flow {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	f := &Flow{queue: q, delayed: map[*Task]*delay{}}
+	f := &Flow{queue: q, paused: true, delayed: map[*Task]delay{}, due: map[*Task]work{}}
 	for _, priority := range []Priority{Urgent, Backlog} {
 		f.lanes[priority] = lane{flow: f, priority: priority}
 		q.lanes = append(q.lanes, &f.lanes[priority])
@@ -71,10 +63,13 @@ func (q *Queue) NewFlow() *Flow {
 	return f
 }
 
-// Add queues a task, and cancels any delay. One that is queued already keeps its place, unless it becomes Urgent.
-func (f *Flow) Add(t *Task, priority Priority) {
-	f.queue.mu.Lock()
-	defer f.queue.mu.Unlock()
+// Add queues a task, and cancels any delay. One that is queued already keeps its place, unless it becomes Urgent. due is
+// clear for a retry, and for any other run that no change calls for.
+func (f *Flow) Add(t *Task, priority Priority, due Horizon) {
+	if w := f.due[t]; !due.Clear() {
+		w.queued = w.queued.Earlier(due)
+		f.due[t] = w
+	}
 	f.cancelDelay(t)
 	f.add(t, priority)
 	f.queue.startWorkers()
@@ -82,7 +77,7 @@ func (f *Flow) Add(t *Task, priority Priority) {
 
 func (f *Flow) add(t *Task, priority Priority) {
 	switch {
-	case f.state == closed:
+	case f.closed:
 	case t.state == running:
 		t.state, t.priority = runningAndWanted, priority
 	case t.state == runningAndWanted:
@@ -97,45 +92,35 @@ func (f *Flow) add(t *Task, priority Priority) {
 
 // AddAfter queues a task later, unless it is queued before that.
 func (f *Flow) AddAfter(t *Task, priority Priority, wait time.Duration) {
-	f.queue.mu.Lock()
-	defer f.queue.mu.Unlock()
-	d := &delay{ends: time.Now().Add(wait)}
-	earlier := f.delayed[t]
-	dueSooner := earlier != nil && !earlier.ends.After(d.ends)
-	if f.state == closed || t.state == waiting || t.state == runningAndWanted || dueSooner {
+	ends := time.Now().Add(wait)
+	earlier, isDelayed := f.delayed[t]
+	if f.closed || t.state == waiting || t.state == runningAndWanted || isDelayed && !earlier.ends.After(ends) {
 		return
 	}
 	f.cancelDelay(t)
-	d.timer = time.AfterFunc(wait, func() { f.Add(t, priority) })
-	f.delayed[t] = d
+	f.delayed[t] = delay{ends: ends, timer: time.AfterFunc(wait, func() {
+		f.queue.lock.Lock()
+		defer f.queue.lock.Unlock()
+		f.Add(t, priority, Horizon{})
+	})}
 }
 
 func (f *Flow) cancelDelay(t *Task) {
-	if d := f.delayed[t]; d != nil {
+	if d, isDelayed := f.delayed[t]; isDelayed {
 		d.timer.Stop()
 		delete(f.delayed, t)
 	}
 }
 
 // SetPaused says whether the flow's tasks are to wait. Those under way go on.
-func (f *Flow) SetPaused(pause bool) {
-	f.queue.mu.Lock()
-	defer f.queue.mu.Unlock()
-	switch {
-	case f.state == closed:
-	case pause:
-		f.state = paused
-	default:
-		f.state = open
-		f.queue.startWorkers()
-	}
+func (f *Flow) SetPaused(paused bool) {
+	f.paused = paused
+	f.queue.startWorkers()
 }
 
 // Close drops the flow's tasks, and any that are added later. It does not wait for those under way.
 func (f *Flow) Close() {
-	f.queue.mu.Lock()
-	defer f.queue.mu.Unlock()
-	f.state = closed
+	f.closed = true
 	for t := range f.delayed {
 		f.cancelDelay(t)
 	}

@@ -1,4 +1,4 @@
-// Package queue runs the tasks of one member, fairly between its policies.
+// Package queue runs the tasks of one member, fairly between its policies, and knows since when each has been due.
 //
 // Each policy has a Flow, and each Flow a lane for urgent tasks and one for its backlog. A free worker goes to the lane
 // that has the fewest, and a lane that has none gets one beyond the usual number. So a policy whose every write takes
@@ -11,6 +11,7 @@ import (
 	"container/list"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 const (
@@ -19,18 +20,38 @@ const (
 	// reserve is the factor by which lanes without a worker may exceed any usual number.
 	reserve = 3
 	// backlogWorkers is how many work on backlogs over all members, which bounds the memory of requests in flight. Busy
-	// members get equal shares of at least one, so none ever waits for another. Urgent tasks need no share.
-	backlogWorkers = 512
+	// members get equal shares of at least one, and take turns if there are more. Urgent tasks need no share.
+	backlogWorkers = 256
+	// longestSlot is how long a task counts as one of those, so that members which hang keep no other waiting for long.
+	longestSlot = time.Second
 )
 
-// Pool is what the queues of a process share. The zero value is ready for use.
+// Pool is what the queues of a process share.
 type Pool struct {
 	// busy counts the queues that have a worker.
-	busy atomic.Int64
+	busy  atomic.Int64
+	slots chan struct{}
 }
 
-// NewQueue returns a Queue that is paused.
-func (p *Pool) NewQueue() *Queue { return &Queue{pool: p, paused: true} }
+// NewPool returns a Pool with no queues.
+func NewPool() *Pool { return &Pool{slots: make(chan struct{}, backlogWorkers)} }
+
+// takeSlot waits until a task may begin, and returns what to call at its end.
+func (p *Pool) takeSlot(priority Priority) (release func()) {
+	if priority == Urgent {
+		return func() {}
+	}
+	p.slots <- struct{}{}
+	expiry := time.AfterFunc(longestSlot, func() { <-p.slots })
+	return func() {
+		if expiry.Stop() {
+			<-p.slots
+		}
+	}
+}
+
+// NewQueue returns a Queue that is paused. Whoever calls it, or one of its flows, must hold the lock.
+func (p *Pool) NewQueue(lock sync.Locker) *Queue { return &Queue{pool: p, lock: lock, paused: true} }
 
 // share returns how many workers each queue may have on its backlogs.
 func (p *Pool) share() int {
@@ -41,9 +62,8 @@ func (p *Pool) share() int {
 // Queue is the work of one member.
 type Queue struct {
 	pool *Pool
-
-	// mu guards the fields below, and those of the queue's flows, lanes and tasks. No task runs under it.
-	mu    sync.Mutex
+	// lock guards the fields below, and those of the queue's flows, lanes and tasks.
+	lock  sync.Locker
 	lanes []*lane
 	// running counts the tasks under way, by Priority.
 	running [2]int
@@ -63,18 +83,14 @@ type lane struct {
 
 // SetPaused says whether tasks are to wait. Those under way go on.
 func (q *Queue) SetPaused(paused bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
 	q.paused = paused
 	q.startWorkers()
 }
 
 // Len returns the number of tasks that wait for a worker, but for those of paused flows.
 func (q *Queue) Len() (count int) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
 	for _, l := range q.lanes {
-		if l.flow.state == open {
+		if !l.flow.paused {
 			count += l.waiting.Len()
 		}
 	}
@@ -91,23 +107,17 @@ func (q *Queue) startWorkers() {
 // work runs a task, and then others for as long as there are any.
 func (q *Queue) work(l *lane, t *Task) {
 	for t != nil {
+		release := q.pool.takeSlot(l.priority)
+		q.lock.Lock()
 		t.Run()
-		l, t = q.finishAndTakeNext(l, t)
+		release()
+		q.finish(l, t)
+		if l, t = q.nextLane(), nil; l != nil {
+			t = q.start(l)
+			q.startWorkers() // The queue's share may have grown.
+		}
+		q.lock.Unlock()
 	}
-}
-
-// finishAndTakeNext takes back a task that has run, and returns the worker's next one, or nil.
-func (q *Queue) finishAndTakeNext(from *lane, done *Task) (*lane, *Task) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.finish(from, done)
-	l := q.nextLane()
-	if l == nil {
-		return nil, nil
-	}
-	t := q.start(l)
-	q.startWorkers() // The queue's share may have grown.
-	return l, t
 }
 
 // nextLane returns the lane whose turn it is, or nil if no task may start.
@@ -116,7 +126,7 @@ func (q *Queue) nextLane() (next *lane) {
 		return nil
 	}
 	for _, l := range q.lanes {
-		ready := l.flow.state == open && l.waiting.Len() > 0 && q.hasRoomFor(l)
+		ready := !l.flow.paused && l.waiting.Len() > 0 && q.hasRoomFor(l)
 		if ready && (next == nil || l.before(next)) {
 			next = l
 		}
@@ -145,11 +155,15 @@ func (l *lane) before(other *lane) bool {
 	return l.lastTurn < other.lastTurn
 }
 
+// Idle reports whether no task is under way. Unless the queue is paused, none then waits for a worker.
+func (q *Queue) Idle() bool { return q.active() == 0 }
+
 func (q *Queue) active() int { return q.running[Urgent] + q.running[Backlog] }
 
 func (q *Queue) start(l *lane) *Task {
 	t := l.waiting.Remove(l.waiting.Front()).(*Task)
 	t.state, t.place = running, nil
+	l.flow.due[t] = work{running: l.flow.due[t].queued, job: t.Job}
 	if q.active() == 0 {
 		q.pool.busy.Add(1)
 	}
@@ -165,6 +179,11 @@ func (q *Queue) finish(l *lane, t *Task) {
 	q.running[l.priority]--
 	if q.active() == 0 {
 		q.pool.busy.Add(-1)
+	}
+	if w := l.flow.due[t]; w.queued.Clear() {
+		delete(l.flow.due, t)
+	} else {
+		l.flow.due[t] = work{queued: w.queued, stalled: w.stalled}
 	}
 	again := t.state == runningAndWanted
 	t.state = idle

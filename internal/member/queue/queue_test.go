@@ -2,7 +2,6 @@ package queue
 
 import (
 	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,68 +10,68 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// gauge makes tasks that take a fixed time, and follows how many run.
-type gauge struct {
-	mu                  sync.Mutex
-	running, most, done int
+// lock is that of every queue. A test holds it except while it lets time pass.
+var lock sync.Mutex
+
+func sleep(wait time.Duration) {
+	lock.Unlock()
+	defer lock.Lock()
+	time.Sleep(wait)
 }
+
+// gauge makes tasks that take a fixed time, and follows how many run.
+type gauge struct{ running, most, done int }
 
 func (g *gauge) task(length time.Duration) *Task {
 	return &Task{Run: func() {
-		g.mu.Lock()
 		g.running++
 		g.most = max(g.most, g.running)
-		g.mu.Unlock()
-		time.Sleep(length)
-		g.mu.Lock()
+		sleep(length)
 		g.running--
 		g.done++
-		g.mu.Unlock()
 	}}
 }
 
 func (g *gauge) fill(f *Flow, priority Priority, count int, length time.Duration) {
 	for range count {
-		f.Add(g.task(length), priority)
+		f.Add(g.task(length), priority, Horizon{})
 	}
 }
 
 // after lets time pass, and returns how many tasks are done by then.
 func (g *gauge) after(wait time.Duration) int {
-	time.Sleep(wait)
-	synctest.Wait()
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	sleep(wait + time.Nanosecond)
 	return g.done
 }
 
-// peak returns the most tasks that have run at once.
-func (g *gauge) peak() int {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.most
+func openFlow(q *Queue) *Flow {
+	f := q.NewFlow()
+	f.SetPaused(false)
+	return f
 }
 
 // inBubble runs a test with a queue that is not paused, and lets all its tasks end.
 func inBubble(t *testing.T, test func(*testing.T, *Queue)) {
 	synctest.Test(t, func(t *testing.T) {
-		q := new(Pool).NewQueue()
+		lock.Lock()
+		defer lock.Unlock()
+		q := NewPool().NewQueue(&lock)
 		q.SetPaused(false)
-		defer time.Sleep(24 * time.Hour)
+		defer sleep(24 * time.Hour)
 		test(t, q)
 	})
 }
 
 func TestAPromotedTaskRunsOnceAndFirst(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
-		f, backlog, promoted := q.NewFlow(), &gauge{}, &gauge{}
+		f, backlog, promoted := openFlow(q), &gauge{}, &gauge{}
 		backlog.fill(f, Backlog, 10*workers, time.Second)
 		task := promoted.task(time.Millisecond)
-		f.Add(task, Backlog)
-		f.Add(task, Backlog)
+		f.Add(task, Backlog, Horizon{})
+		f.Add(task, Backlog, Horizon{})
 		require.Equal(t, 9*workers+1, q.Len())
 
-		f.Add(task, Urgent)
+		f.Add(task, Urgent, Horizon{})
 		assert.Equal(t, 1, promoted.after(time.Millisecond))
 		assert.Equal(t, 1, promoted.after(time.Hour), "its place in the backlog is gone")
 	})
@@ -80,15 +79,15 @@ func TestAPromotedTaskRunsOnceAndFirst(t *testing.T) {
 
 func TestATaskThatIsAddedWhileItRunsRunsOnceMoreAndNeverBesideItself(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
-		f, g := q.NewFlow(), &gauge{}
+		f, g := openFlow(q), &gauge{}
 		task := g.task(time.Second)
-		f.Add(task, Backlog)
+		f.Add(task, Backlog, Horizon{})
 		g.after(time.Millisecond)
 		for _, priority := range []Priority{Backlog, Urgent, Backlog} {
-			f.Add(task, priority)
+			f.Add(task, priority, Horizon{})
 		}
 		assert.Equal(t, 2, g.after(time.Hour))
-		assert.Equal(t, 1, g.peak())
+		assert.Equal(t, 1, g.most)
 	})
 }
 
@@ -97,11 +96,11 @@ func TestSlowPoliciesHoldUpNoOther(t *testing.T) {
 		inBubble(t, func(t *testing.T, q *Queue) {
 			slow, quick := &gauge{}, &gauge{}
 			for range slowPolicies {
-				f := q.NewFlow()
+				f := openFlow(q)
 				slow.fill(f, Backlog, 100, 30*time.Second)
 				slow.fill(f, Urgent, 100, 30*time.Second)
 			}
-			quick.fill(q.NewFlow(), Backlog, 200, 5*time.Millisecond)
+			quick.fill(openFlow(q), Backlog, 200, 5*time.Millisecond)
 			assert.Equal(t, 200, quick.after(time.Second))
 		})
 	}
@@ -111,17 +110,17 @@ func TestEveryPolicyGetsTurnsWhenThereAreMoreThanWorkers(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
 		slow, late := &gauge{}, &gauge{}
 		for range 2 * reserve * workers {
-			slow.fill(q.NewFlow(), Urgent, 100, time.Second)
+			slow.fill(openFlow(q), Urgent, 100, time.Second)
 		}
-		late.fill(q.NewFlow(), Backlog, 1, time.Second)
+		late.fill(openFlow(q), Backlog, 1, time.Second)
 		assert.Equal(t, 1, late.after(3*time.Second))
-		assert.Equal(t, reserve*workers, slow.peak())
+		assert.Equal(t, reserve*workers, slow.most)
 	})
 }
 
 func TestUrgentWorkDoesNotStarveItsOwnBacklog(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
-		f, backlog := q.NewFlow(), &gauge{}
+		f, backlog := openFlow(q), &gauge{}
 		new(gauge).fill(f, Urgent, 10_000, time.Second)
 		backlog.fill(f, Backlog, 10, time.Second)
 		assert.Equal(t, 10, backlog.after(10*time.Second))
@@ -133,9 +132,9 @@ func TestBusyMembersShareTheBacklogWorkers(t *testing.T) {
 		inBubble(t, func(t *testing.T, q *Queue) {
 			q.pool.busy.Store(others)
 			g := &gauge{}
-			g.fill(q.NewFlow(), Backlog, 100, time.Second)
+			g.fill(openFlow(q), Backlog, 100, time.Second)
 			g.after(time.Hour)
-			assert.Equal(t, share, g.peak())
+			assert.Equal(t, share, g.most)
 			assert.Equal(t, others, q.pool.busy.Load())
 		})
 	}
@@ -143,36 +142,114 @@ func TestBusyMembersShareTheBacklogWorkers(t *testing.T) {
 
 func TestTheSoonerOfTwoDelaysCountsAndAddingCancelsIt(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
-		f, g := q.NewFlow(), &gauge{}
+		f, g := openFlow(q), &gauge{}
 		task := g.task(0)
 		for _, wait := range []time.Duration{time.Minute, time.Second, time.Hour} {
 			f.AddAfter(task, Backlog, wait)
 		}
 		assert.Equal(t, 1, g.after(time.Second))
 		f.AddAfter(task, Backlog, time.Minute)
-		f.Add(task, Backlog)
+		f.Add(task, Backlog, Horizon{})
 		assert.Equal(t, 2, g.after(2*time.Hour))
 	})
 }
 
 func TestPausedTasksWaitAndClosedOnesAreDropped(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
-		var runs atomic.Int32
-		f, task := q.NewFlow(), &Task{Run: func() { runs.Add(1) }}
+		runs := 0
+		f, task := openFlow(q), &Task{Run: func() { runs++ }}
 		for _, pause := range []func(bool){f.SetPaused, q.SetPaused} {
-			before := runs.Load()
+			before := runs
 			pause(true)
-			f.Add(task, Urgent)
-			time.Sleep(time.Hour)
-			require.Equal(t, before, runs.Load())
+			f.Add(task, Urgent, Horizon{})
+			sleep(time.Hour)
+			require.Equal(t, before, runs)
 			pause(false)
-			synctest.Wait()
-			require.Equal(t, before+1, runs.Load())
+			sleep(time.Nanosecond)
+			require.Equal(t, before+1, runs)
 		}
 		f.AddAfter(task, Urgent, time.Second)
 		f.Close()
-		f.Add(task, Urgent)
-		time.Sleep(time.Hour)
-		assert.EqualValues(t, 2, runs.Load())
+		f.Add(task, Urgent, Horizon{})
+		sleep(time.Hour)
+		assert.Equal(t, 2, runs)
+	})
+}
+
+func TestWorkIsDueFromItsFirstCauseUntilItsRunHasEnded(t *testing.T) {
+	inBubble(t, func(t *testing.T, q *Queue) {
+		f, first := openFlow(q), Now()
+		task := &Task{Job: Evaluate}
+		task.Run = func() {
+			sleep(time.Second)
+			f.Advance(task, Write, f.HorizonsOf(task).All)
+			sleep(time.Second)
+		}
+		f.Add(task, Backlog, first)
+		sleep(time.Millisecond)
+		assert.Equal(t, Horizons{first, first, first}, f.Horizons())
+		sleep(time.Second)
+		assert.Equal(t, Horizons{Unwritten: first, All: first}, f.Horizons())
+
+		second := Now()
+		f.Add(task, Backlog, second)
+		assert.Equal(t, Horizons{second, first, first}, f.Horizons())
+		sleep(time.Second)
+		assert.Equal(t, Horizons{second, second, second}, f.Horizons())
+		sleep(time.Hour)
+		assert.Zero(t, f.Horizons())
+
+		f.Add(task, Backlog, Horizon{})
+		assert.Zero(t, f.Horizons(), "a retry is not due")
+	})
+}
+
+func TestAStalledTaskStaysDueAndMissesNoWakeUp(t *testing.T) {
+	inBubble(t, func(t *testing.T, q *Queue) {
+		f, since, runs := openFlow(q), Now(), 0
+		task := &Task{Job: Write}
+		task.Run = func() {
+			sleep(time.Second)
+			if runs++; runs < 4 {
+				f.Stall(task, f.HorizonsOf(task).All, time.Hour)
+			}
+		}
+		f.Add(task, Backlog, since)
+		sleep(time.Minute)
+		assert.Equal(t, 1, runs)
+		assert.Equal(t, since, f.Horizons().Unwritten)
+
+		f.Wake()
+		sleep(time.Millisecond)
+		f.Wake() // This comes while it runs, before it stalls.
+		sleep(time.Minute)
+		assert.Equal(t, 3, runs)
+
+		sleep(time.Hour)
+		assert.Equal(t, 4, runs)
+		assert.Zero(t, f.Horizons())
+	})
+}
+
+func TestBacklogsInFlightAreBoundedOverAllMembersButForThoseThatHang(t *testing.T) {
+	inBubble(t, func(t *testing.T, q *Queue) {
+		fill := func(g *gauge, members int, length time.Duration) {
+			for range members {
+				member := q.pool.NewQueue(&lock)
+				member.SetPaused(false)
+				g.fill(openFlow(member), Backlog, 2, length)
+			}
+		}
+		busy, hanging, last, urgent := &gauge{}, &gauge{}, &gauge{}, &gauge{}
+		fill(busy, 4*backlogWorkers, 100*time.Millisecond)
+		urgent.fill(openFlow(q), Urgent, 1, time.Millisecond)
+		assert.Equal(t, 1, urgent.after(time.Millisecond))
+		assert.Equal(t, 8*backlogWorkers, busy.after(time.Second))
+		assert.Equal(t, backlogWorkers, busy.most)
+
+		fill(hanging, backlogWorkers/2, time.Hour)
+		sleep(time.Millisecond)
+		fill(last, 1, time.Millisecond)
+		assert.Equal(t, 2, last.after(longestSlot+time.Second/10))
 	})
 }

@@ -13,22 +13,20 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
-// Reader is the access.Source of one step. It enters each dependency before it reads, so that no later change is missed.
-// It is not safe for concurrent use.
+// Reader is the access.Source of one dependent. It enters each dependency before it reads, so that no later change is missed.
 type Reader[T any] struct {
 	set       *Set[T]
 	view      *access.View
 	dependent *Dependent[T]
-	made      []*dependency[T]
 }
 
-// NewReader returns a Reader. A dependent has only one at a time.
-func (s *Set[T]) NewReader(view *access.View, dependent *Dependent[T]) *Reader[T] {
-	return &Reader[T]{set: s, view: view, dependent: dependent}
+// NewReader returns a Reader that adds to what a dependent has read.
+func (s *Set[T]) NewReader(view *access.View, dependent *Dependent[T]) Reader[T] {
+	return Reader[T]{set: s, view: view, dependent: dependent}
 }
 
 // Read implements access.Source.
-func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
+func (r Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
 	exact := scope{read.Hub, watch.Scope{Resource: read.Resource, Namespace: read.Namespace, Name: read.Name, Selector: read.Selector}}
 	shared := scope{read.Hub, watch.Scope{Resource: read.Resource, Namespace: read.Namespace, MetadataOnly: true}}
 	if !read.Hub {
@@ -48,7 +46,7 @@ func (r *Reader[T]) Read(ctx context.Context, read engine.Read) ([]*unstructured
 }
 
 // Namespace implements access.Source.
-func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructured.Unstructured, error) {
+func (r Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructured.Unstructured, error) {
 	name, in := types.NamespacedName{Name: namespace}, scope{Scope: r.view.NamespaceScope()}
 	source, err := r.await(ctx, in, in, name)
 	if err != nil {
@@ -61,15 +59,11 @@ func (r *Reader[T]) Namespace(ctx context.Context, namespace string) (*unstructu
 }
 
 // await enters a dependency, and returns its source. It fails unless that is current.
-func (r *Reader[T]) await(ctx context.Context, exact, shared scope, name types.NamespacedName) (*source[T], error) {
-	d := r.set.depend(r.dependent, exact, shared, name)
-	r.made = append(r.made, d)
-	if err := d.source.watcher.Wait(ctx); err != nil {
+func (r Reader[T]) await(ctx context.Context, exact, shared scope, name types.NamespacedName) (*source[T], error) {
+	source := r.set.depend(r.dependent, exact, shared, name)
+	if err := source.watcher.Wait(ctx); err != nil {
 		return nil, err
 	}
-	d.source.answered.Store(true)
-	return d.source, nil
+	source.answered.Store(true)
+	return source, nil
 }
-
-// Commit makes what was read the dependent's only dependencies.
-func (r *Reader[T]) Commit() { r.set.keepOnly(r.dependent, r.made) }

@@ -31,25 +31,20 @@ type Dependent[T any] struct {
 	dependencies []*dependency[T]
 }
 
-// ReadsAnything reports whether it has any dependencies. No Reader of it may be in use.
-func (d *Dependent[T]) ReadsAnything() bool { return len(d.dependencies) > 0 }
-
 // Change is an event on a source.
 type Change[T any] struct {
 	index.Event
 	Hub bool
-	// Getters read that very object, and Listers a list that it is or was in. There are none for an event about health.
+	// Getters read that very object, and Listers a list that it is or was in.
 	Getters, Listers []T
 }
 
-// Set is the sources of one policy in one member. It is safe for concurrent use.
+// Set is the sources of one policy in one member. Its callers hold the lock that it is given, but for those of a Reader.
 type Set[T any] struct {
-	member, hub *index.Manager
-	changed     func(Change[T])
-
-	// mu guards sources and all dependencies. It is not held across a read, or while changed runs.
-	mu      sync.Mutex
-	sources map[scope]*source[T]
+	lock      sync.Locker
+	watchesOf func(hub bool) *index.Manager
+	changed   func(Change[T])
+	sources   map[scope]*source[T]
 }
 
 type scope struct {
@@ -74,14 +69,15 @@ type dependency[T any] struct {
 	// name is that of an object. For a list it has only a namespace, or is empty.
 	name types.NamespacedName
 	// selector is that of a list. It is empty, and parsed is nil, if the source's scope has it already.
-	selector   string
-	parsed     labels.Selector
-	dependents sets.Set[*Dependent[T]]
+	selector string
+	parsed   labels.Selector
+	// dependents has false for those that have not read it again since Reread.
+	dependents map[*Dependent[T]]bool
 }
 
-// New returns a Set that watches nothing yet. changed must not block. The caller must Close the result.
-func New[T any](member, hub *index.Manager, changed func(Change[T])) *Set[T] {
-	return &Set[T]{member: member, hub: hub, changed: changed, sources: map[scope]*source[T]{}}
+// New returns a Set that watches nothing yet. changed is called with the lock held. The caller must Close the result.
+func New[T any](lock sync.Locker, watchesOf func(hub bool) *index.Manager, changed func(Change[T])) *Set[T] {
+	return &Set[T]{lock: lock, watchesOf: watchesOf, changed: changed, sources: map[scope]*source[T]{}}
 }
 
 // watch returns the source of a scope, and starts it if need be.
@@ -89,33 +85,19 @@ func (s *Set[T]) watch(in scope) *source[T] {
 	if existing := s.sources[in]; existing != nil {
 		return existing
 	}
-	manager := s.member
-	if in.hub {
-		manager = s.hub
-	}
 	started := &source[T]{scope: in, dependencies: map[types.NamespacedName]map[string]*dependency[T]{}}
-	started.holder = manager.NewHolder(func(e index.Event) {
-		if !index.Immaterial(e) {
-			s.changed(s.changeOf(started, e))
+	started.holder = s.watchesOf(in.hub).NewHolder(func(e index.Event) {
+		s.lock.Lock()
+		defer s.lock.Unlock()
+		change := Change[T]{Event: e, Hub: in.hub, Getters: started.readersOf(e.Name, e), Listers: started.readersOf(types.NamespacedName{}, e)}
+		if e.Name.Namespace != "" {
+			change.Listers = append(change.Listers, started.readersOf(types.NamespacedName{Namespace: e.Name.Namespace}, e)...)
 		}
+		s.changed(change)
 	})
 	started.watcher = started.holder.Hold(in.Scope)[in.Scope]
 	s.sources[in] = started
 	return started
-}
-
-func (s *Set[T]) changeOf(from *source[T], e index.Event) Change[T] {
-	change := Change[T]{Event: e, Hub: from.scope.hub}
-	if index.AboutHealth(e) {
-		return change
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change.Getters, change.Listers = from.readersOf(e.Name, e), from.readersOf(types.NamespacedName{}, e)
-	if e.Name.Namespace != "" {
-		change.Listers = append(change.Listers, from.readersOf(types.NamespacedName{Namespace: e.Name.Namespace}, e)...)
-	}
-	return change
 }
 
 // readersOf returns who depends on a name. It leaves out those whose selectors match an event's object neither before nor after.
@@ -132,8 +114,6 @@ func (s *source[T]) readersOf(name types.NamespacedName, e index.Event) (readers
 
 // Stale returns the errors of the watchers that triggers were evaluated from, and that are no longer current.
 func (s *Set[T]) Stale() (errs []error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	for _, source := range s.sources {
 		if err := source.watcher.Err(); err != nil && source.answered.Load() {
 			errs = append(errs, err)
@@ -145,8 +125,6 @@ func (s *Set[T]) Stale() (errs []error) {
 // OnHub returns what is read on the hub, in no order. It names each read, also one that shares its watcher: if a whole kind
 // were staged, a source that is read for the first time would count as a change of that, and wait for the waves.
 func (s *Set[T]) OnHub() []v1.SourceScope {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	reads, watched := sets.New[v1.SourceScope](), sets.New[v1.SourceScope]()
 	for in, source := range s.sources {
 		if !in.hub {
@@ -169,18 +147,11 @@ func (s *Set[T]) OnHub() []v1.SourceScope {
 
 // ReadsHub reports whether anything is read on the hub.
 func (s *Set[T]) ReadsHub() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	return slices.ContainsFunc(slices.Collect(maps.Keys(s.sources)), func(in scope) bool { return in.hub })
 }
 
-// Forget leaves a dependent with no dependencies.
-func (s *Set[T]) Forget(dependent *Dependent[T]) { s.keepOnly(dependent, nil) }
-
 // Close stops all watching. No Reader may be in use.
 func (s *Set[T]) Close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	for _, source := range s.sources {
 		source.holder.Hold()
 	}
@@ -188,9 +159,9 @@ func (s *Set[T]) Close() {
 
 // depend enters a dependency on a name in the exact scope of a read. If too many of its kind have a watcher each, it is entered
 // in the shared scope instead.
-func (s *Set[T]) depend(dependent *Dependent[T], exact, shared scope, name types.NamespacedName) *dependency[T] {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Set[T]) depend(dependent *Dependent[T], exact, shared scope, name types.NamespacedName) *source[T] {
+	s.lock.Lock()
+	defer s.lock.Unlock()
 	in, selector := exact, ""
 	if s.sources[exact] == nil && s.mustShare(shared, name, exact.Selector) {
 		in, selector = shared, exact.Selector
@@ -201,17 +172,17 @@ func (s *Set[T]) depend(dependent *Dependent[T], exact, shared scope, name types
 	}
 	d := source.dependencies[name][selector]
 	if d == nil {
-		d = &dependency[T]{source: source, name: name, selector: selector, dependents: sets.New[*Dependent[T]]()}
+		d = &dependency[T]{source: source, name: name, selector: selector, dependents: map[*Dependent[T]]bool{}}
 		if selector != "" {
 			d.parsed, _ = labels.Parse(selector) // The engine has made it from a selector.
 		}
 		source.dependencies[name][selector] = d
 	}
-	if !d.dependents.Has(dependent) {
-		d.dependents.Insert(dependent)
+	if _, known := d.dependents[dependent]; !known {
 		dependent.dependencies = append(dependent.dependencies, d)
 	}
-	return d
+	d.dependents[dependent] = true
+	return source
 }
 
 // mustShare reports whether a read is in the shared scope already, or its kind has no exact scope to spare.
@@ -228,23 +199,24 @@ func (s *Set[T]) mustShare(shared scope, name types.NamespacedName, selector str
 	return exact >= maxExactScopes
 }
 
-// keepOnly drops those of a dependent's dependencies that are not among kept.
-func (s *Set[T]) keepOnly(dependent *Dependent[T], kept []*dependency[T]) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if slices.Equal(dependent.dependencies, kept) {
-		return
-	}
-	keep := sets.New(kept...)
-	var left []*dependency[T]
+// Reread says that a dependent is about to read all that it needs again.
+func (s *Set[T]) Reread(dependent *Dependent[T]) {
 	for _, d := range dependent.dependencies {
-		if keep.Has(d) {
-			left = append(left, d)
-		} else if delete(d.dependents, dependent); len(d.dependents) == 0 {
+		d.dependents[dependent] = false
+	}
+}
+
+// DropUnread drops those of a dependent's dependencies that it has not read since Reread, or else all.
+func (s *Set[T]) DropUnread(dependent *Dependent[T], all bool) {
+	dependent.dependencies = slices.DeleteFunc(dependent.dependencies, func(d *dependency[T]) bool {
+		if d.dependents[dependent] && !all {
+			return false
+		}
+		if delete(d.dependents, dependent); len(d.dependents) == 0 {
 			s.remove(d)
 		}
-	}
-	dependent.dependencies = left
+		return true
+	})
 }
 
 // remove takes out a dependency that nobody has, and stops its source if nothing else is read through that.

@@ -15,7 +15,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
 )
 
 const heldShown = 10
@@ -61,10 +60,10 @@ type tally struct {
 	covered map[string][]*Stray
 }
 
-func (b *Brake) tally(p *plan.Plan, strays []*Stray) tally {
+func (b *Brake) tally(p *decide.Policy, strays []*Stray) tally {
 	sum := tally{covered: map[string][]*Stray{}}
 	for _, s := range strays {
-		decision := s.counted(p)
+		decision := s.counted
 		outlook := s.outlook(decision)
 		if outlook == braked && s.Stage != Finished && p.Asking == "" { // The change that caused it may cause more.
 			outlook = undecided
@@ -88,7 +87,7 @@ func (b *Brake) tally(p *plan.Plan, strays []*Stray) tally {
 
 // Count makes the report. The caller must know all of the policy's strays, and have judged them. outage counts the objects
 // that may be given up as soon as an API server recovers, and readsHub is as in v1.HeldDeletions.
-func (b *Brake) Count(p *plan.Plan, strays []*Stray, outage int32, readsHub bool) {
+func (b *Brake) Count(p *decide.Policy, strays []*Stray, outage int32, readsHub bool) {
 	sum, wasHeld := b.tally(p, strays), b.holds()
 	next := b.reportOn(p, sum, outage, readsHub)
 	if !reflect.DeepEqual(next, b.waiting) {
@@ -100,7 +99,7 @@ func (b *Brake) Count(p *plan.Plan, strays []*Stray, outage int32, readsHub bool
 }
 
 // reportOn returns nil if there is nothing to ask for.
-func (b *Brake) reportOn(p *plan.Plan, sum tally, outage int32, readsHub bool) *v1.HeldDeletions {
+func (b *Brake) reportOn(p *decide.Policy, sum tally, outage int32, readsHub bool) *v1.HeldDeletions {
 	before, spec, asking := b.waiting, p.Spec, p.Asking != ""
 	// A policy asks to leave even if that deletes nothing, but only once it knows all that it would delete.
 	knowsAll := len(sum.unreadable)+len(sum.undecided) == 0

@@ -24,7 +24,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
+	"github.com/fleetgen/fleetgen/internal/member/queue"
 )
 
 // ErrDoubt says that the API server and an index disagree. Nothing is done until the watch has caught up.
@@ -42,16 +42,14 @@ type Stray struct {
 	Found bool
 	// Appeared is when it became a stray under the present plan, and Due when it last came to need work.
 	Appeared time.Time
-	Due      health.Horizon
+	Due      queue.Horizon
 	Stage    Stage
 	// Inquiry is set from when it is queued for an inspection until that has ended.
 	Inquiry *access.Inquiry
-	// AsOf counts the evaluations that its policy had finished when it was last queued for one.
-	AsOf uint64
 
 	Decision decide.Decision
-	// ifLeaving is what would become of it if the policy were permitted to leave, while that is asked for.
-	ifLeaving decide.Decision
+	// counted is the decision that the brake reports on. While the policy asks to leave, that is what would then become of it.
+	counted decide.Decision
 	// permit covers it, or is nil. held is true if it lacks one while deletions wait for a person.
 	permit *v1.Permit
 	held   bool
@@ -78,15 +76,15 @@ const (
 )
 
 // New returns a stray that has just appeared, for a change that has been due for some time.
-func New(key downstream.Key, uid types.UID, need decide.Need, due health.Horizon) *Stray {
-	s := &Stray{Stray: decide.Stray{Key: key, Need: need}, UID: uid, Appeared: time.Now(), Due: due.Earlier(health.Now())}
+func New(key downstream.Key, uid types.UID, need decide.Need, due queue.Horizon) *Stray {
+	s := &Stray{Stray: decide.Stray{Key: key, Need: need}, UID: uid, Appeared: time.Now(), Due: due.Earlier(queue.Now())}
 	s.fingerprint = budget.FingerprintOf(s.identity())
 	return s
 }
 
 // Reset forgets every judgement, as a new plan must.
 func (s *Stray) Reset() {
-	fresh := New(s.Key, s.UID, s.Need, health.Horizon{})
+	fresh := New(s.Key, s.UID, s.Need, queue.Horizon{})
 	if !s.AtRest() {
 		fresh.Due = s.Due
 	}
@@ -95,9 +93,9 @@ func (s *Stray) Reset() {
 }
 
 // Outdate has the stray inspected again, for a change that has been due for some time.
-func (s *Stray) Outdate(due health.Horizon) {
+func (s *Stray) Outdate(due queue.Horizon) {
 	if s.AtRest() {
-		s.Due = due.Earlier(health.Now())
+		s.Due = due.Earlier(queue.Now())
 	}
 	s.outdated, s.dismissed = true, false
 	if s.problem == nil { // Any doubt may be over.
@@ -107,7 +105,7 @@ func (s *Stray) Outdate(due health.Horizon) {
 
 // TriggerEvaluated says that the stray's trigger may have changed. One that keeps failing spares its strays an inspection
 // at each retry. They get one once it recovers.
-func (s *Stray) TriggerEvaluated(due health.Horizon) {
+func (s *Stray) TriggerEvaluated(due queue.Horizon) {
 	switch {
 	case s.Need == decide.IfLeaving:
 	case s.Substitutes == decide.Unwritten:
@@ -119,20 +117,22 @@ func (s *Stray) TriggerEvaluated(due health.Horizon) {
 
 // Judge brings the Decision in line with the facts, and finds the permit that it may need. due, unless it is clear, is
 // when the facts changed.
-func (s *Stray) Judge(p *plan.Plan, brake *Brake, due health.Horizon) {
+func (s *Stray) Judge(p *decide.Policy, brake *Brake, due queue.Horizon) {
 	wasAtRest := s.AtRest()
 	awaitsSubstitutes := s.Stage == Unwritten && s.Trigger != decide.Unevaluated
 	switch {
-	case p.Leaving == "" && (!p.View.Synchronized() || s.Need == decide.IfLeaving):
+	case p.Leaving == "" && (!p.Synchronized() || s.Need == decide.IfLeaving):
 		s.Decision = decide.Decision{Action: decide.Keep}
 	case s.Marks == nil || s.Stage == Unevaluated || awaitsSubstitutes:
 		s.Decision = decide.Decision{Action: decide.Investigate}
 	default:
 		s.Decision = decide.ForStray(p.Spec, p.Leaving, s.Stray)
 	}
-	s.ifLeaving = decide.Decision{Action: decide.Investigate}
+	if s.counted = s.Decision; p.Asking != "" {
+		s.counted = decide.Decision{Action: decide.Investigate}
+	}
 	if p.Asking != "" && s.Marks != nil {
-		s.ifLeaving = decide.ForStray(p.Spec, p.Asking, s.Stray)
+		s.counted = decide.ForStray(p.Spec, p.Asking, s.Stray)
 	}
 
 	// What a person has kept stays, even if its deletion is free by now.
@@ -145,7 +145,7 @@ func (s *Stray) Judge(p *plan.Plan, brake *Brake, due health.Horizon) {
 		s.Decision = decide.Decision{Action: decide.Release, Why: s.Decision.Why + ", and `hub keep` has kept it"}
 	}
 	if wasAtRest && !s.AtRest() {
-		s.Due = due.Earlier(health.Now())
+		s.Due = due.Earlier(queue.Now())
 	}
 }
 
@@ -156,25 +156,25 @@ func (s *Stray) MayGo() bool {
 
 // NeedsInspection reports whether the stray is to be queued now. One that MayGo is inspected once more, since nothing is
 // removed on old evidence.
-func (s *Stray) NeedsInspection(p *plan.Plan, now time.Time) bool {
+func (s *Stray) NeedsInspection(p *decide.Policy, now time.Time) bool {
 	lacksEvidence := s.Decision.Action == decide.Investigate && s.Evidence == nil && s.Stage == Finished
 	switch {
 	case s.Inquiry != nil || now.Before(s.retryAt):
 		return false
 	case p.Asking != "" && (s.Marks == nil || s.outdated):
 		return true
-	case s.Stage == Unevaluated || p.Leaving == "" && !p.View.Synchronized():
+	case s.Stage == Unevaluated || p.Leaving == "" && !p.Synchronized():
 		return false
 	}
 	return s.Marks == nil || s.outdated || lacksEvidence || s.Decision.Action == decide.Doubt || s.MayGo()
 }
 
-// BeginInspection is called before the first request. A change from then on leaves the stray outdated.
-func (s *Stray) BeginInspection(p *plan.Plan) {
-	s.outdated = false
-	if s.Inquiry == nil {
-		s.Inquiry = p.View.Inquire()
-	}
+// Queue is called as the stray is queued for an inspection. A change from then on leaves it outdated.
+func (s *Stray) Queue(inquiry *access.Inquiry) { s.Inquiry, s.outdated = inquiry, false }
+
+// NeedsEvidence reports false if the stray could go only because its policy leaves.
+func (s *Stray) NeedsEvidence(p *decide.Policy) bool {
+	return p.Leaving == "" && p.Synchronized() && s.Need != decide.IfLeaving && s.Stage != Unevaluated
 }
 
 // WasRefused reports whether the stray would have gone by now, had its last try not failed.
@@ -217,8 +217,8 @@ func (s *Stray) Dismiss() {
 func (s *Stray) Dismissed() bool { return s.dismissed }
 
 // Retrying reports whether time alone may change what becomes of the stray.
-func (s *Stray) Retrying(p *plan.Plan) bool {
-	return s.problem != nil || s.counted(p).Action == decide.AwaitSuccessor
+func (s *Stray) Retrying() bool {
+	return s.problem != nil || s.counted.Action == decide.AwaitSuccessor
 }
 
 // AtRest reports whether nothing is to be done about a stray until something changes, or its failure is reported.
@@ -237,22 +237,14 @@ func (s *Stray) AtRest() bool {
 }
 
 // Judging reports whether the stray is about to be judged, as one that the brake counts.
-func (s *Stray) Judging(p *plan.Plan) bool {
-	action := s.counted(p).Action
+func (s *Stray) Judging() bool {
+	action := s.counted.Action
 	return s.problem == nil && (action == decide.Investigate || action == decide.AwaitPeers)
 }
 
-// counted returns the decision that the brake reports on.
-func (s *Stray) counted(p *plan.Plan) decide.Decision {
-	if p.Asking != "" {
-		return s.ifLeaving
-	}
-	return s.Decision
-}
-
 // Problem returns what status is to say of the stray, or nil.
-func (s *Stray) Problem(p *plan.Plan) *health.Problem {
-	switch decision := s.counted(p); {
+func (s *Stray) Problem() *health.Problem {
+	switch decision := s.counted; {
 	case s.problem != nil:
 		return s.problem
 	case decision.Action == decide.AwaitSuccessor:

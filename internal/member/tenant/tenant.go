@@ -57,15 +57,15 @@ func NewOutbox(ctx context.Context, member access.Cluster) *Outbox {
 	return &Outbox{ctx: ctx, member: member, pace: rate.NewLimiter(perSecond, burst)}
 }
 
-// Leave has a notice sent when the pace allows. It never blocks.
+// Leave has a notice sent when the pace allows. It never blocks. A nil Outbox sends nothing.
 func (o *Outbox) Leave(report health.Reporter, notice Notice) {
+	if o == nil || o.pace.Tokens() <= -mostWaiting { // Each notice that waits has borrowed one token.
+		return
+	}
 	if notice.Failed == nil { // A failure is usual in a namespace that is being deleted.
 		notice.Failed = func(err error) { report.Log.V(1).Info("Left no Event", "reason", health.Explain(err, false).Message) }
 	}
 	notice.Message = health.Clip(notice.Message)
-	if o.pace.Tokens() <= -mostWaiting { // Each notice that waits has borrowed one token.
-		return
-	}
 	time.AfterFunc(o.pace.Reserve().Delay(), func() {
 		_ = report.Survive(func() { // A panic is logged, and no step depends on it.
 			if err := o.send(notice); err != nil && o.ctx.Err() == nil {

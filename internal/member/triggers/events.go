@@ -7,7 +7,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/ledger"
 	"github.com/fleetgen/fleetgen/internal/downstream"
-	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/pkg/engine"
@@ -15,25 +14,23 @@ import (
 
 // Replan says that every trigger is to be evaluated again, by the next Scan that can read its origin.
 //
-// A new revision forgets why the old one took a trigger up, unless that is still waiting to be served. So it does what a
-// restart would do, and what `hub diff` said.
+// A new revision forgets the events that are not in the ledger. So it does what a restart would do, and what `hub diff` said.
 func (tb *Table) Replan(newRevision bool, cause decide.Cause) {
 	for _, t := range tb.all {
 		t.cause |= cause
 		if newRevision {
-			t.past.generated = false
-			t.past.witnessed = t.past.witnessed && (t.Standing.TakenUp() || tb.IsDue(t))
+			t.past.witnessed = t.past.witnessed && (t.Standing.TakenUp() || !tb.flow.HorizonsOf(&t.Task).All.Clear())
 		}
 	}
-	for _, origin := range tb.origins.kinds {
+	for _, origin := range tb.origins {
 		origin.scanned = false
 	}
 }
 
 // Scan queues all triggers of each current origin that has not been read since Replan, and those that have gone. It
 // queues the oldest first, since those win where several want one object. producers, as in package outputs, count as served.
-func (tb *Table) Scan(view *access.View, since health.Horizon, producers map[uint64]int64) {
-	for _, origin := range tb.origins.kinds {
+func (tb *Table) Scan(view *access.View, since queue.Horizon, producers map[uint64]int64) {
+	for _, origin := range tb.origins {
 		if origin.scanned || origin.err() != nil {
 			continue
 		}
@@ -44,15 +41,15 @@ func (tb *Table) Scan(view *access.View, since health.Horizon, producers map[uin
 		for _, candidate := range candidates {
 			t := tb.enter(view, candidate)
 			if made, produced := producers[index.DigestOf(candidate.Key)]; produced && t != nil {
-				t.past.Past = t.past.WithObject(candidate.InLedger(view), made, tb.Start())
+				t.past.Past = t.past.WithObject(candidate.inLedger(view), made, tb.Start())
 			}
 			tb.Enqueue(t, 0, queue.Backlog, since)
 		}
 		origin.scanned = true
 	}
 	for _, t := range tb.all {
-		origin := tb.origins.kinds[t.Key.Resource]
-		if origin == nil || origin.scanned && !tb.origins.Has(t.Key) {
+		origin := tb.OriginOf(t.Key)
+		if _, found := origin.Find(t.Key.Name); origin == nil || origin.scanned && !found {
 			tb.Enqueue(t, 0, queue.Backlog, since)
 		}
 	}
@@ -67,7 +64,7 @@ func (tb *Table) OnEvent(view *access.View, origin *Origin, e index.Event) {
 			t.past.events++
 		}
 	}
-	tb.Enqueue(tb.Find(index.KeyOf(e)), decide.TriggerChanged, queue.Urgent, health.Now())
+	tb.Enqueue(tb.Find(index.KeyOf(e)), decide.TriggerChanged, queue.Urgent, queue.Now())
 }
 
 // isNamed reports whether an event that the watch saw is one that the rules name.
@@ -89,13 +86,13 @@ func (tb *Table) isNamed(view *access.View, t *Trigger, e index.Event, named eng
 
 // enter brings a trigger in line with its candidate. It returns nil for an object that cannot be a trigger.
 func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
-	t, seen := tb.Find(candidate.Key), candidate.InLedger(view)
+	t, seen := tb.Find(candidate.Key), candidate.inLedger(view)
 	if t == nil && !seen.IsCluster && (!ledger.Live(seen.Operations) || view.Triggers().Excluded(candidate.Key) != "") {
 		return nil
 	}
 	if t == nil {
 		t = &Trigger{Trigger: decide.Trigger{Key: candidate.Key, Created: candidate.Times.Created}}
-		t.Dependent.Of, t.task.Run = t, func() { tb.evaluate(t) }
+		t.Dependent.Of, t.Task.Run = t, func() { tb.evaluate(t) }
 		tb.all[index.DigestOf(candidate.Key)] = t
 	}
 	if t.uid != candidate.UID {
@@ -106,8 +103,8 @@ func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 	return t
 }
 
-// InLedger returns the candidate as a policy's ledger sees it.
-func (c Candidate) InLedger(view *access.View) ledger.Trigger {
+// inLedger returns the candidate as a policy's ledger sees it.
+func (c Candidate) inLedger(view *access.View) ledger.Trigger {
 	return ledger.Trigger{UID: c.UID, IsCluster: c.Key == downstream.Key{}, Times: c.Times, Operations: operations(view, c)}
 }
 

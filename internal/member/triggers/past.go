@@ -2,8 +2,8 @@ package triggers
 
 import (
 	"maps"
-	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -19,16 +19,13 @@ type past struct {
 	events uint32
 	// witnessed is true from an event that the watch has seen until that is served. The metadata may not show it.
 	witnessed bool
-	// generated is true from when the policy has or wants objects for it until it stops matching.
-	generated bool
 }
 
 func (p past) state(synchronized bool) ledger.State {
-	state := p.State(synchronized)
-	if p.witnessed || state == ledger.NotDue && p.generated {
+	if p.witnessed {
 		return ledger.Unserved
 	}
-	return state
+	return p.State(synchronized)
 }
 
 // Start returns when the policy started in the member, in Unix seconds.
@@ -48,7 +45,7 @@ func (tb *Table) recall(view *access.View, t ledger.Trigger) past {
 // Ledger returns what is to be stored. loaded says that every trigger has been evaluated, after which the marks of an
 // earlier release have nothing more to tell.
 func (tb *Table) Ledger(synchronized, loaded bool) v1.Ledger {
-	if loaded && len(tb.origins.Errs()) == 0 {
+	if loaded && tb.origins != nil && len(tb.Errs()) == 0 {
 		tb.stored.Events, tb.stored.Existing = v1.Mark{}, v1.Mark{}
 	}
 	record := maps.Clone(tb.absent)
@@ -60,6 +57,9 @@ func (tb *Table) Ledger(synchronized, loaded bool) v1.Ledger {
 		case t.past.Entry != ledger.None && !t.past.Presumed && !synchronized:
 			record[ledger.IDOf(t.uid)] = t.past.Entry
 		}
+	}
+	if synchronized && len(record) > ledger.MaxEntries { // Their objects still take them up.
+		clear(record)
 	}
 	next := tb.stored
 	next.Triggers, tb.full = record.Encode(), len(record) >= ledger.MaxEntries
@@ -86,11 +86,12 @@ func (tb *Table) Inherit(predecessor v1.Ledger) (moved bool) {
 
 // Absent returns the triggers that are in the ledger and not in the table. They may have been deleted, or only have left
 // a selector.
-func (tb *Table) Absent() sets.Set[ledger.ID] {
-	return sets.New(slices.Collect(maps.Keys(tb.absent))...)
-}
+func (tb *Table) Absent() sets.Set[ledger.ID] { return sets.KeySet(tb.absent) }
 
-// Forget takes those of the Absent out of the ledger that are known to have been deleted.
-func (tb *Table) Forget(deleted sets.Set[ledger.ID]) {
-	maps.DeleteFunc(tb.absent, func(id ledger.ID, _ ledger.Entry) bool { return deleted.Has(id) })
+// Forget takes those out of the ledger that were Absent before a list began, and are not in that list.
+func (tb *Table) Forget(absent sets.Set[ledger.ID], listed []types.UID) {
+	for _, uid := range listed {
+		absent.Delete(ledger.IDOf(uid))
+	}
+	maps.DeleteFunc(tb.absent, func(id ledger.ID, _ ledger.Entry) bool { return absent.Has(id) })
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/index"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
 )
 
 // rivalOf returns the other installation that last wrote an object, or "".
@@ -31,14 +30,14 @@ func (t target) rivalryAfter(rival string) *Rivalry {
 	return Overwritten(rival, t.Memory.Writer.Wanted == t.wanted.Content, time.Now())
 }
 
-// mayEmpty reports whether a write needs the look that Empties takes.
-func mayEmpty(p *plan.Plan, wanted *downstream.Wanted) bool {
+// mayEmpty reports whether a write needs the look that empties takes.
+func mayEmpty(p *Plan, wanted *downstream.Wanted) bool {
 	return len(wanted.Marks.EmptyLists) > 0 && decide.BrakesInMember(p.Spec)
 }
 
-// Empties reports whether a write would overwrite what was computed from a hub list with what its being empty gives. It
+// empties reports whether a write would overwrite what was computed from a hub list with what its being empty gives. It
 // makes at most a dry run.
-func Empties(ctx context.Context, p *plan.Plan, wanted *downstream.Wanted, live *unstructured.Unstructured) (bool, error) {
+func empties(ctx context.Context, p *Plan, wanted *downstream.Wanted, live *unstructured.Unstructured) (bool, error) {
 	if live == nil || !mayEmpty(p, wanted) {
 		return false, nil
 	}

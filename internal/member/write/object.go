@@ -1,6 +1,7 @@
 // Package write makes the requests that the reconciliation of one object calls for. It is given what it needs and returns
 // what came of it, and holds no lock.
 //
+//	plan.go       what all of that is done under
 //	object.go     creating, updating and repairing a whole object
 //	guards.go     what such a write must not overwrite
 //	obstacles.go  what a refused write waits for
@@ -26,19 +27,9 @@ import (
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
-	"github.com/fleetgen/fleetgen/internal/member/plan"
-	"github.com/fleetgen/fleetgen/internal/member/tenant"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
-
-// Worker writes for one policy.
-type Worker struct {
-	Plan    *plan.Plan
-	Outputs *outputs.Set
-	Report  health.Reporter
-	Tenants *tenant.Outbox
-}
 
 // Memory is what earlier writes of an object have taught.
 type Memory struct {
@@ -59,40 +50,38 @@ func (m Memory) lingering(key downstream.Key) *health.Problem {
 
 // Order asks for one of an evaluation's objects to be made as wanted.
 type Order struct {
+	Plan       *Plan
 	Evaluation *access.Evaluation
 	Desired    engine.Desired
 	// Cause is what has changed the trigger's wishes, for the audit log.
-	Cause  decide.Cause
+	Cause decide.Cause
+	// Source reads whatever is in the way, so that a change of that has the trigger evaluated again.
+	Source access.Source
 	Memory Memory
 	// Shared is true if other triggers want it too.
 	Shared bool
-	// Source reads whatever is in the way, so that a change of that has the trigger evaluated again.
-	Source access.Source
+	// Result is for the caller to set.
+	Result Result
 }
 
-func (o Order) key() downstream.Key { return downstream.KeyOf(o.Desired) }
-
-func (o Order) kind() outputs.Kind {
-	return outputs.KindOf(o.Desired.Resource.GroupVersionResource, o.key())
-}
+// Key returns that of the object or the patch.
+func (o *Order) Key() downstream.Key { return downstream.KeyOf(o.Desired) }
 
 // Effect says what a write has done to its object.
-type Effect uint8
+type Effect string
 
+// The values of Effect. An Unchanged object was as wanted already, or could not be written.
 const (
-	// Unchanged objects were as wanted already, or could not be written.
-	Unchanged Effect = iota
-	Created
-	Updated
-	// NeedsReplacing objects must be deleted before they can be as wanted.
-	NeedsReplacing
-	// NeedsEmptying objects would be overwritten with what an emptied hub list gives.
-	NeedsEmptying
+	Unchanged Effect = ""
+	Created   Effect = "created"
+	Updated   Effect = "updated"
 )
 
 // Result is the answer to an Order.
 type Result struct {
 	Effect Effect
+	// Need is Replacement or Emptying if the object cannot be written without a loss.
+	Need   decide.Need
 	Memory Memory
 	// Version is that of the object that the API server answered with, if it did.
 	Version string
@@ -101,37 +90,31 @@ type Result struct {
 	Refusal decide.Refusal
 }
 
-// target is one Order on its way.
+// target is the order for a whole object on its way.
 type target struct {
 	Order
-	wanted    *downstream.Wanted
-	watcher   *index.Watcher
-	sensitive bool
+	wanted  *downstream.Wanted
+	watcher *index.Watcher
 }
 
-// failed forgets how the object was, so that whatever happens to it next is worth a look.
-func (t target) failed(err error) Result {
-	memory := t.Memory
+// Failed returns the Result of an error. It forgets how the object was, so that whatever happens to it next is worth a look.
+func (o *Order) Failed(err error) Result {
+	memory := o.Memory
 	memory.Writer.Live = 0
-	return Result{Memory: memory, Problem: health.Explain(err, t.sensitive)}
+	return Result{Memory: memory, Problem: o.explain(err)}
 }
 
-// Object carries out an order for a whole object. A panic fails only that.
-func (w Worker) Object(ctx context.Context, order Order) (result Result) {
-	t := target{Order: order, sensitive: order.Evaluation.Sensitive}
-	if problem := w.Report.Survive(func() { result = w.write(ctx, t) }); problem != nil {
-		return t.failed(problem)
-	}
-	return result
+func (o *Order) explain(err error) *health.Problem {
+	return health.Explain(err, o.Evaluation.Sensitive)
 }
 
-// Yield is Object for one that another policy owns. It makes no request.
-func (w Worker) Yield(order Order, owner *decide.Policy) Result {
-	holder := downstream.OwnedBy(words.PolicyName(owner.Reference), w.Plan.View.Trust.HubName)
-	result := target{Order: order}.failed(&downstream.ConflictError{Key: order.key(), Holder: holder})
+// Yield is Write for an object that another policy owns. It makes no request.
+func (o *Order) Yield(owner *decide.Policy) Result {
+	p := o.Plan
+	result := o.Failed(&downstream.ConflictError{Key: o.Key(), Holder: downstream.OwnedBy(words.PolicyName(owner.Reference), p.View.Trust.HubName)})
 	result.Refusal, result.Memory.Writer.UID = decide.NameTaken, ""
-	if owner.Replaces(&w.Plan.Policy) {
-		result.Refusal, result.Problem = decide.Superseded, Superseded(order.key(), owner)
+	if owner.Replaces(&p.Policy) {
+		result.Refusal, result.Problem = decide.Superseded, Superseded(o.Key(), owner)
 	}
 	return result
 }
@@ -141,97 +124,94 @@ func Superseded(key downstream.Key, successor *decide.Policy) *health.Problem {
 	return health.New(v1.ReasonConflict, health.OnEvent, key.String()+" is left to policy "+words.PolicyName(successor.Reference)+", which replaces this one")
 }
 
-func (w Worker) write(ctx context.Context, t target) Result {
-	order, e := t.Order, t.Evaluation
-	var err error
-	t.watcher, err = w.Outputs.Open(ctx, order.kind())
+// Write carries out the order. That of a patch must be for a trigger which is served once.
+func (o *Order) Write(ctx context.Context) Result {
+	if o.Desired.Patch != 0 {
+		return o.patchOnce(ctx)
+	}
+	p := o.Plan
+	watcher, err := p.Outputs.Open(ctx, outputs.KindOf(o.Desired))
 	if err != nil {
-		return t.failed(err)
+		return o.Failed(err)
 	}
-	entry, marks := t.watcher.Entry(downstream.NameOf(order.Desired.Object)), e.Marks
-	if marks.OneShot && entry != nil {
-		entry, err = w.confirm(ctx, order, entry)
+	t := target{Order: *o, watcher: watcher}
+	entry, marks := watcher.Entry(o.Key().Name), o.Evaluation.Marks
+	if marks.OneShot && entry != nil { // Its trigger is not served again when the event of a deletion comes.
+		live, err := request.Get(ctx, p.View.Client(), o.Desired.Resource.GroupVersionResource, o.Key().Name)
+		if err != nil {
+			return o.Failed(err)
+		}
+		if live == nil || live.GetUID() != entry.UID {
+			entry = nil
+		}
 	}
-	if err != nil {
-		return t.failed(err)
-	}
-	owned := index.Owned(entry, w.Plan.Owner)
+	owned := index.Owned(entry, p.Owner)
 	if owned {
 		t.Memory.Writer.UID = entry.UID
 	}
 	wasShared := !marks.OneShot && owned && entry.Summary.Shared
-	marks.Shared = wasShared || order.Shared
+	marks.Shared = wasShared || o.Shared
 	marks.Secrecy = t.Memory.Secrecy
 	if entry != nil {
-		marks.Secrecy = max(marks.Secrecy, w.Plan.Writer.Inherited(entry.Summary.Secrecy, marks.OneShot))
+		marks.Secrecy = max(marks.Secrecy, p.Writer.Inherited(entry.Summary.Secrecy, marks.OneShot))
 	}
-	t.wanted = downstream.Mark(order.Desired, marks)
+	t.wanted = downstream.Mark(o.Desired, marks)
 	t.Memory.Secrecy = t.wanted.Marks.Secrecy
 
-	result, asWanted := w.recall(t, entry)
+	result, asWanted := p.recall(t, entry)
 	if !asWanted {
-		result = w.sync(ctx, t, entry)
+		result = p.sync(ctx, t, entry)
 	}
 	if result.Problem == nil {
-		result.Problem = w.awaitFinalizers(ctx, t)
+		result.Problem = p.awaitFinalizers(ctx, t)
 	}
 	return result
 }
 
-// confirm returns nil if an entry's object has gone, or been replaced. A one-shot trigger is not served again when the
-// event of that comes.
-func (w Worker) confirm(ctx context.Context, order Order, entry *index.Entry) (*index.Entry, error) {
-	live, err := request.Get(ctx, w.Plan.View.Client(), order.Desired.Resource.GroupVersionResource, order.key().Name)
-	if live == nil || live.GetUID() != entry.UID {
-		return nil, err
-	}
-	return entry, nil
-}
-
 // recall answers from the index alone, if that shows the object to be as wanted.
-func (w Worker) recall(t target, entry *index.Entry) (result Result, asWanted bool) {
+func (p *Plan) recall(t target, entry *index.Entry) (result Result, asWanted bool) {
 	if entry == nil || entry.Summary.Content == 0 {
 		return Result{}, false
 	}
 	result.Memory = t.Memory
-	result.Memory.Writer, asWanted = w.Plan.Writer.Recall(t.wanted, entry.Summary.Content, t.Memory.Writer)
+	result.Memory.Writer, asWanted = p.Writer.Recall(t.wanted, entry.Summary.Content, t.Memory.Writer)
 	result.Problem = t.Memory.lingering(t.wanted.Key())
 	return result, asWanted
 }
 
-func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
+func (p *Plan) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	key, repair := t.wanted.Key(), t.Memory.Writer.Wanted == t.wanted.Content
 	rival := t.rivalOf(entry)
 	if rival != "" && t.Memory.Rivalry != nil {
-		return t.failed(t.Memory.Rivalry.Yield(key))
+		return t.Failed(t.Memory.Rivalry.Yield(key))
 	}
-	if err := w.Outputs.Record(ctx, t.kind()); err != nil {
-		return t.failed(err)
+	if err := p.Outputs.Record(ctx, outputs.KindOf(t.Desired)); err != nil {
+		return t.Failed(err)
 	}
-	live, err := w.current(ctx, t, entry)
+	live, err := p.current(ctx, t, entry)
 	if err != nil {
-		return t.failed(err)
+		return t.Failed(err)
 	}
-	empties, err := Empties(ctx, w.Plan, t.wanted, live)
+	wouldEmpty, err := empties(ctx, p, t.wanted, live)
 	switch {
 	case err != nil:
-		return w.refused(ctx, t, err)
-	case empties:
-		return Result{Effect: NeedsEmptying, Memory: t.failed(nil).Memory}
+		return p.refused(ctx, t, err)
+	case wouldEmpty:
+		return Result{Need: decide.Emptying, Memory: t.Failed(nil).Memory}
 	case repair:
 		t.Memory.Contest = t.Memory.Contest.Undone(live, time.Now())
 		if problem := t.Memory.Contest.Pause(key, time.Now()); problem != nil {
 			return Result{Memory: t.Memory, Problem: problem}
 		}
 	}
-	if !w.Plan.InForce() {
-		return t.failed(health.ErrSuperseded)
+	if !p.InForce() {
+		return t.Failed(health.ErrSuperseded)
 	}
 	var unknownField string
 	ctx = request.OnUnknownField(ctx, func(warning string) { unknownField = cmp.Or(unknownField, warning) })
-	outcome, err := w.Plan.Writer.Sync(ctx, t.wanted, live, t.Memory.Writer)
+	outcome, err := p.Writer.Sync(ctx, t.wanted, live, t.Memory.Writer)
 	if err != nil {
-		return w.refused(ctx, t, err)
+		return p.refused(ctx, t, err)
 	}
 	result := Result{Memory: t.Memory, Version: outcome.After.GetResourceVersion()}
 	result.Memory.Writer = outcome.Memory
@@ -242,31 +222,31 @@ func (w Worker) sync(ctx context.Context, t target, entry *index.Entry) Result {
 		if outcome.Before == nil {
 			result.Effect = Created
 		}
-		w.Report.Log.V(1).Info("Wrote downstream", "object", key.String(), "repair", repair)
-		w.warnOfUnknownField(t, unknownField)
+		p.Report.Log.V(1).Info("Wrote downstream", "object", key.String(), "repair", repair)
+		p.warnOfUnknownField(t, unknownField)
 		stored := t.change(outcome.Before, outcome.After)
 		stored.repair = repair && !outcome.Completed
-		w.record(stored)
+		p.record(stored)
 		if stored.repair {
-			result.Memory.Contest = w.repaired(t.Memory.Contest, stored)
+			result.Memory.Contest = p.repaired(t.Memory.Contest, stored)
 		}
 	}
 	result.Problem = result.Memory.lingering(key)
 	if outcome.Incomplete != nil {
-		result.Problem = health.Explain(outcome.Incomplete, t.sensitive)
+		result.Problem = health.Explain(outcome.Incomplete, t.Evaluation.Sensitive)
 	}
 	return result
 }
 
 // current returns the object in the wanted one's place, or nil. A plain one that only follows a change need not be read,
-// unless the audit log is to say what has changed.
-func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*unstructured.Unstructured, error) {
-	if entry == nil && t.wanted.Marks.OneShot { // the watcher may still have what confirm has found gone
+// unless someone is to be told what has changed.
+func (p *Plan) current(ctx context.Context, t target, entry *index.Entry) (*unstructured.Unstructured, error) {
+	if entry == nil && t.wanted.Marks.OneShot { // the watcher may still have what a live read has found gone
 		return nil, nil
 	}
 	followsChange := t.Memory.Writer.Wanted != 0 && t.Memory.Writer.Wanted != t.wanted.Content
-	if followsChange && w.Report.Audit == nil && index.Owned(entry, w.Plan.Owner) && entry.Summary.Plain && !mayEmpty(w.Plan, t.wanted) {
-		if standIn := w.Plan.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion, t.Memory.Writer); standIn != nil {
+	if followsChange && p.Report.Audit == nil && p.Witness == nil && index.Owned(entry, p.Owner) && entry.Summary.Plain && !mayEmpty(p, t.wanted) {
+		if standIn := p.Writer.StandIn(t.wanted, entry.UID, entry.ResourceVersion, t.Memory.Writer); standIn != nil {
 			return standIn, nil
 		}
 	}
@@ -274,13 +254,13 @@ func (w Worker) current(ctx context.Context, t target, entry *index.Entry) (*uns
 }
 
 // warnOfUnknownField is for a clone. Any other object is refused for such a field.
-func (w Worker) warnOfUnknownField(t target, warning string) {
+func (p *Plan) warnOfUnknownField(t target, warning string) {
 	if warning == "" {
 		return
 	}
-	if t.sensitive {
+	if t.Evaluation.Sensitive {
 		warning = "unknown field (withheld: its name may hold a Secret's value)"
 	}
 	message := health.Clip(t.wanted.Key().String() + ": the API server dropped the " + warning)
-	w.Report.Event(corev1.EventTypeWarning, v1.ReasonUnknownField, t.wanted.Marks.Trigger.Key(), message)
+	p.Report.Event(corev1.EventTypeWarning, v1.ReasonUnknownField, t.wanted.Marks.Trigger.Key(), message)
 }

@@ -15,67 +15,67 @@ import (
 )
 
 // refused works out what a failed write waits for. It reads that through the Source, so that the trigger depends on it.
-func (w Worker) refused(ctx context.Context, t target, err error) Result {
-	result := t.failed(err)
-	result.Refusal = decide.RefusalOf(w.Plan.Spec, t.wanted, err)
+func (p *Plan) refused(ctx context.Context, t target, err error) Result {
+	result := t.Failed(err)
+	result.Refusal = decide.RefusalOf(p.Spec, t.wanted, err)
 	switch result.Refusal {
 	case decide.NameTaken:
 		result.Memory.Writer.UID = "" // if it was the policy's, it has changed hands
-		if !w.watchHolder(ctx, t) {
+		if !p.watchHolder(ctx, t) {
 			result.Problem = health.New(result.Problem.Reason, health.WithBackoff, result.Problem.Message)
 		}
 	case decide.MustReplace, decide.MustMakeRoom:
-		if problem := w.adoptToReplace(ctx, t, err); problem != nil {
+		if problem := p.adoptToReplace(ctx, t, err); problem != nil {
 			result.Problem = problem
 			return result
 		}
 		entry := t.watcher.Entry(t.wanted.Key().Name)
 		switch {
-		case index.Prunable(entry, w.Plan.Owns):
-			return w.replacement(ctx, t, result)
+		case index.Prunable(entry, p.Owns):
+			return p.replacement(ctx, t, result)
 		case entry != nil && entry.Summary.Terminating:
 			result.Problem = nil // awaitFinalizers tells of it
 		default: // the watch has yet to show it as ours
 			result.Problem = health.Explain(health.ErrSuperseded, false)
 		}
 	case decide.NamespaceEnding, decide.NamespaceMissing:
-		result.Problem = w.awaitNamespace(ctx, t, result.Refusal)
+		result.Problem = p.awaitNamespace(ctx, t, result.Refusal)
 	}
 	return result
 }
 
 // adoptToReplace marks someone else's object that is to be replaced, unless that would not be deleted after all.
-func (w Worker) adoptToReplace(ctx context.Context, t target, refusal error) *health.Problem {
+func (p *Plan) adoptToReplace(ctx context.Context, t target, refusal error) *health.Problem {
 	immutable, _ := errors.AsType[*downstream.ImmutableError](refusal)
 	live := immutable.Unadopted
-	if live == nil || w.Plan.View.Prunable(live) != nil || live.GetDeletionTimestamp() != nil {
+	if live == nil || p.View.Prunable(live) != nil || live.GetDeletionTimestamp() != nil {
 		return nil
 	}
-	if problem := w.keepsState(ctx, t, live); problem != nil { // the index would not tell of a change of it
+	if problem := p.keepsState(ctx, t, live); problem != nil { // the index would not tell of a change of it
 		return health.New(problem.Reason, health.WithBackoff, problem.Message)
 	}
-	marked, err := w.Plan.Writer.AdoptToReplace(ctx, t.wanted, live)
+	marked, err := p.Writer.AdoptToReplace(ctx, t.wanted, live)
 	if err != nil {
-		return health.Explain(err, t.sensitive)
+		return t.explain(err)
 	}
 	t.watcher.Observe(marked)
-	w.record(t.change(live, marked))
+	p.record(t.change(live, marked))
 	return nil
 }
 
 // replacement asks for the deletion of an object that cannot be updated. One that is in the way of its replacement keeps
 // its problem, by which its deletion is known to need approval.
-func (w Worker) replacement(ctx context.Context, t target, result Result) Result {
+func (p *Plan) replacement(ctx context.Context, t target, result Result) Result {
 	live, err := t.watcher.Get(ctx, t.wanted.Key().Name)
-	problem := health.Explain(err, t.sensitive)
+	problem := t.explain(err)
 	if live != nil {
-		problem = w.keepsState(ctx, t, live)
+		problem = p.keepsState(ctx, t, live)
 	}
 	if problem != nil {
 		result.Problem = problem
 		return result
 	}
-	result.Effect = NeedsReplacing
+	result.Need = decide.Replacement
 	if result.Refusal == decide.MustReplace {
 		result.Problem = nil
 	}
@@ -83,16 +83,16 @@ func (w Worker) replacement(ctx context.Context, t target, result Result) Result
 }
 
 // keepsState returns a problem if replacing the object would delete stateful objects with it.
-func (w Worker) keepsState(ctx context.Context, t target, live *unstructured.Unstructured) *health.Problem {
-	state, err := w.Plan.View.Inquire().StateOf(ctx, live)
+func (p *Plan) keepsState(ctx context.Context, t target, live *unstructured.Unstructured) *health.Problem {
+	state, err := p.View.Inquire().StateOf(ctx, live)
 	if state == "" {
-		return health.Explain(err, t.sensitive)
+		return t.explain(err)
 	}
 	return health.New(v1.ReasonImmutable, health.OnEvent, decide.NotReplaced(t.wanted.Key(), state))
 }
 
 // watchHolder reports whether an event will tell when the object that is in the way changes or goes.
-func (w Worker) watchHolder(ctx context.Context, t target) bool {
+func (p *Plan) watchHolder(ctx context.Context, t target) bool {
 	name := t.wanted.Key().Name
 	holders, err := t.Source.Read(ctx, engine.Read{Resource: t.wanted.Resource, Namespace: name.Namespace, Name: name.Name})
 	return err == nil && len(holders) > 0
@@ -100,11 +100,11 @@ func (w Worker) watchHolder(ctx context.Context, t target) bool {
 
 // awaitNamespace returns nil if the object is no longer wanted by anyone: its namespace is going, or has gone and taken
 // the trigger with it.
-func (w Worker) awaitNamespace(ctx context.Context, t target, refusal decide.Refusal) *health.Problem {
+func (p *Plan) awaitNamespace(ctx context.Context, t target, refusal decide.Refusal) *health.Problem {
 	name := t.wanted.Key().Name.Namespace
 	namespace, err := t.Source.Namespace(ctx, name)
 	if err != nil {
-		return health.Explain(err, t.sensitive)
+		return t.explain(err)
 	}
 	holdsTrigger := t.wanted.Marks.Trigger.Namespace == name
 	switch {
@@ -119,7 +119,7 @@ func (w Worker) awaitNamespace(ctx context.Context, t target, refusal decide.Ref
 }
 
 // awaitFinalizers reports an object that a finalizer keeps from being deleted and made anew.
-func (w Worker) awaitFinalizers(ctx context.Context, t target) *health.Problem {
+func (p *Plan) awaitFinalizers(ctx context.Context, t target) *health.Problem {
 	key := t.wanted.Key()
 	if entry := t.watcher.Entry(key.Name); entry == nil || !entry.Summary.Terminating {
 		return nil
@@ -127,8 +127,8 @@ func (w Worker) awaitFinalizers(ctx context.Context, t target) *health.Problem {
 	if key.Name.Namespace != "" {
 		namespace, err := t.Source.Namespace(ctx, key.Name.Namespace)
 		if namespace == nil || namespace.GetDeletionTimestamp() != nil {
-			return health.Explain(err, t.sensitive)
+			return t.explain(err)
 		}
 	}
-	return health.WaitingForFinalizers(retryOf(t.wanted.Marks.OneShot), key)
+	return health.Waiting(retryOf(t.wanted.Marks.OneShot), "the finalizers of "+key.String()+", which was deleted")
 }

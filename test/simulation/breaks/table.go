@@ -22,5 +22,5 @@ var breakages = []breakage{
 	{"problems do not count against Ready", "internal/decide/readiness.go", "case len(h.Problems) > 0:", "case false:"},
 	{"a successor does not get the ledger", "internal/member/assignment.go", "if !to.plan.GoesOnFrom(from.plan) {", "if true {"},
 	{"served triggers are not stored", "internal/member/triggers/past.go", "next.Triggers, tb.full = record.Encode(),", "next.Triggers, tb.full = nil,"},
-	{"a preview leaves out removals", "internal/cli/inspect/changes.go", "case !decision.Writes():", "case true:"},
+	{"a preview leaves out removals", "internal/cli/inspect/changes.go", "case f.removal != nil && f.removal.Need == decide.Unwanted", "case false && f.removal.Need == decide.Unwanted"},
 }

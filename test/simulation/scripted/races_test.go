@@ -224,6 +224,7 @@ func TestReadFailsForAnExemptTriggerThatSharesAnObject(t *testing.T) {
 		s.world.Start()
 		time.Sleep(time.Minute)
 		require.Positive(t, refused.Load())
+		require.Less(t, int(refused.Load()), 100, "it is tried again, but not without pause")
 		s.requireOutputs("shared")
 
 		s.heal()

@@ -1,5 +1,4 @@
-// Package plan holds what a step of the loop works under.
-package plan
+package write
 
 import (
 	"sync/atomic"
@@ -11,6 +10,8 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
+	"github.com/fleetgen/fleetgen/internal/member/outputs"
+	"github.com/fleetgen/fleetgen/internal/member/tenant"
 )
 
 // Plan is all that the hub tells a member of one policy, as far as results depend on it. Its fields never change. When
@@ -21,11 +22,17 @@ type Plan struct {
 	Writer *downstream.Writer
 	Owner  index.Owner
 
+	Outputs *outputs.Set
+	Report  health.Reporter
+	Tenants *tenant.Outbox
+	// Witness, if set, is told of each write.
+	Witness func(Change)
+
 	revoked atomic.Bool
 }
 
-// New returns a Plan that is in force. removal is how the policy is to leave the member, if it is.
-func New(view *access.View, removal v1.Removal, permits []v1.Permit) *Plan {
+// NewPlan returns one that is in force, for the caller to complete. removal is how the policy is to leave the member, if it is.
+func NewPlan(view *access.View, removal v1.Removal, permits []v1.Permit) *Plan {
 	p := &Plan{
 		Policy: decide.Policy{Reference: view.Policy, Created: view.Created.Unix(), Spec: view.Spec()},
 		View:   view, Writer: downstream.NewWriter(view.Client(), downstream.RulesOf(view.Revision.Spec)), Owner: unique.Make(view.Owner()),
