@@ -34,6 +34,8 @@ type Cluster interface {
 	MayCreate(ctx context.Context, user, namespace string) (bool, error)
 	// Allows reports whether a user may make a request.
 	Allows(ctx context.Context, user string, asked authorizationv1.ResourceAttributes) (bool, error)
+	// Window returns how many requests it takes at once.
+	Window() int
 	Clock() *clusters.Clock
 	Discovery() Discovery
 }

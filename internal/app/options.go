@@ -65,7 +65,7 @@ func NewOptions(flags *pflag.FlagSet) *Options {
 		"most deletions that a policy may make over all members in any 10 minutes without approval, unless its prune.fleetLimit says otherwise; 0 for any")
 
 	flags.Var(&o.cacheSize, "cache-size", "memory for object bodies, over all members")
-	flags.DurationVar(&o.resync, "resync-period", 10*time.Minute, "about how often each watcher checks that it has missed nothing")
+	flags.DurationVar(&o.resync, "resync-period", 30*time.Minute, "about how often each watcher checks that it has missed nothing")
 	flags.Uint64Var(&o.Limits.Cost, "max-cel-cost", o.Limits.Cost, "CEL cost of one evaluation")
 	flags.DurationVar(&o.Limits.Timeout, "evaluation-timeout", o.Limits.Timeout, "time for one evaluation")
 	flags.IntVar(&o.Limits.Objects, "max-objects", o.Limits.Objects, "objects that one evaluation may generate")

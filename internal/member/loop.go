@@ -47,7 +47,7 @@ func (h *Hub) NewLoop(ctx context.Context, connection access.Cluster) *Loop {
 		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
 		tenants: tenant.NewOutbox(ctx, connection), table: newTable(),
 	}
-	l.queue, l.released.L = h.pool.NewQueue(&l.mu), &l.mu
+	l.queue, l.released.L = h.pool.NewQueue(&l.mu, connection.Window), &l.mu
 	return l
 }
 

@@ -60,7 +60,9 @@ func (q quick) Decode(data []byte, defaults *schema.GroupVersionKind, into runti
 	case *unstructured.Unstructured:
 		decoded = decodeObject(data, into)
 	case nil:
-		decoded = decodeObject(data, &unstructured.Unstructured{})
+		if lazy := decode.Peek(data); lazy != nil {
+			decoded = lazy
+		}
 	}
 	if decoded == nil {
 		return q.Serializer.Decode(data, defaults, into)

@@ -31,8 +31,10 @@ type Connection struct {
 	host        string
 	dialer      *connrotation.Dialer
 	switchboard *switchboard
-	own         *clients
-	discovery   *Discovery
+	// window measures the requests of own, since one user's refusals must not slow down the others.
+	window    *window
+	own       *clients
+	discovery *Discovery
 
 	mu    sync.Mutex
 	users map[string]*clients
@@ -46,13 +48,14 @@ type clients struct {
 
 // Connect reaches a cluster and learns its identity. The caller must Close the result.
 func Connect(ctx context.Context, config *rest.Config) (*Connection, error) {
-	c := &Connection{host: config.Host, dialer: newDialer(), switchboard: &switchboard{}, users: map[string]*clients{}}
+	c := &Connection{host: config.Host, dialer: newDialer(), switchboard: &switchboard{used: make(chan struct{}, 1)}, users: map[string]*clients{}}
 	route, err := newRoute(onNetwork(ctx, config), c.dialer)
 	if err != nil {
 		return nil, err
 	}
 	c.switchboard.route.Store(route)
-	c.own, err = newClients(c.host, c.switchboard)
+	c.window = newWindow(c.switchboard)
+	c.own, err = newClients(c.host, c.window)
 	if err != nil {
 		return nil, err
 	}
@@ -110,11 +113,14 @@ func (c *Connection) ID() types.UID { return c.id }
 // Clock returns the API server's clock.
 func (c *Connection) Clock() *Clock { return &c.switchboard.clock }
 
+// Window returns how many requests the cluster takes at once without slowing down. That changes with every answer.
+func (c *Connection) Window() int { return c.window.current() }
+
 // Discovery returns the cluster's kinds.
 func (c *Connection) Discovery() *Discovery { return c.discovery }
 
 // Dynamic returns a client that impersonates user or, if that is empty, acts as the credentials' own. Where the cluster
-// does not take it for that user, its requests fail without being sent.
+// does not take it for that user, its requests fail without being sent. Its watches deliver each object as a decode.Lazy.
 func (c *Connection) Dynamic(user string) dynamic.Interface { return c.as(user).dynamic }
 
 // Metadata is like Dynamic, for objects' metadata alone.

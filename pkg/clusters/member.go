@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	probeInterval = 10 * time.Second
-	probeTimeout  = 10 * time.Second
+	// A healthy cluster is probed every probeInterval while it is in use, and every restingInterval while it is only watched.
+	probeInterval   = 10 * time.Second
+	restingInterval = 25 * time.Second
+	probeTimeout    = 10 * time.Second
 	// versionInterval is how soon an upgrade of the cluster is noticed.
 	versionInterval = 5 * time.Minute
 )
@@ -77,12 +79,17 @@ func (m *Member) run(ctx context.Context) {
 	p := prober{state: m.State()}
 	defer p.close()
 	backoff := reconnects
-	for pause := probeInterval; ; {
+	// used is nil unless the cluster is healthy, and is not known to have been used since the last probe.
+	var used chan struct{}
+	for probed, pause := time.Now(), probeInterval; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-m.wake:
 			backoff = reconnects
+		case <-used:
+			used, pause = nil, untilWholeSecond(probed, probeInterval)
+			continue
 		case <-time.After(pause):
 		}
 		m.mu.Lock()
@@ -90,13 +97,20 @@ func (m *Member) run(ctx context.Context) {
 		m.mu.Unlock()
 
 		p.probe(ctx, offered)
-		m.publish(p.state, offered)
-		pause = backoff.Step()
+		used, probed, pause = nil, time.Now(), backoff.Step()
 		if p.state.Err == nil && p.state.CredentialsErr == nil && p.failures == 0 {
-			// Waking costs more than a probe does, so the probes of all members fall on whole seconds.
-			backoff, pause = reconnects, time.Until(time.Now().Add(wait.Jitter(probeInterval, 0.1)).Truncate(time.Second))
+			used, backoff, pause = p.state.Connection.switchboard.used, reconnects, untilWholeSecond(probed, restingInterval)
+			if len(used) > 0 { // That was the probe itself.
+				<-used
+			}
 		}
+		m.publish(p.state, offered)
 	}
+}
+
+// untilWholeSecond has the probes of all members fall together, since waking costs more than a probe does.
+func untilWholeSecond(last time.Time, interval time.Duration) time.Duration {
+	return time.Until(last.Add(wait.Jitter(interval, 0.1)).Truncate(time.Second))
 }
 
 func (m *Member) publish(state State, tried *rest.Config) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -93,6 +94,15 @@ func newDialer() *connrotation.Dialer {
 type switchboard struct {
 	route atomic.Pointer[route]
 	clock Clock
+	// used has an element if any request has been made since that was last taken, but for a watch that began as it should.
+	used chan struct{}
+}
+
+func (s *switchboard) noteUse() {
+	select {
+	case s.used <- struct{}{}:
+	default:
+	}
 }
 
 func (s *switchboard) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -106,9 +116,16 @@ func (s *switchboard) RoundTrip(request *http.Request) (*http.Response, error) {
 		deadline.Stop()
 		cancel(nil)
 	}
+	watch := strings.Contains("&"+request.URL.RawQuery+"&", "&watch=true&")
+	if !watch {
+		s.noteUse()
+	}
 	sent := time.Now()
 	current := s.route.Load()
 	response, err := current.RoundTrip(request.WithContext(ctx))
+	if err != nil || response.StatusCode >= http.StatusBadRequest {
+		s.noteUse()
+	}
 	if current.outdated(response, err) {
 		s.renew(current)
 	}
@@ -122,7 +139,6 @@ func (s *switchboard) RoundTrip(request *http.Request) (*http.Response, error) {
 	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
 		s.clock.observe(sent, date, time.Now())
 	}
-	watch := request.URL.RawQuery != "" && request.URL.Query().Get("watch") == "true"
 	if watch {
 		deadline.Stop()
 	}

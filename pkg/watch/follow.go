@@ -9,10 +9,12 @@ import (
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
+	"github.com/fleetgen/fleetgen/internal/kube/decode"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
@@ -231,22 +233,27 @@ func (f *follower[S]) handle(event apiwatch.Event) error {
 	if event.Type == apiwatch.Error {
 		return apierrors.FromObject(event.Object)
 	}
-	object, err := asUnstructured(event.Object)
+	metadata, err := meta.Accessor(event.Object)
 	if err != nil {
 		return err
 	}
-	if newer(f.currentVersion(), object.GetResourceVersion()) {
+	version := metadata.GetResourceVersion()
+	if newer(f.currentVersion(), version) {
 		f.doubtIndex.raise() // only an aggregated API may deliver out of order for no such reason as a restore
 	}
-	switch event.Type {
-	case apiwatch.Bookmark:
-		f.advance(object.GetResourceVersion())
-	case apiwatch.Deleted:
+	if event.Type == apiwatch.Bookmark || event.Type != apiwatch.Deleted && f.knows(nameOf(metadata), version) {
+		f.advance(version)
+		return nil
+	}
+	object, err := decode.Unstructured(event.Object)
+	switch {
+	case err != nil:
+	case event.Type == apiwatch.Deleted:
 		f.left(object)
 	default:
 		f.watched(object)
 	}
-	return nil
+	return err
 }
 
 func (f *follower[S]) noteBreak(ctx context.Context, err error) {

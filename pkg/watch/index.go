@@ -1,6 +1,7 @@
 package watch
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -69,17 +70,10 @@ func (w *Watcher[S]) advance(version string) {
 
 // watched enters an object that the watch delivered.
 func (w *Watcher[S]) watched(object *unstructured.Unstructured) {
-	name, version := nameOf(object), object.GetResourceVersion()
-	var entry *Entry[S]
-	if !w.knows(name, version) {
-		entry = w.compact(object)
-	}
+	entry := w.compact(object)
 	w.mu.Lock()
-	w.version = version
-	var events []Event[S]
-	if entry != nil {
-		events = w.enter(name, entry)
-	}
+	w.version = entry.ResourceVersion
+	events := w.enter(nameOf(object), entry)
 	w.mu.Unlock()
 	w.emit(events...)
 }
@@ -185,7 +179,7 @@ func (w *Watcher[S]) isWorthCaching(entry *Entry[S]) bool {
 	return seldomRead == nil || !seldomRead(w.scope, entry.Summary)
 }
 
-func nameOf(object *unstructured.Unstructured) types.NamespacedName {
+func nameOf(object metav1.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 

@@ -3,17 +3,16 @@ package watch
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/metadata"
 
+	"github.com/fleetgen/fleetgen/internal/kube/decode"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
@@ -38,7 +37,7 @@ func (w *Watcher[S]) list(ctx context.Context) error {
 		if len(index) >= maxObjects {
 			return errTooMany
 		}
-		object, err := asUnstructured(item)
+		object, err := decode.Unstructured(item)
 		if err == nil {
 			index[nameOf(object)] = w.compact(object)
 		}
@@ -90,13 +89,4 @@ func (w *Watcher[S]) narrow(options metav1.ListOptions) metav1.ListOptions {
 
 func (w *Watcher[S]) failed(verb string, err error) error {
 	return request.Failed(verb, w.scope.Resource, types.NamespacedName{Namespace: w.scope.Namespace, Name: w.scope.Name}, err)
-}
-
-// asUnstructured gives whole and metadata-only objects one form.
-func asUnstructured(item runtime.Object) (*unstructured.Unstructured, error) {
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(item)
-	if err != nil {
-		return nil, fmt.Errorf("read watched object: %w", err)
-	}
-	return &unstructured.Unstructured{Object: fields}, nil
 }

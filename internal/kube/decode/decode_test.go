@@ -31,3 +31,18 @@ func FuzzObjectAgreesWithAPIMachinery(f *testing.F) {
 		require.Equal(t, want, got)
 	})
 }
+
+func TestALazyObjectHasItsNamesAndDecodesWhole(t *testing.T) {
+	data := []byte(`{"spec": {"name": "inner", "count": 1}, "metadata": {"namespace": "a", "name": "b", "resourceVersion": "7"}, "kind": "Order"}`)
+	lazy := Peek(data)
+	require.Equal(t, []string{"a", "b", "7"}, []string{lazy.Namespace, lazy.Name, lazy.ResourceVersion})
+	var want map[string]any
+	require.NoError(t, json.Unmarshal(data, &want))
+	got, err := Unstructured(lazy)
+	require.NoError(t, err)
+	require.Equal(t, want, got.Object)
+
+	for _, other := range []string{`{"kind": "Status", "metadata": {}}`, `{"kind": "Order", "metadata": {"name": 1}}`, `{"kind":`} {
+		require.Nil(t, Peek([]byte(other)))
+	}
+}

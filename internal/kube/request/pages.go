@@ -13,9 +13,11 @@ import (
 )
 
 const (
-	// PageSize is the most objects in one page, and pageBytes about the most JSON.
+	// PageSize is the usual number of objects in a page, and pageBytes about the most JSON.
 	PageSize  = 250
 	pageBytes = 4 << 20
+	// Each page costs a round trip. So one of small objects has up to longestPage of them, in about longPageBytes.
+	longestPage, longPageBytes = 1000, 1 << 20
 )
 
 // List reads a whole collection from the API server, or nothing.
@@ -59,7 +61,8 @@ func Pages[L metav1.ListInterface](ctx context.Context, list func(context.Contex
 				return
 			}
 			options.Continue = page.GetContinue()
-			options.Limit = min(max(options.Limit*pageBytes/max(size, 1), 1), PageSize)
+			each := max(size/options.Limit, 1)
+			options.Limit = max(min(pageBytes/each, PageSize), min(longPageBytes/each, longestPage), 1)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 // Package queue runs the tasks of one member, fairly between its policies, and knows since when each has been due.
 //
 // Each policy has a Flow, and each Flow a lane for urgent tasks and one for its backlog. A free worker goes to the lane
-// that has the fewest, and a lane that has none gets one beyond the usual number. So a policy whose every write takes
+// that has the fewest, and a lane that has none gets one beyond the member's window. So a policy whose every write takes
 // half a minute holds up no other, and a backfill holds up no repair.
 //
 // Unlike client-go's queues, a Queue has no goroutine while it is idle, which matters with thousands of them.
@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// workers is how many tasks of one member usually run at once.
-	workers = 16
-	// reserve is the factor by which lanes without a worker may exceed any usual number.
+	// lanesAtOnce is how many lanes of one member may have a worker beyond its window.
+	lanesAtOnce = 48
+	// reserve is the factor by which such lanes may exceed the member's share of backlogWorkers.
 	reserve = 3
 	// backlogWorkers is how many work on backlogs over all members, which bounds the memory of requests in flight. Busy
 	// members get equal shares of at least one, and take turns if there are more. Urgent tasks need no share.
@@ -50,23 +50,25 @@ func (p *Pool) takeSlot(priority Priority) (release func()) {
 	}
 }
 
-// NewQueue returns a Queue that is paused. Whoever calls it, or one of its flows, must hold the lock.
-func (p *Pool) NewQueue(lock sync.Locker) *Queue { return &Queue{pool: p, lock: lock, paused: true} }
+// NewQueue returns a Queue that is paused. Whoever calls it, or one of its flows, must hold the lock. window returns how
+// many tasks are to run at once.
+func (p *Pool) NewQueue(lock sync.Locker, window func() int) *Queue {
+	return &Queue{pool: p, lock: lock, window: window, paused: true}
+}
 
 // share returns how many workers each queue may have on its backlogs.
-func (p *Pool) share() int {
-	busy := max(p.busy.Load(), 1)
-	return min(max(backlogWorkers/int(busy), 1), workers)
-}
+func (p *Pool) share() int { return max(backlogWorkers/int(max(p.busy.Load(), 1)), 1) }
 
 // Queue is the work of one member.
 type Queue struct {
-	pool *Pool
+	pool   *Pool
+	window func() int
 	// lock guards the fields below, and those of the queue's flows, lanes and tasks.
 	lock  sync.Locker
 	lanes []*lane
-	// running counts the tasks under way, by Priority.
-	running [2]int
+	// running counts the tasks under way, by Priority, and busyLanes the lanes that have any.
+	running   [2]int
+	busyLanes int
 	// turns counts the tasks that have been started.
 	turns  uint64
 	paused bool
@@ -114,7 +116,7 @@ func (q *Queue) work(l *lane, t *Task) {
 		q.finish(l, t)
 		if l, t = q.nextLane(), nil; l != nil {
 			t = q.start(l)
-			q.startWorkers() // The queue's share may have grown.
+			q.startWorkers() // The member's window or its share may have grown.
 		}
 		q.lock.Unlock()
 	}
@@ -135,14 +137,10 @@ func (q *Queue) nextLane() (next *lane) {
 }
 
 func (q *Queue) hasRoomFor(l *lane) bool {
-	factor := 1
 	if l.running == 0 {
-		factor = reserve
+		return q.busyLanes < lanesAtOnce && (l.priority == Urgent || q.running[Backlog] < reserve*q.pool.share())
 	}
-	if q.active() >= factor*workers {
-		return false
-	}
-	return l.priority == Urgent || q.running[Backlog] < factor*q.pool.share()
+	return q.active() < q.window() && (l.priority == Urgent || q.running[Backlog] < q.pool.share())
 }
 
 func (l *lane) before(other *lane) bool {
@@ -169,13 +167,17 @@ func (q *Queue) start(l *lane) *Task {
 	}
 	q.running[l.priority]++
 	q.turns++
-	l.running++
+	if l.running++; l.running == 1 {
+		q.busyLanes++
+	}
 	l.lastTurn = q.turns
 	return t
 }
 
 func (q *Queue) finish(l *lane, t *Task) {
-	l.running--
+	if l.running--; l.running == 0 {
+		q.busyLanes--
+	}
 	q.running[l.priority]--
 	if q.active() == 0 {
 		q.pool.busy.Add(-1)

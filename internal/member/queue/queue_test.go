@@ -13,6 +13,10 @@ import (
 // lock is that of every queue. A test holds it except while it lets time pass.
 var lock sync.Mutex
 
+const workers = 16
+
+func usualWindow() int { return workers }
+
 func sleep(wait time.Duration) {
 	lock.Unlock()
 	defer lock.Lock()
@@ -55,7 +59,7 @@ func inBubble(t *testing.T, test func(*testing.T, *Queue)) {
 	synctest.Test(t, func(t *testing.T) {
 		lock.Lock()
 		defer lock.Unlock()
-		q := NewPool().NewQueue(&lock)
+		q := NewPool().NewQueue(&lock, usualWindow)
 		q.SetPaused(false)
 		defer sleep(24 * time.Hour)
 		test(t, q)
@@ -109,12 +113,12 @@ func TestSlowPoliciesHoldUpNoOther(t *testing.T) {
 func TestEveryPolicyGetsTurnsWhenThereAreMoreThanWorkers(t *testing.T) {
 	inBubble(t, func(t *testing.T, q *Queue) {
 		slow, late := &gauge{}, &gauge{}
-		for range 2 * reserve * workers {
+		for range 2 * lanesAtOnce {
 			slow.fill(openFlow(q), Urgent, 100, time.Second)
 		}
 		late.fill(openFlow(q), Backlog, 1, time.Second)
 		assert.Equal(t, 1, late.after(3*time.Second))
-		assert.Equal(t, reserve*workers, slow.most)
+		assert.Equal(t, workers+lanesAtOnce-1, slow.most, "the first lane fills the window")
 	})
 }
 
@@ -235,7 +239,7 @@ func TestBacklogsInFlightAreBoundedOverAllMembersButForThoseThatHang(t *testing.
 	inBubble(t, func(t *testing.T, q *Queue) {
 		fill := func(g *gauge, members int, length time.Duration) {
 			for range members {
-				member := q.pool.NewQueue(&lock)
+				member := q.pool.NewQueue(&lock, usualWindow)
 				member.SetPaused(false)
 				g.fill(openFlow(member), Backlog, 2, length)
 			}

@@ -153,3 +153,6 @@ func (l *Link) do(ctx context.Context, request Request, treatment Treatment, wor
 		return work(t)
 	})
 }
+
+// Window implements access.Cluster.
+func (l *Link) Window() int { return clusters.FirstWindow }
