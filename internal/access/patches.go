@@ -6,11 +6,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
+	"github.com/fleetgen/fleetgen/internal/kube/decode"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
@@ -47,21 +48,27 @@ func (v *View) PatchWriter(ctx context.Context, resource schema.GroupVersionReso
 }
 
 // Marked asks the API server for the policy's downstreams of one kind or else, with patched, for the metadata of the objects
-// that have its synchronized patches.
-func (v *View) Marked(ctx context.Context, resource schema.GroupVersionResource, patched bool) (objects []*unstructured.Unstructured, err error) {
-	if !patched {
-		objects, err = request.List(ctx, v.Client(), resource, v.Policy.Namespace, metav1.ListOptions{LabelSelector: downstream.PolicySelector(v.Trust.HubName, v.Policy.Name)})
-		return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool {
-			marks := downstream.MarksOf(object)
-			return marks == nil || !v.Owner().SamePolicy(marks.Owner)
-		}), err
+// that have its synchronized patches. It holds only one page of them at a time.
+func (v *View) Marked(ctx context.Context, resource schema.GroupVersionResource, patched bool, visit func(*unstructured.Unstructured)) error {
+	if patched {
+		isOwn := func(e *patch.Entry) bool { return e.Owner == v.Owner() && !e.OneShot }
+		return eachMetadata(ctx, v.Member, watch.Scope{Resource: resource, Namespace: v.Policy.Namespace, User: v.User()}, func(object *metav1.PartialObjectMetadata) {
+			if slices.ContainsFunc(patch.Entries(object), isOwn) {
+				whole, _ := decode.Unstructured(object) // It has just been decoded.
+				visit(whole)
+			}
+		})
 	}
-	isOwn := func(e *patch.Entry) bool { return e.Owner == v.Owner() && !e.OneShot }
-	err = eachMetadata(ctx, v.Member, watch.Scope{Resource: resource, Namespace: v.Policy.Namespace, User: v.User()}, func(object *metav1.PartialObjectMetadata) {
-		if slices.ContainsFunc(patch.Entries(object), isOwn) {
-			fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object) // It has just been decoded from JSON.
-			objects = append(objects, &unstructured.Unstructured{Object: fields})
+	list := v.Client().Resource(resource).Namespace(v.Policy.Namespace).List
+	for page, err := range request.Pages(ctx, list, metav1.ListOptions{LabelSelector: downstream.PolicySelector(v.Trust.HubName, v.Policy.Name)}) {
+		if err != nil {
+			return request.Failed("list", resource, types.NamespacedName{Namespace: v.Policy.Namespace}, err)
 		}
-	})
-	return objects, err
+		for i := range page.Items {
+			if marks := downstream.MarksOf(&page.Items[i]); marks != nil && v.Owner().SamePolicy(marks.Owner) {
+				visit(&page.Items[i])
+			}
+		}
+	}
+	return nil
 }

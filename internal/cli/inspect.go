@@ -67,6 +67,9 @@ func (i *inspection) open(cmd *cobra.Command) (*inspect.Hub, error) {
 	if err != nil {
 		return nil, err
 	}
+	if errorsGoToTerminal(cmd) {
+		h.Progress = showProgress(cmd.ErrOrStderr())
+	}
 	if h.LostExceptions != "" {
 		cmd.PrintErrln("Warning:", h.LostExceptions)
 	}

@@ -81,6 +81,10 @@ func (h *Hub) Preview(ctx context.Context, member access.Cluster, previews []*Pr
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	overlay := &dryrun.Overlay{}
+	if slices.ContainsFunc(previews, func(p *Preview) bool { return p.Picks == nil }) { // A diff shows bodies, and each would cost a request.
+		h = new(*h)
+		h.options.SeldomRead = nil
+	}
 	l := h.NewLoop(ctx, access.Overlaid(member, overlay))
 	for _, p := range previews {
 		p.Triggers, p.Strays = map[downstream.Key]Evaluated{}, map[downstream.Key]*strays.Stray{}

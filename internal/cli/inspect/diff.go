@@ -94,7 +94,7 @@ func (h *Hub) Check(candidate *v1.GeneratingPolicy) error {
 func (h *Hub) Diff(ctx context.Context, changed []*v1.GeneratingPolicy, only string) []*MemberDiff {
 	policies, subjects := h.latestPolicies(ctx), slices.Concat(changed, h.possibleReaders(changed))
 	byPolicy, reads := map[v1.PolicyReference][]*MemberDiff{}, sets.New[v1.PolicyReference]()
-	for diffs := range inTurn(ctx, h.membersNamed(strings.Fields(only)), func(ctx context.Context, m *v1.MemberCluster) []*MemberDiff {
+	for diffs := range inTurn(ctx, h, strings.Fields(only), func(ctx context.Context, m *v1.MemberCluster) []*MemberDiff {
 		return h.diffMember(ctx, m, h.asWanted(policies, m), subjects)
 	}) {
 		for _, d := range diffs {

@@ -100,11 +100,7 @@ func (r *run) list(ctx context.Context, m *member) (listed []*finding) {
 		if err != nil { // The preview has told of that, unless the kind has gone with all its objects.
 			continue
 		}
-		objects, err := view.Marked(ctx, kind.Resource, kind.Patched)
-		if err != nil && len(r.Faults) == 0 {
-			r.Faults = append(r.Faults, health.Explain(err, false))
-		}
-		for _, object := range objects {
+		err = view.Marked(ctx, kind.Resource, kind.Patched, func(object *unstructured.Unstructured) {
 			key := downstream.Key{Resource: kind.Resource.GroupResource(), Name: downstream.NameOf(object)}
 			if !kind.Patched {
 				listed = append(listed, &finding{key: key, kind: resource.Kind, marks: downstream.MarksOf(object)})
@@ -114,6 +110,9 @@ func (r *run) list(ctx context.Context, m *member) (listed []*finding) {
 					listed = append(listed, &finding{key: key, kind: resource.Kind, marks: entry.Marks(object)})
 				}
 			}
+		})
+		if err != nil && len(r.Faults) == 0 {
+			r.Faults = append(r.Faults, health.Explain(err, false))
 		}
 	}
 	return listed

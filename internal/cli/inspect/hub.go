@@ -45,6 +45,8 @@ type Hub struct {
 	Direct *rest.Config
 	// SkipUnreachable makes a member that cannot be reached a note, and no error.
 	SkipUnreachable bool
+	// Progress is called while a question waits for members. What it returns is called when the wait is over.
+	Progress func(done, members int) (end func())
 	// LostExceptions says which exceptions have gone with their CRD, and still count. It is empty if none has.
 	LostExceptions string
 
@@ -66,7 +68,7 @@ type Hub struct {
 
 // Open reads what a snapshot lacks of the hub that runs in a namespace. The caller must Close it.
 func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string, snapshot *report.Snapshot) (h *Hub, err error) {
-	h = &Hub{Snapshot: snapshot, client: c, config: config}
+	h = &Hub{Snapshot: snapshot, Progress: func(int, int) func() { return func() {} }, client: c, config: config}
 	h.settings, err = app.ReadSettings(ctx, c, namespace)
 	if err != nil {
 		return nil, err
@@ -89,7 +91,7 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 	h.revisions = &revision.Store{Client: c, Namespace: namespace, Limits: h.settings.Limits}
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
 	h.loops = loop.NewHub(ctx, loop.HubOptions{
-		Trust: h.trust, Connection: access.Overlaid(access.Connected(h.connection), &h.overlay), RandomKey: h.randomKey, Cache: watch.NewCache(cacheSize),
+		Trust: h.trust, Connection: access.Overlaid(access.Connected(h.connection), &h.overlay), RandomKey: h.randomKey(ctx), Cache: watch.NewCache(cacheSize),
 	})
 	return h, nil
 }

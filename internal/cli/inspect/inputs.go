@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -121,10 +122,14 @@ func (h *Hub) received(p *v1.GeneratingPolicy, registered *v1.MemberCluster) *v1
 	return a
 }
 
-func (h *Hub) randomKey(ctx context.Context) ([]byte, error) {
-	key, err := app.ReadRandomKey(ctx, h.client, h.settings.Namespace)
-	if apierrors.IsNotFound(err) {
-		return []byte("a key that the hub has yet to make"), nil
-	}
-	return key, err
+// randomKey returns what reads the hub's key, once.
+func (h *Hub) randomKey(ctx context.Context) func(context.Context) ([]byte, error) {
+	read := sync.OnceValues(func() ([]byte, error) {
+		key, err := app.ReadRandomKey(ctx, h.client, h.settings.Namespace)
+		if apierrors.IsNotFound(err) {
+			return []byte("a key that the hub has yet to make"), nil
+		}
+		return key, err
+	})
+	return func(context.Context) ([]byte, error) { return read() }
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // membersAtOnce bounds the connections, and the members whose results wait to be shown.
-const membersAtOnce = 8
+const membersAtOnce = 16
 
 // Stock is what one member has, and lacks.
 type Stock struct {
@@ -33,20 +33,17 @@ func (h *Hub) Inventory(ctx context.Context, filter Filter) iter.Seq[Stock] {
 	if filter.Policies == nil {
 		filter.Policies = h.Policies
 	}
-	return inTurn(ctx, h.membersNamed(filter.Members), func(ctx context.Context, m *v1.MemberCluster) Stock {
+	return inTurn(ctx, h, filter.Members, func(ctx context.Context, m *v1.MemberCluster) Stock {
 		return h.stockOf(ctx, m, h.asWanted(policies, m), filter)
 	})
 }
 
-// membersNamed returns all members if there are no names. It leaves out any second registration of a cluster.
-func (h *Hub) membersNamed(names []string) []v1.MemberCluster {
-	return slices.DeleteFunc(slices.Clone(h.Members), func(m v1.MemberCluster) bool {
+// inTurn works on a few members at a time, and gives the results in the order of their names. With no names it takes all.
+// It leaves out any second registration of a cluster.
+func inTurn[R any](ctx context.Context, h *Hub, names []string, work func(context.Context, *v1.MemberCluster) R) iter.Seq[R] {
+	members := slices.DeleteFunc(slices.Clone(h.Members), func(m v1.MemberCluster) bool {
 		return len(names) > 0 && !slices.Contains(names, m.Name) || status.Health(&m).Reason == v1.ReasonDuplicate
 	})
-}
-
-// inTurn works on a few members at a time, and gives the results in the order of their names.
-func inTurn[R any](ctx context.Context, members []v1.MemberCluster, work func(context.Context, *v1.MemberCluster) R) iter.Seq[R] {
 	slices.SortFunc(members, func(a, b v1.MemberCluster) int { return cmp.Compare(a.Name, b.Name) })
 	return func(yield func(R) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -58,7 +55,9 @@ func inTurn[R any](ctx context.Context, members []v1.MemberCluster, work func(co
 				begun = append(begun, result)
 				go func() { result <- work(ctx, member) }()
 			}
-			if !yield(<-begun[0]) {
+			end := h.Progress(next-len(begun), len(members))
+			result := <-begun[0]
+			if end(); !yield(result) {
 				return
 			}
 		}
@@ -139,7 +138,7 @@ func (h *Hub) itemsOf(ctx context.Context, r *run, m *member, filter Filter) (it
 // Problems finds every trigger's problem of a policy, in the members whose status has had to leave some out. Where that fails, the
 // failure is among them.
 func (h *Hub) Problems(ctx context.Context, p *v1.GeneratingPolicy, members []string) (problems []v1.Problem) {
-	for found := range inTurn(ctx, h.membersNamed(members), func(ctx context.Context, registered *v1.MemberCluster) []v1.Problem {
+	for found := range inTurn(ctx, h, members, func(ctx context.Context, registered *v1.MemberCluster) []v1.Problem {
 		found, err := h.problemsIn(ctx, p, registered)
 		if err != nil {
 			found = append(found, v1.Problem{Member: registered.Name, Reason: "NotListed", Message: "its other problems cannot be listed from here: " + describe(err, false)})

@@ -119,3 +119,31 @@ func TestWatchMissesNoWriteSinceTheFirstPageOfItsList(t *testing.T) {
 		require.Equal(t, []string{"DELETED a", "DELETED b", "MODIFIED b"}, <-seen)
 	})
 }
+
+func TestAWriteThatWasJustRehearsedMakesNoSecondRequest(t *testing.T) {
+	server, updates := memory.NewServer("test", memory.ConfigMaps), 0
+	require.NoError(t, server.Put(memory.Namespaces.New("", "shop")))
+	require.NoError(t, server.Put(configMap("shop", "a", "stored")))
+	shop := in(new(dryrun.Overlay).Dynamic(server.Connect(func(r memory.Request) memory.Treatment {
+		if r.Writes() {
+			updates++
+		}
+		return memory.Treatment{}
+	}).Dynamic("")), "shop")
+	update := func(value string, dryRun ...string) {
+		object, err := shop.Get(t.Context(), "a", metav1.GetOptions{})
+		require.NoError(t, err)
+		object.SetLabels(map[string]string{"value": value})
+		_, err = shop.Update(t.Context(), object, metav1.UpdateOptions{DryRun: dryRun})
+		require.NoError(t, err)
+	}
+	update("first", metav1.DryRunAll)
+	update("first")
+	require.Equal(t, 1, updates)
+	require.Equal(t, []string{"a=first"}, listed(t, shop, ""))
+
+	update("second", metav1.DryRunAll)
+	update("third")
+	require.Equal(t, 3, updates)
+	require.Equal(t, []string{"a=third"}, listed(t, shop, ""))
+}

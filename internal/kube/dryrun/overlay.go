@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
@@ -28,6 +30,8 @@ type Overlay struct {
 	mu      sync.Mutex
 	objects map[place]written
 	watches []*stream
+	// rehearsed has the answers to the latest dry runs that callers have asked for.
+	rehearsed *lru.Cache[uint64, *unstructured.Unstructured]
 	// writes and pages count the changes, and the pages of lists that have been read.
 	writes, pages int
 }

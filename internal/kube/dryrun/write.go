@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,7 +38,7 @@ func (c objects) Update(ctx context.Context, object *unstructured.Unstructured, 
 	asked := options.DryRun
 	options.DryRun = all
 	return c.write(object, asked, c.creator(ctx, options.FieldManager, options.FieldValidation), func(sent *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-		return c.server().Update(ctx, sent, options)
+		return c.overlay.once("update", sent, len(asked) > 0, func() (*unstructured.Unstructured, error) { return c.server().Update(ctx, sent, options) })
 	})
 }
 
@@ -44,7 +48,7 @@ func (c objects) Apply(ctx context.Context, name string, object *unstructured.Un
 	asked := options.DryRun
 	options.DryRun = all
 	apply := func(sent *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-		return c.server().Apply(ctx, name, sent, options)
+		return c.overlay.once("apply", sent, len(asked) > 0, func() (*unstructured.Unstructured, error) { return c.server().Apply(ctx, name, sent, options) })
 	}
 	applied, err := c.write(object, asked, apply, apply)
 	if w, _ := c.overlay.get(c.placeOf(name)); apierrors.IsInvalid(err) && w.stored != "" && !w.deleted && len(asked) == 0 {
@@ -119,4 +123,27 @@ func (c objects) write(object *unstructured.Unstructured, dryRun []string, asNew
 
 func namespace(name string) place {
 	return place{corev1.SchemeGroupVersion.WithResource("namespaces"), types.NamespacedName{Name: name}}
+}
+
+// once makes a request, unless the caller has just rehearsed that very one. Both would be dry runs, with the same answer.
+func (o *Overlay) once(verb string, sent *unstructured.Unstructured, isRehearsal bool, ask func() (*unstructured.Unstructured, error),
+) (*unstructured.Unstructured, error) {
+	key := digest.Join(digest.Of(verb), digest.Of(sent.Object))
+	if answer, found := o.rehearsals().Peek(key); found && !isRehearsal && o.rehearsals().Remove(key) {
+		return answer, nil
+	}
+	answer, err := ask()
+	if err == nil && isRehearsal {
+		o.rehearsals().Add(key, answer.DeepCopy())
+	}
+	return answer, err
+}
+
+func (o *Overlay) rehearsals() *lru.Cache[uint64, *unstructured.Unstructured] {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.rehearsed == nil {
+		o.rehearsed, _ = lru.New[uint64, *unstructured.Unstructured](512) // It fails only on a size below 1.
+	}
+	return o.rehearsed
 }

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
@@ -138,18 +139,16 @@ func (p *Plan) CatchUp(ctx context.Context, kinds []outputs.Kind) (empty []outpu
 		if err != nil {
 			return nil, strays.ErrDoubt // Its watcher has the problem.
 		}
-		objects, err := p.View.Marked(ctx, kind.Resource, kind.Patched)
-		if err != nil {
-			return nil, err
-		}
-		for _, object := range objects {
+		isEmpty, isBehind := true, false
+		err = p.View.Marked(ctx, kind.Resource, kind.Patched, func(object *unstructured.Unstructured) {
 			watcher.Observe(object)
 			entry := watcher.Entry(downstream.NameOf(object))
-			if entry == nil || kind.Patched && entry.ResourceVersion != object.GetResourceVersion() {
-				return nil, strays.ErrDoubt
-			}
+			isEmpty, isBehind = false, isBehind || entry == nil || kind.Patched && entry.ResourceVersion != object.GetResourceVersion()
+		})
+		if err != nil || isBehind {
+			return nil, cmp.Or(err, strays.ErrDoubt)
 		}
-		if len(objects) == 0 {
+		if isEmpty {
 			empty = append(empty, kind)
 		}
 	}
