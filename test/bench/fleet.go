@@ -163,7 +163,7 @@ func (m *many) rotate() {
 			return took
 		}, twins.writeNext)
 	}
-	r.report(fmt.Sprintf("rotate one Secret into %d clones", clones), 1.15)
+	r.report(fmt.Sprintf("rotate one Secret into %d clones", clones), 1)
 	row("  hub CPU for each clone; reads in members", "%s; %d", cpu, gets)
 	reads := must(m.HubCluster.Audit.Requests())[onHub:].Resource("secrets").Verb("get", "list")
 	row("  reads of the source beyond its watch events", "%d %s", len(reads), against(float64(len(reads)), 0))

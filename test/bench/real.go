@@ -115,7 +115,7 @@ func (s *single) compare(what string, prepare func(run int) (string, *twins)) {
 			return j.took
 		}, twins.writeNext)
 	}
-	r.report(what, 1.15)
+	r.report(what, 0.9)
 	share := float64(requests) / float64(s.count)
 	row("  for each downstream: hub CPU; most requests", "%s; %.3f %s", rounded(cpu.median()), share, against(share, 1.1))
 }

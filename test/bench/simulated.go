@@ -29,7 +29,7 @@ func benchThousand(ctx context.Context) {
 	running := peakMemory(m.Hub)
 	restarted := m.restarts(*runs)
 	peak := max(running, restarted)
-	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(peak, 700))
+	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(peak, 600))
 	row("  for each member; for each downstream", "%.0f KiB; %.1f KiB, the cache included",
 		(connected-empty)*1024/float64(m.size()), (peak-connected)*1024/float64(2*teams*m.size()))
 	m.smallCache()
@@ -44,7 +44,7 @@ func benchHuge(ctx context.Context) {
 	restart(m.Hub, cacheSize)
 	m.fill()
 	cores, _ := m.idle(2 * time.Minute)
-	row("idle CPU", "%.3f cores %s", cores, against(cores, 0.25))
+	row("idle CPU", "%.3f cores %s", cores, against(cores, 0.15))
 	running := peakMemory(m.Hub)
 	restarted := m.restarts(1, cacheSize)
 	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(max(running, restarted), 4096))
@@ -158,7 +158,7 @@ func (m *many) smallCache() {
 	row("  clones rotated; writes", "%d of %d; %d", m.holding(payload(version)), teams*m.size(), m.counts().Writes-before.Writes)
 
 	cores, lists := m.idle(period)
-	const watchers, defaultPeriod = 3, 10 * time.Minute
+	const watchers, defaultPeriod = 3, 30 * time.Minute
 	total := m.idleCores + (cores-m.idleCores)/lists*float64(watchers*m.size())/defaultPeriod.Seconds()
-	row("idle CPU, with a resync every 10 minutes added", "%.3f cores %s", total, against(total, 0.1))
+	row("idle CPU, with a resync every 30 minutes added", "%.3f cores %s", total, against(total, 0.1))
 }
