@@ -117,7 +117,12 @@ func (c *Controller) keepStarts(m *memory, predecessor deletion.Predecessor, s s
 		Assigned: p.inForce.Revision != "" && !slices.ContainsFunc(p.slots, func(slot *slot) bool { return slot.current == nil }),
 	}
 	for i := range s.assignments {
-		if spec := &s.assignments[i].Spec; spec.PolicyUID == s.policy.UID && spec.Removal == v1.RemovalPolicyDeleted {
+		spec, inLedger := &s.assignments[i].Spec, s.assignments[i].Status.Ledger.Start
+		switch {
+		case spec.PolicyUID != s.policy.UID || spec.Removal != v1.RemovalPolicyDeleted:
+		case !inLedger.IsZero() && inLedger.Before(&spec.Start): // It has the start of a policy that it has replaced.
+			holder.Pruning[spec.Member] = inLedger
+		default:
 			holder.Pruning[spec.Member] = spec.Start
 		}
 	}

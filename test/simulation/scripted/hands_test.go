@@ -115,3 +115,20 @@ func TestRenameWithReplacesWarnsOfNothing(t *testing.T) {
 		require.Zero(t, warnings.Load())
 	})
 }
+
+func TestASuccessorThatIsMadeAnewKeepsTheStartThatItInherited(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("old", "true", 25)
+		s.addTriggers("old", "a")
+		s.like("new", "true", 25, replacing)
+		s.deletePolicy("old")
+		time.Sleep(time.Hour)
+
+		s.deletePolicy("new")
+		time.Sleep(time.Minute)
+		s.requireOutputs()
+		s.like("new", "true", 25, replacing)
+		time.Sleep(time.Minute)
+		s.requireOutputs("a")
+	})
+}
