@@ -108,7 +108,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 	a.ctx, a.cancel = context.WithCancel(l.ctx)
 	context.AfterFunc(a.ctx, dropCounters)
 	a.setup.task, a.setup.refresh = a.newTask(queue.Evaluate, a.setUp), a.newTask(queue.Other, a.refresh)
-	a.pass.task, a.rights.task, a.recovery = a.newTask(queue.Other, a.closeKinds), a.newTask(queue.Other, a.lookUpRights), a.newTask(queue.Other, a.recover)
+	a.pass.task, a.rights.task, a.recovery = a.newTask(queue.Other, a.closeKinds), a.newTask(queue.Other, a.lookUpRights), a.newTask(queue.Other, a.startAfresh)
 
 	a.sources = sources.New(&l.mu, l.watchesOf, a.onSource)
 	a.outputs = outputs.New(outputs.Options{

@@ -3,11 +3,11 @@
 // A Loop has the member's watchers and queue, and an Assignment for each policy. Two reconcilers do the work, joined by
 // one table of wishes over all policies:
 //
-//	events.go     An event only queues a trigger or an object.
+//	events.go     An event queues a trigger or an object, and may take a trigger up.
 //	evaluate.go   Evaluating a trigger replaces its wishes. That writes nothing.
 //	table.go      The table has a claim for each policy that wishes for an object, or owns it.
-//	reconcile.go  Reconciling an object asks decide.ForObject, and does what that says. It is the only writer, and runs
-//	              for one object at a time. patches.go and remove.go have two of its steps.
+//	reconcile.go  Reconciling an object asks decide.ForObject, and does what that says. An object has one writer at a
+//	              time. patches.go and remove.go have two of its steps.
 //
 // All else is derived from that state, a moment after it has changed:
 //

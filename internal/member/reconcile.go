@@ -134,13 +134,13 @@ func (c *claim) writeWhole(verdict decide.Verdict, due queue.Horizon) {
 	if next.yielded {
 		order.Result = order.Yield(verdict.Owner)
 	} else {
-		a.carryOut(order)
+		a.send(order)
 	}
 	c.commitWrite(order, due)
 }
 
-// carryOut makes the requests for an order, and sets its Result.
-func (a *Assignment) carryOut(order *write.Order) {
+// send makes the requests for an order, and sets its Result.
+func (a *Assignment) send(order *write.Order) {
 	var result write.Result
 	if err := a.attempt(func() error { result = order.Write(a.ctx); return nil }); err != nil {
 		result = order.Failed(err)
@@ -179,7 +179,7 @@ func (c *claim) commitWrite(order *write.Order, due queue.Horizon) {
 // writeOnce carries out an order of a trigger that is served once, whatever other triggers wish.
 func (a *Assignment) writeOnce(order *write.Order) {
 	order.Result = order.Failed(health.ErrSuperseded)
-	a.withObject(index.DigestOf(order.Key().Whole()), nil, func() { a.carryOut(order) })
+	a.withObject(index.DigestOf(order.Key().Whole()), nil, func() { a.send(order) })
 }
 
 // recover looks for a whole object that is decide.Lost. If that fails, it is tried again in a while.

@@ -50,8 +50,8 @@ func (a *Assignment) survive(work func()) {
 	}
 }
 
-// recover goes over every trigger and downstream again.
-func (a *Assignment) recover() {
+// startAfresh goes over every trigger and downstream again.
+func (a *Assignment) startAfresh() {
 	a.panicked = nil
 	a.replan(false, 0)
 	a.pass.restart()

@@ -93,7 +93,7 @@ func (p *plan) departures(s situation) (departed []v1.DepartedSpending) {
 func (s *slot) account(spentBefore int) *budget.Account {
 	stored := s.current
 	account := &budget.Account{
-		Budget: s.wanted.Budget, Status: &stored.Status, Leaving: s.leaving(), SpentBefore: spentBefore,
+		Budget: s.wanted.Budget, Status: &stored.Status, Leaving: s.toldToLeave(), SpentBefore: spentBefore,
 		Current: s.upToDate() && stored.Status.ObservedGeneration == stored.Generation,
 	}
 	isNew := stored.Status.Revision == "" || stored.Status.FirstPass

@@ -91,7 +91,7 @@ func (p *plan) waitingSince(s situation) map[types.UID]time.Time {
 		switch {
 		case slot.handover != nil:
 			since[slot.current.UID] = slot.handover.since
-		case slot.leaving() && slot.current.Spec.Removal == "":
+		case slot.toldToLeave() && slot.current.Spec.Removal == "":
 			since[slot.current.UID] = s.waitingSince[slot.current.UID]
 		}
 	}

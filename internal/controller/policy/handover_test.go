@@ -89,7 +89,7 @@ func TestWhenAPolicyIsToldToLeave(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := makePlan(converged(c.changes...))
 			b := p.slots[1]
-			require.Equal(t, c.waits == leaves, b.leaving())
+			require.Equal(t, c.waits == leaves, b.toldToLeave())
 			if c.waits != leaves {
 				require.Contains(t, b.handover.waitingFor, c.waits)
 				require.Positive(t, p.wait)
@@ -100,7 +100,7 @@ func TestWhenAPolicyIsToldToLeave(t *testing.T) {
 
 func TestMemberThatWaitsToBeLeftGetsNoEditThatIsNotMeantForIt(t *testing.T) {
 	b := makePlan(converged(edited, onlyA, withPeer())).slots[1]
-	require.False(t, b.leaving())
+	require.False(t, b.toldToLeave())
 	require.Equal(t, "r1", b.wanted.Revision)
 }
 
@@ -109,7 +109,7 @@ func TestWaitForAPeerEndsOnceThoughTheCacheLags(t *testing.T) {
 	for second := range 40 {
 		p := makePlan(s)
 		s.waitingSince = p.waitingSince(s)
-		require.Equal(t, second >= 30, p.slots[1].leaving(), second)
+		require.Equal(t, second >= 30, p.slots[1].toldToLeave(), second)
 		s.now = s.now.Add(time.Second)
 	}
 }

@@ -125,7 +125,7 @@ func TestPlan(t *testing.T) {
 			var got []string
 			for _, s := range p.slots {
 				text := s.member.Name + ":" + s.wanted.Revision
-				if s.leaving() {
+				if s.toldToLeave() {
 					text += ":" + string(s.wanted.Removal)
 				}
 				if s.wanted.Suspend {

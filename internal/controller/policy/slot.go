@@ -24,7 +24,7 @@ type slot struct {
 	handover *handover
 }
 
-func (s *slot) leaving() bool { return s.wanted.Removal != "" }
+func (s *slot) toldToLeave() bool { return s.wanted.Removal != "" }
 
 func (s *slot) upToDate() bool {
 	if s.current == nil {

@@ -90,7 +90,7 @@ func (s situation) nextStep(candidates []*candidate) (step rollout.Step, finishe
 // keepsVersions reports whether a member is to stay on its revision and staged sources. The policy that it waits to be
 // rid of is no longer meant for it, and it is in no wave. An edit of a deleted policy still reaches the members that its selector matches.
 func (s situation) keepsVersions(candidate *candidate) bool {
-	staying := !candidate.slot.leaving() && candidate.slot.handover == nil
+	staying := !candidate.slot.toldToLeave() && candidate.slot.handover == nil
 	revisionLost := candidate.slot.report().Reason == v1.ReasonInvalid
 	if staying || revisionLost && s.mayLeave(candidate.slot) {
 		return false
@@ -149,8 +149,8 @@ func (s situation) rolloutMember(candidate *candidate) (m rollout.Member, concer
 	case slot == nil:
 		return m, candidate.moving && candidate.selected
 	case candidate.moving && !candidate.selected:
-		m.Updated = slot.leaving()
-	case slot.leaving() || slot.handover != nil:
+		m.Updated = slot.toldToLeave()
+	case slot.toldToLeave() || slot.handover != nil:
 		return m, candidate.moving
 	case !candidate.moving && s.versionsAreStable():
 		return m, false
