@@ -374,6 +374,9 @@ func (r *run) suspend(p *policy, suspend bool) {
 			return // The hub had made no policy for any rule yet.
 		}
 	} else {
+		if p.family.legacy {
+			time.Sleep(time.Second) // A rule that has just been added may take after this one.
+		}
 		enter(suspend)
 		r.world.Hub.Edit(world.Policies, "", p.name, setSpec)
 	}

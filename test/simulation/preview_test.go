@@ -139,6 +139,7 @@ func (r *run) isBeyondPreview(p *policy, o *object, told *statuses) bool {
 
 func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, before, after map[string]map[key]*object) {
 	r.tally["previews"]++
+	hasPeer := slices.ContainsFunc(r.living(p.family), func(other *policy) bool { return other != p })
 	for _, m := range r.members {
 		shown := map[string]string{}
 		for _, diff := range diffs {
@@ -167,7 +168,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 			case effect == handedOver && m.mayBePaused(p, before[m.name][k]): // Only the running hub knows what a failing trigger last wanted.
 			case effect == handedOver && promised != deleted && promised != released:
 			case effect == untouched && (promised == changed || promised == released) && p.family.shape.patches(): // Only the patch's record changes.
-			case effect == changed && promised == released && p.family.shape.patches() && len(r.living(p.family)) > 1: // Another patch gets its turn.
+			case effect == changed && promised == released && p.family.shape.patches() && hasPeer: // Another patch gets its turn.
 			default:
 				r.violate(preview, p, "%s in %s was %s, and hub diff showed it as %q", k, m.name, effect, promised)
 			}

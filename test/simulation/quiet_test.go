@@ -254,15 +254,15 @@ func (i *inspection) inspectLeftover(m *member, p *policy, o *object, what strin
 // patchesClash reports whether two policies want one variable, as a value and from a Secret. The API server refuses it
 // with both, so neither can exchange its patch, and status must say so.
 func (r *run) patchesClash(m *member, p *policy, told *statuses) bool {
-	fromSecret, allReady := sets.New[bool](), true
+	fromSecret, allReady, hasOwner := sets.New[bool](), true, !p.deleted
 	for _, other := range r.living(p.family) {
 		if p.family.shape == podPatch && slices.Contains(other.latest.parts, "x") && m.mayRun(other) {
 			fromSecret.Insert(other.latest.takesFromSecret())
 			ready, _ := told.ready(other)
-			allReady = allReady && ready
+			allReady, hasOwner = allReady && ready, hasOwner || other.replaces == p // A successor takes a patch over with no write.
 		}
 	}
-	return fromSecret.Len() > 1 && !allReady && !p.deleted
+	return fromSecret.Len() > 1 && !allReady && hasOwner
 }
 
 // waitsForSuccessor reports whether a policy that replaces p may be unable to tell what it wants in a member.
