@@ -8,6 +8,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -70,8 +72,29 @@ func (h *Hub) preview(ctx context.Context, m *member, runs []*run, options loop.
 			}
 		}
 		h.loops.Preview(ctx, access.Connected(m.connection), previews)
+		showAsNew(asked, some)
 		if len(some) == len(runs) || !slices.ContainsFunc(asked, (*run).concernsOthers) {
 			return
+		}
+	}
+}
+
+// showAsNew is for the objects that the member lacks, and that a policy which nobody asked about was quicker to make. An
+// asked policy that then takes one over counts as creating it, whichever came first.
+func showAsNew(asked, all []*run) {
+	made := sets.New[types.UID]()
+	for _, r := range all {
+		for _, change := range r.Changes {
+			if !r.asked && change.Before == nil {
+				made.Insert(change.After.GetUID())
+			}
+		}
+	}
+	for _, r := range asked {
+		for i, change := range r.Changes {
+			if change.Removal == nil && change.Key.Patch == 0 && change.Before != nil && made.Has(change.Before.GetUID()) {
+				r.Changes[i].Before = nil
+			}
 		}
 	}
 }
