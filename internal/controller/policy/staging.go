@@ -108,7 +108,7 @@ func (s situation) mayLeave(slot *slot) bool {
 func (s situation) move(candidate *candidate) {
 	candidate.slot = s.place(candidate.member, candidate.current, candidate.selected)
 	if candidate.slot != nil && candidate.current == nil {
-		candidate.slot.wanted.Start = Start(s.policy, candidate.member, s.now, nil)
+		candidate.slot.wanted.Start = Start(s.policy, candidate.member, s.now, s.inheritedStarts)
 	}
 }
 
