@@ -60,8 +60,10 @@ func (i *Inquiry) Verify(ctx context.Context) error {
 }
 
 // Inspect returns what an object shows of some strays, which are either the object itself or patches in it. An
-// inspection has no Marks if that stray is not the policy's to prune, and never has Evidence yet.
-func (i *Inquiry) Inspect(ctx context.Context, object *unstructured.Unstructured, strays []downstream.Key) (found []decide.Inspection, err error) {
+// inspection has no Marks if that stray is not the policy's to prune, and never has Evidence yet. givenUp are the patches
+// that any policy no longer wants there. They keep no field, or two could each leave one to the other.
+func (i *Inquiry) Inspect(ctx context.Context, object *unstructured.Unstructured, strays []downstream.Key, givenUp []patch.Withdrawal,
+) (found []decide.Inspection, err error) {
 	found = make([]decide.Inspection, len(strays))
 	if strays[0].Patch == 0 {
 		found[0].Marks, found[0].Foreign = i.view.Prunable(object), i.view.ByAnother(object)
@@ -79,6 +81,9 @@ func (i *Inquiry) Inspect(ctx context.Context, object *unstructured.Unstructured
 			entries[at] = entry
 			sheet.Withdraw(entry, patch.Nothing) // Patches that go together cannot keep each other's fields.
 		}
+	}
+	for _, other := range givenUp {
+		sheet.Withdraw(sheet.Entry(other.Owner, other.ID), patch.Nothing)
 	}
 	for at, entry := range entries {
 		if entry != nil {

@@ -150,12 +150,12 @@ func TestReplacedPolicysPatchIsTheNewOnes(t *testing.T) {
 	old := f.wantedPatch()
 	object := f.write(memory.ConfigMaps, old).After
 
-	found, err := f.another("stranger", counting).Inquire().Inspect(t.Context(), object, []downstream.Key{old.Key})
+	found, err := f.another("stranger", counting).Inquire().Inspect(t.Context(), object, []downstream.Key{old.Key}, nil)
 	require.NoError(t, err)
 	assert.Nil(t, found[0].Marks)
 	renamed := f.another("renamed", counting, `replaces: [policy]`)
 	renamed.Departed = []string{"policy"}
-	found, err = renamed.Inquire().Inspect(t.Context(), object, []downstream.Key{old.Key})
+	found, err = renamed.Inquire().Inspect(t.Context(), object, []downstream.Key{old.Key}, nil)
 	require.NoError(t, err)
 	assert.NotNil(t, found[0].Marks)
 

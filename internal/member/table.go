@@ -9,6 +9,7 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
@@ -90,6 +91,18 @@ func (t table) enqueueOthers(but *claim) {
 			c.enqueue(queue.Backlog, queue.Now())
 		}
 	}
+}
+
+// patchesGivenUp returns those in an object that their policies no longer want.
+func (t table) patchesGivenUp(id objectID) (found []patch.Withdrawal) {
+	for _, c := range t.claims[id] {
+		for patchID, s := range c.strays {
+			if s.Need == decide.Unwanted {
+				found = append(found, patch.Withdrawal{Owner: c.a.plan.Owner.Value(), ID: patchID})
+			}
+		}
+	}
+	return found
 }
 
 // dropClaimsOf is for an assignment that has stopped. Whatever else wants its objects gets another look.

@@ -65,7 +65,8 @@ func (w *twin) compare(r *run) {
 }
 
 // mayDiffer allows for two policies that want one object. A new one goes to whichever is quicker. And after a restart nobody
-// knows what a suspended policy or a failing trigger last wanted, so that makes no heir.
+// knows what a suspended policy or a failing trigger last wanted, so that makes no heir. Nor does anybody
+// know of an object that lost its labels while its policy could not put them back.
 func (w *twin) mayDiffer(r *run, m *member, k key, with, without *object) bool {
 	at := slices.IndexFunc(r.families, func(f *family) bool { return !f.shape.patches() && strings.HasPrefix(k.name, f.name) })
 	if at < 0 {
@@ -74,7 +75,8 @@ func (w *twin) mayDiffer(r *run, m *member, k key, with, without *object) bool {
 	f, relatives := r.families[at], r.policiesOf(r.families[at])
 	isPaused := slices.ContainsFunc(relatives, func(p *policy) bool { return p.suspended || m.mayBePaused(p, cmp.Or(with, without)) })
 	wasQuicker := with != nil && without != nil && with.Policy != without.Policy && !with.created.Before(w.began.Truncate(time.Second))
-	if len(relatives) > 1 && (isPaused || wasQuicker) {
+	isOutOfSight := with != nil && !with.labelled && (isPaused || r.policyNamed(with.Policy) == nil)
+	if len(relatives) > 1 && (isPaused || wasQuicker) || isOutOfSight {
 		w.diverged.Insert(f)
 	}
 	return w.diverged.Has(f)

@@ -22,7 +22,7 @@ const (
 	Maps
 )
 
-// Withdraw removes an entry.
+// Withdraw removes an entry, which may be nil.
 func (s *Sheet) Withdraw(entry *Entry, extent Extent) { s.withdraw(map[*Entry]Extent{entry: extent}) }
 
 // withdraw removes several entries at once. What lies deepest is undone first, so a map that they share goes when it is empty.

@@ -66,10 +66,10 @@ func (p *Plan) Patches(ctx context.Context, kind outputs.Kind, name types.Namesp
 	var change patch.Change
 	for _, r := range removals {
 		withdrawal := patch.Withdrawal{Owner: r.Marks.Owner, ID: r.Key.Patch, Extent: patch.Nothing}
-		switch r.Decision.Action {
-		case decide.Delete:
+		switch {
+		case r.Decision.Action == decide.Delete, r.Keeper != "": // What another patch keeps stays, and an edited patch loses no field before it is written.
 			withdrawal.Extent = patch.Fields
-		case decide.HandOver:
+		case r.Decision.Action == decide.HandOver:
 			withdrawal.Heir, err = r.Heir.View.Owner(), cmp.Or(err, r.Heir.prepare(ctx, kind))
 		}
 		live, change.Withdrawals = cmp.Or(live, r.Object), append(change.Withdrawals, withdrawal)

@@ -12,6 +12,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
@@ -40,8 +41,8 @@ type Removal struct {
 	HeirTrigger downstream.Reference
 }
 
-// Inspect looks at the strays in one object by live reads.
-func (p *Plan) Inspect(ctx context.Context, inquiry *access.Inquiry, watcher *index.Watcher, removals []*Removal) error {
+// Inspect looks at the strays in one object by live reads. givenUp is as for the Inquiry's method.
+func (p *Plan) Inspect(ctx context.Context, inquiry *access.Inquiry, watcher *index.Watcher, removals []*Removal, givenUp []patch.Withdrawal) error {
 	keys := make([]downstream.Key, len(removals))
 	for i := range removals {
 		keys[i] = removals[i].Key
@@ -53,7 +54,7 @@ func (p *Plan) Inspect(ctx context.Context, inquiry *access.Inquiry, watcher *in
 	if err != nil || object == nil || object.GetUID() != removals[0].UID {
 		return err
 	}
-	found, err := inquiry.Inspect(ctx, object, keys)
+	found, err := inquiry.Inspect(ctx, object, keys, givenUp)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -8,6 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/telemetry/metrics"
@@ -90,5 +93,77 @@ func TestPatchesOfOneObjectAreWithdrawnAsOneDeletion(t *testing.T) {
 		require.Len(t, s.dataOf("registry"), 3)
 		s.apply("policy", "false", 1, patching(`"registry"`, `{object.metadata.name: "listed"}`))
 		require.Empty(t, s.dataOf("registry"))
+	})
+}
+
+// settings refuses an object that has its password in two ways.
+var settings = func() memory.Kind {
+	kind := memory.Namespaced(schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: "settings"}, "Setting")
+	kind.Validate = func(object *unstructured.Unstructured) field.ErrorList {
+		if spec, _ := object.Object["spec"].(map[string]any); spec["inline"] != nil && spec["file"] != nil {
+			return field.ErrorList{field.Forbidden(field.NewPath("spec", "file"), "may not be set beside inline")}
+		}
+		return nil
+	}
+	return kind
+}()
+
+// setSpec has a policy patch the one Setting. The spec is in CEL.
+func (s *scenario) setSpec(policy, spec string) {
+	s.set(policy, specOf("both", "true", 25, existing, func(p *v1.PolicySpec) {
+		p.Generate = []v1.Generation{{Expression: fmt.Sprintf(
+			`generator.patch(%q, [{"apiVersion": "example.com/v1", "kind": "Setting", "metadata": {"name": "app"}, "spec": %s}])`, namespace, spec)}}
+	}))
+}
+
+func (s *scenario) requireSpec(want map[string]string) {
+	s.t.Helper()
+	time.Sleep(time.Minute)
+	spec, _, _ := unstructured.NestedStringMap(s.member.Object(settings, namespace, "app").Object, "spec")
+	require.Equal(s.t, want, spec)
+}
+
+func TestTwoPoliciesCannotLeaveAFieldToEachOther(t *testing.T) {
+	for name, giveUp := range map[string]func(*scenario){
+		"both are edited":       func(s *scenario) { s.setSpec("second", `{"file": "f"}`) },
+		"the other one is gone": func(s *scenario) { s.deletePolicy("second") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(s *scenario) {
+				require.NoError(t, s.member.Put(settings.New(namespace, "app")))
+				s.addTriggers("both", "a")
+				s.setSpec("first", `{"inline": "i"}`)
+				s.setSpec("second", `{"inline": "i"}`)
+				s.requireSpec(map[string]string{"inline": "i"})
+
+				s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{Refusal: errors.New("away")} })
+				time.Sleep(time.Minute)
+				s.setSpec("first", `{"file": "f"}`)
+				giveUp(s)
+				time.Sleep(time.Minute)
+				s.heal()
+				s.requireSpec(map[string]string{"file": "f"})
+				s.requireReason("first", v1.ReasonEnforced)
+			})
+		})
+	}
+}
+
+func TestRefusedEditOfAPatchKeepsTheFieldsThatItShares(t *testing.T) {
+	play(t, func(s *scenario) {
+		theirs := settings.New(namespace, "app")
+		theirs.Object["spec"] = map[string]any{"inline": "the owner's"}
+		require.NoError(t, s.member.Put(theirs))
+		s.addTriggers("both", "a")
+		s.setSpec("first", `{"size": "1"}`)
+		s.setSpec("second", `{"size": "1"}`)
+		s.requireSpec(map[string]string{"inline": "the owner's", "size": "1"})
+
+		s.setSpec("first", `{"size": "1", "file": "f"}`)
+		time.Sleep(time.Minute)
+		s.requireReason("first", v1.ReasonRequestFailed)
+		s.deletePolicy("second")
+		s.requireSpec(map[string]string{"inline": "the owner's", "size": "1"})
+		require.Nil(t, s.assignment("second"))
 	})
 }

@@ -47,7 +47,7 @@ func playWith(t *testing.T, setting setting, script func(*scenario)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &scenario{t: t}
 		s.heal()
-		options := world.Options{Members: 1, Kinds: []memory.Kind{orders}, Flags: []string{"--source-namespaces=" + sources}}
+		options := world.Options{Members: 1, Kinds: []memory.Kind{orders, settings}, Flags: []string{"--source-namespaces=" + sources}}
 		if setting.tinyCache {
 			options.Flags = append(options.Flags, "--cache-size=1")
 		}
