@@ -71,7 +71,6 @@ func Connect(ctx context.Context, config *rest.Config) (*Connection, error) {
 func newClients(host string, roundTripper http.RoundTripper) (*clients, error) {
 	config := dynamic.ConfigFor(&rest.Config{Host: host, QPS: -1, UserAgent: "fleetgen", WarningHandlerWithContext: request.Warnings{}})
 	client := &http.Client{Transport: transport.NewUserAgentRoundTripper(config.UserAgent, roundTripper), CheckRedirect: noRedirect}
-	config.NegotiatedSerializer = newCodecs(config.NegotiatedSerializer)
 	raw, err := rest.UnversionedRESTClientForConfigAndClient(config, client)
 	if err != nil {
 		return nil, err
@@ -80,7 +79,7 @@ func newClients(host string, roundTripper http.RoundTripper) (*clients, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &clients{rest: raw, dynamic: dynamic.New(raw), metadata: partial}, nil
+	return &clients{rest: raw, dynamic: objects{rest: raw}, metadata: partial}, nil
 }
 
 // noRedirect keeps credentials, which are added beneath the http.Client, from following a redirect to another host.

@@ -56,6 +56,8 @@ func newRoute(config *rest.Config, dialer *connrotation.Dialer) (*route, error) 
 	pool := utilnet.SetTransportDefaults(&http.Transport{
 		TLSClientConfig: settings, DialContext: dialer.DialContext, Proxy: config.Proxy,
 		DisableCompression: config.DisableCompression, MaxIdleConnsPerHost: 32,
+		// No two answers have the same Audit-Id, so a larger table would only fill with those, in each of thousands of connections.
+		HTTP2: &http.HTTP2Config{MaxDecoderHeaderTableSize: 512},
 	})
 	authenticated, err := rest.HTTPWrappersForConfig(config, cmp.Or[http.RoundTripper](config.Transport, pool))
 	if err != nil {

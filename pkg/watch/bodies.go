@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"weak"
 
+	"github.com/go-json-experiment/json"
+
+	"github.com/fleetgen/fleetgen/internal/kube/digest"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -62,8 +66,8 @@ func (w *Watcher[S]) bodyOf(ctx context.Context, name types.NamespacedName) ([]b
 	if entry == nil {
 		return nil, nil
 	}
-	if cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion); ok {
-		return cached, nil
+	if cached, ok := w.manager.bodies.get(w.keyOf(name), entry.ResourceVersion); ok {
+		return cached.json(), nil
 	}
 	// Callers share the request, so it must outlive any one of them.
 	fetched := w.fetches.DoChan(name.String()+"@"+entry.ResourceVersion, func() (any, error) {
@@ -83,9 +87,9 @@ func (w *Watcher[S]) bodyOf(ctx context.Context, name types.NamespacedName) ([]b
 
 // List returns the caller's own copies of all objects in the scope, in no order. Any miss makes it one request.
 func (w *Watcher[S]) List(ctx context.Context) ([]*unstructured.Unstructured, error) {
-	var bodies [][]byte
+	var bodies []body
 	for name, entry := range w.All() {
-		cached, ok := w.manager.bodies.get(bodyKey{&w.scope, name}, entry.ResourceVersion)
+		cached, ok := w.manager.bodies.get(w.keyOf(name), entry.ResourceVersion)
 		if !ok {
 			return w.fetchAll(ctx)
 		}
@@ -93,7 +97,7 @@ func (w *Watcher[S]) List(ctx context.Context) ([]*unstructured.Unstructured, er
 	}
 	var objects []*unstructured.Unstructured
 	for _, cached := range bodies {
-		object, err := thaw(ctx, cached)
+		object, err := thaw(ctx, cached.json())
 		if err != nil {
 			return nil, err
 		}
@@ -113,8 +117,8 @@ func (w *Watcher[S]) fetchAll(ctx context.Context) ([]*unstructured.Unstructured
 
 // keep caches an object, and returns it as JSON that must not be modified.
 func (w *Watcher[S]) keep(object *unstructured.Unstructured) []byte {
-	encoded, _ := decode.Encode(object.Object) // what was decoded from JSON encodes
-	w.manager.bodies.put(bodyKey{&w.scope, nameOf(object)}, body{object.GetResourceVersion(), encoded})
+	encoded, _ := json.Marshal(object.Object, decode.AsStock, json.Deterministic(true)) // what was decoded from JSON encodes
+	w.manager.bodies.put(w.keyOf(nameOf(object)), newBody(object.GetResourceVersion(), encoded))
 	return encoded
 }
 
@@ -127,4 +131,8 @@ func thaw(ctx context.Context, encoded []byte) (*unstructured.Unstructured, erro
 		return nil, fmt.Errorf("decode cached object: %w", err)
 	}
 	return &unstructured.Unstructured{Object: fields}, nil
+}
+
+func (w *Watcher[S]) keyOf(name types.NamespacedName) bodyKey {
+	return bodyKey{&w.scope, digest.OfComparable(name)}
 }

@@ -4,8 +4,9 @@ import (
 	"math"
 	"sync"
 
+	"github.com/klauspost/compress/s2"
+
 	"github.com/hashicorp/golang-lru/v2/simplelru"
-	"k8s.io/apimachinery/pkg/types"
 )
 
 // Cache holds object bodies for any number of managers under one byte budget. Each manager has an LRU list of its own,
@@ -45,19 +46,35 @@ type shard struct {
 // bodyKey includes the watcher's scope, which keeps apart what different users may see.
 type bodyKey struct {
 	scope *Scope
-	name  types.NamespacedName
+	// name is a digest.
+	name uint64
 }
 
-// body is JSON, which cannot be changed by those it is handed to and whose size is known.
+// body is an object's JSON, compressed. So it cannot be changed by those it is handed to, and its size is known.
 type body struct {
-	resourceVersion string
-	json            []byte
+	resourceVersion, compressed string
 }
 
 // bodyOverhead is about what the list element, map slot and key of a body take.
-const bodyOverhead = 256
+const bodyOverhead = 160
 
-func (b body) size() int64 { return int64(cap(b.json)) + bodyOverhead }
+func (b body) size() int64 { return int64(len(b.compressed)) + bodyOverhead }
+
+// commonText is what most objects have in them. For a small one that is more than half.
+var commonText = s2.MakeDict([]byte(`{"apiVersion":"v1","kind":"Namespace","data":{"metadata":{"annotations":{"kubectl.kubernetes.io/last-applied-configuration":"{\"apiVersion\":\"`+
+	`"},"creationTimestamp":"202","generation":1,"labels":{"app.kubernetes.io/managed-by":"","kubernetes.io/metadata.name":"`+
+	`"},"managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:data":{".":{}},"f:metadata":{"f:annotations":{".":{}},"f:labels":{".":{},"f:kubernetes.io/metadata.name":{}}},"f:spec":{`+
+	`}},"manager":"kubectl-client-side-apply","operation":"Update","time":"202Z"}],"name":"","namespace":"","resourceVersion":"","uid":"`+
+	`"},"spec":{"finalizers":["kubernetes"]},"status":{"phase":"Active"}}`), nil)
+
+func newBody(resourceVersion string, json []byte) body {
+	return body{resourceVersion, string(commonText.Encode(nil, json))}
+}
+
+func (b body) json() []byte {
+	json, _ := commonText.Decode(nil, []byte(b.compressed)) // newBody has compressed it.
+	return json
+}
 
 func (c *Cache) newShard() *shard {
 	s := &shard{cache: c}
@@ -73,16 +90,16 @@ func (s *shard) grow(bytes int64) {
 	s.cache.stats.Bytes += bytes
 }
 
-func (s *shard) get(key bodyKey, resourceVersion string) ([]byte, bool) {
+func (s *shard) get(key bodyKey, resourceVersion string) (body, bool) {
 	c := s.cache
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if b, ok := s.lru.Get(key); ok && b.resourceVersion == resourceVersion {
 		c.stats.Hits++
-		return b.json, true
+		return b, true
 	}
 	c.stats.Misses++
-	return nil, false
+	return body{}, false
 }
 
 func (s *shard) put(key bodyKey, b body) {

@@ -2,16 +2,15 @@ package watch
 
 import (
 	"math/rand/v2"
-	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/types"
 )
 
-func key(i int) bodyKey { return bodyKey{name: types.NamespacedName{Name: strconv.Itoa(i)}} }
+func key(i int) bodyKey { return bodyKey{name: uint64(i)} }
 
-func sized(bytes int) body { return body{"1", make([]byte, bytes-bodyOverhead)} }
+func sized(bytes int) body { return body{"1", strings.Repeat("x", bytes-bodyOverhead)} }
 
 func TestCacheStaysWithinItsBudget(t *testing.T) {
 	const budget = 20_000

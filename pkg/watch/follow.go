@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"time"
 
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -187,11 +189,11 @@ func (f *follower[S]) open(ctx context.Context, length time.Duration) (apiwatch.
 	}
 	asked := time.Now()
 	stream, err := open(ctx, options)
+	if utilnet.IsProbableEOF(err) || reflect.TypeOf(stream) == emptyWatch {
+		return nil, errUnanswered
+	}
 	if err != nil {
 		return nil, err
-	}
-	if reflect.TypeOf(stream) == emptyWatch {
-		return nil, errUnanswered
 	}
 	if time.Since(asked) > moment { // client-go and proxies retry in silence, perhaps across a restore
 		f.doubt = f.doubtIndex
@@ -240,6 +242,9 @@ func (f *follower[S]) handle(event apiwatch.Event) error {
 	version := metadata.GetResourceVersion()
 	if newer(f.currentVersion(), version) {
 		f.doubtIndex.raise() // only an aggregated API may deliver out of order for no such reason as a restore
+	}
+	if _, isUndecoded := event.Object.(*decode.Lazy); isUndecoded && !f.knows(nameOf(metadata), version) {
+		f.awaitAnswer(nameOf(metadata))
 	}
 	if event.Type == apiwatch.Bookmark || event.Type != apiwatch.Deleted && f.knows(nameOf(metadata), version) {
 		f.advance(version)

@@ -9,6 +9,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fleetgen/fleetgen/internal/kube/decode"
+
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -214,4 +218,31 @@ func TestErrStaysWhileEveryWatchFailsAfterItOpens(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestEchoOfAWriteWaitsOnlyAMomentForItsAnswer(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		// The stream's copy has another color, so that the index shows which of the two was decoded.
+		echo := func(version string) {
+			for watch := range b.server.watches {
+				watch.Modify(decode.Peek([]byte(`{"kind": "A", "metadata": {"name": "a", "uid": "a", "resourceVersion": "` + version + `"}, "data": {"color": "echo"}}`)))
+			}
+			b.pass(time.Millisecond)
+		}
+		name := types.NamespacedName{Name: "a"}
+		answer := b.get(b.watcher, "a")
+		answer.SetResourceVersion("4")
+		done := b.watcher.Expect(name)
+		echo("4")
+		b.watcher.Observe(answer)
+		done()
+		b.pass(time.Second)
+		require.Equal(t, "4", b.watcher.Entry(name).ResourceVersion)
+		require.Equal(t, "blue", b.watcher.Entry(name).Summary)
+
+		defer b.watcher.Expect(name)()
+		echo("5")
+		b.pass(100 * time.Millisecond)
+		require.Equal(t, "echo", b.watcher.Entry(name).Summary, "a write that hangs hides no change")
+	})
 }

@@ -1,6 +1,8 @@
 package watch
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -9,6 +11,29 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
 )
+
+// answerLag is how long the answer to a write may be behind the watch event of that write.
+const answerLag = 20 * time.Millisecond
+
+// Expect says that an object is being written, and that Observe will be given the answer before done is called. A watch event
+// that is quicker then waits a moment for that, so that the new version is decoded only once.
+func (w *Watcher[S]) Expect(name types.NamespacedName) (done func()) {
+	answered := make(chan struct{})
+	w.expected.Store(name, answered)
+	return func() {
+		w.expected.Delete(name)
+		close(answered)
+	}
+}
+
+func (w *Watcher[S]) awaitAnswer(name types.NamespacedName) {
+	if answered, isExpected := w.expected.Load(name); isExpected {
+		select {
+		case <-answered.(chan struct{}):
+		case <-time.After(answerLag):
+		}
+	}
+}
 
 // Observe enters the API server's answer to a write, so that the index is never behind the caller's own writes. It does
 // nothing if the watch has already passed that version.
@@ -90,7 +115,7 @@ func (w *Watcher[S]) left(object *unstructured.Unstructured) {
 	}
 	w.mu.Unlock()
 	if gone {
-		w.manager.bodies.remove(bodyKey{&w.scope, name})
+		w.manager.bodies.remove(w.keyOf(name))
 		w.emit(Event[S]{Name: name, Old: old, Last: object})
 	}
 }
@@ -120,7 +145,7 @@ func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version s
 	for i, event := range events {
 		events[i].Listed = true
 		if w.Entry(event.Name) == nil {
-			w.manager.bodies.remove(bodyKey{&w.scope, event.Name})
+			w.manager.bodies.remove(w.keyOf(event.Name))
 		}
 	}
 	w.emit(events...)
@@ -166,7 +191,7 @@ func (w *Watcher[S]) compact(object *unstructured.Unstructured) *Entry[S] {
 	if w.isWorthCaching(entry) {
 		w.keep(object)
 	} else {
-		w.manager.bodies.remove(bodyKey{&w.scope, nameOf(object)})
+		w.manager.bodies.remove(w.keyOf(nameOf(object)))
 	}
 	return entry
 }

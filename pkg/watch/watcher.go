@@ -53,6 +53,8 @@ type Watcher[S any] struct {
 	started  time.Time
 	tried    chan struct{} // closed when err first stops being ErrListing
 	fetches  singleflight.Group
+	// expected has, by the name of each object that is being written, a channel that is closed when that has ended.
+	expected sync.Map
 	// doubtIndex asks for an audit of every entry, and doubtVersion for one of the version alone.
 	doubtIndex, doubtVersion flag
 

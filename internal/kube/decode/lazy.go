@@ -14,7 +14,7 @@ type Lazy struct {
 	data []byte
 }
 
-// Peek returns nil unless data is an object with a kind and a name. The result keeps data.
+// Peek returns nil unless data is an object with a kind. The result keeps data.
 func Peek(data []byte) *Lazy {
 	var head struct {
 		Kind     string `json:"kind"`
@@ -24,7 +24,7 @@ func Peek(data []byte) *Lazy {
 			ResourceVersion string `json:"resourceVersion"`
 		} `json:"metadata"`
 	}
-	if json.Unmarshal(data, &head, AsStock) != nil || head.Kind == "" || head.Metadata.Name == "" {
+	if json.Unmarshal(data, &head, AsStock) != nil || head.Kind == "" {
 		return nil
 	}
 	lazy := &Lazy{data: data}

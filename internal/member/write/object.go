@@ -207,6 +207,7 @@ func (p *Plan) sync(ctx context.Context, t target, entry *index.Entry) Result {
 	if !p.InForce() {
 		return t.Failed(health.ErrSuperseded)
 	}
+	defer t.watcher.Expect(key.Name)()
 	var unknownField string
 	ctx = request.OnUnknownField(ctx, func(warning string) { unknownField = cmp.Or(unknownField, warning) })
 	outcome, err := p.Writer.Sync(ctx, t.wanted, live, t.Memory.Writer)
