@@ -9,55 +9,23 @@ package queue
 
 import (
 	"container/list"
+	"slices"
 	"sync"
-	"sync/atomic"
-	"time"
 )
 
 const (
 	// lanesAtOnce is how many lanes of one member may have a worker beyond its window.
 	lanesAtOnce = 48
-	// reserve is the factor by which such lanes may exceed the member's share of backlogWorkers.
-	reserve = 3
-	// backlogWorkers is how many work on backlogs over all members, which bounds the memory of requests in flight. Busy
-	// members get equal shares of at least one, and take turns if there are more. Urgent tasks need no share.
-	backlogWorkers = 256
-	// longestSlot is how long a task counts as one of those, so that members which hang keep no other waiting for long.
-	longestSlot = time.Second
+	// A backlog of up to shortBacklog tasks gets one worker without the member's turn, so that it does not wait for the
+	// whole fleet's. That holds while fewer than shortAtOnce of the member's workers are on backlogs.
+	shortBacklog, shortAtOnce = 16, 3
 )
-
-// Pool is what the queues of a process share.
-type Pool struct {
-	// busy counts the queues that have a worker.
-	busy  atomic.Int64
-	slots chan struct{}
-}
-
-// NewPool returns a Pool with no queues.
-func NewPool() *Pool { return &Pool{slots: make(chan struct{}, backlogWorkers)} }
-
-// takeSlot waits until a task may begin, and returns what to call at its end.
-func (p *Pool) takeSlot(priority Priority) (release func()) {
-	if priority == Urgent {
-		return func() {}
-	}
-	p.slots <- struct{}{}
-	expiry := time.AfterFunc(longestSlot, func() { <-p.slots })
-	return func() {
-		if expiry.Stop() {
-			<-p.slots
-		}
-	}
-}
 
 // NewQueue returns a Queue that is paused. Whoever calls it, or one of its flows, must hold the lock. window returns how
 // many tasks are to run at once.
 func (p *Pool) NewQueue(lock sync.Locker, window func() int) *Queue {
 	return &Queue{pool: p, lock: lock, window: window, paused: true}
 }
-
-// share returns how many workers each queue may have on its backlogs.
-func (p *Pool) share() int { return max(backlogWorkers/int(max(p.busy.Load(), 1)), 1) }
 
 // Queue is the work of one member.
 type Queue struct {
@@ -69,18 +37,19 @@ type Queue struct {
 	// running counts the tasks under way, by Priority, and busyLanes the lanes that have any.
 	running   [2]int
 	busyLanes int
-	// turns counts the tasks that have been started.
-	turns  uint64
-	paused bool
+	turn      turn
+	// started counts the tasks that have been started.
+	started uint64
+	paused  bool
 }
 
 // lane is the tasks of one Flow that have one Priority, first in, first out.
 type lane struct {
-	flow     *Flow
-	priority Priority
-	waiting  list.List
-	running  int
-	lastTurn uint64
+	flow      *Flow
+	priority  Priority
+	waiting   list.List
+	running   int
+	lastStart uint64
 }
 
 // SetPaused says whether tasks are to wait. Those under way go on.
@@ -104,6 +73,9 @@ func (q *Queue) startWorkers() {
 	for l := q.nextLane(); l != nil; l = q.nextLane() {
 		go q.work(l, q.start(l))
 	}
+	if !slices.ContainsFunc(q.lanes, func(l *lane) bool { return l.priority == Backlog && q.hasTasksIn(l) }) {
+		q.endTurn()
+	}
 }
 
 // work runs a task, and then others for as long as there are any.
@@ -116,31 +88,32 @@ func (q *Queue) work(l *lane, t *Task) {
 		q.finish(l, t)
 		if l, t = q.nextLane(), nil; l != nil {
 			t = q.start(l)
-			q.startWorkers() // The member's window or its share may have grown.
 		}
+		q.startWorkers() // The member's window may have grown.
 		q.lock.Unlock()
 	}
 }
 
-// nextLane returns the lane whose turn it is, or nil if no task may start.
+// nextLane returns the lane that is to get the next worker, or nil if no task may start.
 func (q *Queue) nextLane() (next *lane) {
-	if q.paused {
-		return nil
-	}
 	for _, l := range q.lanes {
-		ready := !l.flow.paused && l.waiting.Len() > 0 && q.hasRoomFor(l)
-		if ready && (next == nil || l.before(next)) {
+		if q.hasTasksIn(l) && q.hasRoomFor(l) && (next == nil || l.before(next)) {
 			next = l
 		}
 	}
 	return next
 }
 
+func (q *Queue) hasTasksIn(l *lane) bool { return !q.paused && !l.flow.paused && l.waiting.Len() > 0 }
+
 func (q *Queue) hasRoomFor(l *lane) bool {
-	if l.running == 0 {
-		return q.busyLanes < lanesAtOnce && (l.priority == Urgent || q.running[Backlog] < reserve*q.pool.share())
+	switch {
+	case l.running == 0 && q.busyLanes >= lanesAtOnce, l.running > 0 && q.active() >= q.window():
+		return false
+	case l.priority == Urgent, l.running == 0 && l.waiting.Len() <= shortBacklog && q.running[Backlog] < shortAtOnce:
+		return true
 	}
-	return q.active() < q.window() && (l.priority == Urgent || q.running[Backlog] < q.pool.share())
+	return q.takeTurn()
 }
 
 func (l *lane) before(other *lane) bool {
@@ -150,7 +123,7 @@ func (l *lane) before(other *lane) bool {
 	case l.priority != other.priority && l.running > 0:
 		return l.priority == Urgent
 	}
-	return l.lastTurn < other.lastTurn
+	return l.lastStart < other.lastStart
 }
 
 // Idle reports whether no task is under way. Unless the queue is paused, none then waits for a worker.
@@ -162,15 +135,12 @@ func (q *Queue) start(l *lane) *Task {
 	t := l.waiting.Remove(l.waiting.Front()).(*Task)
 	t.state, t.place = running, nil
 	l.flow.due[t] = work{running: l.flow.due[t].queued, job: t.Job}
-	if q.active() == 0 {
-		q.pool.busy.Add(1)
-	}
 	q.running[l.priority]++
-	q.turns++
+	q.started++
 	if l.running++; l.running == 1 {
 		q.busyLanes++
 	}
-	l.lastTurn = q.turns
+	l.lastStart = q.started
 	return t
 }
 
@@ -179,9 +149,6 @@ func (q *Queue) finish(l *lane, t *Task) {
 		q.busyLanes--
 	}
 	q.running[l.priority]--
-	if q.active() == 0 {
-		q.pool.busy.Add(-1)
-	}
 	if w := l.flow.due[t]; w.queued.Clear() {
 		delete(l.flow.due, t)
 	} else {

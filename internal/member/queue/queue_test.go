@@ -131,17 +131,37 @@ func TestUrgentWorkDoesNotStarveItsOwnBacklog(t *testing.T) {
 	})
 }
 
-func TestBusyMembersShareTheBacklogWorkers(t *testing.T) {
-	for others, share := range map[int64]int{0: workers, backlogWorkers/4 - 1: 4, 10 * backlogWorkers: 1} {
-		inBubble(t, func(t *testing.T, q *Queue) {
-			q.pool.busy.Store(others)
-			g := &gauge{}
-			g.fill(openFlow(q), Backlog, 100, time.Second)
-			g.after(time.Hour)
-			assert.Equal(t, share, g.most)
-			assert.Equal(t, others, q.pool.busy.Load())
-		})
-	}
+// member returns a flow of another queue in the same pool.
+func member(q *Queue) *Flow {
+	other := q.pool.NewQueue(&lock, usualWindow)
+	other.SetPaused(false)
+	return openFlow(other)
+}
+
+func TestBusyMembersTakeTurnsWithTheirWholeWindows(t *testing.T) {
+	inBubble(t, func(t *testing.T, q *Queue) {
+		const rounds, length = 4, 100 * time.Millisecond
+		gauges, short := make([]gauge, rounds*membersInBulk), &gauge{}
+		var last *Flow
+		for i := range gauges {
+			last = member(q)
+			last.SetPaused(true)
+			gauges[i].fill(last, Backlog, 1000, length)
+			last.SetPaused(false)
+			sleep(time.Microsecond)
+		}
+		assert.Zero(t, gauges[len(gauges)-1].most)
+		short.fill(openFlow(last.queue), Backlog, 2, time.Millisecond)
+		assert.Equal(t, 2, short.after(3*length), "a short backlog does not wait for its member's turn")
+
+		sleep(rounds * longestHold)
+		for _, g := range gauges {
+			assert.Equal(t, workers, g.most)
+			assert.InDelta(t, workers*int(longestHold/length), g.done, 4*workers)
+		}
+		sleep(time.Hour)
+		assert.Empty(t, q.pool.turns)
+	})
 }
 
 func TestTheSoonerOfTwoDelaysCountsAndAddingCancelsIt(t *testing.T) {
@@ -239,9 +259,7 @@ func TestBacklogsInFlightAreBoundedOverAllMembersButForThoseThatHang(t *testing.
 	inBubble(t, func(t *testing.T, q *Queue) {
 		fill := func(g *gauge, members int, length time.Duration) {
 			for range members {
-				member := q.pool.NewQueue(&lock, usualWindow)
-				member.SetPaused(false)
-				g.fill(openFlow(member), Backlog, 2, length)
+				g.fill(member(q), Backlog, 2, length)
 			}
 		}
 		busy, hanging, last, urgent := &gauge{}, &gauge{}, &gauge{}, &gauge{}
@@ -254,6 +272,6 @@ func TestBacklogsInFlightAreBoundedOverAllMembersButForThoseThatHang(t *testing.
 		fill(hanging, backlogWorkers/2, time.Hour)
 		sleep(time.Millisecond)
 		fill(last, 1, time.Millisecond)
-		assert.Equal(t, 2, last.after(longestSlot+time.Second/10))
+		assert.Equal(t, 2, last.after(longestHold+time.Second/10))
 	})
 }
