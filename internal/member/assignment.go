@@ -112,7 +112,7 @@ func (l *Loop) Assign(policy v1.PolicyReference, stored v1.PolicyAssignmentStatu
 
 	a.sources = sources.New(&l.mu, l.watchesOf, a.onSource)
 	a.outputs = outputs.New(outputs.Options{
-		Lock: &l.mu, Holder: l.watches.NewHolder(a.onOutput), Owner: a.plan.Owner, Discovery: l.connection.Discovery(),
+		Lock: &l.mu, Holder: l.watches.NewHolder(a.onOutputHealth), Owner: a.plan.Owner, Discovery: l.connection.Discovery(),
 		Scope: watch.Scope{Namespace: policy.Namespace, Selector: downstream.Selector(l.hub.Trust.HubName), User: a.plan.View.User()},
 		Save:  host.Save, Added: a.setUpSoon,
 	}, &stored)

@@ -1,6 +1,7 @@
 package member
 
 import (
+	"slices"
 	"time"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -71,26 +72,30 @@ func (a *Assignment) onSource(change sources.Change[*triggers.Trigger]) {
 	})
 }
 
-func (a *Assignment) onOutput(e index.Event) {
-	key, kind := index.KeyOf(e), outputs.KindOfScope(e.Scope)
-	// Policies share their watchers, so most events are about another policy's objects.
-	a.loop.mu.Lock()
-	defer a.loop.mu.Unlock()
-	if !index.AboutHealth(e) && a.loop.table.find(a, key, kind.Patched) == nil && !a.hasMarksIn(e.Old) && !a.hasMarksIn(e.New) {
-		return
+func (a *Assignment) onOutputHealth(e index.Event) {
+	if index.AboutHealth(e) {
+		a.handle(a.retryAll)
 	}
-	a.run(func() {
-		switch {
-		case a.outputs.Watcher(kind) == nil:
-		case index.AboutHealth(e):
-			a.retryAll()
-		default:
-			if c := a.loop.table.open(a, key, kind); c.kind() == kind {
-				c.followOwner(e.Old)
-				c.noteEvent(queue.Now())
-			}
+}
+
+// onOutput takes any event in the member. Policies share their watchers, so it passes that only to those that have a claim
+// on the object, or their marks in it.
+func (l *Loop) onOutput(e index.Event) {
+	key, kind := index.KeyOf(e), outputs.KindOfScope(e.Scope)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	claims := l.table.claims[index.DigestOf(key)]
+	for _, a := range l.assignments {
+		hasClaim := slices.ContainsFunc(claims, func(c *claim) bool { return c.a == a && c.isForPatches() == kind.Patched })
+		if (hasClaim || a.hasMarksIn(e.Old) || a.hasMarksIn(e.New)) && a.outputs.Has(e.Scope) {
+			a.run(func() {
+				if c := l.table.open(a, key, kind); c.kind() == kind {
+					c.followOwner(e.Old)
+					c.noteEvent(queue.Now())
+				}
+			})
 		}
-	})
+	}
 }
 
 // hasMarksIn reports whether an entry, which may be nil, is that of one of the policy's downstreams or has its patches.

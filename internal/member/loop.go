@@ -43,10 +43,10 @@ type Loop struct {
 
 // NewLoop returns a Loop that lasts as long as ctx. It does nothing until it is told that the member is reachable.
 func (h *Hub) NewLoop(ctx context.Context, connection access.Cluster) *Loop {
-	l := &Loop{
-		ctx: ctx, hub: h, connection: connection, watches: watch.NewManager(ctx, connection, h.options),
-		tenants: tenant.NewOutbox(ctx, connection), table: newTable(),
-	}
+	l := &Loop{ctx: ctx, hub: h, connection: connection, tenants: tenant.NewOutbox(ctx, connection), table: newTable()}
+	options := h.options
+	options.Handle = l.onOutput
+	l.watches = watch.NewManager(ctx, connection, options)
 	l.queue, l.released.L = h.pool.NewQueue(&l.mu, connection.Window), &l.mu
 	return l
 }

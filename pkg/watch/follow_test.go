@@ -37,7 +37,9 @@ func inBubble(t *testing.T, test func(*bubble)) {
 		b.server.put("a", "red")
 		b.server.put("b", "red")
 		b.server.put("a", "blue")
-		b.manager = watch.NewManager(t.Context(), b.server, watch.Options[string]{Cache: watch.NewCache(1 << 20), Summarize: color})
+		b.manager = watch.NewManager(t.Context(), b.server, watch.Options[string]{
+			Cache: watch.NewCache(1 << 20), Summarize: color, Group: func(color string) any { return color },
+		})
 		_, b.watcher = b.hold()
 		b.pass(20 * time.Second)
 		b.manager.NewHolder(func(e watch.Event[string]) {
@@ -65,6 +67,9 @@ func (b *bubble) requireCurrent(events ...string) {
 	require.Len(b, b.watcher.All(), len(objects))
 	for name, object := range objects {
 		require.Equal(b, object, b.get(b.watcher, name))
+	}
+	for _, group := range []string{"red", "blue", "green"} {
+		require.Len(b, b.watcher.Names(func(e *watch.Entry[string]) bool { return e.Summary == group }), b.watcher.Count(group), group)
 	}
 }
 

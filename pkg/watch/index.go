@@ -112,6 +112,7 @@ func (w *Watcher[S]) left(object *unstructured.Unstructured) {
 	gone := old != nil && !newer(old.ResourceVersion, version)
 	if gone {
 		delete(w.index, name)
+		w.count(old, -1)
 	}
 	w.mu.Unlock()
 	if gone {
@@ -141,6 +142,10 @@ func (w *Watcher[S]) replace(index map[types.NamespacedName]*Entry[S], version s
 		}
 	}
 	w.index, w.version, w.observed, w.listed = index, version, nil, true
+	clear(w.counts)
+	for _, entry := range index {
+		w.count(entry, 1)
+	}
 	w.mu.Unlock()
 	for i, event := range events {
 		events[i].Listed = true
@@ -158,6 +163,8 @@ func (w *Watcher[S]) enter(name types.NamespacedName, entry *Entry[S]) []Event[S
 		return nil
 	}
 	w.index[name] = entry
+	w.count(entry, 1)
+	w.count(old, -1)
 	return changes(name, old, entry)
 }
 

@@ -38,6 +38,10 @@ type Options[S any] struct {
 	Summarize func(*unstructured.Unstructured) S
 	// SeldomRead, if set, picks objects whose bodies are cached only once they have been asked for.
 	SeldomRead func(Scope, S) bool
+	// Group, if set, returns a comparable value by which Watcher.Count counts an object.
+	Group func(S) any
+	// Handle, if set, is given each event of every watcher, once. It must not block.
+	Handle func(Event[S])
 	// Resync is about how often each watcher checks its index against the API server. Zero means never.
 	Resync time.Duration
 }

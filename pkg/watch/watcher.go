@@ -62,6 +62,8 @@ type Watcher[S any] struct {
 	// holders is replaced, never modified, so that it can be read after unlocking. So are entries.
 	holders []*Holder[S]
 	index   map[types.NamespacedName]*Entry[S]
+	// counts has the size of each group in the index.
+	counts map[any]int
 	// listed is true once the first list has ended.
 	listed bool
 	// version is how far the latest list and its watches have come.
@@ -84,7 +86,7 @@ func (m *Manager[S]) start(scope Scope) *Watcher[S] {
 	ctx, stop := context.WithCancel(m.ctx)
 	w := &Watcher[S]{
 		manager: m, scope: scope, selector: selector, stop: stop, started: time.Now(), tried: make(chan struct{}),
-		index: map[types.NamespacedName]*Entry[S]{}, err: ErrListing, endAttempt: func() {},
+		index: map[types.NamespacedName]*Entry[S]{}, counts: map[any]int{}, err: ErrListing, endAttempt: func() {},
 		doubtIndex: newFlag(), doubtVersion: newFlag(),
 	}
 	go w.run(ctx)
@@ -127,16 +129,33 @@ func (w *Watcher[S]) All() map[types.NamespacedName]*Entry[S] {
 	return maps.Clone(w.index)
 }
 
-// Count returns the number of entries that match. matches must not use the Watcher.
-func (w *Watcher[S]) Count(matches func(*Entry[S]) bool) (count int) {
+// Names returns those of the entries that match, in no order. matches must not use the Watcher.
+func (w *Watcher[S]) Names(matches func(*Entry[S]) bool) (names []types.NamespacedName) {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	for _, entry := range w.index {
+	for name, entry := range w.index {
 		if matches(entry) {
-			count++
+			names = append(names, name)
 		}
 	}
-	return count
+	return names
+}
+
+// Count returns the number of entries in one of the Options' groups.
+func (w *Watcher[S]) Count(group any) int {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.counts[group]
+}
+
+// count adds to the group of an entry, which may be nil. The caller holds w.mu.
+func (w *Watcher[S]) count(entry *Entry[S], added int) {
+	if groupOf := w.manager.options.Group; groupOf != nil && entry != nil {
+		group := groupOf(entry.Summary)
+		if w.counts[group] += added; w.counts[group] == 0 {
+			delete(w.counts, group)
+		}
+	}
 }
 
 func (w *Watcher[S]) currentVersion() string {
@@ -183,6 +202,9 @@ func (w *Watcher[S]) emit(events ...Event[S]) {
 	holders := w.currentHolders()
 	for _, event := range events {
 		event.Scope = w.scope
+		if handle := w.manager.options.Handle; handle != nil {
+			handle(event)
+		}
 		for _, holder := range holders {
 			holder.handle(event)
 		}

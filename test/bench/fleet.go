@@ -132,18 +132,21 @@ func (m *many) register() {
 	}
 }
 
-// fill registers the members and generates all downstreams. It returns the peak memory with none, in MiB.
-func (m *many) fill() (connected float64) {
-	m.register()
-	connected = peakMemory(m.Hub)
+// fill gives each namespace a ConfigMap and, with clones, a Secret.
+func (m *many) fill(clones bool) (took time.Duration) {
 	check(m.HubCluster.Apply(m.ctx, source("Secret", 0)))
-	var took time.Duration
-	profile(m.ctx, "fill", m.size()/20+1, func() { took, _ = m.timeHub(dataPolicy("data", 0)+"---"+clonePolicy(secrets), 2*teams*m.size()) })
-	for _, name := range []string{"data", "clone"} {
+	names, documents := []string{"data"}, dataPolicy("data", 0)
+	if clones {
+		names, documents = append(names, "clone"), documents+"---"+clonePolicy(secrets)
+	}
+	downstreams, before, gets := len(names)*teams*m.size(), cpuTime(m.Hub), 0
+	profile(m.ctx, "fill", m.size()/20+1, func() { took, gets = m.timeHub(documents, downstreams) })
+	for _, name := range names {
 		must(m.HubCluster.Await(m.ctx, testbed.Policy(name), testbed.Ready))
 	}
-	row(fmt.Sprintf("backfill of %d downstreams", 2*teams*m.size()), "%s", rounded(took))
-	return connected
+	row(fmt.Sprintf("backfill of %d downstreams", downstreams), "%s", rounded(took))
+	row("  hub CPU for each; reads in members", "%s; %d", rounded((cpuTime(m.Hub)-before)/time.Duration(downstreams)), gets)
+	return took
 }
 
 func (m *many) rotate() {
@@ -182,7 +185,8 @@ func benchCheck(ctx context.Context) {
 		m := map[string]func(context.Context, int) *many{"real": startReal, "simulated": startSimulated}[kind](ctx, 10)
 		func() {
 			defer m.stop()
-			m.fill()
+			m.register()
+			m.fill(true)
 			m.rotate()
 			row("peak resident memory", "%.0f MiB", peakMemory(m.Hub))
 			cores, _ := m.idle(20 * time.Second)

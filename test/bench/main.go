@@ -22,16 +22,17 @@ import (
 const inFlight = 16
 
 var (
-	names    = flag.String("run", "small,large,far,inventory,latency,busy,kinds,thousand,policies,tenants,check,huge", "which parts to run")
+	names    = flag.String("run", "small,large,far,inventory,latency,busy,kinds,thousand,policies,tenants,check,huge,vast", "which parts to run")
 	runs     = flag.Int("runs", 5, "how often each job is timed")
-	members  = flag.Int("members", 1000, "simulated members; the part huge has five times as many")
+	members  = flag.Int("members", 1000, "simulated members; the part huge has five times as many, and vast ten times")
+	limit    = flag.Int("limit", 4, "memory limit of the parts huge and vast, in GiB")
 	profiles = flag.String("profiles", "", "directory that gets the hub's profiles of each job")
 )
 
 var parts = map[string]func(context.Context){
 	"small": benchSmall, "large": benchLarge, "far": benchFar, "inventory": benchInventory,
 	"latency": benchLatency, "busy": benchBusy, "kinds": benchKinds, "thousand": benchThousand,
-	"policies": benchPolicies, "tenants": benchTenants, "check": benchCheck, "huge": benchHuge,
+	"policies": benchPolicies, "tenants": benchTenants, "check": benchCheck, "huge": benchHuge, "vast": benchVast,
 }
 
 func main() {

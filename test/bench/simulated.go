@@ -20,14 +20,16 @@ func benchThousand(ctx context.Context) {
 	m := startMany(ctx, *members)
 	defer m.stop()
 	empty := peakMemory(m.Hub)
-	connected := m.fill()
+	m.register()
+	connected := peakMemory(m.Hub)
+	m.fill(true)
 	m.rotate()
 	m.idleCPU()
 	m.hang()
 	m.relabel()
 
 	running := peakMemory(m.Hub)
-	restarted := m.restarts(*runs)
+	_, restarted := m.restarts(*runs)
 	peak := max(running, restarted)
 	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(peak, 600))
 	row("  for each member; for each downstream", "%.0f KiB; %.1f KiB, the cache included",
@@ -35,24 +37,40 @@ func benchThousand(ctx context.Context) {
 	m.smallCache()
 }
 
-// benchHuge runs each job once. The hub is set as the chart sets it for a limit of 4Gi, with room in its cache for every trigger.
+// benchHuge compares a fleet with one of five times the members.
 func benchHuge(ctx context.Context) {
-	const cacheSize = "--cache-size=512Mi"
-	m := startMany(ctx, 5**members)
-	defer m.stop()
-	m.Hub.Env = []string{fmt.Sprint("GOMEMLIMIT=", (4<<30)*9/10)}
-	restart(m.Hub, cacheSize)
-	m.fill()
-	cores, _ := m.idle(2 * time.Minute)
-	row("idle CPU", "%.3f cores %s", cores, against(cores, 0.15))
-	running := peakMemory(m.Hub)
-	restarted := m.restarts(1, cacheSize)
-	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(max(running, restarted), 4096))
+	few, many := underLimit(ctx, *members, 1<<30, "128Mi", true), underLimit(ctx, 5**members, *limit<<30, "512Mi", true)
+	backfill, restart := many.backfill.Seconds()/few.backfill.Seconds()/5, many.restart.Seconds()/few.restart.Seconds()/5
+	row("for each downstream, against a fifth: backfill", "%.2f x %s", backfill, against(backfill, 1.2))
+	row("for each downstream, against a fifth: restart", "%.2f x %s", restart, against(restart, 1.2))
 }
 
-// restarts times from killing the hub until the next has checked every member. It returns their peak memory, in MiB.
-func (m *many) restarts(count int, flags ...string) (peak float64) {
-	var took times
+func benchVast(ctx context.Context) { underLimit(ctx, 10**members, *limit<<30, "512Mi", false) }
+
+type startup struct{ backfill, restart time.Duration }
+
+// underLimit runs each job once, with the hub set as the chart sets it for a memory limit in bytes.
+func underLimit(ctx context.Context, members, limit int, cacheSize string, clones bool) (took startup) {
+	m := startMany(ctx, members)
+	defer m.stop()
+	m.Hub.Env, cacheSize = []string{fmt.Sprint("GOMEMLIMIT=", limit*9/10)}, "--cache-size="+cacheSize
+	restart(m.Hub, cacheSize)
+	m.register()
+	took.backfill = m.fill(clones)
+	if limit > 1<<30 {
+		var cores float64
+		profile(ctx, "idle", 120, func() { cores, _ = m.idle(2 * time.Minute) })
+		row("idle CPU", "%.3f cores %s", cores, against(cores, 0.15))
+	}
+	running := peakMemory(m.Hub)
+	restarts, restarted := m.restarts(1, cacheSize)
+	took.restart = restarts.median()
+	row("peak resident memory", "%.0f MiB running, %.0f MiB on restart %s", running, restarted, against(max(running, restarted), float64(limit>>20)))
+	return took
+}
+
+// restarts times from killing the hub until the next has checked every member. It also returns their peak memory, in MiB.
+func (m *many) restarts(count int, flags ...string) (took times, peak float64) {
 	before := m.counts()
 	for range count {
 		began := time.Now()
@@ -65,7 +83,7 @@ func (m *many) restarts(count int, flags ...string) (peak float64) {
 	}
 	after := m.counts()
 	row("restart", "%s, %d writes, %d requests for single objects", took, after.Writes-before.Writes, after.Gets-before.Gets)
-	return peak
+	return took, peak
 }
 
 // relabel gives ten members a label that no policy reads.

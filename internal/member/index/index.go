@@ -69,7 +69,7 @@ func MayMatch(e *Entry, selector labels.Selector) bool {
 func Options(hubName string, cache *watch.Cache, resync time.Duration) watch.Options[Summary] {
 	downstreams := downstream.Selector(hubName)
 	return watch.Options[Summary]{
-		Cache: cache, Resync: resync, Summarize: summarize,
+		Cache: cache, Resync: resync, Summarize: summarize, Group: func(s Summary) any { return s.Owner },
 		SeldomRead: func(scope watch.Scope, s Summary) bool { return s.Plain && scope.Selector == downstreams },
 	}
 }

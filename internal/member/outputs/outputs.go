@@ -90,16 +90,25 @@ func (s *Set) Close() { s.Holder.Hold() }
 func (s *Set) hold() {
 	var scopes []watch.Scope
 	for kind := range s.kinds {
-		scope := s.Scope
-		scope.Resource = kind.Resource
-		if kind.Patched { // An object that needs no write has no mark to select by.
-			scope.Selector, scope.MetadataOnly = "", true
-		}
-		scopes = append(scopes, scope)
+		scopes = append(scopes, s.scopeOf(kind))
 	}
 	for scope, watcher := range s.Holder.Hold(scopes...) {
 		s.kinds[KindOfScope(scope)].watcher = watcher
 	}
+}
+
+func (s *Set) scopeOf(kind Kind) watch.Scope {
+	scope := s.Scope
+	scope.Resource = kind.Resource
+	if kind.Patched { // An object that needs no write has no mark to select by.
+		scope.Selector, scope.MetadataOnly = "", true
+	}
+	return scope
+}
+
+// Has reports whether a scope is that of one of the Set's watchers.
+func (s *Set) Has(scope watch.Scope) bool {
+	return s.Watcher(KindOfScope(scope)) != nil && s.scopeOf(KindOfScope(scope)) == scope
 }
 
 // Watcher returns a kind's watcher, or nil.
@@ -218,23 +227,19 @@ func (s *Set) Rescan() {
 	}
 }
 
-func (k *watched) namesOf(kind Kind, owns func(index.Owner) bool) (names []types.NamespacedName) {
-	for name, entry := range k.watcher.All() {
+func (k *watched) namesOf(kind Kind, owns func(index.Owner) bool) []types.NamespacedName {
+	return k.watcher.Names(func(entry *index.Entry) bool {
 		isDownstream := !kind.Patched && entry.Summary.Owner != (index.Owner{}) && owns(entry.Summary.Owner)
-		if isDownstream || len(index.PatchIDs(entry, owns)) > 0 {
-			names = append(names, name)
-		}
-	}
-	return names
+		return isDownstream || len(index.PatchIDs(entry, owns)) > 0
+	})
 }
 
 // Count returns the number of the policy's downstreams.
 func (s *Set) Count() (total int32) {
 	counts := map[schema.GroupResource]int{} // A kind may be watched in two versions.
-	owned := func(entry *index.Entry) bool { return index.Owned(entry, s.Owner) }
 	for kind, k := range s.kinds {
 		if group := kind.Resource.GroupResource(); !kind.Patched && k.watcher != nil {
-			counts[group] = max(counts[group], k.watcher.Count(owned))
+			counts[group] = max(counts[group], k.watcher.Count(s.Owner))
 		}
 	}
 	for _, count := range counts {
