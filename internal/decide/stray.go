@@ -29,7 +29,7 @@ type Stray struct {
 	Inspection
 	// Inherited is true if the policy has found it on starting in the member, and may not know what it was made for.
 	Inherited bool
-	// Heir names another policy that wants it. Without one, Peers says whether some policy may yet come to.
+	// Heir names another policy that wants it. Peers says whether any further one may yet come to, and have a better right.
 	Heir  string
 	Peers PeerWait
 
@@ -135,12 +135,12 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 		return Decision{Action: Report, Why: decision.Why}
 	case mayPass && s.Keeper != "":
 		return Decision{Action: Release, Why: decision.Why + ", and it passes to policy " + s.Keeper}
+	case mayPass && s.Peers == PeerIsBusy:
+		return Decision{Action: AwaitPeers}
 	case mayPass && s.Heir != "":
 		return Decision{Action: HandOver, Why: decision.Why + ", and it passes to policy " + s.Heir}
 	case mayPass && s.Peers == SuccessorIsBlind:
 		return Decision{Action: AwaitSuccessor}
-	case mayPass && s.Peers == PeerIsBusy:
-		return Decision{Action: AwaitPeers}
 	}
 	return restrain(spec, s, decision)
 }

@@ -36,7 +36,7 @@ func (j *judge) judge(s *strays.Stray, c *claim) {
 			s.Trigger, s.Substitutes = t.Standing, t.SubstitutesFor(s.Key)
 		}
 		for _, peer := range j.peersFor(s) {
-			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers {
+			if wait := decide.WaitFor(peer, s.Appeared, j.now); wait > s.Peers && peer.Name != s.Heir {
 				s.Peers, s.Successor = wait, peer.Name
 			}
 		}
