@@ -67,7 +67,8 @@ func (p *Plan) Patches(ctx context.Context, kind outputs.Kind, name types.Namesp
 	for _, r := range removals {
 		withdrawal := patch.Withdrawal{Owner: r.Marks.Owner, ID: r.Key.Patch, Extent: patch.Nothing}
 		switch {
-		case r.Decision.Action == decide.Delete, r.Keeper != "": // What another patch keeps stays, and an edited patch loses no field before it is written.
+		// What another patch keeps stays all the same. But an edited patch then keeps its share in that until it is written.
+		case r.Decision.Action == decide.Delete, r.Keeper != "" && r.Plan.Leaving == "":
 			withdrawal.Extent = patch.Fields
 		case r.Decision.Action == decide.HandOver:
 			withdrawal.Heir, err = r.Heir.View.Owner(), cmp.Or(err, r.Heir.prepare(ctx, kind))
