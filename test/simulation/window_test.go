@@ -134,6 +134,10 @@ func (m *member) surelyRuns(p *policy) bool {
 	return p.in[m].versions.always(func(v *version) bool { return m.tiers.always(v.selects) })
 }
 
+func (m *member) surelyRunsNow(p *policy) bool {
+	return p.in[m].versions.always(func(v *version) bool { return v.selects(m.tiers.now()) })
+}
+
 func (m *member) mayRun(p *policy) bool {
 	return len(p.in[m].lingering) > 0 || p.in[m].versions.ever(func(v *version) bool { return m.tiers.ever(v.selects) })
 }
@@ -241,6 +245,9 @@ func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 			}
 		}
 	}
+	if p.family.waves && m.surelyRunsNow(p) { // A member that was to leave and stays keeps what it has until its wave.
+		in.versions = slices.Concat(in.lingering, in.versions)
+	}
 	if p.deleted || finished || !m.late && told.gate(p) == "wave/"+manualWave {
 		in.versions = in.versions.settled()
 	}
@@ -248,7 +255,7 @@ func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 		in.unpromoted = nil
 	}
 	in.lingering = nil
-	runs := in.versions.always(func(v *version) bool { return v.selects(m.tiers.now()) })
+	runs := m.surelyRunsNow(p)
 	if assignment := told.assignment(p, m); !runs && mayRun && assignment != nil {
 		in.lingering = contents
 	}

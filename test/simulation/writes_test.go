@@ -2,10 +2,12 @@ package simulation
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/memory"
 	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
@@ -25,6 +27,7 @@ func (r *run) seeHubWrite(write memory.Write) {
 	k := keyOf(write)
 	k.onHub = true
 	switch {
+	case write.Remote && tidiesLedger(write):
 	case write.Remote && write.Resource != world.Leases.GroupVersionResource:
 		r.lastWrite = written{k.String(), time.Now(), write}
 		if *showAll {
@@ -36,6 +39,18 @@ func (r *run) seeHubWrite(write memory.Write) {
 			m.noteUserWrite(k, before, after)
 		}
 	}
+}
+
+// tidiesLedger reports whether a write only takes triggers out of a ledger, as the hourly pass does once for those that
+// were deleted out of sight.
+func tidiesLedger(write memory.Write) bool {
+	if write.Resource != world.Assignments.GroupVersionResource || write.Before == nil || write.After == nil {
+		return false
+	}
+	before, after := world.Typed[v1.PolicyAssignment](write.Before), world.Typed[v1.PolicyAssignment](write.After)
+	shrinks := len(after.Status.Ledger.Triggers) < len(before.Status.Ledger.Triggers)
+	after.Status.Ledger.Triggers = before.Status.Ledger.Triggers
+	return shrinks && reflect.DeepEqual(before.Status, after.Status)
 }
 
 func (r *run) seeMemberWrite(m *member, write memory.Write) {
