@@ -151,9 +151,6 @@ func (e *evaluation) ours(ctx context.Context, desired engine.Desired) (*unstruc
 func (e *evaluation) enter(problem *health.Problem) *health.Problem {
 	a, t, trouble := e.a, e.trigger, triggers.Trouble{Problem: problem}
 	a.triggers.Evaluated(t, &e.found)
-	if a.preview != nil && !e.run.Settled {
-		a.preview.Triggers[t.Key] = Evaluated{t, e.found}
-	}
 	if t.Standing == decide.Wanting {
 		trouble.Problem = health.Incomplete(&e.found.Evaluation)
 		trouble.LacksSource = trouble.Problem != nil && e.found.Failed == nil
@@ -192,6 +189,9 @@ func (a *Assignment) noteWrite(trigger *decide.Trigger, key downstream.Key, desi
 func (e *evaluation) finish(orders []*write.Order, problem *health.Problem, due queue.Horizon) {
 	a, t, synchronized := e.a, e.trigger, e.plan.Synchronized()
 	a.noteEvaluation(t.Key, due)
+	if a.preview != nil && e.presence == present && !e.run.Settled {
+		a.preview.keep(t, e.found)
+	}
 	if !synchronized && slices.ContainsFunc(orders, func(o *write.Order) bool { return o.Result.Problem.Pending() }) {
 		a.flow.Stall(&t.Task, due, time.Second)
 		return

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
@@ -53,7 +55,8 @@ type PreviewOptions struct {
 	Picks func(key downstream.Key, kind string) bool
 }
 
-// Evaluated is a trigger, and what its last evaluation has found.
+// Evaluated is a trigger, and what its last evaluation has found. Of the objects only those that could not be written have
+// their bodies, since the others would take most of a command's memory. A Change has the body that it was made for.
 type Evaluated struct {
 	*triggers.Trigger
 	Found access.Assessment
@@ -68,6 +71,16 @@ func (*Preview) ExceptionFailed(string, string) {}
 // picks reports true for a nil Preview, and for a Namespace, which an object that is picked may need.
 func (p *Preview) picks(key downstream.Key, kind string) bool {
 	return p == nil || p.Picks == nil || kind == "Namespace" && key.Patch == 0 || p.Picks(key.Whole(), kind)
+}
+
+func (p *Preview) keep(t *triggers.Trigger, found access.Assessment) {
+	found.Objects = slices.Clone(found.Objects)
+	for i, desired := range found.Objects {
+		if key := downstream.KeyOf(desired); t.TroubleWith(key).Problem == nil {
+			found.Objects[i].Object = &unstructured.Unstructured{Object: map[string]any{"metadata": map[string]any{"namespace": key.Name.Namespace, "name": key.Name.Name}}}
+		}
+	}
+	p.Triggers[t.Key] = Evaluated{t, found}
 }
 
 func (p *Preview) witness(change write.Change) {

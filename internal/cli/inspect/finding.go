@@ -70,6 +70,9 @@ func (r *run) findings(listed ...*finding) (all []*finding) {
 		if f.before == nil && f.after == nil {
 			f.before = change.Before
 		}
+		if f.desired != nil && change.Removal == nil {
+			f.desired.Object = change.Desired.Object
+		}
 		if f.after = change.After; change.Removal != nil {
 			f.removal, f.marks, f.kind = change.Removal, change.Removal.Marks, change.Before.GetKind()
 			f.stray = strays.New(f.key, f.removal.UID, f.removal.Need, queue.Horizon{})
