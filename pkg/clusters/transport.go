@@ -57,7 +57,8 @@ func newRoute(config *rest.Config, dialer *connrotation.Dialer) (*route, error) 
 		TLSClientConfig: settings, DialContext: dialer.DialContext, Proxy: config.Proxy,
 		DisableCompression: config.DisableCompression, MaxIdleConnsPerHost: 32,
 		// No two answers have the same Audit-Id, so a larger table would only fill with those, in each of thousands of connections.
-		HTTP2: &http.HTTP2Config{MaxDecoderHeaderTableSize: 512},
+		// Nor have two writes the same path. The table that is sent has room for the headers that do repeat.
+		HTTP2: &http.HTTP2Config{MaxDecoderHeaderTableSize: 512, MaxEncoderHeaderTableSize: 2048},
 	})
 	authenticated, err := rest.HTTPWrappersForConfig(config, cmp.Or[http.RoundTripper](config.Transport, pool))
 	if err != nil {
