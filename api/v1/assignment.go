@@ -153,6 +153,10 @@ type PolicyAssignmentStatus struct {
 	// Revision is the revision that this status describes.
 	// +optional
 	Revision string `json:"revision,omitempty"`
+	// Mode is that revision's.
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
+
 	// Sources are the staged values of hub sources that this status describes.
 	// +optional
 	Sources string `json:"sources,omitempty"`

@@ -36,6 +36,15 @@ const AnnotationInstallation = "fleetgen.io/installation"
 // by the hub. With it a trigger that is restored from a backup keeps them.
 const AnnotationSeed = "fleetgen.io/seed"
 
+// Marks of a protected downstream. The member's admission policy acts only on an object that has both.
+const (
+	// LabelProtected is "whole", or "marks" if only the object's marks and its deletion are protected.
+	LabelProtected = "fleetgen.io/protected"
+	// AnnotationProtection is the policy's name, a space, and the object as kind.group/namespace/name. So a copy of the
+	// labels and annotations protects no other object.
+	AnnotationProtection = "fleetgen.io/protection"
+)
+
 // AnnotationPatches, on an object that policies have patched, is a JSON list of what each patch has changed, signed by the hub.
 const AnnotationPatches = "fleetgen.io/patches"
 
@@ -47,6 +56,8 @@ const (
 	LabelCRD = "fleetgen.io/crd"
 	// AnnotationClusterSelector, on a legacy policy or exception, is a label selector of members, such as env=prod.
 	AnnotationClusterSelector = "fleetgen.io/cluster-selector"
+	// AnnotationMode, on a legacy policy, is the Mode of all its generate rules.
+	AnnotationMode = "fleetgen.io/mode"
 	// LabelLegacyPolicy, on a policy that the hub keeps for a legacy rule, is the name of that rule's policy.
 	LabelLegacyPolicy = "fleetgen.io/legacy-policy"
 	// AnnotationRuleCreated, on such a policy, is when its rule was written. It counts in place of the policy's creation.

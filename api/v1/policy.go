@@ -36,6 +36,7 @@ type GeneratingPolicy struct {
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=ngpol,categories=fleetgen
+// +kubebuilder:validation:XValidation:rule="!has(self.spec.mode) || self.spec.mode != 'Protect'",message="a namespaced policy cannot have mode Protect, or a tenant could lock others out; use a GeneratingPolicy",fieldPath=".spec.mode"
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
@@ -77,6 +78,7 @@ type NamespacedGeneratingPolicyList struct {
 // PolicySpec is the spec of both policy kinds.
 //
 // +kubebuilder:validation:XValidation:rule="(has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)",message="set either matchConstraints or oncePerCluster"
+// +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode == 'Repair' || self.?evaluation.?synchronize.?enabled.orValue(false)",message="the modes Observe and Protect need evaluation.synchronize.enabled: true",fieldPath=".mode"
 type PolicySpec struct {
 	// ClusterSelector picks members by their labels. Without it the policy runs in all of them.
 	// +optional
@@ -118,6 +120,11 @@ type PolicySpec struct {
 	// +optional
 	Evaluation Evaluation `json:"evaluation,omitzero"`
 
+	// Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+	// default) writes it, and Protect also has the member refuse other people's edits and deletions.
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
+
 	// UseServerSideApply makes the policy own only the fields that it declares. By default it owns a
 	// downstream's whole body, and fields that others add are removed.
 	// +optional
@@ -136,7 +143,8 @@ type PolicySpec struct {
 	RecreateOnImmutable bool `json:"recreateOnImmutable,omitempty"`
 
 	// Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-	// Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+	// Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+	// or hub owns).
 	// +optional
 	Adopt AdoptMode `json:"adopt,omitempty"`
 
@@ -175,6 +183,18 @@ type PolicySpec struct {
 	// +optional
 	WebhookConfiguration *WebhookConfiguration `json:"webhookConfiguration,omitempty"`
 }
+
+// Mode says what a synchronized policy does about an object that is not as wanted.
+//
+// +kubebuilder:validation:Enum=Observe;Repair;Protect
+type Mode string
+
+// The values of Mode.
+const (
+	ModeObserve Mode = "Observe"
+	ModeRepair  Mode = "Repair"
+	ModeProtect Mode = "Protect"
+)
 
 // TriggerSource says where a policy's triggers are.
 //
@@ -290,14 +310,15 @@ func (t KindsToggle) OnFor(kind string) bool {
 
 // AdoptMode says which existing objects a policy may take over.
 //
-// +kubebuilder:validation:Enum=Never;Kyverno;Always
+// +kubebuilder:validation:Enum=Never;Identical;Kyverno;Always
 type AdoptMode string
 
 // The values of AdoptMode.
 const (
-	AdoptNever   AdoptMode = "Never"
-	AdoptKyverno AdoptMode = "Kyverno"
-	AdoptAlways  AdoptMode = "Always"
+	AdoptNever     AdoptMode = "Never"
+	AdoptIdentical AdoptMode = "Identical"
+	AdoptKyverno   AdoptMode = "Kyverno"
+	AdoptAlways    AdoptMode = "Always"
 )
 
 // KindMissingAction says what becomes of a member that lacks a kind.

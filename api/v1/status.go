@@ -1,6 +1,10 @@
 package v1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // PolicyStatus sums up a policy over all members. Its size does not depend on the fleet's.
 type PolicyStatus struct {
@@ -8,7 +12,8 @@ type PolicyStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-	// without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+	// without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+	// has Compliant (nothing is missing or different).
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -101,7 +106,7 @@ type Counts struct {
 	// SkippedTriggers counts the objects that match, and are passed over because the hub generated them.
 	// +optional
 	SkippedTriggers int32 `json:"skippedTriggers,omitempty"`
-	// OlderTriggers counts the objects that match a policy without synchronize, and are passed over because they were there before it.
+	// OlderTriggers counts the objects that match a policy which observes or does not synchronize, and are passed over because they were there before it.
 	// +optional
 	OlderTriggers int32 `json:"olderTriggers,omitempty"`
 	// ExemptTriggers counts those that an exception covers, in full or for some objects.
@@ -113,6 +118,46 @@ type Counts struct {
 	// Downstreams counts the generated objects that exist.
 	// +optional
 	Downstreams int32 `json:"downstreams"`
+
+	// Observed counts the objects and patches that the policy wants where its mode is Observe.
+	// +optional
+	Observed Observed `json:"observed,omitzero"`
+}
+
+// Observed counts wanted objects and patches by how the member has them.
+type Observed struct {
+	// Compliant ones are as wanted, whoever made them.
+	// +optional
+	Compliant int32 `json:"compliant"`
+
+	// Missing ones do not exist.
+	// +optional
+	Missing int32 `json:"missing"`
+
+	// Different ones exist, and are not as wanted.
+	// +optional
+	Different int32 `json:"different"`
+
+	// Undecided ones hold all that is wanted, and more. Only a dry run could tell whether that is the API server's own work.
+	// +optional
+	Undecided int32 `json:"undecided,omitempty"`
+}
+
+// Plus returns the sum of two counts.
+func (o Observed) Plus(other Observed) Observed {
+	return Observed{o.Compliant + other.Compliant, o.Missing + other.Missing, o.Different + other.Different, o.Undecided + other.Undecided}
+}
+
+// Deviates reports whether anything is missing or different.
+func (o Observed) Deviates() bool { return o.Missing+o.Different > 0 }
+
+// String lists the counts. It leaves Undecided out if that is 0.
+func (o Observed) String() string {
+	text := fmt.Sprintf("%d compliant, %d missing, %d different", o.Compliant, o.Missing, o.Different)
+	if o.Undecided > 0 {
+		text += fmt.Sprintf(", %d undecided", o.Undecided)
+	}
+	return text
 }
 
 // Problem is one thing that keeps a policy from being Ready.
@@ -170,6 +215,7 @@ type RolloutStatus struct {
 const (
 	ConditionAccepted         = "Accepted"
 	ConditionReady            = "Ready"
+	ConditionCompliant        = "Compliant"
 	ConditionReconciling      = "Reconciling"
 	ConditionStalled          = "Stalled"
 	ConditionCredentialsValid = "CredentialsValid"
@@ -181,6 +227,7 @@ const (
 	ReasonInvalid          = "Invalid"
 	ReasonEnforced         = "Enforced"
 	ReasonServed           = "Served"
+	ReasonObserving        = "Observing"
 	ReasonNoMembers        = "NoMembers"
 	ReasonSkipped          = "Skipped"
 	ReasonNotRun           = "NotRun"
@@ -204,9 +251,17 @@ const (
 	ReasonTriggersDisagree = "TriggersDisagree"
 	ReasonRequesterUnknown = "RequesterUnknown"
 	ReasonRandomChanged    = "RandomChanged"
+	ReasonUnprotected      = "Unprotected"
 	ReasonDeletionsHeld    = "DeletionsHeld"
 	ReasonInputMissing     = "InputMissing"
 	ReasonExpired          = "Expired"
+)
+
+// Reasons of the condition Compliant, as it is true, false and unknown.
+const (
+	ReasonCompliant    = "Compliant"
+	ReasonNotCompliant = "NotCompliant"
+	ReasonUndecided    = "Undecided"
 )
 
 // Reasons of members, beside ReasonForbidden.

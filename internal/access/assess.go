@@ -30,7 +30,7 @@ type Past struct {
 type Assessment struct {
 	Evaluation
 	Standing decide.Standing
-	// Older is true if it matches a policy that does not synchronize, and is passed over because it was there first.
+	// Older is true if it matches a policy that observes or does not synchronize, and is passed over because it was there first.
 	Older bool
 }
 
@@ -59,7 +59,7 @@ func (v *View) Assess(ctx context.Context, trigger Trigger, past Past, source So
 		return Assessment{}, err
 	}
 	a := Assessment{Evaluation: evaluation, Standing: decide.TakeUp(past.State, found)}
-	a.Older = a.Standing == decide.NotTakenUp && found == decide.Wanting && !v.Synchronized()
+	a.Older = a.Standing == decide.NotTakenUp && found == decide.Wanting && (v.Observes() || !v.Synchronized())
 	if a.Standing == decide.ServedOnce || r.matchOnly {
 		return a, nil // Nothing was to be written, so nothing has failed.
 	}

@@ -30,8 +30,8 @@ type Cluster interface {
 	ID() types.UID
 	// Verify checks that the cluster answers, and is still the same one.
 	Verify(context.Context) error
-	// MayCreate reports whether a user may create any object in a namespace.
-	MayCreate(ctx context.Context, user, namespace string) (bool, error)
+	// MayUse reports whether a user has been granted a verb, create or watch, on any kind in a namespace.
+	MayUse(ctx context.Context, user, namespace, verb string) (bool, error)
 	// Allows reports whether a user may make a request.
 	Allows(ctx context.Context, user string, asked authorizationv1.ResourceAttributes) (bool, error)
 	// Window returns how many requests it takes at once.
@@ -48,6 +48,7 @@ type Discovery interface {
 	Versions(ctx context.Context, group string) ([]schema.GroupVersion, error)
 	ListKeys(ctx context.Context, kind schema.GroupVersionKind, fields []string) (map[string]any, error)
 	MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (mapvalues.Type, error)
+	Defaults(context.Context, schema.GroupVersionKind) (func(fields map[string]any), error)
 }
 
 // Connected returns the Cluster at the far end of a connection.
@@ -73,7 +74,7 @@ func (o overlaid) Metadata(user string) metadata.Interface {
 
 type connected struct {
 	*clusters.Connection
-	// optedIn has each user and namespace for which MayCreate has lately said yes.
+	// optedIn has each user, namespace and verb for which MayUse has lately said yes.
 	optedIn *cache.Expiring
 }
 
@@ -87,27 +88,36 @@ func (c connected) Allows(ctx context.Context, user string, asked authorizationv
 	return review.Status.Allowed, err
 }
 
-// MayCreate implements Cluster. It remembers only a yes.
-func (c connected) MayCreate(ctx context.Context, user, namespace string) (bool, error) {
-	key := [2]string{user, namespace}
+// MayUse implements Cluster. It remembers only a yes.
+func (c connected) MayUse(ctx context.Context, user, namespace, verb string) (bool, error) {
+	key := [3]string{user, namespace, verb}
 	if _, known := c.optedIn.Get(key); known {
 		return true, nil
 	}
-	review := &authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}}
-	err := request.Create(ctx, c.Dynamic(user), review, metav1.CreateOptions{})
-	if err != nil || !slices.ContainsFunc(review.Status.ResourceRules, createsObjects) {
+	rules, err := c.rulesWith(ctx, user, namespace, verb)
+	if err == nil && verb == "watch" { // Many clusters let every user watch some kinds, such as StorageClasses.
+		var anywhere []authorizationv1.ResourceRule
+		anywhere, err = c.rulesWith(ctx, user, metav1.NamespaceSystem, verb)
+		rules = rules[min(len(anywhere), len(rules)):]
+	}
+	if err != nil || len(rules) == 0 {
 		return false, err
 	}
 	c.optedIn.Set(key, true, optInLifetime)
 	return true, nil
 }
 
-// createsObjects passes over what clusters let every user create: reviews, and on OpenShift the subresources of builds.
-func createsObjects(rule authorizationv1.ResourceRule) bool {
-	creates := slices.Contains(rule.Verbs, "create") || slices.Contains(rule.Verbs, "*")
-	return creates && slices.ContainsFunc(rule.Resources, func(resource string) bool {
+// rulesWith returns a user's rules that have a verb. It passes over what clusters let every user create: reviews, and on OpenShift
+// the subresources of builds.
+func (c connected) rulesWith(ctx context.Context, user, namespace, verb string) ([]authorizationv1.ResourceRule, error) {
+	review := &authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}}
+	err := request.Create(ctx, c.Dynamic(user), review, metav1.CreateOptions{})
+	isOfObjects := func(resource string) bool {
 		return !strings.HasSuffix(resource, "reviews") && !strings.Contains(resource, "/")
-	})
+	}
+	return slices.DeleteFunc(review.Status.ResourceRules, func(rule authorizationv1.ResourceRule) bool {
+		return !slices.Contains(rule.Verbs, verb) && !slices.Contains(rule.Verbs, "*") || !slices.ContainsFunc(rule.Resources, isOfObjects)
+	}), err
 }
 
 // optInLifetime is how long a namespace that has opted out may still be evaluated.
@@ -122,11 +132,15 @@ func requireOptIn(ctx context.Context, v *View) error {
 	if v.Policy.Namespace == "" {
 		return nil
 	}
-	optedIn, err := v.Member.MayCreate(ctx, v.User(), v.Policy.Namespace)
+	verb := "create"
+	if v.Observes() {
+		verb = "watch"
+	}
+	optedIn, err := v.Member.MayUse(ctx, v.User(), v.Policy.Namespace, verb)
 	if err != nil || optedIn {
 		return err
 	}
-	return fmt.Errorf("namespace %s %w: %s may create nothing there; bind a Role to that ServiceAccount", v.Policy.Namespace, ErrNotOptedIn, v.User())
+	return fmt.Errorf("namespace %s %w: %s may %s nothing there; bind a Role to that ServiceAccount", v.Policy.Namespace, ErrNotOptedIn, v.User(), verb)
 }
 
 // ServedVersions asks discovery afresh for a resource. If its version has been retired, it returns the same kind in the versions

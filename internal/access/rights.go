@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -68,22 +69,28 @@ func RightsOf(ctx context.Context, v *View) (Rights, error) {
 		if !v.HubTriggers() && resource != Namespaces.GroupResource() {
 			grant(r.Own, resource, "", watching...)
 		}
-		if !v.HubTriggers() && v.Synchronized() && !builtIn(resource.Group) { // It tells a deleted trigger from a deleted CRD.
+		if !v.HubTriggers() && v.Synchronized() && !v.Observes() && !builtIn(resource.Group) { // It tells a deleted trigger from a deleted CRD.
 			grant(hub, definitions.GroupResource(), resource.String(), "get")
 		}
 	}
-	writing := []string{"create", "update"}
+	if v.Revision.Spec.Mode == v1.ModeProtect {
+		r.Gaps.Insert("it protects its objects, for which `hub join --protect` installs an admission policy")
+	}
+	writing, patching := []string{"create", "update"}, []string{"update"}
 	if v.Revision.Spec.UseServerSideApply {
 		writing = append(writing, "patch")
 	}
 	if v.Synchronized() {
 		writing = append(writing, "delete")
 	}
+	if v.Observes() {
+		writing, patching = nil, nil
+	}
 	for _, use := range []struct {
 		what  string
 		kinds []engine.UsedKind
 		verbs []string
-	}{{"reads", used.Reads, nil}, {"generates", used.Generates, writing}, {"patches", used.Patches, []string{"update"}}} {
+	}{{"reads", used.Reads, nil}, {"generates", used.Generates, writing}, {"patches", used.Patches, patching}} {
 		for _, kind := range use.kinds {
 			resources, err := r.resourcesOf(ctx, kind, triggers)
 			if err != nil {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
@@ -170,6 +171,9 @@ func (v *View) MarksAsHeir(ctx context.Context, live *unstructured.Unstructured,
 	succeeds := v.Owner().Replaces(marks.Owner, v.Revision.Spec.Replaces)
 	marks.Owner, marks.Trigger, marks.Installation = v.Owner(), trigger, v.Trust.Installation
 	marks.Released, marks.OneShot, marks.ToReplace = oneShot, oneShot, marks.ToReplace || !succeeds
+	if v.Revision.Spec.Mode != v1.ModeProtect {
+		marks.Protection = downstream.Unprotected
+	}
 	if marks.Random == "" || !succeeds {
 		return marks, nil
 	}

@@ -108,6 +108,9 @@ func (v *View) Client() dynamic.Interface { return v.Member.Dynamic(v.User()) }
 // Synchronized reports whether the policy repairs, updates and prunes its downstreams.
 func (v *View) Synchronized() bool { return v.Revision.Spec.Evaluation.Synchronize.On() }
 
+// Observes reports whether the policy only compares the objects that it wants.
+func (v *View) Observes() bool { return v.Revision.Spec.Mode == v1.ModeObserve }
+
 // Spec returns the revision's spec, with the hub's defaults for what that leaves out. It must not be modified.
 func (v *View) Spec() *v1.PolicySpec { return v.Trust.Prune.Fill(v.Revision.Spec) }
 

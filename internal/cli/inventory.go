@@ -25,7 +25,8 @@ func newInventory() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inventory",
 		Short: "List what the policies keep in the members, and what they lack",
-		Long: "Compares each member with the latest policies and sources. An object is in sync, stale, exempt, held or missing.\n" +
+		Long: "Compares each member with the latest policies and sources. An object is in sync, stale, exempt, held or missing, or\n" +
+			"undecided if its policy only observes. " +
 			"What cannot be looked at is listed as unknown, and the exit code is then 1.",
 		Example: "  hub inventory --policy default-deny --state missing\n  hub inventory --source fleetgen-sources/regcred --state stale\n" +
 			"  hub inventory --state exempt -o csv",
@@ -36,7 +37,7 @@ func newInventory() *cobra.Command {
 	c.addAccessFlags(cmd)
 	flags.StringVar(&c.hubNamespace, "hub-namespace", app.DefaultNamespace, "the hub's own namespace")
 	flags.StringSliceVar(&c.policies, "policy", nil, "only these policies, as NAME or NAMESPACE/NAME")
-	flags.StringSliceVar(&c.states, "state", nil, "only these states: in-sync, stale, exempt, held, missing")
+	flags.StringSliceVar(&c.states, "state", nil, "only these states: in-sync, stale, exempt, held, missing, undecided")
 	flags.StringVar(&c.filter.Kind, "kind", "", "only this kind, such as NetworkPolicy or networkpolicies")
 	flags.StringVarP(&c.filter.Namespace, "namespace", "n", "", "only this namespace")
 	flags.StringVar(&c.filter.Name, "name", "", "only objects of this name")
@@ -64,7 +65,7 @@ func (c *inventoryCommand) readStates() error {
 	for _, text := range c.states {
 		state := inspect.State(strings.ReplaceAll(strings.ToLower(text), "-", " "))
 		if !slices.Contains(inspect.States, state) {
-			return fmt.Errorf("--state is in-sync, stale, exempt, held or missing, not %q", text)
+			return fmt.Errorf("--state is in-sync, stale, exempt, held, missing or undecided, not %q", text)
 		}
 		c.filter.States = append(c.filter.States, state)
 	}

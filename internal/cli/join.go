@@ -60,7 +60,7 @@ func newJoin() *cobra.Command {
 		Use:   "join NAME --member-context CONTEXT",
 		Short: "Add a cluster to the fleet",
 		Long: "Gives the cluster a ServiceAccount with a ClusterRole and a token, tries that, stores it on the hub, and waits until the\n" +
-			"member is Ready. Running it again is safe: it adds to the member's labels, and keeps its --role, --rotate and --requester.",
+			"member is Ready. Running it again is safe: it adds to the member's labels, and keeps its --role, --rotate, --requester and --protect.",
 		Example: "  hub join prod-1 --member-context prod-1 --label env=prod --rotate\n  hub join prod-1 --dry-run >fleetgen-member.yaml",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -74,10 +74,12 @@ func newJoin() *cobra.Command {
 	flags.BoolVar(&c.Rotate, "rotate", false, "leave a short-lived token, which the hub renews")
 	flags.DurationVar(&c.TokenLifetime, "token-lifetime", 24*time.Hour, "how long each of those lasts; the hub must run at least once in each half of it")
 	flags.BoolVar(&c.Requester, "requester", false, "record who creates triggers; this grants the hub the right to write admission policies, which amounts to cluster-admin")
+	flags.BoolVar(&c.Protect, "protect", false, "install the admission policy by which the cluster refuses changes of the objects of policies with mode Protect")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "print the manifests, and touch no cluster")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c.Name = args[0]
 		c.Stated.Role, c.Stated.Rotate, c.Stated.Requester = flags.Changed("role"), flags.Changed("rotate"), flags.Changed("requester")
+		c.Stated.Protect = flags.Changed("protect")
 		if flags.Changed("token-lifetime") && !c.Rotate {
 			return errors.New("--token-lifetime needs --rotate")
 		}

@@ -50,7 +50,8 @@ func Policy(ctx context.Context, document manifest.Document, discovery access.Di
 		return Conversion{}, err
 	}
 	selector, err := clusterSelector(policy.Annotations)
-	err = cmp.Or(policy.validate(), err)
+	mode, modeErr := modeOf(policy.Annotations)
+	err = cmp.Or(policy.validate(), err, modeErr)
 	if err != nil {
 		return Conversion{}, fmt.Errorf("%s: policy %s: not converted: %w", document.Origin, policy.Name, err)
 	}
@@ -62,13 +63,22 @@ func Policy(ctx context.Context, document manifest.Document, discovery access.Di
 			continue
 		}
 		r := &rule{ctx: ctx, kinds: discovery, policy: policy, legacyRule: old, earlier: earlier}
-		r.spec.ClusterSelector = selector.DeepCopy()
+		r.spec.ClusterSelector, r.spec.Mode = selector.DeepCopy(), mode
 		out.Rules = append(out.Rules, r.convert())
 		if policy.Spec.ApplyRules == "One" {
 			earlier = append(earlier, old)
 		}
 	}
 	return out, nil
+}
+
+// modeOf reads the annotation by which a legacy policy chooses its mode.
+func modeOf(annotations map[string]string) (v1.Mode, error) {
+	text, set := annotations[v1.AnnotationMode]
+	if set && !slices.Contains([]v1.Mode{v1.ModeObserve, v1.ModeRepair, v1.ModeProtect}, v1.Mode(text)) {
+		return "", fmt.Errorf("the annotation %s is %q, and not Observe, Repair or Protect", v1.AnnotationMode, text)
+	}
+	return v1.Mode(text), nil
 }
 
 // clusterSelector reads the annotation by which a legacy object picks its members.
@@ -217,6 +227,9 @@ func (r *rule) lifecycle() {
 	}
 	if !*cmp.Or(r.SkipBackgroundRequests, new(true)) {
 		r.spec.Evaluation.SkipBackgroundRequests = r.SkipBackgroundRequests
+	}
+	if mode := r.spec.Mode; mode != "" && mode != v1.ModeRepair && !g.Synchronize {
+		r.refuse("the annotation %s: %s needs generate.synchronize: true", v1.AnnotationMode, mode)
 	}
 	if r.namespaced() {
 		r.warn("it acts as the ServiceAccount fleetgen of its namespace, which each member must have and grant rights to")

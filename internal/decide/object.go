@@ -23,6 +23,12 @@ type Policy struct {
 // Synchronized reports whether the policy repairs, updates and prunes its downstreams.
 func (p *Policy) Synchronized() bool { return p.Spec.Evaluation.Synchronize.On() }
 
+// Observes reports whether the policy only compares the objects that it wants.
+func (p *Policy) Observes() bool { return p.Spec.Mode == v1.ModeObserve }
+
+// Protects reports whether the policy has the member refuse other people's changes of its objects.
+func (p *Policy) Protects() bool { return p.Spec.Mode == v1.ModeProtect }
+
 // IsPeerOf reports whether objects may pass between two policies. They never pass across kinds or namespaces, so that no
 // tenant can catch another's objects, or hold up their deletion.
 func (p *Policy) IsPeerOf(other *Policy) bool {
@@ -68,6 +74,9 @@ type Claim struct {
 	TakesUp bool
 	// Early is true if an older trigger, which has yet to be evaluated, may turn out to want the object.
 	Early bool
+	// Protected is true if the object is Owned, and marked as protected. Exempt is true if no trigger wishes for it, and
+	// an exception keeps it.
+	Protected, Exempt bool
 }
 
 // Step is what is to be done for a Claim.
@@ -80,6 +89,8 @@ const (
 	Write
 	// Merge sets the fields of some patches.
 	Merge
+	// Compare only finds out whether the object, or the fields of some patches, are as wanted.
+	Compare
 	// Yield leaves the object to another policy, which owns it, or its patches to a successor. That is a conflict.
 	Yield
 	// Wait puts the write off until every trigger has been evaluated.
@@ -93,10 +104,12 @@ const (
 // Verdict is the decision for one Claim.
 type Verdict struct {
 	Step Step
-	// Wishes are those that the Step is for. For a whole object, Write, Yield and Wait are for just one.
+	// Wishes are those that the Step is for. For a whole object, Write, Compare, Yield and Wait are for just one.
 	Wishes Wishes
 	// Owner is the policy to Yield to.
 	Owner *Policy
+	// Unprotect is true if the object's protection is to be taken off too. It is the one write that a policy which observes makes.
+	Unprotect bool
 	// Proposals are for what the policy has there and may have to give up. Each is judged by ForStray.
 	Proposals []Proposal
 }
@@ -121,7 +134,7 @@ func ForObject(claims []Claim) []Verdict {
 		} else {
 			verdicts[i] = forWhole(claim, claims)
 		}
-		verdicts[i].Proposals = proposals(claim, claims)
+		verdicts[i].Proposals, verdicts[i].Unprotect = proposals(claim, claims), claim.unprotects(verdicts[i].Step)
 	}
 	return verdicts
 }
@@ -137,7 +150,22 @@ func (c Claim) wishes() Wishes {
 // writes reports whether the claim has its object written now. A policy that does not synchronize writes only while it
 // serves a trigger.
 func (c Claim) writes(wish Wish) bool {
-	return wish.asksForWrite() && c.Policy.Synchronized()
+	return wish.asksForWrite() && c.Policy.Synchronized() && !c.Policy.Observes()
+}
+
+// compares is to a policy that observes what writes is to any other.
+func (c Claim) compares(wish Wish) bool { return wish.asksForWrite() && c.Policy.Observes() }
+
+// unprotects reports whether an object has a protection that it is not to have, and that no other write will take off.
+// One whose trigger only fails stays protected.
+func (c Claim) unprotects(step Step) bool {
+	switch {
+	case !c.Protected || step == Write:
+		return false
+	case c.Policy.Leaving != "": // Any other policy deletes, releases or hands over all that it has.
+		return c.Policy.Observes()
+	}
+	return !c.Policy.Protects() || c.Exempt || slices.ContainsFunc(c.Wishes, Wish.isExempt)
 }
 
 // repairs reports whether the policy is about to put back an object that was Lost. No other may take that meanwhile.
@@ -150,10 +178,13 @@ func forWhole(c Claim, all []Claim) Verdict {
 	if c.TakesUp && slices.ContainsFunc(c.wishes(), Wish.IsDormant) {
 		return Verdict{Step: TakeUpTriggers}
 	}
-	if c.Ownership == Lost && len(c.wishes()) == 0 {
+	if c.Ownership == Lost && len(c.wishes()) == 0 && !c.Policy.Observes() {
 		return Verdict{Step: Recover}
 	}
 	winner, found := c.wishes().Winner()
+	if found && c.compares(winner) {
+		return Verdict{Step: Compare, Wishes: Wishes{winner}}
+	}
 	if !found || !c.writes(winner) {
 		return Verdict{}
 	}
@@ -175,6 +206,8 @@ func forPatches(c Claim, all []Claim) (verdict Verdict) {
 	for _, wish := range c.wishes() {
 		if c.writes(wish) {
 			verdict.Step, verdict.Wishes = Merge, append(verdict.Wishes, wish)
+		} else if c.compares(wish) {
+			verdict.Step, verdict.Wishes = Compare, append(verdict.Wishes, wish)
 		}
 	}
 	for _, other := range all {
@@ -187,6 +220,9 @@ func forPatches(c Claim, all []Claim) (verdict Verdict) {
 
 // proposals returns what a policy has in an object and does not want. For one that asks to leave it returns the rest too.
 func proposals(c Claim, all []Claim) (found []Proposal) {
+	if c.Policy.Observes() {
+		return nil
+	}
 	propose := func(patch uint64, wanted bool) {
 		if !wanted {
 			found = append(found, Proposal{patch, Unwanted, heirTo(c, patch, all)})
@@ -210,7 +246,7 @@ func proposals(c Claim, all []Claim) (found []Proposal) {
 }
 
 // heirTo returns the policy that is to have an object, or one patch of it, once the giver no longer wants that. A
-// successor comes before any other policy, and then the oldest. It returns nil if nobody wants it.
+// successor comes first, a policy that observes last, and otherwise the oldest. It returns nil if nobody wants it.
 func heirTo(giver Claim, patch uint64, all []Claim) (heir *Policy) {
 	for _, other := range all {
 		candidate := other.Policy
@@ -226,6 +262,10 @@ func heirTo(giver Claim, patch uint64, all []Claim) (heir *Policy) {
 			heir = candidate
 		case succeeds != heir.Replaces(giver.Policy):
 			if succeeds {
+				heir = candidate
+			}
+		case candidate.Observes() != heir.Observes():
+			if heir.Observes() {
 				heir = candidate
 			}
 		case candidate.isOlderThan(heir):

@@ -43,6 +43,7 @@ type Health struct {
 	Leaving bool
 	// OneShot is true if it does not synchronize, and so enforces nothing.
 	OneShot bool
+	Mode    v1.Mode
 	// Faults keep the policy as a whole from working, as a watch that is not current does.
 	Faults []v1.Problem
 	// Problems concern single triggers and objects, or held deletions.
@@ -75,6 +76,10 @@ func Readiness(h Health) (reason, message string) {
 		return v1.ReasonRemoved, "the policy has left the member"
 	case h.Skipped != "":
 		return v1.ReasonSkipped, "skipped, as onKindMissing allows: " + h.Skipped
+	case h.Mode == v1.ModeObserve:
+		return v1.ReasonObserving, "every trigger's objects are compared, and none is written"
+	case h.Mode == v1.ModeProtect:
+		return v1.ReasonEnforced, "every trigger is served, and the member refuses other people's changes"
 	case h.OneShot:
 		return v1.ReasonServed, "every trigger was served once"
 	}
@@ -83,5 +88,5 @@ func Readiness(h Health) (reason, message string) {
 
 // IsReady reports whether a policy's or an assignment's Ready condition is true with a reason.
 func IsReady(reason string) bool {
-	return slices.Contains([]string{v1.ReasonEnforced, v1.ReasonServed, v1.ReasonSkipped, v1.ReasonNoMembers}, reason)
+	return slices.Contains([]string{v1.ReasonEnforced, v1.ReasonServed, v1.ReasonObserving, v1.ReasonSkipped, v1.ReasonNoMembers}, reason)
 }

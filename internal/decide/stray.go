@@ -112,6 +112,8 @@ func (d Decision) Writes() bool { return d.Destroys() || d.Action == Release || 
 func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 	var decision Decision
 	switch {
+	case spec.Mode == v1.ModeObserve:
+		return Decision{Action: Keep}
 	case removal != "":
 		decision = onRemoval(spec, removal, s)
 	case !spec.Evaluation.Synchronize.On() || s.Need == IfLeaving:

@@ -39,6 +39,8 @@ type Wish struct {
 	// Passive is true unless it asks for a write. A trigger that is Wanting has such a wish if an exception names this very
 	// object, or if the part of the policy that wanted it has failed.
 	Passive bool
+	// Excepted is true if an exception names this very object.
+	Excepted bool
 }
 
 // ContentOf digests a desired object, and must be called before any marks are put on. For a patch it returns the ID.
@@ -52,6 +54,10 @@ func ContentOf(desired engine.Desired) uint64 {
 // IsDormant reports whether the wish is that of a trigger which is NotTakenUp. It asks for nothing until its object is the
 // policy's, but makes that an heir.
 func (w Wish) IsDormant() bool { return w.Trigger.Standing == NotTakenUp }
+
+func (w Wish) isExempt() bool {
+	return w.Excepted || w.Trigger.Standing == Exempt || w.Trigger.Standing == ExemptAndFailing
+}
 
 func (w Wish) asksForWrite() bool { return w.Trigger.Standing == Wanting && !w.Passive }
 

@@ -30,6 +30,26 @@ func (j *job) adopt(ctx context.Context, live *unstructured.Unstructured) (*unst
 	return j.strategy().update(ctx, live)
 }
 
+// checkIdentical returns a ConflictError unless adopting an object would change nothing but marks. Kyverno's count as such.
+// The dry run finds what a comparison cannot tell, and the comparison what the first write would leave for later.
+func (j *job) checkIdentical(ctx context.Context, live *unstructured.Unstructured) error {
+	conflict := func(how string) error {
+		return &ConflictError{j.wanted.Key(), "is someone else's, and `adopt: Identical` leaves it since it " + how +
+			"; make the two agree, exempt it with a PolicyException, or let `adopt: Always` overwrite it once `hub diff` has shown what that loses"}
+	}
+	comparison := j.rules.compare(j.wanted, live, nil)
+	if comparison.Likeness == Different {
+		return conflict(comparison.Detail)
+	}
+	trial := *j
+	trial.server = j.server.dry()
+	tried, err := trial.strategy().update(ctx, live)
+	if _, immutable := errors.AsType[*ImmutableError](err); immutable || err == nil && body(tried) != body(live) {
+		return conflict("holds more than the policy declares")
+	}
+	return err
+}
+
 // AdoptToReplace makes the Unadopted object of an ImmutableError a downstream, so that it can be deleted and made anew like
 // any other. Only its marks are written, also while that deletion waits for approval.
 func (w *Writer) AdoptToReplace(ctx context.Context, wanted *Wanted, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {

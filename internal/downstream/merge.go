@@ -86,6 +86,9 @@ func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
 	return body(own)
 }
 
+// optionalMarks are the labels and annotations that only some downstreams have.
+var optionalMarks = []string{v1.LabelSourceUID, v1.LabelProtected, v1.AnnotationProtection}
+
 // remark returns a copy of live, without managedFields, whose metadata has what the policy declares now, and no longer
 // what it declared before or what Kyverno marked it with.
 func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstructured {
@@ -101,7 +104,7 @@ func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstr
 	for field, declared := range map[string][]string{"labels": before.Labels, "annotations": before.Annotations} {
 		values := map[string]any{}
 		for key, value := range stringMap(live, field) {
-			if !slices.Contains(declared, key) && key != v1.LabelSourceUID && !strings.HasPrefix(key, kyvernoPrefix) {
+			if !slices.Contains(declared, key) && !slices.Contains(optionalMarks, key) && !strings.HasPrefix(key, kyvernoPrefix) {
 				values[key] = value
 			}
 		}

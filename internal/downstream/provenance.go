@@ -59,7 +59,7 @@ func sameAnnotations(a, b *unstructured.Unstructured) bool {
 	first, second := stringMap(a, "annotations"), stringMap(b, "annotations")
 	if InstallationOf(a) != InstallationOf(b) || SeedOf(a) != SeedOf(b) {
 		first, second = maps.Clone(first), maps.Clone(second)
-		for _, key := range markAnnotations[1:] {
+		for _, key := range provenanceAnnotations {
 			delete(first, key)
 			delete(second, key)
 		}

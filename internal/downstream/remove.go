@@ -23,9 +23,9 @@ func (w *Writer) Delete(ctx context.Context, resource schema.GroupVersionResourc
 	return request.Failed("delete", resource, NameOf(live), err)
 }
 
-// Release marks a downstream so that it is never pruned, if it is still exactly the one given.
+// Release marks a downstream so that it is neither pruned nor protected, if it is still exactly the one given.
 func (w *Writer) Release(ctx context.Context, resource schema.GroupVersionResource, live *unstructured.Unstructured) error {
-	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.Released = true })
+	return w.editMarks(ctx, resource, live, func(marks *Marks) { marks.Released, marks.Protection = true, Unprotected })
 }
 
 // PutMarks puts marks, such as another policy's, on a downstream, if it is still exactly the one given. It changes nothing else, and
@@ -47,6 +47,7 @@ func (w *Writer) editMarks(ctx context.Context, resource schema.GroupVersionReso
 	edit(marks)
 	edited := live.DeepCopy()
 	stringMap(edited, "annotations")[v1.AnnotationOwner] = marks.encode()
+	marks.putProtection(edited)
 	_, err := w.server.update(ctx, resource, edited)
 	if request.Gone(err, live.GetName()) {
 		return nil

@@ -59,8 +59,10 @@ func missingMarks(wanted *Wanted, stored *unstructured.Unstructured) (fields []s
 			fields = append(fields, "metadata.labels."+key)
 		}
 	}
-	if ownerAnnotation(stored) != ownerAnnotation(wanted.Object) {
-		fields = append(fields, "metadata.annotations."+v1.AnnotationOwner)
+	for _, key := range []string{v1.AnnotationOwner, v1.AnnotationProtection} {
+		if value := stringMap(wanted.Object, "annotations")[key]; value != nil && stringMap(stored, "annotations")[key] != value {
+			fields = append(fields, "metadata.annotations."+key)
+		}
 	}
 	return fields
 }

@@ -82,12 +82,15 @@ func (w *Wanted) marksOf(live *unstructured.Unstructured) *Marks {
 
 // markLabels are the labels that the hub sets.
 var markLabels = []string{
-	v1.LabelManagedBy, v1.LabelHub, v1.LabelCluster, v1.LabelClusterID, v1.LabelPolicy, v1.LabelTriggerUID, v1.LabelSourceUID,
+	v1.LabelManagedBy, v1.LabelHub, v1.LabelCluster, v1.LabelClusterID, v1.LabelPolicy, v1.LabelTriggerUID, v1.LabelSourceUID, v1.LabelProtected,
 }
 
-// markAnnotations are the annotations that the hub sets. Only the first is part of an object's Content: no write is ever
-// made for the sake of the others alone.
-var markAnnotations = []string{v1.AnnotationOwner, v1.AnnotationInstallation, v1.AnnotationSeed}
+// markAnnotations are the annotations that the hub sets. The provenanceAnnotations among them are no part of an object's
+// Content: no write is ever made for their sake alone.
+var (
+	markAnnotations       = append([]string{v1.AnnotationOwner, v1.AnnotationProtection}, provenanceAnnotations...)
+	provenanceAnnotations = []string{v1.AnnotationInstallation, v1.AnnotationSeed}
+)
 
 func (m *Marks) put(object *unstructured.Unstructured) {
 	labels := ensureMap(object, "labels")
@@ -95,13 +98,14 @@ func (m *Marks) put(object *unstructured.Unstructured) {
 	labels[v1.LabelHub] = LabelValue(m.Hub)
 	labels[v1.LabelCluster] = LabelValue(m.Member)
 	labels[v1.LabelClusterID] = string(m.ClusterID)
-	labels[v1.LabelPolicy] = LabelValue(m.Policy[strings.LastIndexByte(m.Policy, '/')+1:])
+	labels[v1.LabelPolicy] = LabelValue(m.bareName())
 	labels[v1.LabelTriggerUID] = string(m.Trigger.UID)
 	delete(labels, v1.LabelSourceUID)
 	if m.Source != nil {
 		labels[v1.LabelSourceUID] = string(m.Source.UID)
 	}
 	ensureMap(object, "annotations")[v1.AnnotationOwner] = m.encode()
+	m.putProtection(object)
 	if m.Installation != "" {
 		stringMap(object, "annotations")[v1.AnnotationInstallation] = m.Installation
 	}
@@ -109,6 +113,9 @@ func (m *Marks) put(object *unstructured.Unstructured) {
 		stringMap(object, "annotations")[v1.AnnotationSeed] = m.Seed
 	}
 }
+
+// bareName returns the policy's name without its namespace.
+func (o Owner) bareName() string { return o.Policy[strings.LastIndexByte(o.Policy, '/')+1:] }
 
 func ensureMap(object *unstructured.Unstructured, field string) map[string]any {
 	values := stringMap(object, field)
@@ -141,7 +148,7 @@ func body(object *unstructured.Unstructured) uint64 {
 
 func ownMetadata(object *unstructured.Unstructured, marks *Marks) uint64 {
 	labels, annotations := stringMap(object, "labels"), stringMap(object, "annotations")
-	sum := digest.Of(annotations[v1.AnnotationOwner])
+	sum := digest.Join(digest.Of(annotations[v1.AnnotationOwner]), digest.Of(annotations[v1.AnnotationProtection]))
 	for _, key := range slices.Concat(markLabels, marks.Declared.Labels) {
 		sum = digest.Join(sum, digest.Of(labels[key]))
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
@@ -155,6 +156,11 @@ func (j *job) writeOnce(ctx context.Context, way strategy, live *unstructured.Un
 	case j.isRemembered(live, marks) && ownership != Ours:
 	case ownership == Foreign:
 		return nil, &ConflictError{j.wanted.Key(), Holder(live)}
+	case ownership == Adoptable && !inherited && j.rules.adopt == v1.AdoptIdentical:
+		if err := j.checkIdentical(ctx, live); err != nil {
+			return nil, err
+		}
+		return j.adopt(ctx, live)
 	case ownership == Adoptable && !inherited, marks.ToReplace:
 		return j.adopt(ctx, live)
 	}

@@ -202,9 +202,13 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 	if a.preview != nil {
 		a.plan.Tenants, a.plan.Witness = nil, a.preview.witness
 	}
+	if a.plan.Observes() {
+		a.plan.Tenants = nil
+	}
 	if a.config.Suspended {
 		a.plan.Revoke()
 	}
+	a.followProtection()
 	if a.plan.Leaving != "" && old.Leaving == "" {
 		a.tellOfConflicts()
 		a.triggers.Close()

@@ -77,9 +77,17 @@ func (c *claim) isForPatches() bool { return c.patches != nil }
 // have other rights.
 func (c *claim) entry() *index.Entry { return c.a.outputs.Entry(c.kind(), c.name) }
 
+// isProtected reports whether the whole object is marked as protected.
+func (c *claim) isProtected() bool {
+	entry := c.entry()
+	return entry != nil && entry.Summary.Protected && !c.isForPatches()
+}
+
 // followOwner keeps c.owned in line with the index. It leaves that as it is if the object or its marks have vanished.
 func (c *claim) followOwner(entry *index.Entry) {
 	switch {
+	case c.a.plan.Observes(): // It would put nothing back.
+		c.owned = ownedObject{}
 	case c.isForPatches() || entry == nil:
 	case entry.UID == c.owned.uid && (entry.Summary.Owner == index.Owner{} || index.Prunable(entry, c.a.plan.Owns)):
 	case index.Prunable(entry, c.a.plan.Owns):
@@ -96,7 +104,7 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	case c.isForPatches():
 		facts.Recorded = index.PatchIDs(entry, p.Owns)
 	case index.Prunable(entry, p.Owns):
-		facts.Ownership = decide.Owned
+		facts.Ownership, facts.Protected, facts.Exempt = decide.Owned, entry.Summary.Protected, c.strays[0].IsExempt()
 	case c.owned.uid != "" && !c.owned.deleted && p.InForce():
 		facts.Ownership = decide.Lost
 	case entry == nil:
@@ -196,7 +204,8 @@ func (c *claim) followProposals(entry *index.Entry, proposals []decide.Proposal,
 	unproposed := maps.Clone(c.strays)
 	isInTheWay := func(s *strays.Stray) bool {
 		needsWrite := s.Need == decide.Replacement || s.Need == decide.Emptying
-		return needsWrite && len(c.wishes) > 0 && c.a.plan.Leaving == "" && index.Prunable(entry, c.a.plan.Owns) && entry.UID == s.UID
+		return needsWrite && len(c.wishes) > 0 && c.a.plan.Leaving == "" && !c.a.plan.Observes() &&
+			index.Prunable(entry, c.a.plan.Owns) && entry.UID == s.UID
 	}
 	for _, proposal := range proposals {
 		s := c.strays[proposal.Patch]
@@ -252,6 +261,8 @@ func (c *claim) dropIfUnused() {
 	entry, mayBeLost := c.entry(), c.owned.uid != "" && !c.owned.deleted
 	if !mayBeLost && !index.Prunable(entry, c.a.plan.Owns) && len(index.PatchIDs(entry, c.a.plan.Owns)) == 0 {
 		c.a.claims.patched.Delete(c)
+		delete(c.a.claims.compared, c)
+		delete(c.a.claims.stillProtected, c)
 		c.a.loop.table.drop(c)
 	}
 }

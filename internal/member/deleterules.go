@@ -43,7 +43,7 @@ type deletion struct {
 func (a *Assignment) noteDeletion(origin *triggers.Origin, e index.Event) {
 	view, key := a.plan.View, index.KeyOf(e)
 	named := view.Revision.Policy.Operations(origin.Resource, e.Name.Name).Delete
-	if !named || view.Revision.Spec.Evaluation.Admission.Off() || view.Triggers().Excluded(key) != "" {
+	if !named || view.Observes() || view.Revision.Spec.Evaluation.Admission.Off() || view.Triggers().Excluded(key) != "" {
 		return
 	}
 	if a.deletions >= maxDeletions {
@@ -95,7 +95,7 @@ func (d *deletion) run(a *Assignment) {
 
 // evaluate finds no objects if the rule is not to fire after all.
 func (d *deletion) evaluate(ctx context.Context, plan *write.Plan) (e access.Evaluation, err error) {
-	if plan.Leaving != "" {
+	if plan.Leaving != "" || plan.Observes() {
 		return e, nil
 	}
 	if exists, err := d.origin.Exists(ctx, d.key.Name, d.uid); exists || err != nil {

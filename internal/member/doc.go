@@ -7,7 +7,7 @@
 //	evaluate.go   Evaluating a trigger replaces its wishes. That writes nothing.
 //	table.go      The table has a claim for each policy that wishes for an object, or owns it.
 //	reconcile.go  Reconciling an object asks decide.ForObject, and does what that says. An object has one writer at a
-//	              time. patches.go and remove.go have two of its steps.
+//	              time. patches.go, remove.go, observe.go and protect.go have some of its steps.
 //
 // All else is derived from that state, a moment after it has changed:
 //

@@ -38,6 +38,7 @@ type Loop struct {
 	released                sync.Cond
 	assignments             []*Assignment
 	table                   table
+	protection              protection
 	unreachable, awaitsTurn bool
 }
 

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgen/fleetgen/internal/decide"
+	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/index"
@@ -26,6 +27,8 @@ type wantedPatch struct {
 	state   patchState
 	// stamp is the patch.Stamp of the object as the last merge has found or left it.
 	stamp uint64
+	// comparison is the last that a policy which observes has made. It is zero until then.
+	comparison downstream.Comparison
 }
 
 type patchState uint8
@@ -33,8 +36,9 @@ type patchState uint8
 const (
 	// unmerged patches need a merge, whatever the object is like.
 	unmerged patchState = iota
-	// inPlace patches need none until the object changes. Nor do failed ones, or until their triggers are evaluated again.
+	// inPlace patches need none until the object changes. Nor do compared and failed ones, or until their triggers are evaluated again.
 	inPlace
+	compared
 	failed
 	// heldBack patches wait to be written together with the withdrawal of their trigger's earlier patch.
 	heldBack
@@ -47,7 +51,9 @@ const (
 // keepPatch enters the body that an evaluation has found for one of the claim's wishes.
 func (c *claim) keepPatch(wish decide.Wish, order *write.Order) {
 	p := &wantedPatch{Patch: order.AsPatch(), trigger: wish.Trigger}
-	if last := c.patches[wish.Content]; last != nil {
+	if last := c.patches[wish.Content]; last != nil && order.Plan.Observes() {
+		p.comparison = last.comparison
+	} else if last != nil {
 		p.WasInPlace, p.Contest, p.stamp = last.WasInPlace, last.Contest, last.stamp
 		if last.state == inPlace {
 			p.state = inPlace

@@ -2,6 +2,7 @@ package member
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -42,6 +43,10 @@ type Preview struct {
 	Faults, Skipped []*health.Problem
 	// Problems has one for each trigger that has any, as status would.
 	Problems []v1.Problem
+	// Comparisons and their counts are those of a policy that observes. Unprotected is nil unless one that protects could not.
+	Comparisons map[downstream.Key]downstream.Comparison
+	Observed    v1.Observed
+	Unprotected *health.Problem
 
 	// changing guards Changes.
 	changing sync.Mutex
@@ -155,12 +160,13 @@ func (l *Loop) advancePreview() (working, finished bool) {
 func (a *Assignment) hasWork() bool {
 	isFault := func(p *health.Problem) bool { return p != nil && !p.Pending() && !a.plan.Skips(p) }
 	stuck := a.config.Suspended || slices.ContainsFunc(append(a.faults(), a.panicked, a.pass.problem), isFault)
-	return !stuck && (a.pass.closing != kindsClosed || !a.backlog().All.Clear() || a.claims.anyStray((*strays.Stray).Judging))
+	return !stuck && (a.pass.closing != kindsClosed || !a.backlog().All.Clear() || a.awaitsProbe() || a.claims.anyStray((*strays.Stray).Judging))
 }
 
 func (a *Assignment) concludePreview() {
 	p, d := a.preview, &description{a: a}
 	p.View, p.Problems = a.plan.View, d.triggerProblems()
+	p.Comparisons, p.Observed, p.Unprotected = maps.Collect(a.comparisons()), a.countComparisons(), a.unprotected()
 	p.Faults, p.Skipped = d.faults(), d.skipped
 	if a.pass.problem != nil {
 		p.Faults = append(p.Faults, a.pass.problem)

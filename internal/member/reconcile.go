@@ -58,7 +58,12 @@ func (c *claim) reconcile(due queue.Horizon) {
 		case !c.a.plan.InForce():
 			c.enqueue(queue.Backlog, due)
 		default:
-			c.carryOut(verdicts[at], claims, verdicts, due)
+			plan := c.a.plan
+			if c.carryOut(verdicts[at], claims, verdicts, due); verdicts[at].Unprotect {
+				c.unprotect(plan, due)
+			} else {
+				delete(c.a.claims.stillProtected, c)
+			}
 		}
 		if c.body == offered {
 			c.body = nil
@@ -75,6 +80,14 @@ func (c *claim) carryOut(verdict decide.Verdict, claims []*claim, verdicts []dec
 			c.writeWhole(verdict, due)
 		}
 		return
+	case decide.Compare:
+		if !c.isForPatches() {
+			c.writeWhole(verdict, due)
+			return
+		}
+		if c.needsMerge() && c.isListed(due) {
+			c.comparePatches(due)
+		}
 	case decide.Merge:
 		if c.needsMerge() && c.isListed(due) {
 			c.merge(claims, verdicts, nil, due)
@@ -107,11 +120,13 @@ func (c *claim) setWritten(next written) {
 	if earlier := c.written.Trigger; earlier != nil && earlier != next.Trigger {
 		c.a.noteWrite(earlier, c.key(), nil, write.Result{})
 	}
-	c.written = next
+	if c.written = next; next.Trigger == nil {
+		delete(c.a.claims.compared, c)
+	}
 }
 
-// writeWhole writes an object unless that is as wanted. If there is no body at hand, it has the trigger evaluated again,
-// which brings one.
+// writeWhole writes an object unless that is as wanted, or compares it. If there is no body at hand, it has the trigger
+// evaluated again, which brings one.
 func (c *claim) writeWhole(verdict decide.Verdict, due queue.Horizon) {
 	a, last := c.a, c.written
 	next := written{Wish: verdict.Wishes[0], version: index.Version(c.entry()), shared: len(c.wishes) > 1, yielded: verdict.Step == decide.Yield}
@@ -119,7 +134,7 @@ func (c *claim) writeWhole(verdict decide.Verdict, due queue.Horizon) {
 	// The marks go on saying that an object is shared, so it needs no write when it stops being.
 	isSame := last.Wish == next.Wish && last.yielded == next.yielded && (last.shared || !next.shared)
 	switch t := a.triggers.Find(next.Trigger.Key); {
-	case !hasBody && isSame && (next.yielded || c.isAsWritten()), !c.isListed(due):
+	case !hasBody && isSame && (next.yielded || verdict.Step == decide.Compare || c.isAsWritten()), !c.isListed(due):
 		return
 	case !hasBody && isSame: // A repair comes before any backlog.
 		a.triggers.Enqueue(t, 0, queue.Urgent, due.Earlier(queue.Now()))
@@ -161,6 +176,9 @@ func (c *claim) commitWrite(order *write.Order, due queue.Horizon) {
 	}
 	if slices.Contains(c.wishes, c.written.Wish) {
 		a.noteWrite(c.written.Trigger, c.key(), order.Desired.Object, result)
+	}
+	if delete(a.claims.compared, c); order.Plan.Observes() && result.Problem == nil {
+		a.claims.compared[c] = result.Comparison
 	}
 	if result.Refusal == decide.NameTaken {
 		c.owned = ownedObject{}

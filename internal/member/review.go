@@ -122,7 +122,9 @@ func (a *Assignment) findStrays(b queue.Horizons) {
 		for _, name := range names {
 			key := downstream.Key{Resource: kind.Resource.GroupResource(), Name: name}
 			if c := a.loop.table.open(a, key, kind); a.preview.picks(key, "") && (len(c.wishes) == 0 || c.isForPatches() || a.config.Removal != "") {
-				a.loop.table.decide(c.id, due)
+				if a.loop.table.decide(c.id, due); c.isProtected() {
+					c.enqueue(queue.Backlog, due)
+				}
 				c.dropIfUnused()
 			}
 		}
@@ -149,7 +151,7 @@ func (a *Assignment) reviewStrays(b queue.Horizons, now time.Time) {
 		if s.NeedsInspection(&a.plan.Policy, now) {
 			queued = append(queued, s)
 		}
-		if c.hasPatchHeldBackInVain() {
+		if c.hasPatchHeldBackInVain() || s.IsExempt() && c.isProtected() && a.plan.Leaving == "" && a.claims.stillProtected[c].problem == nil {
 			c.enqueue(queue.Backlog, queue.Now())
 		}
 		if s.Found && s.Need != decide.IfLeaving {
@@ -178,7 +180,7 @@ func (a *Assignment) reviewStrays(b queue.Horizons, now time.Time) {
 	case knowsAll:
 		a.brake.Count(&a.plan.Policy, all, a.triggers.Outage(), a.plan.Leaving == "" && a.readsHub())
 	}
-	if b.Unevaluated.Passed(a.pass.replanned) {
+	if b.Unevaluated.Passed(a.pass.replanned) && !a.plan.Observes() { // One that observes deals with nothing that it has found.
 		a.outputs.Settle(unsettled)
 	}
 }
@@ -201,7 +203,7 @@ func (a *Assignment) tellHost(b queue.Horizons, now time.Time) {
 	}
 	next := outline{
 		generation: a.config.Generation, progress: a.progress(b), overdue: !b.All.Passed(now.Add(-decide.Patience)), resuming: a.resuming(now),
-		troubled: a.triggers.Troubled() > 0, suspended: a.config.Suspended, counted: a.brake.Counted(),
+		troubled: a.triggers.Troubled() > 0 || a.unprotected() != nil, suspended: a.config.Suspended, counted: a.brake.Counted(),
 		faults: len(a.faults()), held: a.brake.Report(),
 	}
 	if a.config.Pins != nil { // A trigger may wait for a source that the hub knows of only from status.

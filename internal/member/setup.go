@@ -43,7 +43,7 @@ func (a *Assignment) setUp() {
 		if p.Leaving == "" {
 			kinds = p.View.Triggers().Kinds(a.ctx)
 		}
-		if p.Leaving == "" && p.View.Requesters().Needed() && p.InForce() {
+		if p.Leaving == "" && p.View.Requesters().Needed() && p.InForce() && !p.Observes() {
 			stampsErr = p.View.Requesters().Record(a.ctx, kinds.Resources)
 		}
 		movesErr = a.outputs.Watch(a.ctx)

@@ -15,6 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/member/health"
+	"github.com/fleetgen/fleetgen/internal/member/index"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
 )
@@ -93,7 +94,7 @@ func (d *description) describe(status *v1.PolicyAssignmentStatus) {
 	}
 	a.pass.wasTroubled, h.Progress = h.Troubled(), a.progress(d.backlog)
 	held := a.brake.Held()
-	if a.plan.Asking != "" || held != nil && !held.Counting { // A hold is among the problems only once it has been counted.
+	if a.plan.Asking != "" || a.awaitsProbe() || held != nil && !held.Counting { // A hold is among the problems only once it has been counted.
 		h.Progress = min(h.Progress, decide.Sweeping)
 	}
 	reason, message := decide.Readiness(*h)
@@ -112,6 +113,7 @@ func (d *description) describe(status *v1.PolicyAssignmentStatus) {
 
 	status.Counts = a.triggers.Counts()
 	status.Downstreams, status.Patches = a.outputs.Count(), d.patchesInPlace()
+	status.Mode, status.Observed = h.Mode, a.countComparisons()
 	for _, problem := range problems {
 		if problem.Reason == v1.ReasonWaiting {
 			status.WaitingTriggers++
@@ -134,6 +136,10 @@ func (d *description) describe(status *v1.PolicyAssignmentStatus) {
 
 func (d *description) patchesInPlace() (count int32) {
 	for c := range d.a.claims.patched {
+		if d.a.plan.Observes() { // These are from before it did.
+			count += int32(len(index.PatchIDs(c.entry(), d.a.plan.Owns)))
+			continue
+		}
 		for _, p := range c.patches {
 			if p.WasInPlace && p.state != failed {
 				count++
@@ -162,7 +168,7 @@ func (d *description) surveying() bool {
 // assess sets all of the health but its Progress.
 func (d *description) assess(triggerProblems []v1.Problem) {
 	a, h := d.a, &d.health
-	h.Leaving, h.OneShot, h.Overdue = a.plan.Leaving != "", !a.plan.Synchronized(), d.overdue()
+	h.Leaving, h.OneShot, h.Mode, h.Overdue = a.plan.Leaving != "", !a.plan.Synchronized(), a.plan.Spec.Mode, d.overdue()
 	switch {
 	case a.config.Suspended && a.working > 0:
 		h.Activity = decide.Suspending
@@ -178,7 +184,11 @@ func (d *description) assess(triggerProblems []v1.Problem) {
 	for s := range a.claims.openStrays() {
 		ofStrays = health.Worse(ofStrays, s.Problem())
 	}
-	h.Problems = shown(ofStrays, a.pass.problem, a.brake.Problem())
+	var stillProtected *health.Problem
+	for _, failed := range a.claims.stillProtected {
+		stillProtected = health.Worse(stillProtected, failed.problem)
+	}
+	h.Problems = shown(a.unprotected(), stillProtected, ofStrays, a.pass.problem, a.brake.Problem())
 	if a.plan.Asking != "" {
 		slices.Reverse(h.Problems)
 	}

@@ -135,10 +135,16 @@ type policyClaims struct {
 	// shared are those with several wishes for a whole object, and patched those for patches.
 	shared, patched sets.Set[*claim]
 	strays          map[*strays.Stray]*claim
+	// compared has the whole objects that a policy which observes wants, and stillProtected those that could not be unprotected.
+	compared       map[*claim]downstream.Comparison
+	stillProtected map[*claim]failure
 }
 
 func newPolicyClaims() policyClaims {
-	return policyClaims{shared: sets.New[*claim](), patched: sets.New[*claim](), strays: map[*strays.Stray]*claim{}}
+	return policyClaims{
+		shared: sets.New[*claim](), patched: sets.New[*claim](), strays: map[*strays.Stray]*claim{},
+		compared: map[*claim]downstream.Comparison{}, stillProtected: map[*claim]failure{},
+	}
 }
 
 // openStrays returns the strays that have not been dismissed, with their claims.

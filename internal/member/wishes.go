@@ -91,7 +91,7 @@ func (e *evaluation) newWishes() (concerned []*claim, wishes map[*claim]decide.W
 		if wishes[c] == nil {
 			concerned = append(concerned, c)
 		}
-		wishes[c] = append(wishes[c], decide.Wish{Trigger: &t.Trigger, Content: e.contents[i], Passive: !e.writes(desired)})
+		wishes[c] = append(wishes[c], decide.Wish{Trigger: &t.Trigger, Content: e.contents[i], Passive: !e.writes(desired), Excepted: e.found.ExemptionOf(desired) != ""})
 	}
 	return concerned, wishes
 }

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 )
@@ -22,6 +24,52 @@ func (d *Discovery) ListKeys(ctx context.Context, kind schema.GroupVersionKind, 
 // MapValues tells what the map at such a path holds.
 func (d *Discovery) MapValues(ctx context.Context, kind schema.GroupVersionKind, fields []string) (mapvalues.Type, error) {
 	return fromSchema(ctx, d, "map values", kind, fields, (*openAPI).mapValues)
+}
+
+// Defaults returns what gives an object of a CRD's kind the defaults that the API server would. It returns nil for any other
+// kind, whose schema does not tell them all.
+func (d *Discovery) Defaults(ctx context.Context, kind schema.GroupVersionKind) (func(fields map[string]any), error) {
+	if scheme.Scheme.IsGroupRegistered(kind.Group) {
+		return nil, nil
+	}
+	return fromSchema(ctx, d, "defaults", kind, nil, func(_ *openAPI, root *node) func(map[string]any) {
+		if root == nil || root.refersToOthers() {
+			return nil
+		}
+		return func(fields map[string]any) { root.setDefaults(fields) }
+	})
+}
+
+// refersToOthers reports whether a kind's schema was made from Go types. That of a CRD refers only to that of metadata.
+func (n *node) refersToOthers() bool {
+	for name, field := range n.Properties {
+		if name != "metadata" && field != nil && (field.Ref != "" || len(field.AllOf) == 1 && field.AllOf[0] != nil && field.AllOf[0].Ref != "") {
+			return true
+		}
+	}
+	return false
+}
+
+// setDefaults does nothing for a node that is nil.
+func (n *node) setDefaults(value any) {
+	if n == nil {
+		return
+	}
+	switch value := value.(type) {
+	case []any:
+		for _, element := range value {
+			n.Items.setDefaults(element)
+		}
+	case map[string]any:
+		for name, field := range n.Properties {
+			if value[name] == nil && field != nil && field.Default != nil {
+				value[name] = runtime.DeepCopyJSONValue(field.Default)
+			}
+		}
+		for name, field := range value {
+			cmp.Or(n.Properties[name], n.Values.node).setDefaults(field)
+		}
+	}
 }
 
 // fromSchema answers a question on one place in a kind. answer is given the place's schema, or nil if there is none.

@@ -71,7 +71,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	p.skipsKinds = spec.OnKindMissing == v1.KindMissingSkip
 	p.dropsAllNulls = spec.Adopt == v1.AdoptKyverno
 	p.onHub = spec.TriggerSource == v1.TriggerSourceHub
-	if err := cmp.Or(p.checkTriggerSource(spec), checkIgnoreFields(spec.IgnoreFields)); err != nil {
+	if err := cmp.Or(p.checkTriggerSource(spec), p.checkMode(spec), checkIgnoreFields(spec.IgnoreFields)); err != nil {
 		return nil, err
 	}
 	c, err := p.newCompiler()
@@ -106,6 +106,19 @@ func (p *Policy) checkTriggerSource(spec *v1.PolicySpec) error {
 		return errors.New("spec.triggerSource: a NamespacedGeneratingPolicy cannot read the hub; use a GeneratingPolicy")
 	case p.onHub && spec.OncePerCluster:
 		return errors.New("spec.triggerSource: with oncePerCluster the member is the one trigger; set only one of the two")
+	}
+	return nil
+}
+
+func (p *Policy) checkMode(spec *v1.PolicySpec) error {
+	switch mode := cmp.Or(spec.Mode, v1.ModeRepair); {
+	case mode == v1.ModeRepair:
+	case mode != v1.ModeObserve && mode != v1.ModeProtect:
+		return fmt.Errorf("spec.mode: %q is not Observe, Repair or Protect", mode)
+	case !spec.Evaluation.Synchronize.On():
+		return fmt.Errorf("spec.mode: %s needs evaluation.synchronize.enabled: true", mode)
+	case mode == v1.ModeProtect && p.namespace != "":
+		return errors.New("spec.mode: a namespaced policy cannot have mode Protect, or a tenant could lock others out; use a GeneratingPolicy")
 	}
 	return nil
 }

@@ -64,7 +64,9 @@ func (r *run) rulesOf(f *family) []*policy {
 func (r *run) setVersion(p *policy, v *version) {
 	r.change(func() {
 		p.latest = v
+		r.addFeature(p.family, featureOf(v.mode))
 		for m, in := range p.in {
+			in.mayOrphan = in.mayOrphan || v.observes()
 			if p.family.waves && m.late {
 				in.unpromoted = append(in.unpromoted, v)
 			} else {
@@ -126,7 +128,7 @@ func (r *run) createPolicy(f *family) {
 		r.addRule(f)
 		return
 	}
-	r.store(r.newPolicy(f, &version{stamp: r.fresh(), parts: r.someParts(f)}, "", nil), "it is new, and makes "+f.String())
+	r.store(r.newPolicy(f, &version{stamp: r.fresh(), parts: r.someParts(f), mode: r.someMode(f)}, "", nil), "it is new, and makes "+f.String())
 }
 
 // restorePolicy gives a family a policy again, or a legacy one another rule.
@@ -148,6 +150,10 @@ func (r *run) addRule(f *family) {
 	if f.legacyPolicy == "" {
 		f.legacyPolicy = f.nextName()
 	}
+	mode := r.someMode(f)
+	if rules := r.rulesOf(f); len(rules) > 0 {
+		mode = rules[0].latest.mode
+	}
 	for _, p := range r.policiesOf(f) {
 		if p.latest.parts[0] == part && p.name == f.legacyPolicy+"."+p.rule+".rule" {
 			suspended := r.rulesOf(f)[0].suspended
@@ -160,12 +166,12 @@ func (r *run) addRule(f *family) {
 					}
 				}
 			})
-			r.setVersion(p, p.latest)
+			r.setVersion(p, p.latest.inMode(mode))
 			r.store(p, "the rule is put back")
 			return
 		}
 	}
-	r.store(r.newPolicy(f, &version{stamp: r.fresh(), parts: []string{part}}, f.nextName(), nil), "the rule is new, and makes "+f.String())
+	r.store(r.newPolicy(f, &version{stamp: r.fresh(), parts: []string{part}, mode: mode}, f.nextName(), nil), "the rule is new, and makes "+f.String())
 }
 
 // somePolicy returns nil if all of a family's have been deleted.
@@ -183,6 +189,9 @@ func (r *run) edited(p *policy) *version {
 	v.stamp = r.fresh()
 	if !p.family.legacy && r.chance(2) {
 		v.parts, v.skipped = r.someParts(p.family), pick(r, "", "", triggerKey(p.family.triggerKind, pick(r, r.tenants...)).name)
+	}
+	if !p.family.legacy && r.chance(3) {
+		v.mode = r.someMode(p.family)
 	}
 	return &v
 }

@@ -45,7 +45,7 @@ func (r *run) has(s shape) bool {
 func (r *run) drawFamily(name string, s shape) *family {
 	f := &family{name: name, shape: s, triggerKind: namespaces, generateExisting: r.chance(2), limit: 25, fleetLimit: 100}
 	if s == ownObject && r.chance(4) || s == memberClone && r.chance(2) {
-		f.legacy = true
+		f.legacy, f.hasModes = true, r.chance(2)
 		return f
 	}
 	switch s {
@@ -60,6 +60,8 @@ func (r *run) drawFamily(name string, s shape) *family {
 	}
 	f.oneShot = s == ownObject && r.chance(3)
 	f.adopts = !s.patches() && !f.oneShot && r.chance(5)
+	f.adoptsIdentical = !s.patches() && !f.oneShot && !f.adopts && r.chance(4)
+	f.hasModes = !f.oneShot && r.chance(2)
 	f.serverSide = !s.patches() && !f.oneShot && r.chance(6)
 	f.disagrees = s == sharedObject && r.chance(4)
 	f.waves = len(r.members) > 1 && (r.chance(3) || s.clones() && r.chance(3))
@@ -81,7 +83,7 @@ var allOperations = []operation{
 	{8, (*run).rotateSource}, {2, (*run).dropSource},
 	{3, onFamily((*run).editPolicy)}, {1, onFamily((*run).editSelector)}, {1, onFamily((*run).deletePolicy)}, {3, onFamily((*run).restorePolicy)},
 	{2, onFamily((*run).renamePolicy)}, {3, onFamily((*run).splitPolicy)}, {1, onFamily((*run).toggleSuspension)},
-	{2, (*run).addException}, {1, (*run).endException}, {1, (*run).relabelMember},
+	{2, (*run).addException}, {1, (*run).endException}, {1, (*run).relabelMember}, {3, onFamily((*run).editMode)},
 }
 
 func onFamily(do func(*run, *family)) func(*run) {
@@ -92,7 +94,7 @@ func onFamily(do func(*run, *family)) func(*run) {
 var soloOperations = []func(*run){
 	(*run).answerSome, (*run).answerSome, (*run).answerSome, (*run).answerSome, onFamily((*run).checkPreview), onFamily((*run).checkPreview), (*run).checkRest,
 	(*run).disownDownstream, (*run).onboardTenant, (*run).onboardTenant, (*run).toggleAbsence, (*run).toggleAbsence,
-	(*run).checkReadyWhileWritesFail, (*run).checkReadyWhileAWatchIsRefused,
+	(*run).checkReadyWhileWritesFail, (*run).checkReadyWhileAWatchIsRefused, (*run).toggleAdmissionPolicy,
 }
 
 // drawOperations leaves some out, and makes some of the rare ones common, so that they meet.

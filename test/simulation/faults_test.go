@@ -73,14 +73,18 @@ func (r *run) treat(call world.Call) (treatment memory.Treatment) {
 		treatment.Outward, treatment.Back = time.Duration(random.Int64N(int64(latency))), time.Duration(random.Int64N(int64(latency)))
 	}
 	for _, m := range r.members {
-		if m.away && m.name == call.Cluster {
+		switch {
+		case m.name != call.Cluster:
+		case m.away:
 			treatment.Refusal = errRefused
+		case call.Name == probeName && !m.unguarded:
+			treatment.Refusal = errProtected
 		}
 	}
 	if n.fault != nil {
 		n.fault(call, random, &treatment)
 	}
-	if routine := call.Resource == world.Leases.GroupVersionResource || call.Name == "kube-system"; n.crashIn > 0 && !routine {
+	if routine := call.Resource == world.Leases.GroupVersionResource || call.Name == "kube-system" || call.Name == probeName; n.crashIn > 0 && !routine {
 		if n.crashIn--; n.crashIn == 0 {
 			r.crashDuring(call, random.IntN(2) == 0, &treatment)
 		}

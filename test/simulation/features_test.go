@@ -25,6 +25,9 @@ const (
 	oneShots      feature = "one-shot policies"
 	tampering     feature = "tampering"
 
+	observing  feature = "Observe"
+	protecting feature = "Protect"
+	repairing  feature = "Repair"
 	// These concern the whole fleet.
 	severalShards   feature = "shards"
 	absentMembers   feature = "members that are away"
@@ -35,14 +38,14 @@ const (
 
 var allFeatures = []feature{
 	replacing, plainRenames, splits, exceptions, stagedWaves, stagedSources, lists, patches, ownersEdits, sharedObjects, hubTriggers, legacyRules,
-	oneShots, tampering, severalShards, absentMembers, failingRequests, brokenWatches, crashes,
+	oneShots, tampering, observing, protecting, severalShards, absentMembers, failingRequests, brokenWatches, crashes,
 }
 
 // apart has the pairs that no one family of this simulation can have. They meet if two families have them in one round.
 // Any other pair meets only in one family.
 var apart = map[feature][]feature{
 	legacyRules:   {splits, stagedWaves, stagedSources, lists, patches, ownersEdits, sharedObjects, hubTriggers, oneShots},
-	oneShots:      {plainRenames, splits, stagedSources, lists, patches, ownersEdits, sharedObjects},
+	oneShots:      {plainRenames, splits, stagedSources, lists, patches, ownersEdits, sharedObjects, observing, protecting},
 	lists:         {splits, patches, ownersEdits, sharedObjects, hubTriggers},
 	stagedSources: {splits, patches, ownersEdits, sharedObjects},
 	tampering:     {patches, ownersEdits},
@@ -79,6 +82,9 @@ func (r *run) featuresOf(f *family) sets.Set[feature] {
 		if has {
 			had.Insert(lasting)
 		}
+	}
+	for _, p := range r.policiesOf(f) {
+		had.Insert(featureOf(p.latest.mode))
 	}
 	return had
 }

@@ -14,6 +14,7 @@ const (
 	budget  property = "Budget"
 	waves   property = "Waves"
 	truth   property = "Truth"
+	modes   property = "Modes"
 	rest    property = "Rest"
 	preview property = "Preview"
 	crash   property = "Crash"
@@ -71,7 +72,8 @@ func (f *family) String() string {
 		on   bool
 		word string
 	}{
-		{f.generateExisting, "generateExisting"}, {f.oneShot, "one-shot"}, {f.adopts, "adopts"}, {f.serverSide, "server-side"},
+		{f.generateExisting, "generateExisting"}, {f.oneShot, "one-shot"}, {f.adopts, "adopts"}, {f.adoptsIdentical, "adopts what is identical"},
+		{f.serverSide, "server-side"},
 		{f.disagrees, "triggers disagree"}, {f.legacy, "legacy"}, {f.waves, "waves"}, {f.stagesSources, "staged sources"},
 	} {
 		if option.on {
@@ -95,6 +97,9 @@ func describe(k key, before, after *object) string {
 	}
 	if before.Policy != after.Policy {
 		text += ", now of " + after.Policy
+	}
+	if after.protected != before.protected {
+		text += fmt.Sprint(", now protected: ", after.protected)
 	}
 	if after.Released && !before.Released {
 		text += ", now released"

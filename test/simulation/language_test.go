@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
@@ -58,6 +59,8 @@ type family struct {
 	triggerKind string
 
 	generateExisting, oneShot, adopts, serverSide, legacy, waves, stagesSources bool
+	// hasModes lets its policies observe or protect, and adoptsIdentical has them adopt what is as they want it.
+	hasModes, adoptsIdentical bool
 	// disagrees has each trigger of a shared object want it otherwise.
 	disagrees         bool
 	limit, fleetLimit int
@@ -81,6 +84,7 @@ type version struct {
 	skipped string
 	// tier is that of the members that are selected, or empty for all.
 	tier string
+	mode v1.Mode
 }
 
 // selects reports false for nil, which stands for a policy that does not exist.

@@ -7,6 +7,7 @@
 //	Budget   No more is deleted in any 10 minutes than the limits allow, beside what was approved
 //	Waves    No member gets a revision, a selector or a staged value before its wave
 //	Truth    Ready implies enforced, and a quiet, healthy fleet becomes Ready
+//	Modes    A policy that observes writes nothing, and counts right. Only what is to be protected is
 //	Rest     A converged fleet gets no write
 //	Preview  What `hub diff` showed is what then happens
 //	Crash    With a crash at any step, the end state is the same
@@ -50,6 +51,7 @@ const (
 // mustHappen are the cases without which a run proves too little.
 var mustHappen = []string{
 	"counted deletions", "approved deletions", "releases", "changes of hands", "withdrawals", "one-shot services",
+	"protections", "protections taken off", "counts of observed objects", "quiet points at which a member does not protect",
 	"hub approve", "hub keep", "hub rollout", "rests", "rounds compared with and without a crash",
 	"previewed objects that were created", "previewed objects that were changed", "previewed objects that were deleted",
 	"quiet points at which a policy is Ready", "quiet points at which deletions are held",

@@ -35,6 +35,7 @@ func (p *policy) manifest(v *version) *unstructured.Unstructured {
 		Variables:          []v1.Variable{{Name: "stamp", Expression: fmt.Sprintf("%q", v.stamp)}},
 		Evaluation:         v1.Evaluation{Synchronize: v1.Toggle{Enabled: new(!f.oneShot)}, GenerateExisting: v1.Toggle{Enabled: &f.generateExisting}},
 		Prune:              v1.Prune{Limit: new(int32(f.limit)), FleetLimit: new(int32(f.fleetLimit))},
+		Mode:               v.mode,
 		UseServerSideApply: f.serverSide,
 		Suspend:            p.suspended,
 	}
@@ -54,6 +55,9 @@ func (p *policy) manifest(v *version) *unstructured.Unstructured {
 	}
 	if f.adopts {
 		spec.Adopt = v1.AdoptAlways
+	}
+	if f.adoptsIdentical {
+		spec.Adopt = v1.AdoptIdentical
 	}
 	if p.replaces != nil {
 		spec.Replaces = []string{p.replaces.name}
@@ -89,6 +93,9 @@ func legacyManifest(name string, rules []*policy) *unstructured.Unstructured {
 	}
 	manifest := world.ClusterPolicies.New("", name)
 	manifest.Object["spec"] = map[string]any{"rules": list}
+	if rules[0].family.hasModes {
+		manifest.SetAnnotations(map[string]string{v1.AnnotationMode: string(rules[0].latest.mode)})
+	}
 	return manifest
 }
 

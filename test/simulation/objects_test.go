@@ -127,6 +127,8 @@ type object struct {
 	fields  fields
 	// labelled is true if it has the labels by which the hub finds its objects.
 	labelled bool
+	// protected is true if it has the label and the annotation that a member's admission policy goes by.
+	protected bool
 	// terminating is true if it was deleted, and a finalizer keeps it.
 	terminating bool
 	marks
@@ -155,6 +157,7 @@ func objectOf(u *unstructured.Unstructured) *object {
 	}
 	o := &object{uid: u.GetUID(), created: u.GetCreationTimestamp().Time, terminating: u.GetDeletionTimestamp() != nil, fields: fields{}}
 	o.labelled = mapAt(u.Object, "metadata", "labels")[v1.LabelPolicy] != nil
+	o.protected = u.GetLabels()[v1.LabelProtected] != "" && strings.HasSuffix(u.GetAnnotations()[v1.AnnotationProtection], "/"+u.GetName())
 	for name, value := range mapAt(u.Object, "metadata", "labels") {
 		if !strings.Contains(name, "/") {
 			o.fields["label/"+name] = value.(string)

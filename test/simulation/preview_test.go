@@ -97,6 +97,8 @@ const (
 	deleted  = "deleted"
 	changed  = "changed"
 	released = "released"
+	// reprotected is an object that only gets its protection, or loses that.
+	reprotected = "protected otherwise"
 	// handedOver is an object that gets another owner. A preview of its former policy need not show that.
 	handedOver = "handed over"
 	untouched  = "left as it is"
@@ -104,6 +106,7 @@ const (
 
 var effectOfAction = map[string]string{
 	"create": created, "delete": deleted, "release": released, "update": changed, "adopt": changed, "patch": changed, "withdraw": changed,
+	"protect": reprotected, "unprotect": reprotected,
 }
 
 func effectOn(p *policy, before, after *object) string {
@@ -120,6 +123,8 @@ func effectOn(p *policy, before, after *object) string {
 		return handedOver
 	case len(before.fields.changed(after.fields)) > 0 || before.Policy != after.Policy || before.Released != after.Released:
 		return changed
+	case before.protected != after.protected:
+		return reprotected
 	}
 	return untouched
 }

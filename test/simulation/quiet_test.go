@@ -47,9 +47,11 @@ func (r *run) inspect(told *statuses) *inspection {
 		}
 		for _, k := range sortedKeys(m.live) {
 			i.inspectObject(m, k, m.live[k])
+			i.inspectProtection(m, k, m.live[k])
 		}
 		for _, p := range r.policies {
 			i.inspectDeparture(m, p)
+			i.inspectMode(m, p)
 		}
 	}
 	for _, p := range r.policies {
@@ -111,7 +113,7 @@ func (i *inspection) inspectWish(m *member, k key, w *wish) {
 	if p.family.oneShot { // It owes an object only to a new trigger, whose object nobody can have deleted.
 		takenUp = w.takenUp && w.steady && o == nil && !m.touched.Has(k) && m.inputs[w.trigger].now().created.After(m.opened)
 	}
-	if !w.steady || w.mayPause || !takenUp || !i.enforces(m, p) || p.family.shape == floorPatch && (obstacle != "" || p.family.abandoned) {
+	if !w.steady || w.mayPause || !takenUp || !i.enforces(m, p) || m.mayObserve(p) || p.family.shape == floorPatch && (obstacle != "" || p.family.abandoned) {
 		return
 	}
 	if p.family.disagrees && (!w.takenUp || !i.isOldest(m, k, w)) {
@@ -122,6 +124,9 @@ func (i *inspection) inspectWish(m *member, k key, w *wish) {
 		i.forbidReady(p, "%s in %s %s", k, m.name, wrong)
 	} else if !p.family.shape.patches() && (o.Policy != p.name || o.Released) {
 		wrong = fmt.Sprintf("is not its own, but marked %+v", o.marks)
+	} else if !p.family.shape.patches() && m.surelyProtects(p) && !o.protected {
+		wrong = "is not protected"
+		i.forbidReady(p, "%s in %s %s", k, m.name, wrong)
 	}
 	if wrong != "" && obstacle == "" {
 		i.report(p, "%s in %s %s", k, m.name, wrong)
@@ -194,7 +199,7 @@ func (i *inspection) obstacle(m *member, k key, w *wish) string {
 		return "another policy has released it"
 	case o.Policy == "" || o.Released || owner == nil:
 		return ""
-	case i.obstructed.Has(site{m, owner, k.kind, k.namespace}), owner.in[m].suspended.ever(isTrue) || m.mayBePaused(owner, o) || i.wants(m, k, owner) || i.waitsForSuccessor(m, owner):
+	case i.obstructed.Has(site{m, owner, k.kind, k.namespace}), m.mayObserve(owner), owner.in[m].suspended.ever(isTrue) || m.mayBePaused(owner, o) || i.wants(m, k, owner) || i.waitsForSuccessor(m, owner):
 		return "it is another policy's"
 	case i.told.holds(owner) && !w.takenUp && !p.is(o.Policy):
 		return "its deletion is held"
@@ -237,7 +242,7 @@ func (i *inspection) inspectLeftover(m *member, p *policy, o *object, what strin
 		concerned = i.policiesOf(p.family)
 	}
 	i.unfinished[m].Insert(concerned...)
-	if slices.ContainsFunc(concerned, func(p *policy) bool { return m.mayBePaused(p, o) || p.in[m].suspended.ever(isTrue) }) {
+	if slices.ContainsFunc(concerned, func(p *policy) bool { return m.mayBePaused(p, o) || p.in[m].suspended.ever(isTrue) || m.mayObserve(p) }) {
 		return
 	}
 	if i.patchesClash(m, p, i.told) {

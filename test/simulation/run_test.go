@@ -253,6 +253,7 @@ func (r *run) beginRound(found *inspection) {
 				in.approved, in.kept, in.triggerWent = false, false, false
 			}
 			r.followReads(m, p, found.told)
+			p.in[m].mayOrphan = p.latest.observes() || p.in[m].mayOrphan && found.unfinished[m].Has(p)
 		}
 	}
 	r.crashed = r.crashed && r.anyAway()
@@ -287,6 +288,7 @@ func (r *run) finish() {
 	r.say("the users clear up")
 	for _, m := range r.members {
 		r.bringBack(m)
+		r.setAdmissionPolicy(m, true)
 	}
 	for _, p := range slices.Clone(r.policies) {
 		r.suspend(p, false)

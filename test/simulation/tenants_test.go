@@ -159,15 +159,21 @@ func (r *run) deleteDownstream() {
 	}
 }
 
-// takeName puts an object of someone else's in the place of a downstream.
+// takeName puts an object of someone else's in the place of a downstream. It may have the same content.
 func (r *run) takeName() {
 	m, k, found := r.someDownstream()
+	identical := r.chance(2)
 	if !found {
 		return
 	}
+	u, content := kinds[k.kind].New(k.namespace, k.name), fields{"data/own": r.fresh()}
+	if original := objectOf(m.server.Object(kinds[k.kind], k.namespace, k.name)); identical && original != nil {
+		content = original.body()
+	}
+	for name, value := range content {
+		set(u, name, value)
+	}
 	r.remove(m, k)
-	u := kinds[k.kind].New(k.namespace, k.name)
-	set(u, "data/own", r.fresh())
 	r.say("%s: a user creates %s", m.name, k)
 	_ = m.server.Create(u) // The hub may have been quicker.
 }
@@ -208,7 +214,9 @@ func (r *run) setFinalizers(m *member, k key, finalizers ...string) {
 
 // freeName deletes an object that may be in a policy's way.
 func (r *run) freeName() {
-	m, k, found := r.someObject(func(k key, o *object) bool { return o.Released || o.fields["data/own"] != "" && k != registryKey })
+	m, k, found := r.someObject(func(k key, o *object) bool {
+		return o.Released || o.Hidden || o.Policy == "" && (k.kind == configMaps || k.kind == secrets) && k.namespace != vault && k != registryKey
+	})
 	if found {
 		r.remove(m, k)
 	}
@@ -220,7 +228,7 @@ func (r *run) disownDownstream() {
 	r.locked(func() {
 		found = found && !m.away && slices.ContainsFunc(r.wishesFor(m, k), func(w *wish) bool {
 			o := m.live[k]
-			return w.policy.name == o.Policy && !o.Released && m.protects(w, k, o.Policy) && !w.mayPause && !w.policy.suspended
+			return w.policy.name == o.Policy && !o.Released && m.protects(w, k, o.Policy) && !w.mayPause && !w.policy.suspended && !m.mayObserve(w.policy)
 		})
 	})
 	if !found {

@@ -52,6 +52,8 @@ type member struct {
 	// late is true for a member of the manual wave.
 	late bool
 	away bool
+	// unguarded is true while it lacks the admission policy that protects.
+	unguarded bool
 	// troubled is true if requests or watches have failed in the window.
 	troubled bool
 	opened   time.Time
@@ -117,6 +119,8 @@ type presence struct {
 	racing bool
 	// approved and kept are true from a user's answer until that has had its effect.
 	approved, kept bool
+	// mayOrphan is true if its spec has said Observe in the window. Leaving then deletes nothing, whatever runs in the member.
+	mayOrphan bool
 	// triggerWent is true from the deletion of a trigger until all that it leaves is gone.
 	triggerWent bool
 
@@ -225,6 +229,7 @@ func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 		// A policy that leaves does not withdraw the patches of exempt triggers.
 		p.family.abandoned = p.family.abandoned || mayRun && p.family.shape.patches() && m.mayBePaused(p, nil)
 	}
+	m.settleModes(p, told)
 	if in.kept && told.policies[p.name] == nil && (disturbed || in.suspended.ever(isTrue)) {
 		m.leaveBehind(p)
 	}

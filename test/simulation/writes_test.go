@@ -65,6 +65,7 @@ func (r *run) seeMemberWrite(m *member, write memory.Write) {
 		m.writes[k]++
 		r.note("    %s: the hub %s", m.name, describe(k, before, after))
 		r.judge(m, k, before, after)
+		r.judgeProtection(m, k, before, after)
 		if after != nil && (before == nil || before.Policy != after.Policy || before.Released || before.Hidden) {
 			m.arrived.Insert(k)
 		}
@@ -95,6 +96,7 @@ func (r *run) judge(m *member, k key, before, after *object) {
 	case after == nil || after.terminating && !before.terminating:
 		r.judgeDeletion(m, k, before)
 	case before != nil && before.Released && after.Released && before.Policy == after.Policy && len(before.fields.changed(after.fields)) == 0:
+	case onlyUnprotects(before, after):
 	case before != nil && after.Released && !before.Released:
 		r.judgeRelease(m, k, before, after)
 	default:
@@ -107,12 +109,14 @@ func (r *run) judge(m *member, k key, before, after *object) {
 
 // writer returns the policy in whose name the hub has written, or nil after a violation.
 func (r *run) writer(m *member, k key, name string) *policy {
-	p := r.policyNamed(name)
+	p := r.answerer(m, name)
 	switch {
 	case p == nil:
 		r.violate(noLoss, nil, "the hub wrote %s in %s for the policy %q, which is gone", k, m.name, name)
 	case p.in[m].suspended.always(isTrue):
 		r.violate(noLoss, p, "the hub wrote %s in %s while its policy was suspended", k, m.name)
+	case m.surelyObserves(p):
+		r.violate(noLoss, p, "the hub wrote %s in %s, where its policy only observes", k, m.name)
 	default:
 		return p
 	}
@@ -215,7 +219,7 @@ func (r *run) judgeRelease(m *member, k key, before, after *object) {
 	switch w := r.protector(m, k, before); {
 	case len(before.body().changed(after.body())) > 0:
 		r.violate(noLoss, p, "the hub changed %s in %s as it released it", k, m.name)
-	case p.in[m].kept, p.deleted && p.unwitnessed:
+	case p.in[m].kept, p.deleted && p.unwitnessed, p.in[m].mayOrphan && !m.surelyRuns(p):
 	case w != nil:
 		r.violate(truth, p, "the hub released %s in %s, which %s wants for %s", k, m.name, w.policy.name, w.trigger)
 	case !m.surelyRuns(p) && m.mayBePaused(p, before):
@@ -238,10 +242,13 @@ func (r *run) judgeOwnership(m *member, k key, before, after *object) {
 	r.tally["changes of hands"]++
 	if before.Policy == "" {
 		record(m.inputs, k, nil)
-		if !p.family.adopts {
+		if isIdentical := len(before.fields.changed(after.fields)) == 0; !p.family.adopts && (!p.family.adoptsIdentical || !isIdentical) {
 			r.violate(noLoss, p, "the hub took %s in %s, which is someone else's", k, m.name)
 		}
 		return
+	}
+	if giver := r.policyNamed(before.Policy); giver != nil && m.surelyObserves(giver) && !before.Released && !p.is(before.Policy) && !p.family.legacy {
+		r.violate(noLoss, giver, "the hub handed %s in %s over, where its policy only observes", k, m.name)
 	}
 	for _, w := range r.wishesFor(m, k) {
 		if w.policy.name == before.Policy && !before.Released && !p.is(before.Policy) && m.protects(w, k, before.Policy) {
@@ -307,7 +314,7 @@ func (r *run) judgePatch(m *member, k key, before, after *object) {
 	for _, name := range before.fields.changed(after.fields) {
 		value, last := after.fields[name], m.patchedBy[k][name]
 		setter := slices.IndexFunc(wishes, func(w *wish) bool {
-			return w.maySet(name, value) && !w.paused && !w.policy.in[m].suspended.always(isTrue)
+			return w.maySet(name, value) && !w.paused && !w.policy.in[m].suspended.always(isTrue) && !m.surelyObserves(w.policy)
 		})
 		switch {
 		case name == "image" && !strings.HasSuffix("/"+value, "/"+owners[name]):
@@ -337,6 +344,9 @@ func (r *run) judgePatch(m *member, k key, before, after *object) {
 	}
 	if withdrawn != nil {
 		r.tally["withdrawals"]++
+		if !slices.ContainsFunc(r.policiesOf(withdrawn.family), func(p *policy) bool { return !m.surelyObserves(p) }) {
+			r.violate(noLoss, withdrawn, "the hub withdrew a patch of %s in %s, where its policy only observes", k, m.name)
+		}
 		// Where a family has several policies, a write does not show whose patch was withdrawn.
 		if relatives := r.policiesOf(withdrawn.family); len(relatives) == 1 && !relatives[0].in[m].triggerWent && relatives[0].family.shape != podPatch {
 			r.spend(m, k, relatives[0])

@@ -70,9 +70,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -670,6 +672,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -925,6 +936,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -936,7 +951,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1118,6 +1134,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -1125,8 +1164,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -1592,9 +1631,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -2192,6 +2233,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -2447,6 +2497,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -2458,7 +2512,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -2640,6 +2695,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -2647,8 +2725,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -2807,6 +2885,11 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.mode
+          message: a namespaced policy cannot have mode Protect, or a tenant could
+            lock others out; use a GeneratingPolicy
+          rule: '!has(self.spec.mode) || self.spec.mode != ''Protect'''
     served: true
     storage: true
     subresources:
@@ -3384,6 +3467,36 @@ spec:
                 required:
                 - start
                 type: object
+              mode:
+                description: Mode is that revision's.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -3391,8 +3504,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patchedKinds:
@@ -4086,9 +4199,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -4686,6 +4801,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -4941,6 +5065,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -4952,7 +5080,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -5134,6 +5263,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -5141,8 +5293,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -5357,9 +5509,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -5957,6 +6111,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -6212,6 +6375,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -6223,7 +6390,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -6405,6 +6573,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -6412,8 +6603,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -6628,9 +6819,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -7228,6 +7421,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -7483,6 +7685,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -7494,7 +7700,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -7676,6 +7883,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -7683,8 +7913,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -7919,9 +8149,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -8519,6 +8751,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -8774,6 +9015,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -8785,7 +9030,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -8967,6 +9213,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -8974,8 +9243,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -9134,6 +9403,11 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.mode
+          message: a namespaced policy cannot have mode Protect, or a tenant could
+            lock others out; use a GeneratingPolicy
+          rule: '!has(self.spec.mode) || self.spec.mode != ''Protect'''
     served: true
     storage: false
     subresources:
@@ -9191,9 +9465,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -9791,6 +10067,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -10046,6 +10331,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -10057,7 +10346,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -10239,6 +10529,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -10246,8 +10559,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -10406,6 +10719,11 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.mode
+          message: a namespaced policy cannot have mode Protect, or a tenant could
+            lock others out; use a GeneratingPolicy
+          rule: '!has(self.spec.mode) || self.spec.mode != ''Protect'''
     served: true
     storage: true
     subresources:
@@ -10463,9 +10781,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -11063,6 +11383,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -11318,6 +11647,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -11329,7 +11662,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -11511,6 +11845,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -11518,8 +11875,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -11678,6 +12035,11 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.mode
+          message: a namespaced policy cannot have mode Protect, or a tenant could
+            lock others out; use a GeneratingPolicy
+          rule: '!has(self.spec.mode) || self.spec.mode != ''Protect'''
     served: true
     storage: false
     subresources:

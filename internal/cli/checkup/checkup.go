@@ -207,6 +207,11 @@ func (c *Checkup) checkFleet(ctx context.Context) {
 	} else {
 		c.note("fleet", Passed, "%d members and %d policies are Ready", len(status.Members), len(status.Policies))
 	}
+	for _, p := range status.Policies {
+		if p.Observed != nil && p.Compliant != metav1.ConditionTrue {
+			c.note("fleet", Warning, "policy %s only observes, and counts %s; `hub inventory --policy %[1]s` lists them", p.Name, p.Observed)
+		}
+	}
 	for _, m := range snapshot.Members {
 		if project := m.Labels[v1.LabelArgoCDProject]; project != "" && m.Spec.Paused {
 			c.note("fleet", Warning, "member %s is paused, since Argo CD keeps it for the project %s; add that to discovery.argoCDProjects, or delete the MemberCluster", m.Name, project)

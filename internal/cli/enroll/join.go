@@ -43,7 +43,7 @@ type Joining struct {
 	// TokenLifetime goes with Rotate.
 	TokenLifetime time.Duration
 	// Stated says which parts of the Grant were. Joining again leaves the others as they are.
-	Stated struct{ Role, Rotate, Requester bool }
+	Stated struct{ Role, Rotate, Requester, Protect bool }
 }
 
 // Validate checks what needs no cluster.
@@ -96,6 +96,9 @@ func (f *Fleet) Join(ctx context.Context, j *Joining) error {
 		return fmt.Errorf("in the member: %w", err)
 	}
 	f.Progress("the member has the ServiceAccount " + rotation.Account.String() + ", its ClusterRole and its token")
+	if j.Protect {
+		f.Progress("it has the admission policy " + protectionBinding + ", which refuses changes of protected objects")
+	}
 	kubeconfig, tried, err := j.kubeconfig(ctx, member, token.Value)
 	if err != nil {
 		return err
@@ -129,13 +132,20 @@ func (f *Fleet) keepUnstated(ctx context.Context, member client.Reader, j *Joini
 		j.Rotate, j.TokenLifetime = true, lifetime
 	}
 	if !j.Stated.Requester { // it may be on by the MemberCluster, or for another hub
-		err = member.Get(ctx, client.ObjectKey{Name: requesterRole}, &rbacv1.ClusterRole{})
-		j.Requester, err = err == nil, client.IgnoreNotFound(err)
+		j.Requester, err = hasRole(ctx, member, requesterRole)
+	}
+	if err == nil && !j.Stated.Protect {
+		j.Protect, err = hasRole(ctx, member, overrideRole)
 	}
 	if err == nil && !j.Stated.Role {
 		j.Role, j.Rules, err = boundRole(ctx, member)
 	}
 	return err
+}
+
+func hasRole(ctx context.Context, member client.Reader, name string) (bool, error) {
+	err := member.Get(ctx, client.ObjectKey{Name: name}, &rbacv1.ClusterRole{})
+	return err == nil, client.IgnoreNotFound(err)
 }
 
 func (j *Joining) token(ctx context.Context, member client.Client) (token rotation.Token, err error) {

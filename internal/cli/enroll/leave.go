@@ -45,6 +45,10 @@ func (f *Fleet) Leave(ctx context.Context, name string, prune bool) error {
 	if member.Status.Requester && !prune {
 		f.Progress("the requester's admission policies stay, unless --revoke is given")
 	}
+	if protecting := protectingIn(snapshot, name); len(protecting) > 0 && !prune {
+		f.Progress("the objects of " + words.Few(protecting) + " stay protected, unless --revoke is given. To lift that later, run this again with " +
+			"--revoke, or in the member: kubectl delete validatingadmissionpolicybinding " + protectionBinding)
+	}
 	err = f.Hub.Delete(ctx, source)
 	if apierrors.IsNotFound(err) { // the hub keeps a member whose Secret may have yet to be restored
 		err = f.Hub.Delete(ctx, member)
@@ -58,6 +62,17 @@ func (f *Fleet) Leave(ctx context.Context, name string, prune bool) error {
 		}
 		return "the hub to unregister the member", nil
 	})
+}
+
+// protectingIn names the policies that protect their objects in a member.
+func protectingIn(snapshot *report.Snapshot, member string) (policies []string) {
+	for i := range snapshot.Policies {
+		reference := policy.ReferenceTo(&snapshot.Policies[i])
+		if a := snapshot.Assignment(reference, member); a != nil && a.Status.Mode == v1.ModeProtect {
+			policies = append(policies, "policy "+words.PolicyName(reference))
+		}
+	}
+	return policies
 }
 
 func (f *Fleet) prune(ctx context.Context, member *v1.MemberCluster) error {

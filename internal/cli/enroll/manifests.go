@@ -17,9 +17,11 @@ var manifests embed.FS
 
 // These objects are among the manifests.
 const (
-	tokenSecret   = "fleetgen-hub-token"
-	roleBinding   = "fleetgen-hub-role"
-	requesterRole = "fleetgen-hub-requester"
+	tokenSecret       = "fleetgen-hub-token"
+	roleBinding       = "fleetgen-hub-role"
+	requesterRole     = "fleetgen-hub-requester"
+	overrideRole      = "fleetgen-override"
+	protectionBinding = "fleetgen-protection"
 )
 
 // ownRole holds the rules that were given in a file.
@@ -30,8 +32,9 @@ type Grant struct {
 	// Role names a ClusterRole in the member that stands in for the usual rights. With Rules, that is made of those.
 	Role  string
 	Rules []rbacv1.PolicyRule
-	// Rotate is for short-lived tokens, and Requester for the right to record creators.
-	Rotate, Requester bool
+	// Rotate is for short-lived tokens, Requester for the right to record creators, and Protect for the admission policy that
+	// refuses changes of protected objects.
+	Rotate, Requester, Protect bool
 }
 
 // Manifests returns all that joining puts in the member.
@@ -52,7 +55,7 @@ func (g Grant) Manifests() string {
 		text   string
 	}{
 		{g.Role == "", read("base")}, {g.Role != "", strings.Replace(read("role"), `"ROLE"`, strconv.Quote(g.Role), 1)},
-		{!g.Rotate, read("token")}, {g.Rotate, read("rotation")}, {g.Requester, read("requester")},
+		{!g.Rotate, read("token")}, {g.Rotate, read("rotation")}, {g.Requester, read("requester")}, {g.Protect, read("protection")},
 	} {
 		if part.wanted {
 			documents = append(documents, part.text)
@@ -75,6 +78,6 @@ func everything() ([]*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
-	others, err := Grant{Rules: []rbacv1.PolicyRule{}, Rotate: true, Requester: true}.objects()
+	others, err := Grant{Rules: []rbacv1.PolicyRule{}, Rotate: true, Requester: true, Protect: true}.objects()
 	return append(usual, others...), err
 }

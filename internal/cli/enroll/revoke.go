@@ -39,7 +39,7 @@ func (f *Fleet) LeaveAndRevoke(ctx context.Context, name string, prune bool, adm
 	if err := errors.Join(removeOthers(ctx, member, nil), f.removeStamps(ctx, connection)); err != nil {
 		return fmt.Errorf("the member has left, but its token may still work; run this again: %w", err)
 	}
-	f.Progress("the hub's ServiceAccount, roles and tokens are gone from the member")
+	f.Progress("the hub's ServiceAccount, roles and tokens are gone from the member, and nothing there is protected")
 	if !isEmpty(ctx, connection, rotation.Account.Namespace) {
 		f.Progress("its namespace " + rotation.Account.Namespace + " stays, as it may hold other things")
 		return nil

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -31,12 +32,12 @@ func (d *MemberDiff) add(r *run, runs []*run, findings []*finding) {
 	first, last := map[downstream.Key]*unstructured.Unstructured{}, map[downstream.Key]*unstructured.Unstructured{}
 	for _, change := range r.Changes {
 		object := change.Key.Whole()
-		if first[object], last[object] = cmp.Or(first[object], change.Before), change.After; change.Removal == nil {
+		if first[object], last[object] = cmp.Or(first[object], change.Before), change.After; change.Desired.Object != nil {
 			sent[object] = append(sent[object], change.Desired)
 		}
 	}
 	for _, f := range findings {
-		change, object := f.change(r.View.Owner()), f.key.Whole()
+		change, object := f.change(r.View), f.key.Whole()
 		switch {
 		case change.Action == Create || change.Action == Replace: // The diff of a new object shows no defaults.
 			change.Diff = maskOf(*f.desired).diff(f.before, f.desired.Object)
@@ -46,12 +47,15 @@ func (d *MemberDiff) add(r *run, runs []*run, findings []*finding) {
 			shown.Insert(object)
 			change.Diff = maskOf(sent[object]...).diff(first[object], last[object])
 		}
-		if change.Action != "" && (change.Action != Update || change.Diff != "") {
+		if change.Action == "" || change.Action == Update && change.Diff == "" {
+			change = Change{Action: f.protectionChange(), Object: change.Object}
+		}
+		if change.Action != "" {
 			d.Changes = append(d.Changes, change)
 		}
 		switch {
 		case f.Problem == nil || f.Problem.LacksKind && change.Action == Create:
-		case f.Problem.Reason == v1.ReasonIncomplete && f.after != nil: // It is written all the same.
+		case f.Problem.Reason == v1.ReasonUnprotected, f.Problem.Reason == v1.ReasonIncomplete && f.after != nil: // It is written all the same.
 			d.Notes = append(d.Notes, f.Problem.Message)
 		case f.desired != nil:
 			d.addProblem(f.trigger.Key.String(), f.Problem)
@@ -60,6 +64,12 @@ func (d *MemberDiff) add(r *run, runs []*run, findings []*finding) {
 		}
 	}
 	d.addSuccessions(r, runs)
+	if r.View != nil && r.View.Observes() && r.assignment.Spec.Removal == "" {
+		d.Observed, d.Notes = &r.Observed, append(d.Notes, "it only observes, and would count "+r.Observed.String())
+	}
+	if r.Unprotected != nil {
+		d.Notes = append(d.Notes, "unprotected: "+r.Unprotected.Message)
+	}
 	for _, problem := range r.Skipped {
 		d.addOnce("skipped, as onKindMissing allows: " + problem.Message)
 	}
@@ -90,12 +100,12 @@ func marksOf(object *unstructured.Unstructured) *downstream.Marks {
 }
 
 // change has no Action if nothing would happen, and no Diff yet.
-func (f *finding) change(owner downstream.Owner) Change {
+func (f *finding) change(view *access.View) Change {
 	change, marks := Change{Object: f.key.Whole().String()}, marksOf(f.before)
 	switch {
 	case f.removal != nil && f.removal.Need == decide.Unwanted && f.before != nil:
 		change.Action, change.Note = actionOf(f.removal)
-	case f.desired != nil && f.key.Patch == 0 && f.Problem != nil && f.Problem.LacksKind: // The policy may be about to generate its CRD.
+	case f.desired != nil && f.key.Patch == 0 && f.Problem != nil && f.Problem.LacksKind && !view.Observes(): // The policy may be about to generate its CRD.
 		change.Action = Create
 	case f.after == nil || f.desired == nil:
 	case f.key.Patch != 0:
@@ -104,7 +114,7 @@ func (f *finding) change(owner downstream.Owner) Change {
 		change.Action = Create
 	case f.replaced():
 		change.Action = Replace
-	case marks == nil || !owner.SamePolicy(marks.Owner) || marks.ToReplace || marks.Released && !marks.OneShot:
+	case marks == nil || !view.Owner().SamePolicy(marks.Owner) || marks.ToReplace || marks.Released && !marks.OneShot:
 		change.Action = Adopt
 	case downstream.Edited(f.before):
 		change.Action, change.Note = Update, "overwrites a hand edit by "+downstream.LastEditor(f.before)

@@ -30,6 +30,9 @@ const (
 	// Patch and Withdraw change fields of an object that is someone else's.
 	Patch    Action = "patch"
 	Withdraw Action = "withdraw"
+	// Protect and Unprotect are for an object of which nothing else changes.
+	Protect   Action = "protect"
+	Unprotect Action = "unprotect"
 	// Leave is for an object that stays as it is in a member that leaves.
 	Leave Action = "leave"
 )
@@ -52,6 +55,8 @@ type MemberDiff struct {
 	// Conflicts counts the Notes on objects and fields that are someone else's, and Waiting those on what a trigger lacks.
 	Conflicts int `json:"conflicts,omitempty"`
 	Waiting   int `json:"waiting,omitempty"`
+	// Observed is set if the policy would observe.
+	Observed *v1.Observed `json:"observed,omitempty"`
 	// Errors make the diff incomplete.
 	Errors []string `json:"errors,omitempty"`
 	// Skipped is true if the member could not be reached, and that was allowed.

@@ -191,6 +191,10 @@ func originOf(marks *downstream.Marks, m *member) *Origin {
 		origin.State = "generated once; it is neither repaired nor pruned"
 	case marks.Released:
 		origin.State = "released; it is neither repaired nor pruned"
+	case marks.Protection == downstream.WhollyProtected:
+		origin.State = "synchronized, and marked as protected from edits and deletion"
+	case marks.Protection == downstream.MarksProtected:
+		origin.State = "synchronized, and marked as protected from deletion; edits are only repaired"
 	}
 	if marks.Source != nil {
 		origin.Sources = []string{decide.ReadOf(*marks.Source).String()}

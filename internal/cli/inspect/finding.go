@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
@@ -37,6 +38,8 @@ type finding struct {
 	removal *write.Removal
 	stray   *strays.Stray
 	triggers.Trouble
+	// comparison is nil unless the policy observes, and has compared it.
+	comparison *downstream.Comparison
 }
 
 // findings come in the order of the triggers, and end with those that no trigger wants. listed are the policy's objects,
@@ -70,12 +73,17 @@ func (r *run) findings(listed ...*finding) (all []*finding) {
 		if f.before == nil && f.after == nil {
 			f.before = change.Before
 		}
-		if f.desired != nil && change.Removal == nil {
+		if f.desired != nil && change.Desired.Object != nil {
 			f.desired.Object = change.Desired.Object
 		}
 		if f.after = change.After; change.Removal != nil {
 			f.removal, f.marks, f.kind = change.Removal, change.Removal.Marks, change.Before.GetKind()
 			f.stray = strays.New(f.key, f.removal.UID, f.removal.Need, queue.Horizon{})
+		}
+	}
+	for key, comparison := range r.Comparisons {
+		if f := byKey[key]; f != nil {
+			f.comparison = &comparison
 		}
 	}
 	for key, s := range r.Strays {
@@ -135,3 +143,15 @@ func (f *finding) exception() string {
 
 // replaced reports whether the object would be deleted and made anew.
 func (f *finding) replaced() bool { return f.removal != nil && f.removal.Need == decide.Replacement }
+
+// protectionChange returns Protect or Unprotect if the writes would change whether the object is protected, and otherwise "".
+func (f *finding) protectionChange() Action {
+	isProtected := func(object *unstructured.Unstructured) bool { return object.GetLabels()[v1.LabelProtected] != "" }
+	switch {
+	case f.before == nil || f.after == nil || isProtected(f.before) == isProtected(f.after):
+		return ""
+	case isProtected(f.after):
+		return Protect
+	}
+	return Unprotect
+}

@@ -80,12 +80,15 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, runs []
 	}
 	defer m.connection.Close()
 	for _, r := range asked {
-		// The objects of a policy that does not synchronize are compared as if it did.
-		if r.revision != nil && !r.revision.Spec.Evaluation.Synchronize.On() {
-			spec := r.revision.Spec.DeepCopy()
-			spec.Evaluation.Synchronize = v1.Toggle{Enabled: new(true)}
-			r.revision = &access.Revision{Name: r.revision.Name, Spec: spec, Policy: r.revision.Policy}
+		if r.revision == nil {
+			continue
 		}
+		// The objects of a policy that does not synchronize are compared as if it did. A member that still observes may allow no dry run.
+		spec := *r.revision.Spec
+		if spec.Evaluation.Synchronize.Enabled = new(true); r.assignment.Status.Mode == v1.ModeObserve {
+			spec.Mode = v1.ModeObserve
+		}
+		r.revision = &access.Revision{Name: r.revision.Name, Spec: &spec, Policy: r.revision.Policy}
 	}
 	h.preview(ctx, m, runs, loop.PreviewOptions{Picks: filter.admitsPlace})
 	for _, r := range asked {
@@ -120,7 +123,7 @@ func (h *Hub) itemsOf(ctx context.Context, r *run, m *member, filter Filter) (it
 		}
 		if f.desired != nil || f.marks != nil && len(r.Faults) == 0 { // What the unseen triggers want would pass for unwanted.
 			i := f.item()
-			i.State, i.Detail = f.state(budget.Awaiting(&r.assignment), excuse)
+			i.State, i.Detail = f.state(budget.Awaiting(&r.assignment), r.View.Observes(), excuse)
 			add(i)
 		}
 	}

@@ -23,12 +23,14 @@ const (
 	Exempt  State = "exempt"
 	Held    State = "held"
 	Missing State = "missing"
+	// Undecided is for an observed object that may differ only by defaults.
+	Undecided State = "undecided"
 	// Unknown stands for all that could not be looked at. No filter of states or objects hides it.
 	Unknown State = "unknown"
 )
 
 // States are those that a Filter can ask for.
-var States = []State{InSync, Stale, Exempt, Held, Missing}
+var States = []State{InSync, Stale, Exempt, Held, Missing, Undecided}
 
 // Item is one downstream or patched object, present or wanted. It has no Kind and Name if those cannot be worked out.
 type Item struct {

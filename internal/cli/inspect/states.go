@@ -34,15 +34,21 @@ func (f *finding) item() Item {
 
 var losses = map[decide.Need]string{decide.Unwanted: "deletion", decide.IfLeaving: "deletion", decide.Replacement: "replacement", decide.Emptying: "overwrite"}
 
+var observedStates = map[downstream.Likeness]State{downstream.Undecided: Undecided, downstream.Different: Stale, downstream.Missing: Missing}
+
 // state is for a finding that is not exempt. held is what waits for a person, or nil, and excuse says what keeps the policy
 // from writing, if anything.
-func (f *finding) state(held *v1.HeldDeletions, excuse string) (State, string) {
+func (f *finding) state(held *v1.HeldDeletions, observes bool, excuse string) (State, string) {
 	switch {
 	case f.stray != nil && held != nil && f.stray.In(held):
 		return Held, "its " + losses[f.stray.Need] + " waits for approval: " + held.Cause
 	case f.desired == nil:
 		return f.unwantedState(excuse)
-	case f.Problem != nil && f.Problem.Unanswered() && f.key.Patch != 0:
+	case f.comparison != nil && f.comparison.Likeness == downstream.Compliant:
+		return InSync, "it is as wanted, and only observed"
+	case f.comparison != nil:
+		return observedStates[f.comparison.Likeness], "it " + f.comparison.Detail + excuse
+	case f.Problem != nil && (observes || f.Problem.Unanswered() && f.key.Patch != 0):
 		return Unknown, f.Problem.Message
 	case f.Problem != nil && (f.marks == nil && f.key.Patch == 0 || f.Problem.Reason == v1.ReasonWaiting && f.key.Patch != 0):
 		return Missing, f.Problem.Message
@@ -56,8 +62,11 @@ func (f *finding) state(held *v1.HeldDeletions, excuse string) (State, string) {
 		return Stale, "it is to be replaced, since an immutable field has changed" + excuse
 	}
 	paths := downstream.ChangedPaths(f.before, f.after, f.trigger.Found.Sensitive || f.desired.Taint != nil)
-	if len(paths) == 0 {
+	switch change := f.protectionChange(); {
+	case len(paths) == 0 && change == "":
 		return InSync, ""
+	case len(paths) == 0:
+		return Stale, "it is yet to be " + string(change) + "ed" + excuse
 	}
 	detail := "differs in " + words.Few(paths)
 	if editor := downstream.Overruled(f.before, f.after); editor != "" && f.key.Patch == 0 {

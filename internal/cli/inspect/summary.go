@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
@@ -29,6 +30,8 @@ type Summary struct {
 	// Conflicts and Waiting are the sums of those in the diffs.
 	Conflicts int `json:"conflicts"`
 	Waiting   int `json:"waiting,omitempty"`
+	// Observed is the sum over the policies that would observe, if there are any.
+	Observed *v1.Observed `json:"observed,omitempty"`
 	// Held counts the members in which deletions would wait for approval.
 	Held int `json:"held,omitempty"`
 	// Skipped are the members that could not be reached.
@@ -60,6 +63,9 @@ func Summarize(diffs []*MemberDiff) Summary {
 			s.ByAction[change.Action]++
 			add(s.ByKind, kind, change.Action)
 			add(s.ByMember, d.Member, change.Action)
+		}
+		if d.Observed != nil {
+			s.Observed = new(d.Observed.Plus(ptr.Deref(s.Observed, v1.Observed{})))
 		}
 		if d.held {
 			s.Held++
@@ -109,7 +115,7 @@ func counted(count int, one, several string) string {
 
 func (t Tally) String() string {
 	var parts []string
-	for _, action := range []Action{Create, Update, Adopt, Replace, Patch, Withdraw, Delete, Release, Leave} {
+	for _, action := range []Action{Create, Update, Adopt, Replace, Patch, Withdraw, Delete, Release, Protect, Unprotect, Leave} {
 		if t[action] > 0 {
 			parts = append(parts, fmt.Sprintf("%d to %s", t[action], action))
 		}
@@ -128,6 +134,9 @@ func (s Summary) String() string {
 		fmt.Fprintf(table, "  member\t%s\t%s\n", member, s.ByMember[member])
 	}
 	_ = table.Flush() // a Builder does not fail
+	if s.Observed != nil {
+		fmt.Fprintf(&out, "Only observed: %s.\n", s.Observed)
+	}
 	if s.Held > 0 {
 		fmt.Fprintf(&out, "Deletions in %d members would be held until `hub approve`.\n", s.Held)
 	}

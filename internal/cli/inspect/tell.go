@@ -95,6 +95,8 @@ func (r *run) tellOfWish(t loop.Evaluated, desired engine.Desired) string {
 		return text + ", but it " + r.Problems[overruled].Message
 	case f.Problem != nil:
 		return text + ", but: " + f.Problem.Message
+	case f.comparison != nil:
+		return "wants it, and the policy only observes: it " + f.comparison.Detail
 	case desired.Patch != 0 && f.after != nil:
 		return text + ", which is yet to be written"
 	case desired.Patch != 0:
@@ -103,6 +105,8 @@ func (r *run) tellOfWish(t loop.Evaluated, desired engine.Desired) string {
 		return text + ", but it must be replaced, since an immutable field has changed"
 	case f.before == nil && f.after != nil:
 		return text + ", and nothing stands in the way: it is yet to be written"
+	case r.Unprotected != nil:
+		return text + ", but " + r.Unprotected.Message
 	}
 	return text
 }
@@ -138,6 +142,8 @@ func (r *run) tell(t loop.Evaluated) string {
 		return "generates " + cmp.Or(words.Few(objects), "nothing") + ", and skips the rest, as onKindMissing allows: " + describe(t.Found.LacksKind, t.Found.Sensitive)
 	case len(objects) == 0:
 		return "matches, and generates nothing"
+	case r.View.Observes():
+		return "wants " + words.Few(objects) + ", and the policy only observes"
 	}
 	return "generates " + words.Few(objects)
 }

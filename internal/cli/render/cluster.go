@@ -22,8 +22,8 @@ type offline struct {
 func (o offline) ID() types.UID               { return o.id }
 func (o offline) Discovery() access.Discovery { return o.kinds }
 
-// MayCreate assumes that every namespace has opted in to namespaced policies.
-func (offline) MayCreate(context.Context, string, string) (bool, error) { return true, nil }
+// MayUse assumes that every namespace has opted in to namespaced policies.
+func (offline) MayUse(context.Context, string, string, string) (bool, error) { return true, nil }
 
 // Answer implements access.HubSources. What the files lack is absent, and there is no API server to ask whether its CRD is going.
 func (files) Answer(_ engine.Read, found []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {

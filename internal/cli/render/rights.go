@@ -26,7 +26,7 @@ func Roles(ctx context.Context, in Input, name string) (*Output, error) {
 	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
 		return nil, err
 	}
-	needed := map[string]sets.Set[access.Right]{"": sets.New(access.Right{GroupResource: corev1.Resource("events"), Verb: "create"})}
+	needed := map[string]sets.Set[access.Right]{"": {}}
 	for _, policy := range r.policies {
 		rights, err := access.RightsOf(ctx, r.view(policy))
 		if err != nil {
@@ -35,6 +35,9 @@ func Roles(ctx context.Context, in Input, name string) (*Output, error) {
 		namespace := policy.reference.Namespace
 		needed[namespace] = rights.Own.Union(needed[namespace])
 		needed[""] = rights.Hub.Union(needed[""])
+		if !r.view(policy).Observes() {
+			needed[""].Insert(access.Right{GroupResource: corev1.Resource("events"), Verb: "create"})
+		}
 		for _, gap := range sets.List(rights.Gaps) {
 			r.note("%s needs more than is printed: %s", policy, gap)
 		}

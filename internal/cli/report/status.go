@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -34,13 +35,16 @@ type PolicyStatus struct {
 	Name  string `json:"name"`
 	Group string `json:"group"`
 	State
-	Members        int32             `json:"members"`
-	ReadyMembers   int32             `json:"readyMembers"`
-	SkippedMembers int32             `json:"skippedMembers,omitempty"`
-	Downstreams    int32             `json:"downstreams"`
-	Patches        int32             `json:"patches,omitempty"`
-	HeldDeletions  int32             `json:"heldDeletions,omitempty"`
-	Rollout        *v1.RolloutStatus `json:"rollout,omitempty"`
+	Members        int32 `json:"members"`
+	ReadyMembers   int32 `json:"readyMembers"`
+	SkippedMembers int32 `json:"skippedMembers,omitempty"`
+	Downstreams    int32 `json:"downstreams"`
+	Patches        int32 `json:"patches,omitempty"`
+	HeldDeletions  int32 `json:"heldDeletions,omitempty"`
+	// Observed and Compliant, which is True, False or Unknown, are set if the policy observes in some member.
+	Observed  *v1.Observed           `json:"observed,omitempty"`
+	Compliant metav1.ConditionStatus `json:"compliant,omitempty"`
+	Rollout   *v1.RolloutStatus      `json:"rollout,omitempty"`
 	// Causes are set only if all problems were asked for.
 	Causes []Cause `json:"causes,omitempty"`
 }
@@ -60,9 +64,13 @@ type AssignmentStatus struct {
 	State
 	v1.Counts
 	Revision string            `json:"revision,omitempty"`
+	Mode     v1.Mode           `json:"mode,omitempty"`
 	Problems []v1.Problem      `json:"problems,omitempty"`
 	Held     *v1.HeldDeletions `json:"held,omitempty"`
 }
+
+// Observes reports whether the policy enforces nothing in the member.
+func (a AssignmentStatus) Observes() bool { return a.Mode == v1.ModeObserve }
 
 // reasonAwaitingWave is shown for a member that does well on an earlier revision.
 const reasonAwaitingWave = "AwaitingWave"
@@ -144,11 +152,18 @@ func (s *Snapshot) policyStatus(p *v1.GeneratingPolicy, unserved map[string]stri
 			}
 		}
 	}
-	return PolicyStatus{
+	summary := PolicyStatus{
 		Name: words.PolicyName(reference), Group: reference.Group, State: state,
 		Members: p.Status.Members, ReadyMembers: p.Status.ReadyMembers, Downstreams: p.Status.Downstreams, Patches: p.Status.Patches,
 		SkippedMembers: p.Status.SkippedMembers, HeldDeletions: p.Status.HeldDeletions, Rollout: p.Status.Rollout,
 	}
+	if compliant := meta.FindStatusCondition(p.Status.Conditions, v1.ConditionCompliant); compliant != nil {
+		summary.Observed, summary.Compliant = &p.Status.Observed, compliant.Status
+	}
+	if summary.Compliant == metav1.ConditionTrue && state.rank() == failing { // Nobody may be keeping that up.
+		summary.Compliant = metav1.ConditionUnknown
+	}
+	return summary
 }
 
 // policyState overrules a status that no process keeps up, or that has yet to tell of a shard that is down.
@@ -196,7 +211,7 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, unserved string, polic
 		}
 		one := AssignmentStatus{
 			Policy: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
-			Counts: a.Status.Counts, Revision: a.Spec.Revision, Problems: a.Status.Problems, Held: shown(budget.Awaiting(a)),
+			Counts: a.Status.Counts, Revision: a.Spec.Revision, Mode: a.Status.Mode, Problems: a.Status.Problems, Held: shown(budget.Awaiting(a)),
 		}
 		behind := a.Spec.Removal == "" && (a.Spec.Revision != policies[i].Status.Revision || a.Spec.Sources != policies[i].Status.Sources)
 		nothingWrong := one.Ready || a.Spec.Revision == ""

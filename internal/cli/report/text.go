@@ -34,7 +34,7 @@ func (style Style) state(s State, text string) string {
 
 // Word is the state in one word.
 func (s State) Word() string {
-	if s.Ready && s.Reason != v1.ReasonSkipped && s.Reason != v1.ReasonNoMembers {
+	if s.Ready && s.Reason != v1.ReasonSkipped && s.Reason != v1.ReasonNoMembers && s.Reason != v1.ReasonObserving {
 		return "Ready"
 	}
 	return s.Reason
@@ -175,14 +175,23 @@ func (s Status) detail(p PolicyStatus, style Style) string {
 	if r := p.Rollout; r != nil {
 		fmt.Fprintf(&out, "Rollout: wave %s, %d of %d members updated, %d failed; waiting for %s\n", cmp.Or(r.Wave, "(none yet)"), r.UpdatedMembers, p.Members, r.FailedMembers, r.WaitingFor)
 	}
+	if p.Observed != nil {
+		fmt.Fprintf(&out, "Compliant: %s, with %s\n", p.Compliant, p.Observed)
+	}
 	trouble.WriteString(causesText(p.Causes, style))
 	rows := [][]string{{"MEMBER", style.Paint("", "STATE"), "TRIGGERS", "FAILED", "WAITING", "DOWNSTREAMS", "REVISION", "EXEMPT", "SKIPPED"}}
+	if p.Observed != nil {
+		rows[0] = append(rows[0], "OBSERVED")
+	}
 	for _, m := range s.shown(style) {
 		a := m.Assignments[0]
 		rows = append(rows, []string{
 			m.Name, style.state(a.State, a.Word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), outputs(a.Downstreams, a.Patches), cmp.Or(a.Revision, "-"),
 			fmt.Sprint(a.ExemptTriggers), fmt.Sprint(a.SkippedTriggers),
 		})
+		if a.Observes() {
+			rows[len(rows)-1] = append(rows[len(rows)-1], a.Observed.String())
+		}
 		if p.Causes == nil {
 			for _, problem := range a.problems("") {
 				fmt.Fprintf(&trouble, "%s: %s: %s\n", m.Name, style.Paint("bad", problem.Reason), words.Printable(problem.String()))

@@ -34,9 +34,9 @@ type concern struct {
 type nowView struct {
 	Members, ReadyMembers, Policies, ReadyPolicies, Objects, Held int
 
-	Down                    few[report.MemberStatus]
-	Holding, Failing, Going few[concern]
-	Expiring                few[exceptionRow]
+	Down                               few[report.MemberStatus]
+	Holding, Failing, Going, Observing few[concern]
+	Expiring                           few[exceptionRow]
 	// Calm is true only if all is known to be well.
 	Calm bool
 }
@@ -54,7 +54,7 @@ func (s *Server) now(_ *http.Request, p *page) (any, error) {
 			down = append(down, m)
 		}
 	}
-	var holding, failing, going []concern
+	var holding, failing, going, observing []concern
 	for _, policy := range all.Policies {
 		c := concern{policyRef: p.Reading.refer(policy.Group, policy.Name), PolicyStatus: policy}
 		v.Objects, v.Held = v.Objects+int(policy.Downstreams+policy.Patches), v.Held+int(policy.HeldDeletions)
@@ -66,7 +66,11 @@ func (s *Server) now(_ *http.Request, p *page) (any, error) {
 		if policy.HeldDeletions > 0 {
 			holding = append(holding, c)
 		}
+		if policy.Observed != nil {
+			observing = append(observing, c)
+		}
 		switch {
+		case policy.Ready && policy.Observed != nil: // It enforces nothing.
 		case policy.Ready:
 			v.ReadyPolicies++
 		case policy.Tone() == "bad" && !echo:
@@ -76,6 +80,7 @@ func (s *Server) now(_ *http.Request, p *page) (any, error) {
 		}
 	}
 	v.Down, v.Holding, v.Failing, v.Going = first(cardsShown, down), first(cardsShown, holding), first(cardsShown, failing), first(cardsShown, going)
+	v.Observing = first(cardsShown, observing)
 	v.Expiring = first(cardsShown, slices.DeleteFunc(exceptionsOf(p.Reading), func(e exceptionRow) bool {
 		return !e.Ready || e.Expiry.IsZero() || time.Until(e.Expiry) > 7*24*time.Hour
 	}))
@@ -113,7 +118,7 @@ func (s *Server) members(r *http.Request, p *page) (any, error) {
 	for _, m := range shown.Items {
 		row, failing := memberRow{MemberStatus: m}, []report.AssignmentStatus{}
 		for _, a := range m.Assignments {
-			if a.Ready {
+			if a.Ready && !a.Observes() {
 				row.Enforcing++
 			} else if a.Tone() == "bad" && a.Reason != v1.ReasonMemberNotReady {
 				failing = append(failing, a)

@@ -24,7 +24,8 @@ func (b badge) Sign() string {
 
 func badgeOfItem(state inspect.State) badge {
 	tones := map[inspect.State]string{
-		inspect.InSync: "good", inspect.Stale: "busy", inspect.Exempt: "idle", inspect.Held: "bad", inspect.Missing: "bad", inspect.Unknown: "bad",
+		inspect.InSync: "good", inspect.Stale: "busy", inspect.Exempt: "idle", inspect.Held: "bad", inspect.Missing: "bad",
+		inspect.Undecided: "idle", inspect.Unknown: "bad",
 	}
 	return badge{tones[state], string(state)}
 }

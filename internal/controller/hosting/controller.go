@@ -52,9 +52,9 @@ type conversion struct {
 }
 
 type version struct {
-	uid        types.UID
-	generation int64
-	selector   string
+	uid            types.UID
+	generation     int64
+	selector, mode string
 }
 
 // Register adds the controller to a manager.
@@ -120,7 +120,7 @@ func (c *Controller) Reconcile(ctx context.Context, key client.ObjectKey) (ctrl.
 
 func (c *Controller) convert(ctx context.Context, object *unstructured.Unstructured) *conversion {
 	key := client.ObjectKeyFromObject(object)
-	now := version{object.GetUID(), object.GetGeneration(), object.GetAnnotations()[v1.AnnotationClusterSelector]}
+	now := version{object.GetUID(), object.GetGeneration(), object.GetAnnotations()[v1.AnnotationClusterSelector], object.GetAnnotations()[v1.AnnotationMode]}
 	if known, found := c.conversions.Load(key); found && known.(*conversion).of == now {
 		return known.(*conversion)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -25,6 +26,7 @@ type Status struct {
 	Members            int32              `json:"members"`
 	ReadyMembers       int32              `json:"readyMembers"`
 	Downstreams        int32              `json:"downstreams"`
+	Observed           v1.Observed        `json:"observed,omitzero"`
 	HeldDeletions      int32              `json:"heldDeletions,omitempty"`
 	Problems           []v1.Problem       `json:"problems,omitempty"`
 	Rules              []RuleStatus       `json:"rules,omitempty"`
@@ -104,6 +106,7 @@ func summarize(object metav1.Object, conditions []metav1.Condition, converted *c
 		s.Members, unready = max(s.Members, state.hosted.Members), max(unready, state.hosted.Members-state.hosted.ReadyMembers)
 		s.Rules = append(s.Rules, state.RuleStatus)
 		s.Downstreams += state.hosted.Downstreams
+		s.Observed = s.Observed.Plus(state.hosted.Observed)
 		s.HeldDeletions += state.hosted.HeldDeletions
 		s.Problems = append(s.Problems, state.hosted.Problems...)
 	}
@@ -119,7 +122,32 @@ func summarize(object metav1.Object, conditions []metav1.Condition, converted *c
 	message = strings.Join(append([]string{message}, converted.Notes()...), "; ")
 	status.Set(&s.Conditions, object, v1.ConditionAccepted, reason != v1.ReasonInvalid, accepted, acceptance)
 	status.Set(&s.Conditions, object, v1.ConditionReady, decide.IsReady(reason), reason, message)
+	s.setCompliance(object, states)
 	return s
+}
+
+// setCompliance gives a policy the condition Compliant of the rule that does worst, if any rule observes.
+func (s *Status) setCompliance(object metav1.Object, states []ruleState) {
+	var all []metav1.Condition
+	for _, state := range states {
+		if compliant := meta.FindStatusCondition(state.hosted.Conditions, v1.ConditionCompliant); compliant != nil {
+			all = append(all, *compliant)
+			all[len(all)-1].Message = "rule " + state.Name + ": " + compliant.Message
+		}
+	}
+	if len(all) == 0 {
+		meta.RemoveStatusCondition(&s.Conditions, v1.ConditionCompliant)
+		return
+	}
+	if slices.ContainsFunc(states, func(state ruleState) bool { return !decide.IsReady(state.Reason) }) {
+		all = append(all, metav1.Condition{Type: v1.ConditionCompliant, Status: metav1.ConditionUnknown, Reason: v1.ReasonUndecided, Message: "not every rule is Ready"})
+	}
+	worstFirst := []metav1.ConditionStatus{metav1.ConditionFalse, metav1.ConditionUnknown, metav1.ConditionTrue}
+	worst := slices.MinFunc(all, func(a, b metav1.Condition) int {
+		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
+	})
+	worst.ObservedGeneration = object.GetGeneration()
+	meta.SetStatusCondition(&s.Conditions, worst)
 }
 
 // verdict is that of the generate rule that does worst.

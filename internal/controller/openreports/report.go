@@ -59,13 +59,23 @@ type placement struct {
 	member *v1.MemberCluster
 }
 
-// verdict passes only a member that enforces the policy as it is written.
+// verdict passes only a member that enforces the policy as it is written, or is observed to comply with it.
 func (at placement) verdict(p *v1.GeneratingPolicy) (string, metav1.Condition) {
 	if health := status.Health(at.member); health.Status != metav1.ConditionTrue {
 		return "error", health
 	}
 	ready := status.Current(at.Status.Conditions, at.PolicyAssignment, v1.ConditionReady)
+	observes := at.Status.Mode == v1.ModeObserve && ready.Status == metav1.ConditionTrue
+	if observes {
+		ready.Message = at.Status.Observed.String()
+	}
 	switch {
+	case observes && at.Status.Observed.Deviates():
+		ready.Reason = v1.ReasonNotCompliant
+		return "fail", ready
+	case observes && at.Status.Observed.Undecided > 0:
+		ready.Reason = v1.ReasonUndecided
+		return "warn", ready
 	case ready.Reason == v1.ReasonSkipped, ready.Reason == v1.ReasonSuspended, ready.Reason == v1.ReasonRemoved:
 		return "skip", ready
 	case ready.Reason == "", ready.Reason == v1.ReasonProgressing:

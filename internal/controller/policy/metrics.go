@@ -23,6 +23,7 @@ var (
 	policyTriggers    = describePolicy("triggers", "A policy's triggers: all that it has taken up, and the failed, waiting, exempt and skipped.", "state")
 	policyDownstreams = describePolicy("downstreams", "A policy's downstreams.")
 	policyPatches     = describePolicy("patches", "A policy's patches.")
+	policyObserved    = describePolicy("observed_objects", "The objects and patches that a policy observes: compliant, missing, different or undecided.", "state")
 	policyHeld        = describePolicy("held_deletions", "A policy's deletions that wait for approval.")
 )
 
@@ -46,7 +47,9 @@ func (t *tally) set(policy v1.PolicyReference, status *v1.PolicyStatus) {
 func (t *tally) Start(context.Context) error { return metrics.Registry.Register(t) }
 
 func (t *tally) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{policies, heldDeletions, policyReady, policyMembers, policyTriggers, policyDownstreams, policyPatches, policyHeld} {
+	for _, description := range []*prometheus.Desc{
+		policies, heldDeletions, policyReady, policyMembers, policyTriggers, policyDownstreams, policyPatches, policyObserved, policyHeld,
+	} {
 		descriptions <- description
 	}
 }
@@ -92,4 +95,10 @@ func collectPolicy(out chan<- prometheus.Metric, policy v1.PolicyReference, s *v
 	gauge(policyDownstreams, s.Downstreams)
 	gauge(policyPatches, s.Patches)
 	gauge(policyHeld, s.HeldDeletions)
+	if meta.FindStatusCondition(s.Conditions, v1.ConditionCompliant) != nil {
+		gauge(policyObserved, s.Observed.Compliant, "compliant")
+		gauge(policyObserved, s.Observed.Missing, "missing")
+		gauge(policyObserved, s.Observed.Different, "different")
+		gauge(policyObserved, s.Observed.Undecided, "undecided")
+	}
 }

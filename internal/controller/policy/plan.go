@@ -199,6 +199,8 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 	switch {
 	case evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On():
 		return v1.RemovalOrphan
+	case policy.Spec.Mode == v1.ModeObserve: // Nothing is deleted, even in a member that has yet to get this revision.
+		return v1.RemovalOrphan
 	case member.Spec.Drain:
 		return v1.RemovalDrained
 	case deleting(policy):

@@ -59,7 +59,7 @@ func (c *Controller) announce(policy *v1.GeneratingPolicy, next v1.PolicyStatus)
 		switch now.Reason {
 		case v1.ReasonInvalid, v1.ReasonRolloutHalted, v1.ReasonMemberNotReady, v1.ReasonTriggersDisagree:
 			c.Notices.Record(on, corev1.EventTypeWarning, now.Reason, now.Message)
-		case v1.ReasonEnforced, v1.ReasonServed, v1.ReasonNoMembers, v1.ReasonSuspended:
+		case v1.ReasonEnforced, v1.ReasonServed, v1.ReasonObserving, v1.ReasonNoMembers, v1.ReasonSuspended:
 			c.Notices.Record(on, corev1.EventTypeNormal, now.Reason, now.Message)
 		}
 	}
@@ -107,10 +107,11 @@ func Promote(ctx context.Context, c client.Client, policy client.Object, promoti
 	return c.Patch(ctx, after, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
-// tellOfLeftovers records an Event if an assignment that has been deleted had yet to take the policy off its member.
+// tellOfLeftovers records an Event if an assignment that has been deleted had yet to take the policy off its member. One that
+// observes takes nothing off.
 func (c *Controller) tellOfLeftovers(a *v1.PolicyAssignment) {
 	ready := meta.FindStatusCondition(a.Status.Conditions, v1.ConditionReady)
-	if left := a.Status.Downstreams + a.Status.Patches; left > 0 && ready != nil && ready.Reason != v1.ReasonRemoved {
+	if left := a.Status.Downstreams + a.Status.Patches; left > 0 && ready != nil && (ready.Reason != v1.ReasonRemoved || a.Status.Mode == v1.ModeObserve) {
 		c.Notices.Record(notice.OnPolicy(a.Spec.Policy, a.Spec.PolicyUID), corev1.EventTypeWarning, v1.ReasonLeftBehind,
 			fmt.Sprintf("member %s: its assignment has ended, and %d objects and patches stay there as they are", a.Spec.Member, left))
 	}

@@ -90,6 +90,7 @@ func summarize(policy *v1.GeneratingPolicy, p *plan, o obstacles) v1.PolicyStatu
 		message = "being deleted: " + message + "; to stop waiting and keep the objects, run `hub keep " + words.PolicyName(ReferenceTo(policy)) + "`"
 	}
 	setConditions(&s, policy, o.invalid, reason, message)
+	setCompliance(&s, policy, p.slots)
 	return s
 }
 
@@ -130,8 +131,13 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 // achievement is the reason and the message of a policy that is Ready in all its members.
 func achievement(policy *v1.GeneratingPolicy, s *v1.PolicyStatus) (reason, message string) {
 	reason, done := v1.ReasonEnforced, "enforced"
-	if !policy.Spec.Evaluation.Synchronize.On() {
+	switch {
+	case !policy.Spec.Evaluation.Synchronize.On():
 		reason, done = v1.ReasonServed, "served once, and not kept in sync,"
+	case policy.Spec.Mode == v1.ModeObserve:
+		reason, done = v1.ReasonObserving, s.Observed.String()+"; observed, and not enforced,"
+	case policy.Spec.Mode == v1.ModeProtect:
+		done = "enforced and protected"
 	}
 	message = fmt.Sprintf("%s in %d of %d members", done, s.ReadyMembers-s.SkippedMembers, s.Members)
 	if s.SkippedMembers > 0 {
@@ -163,6 +169,7 @@ func add(total *v1.PolicyStatus, a *v1.PolicyAssignment) {
 	total.ExemptTriggers += one.ExemptTriggers
 	total.Patches += one.Patches
 	total.Downstreams += one.Downstreams
+	total.Observed = total.Observed.Plus(one.Observed)
 	if held := budget.Awaiting(a); held != nil {
 		total.HeldDeletions += held.Count
 	}

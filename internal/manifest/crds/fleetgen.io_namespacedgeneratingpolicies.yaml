@@ -71,9 +71,11 @@ spec:
               adopt:
                 description: |-
                   Adopt says which existing objects the policy may take over when it wants their name: Never (the default),
-                  Kyverno (those that Kyverno generated) or Always (any that no other policy or hub owns).
+                  Identical (those that are as it wants them), Kyverno (those that Kyverno generated) or Always (any that no other policy
+                  or hub owns).
                 enum:
                 - Never
+                - Identical
                 - Kyverno
                 - Always
                 type: string
@@ -671,6 +673,15 @@ spec:
                 x-kubernetes-validations:
                 - message: resourceRules needs at least one entry
                   rule: has(self.resourceRules) && size(self.resourceRules) > 0
+              mode:
+                description: |-
+                  Mode says what a synchronized policy does about an object that is not as wanted: Observe only counts it, Repair (the
+                  default) writes it, and Protect also has the member refuse other people's edits and deletions.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
               onKindMissing:
                 description: |-
                   OnKindMissing says what becomes of a member that lacks a kind which the policy matches, reads or generates:
@@ -926,6 +937,10 @@ spec:
             x-kubernetes-validations:
             - message: set either matchConstraints or oncePerCluster
               rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - fieldPath: .mode
+              message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
+                true'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
           status:
             default:
               observedGeneration: -1
@@ -937,7 +952,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
-                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help.
+                  without error). While Ready is false, Reconciling or Stalled says whether waiting can help. A policy that observes also
+                  has Compliant (nothing is missing or different).
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1119,6 +1135,29 @@ spec:
                   is still leaving.
                 format: int32
                 type: integer
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -1126,8 +1165,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patches:
@@ -1286,6 +1325,11 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.mode
+          message: a namespaced policy cannot have mode Protect, or a tenant could
+            lock others out; use a GeneratingPolicy
+          rule: '!has(self.spec.mode) || self.spec.mode != ''Protect'''
     served: true
     storage: true
     subresources:

@@ -571,6 +571,36 @@ spec:
                 required:
                 - start
                 type: object
+              mode:
+                description: Mode is that revision's.
+                enum:
+                - Observe
+                - Repair
+                - Protect
+                type: string
+              observed:
+                description: Observed counts the objects and patches that the policy
+                  wants where its mode is Observe.
+                properties:
+                  compliant:
+                    description: Compliant ones are as wanted, whoever made them.
+                    format: int32
+                    type: integer
+                  different:
+                    description: Different ones exist, and are not as wanted.
+                    format: int32
+                    type: integer
+                  missing:
+                    description: Missing ones do not exist.
+                    format: int32
+                    type: integer
+                  undecided:
+                    description: Undecided ones hold all that is wanted, and more.
+                      Only a dry run could tell whether that is the API server's own
+                      work.
+                    format: int32
+                    type: integer
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -578,8 +608,8 @@ spec:
                 type: integer
               olderTriggers:
                 description: OlderTriggers counts the objects that match a policy
-                  without synchronize, and are passed over because they were there
-                  before it.
+                  which observes or does not synchronize, and are passed over because
+                  they were there before it.
                 format: int32
                 type: integer
               patchedKinds:

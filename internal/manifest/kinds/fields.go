@@ -81,3 +81,8 @@ func valuesOf(s *structural.Structural) *structural.Structural {
 	}
 	return s.AdditionalProperties.Structural
 }
+
+// Defaults knows none, since nothing is compared without a cluster.
+func (*Table) Defaults(context.Context, schema.GroupVersionKind) (func(fields map[string]any), error) {
+	return nil, nil
+}

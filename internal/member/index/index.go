@@ -39,9 +39,9 @@ type Summary struct {
 	Terminating bool
 
 	// The rest is zero unless the object has marks.
-	Released, OneShot, Shared, Plain bool
-	Secrecy                          downstream.Secrecy
-	Owner                            Owner
+	Released, OneShot, Shared, Plain, Protected bool
+	Secrecy                                     downstream.Secrecy
+	Owner                                       Owner
 	// Trigger is the DigestOf the trigger that the marks name.
 	Trigger uint64
 	Content uint64
@@ -87,6 +87,7 @@ func summarize(object *unstructured.Unstructured) Summary {
 	}
 	s.Released, s.OneShot, s.Shared, s.Plain = marks.Released, marks.OneShot, marks.Shared, downstream.Plain(object, marks)
 	s.Owner, s.Trigger, s.Secrecy = unique.Make(marks.Owner), DigestOf(marks.Trigger.Key()), marks.Secrecy
+	s.Protected = marks.Protection != downstream.Unprotected
 	s.Content, s.writer = downstream.Content(object, marks), unique.Make(downstream.InstallationOf(object))
 	return s
 }

@@ -177,6 +177,11 @@ func (s *Stray) NeedsEvidence(p *decide.Policy) bool {
 	return p.Leaving == "" && p.Synchronized() && s.Need != decide.IfLeaving && s.Stage != Unevaluated
 }
 
+// IsExempt reports whether an exception is known to keep the stray, which may be nil.
+func (s *Stray) IsExempt() bool {
+	return s != nil && (s.Evidence != nil && s.Evidence.Exempts() || s.Trigger == decide.ExemptAndFailing)
+}
+
 // WasRefused reports whether the stray would have gone by now, had its last try not failed.
 func (s *Stray) WasRefused() bool { return s.problem != nil && s.MayGo() }
 

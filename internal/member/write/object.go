@@ -7,6 +7,7 @@
 //	obstacles.go  what a refused write waits for
 //	patches.go    merging and withdrawing the patches of an object
 //	remove.go     inspecting a stray, and deleting, releasing or handing it over
+//	modes.go      comparing in place of writing, and taking protection off
 //	contest.go    slowing repairs that someone keeps undoing; rivalry.go, if that is another hub
 //	tell.go       Events and the audit log
 package write
@@ -88,6 +89,8 @@ type Result struct {
 	Problem *health.Problem
 	// Refusal is what the Problem means.
 	Refusal decide.Refusal
+	// Comparison is the answer of a policy that observes, unless there is a Problem.
+	Comparison downstream.Comparison
 }
 
 // target is the order for a whole object on its way.
@@ -124,8 +127,11 @@ func Superseded(key downstream.Key, successor *decide.Policy) *health.Problem {
 	return health.New(v1.ReasonConflict, health.OnEvent, key.String()+" is left to policy "+words.PolicyName(successor.Reference)+", which replaces this one")
 }
 
-// Write carries out the order. That of a patch must be for a trigger which is served once.
+// Write carries out the order. That of a patch must be for a trigger which is served once. A policy that observes only compares.
 func (o *Order) Write(ctx context.Context) Result {
+	if o.Plan.Observes() {
+		return o.compare(ctx)
+	}
 	if o.Desired.Patch != 0 {
 		return o.patchOnce(ctx)
 	}
@@ -155,6 +161,9 @@ func (o *Order) Write(ctx context.Context) Result {
 	if entry != nil {
 		marks.Secrecy = max(marks.Secrecy, p.Writer.Inherited(entry.Summary.Secrecy, marks.OneShot))
 	}
+	if p.Protects() && !marks.OneShot {
+		marks.Protection = p.Writer.Protection(o.Desired.Object)
+	}
 	t.wanted = downstream.Mark(o.Desired, marks)
 	t.Memory.Secrecy = t.wanted.Marks.Secrecy
 
@@ -163,7 +172,7 @@ func (o *Order) Write(ctx context.Context) Result {
 		result = p.sync(ctx, t, entry)
 	}
 	if result.Problem == nil {
-		result.Problem = p.awaitFinalizers(ctx, t)
+		result.Problem = cmp.Or(p.awaitFinalizers(ctx, t), t.unprotectable())
 	}
 	return result
 }

@@ -33,7 +33,7 @@ type Change struct {
 	Key downstream.Key
 	// Before is nil for a creation, and After for the removal of a whole object.
 	Before, After *unstructured.Unstructured
-	// Desired is what was asked for, unless the write has carried out a Removal.
+	// Desired is what was asked for, unless the write has carried out a Removal or has only taken protection off.
 	Desired engine.Desired
 	Removal *Removal
 

@@ -22,5 +22,9 @@ var breakages = []breakage{
 	{"problems do not count against Ready", "internal/decide/readiness.go", "case len(h.Problems) > 0:", "case false:"},
 	{"a successor does not get the ledger", "internal/member/assignment.go", "if !to.plan.GoesOnFrom(from.plan) {", "if true {"},
 	{"served triggers are not stored", "internal/member/triggers/past.go", "next.Triggers, tb.full = record.Encode(),", "next.Triggers, tb.full = nil,"},
+	{"a policy that observes writes", "internal/member/write/object.go", "if o.Plan.Observes() {", "if false {"},
+	{"what is observed is always compliant", "internal/downstream/compare.go", "case len(different) > 0:", "case false:"},
+	{"exempt objects stay protected", "internal/decide/object.go", " || c.Exempt || slices.ContainsFunc(c.Wishes, Wish.isExempt)", ""},
+	{"a member that refuses nothing passes for protected", "internal/access/protection.go", "return ErrUnprotected", "return nil"},
 	{"a preview leaves out removals", "internal/cli/inspect/changes.go", "case f.removal != nil && f.removal.Need == decide.Unwanted", "case false && f.removal.Need == decide.Unwanted"},
 }

@@ -109,3 +109,7 @@ func (discovery) ListKeys(context.Context, schema.GroupVersionKind, []string) (m
 func (discovery) MapValues(context.Context, schema.GroupVersionKind, []string) (mapvalues.Type, error) {
 	return mapvalues.Undescribed, nil
 }
+
+func (discovery) Defaults(context.Context, schema.GroupVersionKind) (func(map[string]any), error) {
+	return nil, nil
+}

@@ -135,8 +135,8 @@ func (l *Link) Allows(context.Context, string, authorizationv1.ResourceAttribute
 	return true, nil
 }
 
-// MayCreate implements access.Cluster. There is no RBAC.
-func (l *Link) MayCreate(context.Context, string, string) (bool, error) { return true, nil }
+// MayUse implements access.Cluster. There is no RBAC.
+func (l *Link) MayUse(context.Context, string, string, string) (bool, error) { return true, nil }
 
 // do runs work with the Server's mutex held.
 func (l *Link) do(ctx context.Context, request Request, treatment Treatment, work func(*table) error) error {

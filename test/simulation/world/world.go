@@ -25,6 +25,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -125,10 +126,13 @@ func (w *World) Register(member string, labels map[string]string) {
 	require.NoError(w.t, w.Hub.Put(Unstructured(secret)))
 }
 
-// Apply creates an object on the hub, or replaces the spec of the one that is there.
+// Apply creates an object on the hub, or replaces the spec and the mode of the one that is there.
 func (w *World) Apply(kind memory.Kind, object *unstructured.Unstructured) {
 	replaceSpec := func(stored *unstructured.Unstructured) {
 		stored.Object["spec"] = runtime.DeepCopyJSONValue(object.Object["spec"])
+		if mode, set := object.GetAnnotations()[v1.AnnotationMode]; set {
+			stored.SetAnnotations(labels.Merge(stored.GetAnnotations(), labels.Set{v1.AnnotationMode: mode}))
+		}
 	}
 	if !w.Hub.Edit(kind, object.GetNamespace(), object.GetName(), replaceSpec) {
 		require.NoError(w.t, w.Hub.Put(object))
