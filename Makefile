@@ -33,7 +33,7 @@ build:
 # start no goroutines, and test/simulation would take ten times as long: its scripts have the detector. The others run
 # the hub as another process, and TESTBED_RACE gives that the detector.
 # PLAIN's mostly wait, so three run at a time. test/faults fills the machine by itself.
-PLAIN   = test/e2e test/install test/seeing test/steering test/simulation test/manual test/convergence test/compat test/hostile internal/convert
+PLAIN   = test/e2e test/install test/seeing test/steering test/simulation test/manual test/modes test/convergence test/compat test/hostile internal/convert
 LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.

@@ -26,6 +26,8 @@ func TestForObject(t *testing.T) {
 		leaving   = policy("old", 1, func(p *Policy) { p.Leaving = v1.RemovalPolicyDeleted })
 		asking    = policy("old", 1, func(p *Policy) { p.Asking = v1.RemovalPolicyDeleted })
 		once      = policy("once", 5, func(p *Policy) { p.Spec = oneShot })
+		observer  = policy("observer", 0, func(p *Policy) { p.Spec.Mode = v1.ModeObserve })
+		protector = policy("protector", 6, func(p *Policy) { p.Spec.Mode = v1.ModeProtect })
 		tenant    = policy("tenant", 1, func(p *Policy) {
 			p.Reference.Kind, p.Reference.Namespace, p.Spec.Replaces = v1.KindNamespacedGeneratingPolicy, "shop", []string{"old"}
 		})
@@ -40,7 +42,7 @@ func TestForObject(t *testing.T) {
 		giveUp       = func(patch uint64, heir *Policy) Verdict {
 			return Verdict{Proposals: []Proposal{{patch, Unwanted, heir}}}
 		}
-		merge = Verdict{Step: Merge, Wishes: wants}
+		merge, compare, unprotect = Verdict{Step: Merge, Wishes: wants}, Verdict{Step: Compare, Wishes: wants}, Verdict{Unprotect: true}
 	)
 	for name, c := range map[string]struct {
 		claims []Claim
@@ -115,6 +117,24 @@ func TestForObject(t *testing.T) {
 		"any passes to an exempt successor": {
 			[]Claim{{Policy: old, Patches: true, Recorded: []uint64{9}}, {Policy: successor, Patches: true, Wishes: exempt}}, []Verdict{giveUp(9, successor), leave},
 		},
+
+		"observed":                     {[]Claim{{Policy: observer, Wishes: wants}}, []Verdict{compare}},
+		"an observed patch":            {[]Claim{{Policy: observer, Patches: true, Wishes: wants, Recorded: []uint64{6}}}, []Verdict{compare}},
+		"an observer gives nothing up": {[]Claim{{Policy: observer, Ownership: Owned}}, []Verdict{leave}},
+		"nor does it put marks back":   {[]Claim{{Policy: observer, Ownership: Lost}}, []Verdict{leave}},
+		"it may observe another's object": {
+			[]Claim{{Policy: observer, Wishes: wants, Ownership: OwnedByOther}, {Policy: other, Wishes: wants, Ownership: Owned}}, []Verdict{compare, write},
+		},
+		"it is the last heir": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: observer, Wishes: exempt}, {Policy: other, Wishes: exempt}}, []Verdict{giveUp(0, other), leave, leave},
+		},
+		"it lifts its protection": {
+			[]Claim{{Policy: observer, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{{Step: Compare, Wishes: wants, Unprotect: true}},
+		},
+		"a write lifts that anyway":     {[]Claim{{Policy: old, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
+		"protected":                     {[]Claim{{Policy: protector, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
+		"protected, and then exempt":    {[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true}}, []Verdict{unprotect}},
+		"protected, and its part fails": {[]Claim{{Policy: protector, Wishes: excepted, Ownership: Owned, Protected: true}}, []Verdict{leave}},
 	} {
 		assert.Equal(t, c.want, ForObject(c.claims), name)
 	}

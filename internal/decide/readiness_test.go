@@ -15,6 +15,8 @@ func TestReadiness(t *testing.T) {
 		reason string
 	}{
 		"all is well":                {Health{Progress: Steady}, v1.ReasonEnforced},
+		"observing":                  {Health{Progress: Steady, Mode: v1.ModeObserve}, v1.ReasonObserving},
+		"observing, but blind":       {Health{Progress: Steady, Mode: v1.ModeObserve, Faults: fault}, v1.ReasonForbidden},
 		"evaluating":                 {Health{Progress: Evaluating}, v1.ReasonProgressing},
 		"sweeping":                   {Health{Progress: Sweeping}, v1.ReasonProgressing},
 		"overdue":                    {Health{Progress: Steady, Overdue: &v1.Problem{}}, v1.ReasonProgressing},

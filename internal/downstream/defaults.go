@@ -2,6 +2,7 @@ package downstream
 
 import (
 	"maps"
+	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 )
@@ -10,7 +11,7 @@ import (
 // only some of a built-in kind's, and tells the rest only in answer to a write.
 var builtInDefaults = map[string]func(fields map[string]any){
 	"ConfigMap":                                    noDefaults,
-	"Namespace":                                    noDefaults,
+	"Namespace":                                    defaultNamespace,
 	"ResourceQuota":                                noDefaults,
 	"ServiceAccount":                               noDefaults,
 	"PodDisruptionBudget.policy":                   noDefaults,
@@ -24,6 +25,13 @@ var builtInDefaults = map[string]func(fields map[string]any){
 }
 
 func noDefaults(map[string]any) {}
+
+func defaultNamespace(namespace map[string]any) {
+	spec := mapIn(namespace, "spec")
+	if finalizers, _ := spec["finalizers"].([]any); !slices.Contains(finalizers, "kubernetes") {
+		spec["finalizers"] = append(finalizers, "kubernetes")
+	}
+}
 
 func defaultBinding(binding map[string]any) {
 	setIfUnset(mapIn(binding, "roleRef"), "apiGroup", rbacv1.GroupName)

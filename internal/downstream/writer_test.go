@@ -22,6 +22,7 @@ func TestWriter(t *testing.T) {
 	cluster := testbed.NewCluster(t, testbed.ClusterOptions{})
 	for name, test := range map[string]func(*site){
 		"normalised":       normalisedObjectsAreComplete,
+		"defaults":         knownDefaultsAreTheServers,
 		"atomic":           additionsInsideAtomicFieldsAreRemoved,
 		"pruned":           prunedFieldIsWrittenOnceTheCRDHasIt,
 		"unknown":          objectWithAnUnknownFieldIsNotWritten,
@@ -67,6 +68,35 @@ func normalisedObjectsAreComplete(s *site) {
 		assert.Equal(s, before+1, s.requests.Load(), "requests for %s", k.ref)
 		k.restart()
 		assert.False(s, k.sync().Written(), k.ref)
+		comparison := k.writer.Compare(k.wanted, s.Verify(k.ref), nil)
+		assert.LessOrEqual(s, comparison.Likeness, downstream.Undecided, "%s %s", k.ref, comparison.Detail)
+	}
+}
+
+func knownDefaultsAreTheServers(s *site) {
+	const rbac = "apiVersion: rbac.authorization.k8s.io/v1, kind: "
+	const binding = `roleRef: {kind: ClusterRole, name: none}, subjects: [{kind: User, name: a}, {kind: Group, name: b}, {kind: ServiceAccount, name: c, namespace: d}]`
+	for _, document := range []string{
+		`{apiVersion: v1, kind: ConfigMap, data: {}}`,
+		`{apiVersion: v1, kind: Namespace, metadata: {name: $ID-other}}`,
+		`{apiVersion: v1, kind: ResourceQuota, spec: {hard: {memory: 1024Mi, cpu: 0.5}}}`,
+		`{apiVersion: v1, kind: ServiceAccount}`,
+		`{apiVersion: v1, kind: Secret, data: {a: Yg==}}`,
+		`{apiVersion: v1, kind: LimitRange, spec: {limits: [{type: Container, max: {cpu: 2}, min: {memory: 1Mi}, default: {ephemeral-storage: 1Gi}}, {type: Pod, max: {cpu: 4}}]}}`,
+		`{apiVersion: policy/v1, kind: PodDisruptionBudget, spec: {minAvailable: 1, selector: {}}}`,
+		`{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, spec: {ingress: [{ports: [{port: 80}]}], egress: [{ports: [{port: 53, protocol: UDP}, {}]}]}}`,
+		`{` + rbac + `Role, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`,
+		`{` + rbac + `ClusterRole, rules: []}`,
+		`{` + rbac + `RoleBinding, ` + binding + `}`,
+		`{` + rbac + `ClusterRoleBinding, ` + binding + `}`,
+	} {
+		k := s.keep(document)
+		byHand := k.wanted.Object.DeepCopy()
+		byHand.SetLabels(nil)
+		byHand.SetAnnotations(nil)
+		require.NoError(s, s.Cluster.Client.Create(s.Context(), byHand))
+		comparison := k.writer.Compare(k.wanted, byHand, nil)
+		assert.Equal(s, downstream.Compliant, comparison.Likeness, "%s %s", k.ref, comparison.Detail)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -26,18 +27,25 @@ func (d *Discovery) MapValues(ctx context.Context, kind schema.GroupVersionKind,
 	return fromSchema(ctx, d, "map values", kind, fields, (*openAPI).mapValues)
 }
 
+// ErrUndescribed is for a kind that the cluster's OpenAPI document lacks, as it does for a moment after a CRD is made.
+var ErrUndescribed = errors.New("the API server has not published the kind's schema")
+
 // Defaults returns what gives an object of a CRD's kind the defaults that the API server would. It returns nil for any other
 // kind, whose schema does not tell them all.
 func (d *Discovery) Defaults(ctx context.Context, kind schema.GroupVersionKind) (func(fields map[string]any), error) {
 	if scheme.Scheme.IsGroupRegistered(kind.Group) {
 		return nil, nil
 	}
-	return fromSchema(ctx, d, "defaults", kind, nil, func(_ *openAPI, root *node) func(map[string]any) {
-		if root == nil || root.refersToOthers() {
-			return nil
-		}
-		return func(fields map[string]any) { root.setDefaults(fields) }
-	})
+	root, err := fromSchema(ctx, d, "defaults", kind, nil, func(_ *openAPI, root *node) *node { return root })
+	switch {
+	case err != nil:
+		return nil, err
+	case root == nil:
+		return nil, ErrUndescribed
+	case root.refersToOthers():
+		return nil, nil
+	}
+	return func(fields map[string]any) { root.setDefaults(fields) }, nil
 }
 
 // refersToOthers reports whether a kind's schema was made from Go types. That of a CRD refers only to that of metadata.

@@ -186,13 +186,19 @@ func (i *inspection) inspectCounts(m *member, p *policy) {
 		wishes := slices.DeleteFunc(slices.Clone(all), func(w *wish) bool { return w.policy != p })
 		for at, w := range wishes {
 			o := m.live[k]
+			// All that one trigger sets in one object is one patch.
+			sameTrigger := func(other *wish) bool { return other.trigger == w.trigger }
+			anyPart := func(test func(*wish) bool) bool {
+				return slices.ContainsFunc(wishes, func(part *wish) bool { return sameTrigger(part) && test(part) })
+			}
 			switch isPatch := p.family.shape.patches(); {
-			case at > 0 && !isPatch:
-			case !w.steady || !w.takenUp || w.mayPause || len(w.contents) > 1, len(wishes) > 1 && !isPatch, p.family.shape == floorPatch, p.family.shape == clockPatch:
+			case at > 0 && !isPatch, slices.ContainsFunc(wishes[:at], sameTrigger):
+			case anyPart(func(w *wish) bool { return !w.steady || !w.takenUp || w.mayPause || len(w.contents) > 1 }),
+				len(wishes) > 1 && !isPatch, p.family.shape == floorPatch, p.family.shape == clockPatch:
 				unsure++
 			case o == nil || o.terminating:
 				sure.Missing++
-			case shortfall(w, o) != "":
+			case anyPart(func(part *wish) bool { return shortfall(part, o) != "" }):
 				sure.Different++
 			case isPatch && m.unreleased.Has(p.family):
 				unsure++

@@ -136,8 +136,8 @@ type object struct {
 
 // marks are what the owner annotation says. They are empty for an object that no policy made.
 type marks struct {
-	Policy, Object string
-	Released       bool
+	Policy, Object      string
+	Released, ToReplace bool
 	// LeftBehind is in no annotation. It stands for a release that the hub was asked for, and could not write.
 	LeftBehind bool `json:"-"`
 	// Hidden is in none either. The hub may have lost sight of the object, as when that lost its labels while no hub ran.

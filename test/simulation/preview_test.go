@@ -102,6 +102,8 @@ const (
 	// handedOver is an object that gets another owner. A preview of its former policy need not show that.
 	handedOver = "handed over"
 	untouched  = "left as it is"
+	// takenIn is an object that was handed to a policy while that observed, and gets its first write. It may need no change.
+	takenIn = "taken in"
 )
 
 var effectOfAction = map[string]string{
@@ -142,6 +144,16 @@ func (r *run) isBeyondPreview(p *policy, o *object, told *statuses) bool {
 	return !o.labelled
 }
 
+// hasOnlyMarksOf reports whether the object of some name was handed to a policy that has yet to write it.
+func hasOnlyMarksOf(p *policy, name string, objects map[key]*object) bool {
+	for k, o := range objects {
+		if k.String() == name {
+			return o.Policy == p.name && o.ToReplace
+		}
+	}
+	return false
+}
+
 func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, before, after map[string]map[key]*object) {
 	r.tally["previews"]++
 	hasPeer := slices.ContainsFunc(r.living(p.family), func(other *policy) bool { return other != p })
@@ -151,6 +163,8 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 			for _, change := range diff.Changes {
 				switch {
 				case diff.Member != m.name:
+				case change.Action == "adopt" && hasOnlyMarksOf(p, change.Object, before[m.name]):
+					shown[change.Object] = takenIn
 				case change.Action == "release" && shown[change.Object] == changed: // Another patch of the object is withdrawn.
 				case change.Action == "release" && strings.Contains(change.Note, "it passes to policy") && !p.family.shape.patches():
 					shown[change.Object] = handedOver
@@ -168,6 +182,7 @@ func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, befo
 			r.tally["previewed objects that were "+effect]++
 			switch {
 			case effect == promised, promised == "" && (effect == untouched || effect == handedOver):
+			case promised == takenIn && (effect == changed || effect == reprotected || effect == untouched):
 			case promised == "" && r.isBeyondPreview(p, before[m.name][k], told):
 			case promised == "" && hasHeir && after[m.name][k] != nil && after[m.name][k].Policy != p.name: // An heir may take up older triggers.
 			case effect == handedOver && m.mayBePaused(p, before[m.name][k]): // Only the running hub knows what a failing trigger last wanted.

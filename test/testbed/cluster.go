@@ -46,6 +46,9 @@ func init() { log.SetLogger(logr.Discard()) }
 type ClusterOptions struct {
 	// ControllerManager runs kube-controller-manager too, if it is installed.
 	ControllerManager bool
+	// ControllerAccounts has each of its controllers act as a ServiceAccount of its own, as in most clusters, and not as AdminUser.
+	// It also runs those of Deployments and Endpoints, which copy an object's metadata.
+	ControllerAccounts bool
 	// AdmissionPolicies serves MutatingAdmissionPolicy, as Kubernetes does by itself from 1.36.
 	AdmissionPolicies bool
 	// Users names further users. They are audited, and have only the rights that RBAC gives them.
@@ -107,7 +110,7 @@ func (c *Cluster) start(ctx context.Context, options ClusterOptions) error {
 		return err
 	}
 	if options.ControllerManager && HasControllerManager() {
-		return c.startControllers(ctx)
+		return c.startControllers(ctx, options)
 	}
 	return nil
 }
@@ -190,13 +193,17 @@ func (c *Cluster) connect(ctx context.Context) (err error) {
 	return nil
 }
 
-func (c *Cluster) startControllers(ctx context.Context) error {
+func (c *Cluster) startControllers(ctx context.Context, options ClusterOptions) error {
 	program, err := Program(controllerManager)
 	if err != nil {
 		return err
 	}
+	running := strings.Join(controllers, ",")
+	if options.ControllerAccounts {
+		running += ",deployment-controller,endpoints-controller"
+	}
 	c.controllers, err = c.dir.start(program, nil, "--kubeconfig="+c.KubeconfigFile(), "--secure-port=0", "--leader-elect=false",
-		"--controllers="+strings.Join(controllers, ","), "--kube-api-qps=1000", "--kube-api-burst=1000",
+		"--controllers="+running, fmt.Sprint("--use-service-account-credentials=", options.ControllerAccounts), "--kube-api-qps=1000", "--kube-api-burst=1000",
 		"--service-account-private-key-file="+c.dir.path("sa-signer.key"), "--root-ca-file="+c.dir.path("ca.crt"),
 		"--flex-volume-plugin-dir="+c.dir.path("volume-plugins"))
 	if err != nil {

@@ -122,10 +122,10 @@ func (v validator) checkException(now, before *v1.PolicyException) (warnings []s
 
 // checkLegacy is for policies and exceptions alike. It lets one that is broken be deleted.
 func (v validator) checkLegacy(ctx context.Context, now, before *unstructured.Unstructured) (warnings []string, err error) {
-	selector := func(o *unstructured.Unstructured) string { return o.GetAnnotations()[v1.AnnotationClusterSelector] }
+	keeps := func(annotation string) bool { return now.GetAnnotations()[annotation] == before.GetAnnotations()[annotation] }
 	switch {
 	case now == nil || now.GetDeletionTimestamp() != nil:
-	case before != nil && equality.Semantic.DeepEqual(now.Object["spec"], before.Object["spec"]) && selector(now) == selector(before):
+	case before != nil && equality.Semantic.DeepEqual(now.Object["spec"], before.Object["spec"]) && keeps(v1.AnnotationClusterSelector) && keeps(v1.AnnotationMode):
 	case legacy.IsException(now.GroupVersionKind()):
 		_, err = exception.CompileStored(ctx, now, []string{now.GetNamespace()}, v.limits)
 	default:

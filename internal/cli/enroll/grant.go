@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -42,7 +43,8 @@ func (g Grant) apply(ctx context.Context, member client.Client) error {
 			return member.Apply(ctx, client.ApplyConfigurationFromUnstructured(object.DeepCopy()), client.ForceOwnership)
 		}
 		err := apply()
-		if apierrors.IsInvalid(err) && object.GetKind() == "ClusterRoleBinding" && member.Delete(ctx, object) == nil { // its role cannot change
+		// A ClusterRoleBinding's role cannot change, and an admission policy's binding cannot deny while it warns.
+		if apierrors.IsInvalid(err) && strings.HasSuffix(object.GetKind(), "Binding") && member.Delete(ctx, object) == nil {
 			err = apply()
 		}
 		if err != nil {

@@ -164,6 +164,8 @@ func Explain(err error, sensitive bool) *Problem {
 		return New(v1.ReasonImmutable, OnEvent, err.Error())
 	case errors.Is(err, downstream.ErrRandomChanged), errors.Is(err, downstream.ErrRandomMoved):
 		return New(v1.ReasonRandomChanged, WithBackoff, err.Error())
+	case errors.Is(err, clusters.ErrUndescribed):
+		return Waiting(WithBackoff, "the member to publish the kind's schema")
 	case errors.Is(err, clusters.ErrNotServed):
 		return &Problem{Reason: v1.ReasonKindMissing, Retry: WithBackoff, Message: Clip(err.Error()), LacksKind: !errors.Is(err, access.ErrOnHub)}
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, clusters.ErrOtherCluster):
