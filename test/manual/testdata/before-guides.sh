@@ -13,6 +13,12 @@ for name in billing ledger; do
 	member label namespace "$name" team=finance
 done
 member -n ledger create quota team --hard=pods=500
+member -n billing create -f - <<EOF
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: default-deny}
+spec: {podSelector: {}}
+EOF
 
 # A member as Kyverno would have left it.
 hub crds --legacy | member apply --server-side -f -
