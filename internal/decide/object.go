@@ -72,7 +72,7 @@ type Claim struct {
 	Ownership Ownership
 	// TakesUp is true if the live object counts as the policy's own earlier work, by WrittenBy.
 	TakesUp bool
-	// Early is true if an older trigger, which has yet to be evaluated, may turn out to want the object.
+	// Early is true if another trigger, which has yet to be evaluated, may turn out to want the object.
 	Early bool
 	// Protected is true if the object is Owned, and marked as protected. Exempt is true if no trigger wishes for it, and
 	// an exception keeps it.
@@ -160,7 +160,7 @@ func (c Claim) compares(wish Wish) bool { return wish.asksForWrite() && c.Policy
 // One whose trigger only fails stays protected.
 func (c Claim) unprotects(step Step) bool {
 	switch {
-	case !c.Protected || step == Write:
+	case !c.Protected || step == Write || step == Wait:
 		return false
 	case c.Policy.Leaving != "": // Any other policy deletes, releases or hands over all that it has.
 		return c.Policy.Observes()
@@ -184,6 +184,9 @@ func forWhole(c Claim, all []Claim) Verdict {
 	winner, found := c.wishes().Winner()
 	if found && c.compares(winner) {
 		return Verdict{Step: Compare, Wishes: Wishes{winner}}
+	}
+	if !found && c.Early && c.Protected && c.Policy.Protects() && c.Policy.Leaving == "" { // It stays protected if any trigger wants it.
+		return Verdict{Step: Wait}
 	}
 	if !found || !c.writes(winner) {
 		return Verdict{}

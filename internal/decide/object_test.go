@@ -131,9 +131,12 @@ func TestForObject(t *testing.T) {
 		"it lifts its protection": {
 			[]Claim{{Policy: observer, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{{Step: Compare, Wishes: wants, Unprotect: true}},
 		},
-		"a write lifts that anyway":     {[]Claim{{Policy: old, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
-		"protected":                     {[]Claim{{Policy: protector, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
-		"protected, and then exempt":    {[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true}}, []Verdict{unprotect}},
+		"a write lifts that anyway":  {[]Claim{{Policy: old, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
+		"protected":                  {[]Claim{{Policy: protector, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
+		"protected, and then exempt": {[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true}}, []Verdict{unprotect}},
+		"exempt, but another trigger may want it": {
+			[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true, Early: true}}, []Verdict{{Step: Wait}},
+		},
 		"protected, and its part fails": {[]Claim{{Policy: protector, Wishes: excepted, Ownership: Owned, Protected: true}}, []Verdict{leave}},
 	} {
 		assert.Equal(t, c.want, ForObject(c.claims), name)

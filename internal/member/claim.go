@@ -118,7 +118,7 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	}
 	if index.Owned(entry, p.Owner) && !c.memory.Confirmed() && !c.a.pass.evaluated {
 		winner, found := c.wishes.Winner()
-		facts.Early = found && (entry.Summary.Shared || entry.Summary.Trigger != index.DigestOf(winner.Trigger.Key))
+		facts.Early = entry.Summary.Shared || found && entry.Summary.Trigger != index.DigestOf(winner.Trigger.Key)
 	}
 	return facts
 }

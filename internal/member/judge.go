@@ -59,12 +59,13 @@ func (j *judge) peersFor(s *strays.Stray) []decide.Peer {
 			continue
 		}
 		faulty := slices.ContainsFunc(other.setup.faults, func(fault *health.Problem) bool { return !p.Skips(fault) })
-		_, blind := other.triggers.Others()
+		// A peer whose other triggers are still being evaluated is worth the wait, though one has failed.
+		_, failing := other.triggers.Others()
 		due := other.unfinishedSince()
 		peers = append(peers, decide.Peer{
 			Name: words.PolicyName(p.Reference), Successor: successor, Began: other.pass.replanned, DueSince: time.Time(due),
 			InPass: !due.Passed(other.pass.replanned) || j.a.config.Removal != "",
-			Blind:  other.config.Suspended || faulty || blind,
+			Blind:  other.config.Suspended || faulty || failing && successor,
 		})
 	}
 	j.peers[s.Key.Resource] = peers

@@ -1,13 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/fleetgen/fleetgen/test/testbed"
@@ -81,16 +81,31 @@ type ran struct {
 
 // command runs one as the hub cluster's admin, and checks that its output has some text.
 func (s *single) command(input, expected string, args ...string) ran {
-	command := exec.CommandContext(s.ctx, must(testbed.HubBinary()), append(args, "--kubeconfig="+s.HubCluster.KubeconfigFile())...)
-	command.Stdin, command.Stderr = strings.NewReader(input), os.Stderr
-	began := time.Now()
-	output, err := command.Output()
+	var output strings.Builder
+	command := exec.CommandContext(s.ctx, cmp.Or(*program, must(testbed.HubBinary())), append(args, "--kubeconfig="+s.HubCluster.KubeconfigFile())...)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &output, os.Stderr
+	began, peak := time.Now(), make(chan float64)
+	check(command.Start())
+	go func() { peak <- lastPeak(command.Process.Pid) }()
+	err := command.Wait()
 	took := time.Since(began)
 	if exit, exited := errors.AsType[*exec.ExitError](err); !exited || args[0] != "diff" || exit.ExitCode() != 1 { // That is for changes.
 		check(err)
 	}
-	if !strings.Contains(string(output), expected) {
-		panic(fmt.Sprintf("hub %s did not print %q, but: %.500s", args[0], expected, output))
+	if !strings.Contains(output.String(), expected) {
+		panic(fmt.Sprintf("hub %s did not print %q, but: %.500s", args[0], expected, &output))
 	}
-	return ran{took, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	return ran{took, <-peak}
+}
+
+// lastPeak follows a process's peak memory until it ends.
+func lastPeak(pid int) (last float64) {
+	for {
+		peak, err := peakOf(pid)
+		if err != nil {
+			return last
+		}
+		last = peak
+		time.Sleep(10 * time.Millisecond)
+	}
 }

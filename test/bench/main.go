@@ -26,6 +26,7 @@ var (
 	runs     = flag.Int("runs", 5, "how often each job is timed")
 	members  = flag.Int("members", 1000, "simulated members; the part huge has five times as many, and vast ten times")
 	limit    = flag.Int("limit", 4, "memory limit of the parts huge and vast, in GiB")
+	program  = flag.String("program", "", "another build of hub to measure on real members, such as an earlier release")
 	profiles = flag.String("profiles", "", "directory that gets the hub's profiles of each job")
 )
 

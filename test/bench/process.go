@@ -17,7 +17,7 @@ import (
 
 // startFleet starts real members, and the hub that is to be measured.
 func startFleet(ctx context.Context, options testbed.FleetOptions) *testbed.Fleet {
-	options.Metrics, options.Flags = true, append(options.Flags, profileFlag())
+	options.Program, options.Metrics, options.Flags = *program, true, append(options.Flags, profileFlag())
 	return must(testbed.StartFleet(ctx, options))
 }
 
@@ -28,9 +28,17 @@ func restart(hub *testbed.Hub, flags ...string) {
 }
 
 // peakMemory returns the most that the hub has had resident, in MiB.
-func peakMemory(hub *testbed.Hub) float64 {
-	_, after, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", hub.PID())))), "VmHWM:")
-	return must(strconv.ParseFloat(strings.Fields(after)[0], 64)) / 1024
+func peakMemory(hub *testbed.Hub) float64 { return must(peakOf(hub.PID())) }
+
+// peakOf fails for a process that has ended. The figure that wait4 gives would include its parent's memory.
+func peakOf(pid int) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	var kib float64
+	if err == nil {
+		_, after, _ := strings.Cut(string(status), "VmHWM:")
+		_, err = fmt.Sscan(after, &kib)
+	}
+	return kib / 1024, err
 }
 
 func cpuTime(hub *testbed.Hub) time.Duration {

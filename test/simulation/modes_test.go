@@ -200,7 +200,7 @@ func (i *inspection) inspectCounts(m *member, p *policy) {
 				sure.Missing++
 			case anyPart(func(part *wish) bool { return shortfall(part, o) != "" }):
 				sure.Different++
-			case isPatch && m.unreleased.Has(p.family):
+			case isPatch && m.unreleased.Has(p.family), !isPatch && !o.labelled: // A clone has its source's labels too.
 				unsure++
 			default:
 				sure.Compliant++

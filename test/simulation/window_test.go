@@ -97,6 +97,7 @@ type policy struct {
 
 type spending struct {
 	member *member
+	object key
 	at     time.Time
 }
 
@@ -188,9 +189,9 @@ func (m *member) noteUserWrite(k key, before, after *object) {
 // closeWindow forgets all states but the present ones.
 func (m *member) closeWindow(policies []*policy, told *statuses, crashed bool) {
 	m.hide(func(o *object) bool {
-		// A policy that has been suspended since the hub started watches nothing.
-		isSuspended := func(p *policy) bool { return p.name == o.Policy && p.in[m].suspended.ever(isTrue) }
-		return o.Policy != "" && !o.labelled && (crashed || m.troubled || slices.ContainsFunc(policies, isSuspended))
+		// A policy that has been suspended since the hub started watches nothing. One that observes puts no label back.
+		isIdle := func(p *policy) bool { return p.name == o.Policy && (p.in[m].suspended.ever(isTrue) || m.mayObserve(p)) }
+		return o.Policy != "" && !o.labelled && (crashed || m.troubled || slices.ContainsFunc(policies, isIdle))
 	})
 	for _, p := range policies {
 		m.settle(p, told, crashed || m.troubled)

@@ -192,7 +192,12 @@ func (r *run) spend(m *member, k key, p *policy) {
 		return
 	}
 	r.tally["counted deletions"]++
-	p.spent = append(slices.DeleteFunc(p.spent, func(s spending) bool { return time.Since(s.at) >= budgetWindow }), spending{m, time.Now()})
+	p.spent = slices.DeleteFunc(p.spent, func(s spending) bool { return time.Since(s.at) >= budgetWindow })
+	// A permit is for an object. If a crash keeps it from being reported as used, it covers a second withdrawal from that object.
+	if r.crashed && p.family.shape.patches() && slices.ContainsFunc(p.spent, func(s spending) bool { return s.member == m && s.object == k }) {
+		return
+	}
+	p.spent = append(p.spent, spending{m, k, time.Now()})
 	here := 0
 	for _, s := range p.spent {
 		if s.member == m {

@@ -35,9 +35,11 @@ type handover struct {
 }
 
 // handsOver reports false for a policy that was asked to orphan its objects, as by `hub keep`. That waits for no other.
+// One that would have deleted nothing anyway always counts as orphaning, and still waits for a successor.
 func (s situation) handsOver() bool {
 	evaluation := s.policy.Spec.Evaluation
-	return !evaluation.OrphanDownstreamOnPolicyDelete.On() && (!s.orphaning || !evaluation.Synchronize.On())
+	deletesNothing := !evaluation.Synchronize.On() || s.policy.Spec.Mode == v1.ModeObserve
+	return !evaluation.OrphanDownstreamOnPolicyDelete.On() && (!s.orphaning || deletesNothing)
 }
 
 // awaitHandover returns nil if a policy that is to leave a member may now be told to.

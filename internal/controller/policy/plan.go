@@ -153,7 +153,7 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		slot.handover = s.awaitHandover(slot)
 	}
 	if slot.handover != nil {
-		// What a policy without synchronize wrote now would stay for good. It waits only so that a successor can have its ledger.
+		// What a policy that orphans wrote now would stay for good. It waits only so that a successor can have its ledger.
 		slot.wanted.Suspend = slot.wanted.Suspend || slot.wanted.Removal == v1.RemovalOrphan
 		slot.wanted.Removal = ""
 		return slot
