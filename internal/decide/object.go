@@ -249,7 +249,8 @@ func proposals(c Claim, all []Claim) (found []Proposal) {
 }
 
 // heirTo returns the policy that is to have an object, or one patch of it, once the giver no longer wants that. A
-// successor comes first, a policy that observes last, and otherwise the oldest. It returns nil if nobody wants it.
+// successor comes before any other policy, and then the oldest. It returns nil if nobody wants it. A policy that observes
+// inherits only as a successor, since it is not to keep anything in a member by looking at it.
 func heirTo(giver Claim, patch uint64, all []Claim) (heir *Policy) {
 	for _, other := range all {
 		candidate := other.Policy
@@ -260,15 +261,11 @@ func heirTo(giver Claim, patch uint64, all []Claim) (heir *Policy) {
 		// A successor gets a patch that it wants otherwise too, and exchanges that for its own as it would after an edit.
 		wants := func(w Wish) bool { return patch == 0 || w.Content == patch || succeeds }
 		switch {
-		case !slices.ContainsFunc(other.wishes(), wants):
+		case !slices.ContainsFunc(other.wishes(), wants), candidate.Observes() && !succeeds:
 		case heir == nil:
 			heir = candidate
 		case succeeds != heir.Replaces(giver.Policy):
 			if succeeds {
-				heir = candidate
-			}
-		case candidate.Observes() != heir.Observes():
-			if heir.Observes() {
 				heir = candidate
 			}
 		case candidate.isOlderThan(heir):

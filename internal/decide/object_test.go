@@ -19,16 +19,17 @@ func policy(name string, created int64, changes ...func(*Policy)) *Policy {
 
 func TestForObject(t *testing.T) {
 	var (
-		old       = policy("old", 1)
-		other     = policy("other", 2)
-		younger   = policy("younger", 3)
-		successor = policy("successor", 4, func(p *Policy) { p.Spec.Replaces = []string{"old"} })
-		leaving   = policy("old", 1, func(p *Policy) { p.Leaving = v1.RemovalPolicyDeleted })
-		asking    = policy("old", 1, func(p *Policy) { p.Asking = v1.RemovalPolicyDeleted })
-		once      = policy("once", 5, func(p *Policy) { p.Spec = oneShot })
-		observer  = policy("observer", 0, func(p *Policy) { p.Spec.Mode = v1.ModeObserve })
-		protector = policy("protector", 6, func(p *Policy) { p.Spec.Mode = v1.ModeProtect })
-		tenant    = policy("tenant", 1, func(p *Policy) {
+		old          = policy("old", 1)
+		other        = policy("other", 2)
+		younger      = policy("younger", 3)
+		successor    = policy("successor", 4, func(p *Policy) { p.Spec.Replaces = []string{"old"} })
+		leaving      = policy("old", 1, func(p *Policy) { p.Leaving = v1.RemovalPolicyDeleted })
+		asking       = policy("old", 1, func(p *Policy) { p.Asking = v1.RemovalPolicyDeleted })
+		once         = policy("once", 5, func(p *Policy) { p.Spec = oneShot })
+		observer     = policy("observer", 0, func(p *Policy) { p.Spec.Mode = v1.ModeObserve })
+		nextObserver = policy("next", 7, func(p *Policy) { p.Spec.Mode, p.Spec.Replaces = v1.ModeObserve, []string{"old"} })
+		protector    = policy("protector", 6, func(p *Policy) { p.Spec.Mode = v1.ModeProtect })
+		tenant       = policy("tenant", 1, func(p *Policy) {
 			p.Reference.Kind, p.Reference.Namespace, p.Spec.Replaces = v1.KindNamespacedGeneratingPolicy, "shop", []string{"old"}
 		})
 
@@ -125,8 +126,11 @@ func TestForObject(t *testing.T) {
 		"it may observe another's object": {
 			[]Claim{{Policy: observer, Wishes: wants, Ownership: OwnedByOther}, {Policy: other, Wishes: wants, Ownership: Owned}}, []Verdict{compare, write},
 		},
-		"it is the last heir": {
-			[]Claim{{Policy: old, Ownership: Owned}, {Policy: observer, Wishes: exempt}, {Policy: other, Wishes: exempt}}, []Verdict{giveUp(0, other), leave, leave},
+		"it keeps no object from being deleted": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: observer, Wishes: wants}}, []Verdict{giveUp(0, nil), compare},
+		},
+		"unless it is the successor": {
+			[]Claim{{Policy: old, Ownership: Owned}, {Policy: nextObserver, Wishes: wants}}, []Verdict{giveUp(0, nextObserver), compare},
 		},
 		"it lifts its protection": {
 			[]Claim{{Policy: observer, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{{Step: Compare, Wishes: wants, Unprotect: true}},

@@ -3,8 +3,13 @@ package downstream
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
 
 // adopt writes someone else's object only if a dry run shows that it would then be as declared. Half an adoption serves
@@ -37,6 +42,9 @@ func (j *job) checkIdentical(ctx context.Context, live *unstructured.Unstructure
 		return &ConflictError{j.wanted.Key(), "is someone else's, and `adopt: Identical` leaves it since it " + how +
 			"; make the two agree, exempt it with a PolicyException, or let `adopt: Always` overwrite it once `hub diff` has shown what that loses"}
 	}
+	if keeper := otherKeeper(j.wanted.Object, live); keeper != "" {
+		return conflict("is kept by " + keeper)
+	}
 	comparison := j.rules.compare(j.wanted, live, nil)
 	if comparison.Likeness == Different {
 		return conflict(comparison.Detail)
@@ -48,6 +56,19 @@ func (j *job) checkIdentical(ctx context.Context, live *unstructured.Unstructure
 		return conflict("holds more than the policy declares")
 	}
 	return err
+}
+
+// otherKeeper names what else would go on rewriting a live object, or delete it, if there is a sign of that.
+func otherKeeper(wanted, live *unstructured.Unstructured) string {
+	if manager := live.GetLabels()[v1.LabelManagedBy]; manager != "" && manager != v1.ManagedBy && manager != "kyverno" {
+		return fmt.Sprintf("%q, as its label %s says", manager, v1.LabelManagedBy)
+	}
+	for _, owner := range live.GetOwnerReferences() {
+		if !slices.ContainsFunc(wanted.GetOwnerReferences(), func(declared metav1.OwnerReference) bool { return declared.UID == owner.UID }) {
+			return "a " + owner.Kind + " that owns it"
+		}
+	}
+	return ""
 }
 
 // AdoptToReplace makes the Unadopted object of an ImmutableError a downstream, so that it can be deleted and made anew like

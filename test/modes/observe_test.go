@@ -240,16 +240,35 @@ func TestCanaryRepairsWhileProductionObserves(t *testing.T) {
 	prod.For(t).Verify(networkPolicy("waves-none"))
 }
 
+func TestObserverKeepsNothingThatAnotherPolicyGivesUp(t *testing.T) {
+	hub, maker := fleet.HubCluster.For(t), policy("maker", v1.ModeRepair, []string{denyAll})
+	namespace(t, prod, "made", "maker")
+	join(t, prod, "", maker)
+	making, watching := apply(t, maker), apply(t, strings.Replace(policy("maker", v1.ModeObserve, []string{denyAll}), "{name: maker}", "{name: watcher}", 1))
+	hub.Await(making, testbed.Ready)
+	hub.Await(watching, observing, counts(1, 0, 0))
+
+	require.NoError(t, fleet.HubCluster.Remove(t.Context(), making))
+	prod.For(t).VerifyAbsent(networkPolicy("made"))
+	hub.Await(watching, observing, counts(0, 1, 0))
+}
+
 func TestIdenticalObjectIsAdoptedOnlyIfNothingButMarksWouldChange(t *testing.T) {
 	const service = `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}`
 	namespace(t, prod, "adopt-same", "adopt", service)
 	namespace(t, prod, "adopt-more", "adopt", strings.Replace(service, "ports:", "sessionAffinity: ClientIP, ports:", 1))
+	namespace(t, prod, "adopt-helm", "adopt", strings.Replace(service, "name: web", "name: web, labels: {app.kubernetes.io/managed-by: Helm}", 1))
+	owner := prod.For(t).Verify(testbed.Namespace("default")).GetUID()
+	namespace(t, prod, "adopt-owned", "adopt",
+		strings.Replace(service, "name: web", fmt.Sprintf("name: web, ownerReferences: [{apiVersion: v1, kind: Namespace, name: default, uid: %q}]", owner), 1))
 	same, more := testbed.Ref{APIVersion: "v1", Kind: "Service", Namespace: "adopt-same", Name: "web"}, testbed.Ref{APIVersion: "v1", Kind: "Service", Namespace: "adopt-more", Name: "web"}
 	sameBefore, moreBefore := prod.For(t).Verify(same), prod.For(t).Verify(more)
 	text := policy("adopt", v1.ModeRepair, []string{service}, "adopt: Identical")
 	join(t, prod, "", text)
 
-	fleet.HubCluster.For(t).Await(apply(t, text), testbed.Problem(v1.ReasonConflict, "adopt-more", "holds more"), testbed.Has("status: {downstreams: 1}"))
+	fleet.HubCluster.For(t).Await(apply(t, text), testbed.Problem(v1.ReasonConflict, "adopt-more", "holds more"),
+		testbed.Problem(v1.ReasonConflict, "adopt-helm", `kept by "Helm"`), testbed.Problem(v1.ReasonConflict, "adopt-owned", "kept by a Namespace"),
+		testbed.Has("status: {downstreams: 1}"))
 	require.Equal(t, sameBefore.Object["spec"], prod.For(t).Verify(same, testbed.SameAs(sameBefore)).Object["spec"])
 	prod.For(t).Verify(more, testbed.Unchanged(moreBefore))
 }

@@ -61,13 +61,17 @@ func TestTenantIsRefusedWhileNoHubRunsAndAllowedUnderAnException(t *testing.T) {
 		tenant + "label networkpolicy deny fleetgen.io/protected=marks --overwrite",
 		tenant + "label networkpolicy deny app.kubernetes.io/managed-by-",
 		tenant + "label networkpolicy deny audit=no --overwrite",
+		tenant + "label networkpolicy deny fleetgen.io/other=1",
+		tenant + "annotate networkpolicy deny fleetgen.io/seed=1",
 		tenant + "annotate networkpolicy deny fleetgen.io/protection-",
 		tenant + "annotate networkpolicy deny fleetgen.io/owner={} --overwrite",
 	} {
 		assert.Contains(t, fails(t, line), refusalOf("guard"), line)
 	}
 	member.Verify(networkPolicy("guard-a"), testbed.Unchanged(before))
-	shell(t, tenant+"label networkpolicy deny mine=yes && "+tenant+"annotate networkpolicy deny note=hello && "+tenant+"label networkpolicy deny mine-")
+	for _, edit := range []string{"label networkpolicy deny labels=mine", "label networkpolicy deny labels-", "annotate networkpolicy deny audit=no", "annotate networkpolicy deny audit-"} {
+		shell(t, tenant+edit)
+	}
 	require.NoError(t, fleet.Hub.Start())
 
 	excepted := apply(t, exception("guard", "guard-a"))
@@ -164,6 +168,7 @@ func TestProtectionWedgesNothing(t *testing.T) {
 	shell(t, admin+opening)
 	shell(t, tenant+`patch networkpolicy deny --type merge -p '{"metadata": {"finalizers": ["example.com/mine"]}}'`)
 	shell(t, admin+"delete networkpolicy deny --wait=false")
+	require.Contains(t, fails(t, tenant+`patch networkpolicy deny --type merge -p '{"spec": {"egress": [{}]}}'`), refusalOf("wedge"))
 	shell(t, tenant+`patch networkpolicy deny --type merge -p '{"metadata": {"finalizers": null}}'`)
 	member.AwaitGone(networkPolicy("wedge"))
 

@@ -141,6 +141,6 @@ func (m *member) protects(w *wish, k key, owner string) bool {
 	case p.is(owner): // A trigger is taken up if what it wants is the policy's already.
 		return w.takenUp || !m.arrived.Has(k) && !p.family.shape.patches()
 	}
-	// The hub waits only so long for another policy to be evaluated.
-	return w.takenUp && !m.troubled && !w.mayFail && !in.suspended.ever(isTrue) && !p.family.shape.patches()
+	// The hub waits only so long for another policy to be evaluated. One that observes inherits nothing.
+	return w.takenUp && !m.troubled && !w.mayFail && !m.mayObserve(p) && !in.suspended.ever(isTrue) && !p.family.shape.patches()
 }

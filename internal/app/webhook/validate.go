@@ -122,7 +122,9 @@ func (v validator) checkException(now, before *v1.PolicyException) (warnings []s
 
 // checkLegacy is for policies and exceptions alike. It lets one that is broken be deleted.
 func (v validator) checkLegacy(ctx context.Context, now, before *unstructured.Unstructured) (warnings []string, err error) {
-	keeps := func(annotation string) bool { return now.GetAnnotations()[annotation] == before.GetAnnotations()[annotation] }
+	keeps := func(annotation string) bool {
+		return now.GetAnnotations()[annotation] == before.GetAnnotations()[annotation]
+	}
 	switch {
 	case now == nil || now.GetDeletionTimestamp() != nil:
 	case before != nil && equality.Semantic.DeepEqual(now.Object["spec"], before.Object["spec"]) && keeps(v1.AnnotationClusterSelector) && keeps(v1.AnnotationMode):

@@ -50,18 +50,32 @@ spec:
         request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:apiserver"] ||
         request.userInfo.username.startsWith("system:serviceaccount:kube-system:")
     - {name: whole, expression: 'variables.oldLabels["fleetgen.io/protected"] != "marks"'}
-    # This text has the keys of the labels and annotations that the policy declares, each in quotes.
+    # The owner annotation lists the labels and annotations that the policy declares. These texts have their keys, each in quotes.
     - name: declared
       expression: >-
         variables.whole ? string(variables.oldAnnotations[?"fleetgen.io/owner"].orValue("")).find('"declared":.*') : ""
+    - name: declaredLabels
+      expression: variables.declared.find('"labels":[^]]*').replace('"labels":', "")
+    - name: declaredAnnotations
+      expression: variables.declared.find('"annotations":[^]]*').replace('"annotations":', "")
+    - name: keepsLabels
+      expression: >-
+        [variables.oldLabels, variables.newLabels].all(labels, labels.all(key, variables.newLabels[?key] == variables.oldLabels[?key] ||
+        !(key.startsWith("fleetgen.io/") || key == "app.kubernetes.io/managed-by" || variables.declaredLabels.contains('"' + key + '"'))))
+    # A namespaced policy writes the record of its patches as a tenant.
+    - name: keepsAnnotations
+      expression: >-
+        [variables.oldAnnotations, variables.newAnnotations].all(annotations, annotations.all(key,
+        variables.newAnnotations[?key] == variables.oldAnnotations[?key] ||
+        !(key.startsWith("fleetgen.io/") && key != "fleetgen.io/patches" || variables.declaredAnnotations.contains('"' + key + '"'))))
     # An owner that does not exist would have the garbage collector delete the object.
     - name: keepsMetadata
       expression: >-
-        variables.oldLabels.all(key, variables.newLabels[?key] == variables.oldLabels[?key] ||
-        !(key.startsWith("fleetgen.io/") || key == "app.kubernetes.io/managed-by" || variables.declared.contains('"' + key + '"'))) &&
-        variables.oldAnnotations.all(key, variables.newAnnotations[?key] == variables.oldAnnotations[?key] ||
-        !(key.startsWith("fleetgen.io/") && key != "fleetgen.io/patches" || variables.declared.contains('"' + key + '"'))) &&
+        variables.keepsLabels && variables.keepsAnnotations &&
         variables.new.?ownerReferences.orValue([]) == variables.old.?ownerReferences.orValue([])
+    # An object that is being deleted stays protected for as long as a finalizer keeps it.
+    - name: ends
+      expression: has(variables.old.deletionTimestamp) && size(variables.new.?finalizers.orValue([])) == 0
     - name: keepsBody
       expression: >-
         dyn(object).all(key, key in ["metadata", "status"] || key in dyn(oldObject) && dyn(object)[key] == dyn(oldObject)[key]) &&
@@ -72,7 +86,7 @@ spec:
       reason: Forbidden
       message: only a fleetgen hub may protect an object; remove the label fleetgen.io/protected
     - expression: >-
-        !variables.wasProtected || variables.byControlPlane || has(variables.old.deletionTimestamp) ||
+        !variables.wasProtected || variables.byControlPlane || variables.ends ||
         request.operation == "UPDATE" && variables.keepsMetadata && (!variables.whole || variables.keepsBody)
       reason: Forbidden
       message: a fleetgen policy protects this object. To change or delete it, ask for a PolicyException
