@@ -121,7 +121,10 @@ func (a *Assignment) findStrays(b queue.Horizons) {
 	for kind, names := range a.outputs.Unscanned(a.plan.Owns) {
 		for _, name := range names {
 			key := downstream.Key{Resource: kind.Resource.GroupResource(), Name: name}
-			if c := a.loop.table.open(a, key, kind); a.preview.picks(key, "") && (len(c.wishes) == 0 || c.isForPatches() || a.config.Removal != "") {
+			c := a.loop.table.open(a, key, kind)
+			// An exempt object may have been left alone before the index could show that it is protected.
+			mayUnprotect := c.written.Trigger == nil && c.isProtected()
+			if a.preview.picks(key, "") && (len(c.wishes) == 0 || c.isForPatches() || a.config.Removal != "" || mayUnprotect) {
 				if a.loop.table.decide(c.id, due); c.isProtected() {
 					c.enqueue(queue.Backlog, due)
 				}

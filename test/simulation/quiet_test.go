@@ -109,7 +109,8 @@ func (i *inspection) inspectWish(m *member, k key, w *wish) {
 	if obstacle != "" || w.mayFail || p.family.disagrees && len(i.wishesFor(m, k)) > 1 || !w.steady && p.family.shape.clones() {
 		i.excused.Insert(p)
 	}
-	takenUp := w.takenUp || o != nil && !o.Hidden && (p.is(o.Policy) && !o.Released || p.family.legacy && o.Released)
+	// An object that is exempt does not get its labels back, and without those it has no trigger taken up.
+	takenUp := w.takenUp || o != nil && !o.Hidden && (o.labelled || !m.mayBeExempt(p, o)) && (p.is(o.Policy) && !o.Released || p.family.legacy && o.Released)
 	if p.family.oneShot { // It owes an object only to a new trigger, whose object nobody can have deleted.
 		takenUp = w.takenUp && w.steady && o == nil && !m.touched.Has(k) && m.inputs[w.trigger].now().created.After(m.opened)
 	}
