@@ -69,13 +69,19 @@ func (w *twin) compare(r *run) {
 // know of an object that lost its labels while its policy could not put them back.
 func (w *twin) mayDiffer(r *run, m *member, k key, with, without *object) bool {
 	at := slices.IndexFunc(r.families, func(f *family) bool { return !f.shape.patches() && strings.HasPrefix(k.name, f.name) })
+	if at < 0 { // It may be an object that they patch.
+		at = slices.IndexFunc(r.families, func(f *family) bool {
+			return slices.ContainsFunc(slices.Collect(maps.Values(m.patchedBy[k])), func(p *policy) bool { return p.family == f }) ||
+				slices.ContainsFunc(r.wishesFor(m, k), func(w *wish) bool { return w.policy.family == f })
+		})
+	}
 	if at < 0 {
 		return false
 	}
 	f, relatives := r.families[at], r.policiesOf(r.families[at])
 	isPaused := slices.ContainsFunc(relatives, func(p *policy) bool { return p.suspended || m.mayBePaused(p, cmp.Or(with, without)) })
 	wasQuicker := with != nil && without != nil && with.Policy != without.Policy && !with.created.Before(w.began.Truncate(time.Second))
-	isOutOfSight := with != nil && !with.labelled && (isPaused || r.policyNamed(with.Policy) == nil)
+	isOutOfSight := with != nil && !with.labelled && !f.shape.patches() && (isPaused || r.policyNamed(with.Policy) == nil)
 	if len(relatives) > 1 && (isPaused || wasQuicker) || isOutOfSight {
 		w.diverged.Insert(f)
 	}

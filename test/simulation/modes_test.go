@@ -194,7 +194,7 @@ func (i *inspection) inspectCounts(m *member, p *policy) {
 			switch isPatch := p.family.shape.patches(); {
 			case at > 0 && !isPatch, slices.ContainsFunc(wishes[:at], sameTrigger):
 			case anyPart(func(w *wish) bool { return !w.steady || !w.takenUp || w.mayPause || len(w.contents) > 1 }),
-				len(wishes) > 1 && !isPatch, p.family.shape == floorPatch, p.family.shape == clockPatch:
+				len(wishes) > 1 && !isPatch, slices.Contains([]shape{floorPatch, clockPatch, annotationPatch}, p.family.shape): // These read what is patched.
 				unsure++
 			case o == nil || o.terminating:
 				sure.Missing++
