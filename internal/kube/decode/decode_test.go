@@ -42,7 +42,8 @@ func TestALazyObjectHasItsNamesAndDecodesWhole(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, want, got.Object)
 
-	for _, other := range []string{`{"kind": "Status", "metadata": {}}`, `{"kind": "Order", "metadata": {"name": 1}}`, `{"kind":`} {
+	require.Equal(t, "8", Peek([]byte(`{"kind": "Order", "metadata": {"resourceVersion": "8"}}`)).ResourceVersion, "a bookmark has no name")
+	for _, other := range []string{`{"metadata": {"name": "b"}}`, `{"kind": "Order", "metadata": {"name": 1}}`, `{"kind":`} {
 		require.Nil(t, Peek([]byte(other)))
 	}
 }
