@@ -8,18 +8,8 @@ kind: GeneratingPolicy
 metadata:
   name: ca-bundle
 spec:
-  evaluation:
-    synchronize: {enabled: true}
-    generateExisting: {enabled: true}
-  matchConstraints:
-    resourceRules:
-      - apiGroups: [""]
-        apiVersions: [v1]
-        resources: [namespaces]
-        operations: [CREATE, UPDATE]
-    objectSelector:
-      matchExpressions:
-        - {key: team, operator: Exists}
+  eachNamespace:
+    matchExpressions: [{key: team, operator: Exists}]
   variables:
     - name: authorities
       expression: 'hub.list("v1", "configmaps", "fleetgen-sources", {"trust": "ca"}).items'

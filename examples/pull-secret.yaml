@@ -10,29 +10,14 @@ kind: GeneratingPolicy
 metadata:
   name: pull-secret
 spec:
-  evaluation:
-    synchronize: {enabled: true}
-    generateExisting: {enabled: true}
-  matchConstraints:
-    resourceRules:
-      - apiGroups: [""]
-        apiVersions: [v1]
-        resources: [namespaces]
-        operations: [CREATE, UPDATE]
-    objectSelector:
-      matchExpressions:
-        - {key: team, operator: Exists}
+  eachNamespace:
+    matchExpressions: [{key: team, operator: Exists}]
   generate:
-    - expression: generator.apply(object.metadata.name, [hub.get("v1", "secrets", "fleetgen-sources", "regcred")])
+    - copy: {kind: Secret, name: regcred}
     # The account stays its owner's, and so do their own pull secrets.
     - patch: true
-      template:
-        interpolate: cel
-        value: |
-          apiVersion: v1
-          kind: ServiceAccount
-          metadata:
-            name: default
-            namespace: (( object.metadata.name ))
-          imagePullSecrets:
-            - name: regcred
+      object:
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {name: default}
+        imagePullSecrets: [{name: regcred}]

@@ -5,18 +5,8 @@ kind: GeneratingPolicy
 metadata:
   name: quota
 spec:
-  evaluation:
-    synchronize: {enabled: true}
-    generateExisting: {enabled: true}
-  matchConstraints:
-    resourceRules:
-      - apiGroups: [""]
-        apiVersions: [v1]
-        resources: [namespaces]
-        operations: [CREATE, UPDATE]
-    objectSelector:
-      matchExpressions:
-        - {key: team, operator: Exists}
+  eachNamespace:
+    matchExpressions: [{key: team, operator: Exists}]
   variables:
     - name: scale
       expression: 'object.metadata.labels.?size.orValue("") == "large" ? 4 : 1'

@@ -5,20 +5,10 @@ kind: GeneratingPolicy
 metadata:
   name: team-access
 spec:
-  evaluation:
-    synchronize: {enabled: true}
-    generateExisting: {enabled: true}
   # A binding's role cannot be updated. With this, changing it below replaces the bindings.
   recreateOnImmutable: true
-  matchConstraints:
-    resourceRules:
-      - apiGroups: [""]
-        apiVersions: [v1]
-        resources: [namespaces]
-        operations: [CREATE, UPDATE]
-    objectSelector:
-      matchExpressions:
-        - {key: team, operator: Exists}
+  eachNamespace:
+    matchExpressions: [{key: team, operator: Exists}]
   generate:
     - template:
         interpolate: cel

@@ -5,6 +5,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // GeneratingPolicy creates objects in every selected member for each object that it matches there.
@@ -77,12 +78,18 @@ type NamespacedGeneratingPolicyList struct {
 
 // PolicySpec is the spec of both policy kinds.
 //
-// +kubebuilder:validation:XValidation:rule="(has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)",message="set either matchConstraints or oncePerCluster"
-// +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode == 'Repair' || self.?evaluation.?synchronize.?enabled.orValue(false)",message="the modes Observe and Protect need evaluation.synchronize.enabled: true",fieldPath=".mode"
+// +kubebuilder:validation:XValidation:rule="has(self.eachNamespace) || (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)",message="set one of eachNamespace, matchConstraints and oncePerCluster"
+// +kubebuilder:validation:XValidation:rule="!has(self.eachNamespace) || !has(self.matchConstraints) && !self.?oncePerCluster.orValue(false)",message="it stands for matchConstraints, so it cannot be set beside that or oncePerCluster",fieldPath=".eachNamespace"
+// +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode == 'Repair' || self.?evaluation.?synchronize.?enabled.orValue(has(self.eachNamespace))",message="the modes Observe and Protect need evaluation.synchronize.enabled: true",fieldPath=".mode"
 type PolicySpec struct {
 	// ClusterSelector picks members by their labels. Without it the policy runs in all of them.
 	// +optional
 	ClusterSelector *ClusterSelector `json:"clusterSelector,omitempty"`
+
+	// EachNamespace makes the namespaces with some labels the triggers, in place of matchConstraints. {} picks all. With it,
+	// synchronize and generateExisting are on and skipBackgroundRequests is off, unless they are set.
+	// +optional
+	EachNamespace *metav1.LabelSelector `json:"eachNamespace,omitempty"`
 
 	// MatchConstraints picks the triggers: the objects in a member for which the policy generates.
 	// +kubebuilder:validation:XValidation:rule="has(self.resourceRules) && size(self.resourceRules) > 0",message="resourceRules needs at least one entry"
@@ -219,18 +226,50 @@ type Variable struct {
 
 // Generation is one step of generating.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.expression) != has(self.template)",message="set either expression or template"
+// +kubebuilder:validation:XValidation:rule="has(self.object) == has(self.copy) ? !has(self.copy) && has(self.expression) != has(self.template) : !has(self.expression) && !has(self.template)",message="set one of object, copy, template and expression"
 type Generation struct {
+	// Object is one object as plain YAML, which is never interpolated. It goes into the trigger's namespace unless it names another.
+	// +optional
+	Object *runtime.RawExtension `json:"object,omitempty"`
+	// Copy clones objects from the hub.
+	// +optional
+	Copy *Copy `json:"copy,omitempty"`
+	// Template gives the objects as YAML, with placeholders.
+	// +optional
+	Template *Template `json:"template,omitempty"`
 	// Expression is CEL that calls generator.apply or generator.patch.
 	// +kubebuilder:validation:MinLength=1
 	// +optional
 	Expression string `json:"expression,omitempty"`
-	// Template gives the objects as YAML.
-	// +optional
-	Template *Template `json:"template,omitempty"`
-	// Patch makes the template's documents partial objects, whose fields are kept in objects that are someone else's.
+	// Patch makes the object, or the template's documents, partial objects, whose fields are kept in objects that are someone else's.
 	// +optional
 	Patch bool `json:"patch,omitempty"`
+}
+
+// Copy names sources on the hub, by their name or by their labels.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.name) != has(self.labels)",message="set either name or labels"
+type Copy struct {
+	// APIVersion may be left out for a built-in kind.
+	// +optional
+	APIVersion string `json:"apiVersion,omitempty"`
+	// Kind is such as Secret.
+	// +kubebuilder:validation:MinLength=1
+	Kind string `json:"kind"`
+	// Name picks one source. The policy waits for it while it is missing.
+	// +kubebuilder:validation:MinLength=1
+	// +optional
+	Name string `json:"name,omitempty"`
+	// Labels picks every source that has them all.
+	// +kubebuilder:validation:MinProperties=1
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+	// Namespace is where the sources are. The default is the first of the hub's source namespaces.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// ToNamespace is where the clones go. The default is the trigger's namespace.
+	// +optional
+	ToNamespace string `json:"toNamespace,omitempty"`
 }
 
 // Template is one or more objects written as YAML.

@@ -9,28 +9,19 @@ kind: GeneratingPolicy
 metadata:
   name: pod-security
 spec:
-  evaluation:
-    synchronize: {enabled: true}
-    generateExisting: {enabled: true}
-  matchConstraints:
-    resourceRules:
-      - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [CREATE, UPDATE]}
-    objectSelector:
-      matchExpressions:
-        - {key: team, operator: Exists}
+  eachNamespace:
+    matchExpressions: [{key: team, operator: Exists}]
   matchConditions:
     # The policy sees the namespace without its own patch.
     - name: not-stricter-already
       expression: object.metadata.labels[?"pod-security.kubernetes.io/enforce"].orValue("") != "restricted"
   generate:
+    # A Namespace without a name is the trigger's.
     - patch: true
-      template:
-        interpolate: cel
-        value: |
-          apiVersion: v1
-          kind: Namespace
-          metadata:
-            name: (( object.metadata.name ))
-            labels:
-              pod-security.kubernetes.io/enforce: baseline
-              pod-security.kubernetes.io/warn: restricted
+      object:
+        apiVersion: v1
+        kind: Namespace
+        metadata:
+          labels:
+            pod-security.kubernetes.io/enforce: baseline
+            pod-security.kubernetes.io/warn: restricted

@@ -72,7 +72,7 @@ func (r evaluator) evaluate(ctx context.Context) (Evaluation, error) {
 		if marks := downstream.MarksOf(object); marks != nil && marks.Hub == v.Trust.HubName {
 			e.Marks.Lineage = append(marks.Lineage[max(0, len(marks.Lineage)-longestLineage):], marks.Policy)
 			// What was made for a hub trigger was asked for by someone, as if by hand. Its lineage still stops a loop.
-			passOver = !marks.Trigger.Hub && ptr.Deref(v.Revision.Spec.Evaluation.SkipBackgroundRequests, true)
+			passOver = !marks.Trigger.Hub && ptr.Deref(v.Revision.Spec.EffectiveEvaluation().SkipBackgroundRequests, true)
 		}
 	}
 	if v.HubTriggers() {
@@ -107,7 +107,7 @@ func (r evaluator) run(ctx context.Context, e *Evaluation) error {
 	}
 	in := engine.Input{
 		Trigger: object, Resource: r.trigger.Resource, Deleted: r.trigger.Deleted, MatchOnly: r.matchOnly, Now: now,
-		Cluster: v.Cluster, Reader: reader, Exceptions: r.exceptions,
+		Cluster: v.Cluster, SourceNamespaces: v.Trust.SourceNamespaces, Reader: reader, Exceptions: r.exceptions,
 		Requester: func(ctx context.Context) (engine.User, error) { return v.Requesters().of(ctx, r.trigger) },
 		Seed: func(ctx context.Context) ([]byte, error) {
 			seeds, err := seedsOf(ctx, v)

@@ -98,7 +98,7 @@ func (t TriggerRules) Kinds(ctx context.Context) TriggerKinds {
 
 // match returns the policy's matchConstraints. Those of a oncePerCluster policy are empty.
 func (t TriggerRules) match() *admissionv1.MatchResources {
-	return cmp.Or(t.view.Revision.Spec.MatchConstraints, &admissionv1.MatchResources{})
+	return cmp.Or(t.view.Revision.Spec.Constraints(), &admissionv1.MatchResources{})
 }
 
 // expand adds to kinds what one rule names.

@@ -106,7 +106,7 @@ func (v *View) User() string {
 func (v *View) Client() dynamic.Interface { return v.Member.Dynamic(v.User()) }
 
 // Synchronized reports whether the policy repairs, updates and prunes its downstreams.
-func (v *View) Synchronized() bool { return v.Revision.Spec.Evaluation.Synchronize.On() }
+func (v *View) Synchronized() bool { return v.Revision.Spec.Synchronizes() }
 
 // Observes reports whether the policy only compares the objects that it wants.
 func (v *View) Observes() bool { return v.Revision.Spec.Mode == v1.ModeObserve }

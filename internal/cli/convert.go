@@ -8,7 +8,6 @@ import (
 
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/convert"
-	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
@@ -32,7 +31,7 @@ func newConvert() *cobra.Command {
 	cmd.Flags().StringVar(&member.rules.ExplicitPath, "kubeconfig", "", "kubeconfig file for --member-context (default $KUBECONFIG or ~/.kube/config)")
 	_ = cmd.MarkFlagRequired("filename")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		documents, err := manifest.Read(*files, cmd.InOrStdin())
+		documents, err := readRepository(cmd, *files)
 		if err != nil {
 			return err
 		}

@@ -2,23 +2,15 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
-	"github.com/fleetgen/fleetgen/internal/controller/policy"
-	"github.com/fleetgen/fleetgen/internal/convert"
-	"github.com/fleetgen/fleetgen/internal/legacy"
-	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
@@ -27,26 +19,27 @@ var errDiffers = errors.New("there are differences")
 
 type diffCommand struct {
 	*inspection
-	files, deleted []string
-	namespace      string
-	summary, skip  bool
+	files, deleted           []string
+	namespace, pruneSelector string
+	summary, skip            bool
 }
 
 func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff (-f FILE | --delete POLICY)",
-		Short: "Show what applying or deleting a policy, or changing a source, would do",
+		Use:   "diff (-f PATH | --delete POLICY)",
+		Short: "Show what applying some files, or deleting a policy, would do",
 		Long: "Shows, member by member and without writing, what would be created, changed and deleted once the rollout has ended.\n" +
-			"A file holds policies, or the new values of sources on the hub. Secrets' values are masked.\n" +
-			"The exit code is 0 for no change, 1 for changes, and 2 for an error, or if no member could be seen.",
-		Example: "  hub diff -f quota.yaml\n  hub diff -f policies/ --member prod-1 -o json\n  hub diff -f regcred.yaml --summary\n" +
+			"Policies, exceptions, hub triggers, sources and members' labels are previewed together, and other files are passed over.\n" +
+			"Secrets' values are masked. The exit code is 0 for no change, 1 for changes, and 2 for an error, or if no member could be seen.",
+		Example: "  hub diff -f quota.yaml\n  hub diff -f . --prune-selector repo=platform -o markdown\n  hub diff -f regcred.yaml --summary\n" +
 			"  hub diff -f quota-v2.yaml --delete quota",
 		Args: cobra.NoArgs,
 	}
-	c := &diffCommand{inspection: newInspection(cmd, "look only at this member")}
-	cmd.Flags().StringArrayVarP(&c.files, "filename", "f", nil, "file or folder of policies and hub sources, or - for standard input; repeatable")
+	c := &diffCommand{inspection: newInspection(cmd, "look only at this member", "markdown")}
+	cmd.Flags().StringArrayVarP(&c.files, "filename", "f", nil, "file or folder of what is applied to the hub, or - for standard input; repeatable")
+	cmd.Flags().StringVar(&c.pruneSelector, "prune-selector", "", "labels of the hub's policies and exceptions that count as deleted unless the files have them")
 	cmd.Flags().StringArrayVar(&c.deleted, "delete", nil, "policy whose deletion to preview; repeatable")
-	cmd.Flags().StringVarP(&c.namespace, "namespace", "n", "", "namespace for a NamespacedGeneratingPolicy or a source that names none")
+	cmd.Flags().StringVarP(&c.namespace, "namespace", "n", "", "namespace for the namespaced objects that name none")
 	cmd.Flags().BoolVar(&c.summary, "summary", false, "print only the summary")
 	cmd.Flags().BoolVar(&c.skip, "skip-unreachable", false, "go on past a member that cannot be reached, and name it")
 	cmd.MarkFlagsOneRequired("filename", "delete")
@@ -56,11 +49,18 @@ func newDiff() *cobra.Command {
 }
 
 func (c *diffCommand) run(cmd *cobra.Command) error {
-	documents, err := manifest.Read(c.files, cmd.InOrStdin())
+	pruned, err := labels.Parse(c.pruneSelector)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--prune-selector: %w", err)
+	case !cmd.Flags().Changed("prune-selector"):
+		pruned = labels.Nothing()
+	case pruned.Empty() || len(c.files) == 0:
+		return errors.New("--prune-selector needs labels, such as repo=platform, and -f")
+	}
+	documents, err := readRepository(cmd, c.files)
 	if err != nil {
 		return err
-	} else if len(documents) == 0 && len(c.files) > 0 {
-		return errors.New("the files hold no policy")
 	}
 	h, err := c.open(cmd)
 	if err != nil {
@@ -68,24 +68,17 @@ func (c *diffCommand) run(cmd *cobra.Command) error {
 	}
 	defer h.Close()
 	h.SkipUnreachable = c.skip
-	diffs, err := c.diff(cmd.Context(), h, documents, cmd.ErrOrStderr())
+	changed := &changes{hub: h, namespace: c.namespace, origins: map[string]string{}}
+	err = changed.assume(cmd.Context(), documents, c.deleted, pruned)
+	for _, note := range changed.notes {
+		cmd.PrintErrln("Note:", words.Printable(note))
+	}
 	if err != nil {
 		return err
 	}
+	diffs := changed.diff(cmd.Context(), *c.member, cmd.ErrOrStderr())
 	summary := inspect.Summarize(diffs)
-	if c.summary {
-		err = show(cmd, c.format, summary, summary.String)
-	} else {
-		err = show(cmd, c.format, diffs, func() string {
-			if text := diffText(diffs, painter(cmd)); text != "" {
-				return text + "\n" + summary.String()
-			}
-			if !summary.Complete {
-				return summary.String()
-			}
-			return ""
-		})
-	}
+	err = c.show(cmd, changed, diffs, summary)
 	idle := 0
 	for _, d := range diffs {
 		idle += d.Idle
@@ -95,6 +88,30 @@ func (c *diffCommand) run(cmd *cobra.Command) error {
 		return err
 	}
 	return errDiffers
+}
+
+func (c *diffCommand) show(cmd *cobra.Command, changed *changes, diffs []*inspect.MemberDiff, summary inspect.Summary) error {
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	if c.summary {
+		diffs = nil
+	}
+	text := func() string {
+		switch details := diffText(diffs, painter(cmd)); {
+		case *c.format == "markdown":
+			return diffMarkdown(changed.removed, diffs, summary)
+		case details != "":
+			return details + "\n" + summary.String()
+		case c.summary || !summary.Complete:
+			return summary.String()
+		}
+		return ""
+	}
+	if c.summary {
+		return show(cmd, c.format, summary, text)
+	}
+	return show(cmd, c.format, diffs, text)
 }
 
 // noteIdle explains an answer that is shorter than a new user expects.
@@ -112,100 +129,6 @@ func incomplete(summary inspect.Summary) error {
 	case len(summary.Errors) > 0:
 		return errors.New("the diff is incomplete")
 	}
-	return nil
-}
-
-// changes are those that a diff is of.
-type changes struct {
-	applied, deleted []*v1.GeneratingPolicy
-	// origins are the files of the applied ones.
-	origins []string
-}
-
-func (c *changes) apply(h *inspect.Hub, origin string, policies ...*v1.GeneratingPolicy) {
-	for _, policy := range policies {
-		h.Assume(policy)
-		c.applied, c.origins = append(c.applied, policy), append(c.origins, origin)
-	}
-}
-
-func (c *changes) delete(h *inspect.Hub, policies []v1.GeneratingPolicy) {
-	for _, stored := range policies {
-		stored.DeletionTimestamp = new(metav1.Now())
-		h.Assume(&stored)
-		c.deleted = append(c.deleted, &stored)
-	}
-}
-
-// diff first assumes all the changes, since each may bear on the others.
-func (c *diffCommand) diff(ctx context.Context, h *inspect.Hub, documents []manifest.Document, warnings io.Writer) ([]*inspect.MemberDiff, error) {
-	var changed changes
-	for _, document := range documents {
-		if err := c.assume(ctx, h, document, &changed); err != nil {
-			return nil, err
-		}
-	}
-	for _, name := range c.deleted {
-		named, err := h.Find(name, c.namespace)
-		if err != nil {
-			return nil, err
-		}
-		changed.delete(h, named.Policies)
-	}
-	for i, policy := range changed.applied {
-		if err := h.Check(policy); err != nil {
-			return nil, fmt.Errorf("%s: %w", changed.origins[i], err)
-		}
-	}
-	diffs := h.Diff(ctx, slices.Concat(changed.applied, changed.deleted), *c.member)
-	for _, applied := range changed.applied {
-		name := words.PolicyName(policy.ReferenceTo(applied))
-		if *c.member == "" && !slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return d.Policy == name }) {
-			fmt.Fprintf(warnings, "Warning: policy %s selects no member\n", applied.Name)
-		}
-	}
-	return diffs, ctx.Err()
-}
-
-func (c *diffCommand) assume(ctx context.Context, h *inspect.Hub, document manifest.Document, changed *changes) error {
-	object := document.Object
-	clusterScoped := object.GetKind() == v1.KindGeneratingPolicy || object.GroupVersionKind().GroupKind() == legacy.ClusterPolicy.GroupKind()
-	if !clusterScoped && object.GetNamespace() == "" {
-		object.SetNamespace(c.namespace)
-	}
-	switch {
-	case h.IsSource(object):
-		if err := h.AssumeSource(ctx, object); err != nil {
-			return fmt.Errorf("%s: %w", document.Origin, err)
-		}
-		return nil
-	case legacy.IsPolicy(object.GroupVersionKind()):
-		return assumeLegacy(ctx, h, document, changed)
-	}
-	policy, err := manifest.Policy(document)
-	if err != nil && !strings.HasSuffix(object.GetKind(), v1.KindGeneratingPolicy) {
-		return fmt.Errorf("%w; nor is it a source, which must be in one of the hub's --source-namespaces", err)
-	} else if err != nil {
-		return err
-	}
-	changed.apply(h, document.Origin, policy)
-	return nil
-}
-
-// assumeLegacy applies the policies of a legacy one's rules, and deletes those of the rules that it no longer has.
-func assumeLegacy(ctx context.Context, h *inspect.Hub, document manifest.Document, changed *changes) error {
-	object := document.Object
-	if object.GetKind() == legacy.Policy.Kind && object.GetNamespace() == "" {
-		return fmt.Errorf("%s: a Policy needs a namespace; give it one, or pass --namespace", document.Origin)
-	}
-	policies, _, err := convert.HostedWhole(ctx, document)
-	if err != nil {
-		return err
-	}
-	changed.delete(h, slices.DeleteFunc(h.RulesOf(object.GetNamespace(), object.GetName()), func(stored v1.GeneratingPolicy) bool {
-		return slices.ContainsFunc(policies, func(kept *v1.GeneratingPolicy) bool { return kept.Name == stored.Name })
-	}))
-	changed.apply(h, document.Origin, policies...)
 	return nil
 }
 

@@ -23,8 +23,8 @@ type inspection struct {
 	format       *format
 }
 
-func newInspection(cmd *cobra.Command, memberUsage string) *inspection {
-	i := &inspection{target: newTarget(cmd), format: newFormat(cmd)}
+func newInspection(cmd *cobra.Command, memberUsage string, formats ...string) *inspection {
+	i := &inspection{target: newTarget(cmd), format: newFormat(cmd, formats...)}
 	i.member = i.memberFlag(cmd, memberUsage)
 	cmd.Flags().StringVar(&i.hubNamespace, "hub-namespace", app.DefaultNamespace, "the hub's own namespace")
 	i.addAccessFlags(cmd)

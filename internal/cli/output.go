@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -14,22 +16,34 @@ import (
 // format is the value of --output. It is empty for text.
 type format string
 
-func newFormat(cmd *cobra.Command) *format {
-	f := new(format)
-	cmd.Flags().VarP(f, "output", "o", "json or yaml, in place of text")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp)))
-	return f
+// newFormat adds --output. The command itself must print any further formats, in place of its text.
+func newFormat(cmd *cobra.Command, further ...string) *format {
+	flag := formatFlag{new(format), slices.Concat(further, []string{"json", "yaml"})}
+	cmd.Flags().VarP(flag, "output", "o", flag.choices()+", in place of text")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(flag.allowed, cobra.ShellCompDirectiveNoFileComp)))
+	return flag.value
 }
 
-func (f *format) String() string { return string(*f) }
-func (*format) Type() string     { return "format" }
+// formatFlag implements pflag.Value.
+type formatFlag struct {
+	value   *format
+	allowed []string
+}
 
-func (f *format) Set(value string) error {
-	if value != "json" && value != "yaml" {
-		return fmt.Errorf("it is json or yaml, not %q", value)
+func (f formatFlag) String() string { return string(*f.value) }
+func (formatFlag) Type() string     { return "format" }
+
+func (f formatFlag) Set(value string) error {
+	if !slices.Contains(f.allowed, value) {
+		return fmt.Errorf("it is %s, not %q", f.choices(), value)
 	}
-	*f = format(value)
+	*f.value = format(value)
 	return nil
+}
+
+func (f formatFlag) choices() string {
+	last := len(f.allowed) - 1
+	return strings.Join(f.allowed[:last], ", ") + " or " + f.allowed[last]
 }
 
 // encode returns a result in the format that was asked for.

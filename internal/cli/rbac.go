@@ -6,7 +6,6 @@ import (
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/render"
 	"github.com/fleetgen/fleetgen/internal/convert"
-	"github.com/fleetgen/fleetgen/internal/manifest"
 )
 
 func newRBAC() *cobra.Command {
@@ -19,13 +18,13 @@ func newRBAC() *cobra.Command {
 			"  hub rbac -f storage.yaml --name fleetgen-storage | kubectl --context prod-1 apply -f -",
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	in := render.Input{Settings: app.DefaultSettings()}
+	in := render.Input{Settings: app.DefaultSettings(), AnySource: true}
 	files, output := manifestFlag(cmd, "filename", "f", "policies, and the CRDs of their kinds"), manifestFormat(cmd)
 	name := cmd.Flags().String("name", "fleetgen-policies", "the ClusterRole's name")
 	cmd.Flags().StringVarP(&in.Namespace, "namespace", "n", "default", "namespace of the namespaced policies that name none")
 	_ = cmd.MarkFlagRequired("filename")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		in.Policies, err = manifest.Read(*files, cmd.InOrStdin())
+		in.Policies, err = readRepository(cmd, *files)
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/render"
 	"github.com/fleetgen/fleetgen/internal/manifest"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 func newRender() *cobra.Command {
@@ -39,7 +40,7 @@ func newRender() *cobra.Command {
 	flags.StringVar(&in.Cluster.Name, "cluster-name", "member", "the member's name")
 	flags.StringToStringVar(&in.Cluster.Labels, "cluster-label", nil, "the member's labels, as key=value; with none, every policy runs")
 	flags.StringToStringVar(&in.Cluster.Annotations, "cluster-annotation", nil, "the member's annotations, as key=value")
-	flags.StringVar(&in.Cluster.KubernetesVersion, "cluster-version", "v1.34.0", "the member's Kubernetes version")
+	flags.StringVar(&in.Cluster.KubernetesVersion, "cluster-version", render.DefaultVersion, "the member's Kubernetes version")
 	flags.StringSliceVar(&in.Settings.SourceNamespaces, "source-namespaces", in.Settings.SourceNamespaces, "as for hub run")
 	flags.StringSliceVar(&in.Settings.SourceKinds, "source-kinds", nil, "as for hub run (default every cluster-scoped kind of the hub's objects)")
 	flags.StringSliceVar(&in.Settings.ExcludedNamespaces, "excluded-namespaces", in.Settings.ExcludedNamespaces, "as for hub run")
@@ -55,7 +56,7 @@ func newRender() *cobra.Command {
 			return errors.New("standard input can be read only once")
 		}
 		var failed [3]error
-		in.Policies, failed[0] = manifest.Read(*policies, cmd.InOrStdin())
+		in.Policies, failed[0] = readRepository(cmd, *policies)
 		in.Objects, failed[1] = manifest.Read(*objects, cmd.InOrStdin())
 		in.HubObjects, failed[2] = manifest.Read(*hubObjects, cmd.InOrStdin())
 		if len(*hubObjects) == 0 {
@@ -81,6 +82,15 @@ func manifestFlag(cmd *cobra.Command, name, shorthand, holds string) *[]string {
 	paths := cmd.Flags().StringArrayP(name, shorthand, nil, holds+": a file, a folder, or - for standard input; may be repeated")
 	_ = cmd.MarkFlagFilename(name, manifest.Extensions...)
 	return paths
+}
+
+// readRepository reads the files of policies, and tells of those that it passes over.
+func readRepository(cmd *cobra.Command, paths []string) ([]manifest.Document, error) {
+	documents, notes, err := manifest.ReadRepository(paths, cmd.InOrStdin())
+	for _, note := range notes {
+		cmd.PrintErrln("Note:", words.Printable(note))
+	}
+	return documents, err
 }
 
 // manifestFormat adds --output to a command that prints Kubernetes objects.

@@ -21,7 +21,7 @@ type Policy struct {
 }
 
 // Synchronized reports whether the policy repairs, updates and prunes its downstreams.
-func (p *Policy) Synchronized() bool { return p.Spec.Evaluation.Synchronize.On() }
+func (p *Policy) Synchronized() bool { return p.Spec.Synchronizes() }
 
 // Observes reports whether the policy only compares the objects that it wants.
 func (p *Policy) Observes() bool { return p.Spec.Mode == v1.ModeObserve }

@@ -116,7 +116,7 @@ func ForStray(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 		return Decision{Action: Keep}
 	case removal != "":
 		decision = onRemoval(spec, removal, s)
-	case !spec.Evaluation.Synchronize.On() || s.Need == IfLeaving:
+	case !spec.Synchronizes() || s.Need == IfLeaving:
 		return Decision{Action: Keep}
 	case s.Trigger == NotTakenUp:
 		return Decision{Action: TakeUpTrigger}
@@ -181,7 +181,7 @@ func onRemoval(spec *v1.PolicySpec, removal v1.Removal, s Stray) Decision {
 	if removal == v1.RemovalPolicyDeleted {
 		why = "the policy was deleted"
 	}
-	orphans := removal == v1.RemovalOrphan || !spec.Evaluation.Synchronize.On() || spec.Evaluation.OrphanDownstreamOnPolicyDelete.On()
+	orphans := removal == v1.RemovalOrphan || !spec.Synchronizes() || spec.Evaluation.OrphanDownstreamOnPolicyDelete.On()
 	keepsClones := !spec.Prune.Clones && removal != v1.RemovalDrained
 	switch {
 	case orphans:

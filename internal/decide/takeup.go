@@ -50,7 +50,7 @@ func TakeUp(state ledger.State, found Standing) Standing {
 
 // MayHaveGenerated reports whether a trigger that is not due can be taken up for the objects that it already has.
 func MayHaveGenerated(spec *v1.PolicySpec) bool {
-	return spec.Evaluation.Synchronize.On() || Adopts(spec) || len(spec.Replaces) > 0
+	return spec.Synchronizes() || Adopts(spec) || len(spec.Replaces) > 0
 }
 
 // Adopts reports whether a policy takes over any objects that it did not generate.
@@ -70,5 +70,5 @@ func GeneratedFor(spec *v1.PolicySpec, owner downstream.Owner, live *unstructure
 // rule's object counts before it is released, too, since its release causes no evaluation.
 func WrittenBy(spec *v1.PolicySpec, owner downstream.Owner, marks *downstream.Marks) bool {
 	ours := owner.SamePolicy(marks.Owner) || owner.BothLegacyRules(marks.Owner) && !marks.OneShot
-	return owner.Replaces(marks.Owner, spec.Replaces) || spec.Evaluation.Synchronize.On() && ours
+	return owner.Replaces(marks.Owner, spec.Replaces) || spec.Synchronizes() && ours
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	metavalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
@@ -30,7 +32,7 @@ func Decode[T any](document Document) (*T, error) {
 		err = unmarshal(text, typed)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", document.Origin, err)
+		return nil, document.Fault(err)
 	}
 	return typed, nil
 }
@@ -39,6 +41,13 @@ func Decode[T any](document Document) (*T, error) {
 // server would refuse it.
 func Policy(document Document) (*v1.GeneratingPolicy, error) {
 	return admit[v1.GeneratingPolicy](document, v1.KindGeneratingPolicy, v1.KindNamespacedGeneratingPolicy)
+}
+
+// IsMeantAsPolicy reports whether a document is a GeneratingPolicy of either kind, or would be but for a mistake in its kind or group.
+func (d Document) IsMeantAsPolicy() bool {
+	kind := d.Object.GroupVersionKind()
+	_, generates, _ := unstructured.NestedFieldNoCopy(d.Object.Object, "spec", "generate")
+	return strings.HasSuffix(kind.Kind, v1.KindGeneratingPolicy) || generates && steers(kind.Group)
 }
 
 // Exception is Policy for a PolicyException.
@@ -97,7 +106,7 @@ func create[T any](document Document, published *apiextensionsv1.JSONSchemaProps
 			Validate(context.Background(), nil, schema, object.Object, nil, celconfig.RuntimeCELCostBudget)
 	}
 	if len(problems) > 0 {
-		return nil, fmt.Errorf("%s: %w", document.Origin, problems.ToAggregate())
+		return nil, document.Fault(problems.ToAggregate())
 	}
 	return typed, nil
 }

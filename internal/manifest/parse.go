@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -10,73 +9,71 @@ import (
 	"regexp"
 	"strings"
 
-	yamlv3 "go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/apimachinery/pkg/util/yaml"
 	strictjson "sigs.k8s.io/json"
 )
 
-func parse(file string, text []byte) ([]Document, error) {
-	var documents []Document
-	sections := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
-	for count, lines := 0, 0; ; {
-		section, err := sections.Read()
-		if errors.Is(err, io.EOF) {
-			return documents, nil
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, withoutValues(err))
-		}
-		values, err := decode(section)
-		if err != nil {
-			// Behind blank lines, the parser's line numbers are those of the file.
-			_, err = decode(append(bytes.Repeat([]byte("\n"), lines), section...))
-			return nil, fmt.Errorf("%s, document %d: %w", file, count+len(values)+1, withoutValues(err))
-		}
-		lines += bytes.Count(section, []byte("\n")) + 1
-		for _, value := range values {
-			count++
-			documents, err = appendObjects(documents, value, fmt.Sprintf("%s, document %d", file, count))
-			if err != nil {
-				return nil, err
+// parsed is a document that is not empty, and may be no object.
+type parsed struct {
+	value  any
+	origin string
+	// node is nil for JSON.
+	node *yaml.Node
+}
+
+// unknownAnchor finds where the parser's message repeats the file, which may be a Secret.
+var unknownAnchor = regexp.MustCompile(`(?s)(unknown anchor) '.*`)
+
+func parse(file string, text []byte) (all []parsed, err error) {
+	next := yamlDocuments(text)
+	if values := jsonValues(text); values != nil {
+		next = func() (value any, _ *yaml.Node, err error) {
+			if len(values) == 0 {
+				return nil, nil, io.EOF
 			}
+			err, values = unmarshal(values[0], &value), values[1:]
+			return value, nil, err
+		}
+	}
+	for {
+		origin := fmt.Sprintf("%s, document %d", file, len(all)+1)
+		switch value, node, err := next(); {
+		case errors.Is(err, io.EOF):
+			return all, nil
+		case err != nil:
+			return nil, fmt.Errorf("%s: %s", origin, unknownAnchor.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "$1"))
+		case value != nil:
+			all = append(all, parsed{value, origin, node})
 		}
 	}
 }
 
-// decode returns what is between two "---" lines: nothing, one YAML document, or any number of JSON ones.
-func decode(section []byte) (values []any, err error) {
-	// The decoder below reports bad syntax, but lets the last of two keys win, and stops after one YAML document.
-	var tree yamlv3.Node
-	trees, more := yamlv3.NewDecoder(bytes.NewReader(section)), false
-	if trees.Decode(&tree) == nil {
-		more = !errors.Is(trees.Decode(new(yamlv3.Node)), io.EOF)
-		if err := checkKeys(&tree, nil); err != nil {
-			return nil, err
+// yamlDocuments returns what gives the next document, or io.EOF.
+func yamlDocuments(text []byte) func() (any, *yaml.Node, error) {
+	decoder, c := yaml.NewDecoder(bytes.NewReader(text)), &converter{}
+	return func() (any, *yaml.Node, error) {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err != nil {
+			return nil, nil, err
 		}
+		value, err := c.value(document.Content[0])
+		return value, document.Content[0], err
 	}
-	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(section), len(section)); ; {
-		var raw json.RawMessage
-		switch err := decoder.Decode(&raw); {
-		case errors.Is(err, io.EOF) && more && len(values) < 2:
-			return nil, errors.New(`text follows the document's end; separate documents with "---", and end lines with LF or CRLF`)
+}
+
+// jsonValues returns nil unless all of a text is JSON. Not all of that is YAML: neither several values in a row, nor every escape.
+func jsonValues(text []byte) (values []json.RawMessage) {
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
+		var value json.RawMessage
+		switch err := decoder.Decode(&value); {
 		case errors.Is(err, io.EOF):
-			return values, nil
+			return values
 		case err != nil:
-			return values, err
-		case len(raw) == 0:
-			continue
+			return nil
 		}
-		var value any
-		if err := unmarshal(raw, &value); err != nil {
-			return values, err
-		}
-		if value != nil {
-			values = append(values, value)
-		}
+		values = append(values, value)
 	}
 }
 
@@ -85,54 +82,29 @@ func unmarshal(text []byte, into any) error {
 	return errors.Join(append(problems, err)...)
 }
 
-func checkKeys(node *yamlv3.Node, path *field.Path) error {
-	seen := sets.New[string]()
-	for i, child := range node.Content {
-		at := path
-		switch {
-		case node.Kind == yamlv3.SequenceNode:
-			at = path.Index(i)
-		case node.Kind == yamlv3.MappingNode && i%2 == 1:
-			key := node.Content[i-1]
-			if key.Kind == yamlv3.MappingNode {
-				return fmt.Errorf("line %d: a key cannot be a mapping; put quotes around a value that begins with {{", key.Line)
-			}
-			at = path.Child(key.Value)
-			if seen.Has(key.Value) && key.Value != "<<" {
-				return fmt.Errorf("line %d: duplicate field %q", key.Line, at)
-			}
-			seen.Insert(key.Value)
-		}
-		if err := checkKeys(child, at); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// quotation finds where a parser's message repeats the file, which may be a Secret.
-var quotation = regexp.MustCompile("(?s)(unknown anchor) '.*'|(cannot decode \\S+) `.*`|(document separator|map key)[: ].*")
-
-func withoutValues(err error) error {
-	return errors.New(quotation.ReplaceAllString(err.Error(), "$1$2$3"))
-}
-
-func appendObjects(documents []Document, value any, origin string) ([]Document, error) {
-	fields, isObject := value.(map[string]any)
+// appendObjects appends an object, or the items of a list.
+func (p parsed) appendObjects(documents []Document) ([]Document, error) {
+	fields, isObject := p.value.(map[string]any)
 	object := &unstructured.Unstructured{Object: fields}
-	items, isList := value.([]any)
+	items, isList := p.value.([]any)
+	list := p.node
 	if _, has := fields["items"]; has && strings.HasSuffix(object.GetKind(), "List") {
 		items, isList = fields["items"].([]any)
-		isList = isList || fields["items"] == nil
+		isList, list = isList || fields["items"] == nil, childOf(p.node, "items")
 	}
 	if !isList {
 		if !isObject || object.GetAPIVersion() == "" || object.GetKind() == "" {
-			return nil, fmt.Errorf("%s: not a Kubernetes object: it needs an apiVersion and a kind", origin)
+			return nil, fmt.Errorf("%s: not a Kubernetes object: it needs an apiVersion and a kind", p.origin)
 		}
-		if _, err := schema.ParseGroupVersion(object.GetAPIVersion()); err != nil {
-			return nil, fmt.Errorf("%s: apiVersion: %w", origin, err)
+		version, err := schema.ParseGroupVersion(object.GetAPIVersion())
+		if err != nil {
+			return nil, fmt.Errorf("%s: apiVersion: %w", p.origin, err)
 		}
-		return append(documents, Document{object, origin}), nil
+		document := Document{Object: object, Origin: p.origin}
+		if steers(version.Group) { // Nodes take several times the memory of their object.
+			document.node = p.node
+		}
+		return append(documents, document), nil
 	}
 	for i, item := range items {
 		// The API server leaves the type off the items of a PodList.
@@ -140,10 +112,15 @@ func appendObjects(documents []Document, value any, origin string) ([]Document, 
 			fields["apiVersion"], fields["kind"] = object.GetAPIVersion(), strings.TrimSuffix(object.GetKind(), "List")
 		}
 		var err error
-		documents, err = appendObjects(documents, item, fmt.Sprintf("%s, item %d", origin, i+1))
+		documents, err = parsed{item, fmt.Sprintf("%s, item %d", p.origin, i+1), childOf(list, fmt.Sprint(i))}.appendObjects(documents)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return documents, nil
+}
+
+// steers reports whether an API group has policies, or their tests.
+func steers(group string) bool {
+	return group == "fleetgen.io" || strings.HasSuffix(group, "kyverno.io")
 }

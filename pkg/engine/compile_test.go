@@ -29,7 +29,7 @@ func TestCompileRefuses(t *testing.T) {
 		{"objects without apply", `generate: [{expression: "[{}]"}]`, "", "must be of type bool, not list"},
 		{"audit's type", `auditAnnotations: [{key: k, valueExpression: "1"}]`, "", "spec.auditAnnotations[0].valueExpression: line 1, column 1: the result must be of type string"},
 		{"nothing to generate", `generate: []`, "", "spec.generate: needs at least one entry"},
-		{"empty step", `generate: [{}]`, "", "spec.generate[0]: set either expression or template"},
+		{"empty step", `generate: [{}]`, "", "spec.generate[0]: set one of object, copy, template and expression"},
 		{"interpolation", `generate: [{template: {value: "a: b", interpolate: go}}]`, "", "spec.generate[0].template.interpolate"},
 		{"placeholder", `generate: [{template: {value: "a: b\nc: x-(( 1 + nope ))", interpolate: cel}}]`, "", "spec.generate[0].template.value: line 2, column 13: undeclared reference"},
 
@@ -51,7 +51,7 @@ func TestCompileRefuses(t *testing.T) {
 		{"no operation", rule(`resources: [pods]`), "", "operations: needs at least one entry"},
 		{"scope", rule(`resources: [pods], operations: [CREATE], scope: Global`), "", `scope: "Global" is not one of`},
 		{"no rule", `matchConstraints: {}`, "", "resourceRules: needs at least one entry"},
-		{"rules once per cluster", "oncePerCluster: true\n" + rule(`resources: [pods], operations: [CREATE]`), "", "set either matchConstraints or oncePerCluster"},
+		{"rules once per cluster", "oncePerCluster: true\n" + rule(`resources: [pods], operations: [CREATE]`), "", "set one of eachNamespace, matchConstraints and oncePerCluster"},
 		{"selector", rule(`resources: [pods], operations: [CREATE]}], objectSelector: {matchExpressions: [{key: a, operator: In}]}, excludeResourceRules: [{apiGroups: [a], apiVersions: [v1], resources: [a], operations: [CONNECT]`), "", "spec.matchConstraints.objectSelector: "},
 
 		{"ignoring metadata", `ignoreFields: [/metadata/labels/a, /metadata]`, "", "spec.ignoreFields[1]: /metadata cannot be ignored"},

@@ -25,6 +25,8 @@ type compiler struct {
 	refusals refusals
 	words    sets.Set[string]
 	cluster  clusterReads
+	// isNamespaced is true for a NamespacedGeneratingPolicy.
+	isNamespaced bool
 	// These are true once an expression does.
 	patches, attempts, readsRequester bool
 }
@@ -121,16 +123,22 @@ func (c *compiler) steps(generate []v1.Generation) ([]step, error) {
 	out := make([]step, len(generate))
 	for i, g := range generate {
 		var err error
-		switch path := fmt.Sprintf("spec.generate[%d]", i); {
-		case (g.Expression == "") == (g.Template == nil):
-			err = fmt.Errorf("%s: set either expression or template", path)
-		case g.Patch && g.Template == nil:
-			err = fmt.Errorf("%s.patch: is for a template; in an expression, call generator.patch", path)
-		case g.Patch:
-			c.patches = true
-			out[i], err = c.template(outlet{path + ".template", partial}, g.Template)
+		path, mode := fmt.Sprintf("spec.generate[%d]", i), whole
+		if g.Patch {
+			c.patches, mode = true, partial
+		}
+		forms := []bool{g.Object != nil, g.Copy != nil, g.Template != nil, g.Expression != ""}
+		switch {
+		case len(slices.DeleteFunc(forms, func(isSet bool) bool { return !isSet })) != 1:
+			err = fmt.Errorf("%s: set one of object, copy, template and expression", path)
+		case g.Object != nil:
+			out[i], err = c.object(outlet{path + ".object", mode}, g.Object.Raw)
 		case g.Template != nil:
-			out[i], err = c.template(outlet{path + ".template", whole}, g.Template)
+			out[i], err = c.template(outlet{path + ".template", mode}, g.Template)
+		case g.Patch:
+			err = fmt.Errorf("%s.patch: is for an object or a template; in an expression, call generator.patch", path)
+		case g.Copy != nil:
+			out[i], err = c.copy(path+".copy", *g.Copy.DeepCopy())
 		default:
 			out[i], err = c.expression(path+".expression", g.Expression, fmt.Sprint(expressionSite, i))
 		}

@@ -48,8 +48,6 @@ type evaluation struct {
 	taint            *Taint
 	sawCopiedSecrets bool
 
-	// lacks names the missing objects for people.
-	lacks       []string
 	skippedNull bool
 
 	outputs []output
@@ -69,7 +67,7 @@ func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 	if err := cmp.Or(e.evaluate(), context.Cause(ctx)); err != nil {
 		r := e.result
 		return Result{
-			Reads: r.Reads, Missing: r.Missing, Random: r.Random, Sensitive: e.Withhold(), ExceptionErrors: r.ExceptionErrors,
+			Reads: r.Reads, Missing: r.Missing, Lacks: r.Lacks, Random: r.Random, Sensitive: e.Withhold(), ExceptionErrors: r.ExceptionErrors,
 			Outgrew: e.outgrew(),
 		}, err
 	}
@@ -122,7 +120,7 @@ func (e *evaluation) evaluate() (err error) {
 		return err
 	}
 	if e.skippedNull {
-		e.result.WaitsFor = cmp.Or(strings.Join(e.lacks, ", "), "an object that generator.apply was given as null")
+		e.result.WaitsFor = cmp.Or(strings.Join(e.result.Lacks, ", "), "an object that generator.apply was given as null")
 	}
 	e.result.Objects, err = e.desired()
 	// Nobody knows what a skipped entry would have made, so none of the trigger's objects may pass for unwanted.

@@ -29,7 +29,12 @@ type output struct {
 }
 
 func (e *evaluation) generate(run *expr.Run, s step) error {
-	if s.template == nil {
+	switch {
+	case s.object != nil:
+		return e.inStep(s, e.collectObject(s))
+	case s.copy != nil:
+		return e.inStep(s, e.collectCopies(s))
+	case s.template == nil:
 		_, err := run.Eval(s.programs[0])
 		return err
 	}
@@ -44,7 +49,12 @@ func (e *evaluation) generate(run *expr.Run, s step) error {
 			return program.Fail(e.explainSize(err))
 		}
 	}
-	if err := e.render(s, values); err != nil {
+	return e.inStep(s, e.render(s, values))
+}
+
+// inStep has an error, which may be nil, name the entry of spec.generate.
+func (e *evaluation) inStep(s step, err error) error {
+	if err != nil {
 		return fmt.Errorf("%s: %w", s.path, e.explainSize(err))
 	}
 	return nil

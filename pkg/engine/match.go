@@ -26,10 +26,13 @@ type rule admissionv1.NamedRuleWithOperations
 
 func compileMatcher(spec *v1.PolicySpec) (*matcher, error) {
 	const path = "spec.matchConstraints"
-	constraints := spec.MatchConstraints.DeepCopy()
+	constraints := spec.Constraints().DeepCopy()
+	if _, err := metav1.LabelSelectorAsSelector(spec.EachNamespace); err != nil {
+		return nil, fmt.Errorf("spec.eachNamespace: %w", err)
+	}
 	switch {
-	case spec.OncePerCluster == (constraints != nil):
-		return nil, errors.New("spec: set either matchConstraints or oncePerCluster")
+	case spec.OncePerCluster == (constraints != nil), spec.EachNamespace != nil && spec.MatchConstraints != nil:
+		return nil, errors.New("spec: set one of eachNamespace, matchConstraints and oncePerCluster")
 	case spec.OncePerCluster:
 		return nil, nil // A nil matcher matches no object.
 	case len(constraints.ResourceRules) == 0:

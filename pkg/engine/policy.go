@@ -50,9 +50,11 @@ type named struct {
 	*expr.Program
 }
 
-// step is an entry of spec.generate: one program, or a template with a program for each placeholder.
+// step is an entry of spec.generate: an object, a copy, one program, or a template with a program for each placeholder.
 type step struct {
 	outlet
+	object   map[string]any
+	copy     *v1.Copy
 	template *template.Template
 	programs []*expr.Program
 }
@@ -78,6 +80,7 @@ func Compile(spec *v1.PolicySpec, opts Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.isNamespaced = p.namespace != ""
 	p.conditions, err = c.conditions(spec.MatchConditions, "condition/")
 	if err != nil {
 		return nil, err
@@ -104,6 +107,8 @@ func (p *Policy) checkTriggerSource(spec *v1.PolicySpec) error {
 		return fmt.Errorf("spec.triggerSource: %q is neither Member nor Hub", spec.TriggerSource)
 	case p.onHub && p.namespace != "":
 		return errors.New("spec.triggerSource: a NamespacedGeneratingPolicy cannot read the hub; use a GeneratingPolicy")
+	case spec.EachNamespace != nil && p.namespace != "":
+		return errors.New("spec.eachNamespace: a NamespacedGeneratingPolicy has only its own namespace; use oncePerCluster")
 	case p.onHub && spec.OncePerCluster:
 		return errors.New("spec.triggerSource: with oncePerCluster the member is the one trigger; set only one of the two")
 	}
@@ -115,7 +120,7 @@ func (p *Policy) checkMode(spec *v1.PolicySpec) error {
 	case mode == v1.ModeRepair:
 	case mode != v1.ModeObserve && mode != v1.ModeProtect:
 		return fmt.Errorf("spec.mode: %q is not Observe, Repair or Protect", mode)
-	case !spec.Evaluation.Synchronize.On():
+	case !spec.Synchronizes():
 		return fmt.Errorf("spec.mode: %s needs evaluation.synchronize.enabled: true", mode)
 	case mode == v1.ModeProtect && p.namespace != "":
 		return errors.New("spec.mode: a namespaced policy cannot have mode Protect, or a tenant could lock others out; use a GeneratingPolicy")
@@ -136,7 +141,8 @@ var secretKind = regexp.MustCompile(`\bSecret\b`)
 func mentionsSecret(spec *v1.PolicySpec) bool {
 	return slices.ContainsFunc(spec.Variables, func(v v1.Variable) bool { return secretKind.MatchString(v.Expression) }) ||
 		slices.ContainsFunc(spec.Generate, func(g v1.Generation) bool {
-			return secretKind.MatchString(g.Expression) || g.Template != nil && secretKind.MatchString(g.Template.Value)
+			return secretKind.MatchString(g.Expression) || g.Template != nil && secretKind.MatchString(g.Template.Value) ||
+				g.Object != nil && secretKind.Match(g.Object.Raw)
 		})
 }
 

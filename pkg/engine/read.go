@@ -94,7 +94,7 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	case len(found) > 0:
 		value = types.DefaultTypeAdapter.NativeToValue(found[0].Object)
 	default:
-		e.result.Missing, e.lacks = append(e.result.Missing, read), append(e.lacks, e.showMissing(read))
+		e.result.Missing, e.result.Lacks = append(e.result.Missing, read), append(e.result.Lacks, e.showMissing(read))
 	}
 	put(&e.reads, read, value)
 	return value, nil

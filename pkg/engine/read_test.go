@@ -95,7 +95,7 @@ func TestAFailedEvaluationKeepsItsReadsAndNoObjects(t *testing.T) {
 		(generator.apply("team", [{}]) || true)`))
 	require.ErrorContains(t, err, "line 2, column 19: generator.apply: element 0: apiVersion is missing")
 	read := []engine.Read{{Resource: configMaps, Namespace: "a", Name: "b"}}
-	assert.Equal(t, engine.Result{Reads: read, Missing: read}, result)
+	assert.Equal(t, engine.Result{Reads: read, Missing: read, Lacks: []string{"configmaps a/b"}}, result)
 }
 
 func TestANamespacedPolicyStaysInItsNamespace(t *testing.T) {

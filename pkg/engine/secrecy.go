@@ -53,7 +53,7 @@ func (e *evaluation) quote(text string) string {
 
 // showMissing names an object as it is found missing. Until a Secret has been seen, no name can be one of its values.
 func (e *evaluation) showMissing(read Read) string {
-	if e.result.Sensitive {
+	if e.taint != nil {
 		read.Namespace, read.Name = e.show(read.Namespace), e.show(read.Name)
 	}
 	return read.String()

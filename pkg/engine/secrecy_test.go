@@ -114,3 +114,11 @@ func TestAMissingObjectIsNamedUnlessASecretMayHaveNamedIt(t *testing.T) {
 		assert.Equal(t, want, result.WaitsFor)
 	}
 }
+
+func TestMakingASecretHidesNoNameOfAMissingOne(t *testing.T) {
+	spec := generating(t, `generator.apply("team", [resource.get("v1", "secrets", "team", object.metadata.name + "-db")])`)
+	spec.Generate = append([]v1.Generation{{Template: &v1.Template{Value: `{apiVersion: v1, kind: Secret, metadata: {name: a, namespace: team}}`}}}, spec.Generate...)
+	result, err := new(world).evaluate(t, spec)
+	require.NoError(t, err)
+	assert.Equal(t, "secrets team/team-db", result.WaitsFor)
+}

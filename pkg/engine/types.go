@@ -109,10 +109,12 @@ type Input struct {
 	// Resource is the trigger's.
 	Resource Resource
 	// Deleted says that Trigger is the last state of a deleted object.
-	Deleted    bool
-	Cluster    Cluster
-	Reader     Reader
-	Exceptions []*Exception
+	Deleted bool
+	Cluster Cluster
+	// SourceNamespaces are the hub's. A copy that names no namespace is from the first.
+	SourceNamespaces []string
+	Reader           Reader
+	Exceptions       []*Exception
 	// Seed returns the secret from which random() derives its values. It is called only if random() is.
 	Seed func(ctx context.Context) ([]byte, error)
 	// Requester returns who created the trigger. It is called only if request.userInfo is read, and its error always
@@ -140,6 +142,8 @@ type Result struct {
 	Reads []Read
 	// Missing are the reads of one object that found none.
 	Missing []Read
+	// Lacks names those in words that may be shown.
+	Lacks []string
 	// Empty are the lists that found nothing.
 	Empty []Read
 	// WaitsFor is empty unless generator.apply skipped a null element, so that Objects is incomplete. It then names

@@ -39,11 +39,15 @@ func UsesOf(spec *v1.PolicySpec) (Uses, error) {
 		of(annotation.ValueExpression)
 	}
 	for _, g := range spec.Generate {
-		if g.Template == nil {
+		var made uses.Kinds
+		switch {
+		case g.Template != nil:
+			made, err = kindsOfTemplate(g.Template, of)
+		case g.Object != nil || g.Copy != nil:
+			made, err = kindOfShortForm(g)
+		default:
 			of(g.Expression)
-			continue
 		}
-		made, err := kindsOfTemplate(g.Template, of)
 		switch {
 		case err != nil:
 			return Uses{}, err

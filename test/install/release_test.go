@@ -42,6 +42,7 @@ func TestReleasedChartAndImageDoTheMainJob(t *testing.T) {
 	}
 	dist, checksums := release()
 	_, again := release()
+	require.Contains(t, checksums, "fleetgen.schema.json")
 	require.Equal(t, checksums, again, "the chart among them has the image's digest")
 	for _, file := range []string{"fleetgen-1.2.3.tgz", "fleetgen.yaml", "fleetgen_1.2.3.cdx.json", "fleetgen_1.2.3_linux_" + runtime.GOARCH + ".tar.gz"} {
 		assert.Contains(t, checksums, file)

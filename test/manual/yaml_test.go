@@ -52,7 +52,7 @@ func (e example) object(t *testing.T) *testbed.Object {
 	require.NoError(t, yaml.Unmarshal([]byte(`
 matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [CREATE]}]}
 generate: [{expression: 'generator.apply("default", [])'}]`), &rest))
-	if spec["oncePerCluster"] == true {
+	if spec["oncePerCluster"] == true || spec["eachNamespace"] != nil {
 		delete(rest, "matchConstraints")
 	}
 	for name, value := range rest {

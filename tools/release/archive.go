@@ -61,7 +61,7 @@ func (r *release) archiveName(p platform) string {
 
 func (r *release) addArchive(p platform, program []byte) (err error) {
 	name := r.archiveName(p)
-	content := tree{name + "/hub": program}
+	content := tree{name + "/hub": program, name + "/" + schemaFile: r.files[schemaFile]}
 	if err := content.add(name, os.DirFS("."), "LICENSE", "README.md", "docs", "examples"); err != nil {
 		return err
 	}

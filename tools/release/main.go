@@ -22,7 +22,12 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"github.com/fleetgen/fleetgen/internal/manifest/crds"
 )
+
+// schemaFile is for editors. It is in each archive too.
+const schemaFile = "fleetgen.schema.json"
 
 type release struct {
 	version, registry, downloads, dist string
@@ -56,6 +61,13 @@ func main() {
 
 func (r *release) run(ctx context.Context) error {
 	repository, err := r.check()
+	if err != nil {
+		return err
+	}
+	definitions, err := crds.All(false)
+	if err == nil {
+		r.files[schemaFile], err = crds.JSONSchema(definitions)
+	}
 	if err != nil {
 		return err
 	}

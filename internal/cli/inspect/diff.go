@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/internal/telemetry/status"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // Action is what would happen to an object.
@@ -88,30 +90,39 @@ func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
 
 // Check finds all that is wrong with a policy's spec, beside the others that the hub has or is assumed to.
 func (h *Hub) Check(candidate *v1.GeneratingPolicy) error {
-	if _, err := h.check(candidate); err != nil {
+	_, err := h.check(candidate)
+	if err = cmp.Or(err, engine.CheckCopies(&candidate.Spec, h.trust.SourceNamespaces)); err != nil {
 		return fmt.Errorf("policy %s: %w", words.PolicyName(policy.ReferenceTo(candidate)), err)
 	}
 	return nil
 }
 
 // Diff works out what all that was assumed would do, in every member or in only one. It has a diff for each member that one
-// of the changed policies selects or would leave, and then for the policies that use an assumed source.
+// of the changed policies selects or would leave, and then for the policies that an assumed source, exception or label concerns.
 func (h *Hub) Diff(ctx context.Context, changed []*v1.GeneratingPolicy, only string) []*MemberDiff {
-	policies, subjects := h.latestPolicies(ctx), slices.Concat(changed, h.possibleReaders(changed))
-	byPolicy, reads := map[v1.PolicyReference][]*MemberDiff{}, sets.New[v1.PolicyReference]()
+	policies, others := h.latestPolicies(ctx), h.unchanged(changed)
+	subjects := slices.Concat(changed, others)
+	everywhere := slices.Concat(changed, slices.DeleteFunc(others, func(p *v1.GeneratingPolicy) bool {
+		return !h.mayReadAssumed(p) && !h.isExcepted(policy.ReferenceTo(p))
+	}))
+	byPolicy, concerned := map[v1.PolicyReference][]*MemberDiff{}, sets.New[v1.PolicyReference]()
 	for diffs := range inTurn(ctx, h, strings.Fields(only), func(ctx context.Context, m *v1.MemberCluster) []*MemberDiff {
-		return h.diffMember(ctx, m, h.asWanted(policies, m), subjects)
+		if slices.Contains(h.relabelled, m.Name) {
+			return h.diffMember(ctx, m, h.asWanted(policies, m), subjects)
+		}
+		return h.diffMember(ctx, m, h.asWanted(policies, m), everywhere)
 	}) {
 		for _, d := range diffs {
 			byPolicy[d.reference] = append(byPolicy[d.reference], d)
-			if d.readsAssumed || !d.complete() { // What could not be seen or evaluated may read the sources too.
-				reads.Insert(d.reference)
+			// What could not be seen or evaluated may read the sources too.
+			if d.readsAssumed || !d.complete() || h.isExcepted(d.reference) || slices.Contains(h.relabelled, d.Member) {
+				concerned.Insert(d.reference)
 			}
 		}
 	}
 	all := []*MemberDiff{}
 	for i, p := range subjects {
-		if diffs := byPolicy[policy.ReferenceTo(p)]; i < len(changed) || reads.Has(policy.ReferenceTo(p)) {
+		if diffs := byPolicy[policy.ReferenceTo(p)]; i < len(changed) || concerned.Has(policy.ReferenceTo(p)) {
 			noteHolds(diffs, h.trust.Prune.Fill(&p.Spec).Prune, p.Status.Pruned, h.connection.Clock().Now())
 			all = append(all, diffs...)
 			delete(byPolicy, policy.ReferenceTo(p))

@@ -62,8 +62,12 @@ type Hub struct {
 	// sources are those that were assumed. The overlay has them, for all that the loops read of the hub.
 	sources []engine.Read
 	overlay dryrun.Overlay
-	loops   *loop.Hub
-	stop    context.CancelFunc
+	// changedExceptions has the old and the new form of each that was assumed, and relabelled names the members that were.
+	changedExceptions []*exception.Exception
+	relabelled        []string
+
+	loops *loop.Hub
+	stop  context.CancelFunc
 }
 
 // Open reads what a snapshot lacks of the hub that runs in a namespace. The caller must Close it.

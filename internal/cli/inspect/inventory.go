@@ -115,7 +115,7 @@ func (h *Hub) itemsOf(ctx context.Context, r *run, m *member, filter Filter) (it
 	}
 	named := sets.New[downstream.Key]()
 	for _, f := range r.findings(r.list(ctx, m)...) {
-		if f.desired != nil && !r.policy.Spec.Evaluation.Synchronize.On() {
+		if f.desired != nil && !r.policy.Spec.Synchronizes() {
 			excuse = " (policy: it was generated once, and synchronize is off)"
 		}
 		if f.trigger.Trigger != nil {

@@ -2,34 +2,41 @@ package inspect
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
-	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/legacy"
+	"github.com/fleetgen/fleetgen/internal/manifest"
 	loop "github.com/fleetgen/fleetgen/internal/member"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
-// IsSource reports whether an object from a file is meant for one of the hub's source namespaces.
-func (h *Hub) IsSource(object *unstructured.Unstructured) bool {
+// IsSource reports whether an object from a file is meant for one of the hub's source namespaces, or is of one of its source kinds.
+func (h *Hub) IsSource(ctx context.Context, object *unstructured.Unstructured) (bool, error) {
 	group := object.GroupVersionKind().Group
-	steers := group == v1.Group || group == v1.KyvernoGroup || group == legacy.Group && h.trust.ServesLegacy()
-	return !steers && slices.Contains(h.trust.SourceNamespaces, object.GetNamespace())
+	if group == v1.Group || group == v1.KyvernoGroup || group == legacy.Group && h.trust.ServesLegacy() {
+		return false, nil
+	}
+	inGroup := func(kind string) bool { return schema.ParseGroupResource(kind).Group == group }
+	if !slices.ContainsFunc(h.trust.SourceKinds, inGroup) {
+		return slices.Contains(h.trust.SourceNamespaces, object.GetNamespace()), nil
+	}
+	resource, err := h.connection.Discovery().ByKind(ctx, object.GroupVersionKind())
+	if err == nil && !resource.Namespaced {
+		object.SetNamespace("")
+	}
+	return h.trust.Reaches(resource.GroupResource(), object.GetNamespace()), err
 }
 
 // AssumeSource has later diffs see an object in place of the hub's of that name. It modifies the object.
@@ -57,41 +64,11 @@ func (h *Hub) AssumeSource(ctx context.Context, object *unstructured.Unstructure
 		object.SetCreationTimestamp(live.GetCreationTimestamp())
 	}
 	if access.IsSecret(resource.GroupResource()) {
-		err = storeAsSecret(object)
+		err = manifest.StoreAsSecret(object)
 	}
 	h.sources = append(h.sources, engine.Read{Hub: true, Resource: resource.GroupVersionResource, Namespace: object.GetNamespace(), Name: object.GetName()})
 	h.overlay.Assume(resource.GroupVersionResource, object)
 	return err
-}
-
-// storeAsSecret does what the API server would.
-func storeAsSecret(secret *unstructured.Unstructured) error {
-	texts, _, err := unstructured.NestedStringMap(secret.Object, "stringData")
-	for key, text := range texts {
-		err = errors.Join(err, unstructured.SetNestedField(secret.Object, base64.StdEncoding.EncodeToString([]byte(text)), "data", key))
-	}
-	if err != nil { // it may quote a value
-		return errors.New("the Secret's data and stringData must be maps of strings")
-	}
-	delete(secret.Object, "stringData")
-	if secret.Object["type"] == nil {
-		secret.Object["type"] = string(corev1.SecretTypeOpaque)
-	}
-	return nil
-}
-
-// possibleReaders returns the hub's policies that may use an assumed source, but for some that have a diff anyway.
-func (h *Hub) possibleReaders(but []*v1.GeneratingPolicy) (readers []*v1.GeneratingPolicy) {
-	for i := range h.Policies {
-		p := &h.Policies[i]
-		text, _ := json.Marshal(p.Spec) // API types always encode.
-		mayUseTheHub := p.Namespace == "" && (strings.Contains(string(text), "hub") || p.Spec.TriggerSource == v1.TriggerSourceHub)
-		hasDiff := slices.ContainsFunc(but, func(other *v1.GeneratingPolicy) bool { return policy.ReferenceTo(other) == policy.ReferenceTo(p) })
-		if len(h.sources) > 0 && mayUseTheHub && !hasDiff {
-			readers = append(readers, p)
-		}
-	}
-	return readers
 }
 
 // usesAssumed reports whether a trigger is an assumed source, or reads one.

@@ -84,8 +84,8 @@ func Summarize(diffs []*MemberDiff) Summary {
 // SawNoMember reports whether some members are concerned, and none of them could be reached.
 func (s Summary) SawNoMember() bool { return !s.Complete && s.Seen == 0 }
 
-// headline says "no changes" only if everything was seen, and is as the policies want it.
-func (s Summary) headline() string {
+// Headline says "no changes" only if everything was seen, and is as the policies want it.
+func (s Summary) Headline() string {
 	switch {
 	case s.SawNoMember():
 		return "unknown, since no member could be seen"
@@ -125,7 +125,7 @@ func (t Tally) String() string {
 
 func (s Summary) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Summary: %s\n", s.headline())
+	fmt.Fprintf(&out, "Summary: %s\n", s.Headline())
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, kind := range slices.Sorted(maps.Keys(s.ByKind)) {
 		fmt.Fprintf(table, "  kind\t%s\t%s\n", kind, s.ByKind[kind])

@@ -14,7 +14,7 @@ func TestSummarySaysNoChangesOnlyIfItSawEverything(t *testing.T) {
 	down := &MemberDiff{Member: "west", Errors: []string{"refused"}, unreached: true}
 	for _, test := range []struct {
 		diffs    []*MemberDiff
-		headline string
+		Headline string
 		complete bool
 	}{
 		{[]*MemberDiff{quiet}, "no changes", true},
@@ -29,8 +29,8 @@ func TestSummarySaysNoChangesOnlyIfItSawEverything(t *testing.T) {
 		{[]*MemberDiff{down}, "unknown, since no member could be seen", false},
 	} {
 		summary := Summarize(test.diffs)
-		headline, _, _ := strings.Cut(summary.String(), "\n")
-		assert.Equal(t, "Summary: "+test.headline, headline)
-		assert.Equal(t, test.complete, summary.Complete, test.headline)
+		Headline, _, _ := strings.Cut(summary.String(), "\n")
+		assert.Equal(t, "Summary: "+test.Headline, Headline)
+		assert.Equal(t, test.complete, summary.Complete, test.Headline)
 	}
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +21,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -45,11 +45,8 @@ func load(ctx context.Context, name string, documents []manifest.Document, table
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", document.Origin, err)
 		}
-		object.SetNamespace(cmp.Or(object.GetNamespace(), namespace))
-		if !resource.Namespaced {
-			object.SetNamespace("")
-		}
-		key := downstream.Key{Resource: resource.GroupResource(), Name: downstream.NameOf(object)}
+		key := keyOf(resource, object, namespace)
+		object.SetNamespace(key.Name.Namespace)
 		if first, found := c[key]; found {
 			return nil, fmt.Errorf("%s: %s is already in %s", document.Origin, key, first.origin)
 		}
@@ -60,6 +57,15 @@ func load(ctx context.Context, name string, documents []manifest.Document, table
 		c[key] = stored{access.Trigger{Resource: served, Object: object}, key, document.Origin}
 	}
 	return c, nil
+}
+
+// keyOf puts a namespaced object that names no namespace into the given one.
+func keyOf(resource clusters.Resource, object *unstructured.Unstructured, namespace string) downstream.Key {
+	key := downstream.Key{Resource: resource.GroupResource(), Name: types.NamespacedName{Name: object.GetName()}}
+	if resource.Namespaced {
+		key.Name.Namespace = cmp.Or(object.GetNamespace(), namespace)
+	}
+	return key
 }
 
 // checkMetadata refuses what would otherwise be read as absent, such as all labels if one is an unquoted true.
@@ -81,25 +87,8 @@ func complete(cluster string, key downstream.Key, object *unstructured.Unstructu
 	if key.Resource == access.Namespaces.GroupResource() {
 		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{corev1.LabelMetadataName: key.Name.Name}))
 	}
-	if !access.IsSecret(key.Resource) {
-		return nil
-	}
-	texts, _ := object.Object["stringData"].(map[string]any)
-	data, _ := object.Object["data"].(map[string]any)
-	if data == nil && len(texts) > 0 {
-		data = map[string]any{}
-		object.Object["data"] = data
-	}
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		text, ok := texts[name].(string)
-		if !ok {
-			return fmt.Errorf("stringData.%s must be a string; quote it", name)
-		}
-		data[name] = base64.StdEncoding.EncodeToString([]byte(text))
-	}
-	delete(object.Object, "stringData")
-	if object.Object["type"] == nil {
-		object.Object["type"] = string(corev1.SecretTypeOpaque)
+	if access.IsSecret(key.Resource) {
+		return manifest.StoreAsSecret(object)
 	}
 	return nil
 }

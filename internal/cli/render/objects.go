@@ -83,7 +83,7 @@ func (r *run) settle(key downstream.Key) {
 	}
 	switch {
 	case len(merges) == 0:
-	case writer != nil && writer.policy.Revision.Spec.Evaluation.Synchronize.On() && !writer.policy.Revision.Spec.UseServerSideApply:
+	case writer != nil && writer.policy.Revision.Spec.Synchronizes() && !writer.policy.Revision.Spec.UseServerSideApply:
 		r.fail("%s cannot be patched: %s keeps its whole body", key, writer.policy)
 	default:
 		r.patch(key, merges)

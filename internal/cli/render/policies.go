@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
@@ -16,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/internal/manifest/kinds"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // compiled is a policy that the hub would accept.
@@ -40,20 +42,20 @@ func (r *run) compile(ctx context.Context) error {
 		}
 		switch {
 		case kind == kinds.Definition:
-		case kinds.BuiltIn(kind.GroupVersion()):
-			r.note("%s: passed over, since a %s is no policy; give triggers and sources with --objects", document.Origin, kind.Kind)
 		case legacy.IsPolicy(kind):
 			problems = append(problems, r.addLegacy(ctx, document))
 		case kind.Kind == v1.KindPolicyException:
 			problems = append(problems, r.addException(ctx, document))
-		default:
+		case document.IsMeantAsPolicy():
 			problems = append(problems, r.addPolicy(document))
+		default:
+			r.note("%s: passed over, since a %s is no policy that generates; give triggers and sources with --objects", document.Origin, kind.Kind)
 		}
 	}
 	if err := errors.Join(problems...); err != nil || len(r.policies) > 0 {
 		return err
 	}
-	return errors.New("the files given with -f hold no policy that generates")
+	return errors.New(strings.Join(append([]string{"the files given with -f hold no policy that generates"}, r.Output.Notes...), "\n"))
 }
 
 func (r *run) addLegacy(ctx context.Context, document manifest.Document) error {
@@ -81,8 +83,11 @@ func (r *run) addPolicy(document manifest.Document) error {
 	c.Checked, err = policy.Check(object, nil, func() (*access.Revision, error) {
 		return revision.Compile(c.reference, &object.Spec, r.Settings.Limits)
 	})
+	if err == nil && !r.AnySource {
+		err = engine.CheckCopies(&object.Spec, r.Settings.SourceNamespaces)
+	}
 	if err != nil {
-		return fmt.Errorf("%s: %s: %w", c.origin, c, err)
+		return document.Fault(fmt.Errorf("%s: %w", c, err))
 	}
 	r.policies = append(r.policies, c)
 	return nil
@@ -100,7 +105,7 @@ func (r *run) addException(ctx context.Context, document manifest.Document) erro
 	}
 	e, err := exception.Compile(object, []string{"*"}, r.Settings.Limits)
 	if err != nil {
-		return fmt.Errorf("%s: exception %s: %w", document.Origin, object.Name, err)
+		return document.Fault(fmt.Errorf("exception %s: %w", object.Name, err))
 	}
 	r.exceptions = append(r.exceptions, e)
 	return nil

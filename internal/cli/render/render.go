@@ -26,6 +26,9 @@ import (
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
+// DefaultVersion is the member's Kubernetes version, unless another is given.
+const DefaultVersion = "v1.34.0"
+
 // Input is all that a rendering depends on.
 type Input struct {
 	// Policies may hold exceptions and CRDs too.
@@ -41,6 +44,8 @@ type Input struct {
 	Requester engine.User
 	// Deleted evaluates each trigger as if it had just been deleted.
 	Deleted bool
+	// AnySource is true if the hub's source namespaces are not known, and so cannot be checked.
+	AnySource bool
 }
 
 // Output is what the policies want.
@@ -65,18 +70,35 @@ type run struct {
 
 // Render fails only on input that it cannot use.
 func Render(ctx context.Context, in Input) (*Output, error) {
-	r := &run{Input: in, claims: map[downstream.Key][]*claim{}}
-	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
+	r, err := newRun(ctx, in)
+	if err != nil {
 		return nil, err
 	}
-	r.Cluster.ID = string(r.files.member.namespace(metav1.NamespaceSystem).GetUID())
 	for _, policy := range r.policies {
-		if len(r.Cluster.Labels) > 0 && !policy.Selector.Matches(labels.Set(r.Cluster.Labels)) {
+		if !r.selects(policy) {
 			r.note("%s does not run: its clusterSelector %q does not select the labels %q", policy, policy.Selector, labels.Set(r.Cluster.Labels))
 			continue
 		}
 		r.render(ctx, policy)
 	}
+	r.settleAll()
+	return &r.Output, ctx.Err()
+}
+
+func newRun(ctx context.Context, in Input) (*run, error) {
+	r := &run{Input: in, claims: map[downstream.Key][]*claim{}}
+	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
+		return nil, err
+	}
+	r.Cluster.ID = string(r.files.member.namespace(metav1.NamespaceSystem).GetUID())
+	return r, nil
+}
+
+func (r *run) selects(policy *compiled) bool {
+	return len(r.Cluster.Labels) == 0 || policy.Selector.Matches(labels.Set(r.Cluster.Labels))
+}
+
+func (r *run) settleAll() {
 	for _, key := range slices.SortedFunc(maps.Keys(r.claims), func(a, b downstream.Key) int { return cmp.Compare(a.String(), b.String()) }) {
 		r.settle(key)
 	}
@@ -85,7 +107,6 @@ func Render(ctx context.Context, in Input) (*Output, error) {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetKind(), b.GetKind()),
 			cmp.Compare(a.GetName(), b.GetName()), cmp.Compare(a.GetAPIVersion(), b.GetAPIVersion()))
 	})
-	return &r.Output, ctx.Err()
 }
 
 func (r *run) load(ctx context.Context) (err error) {
@@ -144,7 +165,7 @@ func (r *run) render(ctx context.Context, policy *compiled) {
 			continue
 		}
 		s.Deleted = r.Deleted
-		if why := r.serve(ctx, v, policy, s.Trigger); why != "" {
+		if why := r.serve(ctx, v, policy, s.Trigger).Skipped; why != "" {
 			skipped = append(skipped, fmt.Sprintf("%s: %s", s.key, why))
 		} else {
 			matched = true
@@ -173,8 +194,8 @@ func (r *run) explain(policy *compiled, triggerKinds access.TriggerKinds, skippe
 	r.note("%s matches nothing: %s", policy, text)
 }
 
-// serve evaluates a policy for one trigger, and says why not if that does not match.
-func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigger access.Trigger) (skipped string) {
+// serve evaluates a policy for one trigger, and enters what that wants.
+func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigger access.Trigger) access.Assessment {
 	// Files have no past, so every trigger is new.
 	e, err := v.Assess(ctx, trigger, access.Past{State: ledger.Unserved}, r.files)
 	party := withStanding(trigger, e.Standing)
@@ -189,14 +210,14 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 		err = cmp.Or(err, e.Failed)
 	}
 	switch {
-	case err != nil && len(e.Missing) > 0 && !e.Sensitive:
-		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, e.Missing[len(e.Missing)-1])
+	case e.ExemptBy != "": // It does not matter that it would fail without that.
+		r.note("%s, trigger %s: exempt by exception %s", policy, name, e.ExemptBy)
+	case err != nil && len(e.Lacks) > 0:
+		r.fail("%s, trigger %s: %w; %s is not in the files", policy, name, err, e.Lacks[len(e.Lacks)-1])
 	case err != nil:
 		r.fail("%s, trigger %s: %w", policy, name, err)
 	case e.WaitsFor != "":
 		r.fail("%s, trigger %s: waits for a source that is not in the files: %s", policy, name, e.WaitsFor)
-	case e.ExemptBy != "":
-		r.note("%s, trigger %s: exempt by exception %s", policy, name, e.ExemptBy)
 	case e.Standing == decide.Ending:
 		r.note("%s, trigger %s: the namespace is being deleted", policy, name)
 	}
@@ -212,7 +233,7 @@ func (r *run) serve(ctx context.Context, v *access.View, policy *compiled, trigg
 			}
 		}
 	}
-	return e.Skipped
+	return e
 }
 
 // unknownFields returns those for which the hub would not write an object.

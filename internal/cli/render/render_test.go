@@ -197,7 +197,7 @@ func TestUnusableInputIsRefused(t *testing.T) {
 	good := policy("namespaces", named)
 	for want, c := range map[string][2][]string{
 		"hold no policy":                         {{a}, {a}},
-		"document 1: policy p: spec.generate[0]": {{policy("namespaces", "nothing")}, {a}},
+		"document 1, line 7: policy p: spec.generate[0]": {{policy("namespaces", "nothing")}, {a}},
 		"document 2: policy p is already in":     {{good, good}, {a}},
 		"document 2: namespaces a is already in": {{good}, {a, a}},
 		"kind Namespce of v1 is not served":      {{good}, {object("v1", "Namespce", "name: a")}},

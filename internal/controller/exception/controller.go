@@ -112,7 +112,7 @@ func (c *Controller) naming(object client.Object) (keys []key) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for at, k := range c.known {
-		if k.exception != nil && k.exception.names(reference) {
+		if k.exception != nil && k.exception.Names(reference) {
 			keys = append(keys, at)
 		}
 	}
@@ -180,7 +180,7 @@ func (c *Controller) compile(ctx context.Context, object *unstructured.Unstructu
 	if k := c.known[at]; k != nil && k.uid == object.GetUID() && k.generation >= object.GetGeneration() && k.selector == selector {
 		return k
 	}
-	k := &known{uid: object.GetUID(), generation: object.GetGeneration(), selector: selector, name: name(object)}
+	k := &known{uid: object.GetUID(), generation: object.GetGeneration(), selector: selector, name: NameOf(object)}
 	k.exception, k.err = CompileStored(ctx, object, c.Namespaces, c.Limits)
 	c.known[at] = k
 	return k

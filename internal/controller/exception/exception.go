@@ -42,11 +42,11 @@ func Compile(exception *v1.PolicyException, namespaces []string, limits engine.L
 	if err != nil {
 		return nil, fmt.Errorf("spec.clusterSelector: %w", err)
 	}
-	compiled, err := engine.CompileException(name(exception), &exception.Spec, limits)
+	compiled, err := engine.CompileException(NameOf(exception), &exception.Spec, limits)
 	if err != nil {
 		return nil, err
 	}
-	return &Exception{Name: name(exception), spec: exception.Spec, selector: selector, compiled: compiled}, nil
+	return &Exception{Name: NameOf(exception), spec: exception.Spec, selector: selector, compiled: compiled}, nil
 }
 
 // CompileStored is Compile for an exception of any group, as the API server has it.
@@ -83,8 +83,8 @@ func (e *Exception) Expiry() time.Time {
 	return e.spec.ExpiresAt.UTC()
 }
 
-// names reports whether the exception is for a policy.
-func (e *Exception) names(policy v1.PolicyReference) bool {
+// Names reports whether the exception is for a policy.
+func (e *Exception) Names(policy v1.PolicyReference) bool {
 	if e.rules == nil {
 		return slices.Contains(e.spec.PolicyRefs, v1.ExceptedPolicy{Name: policy.Name, Kind: policy.Kind})
 	}
@@ -95,12 +95,12 @@ func (e *Exception) names(policy v1.PolicyReference) bool {
 // unknown returns what the exception names that is none of some policies, and whether that is all that it names.
 func (e *Exception) unknown(policies []v1.PolicyReference) (names []string, all bool) {
 	for _, reference := range e.spec.PolicyRefs {
-		if !slices.ContainsFunc(policies, (&Exception{spec: v1.PolicyExceptionSpec{PolicyRefs: []v1.ExceptedPolicy{reference}}}).names) {
+		if !slices.ContainsFunc(policies, (&Exception{spec: v1.PolicyExceptionSpec{PolicyRefs: []v1.ExceptedPolicy{reference}}}).Names) {
 			names = append(names, reference.Kind+" "+reference.Name)
 		}
 	}
 	for i, excepted := range e.rules {
-		if !slices.ContainsFunc(policies, (&Exception{rules: e.rules[i : i+1]}).names) {
+		if !slices.ContainsFunc(policies, (&Exception{rules: e.rules[i : i+1]}).Names) {
 			names = append(names, fmt.Sprintf("generate rule %q in policy %s", excepted.RuleNames, excepted.PolicyName))
 		}
 	}
@@ -110,8 +110,8 @@ func (e *Exception) unknown(policies []v1.PolicyReference) (names []string, all 
 // IdleValidations is said of an exception that has spec.validations.
 const IdleValidations = "spec.validations has no effect on what is generated, so the exception holds whether they pass or not"
 
-// name tells exceptions of all groups apart.
-func name(exception client.Object) string {
+// NameOf tells exceptions of all groups apart.
+func NameOf(exception client.Object) string {
 	name := exception.GetNamespace() + "/" + exception.GetName()
 	if group := exception.GetObjectKind().GroupVersionKind().Group; group == v1.KyvernoGroup || group == legacy.Group {
 		name += " (" + group + ")"
@@ -122,7 +122,7 @@ func name(exception client.Object) string {
 // InForce picks the exceptions for a policy in a member. left is the time until the first of them expires, or 0.
 func InForce(all []*Exception, policy v1.PolicyReference, member labels.Set, now time.Time) (inForce []*engine.Exception, left time.Duration) {
 	for _, e := range all {
-		if !e.names(policy) || !e.selector.Matches(member) {
+		if !e.Names(policy) || !e.selector.Matches(member) {
 			continue
 		}
 		if expiry := e.spec.ExpiresAt; expiry != nil {

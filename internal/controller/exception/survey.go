@@ -65,7 +65,7 @@ func (s Survey) Lost(hubNamespace string) string {
 
 // of returns the part that concerns a policy.
 func (s Survey) of(policy v1.PolicyReference) Survey {
-	others := func(e *Exception) bool { return !e.names(policy) }
+	others := func(e *Exception) bool { return !e.Names(policy) }
 	return Survey{lost: slices.DeleteFunc(slices.Clone(s.lost), others)}
 }
 
@@ -101,7 +101,7 @@ func list(ctx context.Context, hub client.Reader, earlier []kept) (all []kept, f
 		ofKind := map[string]kept{}
 		for _, k := range earlier {
 			if k.Object.GroupVersionKind().Group == kind.Group {
-				ofKind[name(k.Object)] = k
+				ofKind[NameOf(k.Object)] = k
 			}
 		}
 		if err == nil {
@@ -155,7 +155,7 @@ func (l listing) after(earlier map[string]kept) map[string]kept {
 		}
 	}
 	for _, k := range l.exceptions {
-		now[name(k.Object)] = k
+		now[NameOf(k.Object)] = k
 	}
 	return now
 }

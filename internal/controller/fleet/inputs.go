@@ -85,7 +85,7 @@ func Resumed(last v1.PolicyAssignmentStatus, a *v1.PolicyAssignment, registered 
 	if last.ClusterID == id {
 		return last
 	}
-	sameTriggers := revision.HubTriggers() && revision.Spec.Evaluation.Synchronize.On()
+	sameTriggers := revision.HubTriggers() && revision.Spec.Synchronizes()
 	if last.ClusterID != "" && !sameTriggers && start.Before(&registered.Status.RegisteredAt) { // Another cluster is a new member.
 		start = registered.Status.RegisteredAt
 	}

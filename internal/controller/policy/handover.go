@@ -38,7 +38,7 @@ type handover struct {
 // One that would have deleted nothing anyway always counts as orphaning, and still waits for a successor.
 func (s situation) handsOver() bool {
 	evaluation := s.policy.Spec.Evaluation
-	deletesNothing := !evaluation.Synchronize.On() || s.policy.Spec.Mode == v1.ModeObserve
+	deletesNothing := !s.policy.Spec.Synchronizes() || s.policy.Spec.Mode == v1.ModeObserve
 	return !evaluation.OrphanDownstreamOnPolicyDelete.On() && (!s.orphaning || deletesNothing)
 }
 

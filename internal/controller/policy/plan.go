@@ -197,7 +197,7 @@ func Selects(policy *v1.GeneratingPolicy, selector labels.Selector, member *v1.M
 func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 	evaluation := policy.Spec.Evaluation
 	switch {
-	case evaluation.OrphanDownstreamOnPolicyDelete.On() || !evaluation.Synchronize.On():
+	case evaluation.OrphanDownstreamOnPolicyDelete.On() || !policy.Spec.Synchronizes():
 		return v1.RemovalOrphan
 	case policy.Spec.Mode == v1.ModeObserve: // Nothing is deleted, even in a member that has yet to get this revision.
 		return v1.RemovalOrphan
@@ -214,12 +214,12 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 func Start(policy *v1.GeneratingPolicy, member *v1.MemberCluster, reselected time.Time, inherited deletion.Starts) metav1.Time {
 	// A predecessor's deletion took the downstreams of triggers that are older than this policy.
 	earlier, found := inherited[member.Name]
-	if found && policy.Spec.Evaluation.Synchronize.On() && member.CreationTimestamp.Before(&policy.CreationTimestamp) {
+	if found && policy.Spec.Synchronizes() && member.CreationTimestamp.Before(&policy.CreationTimestamp) {
 		return earlier
 	}
 	start := Written(policy)
 	// Triggers on the hub are the same for all members, so a member that comes later is owed what the others were given.
-	if policy.Spec.TriggerSource != v1.TriggerSourceHub || !policy.Spec.Evaluation.Synchronize.On() {
+	if policy.Spec.TriggerSource != v1.TriggerSourceHub || !policy.Spec.Synchronizes() {
 		start = slices.MaxFunc([]time.Time{start, reselected, registration.Since(member)}, time.Time.Compare)
 	}
 	return metav1.NewTime(start.Truncate(time.Second))

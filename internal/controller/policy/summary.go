@@ -132,7 +132,7 @@ func readiness(policy *v1.GeneratingPolicy, s *v1.PolicyStatus, members map[phas
 func achievement(policy *v1.GeneratingPolicy, s *v1.PolicyStatus) (reason, message string) {
 	reason, done := v1.ReasonEnforced, "enforced"
 	switch {
-	case !policy.Spec.Evaluation.Synchronize.On():
+	case !policy.Spec.Synchronizes():
 		reason, done = v1.ReasonServed, "served once, and not kept in sync,"
 	case policy.Spec.Mode == v1.ModeObserve:
 		reason, done = v1.ReasonObserving, s.Observed.String()+"; observed, and not enforced,"

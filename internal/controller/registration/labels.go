@@ -4,9 +4,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/tracking"
@@ -51,4 +53,16 @@ func LabelWarning(member *v1.MemberCluster) string {
 	}
 	return "the member has " + strings.Join(edited, ", ") + " from the " + r.String() +
 		", so an edit on the MemberCluster has no effect, and is reverted; change the label there"
+}
+
+// Relabel gives a member the labels of an object, if that is its source, and reports whether it is. It is for a preview.
+func Relabel(member *v1.MemberCluster, source client.Object, now time.Time) bool {
+	r, _ := recordOf(member)
+	if r.String() != source.GetObjectKind().GroupVersionKind().Kind+" "+source.GetNamespace()+"/"+source.GetName() {
+		return false
+	}
+	want := wantedBy(source, member.Spec.SecretRef)
+	want.changed, want.requester, want.paused, want.access = now, r.Requester, member.Spec.Paused, member.Spec.AccessProviders
+	update(member, r.Source, *want, now)
+	return true
 }

@@ -186,6 +186,54 @@ spec:
                       rule: self.all(k, k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
                 x-kubernetes-map-type: atomic
+              eachNamespace:
+                description: |-
+                  EachNamespace makes the namespaces with some labels the triggers, in place of matchConstraints. {} picks all. With it,
+                  synchronize and generateExisting are on and skipBackgroundRequests is off, unless they are set.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions is a list of label selector requirements.
+                      The requirements are ANDed.
+                    items:
+                      description: |-
+                        A label selector requirement is a selector that contains values, a key, and an operator that
+                        relates the key and values.
+                      properties:
+                        key:
+                          description: key is the label key that the selector applies
+                            to.
+                          type: string
+                        operator:
+                          description: |-
+                            operator represents a key's relationship to a set of values.
+                            Valid operators are In, NotIn, Exists and DoesNotExist.
+                          type: string
+                        values:
+                          description: |-
+                            values is an array of string values. If the operator is In or NotIn,
+                            the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                            the values array must be empty. This array is replaced during a strategic
+                            merge patch.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                      map is equivalent to an element of matchExpressions, whose key field is "key", the
+                      operator is "In", and the values array contains only "value". The requirements are ANDed.
+                    type: object
+                type: object
+                x-kubernetes-map-type: atomic
               evaluation:
                 description: Evaluation says when the policy runs and whether its
                   downstreams are kept in sync.
@@ -251,17 +299,59 @@ spec:
                 items:
                   description: Generation is one step of generating.
                   properties:
+                    copy:
+                      description: Copy clones objects from the hub.
+                      properties:
+                        apiVersion:
+                          description: APIVersion may be left out for a built-in kind.
+                          type: string
+                        kind:
+                          description: Kind is such as Secret.
+                          minLength: 1
+                          type: string
+                        labels:
+                          additionalProperties:
+                            type: string
+                          description: Labels picks every source that has them all.
+                          minProperties: 1
+                          type: object
+                        name:
+                          description: Name picks one source. The policy waits for
+                            it while it is missing.
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: Namespace is where the sources are. The default
+                            is the first of the hub's source namespaces.
+                          type: string
+                        toNamespace:
+                          description: ToNamespace is where the clones go. The default
+                            is the trigger's namespace.
+                          type: string
+                      required:
+                      - kind
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set either name or labels
+                        rule: has(self.name) != has(self.labels)
                     expression:
                       description: Expression is CEL that calls generator.apply or
                         generator.patch.
                       minLength: 1
                       type: string
+                    object:
+                      description: Object is one object as plain YAML, which is never
+                        interpolated. It goes into the trigger's namespace unless
+                        it names another.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     patch:
-                      description: Patch makes the template's documents partial objects,
-                        whose fields are kept in objects that are someone else's.
+                      description: Patch makes the object, or the template's documents,
+                        partial objects, whose fields are kept in objects that are
+                        someone else's.
                       type: boolean
                     template:
-                      description: Template gives the objects as YAML.
+                      description: Template gives the objects as YAML, with placeholders.
                       properties:
                         interpolate:
                           description: Interpolate is "cel" to evaluate (( … )) placeholders,
@@ -279,8 +369,10 @@ spec:
                       type: object
                   type: object
                   x-kubernetes-validations:
-                  - message: set either expression or template
-                    rule: has(self.expression) != has(self.template)
+                  - message: set one of object, copy, template and expression
+                    rule: 'has(self.object) == has(self.copy) ? !has(self.copy) &&
+                      has(self.expression) != has(self.template) : !has(self.expression)
+                      && !has(self.template)'
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: atomic
@@ -934,12 +1026,17 @@ spec:
             - generate
             type: object
             x-kubernetes-validations:
-            - message: set either matchConstraints or oncePerCluster
-              rule: (has(self.oncePerCluster) && self.oncePerCluster) != has(self.matchConstraints)
+            - message: set one of eachNamespace, matchConstraints and oncePerCluster
+              rule: has(self.eachNamespace) || (has(self.oncePerCluster) && self.oncePerCluster)
+                != has(self.matchConstraints)
+            - fieldPath: .eachNamespace
+              message: it stands for matchConstraints, so it cannot be set beside
+                that or oncePerCluster
+              rule: '!has(self.eachNamespace) || !has(self.matchConstraints) && !self.?oncePerCluster.orValue(false)'
             - fieldPath: .mode
               message: 'the modes Observe and Protect need evaluation.synchronize.enabled:
                 true'
-              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(false)'
+              rule: '!has(self.mode) || self.mode == ''Repair'' || self.?evaluation.?synchronize.?enabled.orValue(has(self.eachNamespace))'
           status:
             default:
               observedGeneration: -1

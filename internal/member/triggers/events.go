@@ -98,7 +98,7 @@ func (tb *Table) enter(view *access.View, candidate Candidate) *Trigger {
 	if t.uid != candidate.UID {
 		t.uid, t.seed, t.past = candidate.UID, nil, tb.recall(view, seen)
 	} else {
-		t.past.Past = t.past.Updated(seen, view.Revision.Spec.Evaluation, tb.Start())
+		t.past.Past = t.past.Updated(seen, view.Revision.Spec.EffectiveEvaluation(), tb.Start())
 	}
 	return t
 }

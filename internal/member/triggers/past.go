@@ -39,7 +39,7 @@ func (tb *Table) recall(view *access.View, t ledger.Trigger) past {
 		recorded = tb.absent[id]
 		delete(tb.absent, id)
 	}
-	return past{Past: ledger.Recall(&tb.stored, recorded, t, view.Revision.Spec.Evaluation)}
+	return past{Past: ledger.Recall(&tb.stored, recorded, t, view.Revision.Spec.EffectiveEvaluation())}
 }
 
 // Ledger returns what is to be stored. loaded says that every trigger has been evaluated, after which the marks of an

@@ -4,8 +4,10 @@ package template
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,9 +60,15 @@ const (
 	valueSize = 256
 )
 
+// unquotedColon finds a placeholder in a plain scalar that YAML takes for a key and its value.
+var unquotedColon = regexp.MustCompile(`(?m)^[^'"#\n]*\(\(.*: .*\)\)`)
+
 // Parse parses a template. Without interpolate it has no placeholders and no escapes. Errors quote no value.
 func Parse(text string, interpolate bool) (*Template, error) {
 	roots, err := decode(text)
+	if err != nil && interpolate && unquotedColon.MatchString(text) {
+		return nil, fmt.Errorf(`%w; put quotes around a value whose placeholder holds ": "`, err)
+	}
 	if err != nil {
 		return nil, err
 	}
