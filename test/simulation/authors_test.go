@@ -102,9 +102,13 @@ func (r *run) store(p *policy, why string) {
 	r.say("a user applies %s %+v: %s", p.name, *p.latest, why)
 	if p.family.legacy {
 		r.storeRules(p.family)
-	} else {
-		r.world.Apply(world.Policies, p.manifest(p.latest))
+		return
 	}
+	manifest := p.manifest(p.latest)
+	if _, isShort, _ := unstructured.NestedFieldNoCopy(manifest.Object, "spec", "eachNamespace"); isShort {
+		r.locked(func() { r.tally["policies in the short form"]++ })
+	}
+	r.world.Apply(world.Policies, manifest)
 }
 
 func (r *run) storeRules(f *family) {

@@ -93,6 +93,14 @@ func (v *version) selects(tier string) bool { return v != nil && (v.tier == "" |
 // takesFromSecret tells the versions of a podPatch whose variable comes from a Secret.
 func (v *version) takesFromSecret() bool { return v.stamp[len(v.stamp)-1]%2 == 0 }
 
+// isShort tells the versions that are written in the short form, as far as that goes. So edits switch between the forms.
+func (v *version) isShort() bool { return v.stamp[len(v.stamp)-1] < '5' }
+
+// patchedLabel returns the label that one part of a labelPatch sets, as an entry of a map in CEL or JSON.
+func (v *version) patchedLabel(part string) string {
+	return map[string]string{"x": `"level": "restricted"`, "y": fmt.Sprintf(`"stamp": %q`, v.stamp)}[part]
+}
+
 // output is one object or patch that a trigger asks for.
 type output struct {
 	target key
@@ -128,8 +136,7 @@ func (f *family) expression(v *version, part string) string {
 	case listClones:
 		return fmt.Sprintf(`generator.apply(%s, [hub.list("v1", "secrets", %q, {"list": %q})])`, home, world.SourceNamespace, f.name)
 	case labelPatch:
-		label := map[string]string{"x": `"level": "restricted"`, "y": fmt.Sprintf(`"stamp": %q`, v.stamp)}[part]
-		return call("patch", `""`, namespaces, `"metadata": {"name": object.metadata.name, "labels": {%s}}`, label)
+		return call("patch", `""`, namespaces, `"metadata": {"name": object.metadata.name, "labels": {%s}}`, v.patchedLabel(part))
 	case clockPatch:
 		return call("patch", `""`, namespaces, `"metadata": {"name": object.metadata.name, "annotations": {%q: string(time.now())}}`, clockPrefix+f.name)
 	case floorPatch:

@@ -8,6 +8,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/simulation/world"
@@ -40,7 +41,11 @@ func (p *policy) manifest(v *version) *unstructured.Unstructured {
 		Suspend:            p.suspended,
 	}
 	for _, part := range v.parts {
-		spec.Generate = append(spec.Generate, v1.Generation{Expression: f.expression(v, part)})
+		spec.Generate = append(spec.Generate, f.generation(v, part))
+	}
+	// The defaults that eachNamespace brings would change what the other families do.
+	if v.isShort() && f.triggerKind == namespaces && f.generateExisting && !f.oneShot {
+		spec.EachNamespace, spec.MatchConstraints, spec.Evaluation = spec.MatchConstraints.ObjectSelector, nil, v1.Evaluation{}
 	}
 	if v.tier != "" {
 		spec.ClusterSelector = selecting("tier", v.tier)
@@ -71,6 +76,24 @@ func (p *policy) manifest(v *version) *unstructured.Unstructured {
 	manifest := world.Policies.New("", p.name)
 	manifest.Object["spec"] = world.Unstructured(&spec).Object
 	return manifest
+}
+
+// generation returns the entry of spec.generate for one part, without CEL if the version is short and the shape needs none.
+func (f *family) generation(v *version, part string) v1.Generation {
+	patch := func(format string, values ...any) v1.Generation {
+		return v1.Generation{Patch: true, Object: &runtime.RawExtension{Raw: fmt.Appendf(nil, format, values...)}}
+	}
+	switch {
+	case v.isShort() && f.shape == listClones:
+		copies := &v1.Copy{Kind: "Secret", Labels: map[string]string{"list": f.name}}
+		if f.triggersOnHub() {
+			copies.ToNamespace = commons
+		}
+		return v1.Generation{Copy: copies}
+	case v.isShort() && f.shape == labelPatch:
+		return patch(`{"apiVersion": "v1", "kind": "Namespace", "metadata": {"labels": {%s}}}`, v.patchedLabel(part))
+	}
+	return v1.Generation{Expression: f.expression(v, part)}
 }
 
 // legacyManifest returns the ClusterPolicy that has some rules.
