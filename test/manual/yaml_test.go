@@ -84,6 +84,10 @@ func TestEveryYAMLBlockApplies(t *testing.T) {
 				}), "no command uses %s", name[1])
 				return
 			}
+			if e.fields["kind"] == "Test" {
+				require.Equal(t, read(t, "examples/tests/quota/kyverno-test.yaml"), e.text, "hub test runs the examples")
+				return
+			}
 			if object := e.object(t); object != nil {
 				apply(t, fleet.HubCluster, object)
 				return
