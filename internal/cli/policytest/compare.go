@@ -41,8 +41,8 @@ func (e *expectation) judge() {
 		return
 	}
 	for i, faults := range e.faults() {
-		for _, fault := range faults {
-			e.cases[i].fail(fault)
+		if len(faults) > 0 {
+			e.cases[i].fail(strings.Join(faults, "\n"))
 		}
 	}
 }
@@ -105,7 +105,7 @@ func (e *expectation) update(inputs sets.Set[string]) bool {
 
 // diff returns "" if two objects count as equal. The expected one may be nil.
 func diff(expected, generated *unstructured.Unstructured) string {
-	return udiff.Unified("expected", "generated", textToCompare(expected), textToCompare(generated))
+	return strings.TrimSpace(udiff.Unified("expected", "generated", textToCompare(expected), textToCompare(generated)))
 }
 
 func textToCompare(object *unstructured.Unstructured) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/render"
@@ -31,7 +32,7 @@ func Run(ctx context.Context, paths []string, update bool) (*Report, error) {
 			report.Cases = append(report.Cases, &Case{Test: path, Name: "its files", Verdict: Failed, Message: err.Error()})
 			continue
 		}
-		r := &runner{suite: s, report: report, trials: map[string]*render.Trial{}, expectations: map[string]*expectation{}}
+		r := &runner{suite: s, report: report, expectations: map[string]*expectation{}}
 		r.run(ctx, update)
 	}
 	return report, ctx.Err()
@@ -41,9 +42,24 @@ func Run(ctx context.Context, paths []string, update bool) (*Report, error) {
 type runner struct {
 	*suite
 	report *Report
-	// trials are by all that their input depends on, and expectations by their files.
-	trials       map[string]*render.Trial
+	// expectations are by their files.
 	expectations map[string]*expectation
+	// trial is that of the last case, and serves the next as far as that needs the same objects and the same policy.
+	trial  *render.Trial
+	loaded objectsKey
+	chosen policyKey
+}
+
+// objectsKey has all that the objects of a case depend on. twin is its trigger, if that takes the place of another.
+type objectsKey struct {
+	cloneSource string
+	twin        *unstructured.Unstructured
+}
+
+// policyKey has all that the policy of a case depends on. The variables are in JSON.
+type policyKey struct {
+	subject
+	variables string
 }
 
 func (r *runner) add(name string, verdict Verdict, message string) *Case {
@@ -133,17 +149,17 @@ func (r *runner) runResult(ctx context.Context, name string, expected result) er
 // triggersOf returns one that is nil for a policy whose trigger is the member itself.
 func (r *runner) triggersOf(policy subject, expected result) (triggers []*unstructured.Unstructured, err error) {
 	spec, _ := policy.Object.Object["spec"].(map[string]any)
-	candidates := r.triggers
+	candidates := r.triggersByName
 	if spec["oncePerCluster"] == true {
 		return []*unstructured.Unstructured{nil}, nil
 	} else if spec["triggerSource"] == "Hub" {
-		candidates = r.hubObjects
+		candidates = r.hubObjectsByName
 	}
 	for _, wanted := range expected.specs() {
 		before := len(triggers)
-		for _, candidate := range candidates {
-			if wanted.picks(candidate.Object) {
-				triggers = append(triggers, candidate.Object)
+		for _, candidate := range candidates[types.NamespacedName{Namespace: wanted.Namespace, Name: wanted.Name}] {
+			if wanted.fitsKindOf(candidate) {
+				triggers = append(triggers, candidate)
 			}
 		}
 		if len(triggers) == before {
@@ -166,54 +182,71 @@ func (r result) specs() []resourceSpec {
 	return specs
 }
 
-// picks goes by the fields that are set. The Kind may have its version before it.
-func (s resourceSpec) picks(object *unstructured.Unstructured) bool {
-	id, fits := identityOf(object), func(wanted, actual string) bool { return wanted == "" || wanted == actual }
-	kind := s.Kind[strings.LastIndex(s.Kind, "/")+1:]
-	return fits(s.Group, id.kind.Group) && fits(kind, id.kind.Kind) && fits(s.Namespace, id.namespace) && fits(s.Name, id.name)
+// fitsKindOf goes by the fields that are set. The Kind may have its version before it.
+func (s resourceSpec) fitsKindOf(object *unstructured.Unstructured) bool {
+	actual, kind := object.GroupVersionKind(), s.Kind[strings.LastIndex(s.Kind, "/")+1:]
+	return (s.Group == "" || s.Group == actual.Group) && (kind == "" || kind == actual.Kind)
 }
 
 func (r *runner) serve(ctx context.Context, policy subject, expected result, trigger *unstructured.Unstructured) (render.Outcome, error) {
-	set, err := r.Values.variablesFor(policy.Object.GetName(), expected.Rule, trigger)
+	set, err := r.variablesFor(policy.Object.GetName(), expected.Rule, trigger)
 	if err != nil {
 		return render.Outcome{}, err
 	}
-	twin := r.twins[trigger]
-	key, _ := json.Marshal([]any{policy.Origin, policy.rule, set, expected.CloneSourceResource, twin}) // It was decoded from JSON.
-	if r.trials[string(key)] == nil {
-		in, err := r.inputFor(policy, set.tree(), expected.CloneSourceResource)
-		if err != nil {
-			return render.Outcome{}, err
-		}
-		in.Objects = firstOfEach(twin, in.Objects)
-		trial, err := render.NewTrial(ctx, in)
-		if err != nil {
-			return render.Outcome{}, err
-		}
-		r.trials[string(key)] = trial
+	if err := r.loadObjects(ctx, expected.CloneSourceResource, trigger); err != nil {
+		return render.Outcome{}, err
 	}
-	return r.trials[string(key)].Serve(ctx, trigger)
+	if err := r.choosePolicy(ctx, policy, set); err != nil {
+		return render.Outcome{}, err
+	}
+	return r.trial.Serve(ctx, trigger)
 }
 
-func (r *runner) inputFor(policy subject, tree map[string]any, cloneSource string) (in render.Input, err error) {
+func (r *runner) loadObjects(ctx context.Context, cloneSource string, trigger *unstructured.Unstructured) (err error) {
+	key, twin := objectsKey{cloneSource: cloneSource}, r.twins[trigger]
+	if twin != nil {
+		key.twin = trigger
+	}
+	if r.trial != nil && r.loaded == key {
+		return nil
+	}
 	var sources []manifest.Document
 	if cloneSource != "" {
-		sources, err = r.read(r.pathOf(cloneSource))
+		if sources, err = r.read(r.pathOf(cloneSource)); err != nil {
+			return err
+		}
 	}
-	operation, _, _ := unstructured.NestedString(tree, "request", "operation")
-	username, _, _ := unstructured.NestedString(tree, "request", "userInfo", "username")
-	in = render.Input{
-		Policies: append([]manifest.Document{policy.with(tree)}, r.companions()...),
-		Objects:  slices.Concat(r.triggers, sources, r.others), HubObjects: r.hubObjects,
-		Namespace: defaultNamespace, Settings: app.DefaultSettings(), Requester: r.requester, Deleted: operation == "DELETE",
+	in := render.Input{
+		Policies: r.companions(), Objects: firstOfEach(twin, r.triggers, sources, r.others), HubObjects: r.hubObjects,
+		Namespace: defaultNamespace, Settings: app.DefaultSettings(),
 		Cluster: engine.Cluster{
 			Name: cmp.Or(r.Cluster.Name, "member"), Labels: r.Cluster.Labels, Annotations: r.Cluster.Annotations,
 			KubernetesVersion: cmp.Or(r.Cluster.KubernetesVersion, render.DefaultVersion),
 		},
 	}
-	in.Requester.Username = cmp.Or(username, in.Requester.Username)
 	if len(r.SourceNamespaces) > 0 {
 		in.Settings.SourceNamespaces = r.SourceNamespaces
 	}
-	return in, err
+	trial, err := render.NewTrial(ctx, in)
+	if err == nil {
+		r.trial, r.loaded, r.chosen = trial, key, policyKey{}
+	}
+	return err
+}
+
+func (r *runner) choosePolicy(ctx context.Context, policy subject, set variables) error {
+	text, _ := json.Marshal(set) // It was decoded from JSON.
+	key := policyKey{policy, string(text)}
+	if r.chosen == key {
+		return nil
+	}
+	tree, requester := set.tree(), r.requester
+	operation, _, _ := unstructured.NestedString(tree, "request", "operation")
+	username, _, _ := unstructured.NestedString(tree, "request", "userInfo", "username")
+	requester.Username = cmp.Or(username, requester.Username)
+	err := r.trial.Choose(ctx, append([]manifest.Document{policy.with(tree)}, r.companions()...), requester, operation == "DELETE")
+	if r.chosen = key; err != nil {
+		r.chosen = policyKey{}
+	}
+	return err
 }

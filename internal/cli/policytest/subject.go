@@ -80,10 +80,10 @@ func (s *suite) companions() []manifest.Document {
 }
 
 // variablesFor returns those that are set for a result's rule and one trigger, which may be nil. The most particular win.
-func (v *values) variablesFor(policy, rule string, trigger *unstructured.Unstructured) (variables, error) {
+func (s *suite) variablesFor(policy, rule string, trigger *unstructured.Unstructured) (variables, error) {
 	all := variables{}
-	maps.Copy(all, v.GlobalValues)
-	for _, p := range v.Policies {
+	maps.Copy(all, s.Values.GlobalValues)
+	for i, p := range s.Values.Policies {
 		if p.Name != policy {
 			continue
 		}
@@ -94,13 +94,23 @@ func (v *values) variablesFor(policy, rule string, trigger *unstructured.Unstruc
 				maps.Copy(all, r.Values)
 			}
 		}
-		for _, r := range p.Resources {
-			if trigger != nil && r.Name == trigger.GetName() {
-				maps.Copy(all, r.Values)
-			}
+		if trigger != nil {
+			maps.Copy(all, s.resourceValues[i][trigger.GetName()])
 		}
 	}
 	return all, nil
+}
+
+// byResource gathers the variables that are set for each resource's name.
+func byResource(entries []namedVariables) map[string]variables {
+	all := map[string]variables{}
+	for _, entry := range entries {
+		if all[entry.Name] == nil {
+			all[entry.Name] = variables{}
+		}
+		maps.Copy(all[entry.Name], entry.Values)
+	}
+	return all
 }
 
 // tree nests the variables by the dots in their paths.

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fleetgen/fleetgen/internal/manifest"
@@ -58,6 +59,27 @@ type suite struct {
 	// twins has each trigger that has the name of an earlier one. It is evaluated in that one's place.
 	twins     map[*unstructured.Unstructured][]manifest.Document
 	requester engine.User
+
+	triggersByName, hubObjectsByName nameIndex
+	// resourceValues has those of each entry in Values.Policies.
+	resourceValues []map[string]variables
+}
+
+// nameIndex finds objects by their namespace and name, of which either or both may be left out.
+type nameIndex map[types.NamespacedName][]*unstructured.Unstructured
+
+func indexByName(documents []manifest.Document) nameIndex {
+	index := nameIndex{}
+	for _, d := range documents {
+		id := identityOf(d.Object)
+		for key := range sets.New(
+			types.NamespacedName{}, types.NamespacedName{Namespace: id.namespace},
+			types.NamespacedName{Name: id.name}, types.NamespacedName{Namespace: id.namespace, Name: id.name},
+		) {
+			index[key] = append(index[key], d.Object)
+		}
+	}
+	return index
 }
 
 func load(path string) (*suite, error) {
@@ -87,6 +109,7 @@ func load(path string) (*suite, error) {
 		}
 	}
 	s.findTwins()
+	s.triggersByName, s.hubObjectsByName = indexByName(s.triggers), indexByName(s.hubObjects)
 	errs := []error{s.fault("context", s.loadResources(s.Context))}
 	for i, name := range s.ClusterResources {
 		errs = append(errs, s.fault(fmt.Sprintf("clusterResources[%d]", i), s.loadResources(name)))
@@ -181,6 +204,9 @@ func (s *suite) loadValues() (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	for _, policy := range s.Values.Policies {
+		s.resourceValues = append(s.resourceValues, byResource(policy.Resources))
 	}
 	add := func(namespace *unstructured.Unstructured) {
 		namespace.SetGroupVersionKind(schema.GroupVersionKind{Version: "v1", Kind: "Namespace"})

@@ -70,8 +70,8 @@ type run struct {
 
 // Render fails only on input that it cannot use.
 func Render(ctx context.Context, in Input) (*Output, error) {
-	r, err := newRun(ctx, in)
-	if err != nil {
+	r := &run{Input: in, claims: map[downstream.Key][]*claim{}}
+	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
 		return nil, err
 	}
 	for _, policy := range r.policies {
@@ -83,15 +83,6 @@ func Render(ctx context.Context, in Input) (*Output, error) {
 	}
 	r.settleAll()
 	return &r.Output, ctx.Err()
-}
-
-func newRun(ctx context.Context, in Input) (*run, error) {
-	r := &run{Input: in, claims: map[downstream.Key][]*claim{}}
-	if err := errors.Join(r.compile(ctx), r.load(ctx)); err != nil {
-		return nil, err
-	}
-	r.Cluster.ID = string(r.files.member.namespace(metav1.NamespaceSystem).GetUID())
-	return r, nil
 }
 
 func (r *run) selects(policy *compiled) bool {
@@ -124,6 +115,7 @@ func (r *run) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	r.Cluster.ID = string(r.files.member.namespace(metav1.NamespaceSystem).GetUID())
 	r.files.hub, err = load(ctx, "hub", r.HubObjects, r.table, r.Namespace)
 	if len(r.Settings.SourceKinds) == 0 {
 		r.Settings.SourceKinds = r.files.hub.kinds()

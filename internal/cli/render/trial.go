@@ -11,16 +11,26 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
 // Trial evaluates one policy for one trigger at a time. It is not safe for concurrent use.
 type Trial struct{ run *run }
 
-// NewTrial is for the first policy of its input. It fails only on input that it cannot use.
+// NewTrial loads the objects of its input, and takes only the CRDs from its policies. It fails only on input that it cannot use.
 func NewTrial(ctx context.Context, in Input) (*Trial, error) {
-	r, err := newRun(ctx, in)
-	return &Trial{r}, err
+	r := &run{Input: in}
+	return &Trial{r}, r.load(ctx)
+}
+
+// Choose sets the policy to evaluate, which is the first of some documents, and replaces those fields of the input.
+// The objects stay loaded. Serve needs the last call to have succeeded.
+func (t *Trial) Choose(ctx context.Context, policies []manifest.Document, requester engine.User, deleted bool) error {
+	r := t.run
+	r.Policies, r.Requester, r.Deleted = policies, requester, deleted
+	r.Output, r.policies, r.exceptions = Output{}, nil, nil
+	return r.compile(ctx)
 }
 
 // Outcome is what the policy does for a trigger.
