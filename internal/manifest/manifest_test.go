@@ -99,7 +99,7 @@ func TestARepositoryIsReadWithoutWhatIsNotApplied(t *testing.T) {
 	assert.Len(t, notes, 7)
 
 	for text, want := range map[string]string{
-		second + "\tkey: value":                         "line 4",
+		second + "\tkey: value":                        "line 4",
 		strings.Replace(first, "kind", "knid", 1):      "it needs an apiVersion and a kind",
 		strings.Replace(first, "apiVersion", "api", 1): "it needs an apiVersion and a kind",
 	} {

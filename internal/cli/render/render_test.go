@@ -196,14 +196,14 @@ func TestOutputIsStableAndUnmarked(t *testing.T) {
 func TestUnusableInputIsRefused(t *testing.T) {
 	good := policy("namespaces", named)
 	for want, c := range map[string][2][]string{
-		"hold no policy":                         {{a}, {a}},
+		"hold no policy": {{a}, {a}},
 		"document 1, line 7: policy p: spec.generate[0]": {{policy("namespaces", "nothing")}, {a}},
-		"document 2: policy p is already in":     {{good, good}, {a}},
-		"document 2: namespaces a is already in": {{good}, {a, a}},
-		"kind Namespce of v1 is not served":      {{good}, {object("v1", "Namespce", "name: a")}},
-		"has no metadata.name":                   {{good}, {object("v1", "Namespace", "")}},
-		`unknown field "metadata.lables"`:        {{good}, {object("v1", "Namespace", "name: a, lables: {a: b}")}},
-		"metadata.labels":                        {{good}, {object("v1", "Namespace", "name: a, labels: {a: true}")}},
+		"document 2: policy p is already in":             {{good, good}, {a}},
+		"document 2: namespaces a is already in":         {{good}, {a, a}},
+		"kind Namespce of v1 is not served":              {{good}, {object("v1", "Namespce", "name: a")}},
+		"has no metadata.name":                           {{good}, {object("v1", "Namespace", "")}},
+		`unknown field "metadata.lables"`:                {{good}, {object("v1", "Namespace", "name: a, lables: {a: b}")}},
+		"metadata.labels":                                {{good}, {object("v1", "Namespace", "name: a, labels: {a: true}")}},
 	} {
 		_, err := render.Render(t.Context(), input(t, c[0], c[1]))
 		assert.ErrorContains(t, err, want)
