@@ -43,8 +43,8 @@ func TestSchemaRefusesAMalformedPolicy(t *testing.T) {
 	for _, test := range []struct{ spec, mention string }{
 		{`generate: null`, "spec.generate: Required"},
 		{`generate: []`, "spec.generate"},
-		{`generate: [{}]`, "either expression or template"},
-		{`generate: [{expression: "true", template: {value: x}}]`, "either expression or template"},
+		{`generate: [{}]`, "set one of object, copy, template and expression"},
+		{`generate: [{expression: "true", template: {value: x}}]`, "set one of object, copy, template and expression"},
 		{`generate: [{template: {value: x, interpolate: jinja}}]`, "interpolate"},
 		{`matchConstraints: null`, "set one of eachNamespace, matchConstraints and oncePerCluster"},
 		{`oncePerCluster: true`, "set one of eachNamespace, matchConstraints and oncePerCluster"},

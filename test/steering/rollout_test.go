@@ -116,7 +116,7 @@ func TestBadSteeringIsRefusedAtApplyTime(t *testing.T) {
 		`clusterSelector: {matchExpressions: [{key: a, operator: Near}]}`:                              "operator",
 		`clusterSelector: {matchLabels: {"not a key": a}}`:                                             "label names",
 		`clusterSelector: {matchLabels: {a: "not a value"}}`:                                           "matchLabels.a",
-		`matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods]}]}`: "either",
+		`matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods]}]}`: "set one of",
 	} {
 		require.ErrorContains(t, fleet.HubCluster.Apply(t.Context(), settings("refused", `"x"`, spec)), complaint, spec)
 	}

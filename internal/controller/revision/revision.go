@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -42,7 +43,22 @@ func Name(policy v1.PolicyReference, spec *v1.PolicySpec) string {
 func identify(policy v1.PolicyReference, spec *v1.PolicySpec) (*v1.PolicySpec, string) {
 	spec = spec.DeepCopy()
 	spec.ClusterSelector, spec.Rollout, spec.Suspend = nil, nil, false
+	for _, entry := range spec.Generate {
+		if entry.Object != nil {
+			entry.Object.Raw = canonical(entry.Object.Raw)
+		}
+	}
 	return spec, digest.Suffixed(policy.Name, 63, policy.String(), string(encode(spec)))
+}
+
+// canonical gives the same JSON for a value however that was written, so that its revision keeps its name.
+func canonical(raw []byte) []byte {
+	var value any
+	if utiljson.Unmarshal(raw, &value) != nil {
+		return raw // The compiler says what is wrong with it.
+	}
+	encoded, _ := json.Marshal(value) // It was decoded from JSON.
+	return encoded
 }
 
 func encode(spec *v1.PolicySpec) []byte {
