@@ -21,6 +21,9 @@ const (
 	LabelRequesterOf = "fleetgen.io/requester-of"
 )
 
+// AskGroup is the API group in which `hub serve` answers questions. It has no objects.
+const AskGroup = "ask." + Group
+
 // ManagedBy is the value of LabelManagedBy, and the hub's field manager.
 const ManagedBy = "fleetgen"
 

@@ -41,6 +41,11 @@ type PolicyStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxItems=10
 	History []HistoryEntry `json:"history,omitempty"`
+	// Rotations has the last ten changes of staged sources, the latest last.
+	// +listType=atomic
+	// +optional
+	// +kubebuilder:validation:MaxItems=10
+	Rotations []Rotation `json:"rotations,omitempty"`
 	// Members counts the members that the policy selects or is still leaving.
 	// +optional
 	Members int32 `json:"members"`
@@ -90,6 +95,17 @@ type HistoryEntry struct {
 	// Cause is the policy's kubernetes.io/change-cause annotation at the time.
 	// +optional
 	Cause string `json:"cause,omitempty"`
+}
+
+// Rotation is one change of a policy's staged sources.
+type Rotation struct {
+	// Sources names the values that it has put in force.
+	Sources string `json:"sources"`
+	// Time is when the hub took it up.
+	Time metav1.Time `json:"time"`
+	// Changed names the first few sources that have changed, come or gone. It is empty if the earlier values were lost.
+	// +optional
+	Changed string `json:"changed,omitempty"`
 }
 
 // Counts are exact totals.

@@ -111,7 +111,11 @@ func (r evaluator) run(ctx context.Context, e *Evaluation) error {
 		Requester: func(ctx context.Context) (engine.User, error) { return v.Requesters().of(ctx, r.trigger) },
 		Seed: func(ctx context.Context) ([]byte, error) {
 			seeds, err := seedsOf(ctx, v)
-			return seeds.use(cmp.Or(r.seed, usualSeed(&e.Marks)), &e.Marks), err
+			seed := seeds.use(cmp.Or(r.seed, usualSeed(&e.Marks)), &e.Marks)
+			if v.Trust.Redacted {
+				seed = []byte("a stand-in for the seed of " + e.Marks.Trigger.UID)
+			}
+			return seed, err
 		},
 	}
 	e.Result, err = v.MemoryLimiter.evaluate(ctx, v.Policy, v.Revision.Policy, in)
@@ -119,11 +123,25 @@ func (r evaluator) run(ctx context.Context, e *Evaluation) error {
 		in.Now = earlier.Time
 		e.Result, err = v.MemoryLimiter.evaluate(ctx, v.Policy, v.Revision.Policy, in)
 	}
+	if v.Trust.Redacted && dependsOnSecrets(&e.Result) {
+		e.Result, err = engine.Result{Reads: e.Reads, Sensitive: true}, ErrRedacted
+	}
 	if err == nil && v.onHub() {
 		e.Objects, err = confineToHub(v.Trust, e.Objects)
 	}
 	e.targets = reader.shown.targets(r.trigger, in, e.Objects, e.Marks.OneShot)
 	return err
+}
+
+// ErrRedacted fails an evaluation whose result would be made from stand-ins, and so be wrong.
+var ErrRedacted = errors.New("it is computed from a Secret's values or from random(), which this preview may not see")
+
+// dependsOnSecrets reports whether it may depend on secret values which objects a policy wants, or what they hold. Random
+// values in a body do not count, since they are never shown or compared.
+func dependsOnSecrets(result *engine.Result) bool {
+	return result.SawSecrets || result.Random && slices.ContainsFunc(result.Objects, func(d engine.Desired) bool {
+		return !d.Taint.Spares(d.Object.GetName()) || d.Resource.Namespaced && !d.Taint.Spares(d.Object.GetNamespace())
+	})
 }
 
 func errCycle(lineage []string, repeated string) error {

@@ -11,10 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
@@ -161,6 +163,17 @@ func (p *Pins) SameScopes(other *Pins) bool { return p.scopes.Equal(other.scopes
 // SameValues reports whether two Pins have the same objects, apart from the API server's bookkeeping.
 func (p *Pins) SameValues(other *Pins) bool {
 	return maps.EqualFunc(p.objects, other.objects, func(a, b *unstructured.Unstructured) bool { return valueOf(a) == valueOf(b) })
+}
+
+// Changed names, in order, the objects that only one of two Pins has, or in which they differ.
+func (p *Pins) Changed(other *Pins) (names []string) {
+	for _, place := range SortScopes(sets.KeySet(p.objects).Union(sets.KeySet(other.objects)).UnsortedList()) {
+		if a, b := p.objects[place], other.objects[place]; a == nil || b == nil || valueOf(a) != valueOf(b) {
+			resource := schema.GroupResource{Group: place.Group, Resource: place.Resource}
+			names = append(names, request.Describe(resource, types.NamespacedName{Namespace: place.Namespace, Name: place.Name}))
+		}
+	}
+	return names
 }
 
 func valueOf(object *unstructured.Unstructured) uint64 {

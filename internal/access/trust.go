@@ -33,6 +33,8 @@ type Trust struct {
 	Prune              decide.PruneDefaults
 	// ServesLegacy, if set, reports whether the hub runs the policies of kyverno.io.
 	ServesLegacy func() bool
+	// Redacted is true in a preview that is given stand-ins for Secrets' values, and for those of random().
+	Redacted bool
 }
 
 var (

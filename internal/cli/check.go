@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
 	"github.com/fleetgen/fleetgen/internal/cli/checkup"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 )
@@ -39,6 +41,7 @@ func newCheck() *cobra.Command {
 		if err := errors.Join(failed[:]...); err != nil {
 			return err
 		}
+		c.Probe = func(ctx context.Context) error { return ask.Probe(ctx, config) }
 		findings := c.Run(cmd.Context(), *pre)
 		err = show(cmd, output, findings, func() string { return findingsText(findings, painter(cmd)) })
 		if err == nil && slices.ContainsFunc(findings, func(f checkup.Finding) bool { return f.Result == checkup.Failed }) {

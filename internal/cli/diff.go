@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -49,58 +50,46 @@ func newDiff() *cobra.Command {
 }
 
 func (c *diffCommand) run(cmd *cobra.Command) error {
-	pruned, err := labels.Parse(c.pruneSelector)
-	switch {
+	switch pruned, err := labels.Parse(c.pruneSelector); {
 	case err != nil:
 		return fmt.Errorf("--prune-selector: %w", err)
-	case !cmd.Flags().Changed("prune-selector"):
-		pruned = labels.Nothing()
-	case pruned.Empty() || len(c.files) == 0:
+	case cmd.Flags().Changed("prune-selector") && (pruned.Empty() || len(c.files) == 0):
 		return errors.New("--prune-selector needs labels, such as repo=platform, and -f")
 	}
 	documents, err := readRepository(cmd, c.files)
 	if err != nil {
 		return err
 	}
-	h, err := c.open(cmd)
+	if c.via == "" && c.holdsCredentials(cmd.Context()) { // The server could not tell what is computed from Secrets.
+		c.via = viaMembers
+	}
+	to, err := c.route(cmd)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
-	h.SkipUnreachable = c.skip
-	changed := &changes{hub: h, namespace: c.namespace, origins: map[string]string{}}
-	err = changed.assume(cmd.Context(), documents, c.deleted, pruned)
-	for _, note := range changed.notes {
-		cmd.PrintErrln("Note:", words.Printable(note))
-	}
+	preview, err := ask.Once(cmd.Context(), to, ask.Diff{
+		Documents: documents, Deleted: c.deleted, PruneSelector: c.pruneSelector, Namespace: c.namespace, Member: *c.member, SkipUnreachable: c.skip,
+	})
 	if err != nil {
 		return err
 	}
-	diffs := changed.diff(cmd.Context(), *c.member, cmd.ErrOrStderr())
-	summary := inspect.Summarize(diffs)
-	err = c.show(cmd, changed, diffs, summary)
-	idle := 0
-	for _, d := range diffs {
-		idle += d.Idle
-	}
-	noteIdle(cmd.ErrOrStderr(), idle)
-	if err := cmp.Or(err, incomplete(summary)); err != nil || summary.Total == 0 {
+	err = c.show(cmd, preview)
+	noteIdle(cmd.ErrOrStderr(), preview.Idle)
+	if err := cmp.Or(err, incomplete(preview.Summary)); err != nil || preview.Summary.Total == 0 {
 		return err
 	}
 	return errDiffers
 }
 
-func (c *diffCommand) show(cmd *cobra.Command, changed *changes, diffs []*inspect.MemberDiff, summary inspect.Summary) error {
-	if err := cmd.Context().Err(); err != nil {
-		return err
-	}
+func (c *diffCommand) show(cmd *cobra.Command, preview ask.Preview) error {
+	diffs, summary := preview.Diffs, preview.Summary
 	if c.summary {
 		diffs = nil
 	}
 	text := func() string {
 		switch details := diffText(diffs, painter(cmd)); {
 		case *c.format == "markdown":
-			return diffMarkdown(changed.removed, diffs, summary)
+			return diffMarkdown(preview.Removed, diffs, summary)
 		case details != "":
 			return details + "\n" + summary.String()
 		case c.summary || !summary.Complete:

@@ -92,6 +92,9 @@ func previewLeaving(cmd *cobra.Command, inspection *inspection, prune bool) erro
 		return err
 	}
 	defer h.Close()
+	if h.LostExceptions != "" {
+		cmd.PrintErrln("Warning:", h.LostExceptions)
+	}
 	diffs, err := h.DiffLeaving(cmd.Context(), *inspection.member, prune)
 	if err != nil {
 		return err

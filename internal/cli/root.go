@@ -34,7 +34,7 @@ func New() *cobra.Command {
 
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(newRun(), newCRDs(), newVersion(), newApprove(), newKeep(),
+	root.AddCommand(newRun(), newServe(), newCRDs(), newVersion(), newApprove(), newKeep(),
 		newJoin(), newLeave(), newStatus(), newExplain(), newDiff(), newSuspend(), newResume(), newRollout(), newRender(), newTest(), newConvert(),
 		newRBAC(), newCheck(), newInventory(), newUI(), newRestore())
 	return root

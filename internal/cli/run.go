@@ -26,16 +26,21 @@ func newRun() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// The libraries log request bodies at higher levels, so there is no way to turn those on.
-		level := slog.LevelInfo
-		if *verbose {
-			level--
-		}
-		log := logr.FromSlogHandler(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-		ctrl.SetLogger(log)
-		klog.SetLogger(log)
+		log := startLogging(cmd, *verbose)
 		log.Info("Starting fleetgen", "version", currentVersion())
 		return app.Run(logr.NewContext(cmd.Context(), log), config, options)
 	}
 	return cmd
+}
+
+func startLogging(cmd *cobra.Command, verbose bool) logr.Logger {
+	// The libraries log request bodies at higher levels, so there is no way to turn those on.
+	level := slog.LevelInfo
+	if verbose {
+		level--
+	}
+	log := logr.FromSlogHandler(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+	ctrl.SetLogger(log)
+	klog.SetLogger(log)
+	return log
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -9,6 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
@@ -19,6 +22,8 @@ type statusCommand struct {
 	format            *format
 	inspection        *inspection
 	all, watch, check bool
+	wait              bool
+	timeout           time.Duration
 
 	hub    client.Reader
 	leases *shard.Leases
@@ -26,23 +31,35 @@ type statusCommand struct {
 
 func newStatus() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "status [POLICY]",
+		Use:   "status [POLICY | KIND/NAME]",
 		Short: "Show members and policies, failures first",
+		Long:  "With KIND/NAME it shows an object of the hub that triggers policies, member by member.",
 		Example: "  hub status\n  hub status pull-secret          # with errors and held deletions\n" +
-			"  hub status pull-secret --watch  # follow a rollout to its end",
+			"  hub status pull-secret --watch  # follow a rollout to its end\n  hub status tenant/acme --wait   # until every member that wants it has its objects",
 		Args: cobra.MaximumNArgs(1),
 	}
 	target := newTarget(cmd)
 	c := &statusCommand{namespace: target.policyArgument(cmd), format: newFormat(cmd), inspection: &inspection{target: target}}
+	c.inspection.addViaFlag(cmd)
 	c.inspection.login.AddFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&c.all, "all", false, "show every member, not only the first 20; for one policy, every problem too, by cause")
 	cmd.Flags().BoolVarP(&c.watch, "watch", "w", false, "show each change; for one policy, until it is Ready, invalid or halted")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit with 1 if the hub is not running, or a policy or member is failing")
 	cmd.Flags().StringVar(&c.inspection.hubNamespace, "hub-namespace", "", "the hub's own namespace, where its heartbeats are (default: look for them)")
-	cmd.MarkFlagsMutuallyExclusive("watch", "check")
+	cmd.Flags().BoolVar(&c.wait, "wait", false, "for a hub trigger, return once it is served everywhere, or with 1 if no member wants it")
+	cmd.Flags().DurationVar(&c.timeout, "timeout", 0, "how long to --wait, or 0 for any time")
+	cmd.MarkFlagsMutuallyExclusive("watch", "check", "wait")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := c.connect(target); err != nil {
 			return err
+		}
+		switch isTrigger, err := c.namesTrigger(cmd, args); {
+		case err != nil:
+			return err
+		case isTrigger:
+			return c.followTrigger(cmd, args[0])
+		case c.wait:
+			return errors.New("--wait is for a hub trigger, given as KIND/NAME; --watch follows a policy")
 		}
 		return c.run(cmd, args)
 	}
@@ -133,6 +150,7 @@ func (c *statusCommand) read(cmd *cobra.Command, args []string) (status report.S
 	if err := snapshot.ReadHeartbeats(cmd.Context(), c.leases, c.inspection.hubNamespace); err != nil {
 		return status, "", err
 	}
+	c.inspection.tellPassedOver(cmd, snapshot)
 	var only *report.Named
 	render := report.Status.Overview
 	if len(args) == 1 {
@@ -166,14 +184,9 @@ func (c *statusCommand) addCauses(cmd *cobra.Command, snapshot *report.Snapshot,
 }
 
 func (c *statusCommand) lookInto(cmd *cobra.Command, snapshot *report.Snapshot, p report.PolicyStatus, members []string) ([]v1.Problem, error) {
-	policy, err := snapshot.Policy(p.Group+":"+p.Name, "")
+	to, err := c.inspection.routeTo(func(ctx context.Context) (*inspect.Hub, error) { return c.inspection.openOn(ctx, snapshot) })
 	if err != nil {
 		return nil, err
 	}
-	h, err := c.inspection.openOn(cmd.Context(), snapshot)
-	if err != nil {
-		return nil, err
-	}
-	defer h.Close()
-	return h.Problems(cmd.Context(), policy, members), nil
+	return ask.Once(cmd.Context(), to, ask.Problems{Policy: p.Group + ":" + p.Name, Members: members})
 }

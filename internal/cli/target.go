@@ -18,6 +18,7 @@ import (
 type target struct {
 	rules     *clientcmd.ClientConfigLoadingRules
 	overrides clientcmd.ConfigOverrides
+	told      bool
 }
 
 func newTarget(cmd *cobra.Command) *target {
@@ -52,7 +53,20 @@ func (t *target) read(cmd *cobra.Command) (client.Client, *report.Snapshot, erro
 		return nil, nil, err
 	}
 	snapshot, err := report.Read(cmd.Context(), hub)
+	if err == nil {
+		t.tellPassedOver(cmd, snapshot)
+	}
 	return hub, snapshot, err
+}
+
+// tellPassedOver does so only once, however often a command reads.
+func (t *target) tellPassedOver(cmd *cobra.Command, snapshot *report.Snapshot) {
+	if !t.told {
+		for _, note := range snapshot.PassedOver {
+			cmd.PrintErrln("Note:", note)
+		}
+	}
+	t.told = true
 }
 
 // memberAccess is a way to a member from the user's own kubeconfig.

@@ -90,7 +90,7 @@ func (p parsed) appendObjects(documents []Document) ([]Document, error) {
 	list := p.node
 	if _, has := fields["items"]; has && strings.HasSuffix(object.GetKind(), "List") {
 		items, isList = fields["items"].([]any)
-		isList, list = isList || fields["items"] == nil, childOf(p.node, "items")
+		isList, list = isList || fields["items"] == nil, entriesOf(p.node)["items"].value
 	}
 	if !isList {
 		if !isObject || object.GetAPIVersion() == "" || object.GetKind() == "" {
@@ -102,17 +102,18 @@ func (p parsed) appendObjects(documents []Document) ([]Document, error) {
 		}
 		document := Document{Object: object, Origin: p.origin}
 		if steers(version.Group) { // Nodes take several times the memory of their object.
-			document.node = p.node
+			document.Lines = outlineOf(p.node)
 		}
 		return append(documents, document), nil
 	}
+	nodes := entriesOf(list)
 	for i, item := range items {
 		// The API server leaves the type off the items of a PodList.
 		if fields, ok := item.(map[string]any); ok && fields["kind"] == nil && fields["apiVersion"] == nil {
 			fields["apiVersion"], fields["kind"] = object.GetAPIVersion(), strings.TrimSuffix(object.GetKind(), "List")
 		}
 		var err error
-		documents, err = parsed{item, fmt.Sprintf("%s, item %d", p.origin, i+1), childOf(list, fmt.Sprint(i))}.appendObjects(documents)
+		documents, err = parsed{item, fmt.Sprintf("%s, item %d", p.origin, i+1), nodes[fmt.Sprint(i)].value}.appendObjects(documents)
 		if err != nil {
 			return nil, err
 		}

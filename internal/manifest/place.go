@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,44 +19,57 @@ func (d Document) Fault(err error) error {
 		return nil
 	}
 	for _, found := range fieldPath.FindAllStringSubmatch(err.Error(), -1) {
-		if line := d.lineOf(found[1]); line > 0 {
+		if line := d.Lines.lineOf(found[1]); line > 0 {
 			return fmt.Errorf("%s, line %d: %w", d.Origin, line, err)
 		}
 	}
 	return fmt.Errorf("%s: %w", d.Origin, err)
 }
 
-// lineOf returns the line of as much of a path as the document has, or 0.
-func (d Document) lineOf(path string) (line int) {
-	node := d.node
+// Outline has the line on which each key or index of a value begins. It holds none of the value's scalars.
+type Outline struct {
+	Line   int                 `json:"line,omitempty"`
+	Within map[string]*Outline `json:"within,omitempty"`
+}
+
+// outlineOf takes a node that may be nil.
+func outlineOf(node *yaml.Node) *Outline {
+	outline := &Outline{Within: map[string]*Outline{}}
+	for step, entry := range entriesOf(node) {
+		outline.Within[step] = outlineOf(entry.value)
+		outline.Within[step].Line = entry.start.Line
+	}
+	return outline
+}
+
+// lineOf returns the line of as much of a path as an outline, which may be nil, has. That is 0 if it has none of it.
+func (o *Outline) lineOf(path string) (line int) {
 	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
-		start, child := entryOf(node, step)
-		if child == nil {
+		if o == nil || o.Within[step] == nil {
 			break
 		}
-		line, node = start.Line, child
+		o = o.Within[step]
+		line = o.Line
 	}
 	return line
 }
 
-// entryOf returns where a key or an index begins in a node, which may be nil, and its value. Both are nil if it has none.
-func entryOf(node *yaml.Node, step string) (start, value *yaml.Node) {
-	index, err := strconv.Atoi(step)
+// entry is where a key or an index begins, and its value.
+type entry struct{ start, value *yaml.Node }
+
+// entriesOf returns the entries of a node, which may be nil, by their keys or indexes.
+func entriesOf(node *yaml.Node) map[string]entry {
+	entries := map[string]entry{}
 	switch {
 	case node == nil:
-	case node.Kind == yaml.SequenceNode && err == nil && index < len(node.Content):
-		return node.Content[index], node.Content[index]
+	case node.Kind == yaml.SequenceNode:
+		for i, element := range node.Content {
+			entries[strconv.Itoa(i)] = entry{element, element}
+		}
 	case node.Kind == yaml.MappingNode:
-		for i := 0; i < len(node.Content); i += 2 {
-			if node.Content[i].Value == step {
-				return node.Content[i], node.Content[i+1]
-			}
+		for pair := range slices.Chunk(node.Content, 2) {
+			entries[pair[0].Value] = entry{pair[0], pair[1]}
 		}
 	}
-	return nil, nil
-}
-
-func childOf(node *yaml.Node, step string) *yaml.Node {
-	_, value := entryOf(node, step)
-	return value
+	return entries
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,8 +33,8 @@ type Document struct {
 	// Origin names the file and the place in it, for messages.
 	Origin string
 
-	// node knows the lines of a policy or a test that was read from YAML. It is nil for any other.
-	node *yaml.Node
+	// Lines are those of a policy or a test that was read from YAML. Any other has none.
+	Lines *Outline
 }
 
 // Read returns the objects in files, in folders at any depth, and on standard input, in order. Lists are replaced by
@@ -72,7 +71,7 @@ func ReadMapping(path string) (Document, error) {
 	}
 	if len(found) == 1 {
 		if fields, isMapping := found[0].value.(map[string]any); isMapping {
-			return Document{&unstructured.Unstructured{Object: fields}, path, found[0].node}, nil
+			return Document{&unstructured.Unstructured{Object: fields}, path, outlineOf(found[0].node)}, nil
 		}
 	}
 	return Document{}, fmt.Errorf("%s: it must hold just one YAML mapping", path)

@@ -17,6 +17,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/cache"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 )
 
@@ -151,7 +152,7 @@ func (d *Discovery) Versions(ctx context.Context, group string) ([]schema.GroupV
 		return nil, err
 	}
 	for _, served := range list.Groups {
-		if group == "*" || group == served.Name {
+		if group == "*" && served.Name != v1.AskGroup || group == served.Name { // The hub must not depend on its own server.
 			for _, version := range served.Versions { // the server lists them in order of preference
 				versions = append(versions, schema.GroupVersion{Group: served.Name, Version: version.Version})
 			}

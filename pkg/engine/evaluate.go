@@ -44,9 +44,9 @@ type evaluation struct {
 	sources map[apitypes.UID]source
 
 	// taint is nil until secret values have come within the policy's reach. sawCopiedSecrets says that some were in an
-	// object that is no Secret.
-	taint            *Taint
-	sawCopiedSecrets bool
+	// object that is no Secret, and openedSecret that an expression has looked at those of a Secret.
+	taint                          *Taint
+	sawCopiedSecrets, openedSecret bool
 
 	skippedNull bool
 
@@ -68,7 +68,7 @@ func (p *Policy) Evaluate(ctx context.Context, in Input) (Result, error) {
 		r := e.result
 		return Result{
 			Reads: r.Reads, Missing: r.Missing, Lacks: r.Lacks, Random: r.Random, Sensitive: e.Withhold(), ExceptionErrors: r.ExceptionErrors,
-			Outgrew: e.outgrew(),
+			SawSecrets: r.SawSecrets, Outgrew: e.outgrew(),
 		}, err
 	}
 	e.result.Outgrew, e.result.OutputShare = e.outgrew(), float64(size-e.outputBudget)/float64(p.limits.Bytes)
@@ -90,6 +90,7 @@ func (e *evaluation) evaluate() (err error) {
 	if err != nil || e.result.Skipped != "" {
 		return err
 	}
+	defer func() { e.result.SawSecrets = e.sawSecrets() }() // The constraints go by labels alone.
 	if err := e.applyExceptions(); err != nil || e.result.ExemptBy != "" {
 		return err
 	}

@@ -98,7 +98,7 @@ func (e *evaluation) apply(to outlet, args []ref.Val) error {
 	if len(texts) > 0 {
 		namespace = texts[0]
 	}
-	value, err := e.outputBudget.Copy(args[last])
+	value, err := e.copyObjects(args[last])
 	if err != nil {
 		return e.explainSize(err)
 	}
@@ -156,7 +156,8 @@ func (e *evaluation) collectOne(to outlet, namespace string, element any) error 
 	case len(e.outputs) >= limit:
 		return fmt.Errorf("the policy generates more than %d objects for one trigger; generate less or raise --max-objects", limit)
 	}
-	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}, taint: e.taint}
+	o := output{outlet: to, object: &unstructured.Unstructured{Object: fields}}
+	o.taint = e.taintOf(o.object)
 	e.result.Sensitive = e.result.Sensitive || produced.IsSecret(o.object)
 	clone, uid, from := o.object.GetResourceVersion() != "", o.object.GetUID(), o.object.GetNamespace()
 	if err := e.fillNulls(o.object); err != nil {

@@ -44,7 +44,7 @@ func (e *evaluation) Global(name string) (any, error) {
 
 func (e *evaluation) triggerIf(wanted bool) map[string]any {
 	if wanted && e.in.Trigger != nil {
-		return e.in.Trigger.Object
+		return e.visible(e.in.Resource.GroupResource(), e.in.Trigger)
 	}
 	return map[string]any{}
 }

@@ -87,12 +87,12 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	var value ref.Val = types.NullValue
 	switch {
 	case read.Name == "":
-		value = listOf(found)
+		value = e.listOf(read.Resource.GroupResource(), found)
 		if len(found) == 0 {
 			e.result.Empty = append(e.result.Empty, read)
 		}
 	case len(found) > 0:
-		value = types.DefaultTypeAdapter.NativeToValue(found[0].Object)
+		value = types.DefaultTypeAdapter.NativeToValue(e.visible(read.Resource.GroupResource(), found[0]))
 	default:
 		e.result.Missing, e.result.Lacks = append(e.result.Missing, read), append(e.result.Lacks, e.showMissing(read))
 	}
@@ -100,13 +100,13 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	return value, nil
 }
 
-func listOf(objects []*unstructured.Unstructured) ref.Val {
+func (e *evaluation) listOf(resource schema.GroupResource, objects []*unstructured.Unstructured) ref.Val {
 	sorted := slices.SortedFunc(slices.Values(objects), func(a, b *unstructured.Unstructured) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
 	items := make([]any, len(sorted))
 	for i, object := range sorted {
-		items[i] = object.Object
+		items[i] = e.visible(resource, object)
 	}
 	return types.DefaultTypeAdapter.NativeToValue(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
 }

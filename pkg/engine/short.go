@@ -162,7 +162,7 @@ func (e *evaluation) collectCopies(s step) error {
 	if err != nil {
 		return err
 	}
-	sources, err := e.outputBudget.Copy(found)
+	sources, err := e.copyObject(found)
 	if err != nil {
 		return err
 	}

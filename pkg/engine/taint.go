@@ -9,8 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// Taint goes with an object that was made after its evaluation had seen a Secret's values or called random(). Nobody can
-// tell which of the object's values came from those, so each is secret unless it is known from somewhere else.
+// Taint goes with an object that was made after its evaluation had looked at a Secret's values or called random(), and
+// with a Secret that was made after one was read. Nobody can tell which of the object's values came from those, so each is
+// secret unless it is known from somewhere else.
 type Taint struct {
 	// literals are the policy's, and names are those of the member, the trigger and its namespace.
 	literals sets.Set[string]

@@ -36,3 +36,35 @@ func TestTaintSparesWholeLiteralsThatAreNoSecretsValue(t *testing.T) {
 		assert.Equal(t, spared, result.Objects[0].Taint.Spares(text), text)
 	}
 }
+
+func TestOnlyLookingAtASecretsValuesCountsAsSeeingThem(t *testing.T) {
+	member := objects(`{apiVersion: v1, kind: Secret, data: {password: YWRtaW4=},
+		metadata: {name: db, namespace: team, labels: {tier: web}, annotations: {copy: admin}}}`)
+	const secret, all = `resource.get("v1", "secrets", "team", "db")`, `resource.list("v1", "secrets", "team")`
+	for expression, sees := range map[string]bool{
+		`generator.apply("other", [` + secret + `])`:                                                                                 false,
+		`generator.apply("other", [` + all + `])`:                                                                                    false,
+		`generator.apply("other", ` + all + `.items.filter(s, has(s.data)))`:                                                         false,
+		`generator.apply("other", [` + secret + `, dyn(` + configMap(`"b"`) + `)])`:                                                  false,
+		`generator.apply("other", [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "data": ` + secret + `.data}])`: false,
+		secret + `.metadata.labels.tier == "web"`:                                                                                    false,
+		secret + `.data.exists(key, key == "password")`:                                                                              false,
+		secret + `.data.password == "a"`:                                                                                             true,
+		secret + `["da" + "ta"]["password"] == "a"`:                                                                                  true,
+		secret + `.?data.?password.orValue("") == "a"`:                                                                               true,
+		secret + `.data == {"password": "a"}`:                                                                                        true,
+		`{"password": "a"} == ` + secret + `.data`:                                                                                   true,
+		secret + `.data in [{"password": "a"}]`:                                                                                      true,
+		secret + `.data.exists(key, value, value == "a")`:                                                                            true,
+		secret + `.metadata.annotations.copy == "a"`:                                                                                 true,
+		`json.marshal(` + all + `) == "a"`:                                                                                           true,
+		`"%s".format([` + secret + `]) == "a"`:                                                                                       true,
+		`generator.apply("other", [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": ` + secret + `.data}])`: true,
+	} {
+		result, err := (&world{member: member}).evaluate(t, generating(t, `[`+expression+`].size() == 1 && generator.apply("team", [`+configMap(`"after"`)+`])`))
+		require.NoError(t, err, expression)
+		assert.Equal(t, sees, result.SawSecrets, expression)
+		assert.Equal(t, sees, result.Objects[len(result.Objects)-1].Taint != nil, expression)
+		assert.True(t, result.Sensitive, expression)
+	}
+}

@@ -161,6 +161,8 @@ type Result struct {
 	// Sensitive is true if the trigger, a source or an output is a Secret or holds secret values, or if random() was
 	// called. Text that may echo the objects' values must then not be shown.
 	Sensitive bool
+	// SawSecrets is true if the result may depend on a Secret's values. Copying a Secret's data into another does not count.
+	SawSecrets bool
 	// Audit holds the audit annotations that are not empty.
 	Audit map[string]string
 	// ExceptionErrors holds, by name, the exceptions that could not be evaluated and so did not apply.

@@ -60,6 +60,20 @@ func UsesOf(spec *v1.PolicySpec) (Uses, error) {
 	return Uses{Reads: exported(survey.Reads), Generates: exported(survey.Generates), Patches: exported(survey.Patches)}, nil
 }
 
+// MaySpellOutASecret reports whether a Secret's value may be written in a policy's variables, or in what it generates. That
+// is so if it makes a Secret other than by copying one, or makes a kind that is computed. The spec need not compile.
+func MaySpellOutASecret(spec *v1.PolicySpec) bool {
+	if _, err := Compile(spec, Options{}); err != nil && mentionsSecret(spec) {
+		return true
+	}
+	own := *spec
+	own.Generate = slices.DeleteFunc(slices.Clone(spec.Generate), func(g v1.Generation) bool { return g.Copy != nil })
+	used, _ := UsesOf(&own) // A text that cannot be parsed, and does not mention the kind, makes no Secret.
+	return slices.ContainsFunc(slices.Concat(used.Generates, used.Patches), func(k UsedKind) bool {
+		return strings.EqualFold(k.Kind, "Secret") || k == UsedKind{}
+	})
+}
+
 // MayWrite reports false only if the policy's text shows that it neither generates nor patches a kind with this plural.
 func (p *Policy) MayWrite(kind, plural string) bool {
 	used, err := p.uses()

@@ -49,6 +49,8 @@ type Checkup struct {
 	Server    discovery.ServerVersionInterface
 	Leases    *shard.Leases
 	Namespace string
+	// Probe is as ask.Probe.
+	Probe func(context.Context) error
 
 	findings []Finding
 }
@@ -65,6 +67,7 @@ func (c *Checkup) Run(ctx context.Context, pre bool) []Finding {
 	c.checkDeployments(ctx)
 	c.checkShards(ctx)
 	c.checkWebhook(ctx)
+	c.checkQuestions(ctx)
 	c.checkSettings(ctx)
 	c.checkFleet(ctx)
 	return c.findings
@@ -158,6 +161,18 @@ func (c *Checkup) checkWebhook(ctx context.Context) {
 		c.note("webhook", Warning, "cannot try it: %v", err)
 	default:
 		c.note("webhook", Failed, "the API server does not reach it; check the hub's pods, and that a firewall lets the control plane through to webhook.port")
+	}
+}
+
+// checkQuestions says nothing of a server that is not registered, since that is optional.
+func (c *Checkup) checkQuestions(ctx context.Context) {
+	switch err := c.Probe(ctx); {
+	case apierrors.IsNotFound(err):
+	case err != nil:
+		c.note("server", Failed, "the API server does not reach it (%v), and until then deletes no namespace of this cluster; "+
+			"check its pods, and that a firewall lets the control plane through to server.port, or turn server.enabled off", err)
+	default:
+		c.note("server", Passed, "it answers questions")
 	}
 }
 

@@ -48,7 +48,7 @@ func (h *Hub) AssumeExceptionDeleted(name string) {
 
 // ExceptionsWith returns the names of the hub's exceptions that have some labels.
 func (h *Hub) ExceptionsWith(ctx context.Context, selector labels.Selector) (names []string, err error) {
-	all, err := report.Exceptions(ctx, h.client)
+	all, _, err := report.Exceptions(ctx, h.client)
 	for i := range all {
 		if selector.Matches(labels.Set(all[i].GetLabels())) {
 			names = append(names, exception.NameOf(&all[i]))

@@ -36,7 +36,7 @@ func (d *MemberDiff) add(r *run, runs []*run, findings []*finding) {
 			sent[object] = append(sent[object], change.Desired)
 		}
 	}
-	for _, f := range findings {
+	for _, f := range d.addUnsure(r, findings) {
 		change, object := f.change(r.View), f.key.Whole()
 		switch {
 		case change.Action == Create || change.Action == Replace: // The diff of a new object shows no defaults.
@@ -147,6 +147,8 @@ func (d *MemberDiff) addOnce(note string) {
 func (d *MemberDiff) addProblem(trigger string, problem *health.Problem) {
 	switch {
 	case problem == nil:
+	case problem.Reason == health.ReasonRedacted:
+		d.Changes = append(d.Changes, Change{Action: Unsure, Object: "trigger " + trigger, Note: problem.Message})
 	case problem.Reason == v1.ReasonConflict:
 		d.Conflicts, d.Notes = d.Conflicts+1, append(d.Notes, "conflict: "+problem.Message)
 	case problem.Reason == v1.ReasonWaiting && trigger == "":

@@ -37,6 +37,8 @@ const (
 	Unprotect Action = "unprotect"
 	// Leave is for an object that stays as it is in a member that leaves.
 	Leave Action = "leave"
+	// Unsure is for an object, or all of a trigger's, whose fate depends on values that the preview may not see.
+	Unsure Action = "unknown"
 )
 
 // Change is one object that would change.
@@ -75,7 +77,9 @@ type MemberDiff struct {
 }
 
 // complete reports whether the preview saw all that it needed in this member.
-func (d *MemberDiff) complete() bool { return !d.unreached && len(d.Errors) == 0 }
+func (d *MemberDiff) complete() bool {
+	return !d.unreached && len(d.Errors) == 0 && !slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Action == Unsure })
+}
 
 // Assume puts a policy among the hub's, in place of any of its name, so that the diffs of others take it into account.
 func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -43,6 +45,8 @@ type Explanation struct {
 	Patches []PatchOrigin `json:"patches,omitempty"`
 	// Origin is set for a downstream.
 	Origin *Origin `json:"origin,omitempty"`
+	// Holder is set for any other object that exists.
+	Holder *Holder `json:"holder,omitempty"`
 	// Repairs are the recent ones. RepairsUnknown says why they could not be read.
 	Repairs        []Repair        `json:"repairs,omitempty"`
 	RepairsUnknown string          `json:"repairsUnknown,omitempty"`
@@ -57,6 +61,33 @@ type Origin struct {
 	Sources []string `json:"sources,omitempty"`
 	State   string   `json:"state"`
 }
+
+// Holder is what tells whose an object is that no hub has generated.
+type Holder struct {
+	Created time.Time `json:"created"`
+	// Managers are the field managers that have written it.
+	Managers []string `json:"managers,omitempty"`
+	// Owners are its owner references, and those of its labels by which tools mark what is theirs.
+	Owners []string `json:"owners,omitempty"`
+}
+
+func holderOf(object *unstructured.Unstructured) *Holder {
+	managers, owners := sets.New[string](), sets.New[string]()
+	for _, entry := range object.GetManagedFields() {
+		managers.Insert(entry.Manager)
+	}
+	for _, owner := range object.GetOwnerReferences() {
+		owners.Insert(owner.Kind + " " + owner.Name)
+	}
+	for key, value := range object.GetLabels() {
+		if ownerLabel.MatchString(key) {
+			owners.Insert(key + "=" + value)
+		}
+	}
+	return &Holder{object.GetCreationTimestamp().UTC(), sets.List(managers), sets.List(owners)}
+}
+
+var ownerLabel = regexp.MustCompile(`(^|/)(managed-by|created-by|instance|part-of|owner|team)$|^helm\.sh/|fluxcd\.io/`)
 
 // PatchOrigin is where a patch came from, and the fields that it has changed.
 type PatchOrigin struct {
@@ -89,18 +120,25 @@ type subject struct {
 
 var errNoKind = errors.New("it has no kind")
 
-// Explain explains one object of a member. Its kind is given as to kubectl.
-func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind string, name types.NamespacedName) (*Explanation, error) {
+// Address names an object as a user does.
+type Address struct {
+	// Kind is given as to kubectl.
+	Kind, Namespace, Name string
+	// OnHub is true if the hub's object is meant. That is so anyway if the member has no such kind.
+	OnHub bool
+}
+
+// Explain explains one object of a member.
+func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, address Address) (*Explanation, error) {
 	m, err := h.connect(ctx, registered)
 	if err != nil {
 		return nil, fmt.Errorf("member %s: %w", registered.Name, err)
 	}
 	defer m.connection.Close()
-	about, err := m.find(ctx, kind, name)
-	if errors.Is(err, errNoKind) {
-		if onHub, notThere := (&member{config: h.config, connection: h.connection}).find(ctx, kind, name); notThere == nil {
-			onHub.onHub = true
-			about, err = onHub, nil
+	about, err := m.find(ctx, address)
+	if address.OnHub || errors.Is(err, errNoKind) {
+		if onHub, notThere := h.findOnHub(ctx, address); notThere == nil || address.OnHub {
+			about, err = onHub, notThere
 		}
 	}
 	if err != nil {
@@ -109,6 +147,8 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 	e := &Explanation{Member: m.Name, Object: about.key.String(), Exists: about.object != nil, OnHub: about.onHub, Patches: patchesOf(about.object)}
 	if about.marks != nil {
 		e.Origin = originOf(about.marks, m)
+	} else if about.object != nil {
+		e.Holder = holderOf(about.object)
 	}
 	if about.marks != nil || len(e.Patches) > 0 {
 		e.Repairs, err = m.repairsOf(ctx, about)
@@ -132,7 +172,23 @@ func (h *Hub) Explain(ctx context.Context, registered *v1.MemberCluster, kind st
 	return e, nil
 }
 
-func (m *member) find(ctx context.Context, kind string, name types.NamespacedName) (about subject, err error) {
+// findOnHub finds only what policies may read, whatever rights this process has.
+func (h *Hub) findOnHub(ctx context.Context, address Address) (subject, error) {
+	about, err := (&member{config: h.config, connection: h.connection}).find(ctx, address)
+	about.onHub = true
+	switch {
+	case about.key.Resource.Empty():
+	case !h.trust.Reaches(about.key.Resource, about.key.Name.Namespace):
+		return subject{}, fmt.Errorf("%s is not in the hub's --source-namespaces (%s) or of its --source-kinds, so no policy sees it",
+			about.key, strings.Join(h.trust.SourceNamespaces, ", "))
+	case about.object != nil && !h.trust.Exposes(about.key.Resource, about.object):
+		return subject{}, fmt.Errorf("%s is out of every policy's reach", about.key)
+	}
+	return about, err
+}
+
+func (m *member) find(ctx context.Context, address Address) (about subject, err error) {
+	kind, name := address.Kind, types.NamespacedName{Namespace: address.Namespace, Name: address.Name}
 	served, err := discovery.NewDiscoveryClientForConfig(m.config)
 	if err != nil {
 		return about, err

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
@@ -105,7 +104,7 @@ func (r *run) list(ctx context.Context, m *member) (listed []*finding) {
 		return nil
 	}
 	view := *r.View
-	view.Member = access.Connected(m.connection)
+	view.Member = m.cluster
 	for _, kind := range outputs.KindsIn(&r.Status) {
 		resource, err := view.Member.Discovery().ByResource(ctx, kind.Resource)
 		if err != nil { // The preview has told of that, unless the kind has gone with all its objects.

@@ -19,6 +19,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/access/redact"
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/exception"
@@ -39,8 +40,6 @@ const cacheSize = 256 << 20
 // Hub is a hub cluster, as it was when it was opened.
 type Hub struct {
 	*report.Snapshot
-	// Credentials says which members' Secrets may be used here.
-	Credentials clusters.Credentials
 	// Direct, if set, reaches the one member in question in place of its Secret.
 	Direct *rest.Config
 	// SkipUnreachable makes a member that cannot be reached a note, and no error.
@@ -49,6 +48,10 @@ type Hub struct {
 	Progress func(done, members int) (end func())
 	// LostExceptions says which exceptions have gone with their CRD, and still count. It is empty if none has.
 	LostExceptions string
+
+	credentials clusters.Credentials
+	// redactor is nil unless Secrets' values are kept out.
+	redactor *redact.Redactor
 
 	client     client.Client
 	config     *rest.Config
@@ -70,12 +73,25 @@ type Hub struct {
 	stop  context.CancelFunc
 }
 
-// Open reads what a snapshot lacks of the hub that runs in a namespace. The caller must Close it.
-func Open(ctx context.Context, config *rest.Config, c client.Client, namespace string, snapshot *report.Snapshot) (h *Hub, err error) {
-	h = &Hub{Snapshot: snapshot, Progress: func(int, int) func() { return func() {} }, client: c, config: config}
+// Options say how to reach a hub and its members.
+type Options struct {
+	Config *rest.Config
+	Client client.Client
+	// Namespace is the hub's own.
+	Namespace string
+	// Credentials says which members' Secrets may be used here.
+	Credentials clusters.Credentials
+	// Redact keeps Secrets' values from the policies, as it must if they are the caller's and the rights are not.
+	Redact bool
+}
+
+// Open reads what a snapshot lacks of a hub. The caller must Close it.
+func Open(ctx context.Context, o Options, snapshot *report.Snapshot) (h *Hub, err error) {
+	config, c, namespace := o.Config, o.Client, o.Namespace
+	h = &Hub{Snapshot: snapshot, Progress: func(int, int) func() { return func() {} }, client: c, config: config, credentials: o.Credentials}
 	h.settings, err = app.ReadSettings(ctx, c, namespace)
 	if err != nil {
-		return nil, err
+		return nil, withWayOut(err)
 	}
 	survey, err := readExceptions(ctx, c, h.settings)
 	if err != nil {
@@ -92,12 +108,26 @@ func Open(ctx context.Context, config *rest.Config, c client.Client, namespace s
 	}
 	h.trust = h.settings.Trust(h.connection.ID())
 	h.trust.ServesLegacy = func() bool { return servesLegacy }
+	hub := access.Connected(h.connection)
+	if o.Redact {
+		h.trust.Redacted, h.redactor = true, redact.New()
+		hub = h.redactor.Cluster(hub)
+	}
 	h.revisions = &revision.Store{Client: c, Namespace: namespace, Limits: h.settings.Limits}
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
 	h.loops = loop.NewHub(ctx, loop.HubOptions{
-		Trust: h.trust, Connection: access.Overlaid(access.Connected(h.connection), &h.overlay), RandomKey: h.randomKey(ctx), Cache: watch.NewCache(cacheSize),
+		Trust: h.trust, Connection: access.Overlaid(hub, &h.overlay), RandomKey: h.randomKey(ctx), Cache: watch.NewCache(cacheSize),
 	})
 	return h, nil
+}
+
+// withWayOut says how to do without a right that only the hub's admins have.
+func withWayOut(err error) error {
+	if !apierrors.IsForbidden(err) {
+		return err
+	}
+	return fmt.Errorf("%w; with the chart's server.enabled the hub looks into the members for you, "+
+		"and you need only the ClusterRole fleetgen-viewer, or fleetgen-previewer for `hub diff`", err)
 }
 
 // readExceptions reads them as the hub does. A user who may not read CRDs, or the hub's copy, gets only those that exist.
@@ -106,7 +136,7 @@ func readExceptions(ctx context.Context, c client.Client, settings *app.Settings
 	if !apierrors.IsForbidden(err) {
 		return survey, err
 	}
-	existing, err := report.Exceptions(ctx, c)
+	existing, _, err := report.Exceptions(ctx, c)
 	for i := range existing {
 		if compiled, err := exception.CompileStored(ctx, &existing[i], settings.Exceptions(), settings.Limits); err == nil {
 			survey.All = append(survey.All, compiled)
@@ -126,6 +156,9 @@ type member struct {
 	*v1.MemberCluster
 	config     *rest.Config
 	connection *clusters.Connection
+	// cluster is what the policies see of it. That is redacted, unless this is nil.
+	cluster  access.Cluster
+	redacted *redact.Cluster
 }
 
 func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *member, err error) {
@@ -133,9 +166,9 @@ func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *mem
 	if m.config == nil {
 		secret, err := fleet.ReadSecret(ctx, h.client, h.trust, registered)
 		if err != nil {
-			return nil, err
+			return nil, withWayOut(err)
 		}
-		m.config, err = fleet.ParseSecret(h.Credentials, registered, secret)
+		m.config, err = fleet.ParseSecret(h.credentials, registered, secret)
 		if err != nil {
 			return nil, err
 		}
@@ -147,6 +180,11 @@ func (h *Hub) connect(ctx context.Context, registered *v1.MemberCluster) (m *mem
 	if id := string(m.connection.ID()); id != registered.Status.ClusterID {
 		m.connection.Close()
 		return nil, fmt.Errorf("the cluster that answers has the ID %s, but the hub knows the member as %q", id, registered.Status.ClusterID)
+	}
+	m.cluster = access.Connected(m.connection)
+	if h.redactor != nil {
+		m.redacted = h.redactor.Cluster(m.cluster)
+		m.cluster = m.redacted
 	}
 	return m, nil
 }

@@ -34,6 +34,9 @@ func (h *Hub) Inventory(ctx context.Context, filter Filter) iter.Seq[Stock] {
 		filter.Policies = h.Policies
 	}
 	return inTurn(ctx, h, filter.Members, func(ctx context.Context, m *v1.MemberCluster) Stock {
+		if slices.Equal(filter.States, []State{Held}) { // An approval is of what the member's own revisions give up.
+			return h.stockOf(ctx, m, h.asReceived(m), filter)
+		}
 		return h.stockOf(ctx, m, h.asWanted(policies, m), filter)
 	})
 }
@@ -90,7 +93,11 @@ func (h *Hub) stockOf(ctx context.Context, registered *v1.MemberCluster, runs []
 		}
 		r.revision = &access.Revision{Name: r.revision.Name, Spec: &spec, Policy: r.revision.Policy}
 	}
-	h.preview(ctx, m, runs, loop.PreviewOptions{Picks: filter.admitsPlace})
+	places := filter
+	if fits(filter.Text, m.Name) || slices.ContainsFunc(asked, func(r *run) bool { return fits(filter.Text, r.name()) }) {
+		places.Text = ""
+	}
+	h.preview(ctx, m, runs, loop.PreviewOptions{Picks: places.admitsPlace})
 	for _, r := range asked {
 		stock.Items, stock.Idle = append(stock.Items, h.itemsOf(ctx, r, m, filter)...), stock.Idle+r.idle()
 	}
@@ -109,10 +116,7 @@ func (h *Hub) itemsOf(ctx context.Context, r *run, m *member, filter Filter) (it
 			items = append(items, i)
 		}
 	}
-	var excuse string
-	if reasons, _ := h.standing(r.policy, m.MemberCluster); len(reasons) > 0 {
-		excuse = " (policy: " + reasons[0] + ")"
-	}
+	excuse := h.excuse(r, m.MemberCluster)
 	named := sets.New[downstream.Key]()
 	for _, f := range r.findings(r.list(ctx, m)...) {
 		if f.desired != nil && !r.policy.Spec.Synchronizes() {
@@ -136,6 +140,14 @@ func (h *Hub) itemsOf(ctx context.Context, r *run, m *member, filter Filter) (it
 		add(Item{State: Unknown, Detail: fault.Message})
 	}
 	return items
+}
+
+// excuse says what keeps a policy from writing in a member, as the end of a sentence. It is empty if nothing does.
+func (h *Hub) excuse(r *run, registered *v1.MemberCluster) string {
+	if reasons, _ := h.standing(r.policy, registered); len(reasons) > 0 {
+		return " (policy: " + reasons[0] + ")"
+	}
+	return ""
 }
 
 // Problems finds every trigger's problem of a policy, in the members whose status has had to leave some out. Where that fails, the

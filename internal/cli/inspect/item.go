@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -57,14 +58,15 @@ type Item struct {
 
 // Filter picks items. An empty field picks all.
 type Filter struct {
-	Policies []v1.GeneratingPolicy
+	Policies []v1.GeneratingPolicy `json:"-"`
 	Members  []string
 	States   []State
 	// Kind is a kind or a plural, in any case, with or without its group.
 	Kind, Namespace, Name string
 	// Source is NAME or NAMESPACE/NAME.
 	Source string
-	// Text is a part of the namespace or the name.
+	// Text is the whole name of a member, policy, kind, namespace or object, or else NAMESPACE/NAME or KIND/NAME. Its
+	// case does not count, and a * stands for any text.
 	Text string
 }
 
@@ -78,13 +80,33 @@ func (f Filter) admits(i Item) bool {
 	case f.Kind != "" && i.Kind != "" && !slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, f.Kind) }):
 	case f.Name != "" && known && i.Name != f.Name:
 	case f.Namespace != "" && (known || i.Namespace != "") && i.Namespace != f.Namespace && !isNamespace:
-	case f.Text != "" && (known || i.Namespace != "") && !strings.Contains(i.Namespace+"/"+i.Name, f.Text):
+	case f.Text != "" && (known || i.Namespace != "") && !f.finds(i, kinds):
 	case f.Source != "" && i.State != Unknown && !slices.ContainsFunc(i.reads, f.isSource):
 	case len(f.States) > 0 && i.State != Unknown && !slices.Contains(f.States, i.State):
 	default:
 		return true
 	}
 	return false
+}
+
+// finds reports whether Text fits an item. kinds are the ways to name its kind.
+func (f Filter) finds(i Item, kinds []string) bool {
+	before, after, isPair := strings.Cut(f.Text, "/")
+	if !isPair {
+		return fits(f.Text, append(kinds, i.Member, i.Policy, i.Namespace, i.Name)...)
+	}
+	return fits(f.Text, i.Policy) || fits(before, append(kinds, i.Namespace)...) && (after == "" || i.Name == "" || fits(after, i.Name))
+}
+
+var onlyStars = strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`)
+
+// fits reports whether a text, in which a * stands for any, is one of some names in any case.
+func fits(text string, names ...string) bool {
+	pattern := onlyStars.Replace(strings.ToLower(text))
+	return slices.ContainsFunc(names, func(name string) bool {
+		matches, _ := path.Match(pattern, strings.ToLower(name)) // All that could be malformed has been escaped.
+		return matches
+	})
 }
 
 // admitsPlace goes by what is known of an object before any request. Its State is Unknown until then.

@@ -13,6 +13,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/access/redact"
 	"github.com/fleetgen/fleetgen/internal/controller/fleet"
 	"github.com/fleetgen/fleetgen/internal/controller/pinned"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
@@ -34,6 +35,8 @@ type run struct {
 	// asked is true if the command is about this policy. It is then run even if it is suspended, unless paused says
 	// that it is to do nothing.
 	asked, paused bool
+	// redacted is the member, if Secrets' values have been kept from the run.
+	redacted *redact.Cluster
 	// Preview is set once it has run, or could not. It has no View in that case.
 	*loop.Preview
 }
@@ -71,7 +74,7 @@ func (h *Hub) preview(ctx context.Context, m *member, runs []*run, options loop.
 				previews = append(previews, r.Preview)
 			}
 		}
-		h.loops.Preview(ctx, access.Connected(m.connection), previews)
+		h.loops.Preview(ctx, m.cluster, previews)
 		showAsNew(asked, some)
 		if len(some) == len(runs) || !slices.ContainsFunc(asked, (*run).concernsOthers) {
 			return
@@ -107,6 +110,9 @@ func (h *Hub) configure(ctx context.Context, m *member, r *run, inputs fleet.Inp
 	}
 	if err == nil {
 		r.Config, _, err = inputs.Config(ctx, a, r.revision)
+	}
+	if h.redactor != nil {
+		r.Config.Pins, r.redacted = h.redactor.Pins(r.Config.Pins), m.redacted
 	}
 	if err == nil {
 		r.Config.Suspended = r.Config.Suspended && !r.asked || r.paused

@@ -65,6 +65,9 @@ func (h *Hub) AssumeSource(ctx context.Context, object *unstructured.Unstructure
 	}
 	if access.IsSecret(resource.GroupResource()) {
 		err = manifest.StoreAsSecret(object)
+		if h.redactor != nil {
+			h.redactor.Assumed(object)
+		}
 	}
 	h.sources = append(h.sources, engine.Read{Hub: true, Resource: resource.GroupVersionResource, Namespace: object.GetNamespace(), Name: object.GetName()})
 	h.overlay.Assume(resource.GroupVersionResource, object)

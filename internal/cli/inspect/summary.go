@@ -120,6 +120,9 @@ func (t Tally) String() string {
 			parts = append(parts, fmt.Sprintf("%d to %s", t[action], action))
 		}
 	}
+	if t[Unsure] > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s", t[Unsure], Unsure))
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 	"github.com/fleetgen/fleetgen/internal/legacy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
+
+// ErrNoPolicy is for a name that no policy has.
+var ErrNoPolicy = errors.New("there is no policy")
 
 // Named is what a policy's name stands for.
 type Named struct {
@@ -41,7 +45,7 @@ func (s *Snapshot) Find(name, namespace string) (Named, error) {
 			return Named{Legacy: &old[0], Policies: s.RulesOf(old[0].Namespace, old[0].Name)}, nil
 		}
 	}
-	return Named{}, fmt.Errorf("there is no policy %s", name)
+	return Named{}, fmt.Errorf("%w %s", ErrNoPolicy, name)
 }
 
 // RulesOf returns the policies by which the hub runs a legacy one.

@@ -28,6 +28,8 @@ type Snapshot struct {
 	Legacy      []v1.GeneratingPolicy
 	Members     []v1.MemberCluster
 	assignments map[slot]*v1.PolicyAssignment
+	// PassedOver has a note for each kind that the user may not list.
+	PassedOver []string
 
 	// These are set by ReadHeartbeats. The roster is nil if it is not known.
 	hub    HubStatus
@@ -48,12 +50,20 @@ func Read(ctx context.Context, hub client.Reader) (*Snapshot, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	policies, policiesErr := listPolicies(ctx, hub, policy.Kinds...)
-	old, legacyErr := listPolicies(ctx, hub, legacy.ClusterPolicy, legacy.Policy)
-	if err := errors.Join(policiesErr, legacyErr, hub.List(ctx, &assignments)); err != nil {
+	stored, passedOver, err := listServed(ctx, hub, slices.Concat(policy.Kinds, []schema.GroupVersionKind{legacy.ClusterPolicy, legacy.Policy})...)
+	if err := errors.Join(err, hub.List(ctx, &assignments)); err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Policies: policies, Legacy: old, Members: members.Items, assignments: map[slot]*v1.PolicyAssignment{}}
+	s := &Snapshot{Members: members.Items, assignments: map[slot]*v1.PolicyAssignment{}, PassedOver: passedOver}
+	for i := range stored {
+		p, _ := optional.DecodeReadable[v1.GeneratingPolicy](&stored[i]) // Its status says what cannot be read.
+		withholdCompileError(p, &stored[i])
+		if stored[i].GroupVersionKind().Group == legacy.Group {
+			s.Legacy = append(s.Legacy, *p)
+		} else {
+			s.Policies = append(s.Policies, *p)
+		}
+	}
 	for i := range assignments.Items {
 		a := &assignments.Items[i]
 		s.assignments[slot{a.Spec.Policy, a.Spec.Member}] = a
@@ -61,48 +71,51 @@ func Read(ctx context.Context, hub client.Reader) (*Snapshot, error) {
 	return s, nil
 }
 
-// Exceptions lists those of every group that the hub serves.
-func Exceptions(ctx context.Context, hub client.Reader) ([]unstructured.Unstructured, error) {
+// Exceptions lists those of every group that the hub serves. passedOver is as in a Snapshot.
+func Exceptions(ctx context.Context, hub client.Reader) (all []unstructured.Unstructured, passedOver []string, err error) {
 	return listServed(ctx, hub, v1.GroupVersion.WithKind(v1.KindPolicyException),
 		schema.GroupVersionKind{Group: v1.KyvernoGroup, Version: "v1", Kind: v1.KindPolicyException}, legacy.Exception)
 }
 
-// listServed passes over the kinds of other groups than ours whose CRDs are not ours.
-func listServed(ctx context.Context, hub client.Reader, kinds ...schema.GroupVersionKind) (all []unstructured.Unstructured, err error) {
+// listServed leaves out the kinds of other groups than ours whose CRDs are not ours. It has a note for each that the user
+// may not read.
+func listServed(ctx context.Context, hub client.Reader, kinds ...schema.GroupVersionKind) (all []unstructured.Unstructured, passedOver []string, err error) {
 	for _, kind := range kinds {
-		served, err := Served(ctx, hub, kind)
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if served {
-			err = hub.List(ctx, list)
+		found, err := listIfServed(ctx, hub, kind)
+		switch {
+		case apierrors.IsForbidden(err) && kind.Group != v1.Group:
+			passedOver = append(passedOver, fmt.Sprintf("%s is passed over, since you may not list it or get its CRD", kind.GroupKind()))
+		case err != nil:
+			return nil, nil, err
 		}
-		if err != nil {
+		all = append(all, found...)
+	}
+	return all, passedOver, nil
+}
+
+func listIfServed(ctx context.Context, hub client.Reader, kind schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if kind.Group != v1.Group {
+		served, err := optional.Served(ctx, hub, kind)
+		if apierrors.IsForbidden(err) && meta.IsNoMatchError(hub.List(ctx, list, client.Limit(1))) {
+			return nil, nil // Discovery, which everyone may read, shows that there is no such CRD.
+		}
+		if !served {
 			return nil, err
 		}
-		all = append(all, list.Items...)
 	}
-	return all, nil
+	err := hub.List(ctx, list)
+	return list.Items, err
 }
 
 // Served is optional.Served for a user, who may not be allowed to read CRDs.
 func Served(ctx context.Context, hub client.Reader, kind schema.GroupVersionKind) (bool, error) {
-	if kind.Group == v1.Group {
-		return true, nil
-	}
 	served, err := optional.Served(ctx, hub, kind)
 	if apierrors.IsForbidden(err) {
 		return false, nil
 	}
 	return served, err
-}
-
-func listPolicies(ctx context.Context, hub client.Reader, kinds ...schema.GroupVersionKind) (policies []v1.GeneratingPolicy, err error) {
-	stored, err := listServed(ctx, hub, kinds...)
-	for i := range stored {
-		typed, _ := optional.DecodeReadable[v1.GeneratingPolicy](&stored[i]) // its status says what cannot be read
-		policies = append(policies, *typed)
-	}
-	return policies, err
 }
 
 // Assignment returns a policy's assignment in a member, or nil.

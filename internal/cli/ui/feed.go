@@ -118,7 +118,7 @@ func take(ctx context.Context, from client.Reader, complete func(*report.Snapsho
 	if err != nil {
 		return nil, err
 	}
-	r.Exceptions, err = report.Exceptions(ctx, from)
+	r.Exceptions, _, err = report.Exceptions(ctx, from)
 	if err := errors.Join(err, complete(r.Snapshot)); err != nil {
 		return nil, err
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 )
 
@@ -93,7 +91,7 @@ func (s *Server) object(r *http.Request, p *page) (any, error) {
 		return nil, err
 	}
 	defer h.Close()
-	v.Explanation, err = h.Explain(r.Context(), member, v.Kind, types.NamespacedName{Namespace: v.Namespace, Name: v.Name})
+	v.Explanation, err = h.Explain(r.Context(), member, inspect.Address{Kind: v.Kind, Namespace: v.Namespace, Name: v.Name})
 	if err != nil {
 		return nil, err
 	}

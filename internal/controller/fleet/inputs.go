@@ -38,7 +38,7 @@ func (in Inputs) Config(ctx context.Context, a *v1.PolicyAssignment, revision *a
 	config = member.Config{
 		Generation: a.Generation, Revision: revision, Removal: a.Spec.Removal,
 		Prune: a.Spec.Prune, Budget: budget.Of(a), Created: a.Spec.PolicyCreated.Time,
-		Cluster:   in.cluster(),
+		Cluster:   in.Cluster(),
 		Suspended: a.Spec.Suspend || status.Suspended(in.Member),
 		Requester: RecordsRequester(in.Member), Departed: in.departed(a.Spec.Policy, revision),
 	}
@@ -62,8 +62,8 @@ func (in Inputs) departed(policy v1.PolicyReference, revision *access.Revision) 
 	})
 }
 
-// cluster returns the member as CEL sees it.
-func (in Inputs) cluster() engine.Cluster {
+// Cluster returns the member as CEL sees it.
+func (in Inputs) Cluster() engine.Cluster {
 	registered, annotations := in.Member, map[string]string{}
 	for key, value := range registered.Annotations {
 		if key != v1.AnnotationRegistration && key != corev1.LastAppliedConfigAnnotation {

@@ -51,6 +51,19 @@ func (s situation) history() []v1.HistoryEntry {
 	return append(slices.Clone(entries[max(0, len(entries)+1-historyLength):]), next)
 }
 
+// rotations returns what status is to have: one more entry, if other staged sources are in force than it has told of.
+func (s situation) rotations(inForce string, v sourceVersions) []v1.Rotation {
+	told := &s.policy.Status
+	if told.Sources == "" || inForce == "" || told.Sources == inForce {
+		return told.Rotations
+	}
+	next := v1.Rotation{Sources: inForce, Time: metav1.NewTime(s.now.Truncate(time.Second))}
+	if before, after := v.named(told.Sources), v.named(next.Sources); before != nil && after != nil {
+		next.Changed = words.Few(before.Changed(after))
+	}
+	return append(slices.Clone(told.Rotations[max(0, len(told.Rotations)+1-historyLength):]), next)
+}
+
 // parseSelector is the reverse of what status says of a selector.
 func parseSelector(text string) (*v1.ClusterSelector, error) {
 	plain, err := metav1.ParseToLabelSelector(text)

@@ -180,7 +180,9 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		}
 		o.note(outcome)
 	}
-	c.report(m, object, policy, summarize(policy, p, o))
+	summary := summarize(policy, p, o)
+	summary.Rotations = s.rotations(summary.Sources, versions)
+	c.report(m, object, policy, summary)
 	c.warnOfWrites(m, policy, p, o)
 
 	c.warn(m, policy, c.collect(ctx, m, p.keptRevisions(s).Insert(latest), p.unusedSources(s, versions)))

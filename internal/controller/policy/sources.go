@@ -51,6 +51,14 @@ type sourceVersions struct {
 	lost sets.Set[string]
 }
 
+// named returns a readable version, or nil.
+func (v sourceVersions) named(name string) *access.Pins {
+	if at := slices.IndexFunc(v.readable, func(version pinned.Version) bool { return version.Name() == name }); at >= 0 {
+		return v.readable[at].Pins
+	}
+	return nil
+}
+
 // listSources asks the API server if the cache lacks a version that is needed.
 func (c *Controller) listSources(ctx context.Context, m *memory, s *situation) (v sourceVersions, err error) {
 	for _, from := range []client.Reader{c.Client, c.Live} {

@@ -1388,6 +1388,30 @@ spec:
                 - waitingFor
                 - wave
                 type: object
+              rotations:
+                description: Rotations has the last ten changes of staged sources,
+                  the latest last.
+                items:
+                  description: Rotation is one change of a policy's staged sources.
+                  properties:
+                    changed:
+                      description: Changed names the first few sources that have changed,
+                        come or gone. It is empty if the earlier values were lost.
+                      type: string
+                    sources:
+                      description: Sources names the values that it has put in force.
+                      type: string
+                    time:
+                      description: Time is when the hub took it up.
+                      format: date-time
+                      type: string
+                  required:
+                  - sources
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               skippedMembers:
                 description: 'SkippedMembers counts the Ready ones that lack a kind,
                   under onKindMissing: Skip.'

@@ -27,6 +27,9 @@ import (
 // maxMessage keeps status small whatever an API server or a policy says.
 const maxMessage = 600
 
+// ReasonRedacted is that of access.ErrRedacted. Only previews have it.
+const ReasonRedacted = "Redacted"
+
 // ErrSuperseded ends a step whose policy or trigger has changed. Whatever changed it has queued another.
 var ErrSuperseded = errors.New("superseded")
 
@@ -146,6 +149,8 @@ func Explain(err error, sensitive bool) *Problem {
 		problem := New(v1.ReasonRequestFailed, WithBackoff, censorLike(err, failed, sensitive))
 		problem.Transient = !apierrors.IsForbidden(failed.Err) && !apierrors.IsInvalid(failed.Err) && !apierrors.IsBadRequest(failed.Err)
 		return problem
+	case errors.Is(err, access.ErrRedacted):
+		return New(ReasonRedacted, OnEvent, access.ErrRedacted.Error())
 	case errors.Is(err, access.ErrNotOpened):
 		return New(v1.ReasonForbidden, OnEvent, err.Error())
 	case errors.Is(err, access.ErrNotOptedIn):

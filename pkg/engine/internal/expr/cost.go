@@ -10,6 +10,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
 	"github.com/google/cel-go/interpreter"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
@@ -112,6 +114,8 @@ func deep(args []ref.Val, limit uint64) (cost uint64) {
 // weigh adds the whole size of a value to cost.
 func weigh(cost uint64, value ref.Val, limit uint64) uint64 {
 	switch v := value.(type) {
+	case *plain.Sealed:
+		return weigh(cost, v.Peek(), limit)
 	case *types.Optional:
 		if v.HasValue() {
 			return weigh(cost+1, v.GetValue(), limit)

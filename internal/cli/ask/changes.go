@@ -1,11 +1,10 @@
-package cli
+package ask
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -169,12 +168,12 @@ func (c *changes) prune(ctx context.Context, selector labels.Selector) error {
 	return err
 }
 
-func (c *changes) diff(ctx context.Context, member string, warnings io.Writer) []*inspect.MemberDiff {
+func (c *changes) diff(ctx context.Context, member string, say func(string)) []*inspect.MemberDiff {
 	diffs := c.hub.Diff(ctx, slices.Concat(c.applied, c.deleted), member)
 	for _, applied := range c.applied {
 		name := words.PolicyName(policy.ReferenceTo(applied))
 		if member == "" && !slices.ContainsFunc(diffs, func(d *inspect.MemberDiff) bool { return d.Policy == name }) {
-			fmt.Fprintf(warnings, "Warning: policy %s selects no member\n", applied.Name)
+			say("Warning: policy " + applied.Name + " selects no member")
 		}
 	}
 	return diffs
