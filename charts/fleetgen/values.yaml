@@ -101,6 +101,22 @@ webhook:
   # Replaces the Service, for a hub that runs outside the cluster: https://HOST:PORT/validate
   url: ""
 
+server:
+  # Run `hub serve`, so that people can look into the members without their credentials. It adds the ClusterRole fleetgen-previewer.
+  enabled: false
+  # While none answers, this cluster deletes no namespace.
+  replicas: 2
+  # As webhook.port.
+  port: 0
+  # The host that replaces the pods, for a server that runs outside the cluster.
+  externalName: ""
+  # Further flags of `hub serve`.
+  extraArgs: []
+  # Of each of its pods.
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {memory: 1Gi}
+
 metrics:
   # Where Prometheus scrapes.
   port: 8080
@@ -120,7 +136,7 @@ resources:
   limits: {memory: 1Gi}
 
 serviceAccount:
-  # Of the hub's ServiceAccount, as for a cloud's workload identity.
+  # Of the hub's ServiceAccount and the server's, as for a cloud's workload identity.
   annotations: {}
 # Further annotations of the pods.
 podAnnotations: {}

@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/revision"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 func newRollout() *cobra.Command {
@@ -133,7 +134,7 @@ func (t policyTarget) rollout(cmd *cobra.Command, name string) (report.Rollout, 
 }
 
 func newRolloutHistory() *cobra.Command {
-	cmd := &cobra.Command{Use: "history POLICY", Short: "Show the last ten revisions", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "history POLICY", Short: "Show the last ten revisions, and rotations of staged sources", Args: cobra.ExactArgs(1)}
 	t, format := newPolicyTarget(cmd), newFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		_, _, p, err := t.find(cmd, args[0])
@@ -155,9 +156,16 @@ func newPromote() *cobra.Command {
 	t := newPolicyTarget(cmd)
 	wave := cmd.Flags().String("wave", "", "promote only if the rollout waits at this wave")
 	full := cmd.Flags().Bool("full", false, "give the change to every member now, past all soaks, waves and failures")
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask before going on past a halt")
 	cmd.MarkFlagsMutuallyExclusive("wave", "full")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return t.change(cmd, args[0], func(hub client.Client, p *v1.GeneratingPolicy) (string, error) {
+			if r := p.Status.Rollout; r != nil && r.Halted && (r.Gate != "" || *full) && !*yes && canAsk(cmd) {
+				cmd.PrintErrf("The rollout has halted, and waits for %s.\n", words.Printable(r.WaitingFor))
+				if *yes = confirmed(cmd, "Send the change on past the halt?"); !*yes {
+					return "", errors.New("it stays halted; `hub rollout undo` takes the change back")
+				}
+			}
 			return steer.Promote(cmd.Context(), hub, p, *wave, *full)
 		})
 	}

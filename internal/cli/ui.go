@@ -14,6 +14,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/cli/ui"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
 )
@@ -27,6 +28,7 @@ func newUI() *cobra.Command {
 		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	i := &inspection{target: newTarget(cmd)}
+	i.addViaFlag(cmd)
 	i.login.AddFlags(cmd.Flags())
 	cmd.Flags().StringVar(&i.hubNamespace, "hub-namespace", "", "the hub's own namespace (default: look for its heartbeats)")
 	port := cmd.Flags().Uint16("port", 0, "port of 127.0.0.1 to listen on (default any that is free)")
@@ -41,7 +43,11 @@ func newUI() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		page := &ui.Server{Feed: feed, Open: i.openOn, Token: rand.Text()}
+		page := &ui.Server{Feed: feed, Token: rand.Text()}
+		page.Questions, err = i.routeTo(func(ctx context.Context) (*inspect.Hub, error) { return i.openOn(ctx, feed.Latest().Snapshot) })
+		if err != nil {
+			return errors.Join(err, listener.Close())
+		}
 		for _, name := range []string{"kubeconfig", "context"} {
 			if flag := cmd.Flag(name); flag.Changed {
 				page.Flags = append(page.Flags, "--"+name, flag.Value.String())

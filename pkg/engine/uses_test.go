@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -33,5 +34,21 @@ func TestUsesFollowsObjectsAsFarAsTheirKindsAreSpeltOut(t *testing.T) {
 		used, err := engine.UsesOf(generating(t, `generator.apply("team", `+objects+`)`))
 		require.NoError(t, err)
 		assert.Equal(t, want, strings.TrimSpace(fmt.Sprintf("reads %q, generates %q", spell(used.Reads), spell(used.Generates))), objects)
+	}
+}
+
+func TestMaySpellOutASecretGoesByWhatIsMade(t *testing.T) {
+	for spec, may := range map[*v1.PolicySpec]bool{
+		generating(t, `generator.apply("a", [{"apiVersion": "v1", "kind": "Secret", "data"  : {"a": "b"}}])`):          true,
+		generating(t, `generator.apply("a", [{"apiVersion": "v1", "kind": "Secret", "string" + "Data": {"a": "b"}}])`): true,
+		generating(t, `generator.apply("a", [{"apiVersion": "v1", "kind": "Sec" + "ret", "data": {"a": "b"}}])`):       true,
+		generating(t, `generator.apply("a", [{"apiVersion": "v1", "kind": "Secret", "data": {"a": unquoted}}])`):       true,
+		generating(t, `generator.apply("a", [{"apiVersion": "v1", "kind": "Secret", "data": {"a": "b}}])`):             true,
+		templating(t, "apiVersion: v1\nkind: Secret\nstringdata: {a: b}"):                                              true,
+		templating(t, "# no Secret\napiVersion: v1\nkind: ConfigMap\ndata: {a: b}"):                                    false,
+		generating(t, `generator.apply("a", [hub.get("v1", "secrets", "b", "c")])`):                                    false,
+		specOf(t, `generate: [{copy: {kind: Secret, name: a}}]`):                                                       false,
+	} {
+		assert.Equal(t, may, engine.MaySpellOutASecret(spec), spec.Generate)
 	}
 }

@@ -188,6 +188,10 @@ func (s *site) upgradeAndUninstall(t *testing.T) {
 	before := east.Verify(pullSecret)
 	writes := len(east.Requests().Writes())
 
+	// The server is registered, and never started. All that follows must work all the same.
+	address, err := testbed.FreeAddress()
+	require.NoError(t, err)
+	s.values = append(s.values, "--set", "server.enabled=true,server.externalName=localhost,server.port="+strings.TrimPrefix(address, "127.0.0.1:"))
 	s.helm(t, append([]string{"upgrade", "fleetgen", "charts/fleetgen", "--set", "cacheSize=64Mi,crds.kyverno=true,crds.legacy=true,sourceKinds={storageclasses.storage.k8s.io},metrics.dashboard.enabled=true"}, s.values...)...)
 	require.NoError(t, s.hub.Stop())
 	s.startHub(t)
@@ -201,7 +205,12 @@ func (s *site) upgradeAndUninstall(t *testing.T) {
 	require.Len(t, east.Requests().Writes(), writes)
 	require.Empty(t, s.cluster.For(t).Requests().Where(func(r testbed.Request) bool { return r.Code == 403 }), "the chart's rights suffice")
 
+	require.Contains(t, s.command(t, 1, "", "check"), "deletes no namespace of this cluster")
+	registration := testbed.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: "APIService", Name: "v1.ask.fleetgen.io"}
+	s.cluster.For(t).Verify(registration)
+
 	s.helm(t, "uninstall", "fleetgen")
+	s.cluster.For(t).AwaitGone(registration)
 	s.hub.Kill()
 	east.Verify(pullSecret, testbed.Unchanged(before))
 	require.Len(t, east.Requests().Writes(), writes)

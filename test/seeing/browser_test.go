@@ -71,6 +71,11 @@ func says(text string) string {
 	return "document.body.innerText.toLowerCase().includes(" + strconv.Quote(strings.ToLower(text)) + ")"
 }
 
+// inOrder is true of a page that shows one text, and the other only after it.
+func inOrder(first, second string) string {
+	return fmt.Sprintf(`(text => text.includes(%q) && text.indexOf(%[1]q) < text.indexOf(%q))(document.body.innerText)`, first, second)
+}
+
 func (b *browser) sees(texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
@@ -107,13 +112,13 @@ func (b *browser) look(name string) {
 	for _, window := range []struct {
 		width  int64
 		scheme string
-	}{{380, "dark"}, {1200, "light"}} {
+	}{{360, "dark"}, {1200, "light"}} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: window.scheme}},
 		})
 		require.NoError(b.t, err)
 		b.do(chromedp.EmulateViewport(window.width, 600))
-		b.await("document.documentElement.scrollWidth <= innerWidth")
+		b.await(`document.documentElement.scrollWidth <= innerWidth && [...document.querySelectorAll(".table")].every(t => t.scrollWidth <= t.clientWidth)`)
 		b.await(fmt.Sprintf(`(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128) === %t`, window.scheme == "dark"))
 		if *screenshots != "" {
 			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))

@@ -3,6 +3,7 @@ package seeing
 import (
 	"encoding/base64"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,21 +12,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/scene"
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
 func TestPageLeadsFromWhatIsWrongToOneObject(t *testing.T) {
 	b := browse(t, asAdmin(fleet.HubCluster.Endpoint))
-	b.sees("Unreachable Member edge-1", "hub approve old-proxy", "Conflict Policy deny-egress", "hub rollout promote pod-quota", "batch-migration ends")
+	b.sees("Unreachable Member edge-1", "hub approve old-proxy", "Conflict Policy deny-egress", "hub rollout promote pod-quota --wave prod", "batch-migration ends")
+	b.await(inOrder("hub keep old-proxy", "hub approve old-proxy"))
 	b.look("now")
 	b.follow("pod-quota")
-	b.sees("canary", "1 of 1 enforce the change", "0 of 1 enforce the change · manual", "AwaitingWave", "History", "kind: ResourceQuota")
+	b.sees("canary", "1 of 1 enforce the change", "0 of 1 enforce the change · manual", "AwaitingWave", "behind", "History", "kind: ResourceQuota")
 	b.look("policy")
 	b.follow("Policies")
 	b.look("policies")
 	b.follow("old-proxy")
-	b.sees("3 objects wait in member-2", "configmaps search/old-proxy")
+	b.sees("In member-2, 3 objects wait", "configmaps search/old-proxy")
 	b.follow("Members")
 	b.sees("edge-1", "v1.")
 	b.look("members")
@@ -62,8 +65,15 @@ func TestPageUpdatesLiveAndSaysWhenItCannot(t *testing.T) {
 	heal()
 	b.await("!" + says("This data is old"))
 	require.NoError(t, b.page.Stop())
-	b.sees("This page has stopped updating")
-	b.await("window.stayed")
+	b.sees("does not answer")
+	b.await(`window.stayed && document.title.includes("Old data")`)
+
+	address, err := url.Parse(b.page.URL)
+	require.NoError(t, err)
+	again, err := testbed.StartPage(t.Context(), asAdmin(proxy.Endpoint), "--port", address.Port())
+	require.NoError(t, err)
+	defer func() { require.NoError(t, again.Stop()) }()
+	b.sees("has been started again")
 }
 
 func TestHostileNamesStayTextAndSecretsStayAway(t *testing.T) {
@@ -99,6 +109,13 @@ func TestHostileNamesStayTextAndSecretsStayAway(t *testing.T) {
 	b.follow("written")
 	b.sees("are not shown")
 	b.await(isClean)
+
+	before, _, _ := strings.Cut(scene.Policy("written", ""), "  generate:")
+	unquoted := apply(t, before+`  generate: [{expression: 'generator.apply("a", [{"kind": "Secret", "stringdata" : {"a": unquotedvalue}}])'}]`)
+	fleet.HubCluster.For(t).Await(unquoted, testbed.NotReady(v1.ReasonInvalid, "unquotedvalue"))
+	b.sees("the rest is withheld")
+	b.await("!" + says("unquotedvalue"))
+	assert.NotContains(t, hub(t, 0, "status")+hub(t, 0, "explain --member member-1 namespace/batch"), "unquotedvalue")
 }
 
 func TestPageNeedsItsTokenAndALoopbackHost(t *testing.T) {

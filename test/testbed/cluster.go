@@ -138,6 +138,9 @@ func (c *Cluster) startAPIServer(options ClusterOptions) error {
 	if options.AdmissionPolicies {
 		c.plane.APIServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
 	}
+	if err := c.addFrontProxy(); err != nil {
+		return err
+	}
 	if err := c.plane.Start(); err != nil {
 		return err
 	}

@@ -22,6 +22,8 @@ var crash = regexp.MustCompile(`(?m)WARNING: DATA RACE|^panic: |^fatal error: |O
 type Hub struct {
 	// Flags come after the standard ones, and so override them. A change counts from the next Start.
 	Flags []string
+	// Serves makes it `hub serve`.
+	Serves bool
 	// Program, if set, runs in place of HubBinary. Env adds to its environment.
 	Program string
 	Env     []string
@@ -54,10 +56,12 @@ func (h *Hub) Start() error {
 	if err != nil {
 		return err
 	}
-	h.process, err = h.dir.start(cmp.Or(h.Program, binary), h.Env, slices.Concat([]string{
-		"run", "--kubeconfig=" + h.dir.path("kubeconfig"), "--namespace=" + HubNamespace, "--leader-elect=false",
-		"--metrics-bind-address=" + cmp.Or(h.MetricsAddress, "0"), "--health-probe-bind-address=0",
-	}, h.Flags)...)
+	command := []string{"run", "--leader-elect=false", "--metrics-bind-address=" + cmp.Or(h.MetricsAddress, "0"), "--health-probe-bind-address=0"}
+	if h.Serves {
+		command = []string{"serve"}
+	}
+	common := []string{"--kubeconfig=" + h.dir.path("kubeconfig"), "--namespace=" + HubNamespace}
+	h.process, err = h.dir.start(cmp.Or(h.Program, binary), h.Env, slices.Concat(command, common, h.Flags)...)
 	return err
 }
 

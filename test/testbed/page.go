@@ -17,7 +17,7 @@ type Page struct {
 }
 
 // StartPage waits until the page is served. The caller must Stop it.
-func StartPage(ctx context.Context, kubeconfig []byte) (p *Page, err error) {
+func StartPage(ctx context.Context, kubeconfig []byte, flags ...string) (p *Page, err error) {
 	binary, err := HubBinary()
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func StartPage(ctx context.Context, kubeconfig []byte) (p *Page, err error) {
 	}
 	err = p.dir.write("kubeconfig", kubeconfig)
 	if err == nil {
-		p.process, err = p.dir.start(binary, []string{"KUBECONFIG=" + p.dir.path("kubeconfig")}, "ui")
+		p.process, err = p.dir.start(binary, []string{"KUBECONFIG=" + p.dir.path("kubeconfig")}, append([]string{"ui"}, flags...)...)
 	}
 	if err != nil {
 		p.dir.remove()

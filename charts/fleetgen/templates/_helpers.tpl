@@ -13,7 +13,7 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{ .Release.Name }}-controller
 {{- end }}
 
-{{/* A Role or ClusterRole, and its binding to the controller. Takes root, name, rules and, for a Role, namespace. */}}
+{{/* A Role or ClusterRole, and its binding. Takes root, name, rules, for a Role namespace, and account unless that is the controller's. */}}
 {{- define "fleetgen.grant" -}}
 {{- $kind := ternary "ClusterRole" "Role" (empty .namespace) }}
 ---
@@ -27,7 +27,7 @@ kind: {{ $kind }}Binding
 metadata: {{- include "fleetgen.grantMetadata" . | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ printf "%s-%s" .root.Release.Name .name | quote }}}
 subjects:
-  - {kind: ServiceAccount, namespace: {{ .root.Release.Namespace | quote }}, name: {{ include "fleetgen.serviceAccount" .root | quote }}}
+  - {kind: ServiceAccount, namespace: {{ .root.Release.Namespace | quote }}, name: {{ .account | default (include "fleetgen.serviceAccount" .root) | quote }}}
 {{- end }}
 
 {{- define "fleetgen.grantMetadata" -}}

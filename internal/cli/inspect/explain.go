@@ -103,10 +103,18 @@ type PolicyVerdict struct {
 	Findings []string `json:"findings"`
 }
 
-const unrelated = "no rule names this kind, and no trigger produces this object"
+const (
+	unrelated      = "no rule names this kind, and no trigger produces this object"
+	unrelatedOnHub = "no rule names this kind on the hub, or the object is missing"
+)
 
 // Unrelated reports whether there is nothing more to say than that the policy neither matches the object nor makes it.
 func (v PolicyVerdict) Unrelated() bool { return slices.Equal(v.Findings, []string{unrelated}) }
+
+// HasNoBearing is Unrelated, whatever else is said of the policy, such as that its rollout has not reached the member.
+func (v PolicyVerdict) HasNoBearing() bool {
+	return slices.Contains(v.Findings, unrelated) || slices.Contains(v.Findings, unrelatedOnHub)
+}
 
 // subject is the object in question.
 type subject struct {

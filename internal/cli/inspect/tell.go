@@ -40,7 +40,7 @@ func (r *run) tellOf(ctx context.Context, about subject, origin *Origin) (lines 
 	case len(lines) > 0:
 		return lines
 	case about.onHub:
-		return []string{"no rule names this kind on the hub, or the object is missing"}
+		return []string{unrelatedOnHub}
 	}
 	return []string{unrelated}
 }

@@ -52,6 +52,13 @@ func (s *Snapshot) ReadHeartbeats(ctx context.Context, leases *shard.Leases, nam
 	return nil
 }
 
+// AsLeft returns the snapshot as if every shard were alive. Its statuses are the last that a hub which is down has written.
+func (s *Snapshot) AsLeft() *Snapshot {
+	left := *s
+	left.hub.State, left.roster = HubUnknown, nil
+	return &left
+}
+
 // HubNamespace is where ReadHeartbeats found the hub, or "".
 func (s *Snapshot) HubNamespace() string { return s.hub.Namespace }
 

@@ -66,14 +66,14 @@ func (s *Snapshot) Rollout(p *v1.GeneratingPolicy) Rollout {
 			r.UpdatedMembers++
 		default:
 			r.Behind = append(r.Behind, Behind{member.Name, strategy.WaveOf(registration.Labels(member)), state.Reason, state.Message})
-			busy = busy || state.Reason == v1.ReasonProgressing || state.Reason == reasonAwaitingWave
+			busy = busy || state.Reason == v1.ReasonProgressing || state.Reason == ReasonAwaitingWave
 		}
 	}
 	ready, underWay := s.policyState(p, nil), p.Status.Rollout
 	r.Phase, r.Message = Complete, "the change has been given to every member"
 	switch {
 	case s.hub.State == HubDown, ready.Reason == v1.ReasonInvalid, ready.Reason == v1.ReasonRolloutHalted:
-		r.Phase, r.Message = Halted, ready.Message
+		r.Phase, r.Message = Halted, strings.TrimPrefix(ready.Message, "halted ")
 	case p.Status.ObservedGeneration != p.Generation:
 		r.Phase, r.Message = Progressing, ready.Message
 	case underWay != nil && underWay.Gate != "":
@@ -82,6 +82,12 @@ func (s *Snapshot) Rollout(p *v1.GeneratingPolicy) Rollout {
 		r.Phase, r.Message = Progressing, "waiting for "+underWay.WaitingFor
 	case busy || ready.Reason == v1.ReasonProgressing:
 		r.Phase, r.Message = Progressing, ready.Message
+	case len(r.Behind) > 0:
+		var names []string
+		for _, b := range r.Behind {
+			names = append(names, b.Member)
+		}
+		r.Message = "no wave is left to begin, but the change is not enforced in " + words.Few(names)
 	}
 	if underWay != nil {
 		r.Wave = underWay.Wave
@@ -94,7 +100,7 @@ func (s *Snapshot) progressIn(p *v1.GeneratingPolicy, member *v1.MemberCluster) 
 	selector, err := labels.Parse(p.Status.ClusterSelector)
 	selected := err == nil && policy.Selects(p, selector, member) && status.Health(member).Reason != v1.ReasonDuplicate
 	a := s.Assignment(policy.ReferenceTo(p), member.Name)
-	awaits := func(what string) (State, bool) { return State{Reason: reasonAwaitingWave, Message: what}, true }
+	awaits := func(what string) (State, bool) { return State{Reason: ReasonAwaitingWave, Message: what}, true }
 	health, believed := memberState(member, s.unserved(member))
 	switch {
 	case a == nil && !selected:
@@ -141,25 +147,46 @@ func (r Rollout) Text(style Style) string {
 }
 
 func where(all []Behind, awaitingWave bool) []Behind {
-	return slices.DeleteFunc(slices.Clone(all), func(b Behind) bool { return (b.Reason == reasonAwaitingWave) != awaitingWave })
+	return slices.DeleteFunc(slices.Clone(all), func(b Behind) bool { return (b.Reason == ReasonAwaitingWave) != awaitingWave })
 }
 
-// HistoryText shows a policy's history, the latest last.
-func HistoryText(p *v1.GeneratingPolicy) string {
-	rows := [][]string{{"NUMBER", "REVISION", "SELECTOR", "TIME", "STATE", "CHANGE-CAUSE"}}
+// Event is an edit of a policy, or a rotation of its staged sources.
+type Event struct {
+	// Number is 0 for a rotation, whose Revision names the staged values.
+	v1.HistoryEntry
+	Current bool
+}
+
+// History returns a policy's events, the latest last.
+func History(p *v1.GeneratingPolicy) (events []Event) {
 	history := policy.HistoryOf(p)
 	for i, entry := range history {
-		state := "-"
-		if i == len(history)-1 {
-			state = "current"
+		events = append(events, Event{entry, i == len(history)-1})
+	}
+	for _, rotation := range p.Status.Rotations {
+		entry := v1.HistoryEntry{Revision: rotation.Sources, Time: rotation.Time, Cause: "rotation of " + cmp.Or(rotation.Changed, "its sources")}
+		events = append(events, Event{HistoryEntry: entry})
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time.Time) })
+	return events
+}
+
+// HistoryText shows a policy's History.
+func HistoryText(p *v1.GeneratingPolicy) string {
+	rows := [][]string{{"NUMBER", "REVISION", "SELECTOR", "TIME", "STATE", "CHANGE-CAUSE"}}
+	for _, event := range History(p) {
+		row := []string{"-", "-", "-", event.Time.UTC().Format(time.RFC3339), "-", oneLine(event.Cause)}
+		if event.Number > 0 {
+			selector, err := event.ClusterSelector.Selector()
+			if err != nil {
+				selector = labels.Nothing()
+			}
+			row[0], row[1], row[2] = fmt.Sprint(event.Number), event.Revision, cmp.Or(selector.String(), "(all)")
 		}
-		selector, err := entry.ClusterSelector.Selector()
-		if err != nil {
-			selector = labels.Nothing()
+		if event.Current {
+			row[4] = "current"
 		}
-		rows = append(rows, []string{
-			fmt.Sprint(entry.Number), entry.Revision, cmp.Or(selector.String(), "(all)"), entry.Time.UTC().Format(time.RFC3339), state, oneLine(entry.Cause),
-		})
+		rows = append(rows, row)
 	}
 	var out strings.Builder
 	table(&out, rows)

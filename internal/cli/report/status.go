@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,6 +29,8 @@ type State struct {
 	Ready   bool   `json:"ready"`
 	Reason  string `json:"reason"`
 	Message string `json:"message,omitempty"`
+	// Since is when it last became Ready, or ceased to be. It is zero if that is not known.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // PolicyStatus is one policy over all members.
@@ -63,7 +66,12 @@ type AssignmentStatus struct {
 	Group  string `json:"group"`
 	State
 	v1.Counts
-	Revision string            `json:"revision,omitempty"`
+	// Revision is the one that the member has taken up. Behind is true if the policy has a later one, or later sources.
+	Revision string `json:"revision,omitempty"`
+	Behind   bool   `json:"behind,omitempty"`
+	// Old is true if the counts are from before the member was last heard from, or last given a change.
+	Old bool `json:"old,omitempty"`
+
 	Mode     v1.Mode           `json:"mode,omitempty"`
 	Problems []v1.Problem      `json:"problems,omitempty"`
 	Held     *v1.HeldDeletions `json:"held,omitempty"`
@@ -72,8 +80,8 @@ type AssignmentStatus struct {
 // Observes reports whether the policy enforces nothing in the member.
 func (a AssignmentStatus) Observes() bool { return a.Mode == v1.ModeObserve }
 
-// reasonAwaitingWave is shown for a member that does well on an earlier revision.
-const reasonAwaitingWave = "AwaitingWave"
+// ReasonAwaitingWave is shown for a member that does well on an earlier revision.
+const ReasonAwaitingWave = "AwaitingWave"
 
 // The ranks of a State, worst first.
 const (
@@ -86,7 +94,7 @@ func (s State) rank() int {
 	switch {
 	case s.Ready:
 		return fine
-	case slices.Contains([]string{v1.ReasonProgressing, v1.ReasonSuspended, v1.ReasonConnecting, v1.ReasonRemoved, reasonAwaitingWave}, s.Reason):
+	case slices.Contains([]string{v1.ReasonProgressing, v1.ReasonSuspended, v1.ReasonConnecting, v1.ReasonRemoved, ReasonAwaitingWave}, s.Reason):
 		return pending
 	}
 	return failing
@@ -109,7 +117,10 @@ func (m MemberStatus) worst() int {
 }
 
 func stateOf(ready metav1.Condition) State {
-	return State{ready.Status == metav1.ConditionTrue, cmp.Or(ready.Reason, v1.ReasonProgressing), cmp.Or(ready.Message, "the hub has not reported on this yet")}
+	return State{
+		Ready: ready.Status == metav1.ConditionTrue, Reason: cmp.Or(ready.Reason, v1.ReasonProgressing),
+		Message: cmp.Or(ready.Message, "the hub has not reported on this yet"), Since: ready.LastTransitionTime.UTC(),
+	}
 }
 
 // Status sums the snapshot up. If only is not nil, it covers just that and its members, and begins with what was named.
@@ -193,7 +204,7 @@ func memberState(member *v1.MemberCluster, unserved string) (state State, believ
 	case !health.Ready:
 		return health, health.Reason == v1.ReasonConnecting
 	case credentials.Status == metav1.ConditionFalse:
-		return State{Reason: credentials.Reason, Message: "still connected on earlier credentials; " + credentials.Message}, true
+		return State{Reason: credentials.Reason, Message: "still connected on earlier credentials; " + credentials.Message, Since: credentials.LastTransitionTime.UTC()}, true
 	case status.Suspended(member):
 		return State{Reason: v1.ReasonSuspended, Message: "nothing is written"}, true
 	}
@@ -211,16 +222,17 @@ func (s *Snapshot) memberStatus(member *v1.MemberCluster, unserved string, polic
 		}
 		one := AssignmentStatus{
 			Policy: words.PolicyName(reference), Group: reference.Group, State: stateOf(status.Current(a.Status.Conditions, a, v1.ConditionReady)),
-			Counts: a.Status.Counts, Revision: a.Spec.Revision, Mode: a.Status.Mode, Problems: a.Status.Problems, Held: shown(budget.Awaiting(a)),
+			Counts: a.Status.Counts, Revision: a.Status.Revision, Mode: a.Status.Mode, Problems: a.Status.Problems, Held: shown(budget.Awaiting(a)),
 		}
-		behind := a.Spec.Removal == "" && (a.Spec.Revision != policies[i].Status.Revision || a.Spec.Sources != policies[i].Status.Sources)
+		one.Behind = a.Spec.Removal == "" && (a.Status.Revision != policies[i].Status.Revision || a.Status.Sources != policies[i].Status.Sources)
+		one.Old = !believed || a.Status.Revision != a.Spec.Revision
+		awaitsWave := a.Spec.Removal == "" && (a.Spec.Revision != policies[i].Status.Revision || a.Spec.Sources != policies[i].Status.Sources)
 		nothingWrong := one.Ready || a.Spec.Revision == ""
 		switch {
 		case !believed:
-			one.State, one.Problems = State{Reason: v1.ReasonMemberNotReady, Message: m.Message}, nil
-			one.Revision = a.Status.Revision // it has yet to take up what it was given
-		case behind && nothingWrong:
-			one.State = State{Reason: reasonAwaitingWave, Message: "the rollout has not reached it"}
+			one.State, one.Problems = State{Reason: v1.ReasonMemberNotReady, Message: m.Message, Since: m.Since}, nil
+		case awaitsWave && nothingWrong:
+			one.State = State{Reason: ReasonAwaitingWave, Message: "the rollout has not reached it"}
 		}
 		m.Assignments = append(m.Assignments, one)
 	}

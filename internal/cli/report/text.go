@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/legacy"
@@ -38,6 +39,11 @@ func (s State) Word() string {
 		return "Ready"
 	}
 	return s.Reason
+}
+
+// sinceText ends a line about a failure.
+func (s State) sinceText() string {
+	return noteIf(s.rank() == failing && !s.Since.IsZero(), "not Ready since "+s.Since.Format(time.RFC3339))
 }
 
 // cell is the state in a matrix: a word if there is room, or else a sign.
@@ -106,7 +112,7 @@ func (s Status) Overview(style Style) string {
 			row = append(row, cell)
 		}
 		if m.rank() == failing {
-			row = append(row, oneLine(m.Message))
+			row = append(row, oneLine(m.Message)+m.sinceText())
 		}
 		rows = append(rows, row)
 	}
@@ -139,6 +145,13 @@ func (s Status) rest(style Style) string {
 	return fmt.Sprintf("and %d more members: %d failing, %d pending, %d Ready (--all shows them)\n", len(hidden), counts[failing], counts[pending], counts[fine])
 }
 
+func noteIf(holds bool, note string) string {
+	if !holds {
+		return ""
+	}
+	return " (" + note + ")"
+}
+
 func outputs(downstreams, patches int32) string {
 	if patches == 0 {
 		return fmt.Sprint(downstreams)
@@ -150,7 +163,7 @@ func outputs(downstreams, patches int32) string {
 func (s Status) Detail(style Style) string {
 	var parts []string
 	for _, p := range s.Policies {
-		text := fmt.Sprintf("%s: %s, %s\n", p.Name, style.state(p.State, p.Word()), words.Printable(p.Message))
+		text := fmt.Sprintf("%s: %s, %s%s\n", p.Name, style.state(p.State, p.Word()), words.Printable(p.Message), p.sinceText())
 		if p.Group != legacy.Group {
 			text += s.narrowedTo(p).detail(p, style)
 		}
@@ -186,7 +199,8 @@ func (s Status) detail(p PolicyStatus, style Style) string {
 	for _, m := range s.shown(style) {
 		a := m.Assignments[0]
 		rows = append(rows, []string{
-			m.Name, style.state(a.State, a.Word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers), outputs(a.Downstreams, a.Patches), cmp.Or(a.Revision, "-"),
+			m.Name, style.state(a.State, a.Word()), fmt.Sprint(a.Triggers), fmt.Sprint(a.FailedTriggers), fmt.Sprint(a.WaitingTriggers),
+			outputs(a.Downstreams, a.Patches) + noteIf(a.Old, "old"), cmp.Or(a.Revision, "-") + noteIf(a.Behind && a.Revision != "", "behind"),
 			fmt.Sprint(a.ExemptTriggers), fmt.Sprint(a.SkippedTriggers),
 		})
 		if a.Observes() {

@@ -15,7 +15,9 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/shard"
+	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
 const (
@@ -27,6 +29,7 @@ const (
 
 // Reading is the hub at one time. It is never modified.
 type Reading struct {
+	// Snapshot and Status are as the hub has left them, if that is down. Status.Hub says so.
 	*report.Snapshot
 	Status     report.Status
 	Exceptions []unstructured.Unstructured
@@ -35,6 +38,9 @@ type Reading struct {
 	Partial bool
 	// Failure says why there is no later Reading.
 	Failure string
+
+	// named has the policies of each name, which are several if the name is in several groups.
+	named map[string][]*v1.GeneratingPolicy
 }
 
 // Feed reads the hub again and again. It watches the assignments, and lists the rest.
@@ -118,11 +124,24 @@ func take(ctx context.Context, from client.Reader, complete func(*report.Snapsho
 	if err != nil {
 		return nil, err
 	}
-	r.Exceptions, _, err = report.Exceptions(ctx, from)
+	exceptions, passedOver, err := report.Exceptions(ctx, from)
 	if err := errors.Join(err, complete(r.Snapshot)); err != nil {
 		return nil, err
 	}
-	r.Status = r.Snapshot.Status(nil)
+	r.Exceptions, r.PassedOver = exceptions, append(r.PassedOver, passedOver...)
+	if r.Status = r.Snapshot.Status(nil); r.Status.Hub.State == report.HubDown {
+		hub := r.Status.Hub
+		r.Snapshot = r.AsLeft()
+		r.Status = r.Snapshot.Status(nil)
+		r.Status.Hub = hub
+	}
+	r.named = map[string][]*v1.GeneratingPolicy{}
+	for _, policies := range [][]v1.GeneratingPolicy{r.Policies, r.Legacy} {
+		for i := range policies {
+			name := words.PolicyName(policy.ReferenceTo(&policies[i]))
+			r.named[name] = append(r.named[name], &policies[i])
+		}
+	}
 	return r, nil
 }
 

@@ -2,15 +2,15 @@ package ui
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
-
-	"sigs.k8s.io/yaml"
+	"strconv"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
@@ -18,63 +18,66 @@ import (
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
 
-// policyRef has a policy's name as commands take it.
-type policyRef struct{ Ref string }
-
-// refer names the group only where that is needed.
-func (r *Reading) refer(group, name string) policyRef {
-	if slices.ContainsFunc(r.Status.Policies, func(p report.PolicyStatus) bool { return p.Name == name && p.Group != group }) {
-		return policyRef{group + ":" + name}
+// refer returns a policy's name as commands take it. That has its group only where another has the same name.
+func (r *Reading) refer(group, name string) string {
+	if len(r.named[name]) > 1 {
+		return group + ":" + name
 	}
-	return policyRef{name}
+	return name
 }
 
-// placement is one policy in one member.
+func (r *Reading) referTo(p *v1.GeneratingPolicy) string {
+	reference := policy.ReferenceTo(p)
+	return r.refer(reference.Group, words.PolicyName(reference))
+}
+
+// stored returns the policy of one of the Reading's statuses.
+func (r *Reading) stored(group, name string) *v1.GeneratingPolicy {
+	named := r.named[name]
+	return named[slices.IndexFunc(named, func(p *v1.GeneratingPolicy) bool { return policy.ReferenceTo(p).Group == group })]
+}
+
+type policyRow struct {
+	Ref string
+	report.PolicyStatus
+}
+
+// placement is one policy in one member. Wave is set only for a policy that has waves.
 type placement struct {
-	policyRef
-	Member string
+	Ref, Member, Wave string
 	report.AssignmentStatus
 }
 
 func worstFirst(a, b placement) int {
-	return cmp.Compare(a.Tone(), b.Tone()) // bad, busy and good are in the alphabet's order
-}
-
-// cause is a report.Cause with only a few of its places.
-type cause struct {
-	report.Cause
-	Places few[v1.Problem]
-}
-
-func causesOf(all report.Status, p report.PolicyStatus, places int, without ...string) (causes []cause) {
-	problems, _ := all.Problems(p)
-	for _, c := range report.Group(slices.DeleteFunc(problems, func(p v1.Problem) bool { return slices.Contains(without, p.Reason) })) {
-		causes = append(causes, cause{c, first(places, c.Problems)})
-	}
-	return causes
+	return cmp.Compare(a.Tone(), b.Tone()) // Bad, busy and good are in the alphabet's order.
 }
 
 func (s *Server) policies(_ *http.Request, p *page) (any, error) {
 	p.Title = "Policies"
-	var rows []concern
+	var rows []policyRow
 	for _, one := range p.Reading.Status.Policies {
-		rows = append(rows, concern{policyRef: p.Reading.refer(one.Group, one.Name), PolicyStatus: one})
+		rows = append(rows, policyRow{p.Reading.refer(one.Group, one.Name), one})
 	}
 	return rows, nil
 }
 
 type policyView struct {
-	concern
+	// Choices are set if several groups have the name, and nothing else is.
+	Choices []string
+
+	policyRow
+	Cards []card
 	// Rules are set for a legacy policy, and nothing further is.
 	Rules      []report.PolicyStatus
 	Stored     *v1.GeneratingPolicy
 	Progress   report.Rollout
 	Waves      []wave
 	Placements few[placement]
-	Holds      few[placement]
-	History    []v1.HistoryEntry
-	Source     string
-	Withheld   bool
+	// History has the latest first. FirstNumber is that of its earliest edit, which has nothing to be compared with.
+	History     []report.Event
+	FirstNumber int64
+	Source      string
+	Withheld    bool
 }
 
 type wave struct {
@@ -83,49 +86,56 @@ type wave struct {
 }
 
 func (s *Server) policy(r *http.Request, p *page) (any, error) {
-	named, err := p.Reading.Find(r.FormValue("name"), "")
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errNotFound, err)
+	reading, v := p.Reading, policyView{}
+	p.Title = r.FormValue("name")
+	named, err := reading.Find(p.Title, "")
+	if errors.Is(err, report.ErrNoPolicy) {
+		return nil, fmt.Errorf("%w: %w; if it was deleted, it has left every member", errNotFound, err)
+	} else if err != nil {
+		for _, choice := range reading.named[p.Title] {
+			v.Choices = append(v.Choices, reading.referTo(choice))
+		}
+		return v, nil
 	}
-	all := p.Reading.Snapshot.Status(&named)
+	all := reading.Snapshot.Status(&named)
 	own := all.Policies[0]
-	p.Title = own.Name
-	v := policyView{concern: concern{policyRef: p.Reading.refer(own.Group, own.Name), PolicyStatus: own}}
+	v.policyRow = policyRow{reading.refer(own.Group, own.Name), own}
 	if named.Legacy != nil {
 		v.Rules = all.Policies[1:]
 		return v, nil
 	}
 	v.Stored = &named.Policies[0]
-	v.Causes, v.Progress = first(cardsShown, causesOf(all, own, cardsShown, v1.ReasonDeletionsHeld)), p.Reading.Rollout(v.Stored)
-	var placements, holds []placement
+	v.Cards, v.Progress = s.policyCards(reading, all, own, cardsShown), reading.Rollout(v.Stored)
+	var placements []placement
 	for _, m := range all.Members {
-		at := placement{v.policyRef, m.Name, m.Assignments[0]}
-		placements = append(placements, at)
-		if at.Held != nil {
-			holds = append(holds, at)
-		}
+		placements = append(placements, placement{Ref: v.Ref, Member: m.Name, AssignmentStatus: m.Assignments[0]})
 	}
 	slices.SortStableFunc(placements, worstFirst)
-	v.Placements, v.Holds, v.Waves = first(membersOnPage, placements), first(cardsShown, holds), wavesOf(p.Reading, v.Stored, v.Progress)
-	v.History = slices.Clone(policy.HistoryOf(v.Stored))
+	v.Waves, v.Placements = wavesOf(reading, v.Stored, v.Progress, placements), first(membersOnPage, placements)
+	v.History = report.History(v.Stored)
 	slices.Reverse(v.History)
-	v.Source, v.Withheld = sourceOf(v.Stored)
+	if edits := policy.HistoryOf(v.Stored); len(edits) > 0 {
+		v.FirstNumber = edits[0].Number
+	}
+	texts, withheld := inspect.SpecsAsText(&v.Stored.Spec)
+	v.Source, v.Withheld = fmt.Sprintf("# the spec of %s %s\n%s", v.Stored.Kind, own.Name, texts[0]), withheld
 	return v, nil
 }
 
-func wavesOf(reading *Reading, p *v1.GeneratingPolicy, progress report.Rollout) (waves []wave) {
+// wavesOf ends with a wave for the members that are in none, if there are any. It also gives each placement its Wave.
+func wavesOf(reading *Reading, p *v1.GeneratingPolicy, progress report.Rollout, placements []placement) (waves []wave) {
 	strategy, err := rollout.Parse(p.Spec.Rollout)
 	if err != nil || p.Spec.Rollout == nil {
 		return nil
 	}
-	behind, tally := map[string]bool{}, map[string]wave{}
+	behind, waveOf, tally := map[string]bool{}, map[string]string{}, map[string]wave{}
 	for _, b := range progress.Behind {
 		behind[b.Member] = true
 	}
 	for i := range reading.Members {
 		m := &reading.Members[i]
-		name := strategy.WaveOf(registration.Labels(m))
-		counted := tally[name]
+		waveOf[m.Name] = strategy.WaveOf(registration.Labels(m))
+		counted := tally[waveOf[m.Name]]
 		switch {
 		case behind[m.Name]:
 			counted.Members++
@@ -133,27 +143,30 @@ func wavesOf(reading *Reading, p *v1.GeneratingPolicy, progress report.Rollout) 
 			counted.Members++
 			counted.Updated++
 		}
-		tally[name] = counted
+		tally[waveOf[m.Name]] = counted
 	}
-	for _, declared := range p.Spec.Rollout.Waves {
-		waves = append(waves, wave{declared, tally[declared.Name].Members, tally[declared.Name].Updated})
+	for i := range placements {
+		placements[i].Wave = waveOf[placements[i].Member]
+	}
+	declared := p.Spec.Rollout.Waves
+	if tally[rollout.LastWave].Members > 0 {
+		declared = append(slices.Clip(declared), v1.Wave{Name: rollout.LastWave})
+	}
+	for _, one := range declared {
+		waves = append(waves, wave{one, tally[one.Name].Members, tally[one.Name].Updated})
 	}
 	return waves
 }
 
-var (
-	secretKind = regexp.MustCompile(`(?i)\bsecrets?\b`)
-	secretData = regexp.MustCompile(`(\b|\\n)(stringD|d)ata\W{0,6}:`)
-)
+type editView struct {
+	Ref string
+	*inspect.Edit
+}
 
-// sourceOf leaves out what a policy generates, and its variables, if a Secret's value may be written there.
-func sourceOf(p *v1.GeneratingPolicy) (source string, withheld bool) {
-	spec := p.Spec.DeepCopy()
-	text, _ := json.Marshal(spec) // API types always encode
-	withheld = secretKind.Match(text) && secretData.Match(text)
-	if withheld {
-		spec.Generate, spec.Variables = nil, nil
-	}
-	text, _ = yaml.Marshal(spec) // likewise
-	return fmt.Sprintf("# the spec of %s %s\n%s", p.Kind, words.PolicyName(policy.ReferenceTo(p)), text), withheld
+func (s *Server) edit(r *http.Request, p *page) (_ any, err error) {
+	v := editView{Ref: r.FormValue("name")}
+	p.Title, p.Every = v.Ref, 0
+	number, _ := strconv.ParseInt(r.FormValue("number"), 10, 64) // No revision has the number 0.
+	v.Edit, err = ask.Once(r.Context(), s.Questions, ask.Edit{Policy: v.Ref, Number: number})
+	return v, err
 }

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
 )
 
@@ -29,8 +29,8 @@ const securityPolicy = "default-src 'none'; script-src 'self'; style-src 'self';
 // Server shows what a Feed reads.
 type Server struct {
 	Feed *Feed
-	// Open gives access to the members. The Server closes what it returns.
-	Open func(context.Context, *report.Snapshot) (*inspect.Hub, error)
+	// Questions is for the views that look into members.
+	Questions *ask.Hub
 	// Token must be in every URL. A cookie would go to every other port of the machine too.
 	Token string
 	// Flags are added to the commands that are shown, so that those reach the same hub.
@@ -49,6 +49,17 @@ type page struct {
 	Query   string
 }
 
+// Alarm is what the title begins with while the page cannot be taken for the present.
+func (p *page) Alarm() string {
+	switch {
+	case p.Reading.Failure != "":
+		return "Old data"
+	case p.Reading.Status.Hub.State == report.HubDown:
+		return "Hub down"
+	}
+	return ""
+}
+
 // view fills in a page's Title, and returns the data for the template of its name.
 type view func(*http.Request, *page) (any, error)
 
@@ -65,7 +76,7 @@ func (s *Server) Handler() http.Handler {
 		view                    view
 	}{
 		{"/{$}", "now", "now", s.now}, {"/pulse", "pulse", "", func(*http.Request, *page) (any, error) { return nil, nil }},
-		{"/policies", "policies", "policies", s.policies}, {"/policy", "policy", "policies", s.policy},
+		{"/policies", "policies", "policies", s.policies}, {"/policy", "policy", "policies", s.policy}, {"/edit", "edit", "policies", s.edit},
 		{"/members", "members", "members", s.members}, {"/member", "member", "members", s.member},
 		{"/exceptions", "exceptions", "exceptions", s.exceptions}, {"/search", "search", "search", s.search}, {"/object", "object", "search", s.object},
 	} {
@@ -105,6 +116,7 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request, p *page, name stri
 	switch {
 	case errors.Is(err, errNotFound):
 		code, name, data, p.Title = http.StatusNotFound, "failure", err.Error(), "Not found"
+		p.Every = 0
 	case err != nil:
 		code, name, data, p.Title = http.StatusBadGateway, "failure", err.Error(), "That cannot be shown"
 	}

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -34,8 +35,9 @@ func (s *Server) functions() template.FuncMap {
 	return template.FuncMap{
 		"link": s.link, "objectLink": s.objectLink, "command": s.command, "token": func() string { return s.Token },
 		"badge": func(tone, word string) badge { return badge{tone, word} }, "itemBadge": badgeOfItem,
-		"commandOf": func(line []string) string { return s.command(line...) }, "int": func(n int32) int { return int(n) },
-		"text": words.Printable, "spans": spans, "when": when, "plural": plural,
+		"policyLink": s.policyLink, "triggerLink": s.triggerLink, "int": func(n int32) int { return int(n) },
+		"text": words.Printable, "spans": spans, "when": when, "plural": plural, "span": duration.HumanDuration, "few": words.Few,
+		"looks": func(line ...string) step { return step{Command: s.command(line...)} }, "lines": strings.Lines, "hasPrefix": strings.HasPrefix,
 	}
 }
 
@@ -50,17 +52,44 @@ func (s *Server) link(path string, query ...string) string {
 	return path + "?" + values.Encode()
 }
 
+// policyLink takes a name as commands do. It returns "" if the hub has no such policy.
+func (s *Server) policyLink(name string) string {
+	if _, bare, hasGroup := strings.Cut(name, ":"); len(s.Feed.Latest().named[name]) == 0 && (!hasGroup || len(s.Feed.Latest().named[bare]) == 0) {
+		return ""
+	}
+	return s.link("/policy", "name", name)
+}
+
+const onTheHub = " on the hub"
+
+// triggerLink is objectLink for a trigger of a policy, which is the hub's object if the policy says so.
+func (s *Server) triggerLink(member, policy, trigger string) string {
+	if named := s.Feed.Latest().named[policy]; trigger != "" && len(named) > 0 && named[0].Spec.TriggerSource == v1.TriggerSourceHub {
+		trigger = strings.TrimSuffix(trigger, onTheHub) + onTheHub
+	}
+	return s.objectLink(member, trigger)
+}
+
 // objectLink takes an object as messages name it. It returns "" for what is none.
 func (s *Server) objectLink(member, described string) string {
-	resource, name, isObject := strings.Cut(strings.TrimPrefix(described, "the patch of "), " ")
+	address, isObject := addressOf(described)
 	if !isObject {
 		return ""
 	}
-	namespace, bare, namespaced := strings.Cut(strings.TrimSuffix(name, " on the hub"), "/")
-	if !namespaced {
-		namespace, bare = "", namespace
+	where := ""
+	if address.OnHub {
+		where = "hub"
 	}
-	return s.link("/object", "member", member, "kind", resource, "namespace", namespace, "name", bare)
+	return s.link("/object", "member", member, "kind", address.Kind, "namespace", address.Namespace, "name", address.Name, "on", where)
+}
+
+func addressOf(described string) (address inspect.Address, isObject bool) {
+	described, address.OnHub = strings.CutSuffix(strings.TrimPrefix(described, "the patch of "), onTheHub)
+	address.Kind, address.Name, isObject = strings.Cut(described, " ")
+	if namespace, name, isNamespaced := strings.Cut(address.Name, "/"); isNamespaced {
+		address.Namespace, address.Name = namespace, name
+	}
+	return address, isObject
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:=@,-]+$`)
@@ -86,9 +115,9 @@ func when(at time.Time) string {
 	text, away := at.UTC().Format("2 Jan 2006 15:04 MST"), time.Until(at).Round(time.Minute)
 	switch {
 	case away > 0:
-		return fmt.Sprintf("%s (in %s)", text, duration.ShortHumanDuration(away))
+		return fmt.Sprintf("%s (in %s)", text, duration.HumanDuration(away))
 	case away < 0:
-		return fmt.Sprintf("%s (%s ago)", text, duration.ShortHumanDuration(-away))
+		return fmt.Sprintf("%s (%s ago)", text, duration.HumanDuration(-away))
 	}
 	return text
 }

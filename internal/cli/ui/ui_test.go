@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http/httptest"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -107,13 +106,14 @@ func TestViewsOfALargeFleetStaySmall(t *testing.T) {
 
 func TestPageIsCalmOnlyIfAllIsKnownToBeWell(t *testing.T) {
 	well := func() *Reading {
-		return &Reading{Status: report.Status{Hub: report.HubStatus{State: report.HubRunning}, Members: []report.MemberStatus{{State: report.State{Ready: true}}}}}
+		return &Reading{Snapshot: &report.Snapshot{}, Status: report.Status{Hub: report.HubStatus{State: report.HubRunning}, Members: []report.MemberStatus{{State: report.State{Ready: true}}}}}
 	}
 	require.Contains(t, get(t, well(), "/?"), "Nothing is wrong")
 	for says, spoil := range map[string]func(*Reading){
 		"The hub is not running": func(r *Reading) { r.Status.Hub.State = report.HubDown },
 		"Cannot tell whether":    func(r *Reading) { r.Status.Hub.State = report.HubUnknown },
 		"This data is old":       func(r *Reading) { r.Failure = "refused" },
+		"Not all is shown":       func(r *Reading) { r.PassedOver = []string{"a kind"} },
 		"Still loading":          func(r *Reading) { r.Partial = true },
 	} {
 		reading := well()
@@ -121,20 +121,6 @@ func TestPageIsCalmOnlyIfAllIsKnownToBeWell(t *testing.T) {
 		page := get(t, reading, "/?")
 		require.Contains(t, page, says)
 		require.NotContains(t, page, "Nothing is wrong")
-	}
-}
-
-func TestSourceIsWithheldIfItMayHoldASecretsValue(t *testing.T) {
-	for expression, hidden := range map[string]bool{
-		`[{"kind": "Secret", "stringData": {"a": "VALUE"}}]`:        true,
-		"kind: Secret\ndata:\n  a: VALUE":                           true,
-		"kind: Secret\n'data' : {a: VALUE}":                         true,
-		`[{"kind": "ConfigMap", "data": {"a": "VALUE"}}]`:           false,
-		`[hub.get("v1", "secrets", object.metadata.name, "VALUE")]`: false,
-	} {
-		source, withheld := sourceOf(&v1.GeneratingPolicy{Spec: v1.PolicySpec{Generate: []v1.Generation{{Expression: expression}}}})
-		require.Equal(t, hidden, withheld, expression)
-		require.Equal(t, hidden, !strings.Contains(source, "VALUE"), expression)
 	}
 }
 

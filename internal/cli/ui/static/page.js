@@ -12,38 +12,45 @@ function part(from, id) {
   return element;
 }
 
-/** What each part held when it came, since copying changes a button. @type {Map<string, string>} */
-const shown = new Map(["pulse", "main"].map((id) => [id, part(document, id).innerHTML]));
+/**
+ * What this script needs of the library, which the page has loaded before it.
+ * @type {{ morph(old: Element, next: Element, config: { callbacks: { beforeNodeMorphed(old: Node): boolean } }): void }}
+ */
+const idiomorph = Reflect.get(window, "Idiomorph");
 
-/** Replaces a part that has changed. The focus stays on the same link or button. @param {Document} next @param {string} id */
-function swap(next, id) {
-  const [old, fresh] = [part(document, id), part(next, id)];
-  if (shown.get(id) === fresh.innerHTML) return;
-  shown.set(id, fresh.innerHTML);
-  const focused = old.contains(document.activeElement) ? document.activeElement?.outerHTML : undefined;
-  old.replaceChildren(...fresh.childNodes);
-  for (const element of old.querySelectorAll("a, button, pre")) {
-    if (element instanceof HTMLElement && element.outerHTML === focused) return element.focus({ preventScroll: true });
-  }
+/**
+ * Changes only what differs in a part, so that the reader keeps their place, their focus and what they have typed.
+ * @param {Document} next @param {string} id
+ */
+function update(next, id) {
+  const focused = document.activeElement;
+  idiomorph.morph(part(document, id), part(next, id), { callbacks: { beforeNodeMorphed: (old) => !(old instanceof HTMLFormElement) } });
+  if (focused instanceof HTMLElement && focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
-/** @returns {boolean} whether a swap would take away what someone is typing */
-function typing() {
-  return document.activeElement?.matches("main input, main select") ?? false;
+/** Shows one of the banners that only this script knows the need for, or none. @param {"offline" | "restarted" | "gone" | ""} id */
+function warn(id) {
+  for (const banner of ["offline", "restarted", "gone"]) part(document, banner).hidden = banner !== id;
+  if ((id === "offline" || id === "restarted") && !document.title.startsWith("✕")) document.title = "✕ Old data · " + document.title;
 }
+
+/** The title, without any warning before it. */
+const TITLE = document.title.replace(/^✕ .*? · /, "");
 
 /** @param {number} last when the body was fetched @returns {Promise<void>} */
 async function tick(last) {
   const every = Number(part(document, "main").dataset.every) * 1000;
-  const whole = every > 0 && Date.now() - last >= every && !typing();
+  const whole = every > 0 && Date.now() - last >= every;
   try {
     const response = await fetch(whole ? location.href : String(document.body.dataset.pulse), { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (response.status === 401) return warn("restarted");
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
-    swap(next, "pulse");
-    if (whole) swap(next, "main");
-    part(document, "offline").hidden = true;
+    document.title = (next.title.match(/^✕ .*? · /)?.[0] ?? "") + TITLE;
+    update(next, "pulse");
+    if (whole && response.status !== 404) update(next, "main");
+    if (whole || part(document, "gone").hidden) warn(response.status === 404 ? "gone" : "");
   } catch {
-    part(document, "offline").hidden = false;
+    warn("offline");
   }
   const fetched = whole ? Date.now() : last;
   setTimeout(() => tick(fetched), TICK_MS);
@@ -54,7 +61,7 @@ setTimeout(() => tick(loaded), TICK_MS);
 
 document.addEventListener("click", async ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.matches(".command button")) return;
-  await navigator.clipboard.writeText(target.previousElementSibling?.textContent ?? "");
+  await navigator.clipboard.writeText(target.parentElement?.querySelector("code")?.textContent ?? "");
   target.textContent = "Copied";
   setTimeout(() => (target.textContent = "Copy"), TICK_MS);
 });
