@@ -108,7 +108,7 @@ server:
   replicas: 2
   # As webhook.port.
   port: 0
-  # The host that replaces the pods, for a server that runs outside the cluster.
+  # The host that replaces the pods, for a server that runs outside the cluster. An API server with --enable-aggregator-routing cannot use one.
   externalName: ""
   # Further flags of `hub serve`.
   extraArgs: []

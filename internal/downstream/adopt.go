@@ -40,7 +40,7 @@ func (j *job) adopt(ctx context.Context, live *unstructured.Unstructured) (*unst
 func (j *job) checkIdentical(ctx context.Context, live *unstructured.Unstructured) error {
 	conflict := func(how string) error {
 		return &ConflictError{j.wanted.Key(), "is someone else's, and `adopt: Identical` leaves it since it " + how +
-			"; make the two agree, exempt it with a PolicyException, or let `adopt: Always` overwrite it once `hub diff` has shown what that loses"}
+			"; make the two agree, exempt it with a PolicyException, or let `adopt: Always` overwrite it once `hub diff -f FILE` has shown what that loses"}
 	}
 	if keeper := otherKeeper(j.wanted.Object, live); keeper != "" {
 		return conflict("is kept by " + keeper)

@@ -134,6 +134,7 @@ func TestBadRotationIsKeptFromALaterWaveAcrossRestartsAndShards(t *testing.T) {
 	s.command("rollout", "undo", s.id)
 	canary.Await(canary.output("a"), hasValue("good"))
 	s.await(testbed.NotReady(v1.ReasonRolloutHalted, "undone"))
+	assert.Equal(t, 1, strings.Count(s.command("rollout", "history", s.id), "rotation of secrets "+source.Namespace+"/"+source.Name))
 	s.hub.Verify(source, testbed.Unchanged(rotated))
 	s.refuses("aborted already", "rollout", "undo", s.id)
 
@@ -192,7 +193,7 @@ func TestRolloutFinishesWithAMemberOfflineWhichThenCatchesUp(t *testing.T) {
 	testbed.NextSecond()
 	s.hub.Verify(offline.assignment(), hasStatus("revision: %s", received))
 	out, _ := s.try("status", s.id)
-	assert.Regexp(t, "west .*"+received, out)
+	assert.Regexp(t, `west .*\(old\) +`+received+` \(behind\)`, out)
 
 	s.crash(comeBack)
 	offline.Await(offline.output("a"), hasValue("second"))

@@ -35,7 +35,10 @@ func TestMain(m *testing.M) {
 
 func run(m *testing.M) (err error) {
 	ctx := context.Background()
-	fleet, err = testbed.StartFleet(ctx, testbed.FleetOptions{Members: 2, Metrics: true, Flags: []string{"--audit-log=-", "--openreports", "--source-kinds=priorityclasses.scheduling.k8s.io"}})
+	fleet, err = testbed.StartFleet(ctx, testbed.FleetOptions{
+		ClusterOptions: testbed.ClusterOptions{ExternalNames: true}, Members: 2, Metrics: true,
+		Flags: []string{"--audit-log=-", "--openreports", "--source-kinds=priorityclasses.scheduling.k8s.io"},
+	})
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 
 func TestPageLeadsFromWhatIsWrongToOneObject(t *testing.T) {
 	b := browse(t, asAdmin(fleet.HubCluster.Endpoint))
-	b.sees("Unreachable Member edge-1", "hub approve old-proxy", "Conflict Policy deny-egress", "hub rollout promote pod-quota --wave prod", "batch-migration ends")
+	b.sees("Unreachable Member edge-1 since", "hub join edge-1", "hub approve old-proxy", "Conflict Policy deny-egress", "hub rollout promote pod-quota --wave prod", "batch-migration ends")
 	b.await(inOrder("hub keep old-proxy", "hub approve old-proxy"))
 	b.look("now")
 	b.follow("pod-quota")

@@ -3,6 +3,7 @@ package seeing
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,7 +66,11 @@ func installRoles(t *testing.T, withServer bool) (s server) {
 func (s server) start(t *testing.T) {
 	require.NoError(t, s.Start())
 	testbed.Eventually(t, func() error {
-		return ask.Probe(t.Context(), fleet.HubCluster.Config(fleet.HubCluster.Token(testbed.AdminUser)))
+		if err := ask.Probe(t.Context(), fleet.HubCluster.Config(admin().token)); err != nil {
+			registration, _ := fleet.HubCluster.Await(t.Context(), testbed.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: "APIService", Name: "v1.ask.fleetgen.io"})
+			return fmt.Errorf("%w\n%v\n%.2000s", err, registration.Object["status"], s.Log())
+		}
+		return nil
 	})
 }
 

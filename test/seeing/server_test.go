@@ -120,7 +120,7 @@ func (s served) previewerDiffs(t *testing.T) {
 	same(0, "no changes", "diff -f - --summary", withNote("first"))
 	same(1, "+  text: second", "diff -f -", withNote("second"))
 	same(1, "12 to delete", "diff --delete pull --summary")
-	same(2, "standard input, line 9", "diff -f -", scene.Policy("broken", `{apiVersion: v1, kind: ConfigMap, metadata: {name: "(( nothing ))"}}`))
+	same(2, "standard input, document 1, line 10", "diff -f -", scene.Policy("broken", `{apiVersion: v1, kind: ConfigMap, metadata: {name: "(( nothing ))"}}`))
 	same(1, "6 to create", "diff -f - --summary", scene.Policy("drawn", `{apiVersion: v1, kind: Secret, metadata: {name: drawn}, stringData: {a: "(( random() ))"}}`))
 	assert.Contains(t, s.previewer.runs(t, 1, "diff -f - --summary", registryLogin("other")), "6 unknown (incomplete)")
 

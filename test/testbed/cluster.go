@@ -51,6 +51,9 @@ type ClusterOptions struct {
 	ControllerAccounts bool
 	// AdmissionPolicies serves MutatingAdmissionPolicy, as Kubernetes does by itself from 1.36.
 	AdmissionPolicies bool
+	// ExternalNames lets an APIService have a Service of that type, which must name localhost. A Service of any other type would
+	// then be dialled at its cluster IP, so no APIService or webhook may have one.
+	ExternalNames bool
 	// Users names further users. They are audited, and have only the rights that RBAC gives them.
 	Users []string
 }
@@ -137,6 +140,9 @@ func (c *Cluster) startAPIServer(options ClusterOptions) error {
 	c.configure(etcd, server, out)
 	if options.AdmissionPolicies {
 		c.plane.APIServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	}
+	if options.ExternalNames {
+		c.plane.APIServer.Configure().Set("enable-aggregator-routing", "false")
 	}
 	if err := c.addFrontProxy(); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/controller/fleet"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -51,10 +52,13 @@ func (s *Server) memberCard(reading *Reading, m report.MemberStatus) card {
 		Since: m.Since, Says: []string{m.Message},
 	}
 	registered, _ := reading.Member(m.Name) // The status was made from it.
-	policies := plural(len(m.Assignments), "policy is", "policies are")
+	var unenforced string
+	if len(m.Assignments) > 0 {
+		unenforced = " Until then " + plural(len(m.Assignments), "policy is", "policies are") + " not enforced there."
+	}
 	switch {
 	case m.Reason == v1.ReasonSuspended:
-		c.Says = []string{"Nothing is generated or repaired in it, so its " + policies + " not enforced there."}
+		c.Says = []string{"Nothing is generated, repaired or deleted in it until it is resumed." + unenforced}
 		if len(m.Assignments) > 0 {
 			c.Since = m.Assignments[0].Since
 		}
@@ -66,9 +70,10 @@ func (s *Server) memberCard(reading *Reading, m report.MemberStatus) card {
 	case m.Reason == v1.ReasonShardDown:
 		c.Steps = []step{{Says: "See which process is missing:", Command: s.command("hub", "check", "--namespace", reading.HubNamespace())}}
 	case m.Tone() == "bad":
-		c.Says = append(c.Says, "Nothing is deleted in it, and it catches up by itself once the cause has gone. Until then its "+policies+" not enforced there.")
+		c.Says = append(c.Says, "Nothing is deleted in it, and it catches up by itself once the cause has gone."+unenforced)
 		c.Steps = []step{{Says: "See its address, and its Events:", Command: s.command("kubectl", "describe", "memberclusters.fleetgen.io", m.Name)}}
-		if m.Reason != v1.ReasonDuplicate && registered.Spec.SecretRef.Name == m.Name && registered.Spec.SecretRef.Namespace == "" {
+		secret := fleet.SecretOf(registered, reading.HubNamespace())
+		if isJoined := secret.Name == m.Name && secret.Namespace == reading.HubNamespace(); isJoined && m.Reason != v1.ReasonDuplicate {
 			c.Steps = append(c.Steps, step{
 				"If its address or its credentials have changed, join it again, with the flags that it was joined with:",
 				s.command("hub", "join", m.Name, "--member-context", "CONTEXT"), changes,
@@ -146,7 +151,7 @@ func (s *Server) holdCard(c card, holds []placement) card {
 	}
 	c.ID, c.Badge, c.Holds = "held:"+c.Name, badge{"bad", "Held: " + words.Losses(count, overwrites)}, first(3, holds)
 	c.Links = []link{{"All that is held", s.link("/search", "policy", c.Name, "member", member, "state", "held")}}
-	c.Says = []string{"Nothing has been lost, and nothing is until someone approves."}
+	c.Says = []string{"Nothing is lost until someone approves."}
 	if !leaving {
 		c.Says[0] += " If this was a mistake, put back the source, the label or the edit that has caused it, and the hold ends by itself."
 	}
@@ -217,6 +222,6 @@ func (s *Server) exceptionCard(e exceptionRow) card {
 	return card{
 		ID: "exception:" + e.Group + ":" + e.Name, Badge: e.Badge, Kind: "Exception", Name: e.Name, Link: s.link("/exceptions"), Since: e.Since,
 		Says:  []string{e.Message, "What it was meant to cover may be enforced all the same."},
-		Steps: []step{{"To correct it:", s.command("kubectl", "edit", "policyexceptions."+cmp.Or(e.Group, v1.Group), name, "-n", namespace), changes}},
+		Steps: []step{{"To correct it, unless it is in the wrong namespace:", s.command("kubectl", "edit", "policyexceptions."+cmp.Or(e.Group, v1.Group), name, "-n", namespace), changes}},
 	}
 }

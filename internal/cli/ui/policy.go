@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -88,14 +87,15 @@ type wave struct {
 func (s *Server) policy(r *http.Request, p *page) (any, error) {
 	reading, v := p.Reading, policyView{}
 	p.Title = r.FormValue("name")
-	named, err := reading.Find(p.Title, "")
-	if errors.Is(err, report.ErrNoPolicy) {
-		return nil, fmt.Errorf("%w: %w; if it was deleted, it has left every member", errNotFound, err)
-	} else if err != nil {
-		for _, choice := range reading.named[p.Title] {
+	if choices := reading.named[p.Title]; len(choices) > 1 {
+		for _, choice := range choices {
 			v.Choices = append(v.Choices, reading.referTo(choice))
 		}
 		return v, nil
+	}
+	named, err := reading.Find(p.Title, "")
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w; if it was deleted, it has left every member", errNotFound, err)
 	}
 	all := reading.Snapshot.Status(&named)
 	own := all.Policies[0]

@@ -199,7 +199,7 @@ func (w *walk) leave(wave wave, members []Member, last bool) {
 	unproven := len(busy) == 0 && ready == 0 && (failed > 0 || !last) && !w.promotion.Opens(GatePast(wave.name))
 	switch {
 	case unproven && !w.waiting():
-		w.halt(GatePast(wave.name), "a fix, or `hub rollout promote`: no member of wave "+wave.name+" is Ready")
+		w.halt(GatePast(wave.name), "a fix: no member of wave "+wave.name+" is Ready")
 	case w.status.Halted:
 	case len(w.failed) > w.tolerated:
 		w.halt("", fmt.Sprintf("a fix: more than %d failed (%s)", w.tolerated, words.Few(w.failed)))

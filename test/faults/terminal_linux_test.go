@@ -30,6 +30,38 @@ func terminalWith(t *testing.T, line string) *os.File {
 	return terminal
 }
 
+// answering runs a command on a terminal, and returns all that it has printed.
+func (s *scenario) answering(answer string, args ...string) (string, error) {
+	var printed strings.Builder
+	cmd := cli.New()
+	cmd.SetArgs(append(args, "--kubeconfig="+s.HubCluster.KubeconfigFile()))
+	cmd.SetIn(terminalWith(s.t, answer))
+	cmd.SetOut(&printed)
+	cmd.SetErr(&printed)
+	err := cmd.ExecuteContext(s.t.Context())
+	return printed.String(), err
+}
+
+func TestPromotingPastAHaltAsksOnATerminal(t *testing.T) {
+	s := begin(t)
+	canary := s.join(east, "east")
+	s.join(west, "west")
+	s.enforceInWaves(canaryThenProd())
+	canary.serve("a")
+	s.submit(canaryThenProd(), valued(`object.misspelt`))
+	s.awaitGate("past/canary")
+	printed, err := s.answering("", "rollout", "promote", s.id)
+	require.ErrorContains(t, err, "it stays halted")
+	assert.Contains(t, printed, "past the halt? [y/N]")
+	_, err = s.answering("y", "rollout", "promote", s.id)
+	require.NoError(t, err)
+
+	s.awaitGate("wave/prod")
+	printed, err = s.answering("n", "rollout", "promote", s.id)
+	require.NoError(t, err)
+	assert.NotContains(t, printed, "[y/N]")
+}
+
 func TestLeavingWithPruneAsksOnATerminal(t *testing.T) {
 	s := begin(t)
 	first, second := s.join(east, "east"), s.join(west, "west")
@@ -38,14 +70,7 @@ func TestLeavingWithPruneAsksOnATerminal(t *testing.T) {
 	second.serve("a")
 	s.await(hasStatus("downstreams: 3"))
 	leave := func(answer string, args ...string) (string, error) {
-		var printed strings.Builder
-		cmd := cli.New()
-		cmd.SetArgs(append([]string{"leave", "--prune", "--kubeconfig=" + s.HubCluster.KubeconfigFile()}, args...))
-		cmd.SetIn(terminalWith(t, answer))
-		cmd.SetOut(&printed)
-		cmd.SetErr(&printed)
-		err := cmd.ExecuteContext(t.Context())
-		return printed.String(), err
+		return s.answering(answer, append([]string{"leave", "--prune"}, args...)...)
 	}
 
 	printed, err := leave("", "east")

@@ -16,6 +16,8 @@ import (
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
+// These tests leave lines in the hub's log, and so come after those that count its lines.
+
 const inWaves = `rollout: {waves: [{name: canary, soak: 0s, clusterSelector: {matchLabels: {stage: canary}}}]}`
 
 func TestPageOffersTheSafeWayOutOfAHalt(t *testing.T) {
@@ -47,6 +49,26 @@ func TestPageOffersTheSafeWayOutOfAHalt(t *testing.T) {
 	b.follow("staged")
 	require.NoError(t, fleet.HubCluster.Remove(t.Context(), staged))
 	b.sees("This is gone from the hub", "History")
+}
+
+func TestPageListsJustWhatIsHeldInAMemberThatWaitsForItsWave(t *testing.T) {
+	const manual = "\n  rollout: {waves: [{name: canary, clusterSelector: {matchLabels: {stage: canary}}}, {name: prod, manual: true}]}"
+	first := strings.TrimSuffix(cloning("held", "regcred"), "]") + ", {object: {apiVersion: v1, kind: ConfigMap, metadata: {name: note}}}]"
+	source := apply(t, registryLogin(password))
+	held := apply(t, first)
+	fleet.HubCluster.For(t).Await(held, testbed.Ready)
+	apply(t, scene.Policy("held", `{apiVersion: v1, kind: Secret, metadata: {name: regcred}}`)+manual)
+	fleet.HubCluster.For(t).Await(held, testbed.Has("status: {rollout: {gate: wave/prod}}"))
+	fleet.HubCluster.For(t).Delete(source)
+	fleet.HubCluster.For(t).Await(held, testbed.Has("status: {heldDeletions: 3}"))
+
+	b := browse(t, asAdmin(fleet.HubCluster.Endpoint))
+	b.follow("held")
+	b.sees("Held: 3 deletions", "a source on the hub is gone", "put back the source", "secrets fleetgen-sources/regcred")
+	b.await(inOrder("hub keep held --member member-2", "hub approve held --member member-2"))
+	b.follow("All that is held")
+	b.await(`[...document.querySelectorAll("tbody .name a")].map(a => a.textContent).join() === "batch/regcred,checkout/regcred,search/regcred"`)
+	hub(t, 0, "approve held --yes")
 }
 
 func TestPageMendsAConflictAndTellsOfBrokenExceptions(t *testing.T) {
@@ -162,6 +184,7 @@ func TestPageKeepsTheLastStateOfAHubThatIsDownAndNamesAMissingShard(t *testing.T
 	require.NoError(t, fleet.Hub.Stop())
 	b.sees("The hub is not running", "2 of 3", "Conflict Policy deny-egress")
 	b.await(`(scrollTo(0, 9999), scrollY > 0 && document.getElementById("pulse").getBoundingClientRect().top >= 0 && document.title.includes("Hub down"))`)
+	b.await("(scrollTo(0, 0), true)")
 	b.look("hub-down")
 
 	restart("--shards=2")
