@@ -17,13 +17,14 @@ import (
 
 // Question is answered in parts of type A.
 type Question[A any] interface {
-	// topic says where a server takes it.
-	topic() Topic
-	answer(ctx context.Context, h *inspect.Hub, out output[A]) error
+	// Topic says where a server takes it.
+	Topic() Topic
+	// Answer looks into the members.
+	Answer(ctx context.Context, h *inspect.Hub, out Output[A]) error
 }
 
-// output takes the parts of an answer, and lines for the user that are no part of it.
-type output[A any] struct {
+// Output takes the parts of an answer, and lines for the user that are no part of it.
+type Output[A any] struct {
 	part func(A) error
 	say  func(string)
 }
@@ -43,7 +44,7 @@ type Hub struct {
 //
 // If the server does not take the question, because there is none, it is down or it refuses, that is answered here instead.
 func Stream[A any](ctx context.Context, to *Hub, q Question[A], part func(A) error) error {
-	out := output[A]{part, func(line string) {
+	out := Output[A]{part, func(line string) {
 		if to.Say != nil {
 			to.Say(line)
 		}
@@ -55,13 +56,13 @@ func Stream[A any](ctx context.Context, to *Hub, q Question[A], part func(A) err
 			return receive(reply, to.Progress, out)
 		}
 		if to.Open == nil {
-			return explainRefusal(refusal, q.topic())
+			return explainRefusal(refusal, q.Topic())
 		}
 	}
 	h, err := to.Open(ctx)
 	switch {
 	case apierrors.IsForbidden(err) && refusal != nil && hasServer(ctx, to.Server):
-		return explainRefusal(refusal, q.topic())
+		return explainRefusal(refusal, q.Topic())
 	case err != nil:
 		return err
 	}
@@ -81,7 +82,7 @@ func Once[A any](ctx context.Context, to *Hub, q Question[A]) (answer A, err err
 	return answer, err
 }
 
-func answerFrom[A any](ctx context.Context, h *inspect.Hub, q Question[A], out output[A]) error {
+func answerFrom[A any](ctx context.Context, h *inspect.Hub, q Question[A], out Output[A]) error {
 	if h.LostExceptions != "" {
 		out.say("Warning: " + h.LostExceptions)
 	}
@@ -92,7 +93,7 @@ func answerFrom[A any](ctx context.Context, h *inspect.Hub, q Question[A], out o
 		}
 		return whole(part)
 	}
-	return q.answer(ctx, h, out)
+	return q.Answer(ctx, h, out)
 }
 
 func explainRefusal(refusal error, topic Topic) error {

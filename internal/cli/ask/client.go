@@ -49,8 +49,8 @@ func send[A any](ctx context.Context, config *rest.Config, q Question[A]) (*repl
 	if err != nil {
 		return nil, err
 	}
-	request := client.Verb(q.topic().Resource.Method()).AbsPath(q.topic().Path()).MaxRetries(3)
-	if q.topic().Resource == Questions {
+	request := client.Verb(q.Topic().Resource.Method()).AbsPath(q.Topic().Path()).MaxRetries(3)
+	if q.Topic().Resource == Questions {
 		request.Param("q", string(encoded))
 	} else {
 		request.Body(encoded).SetHeader("Content-Type", "application/json")
@@ -67,7 +67,7 @@ func send[A any](ctx context.Context, config *rest.Config, q Question[A]) (*repl
 }
 
 // receive reads a reply to its end. onProgress may be nil.
-func receive[A any](r *reply, onProgress func(done, members int) (end func()), out output[A]) error {
+func receive[A any](r *reply, onProgress func(done, members int) (end func()), out Output[A]) error {
 	defer r.stop(nil)
 	defer r.body.Close()
 	frames, endProgress := json.NewDecoder(r.body), func() {}

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/fleetgen/fleetgen/internal/access/redact"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect/redact"
 	"github.com/fleetgen/fleetgen/internal/manifest"
 )
 
@@ -34,7 +34,8 @@ type Preview struct {
 	Idle int
 }
 
-func (Diff) topic() Topic { return Topic{Previews, "diff"} }
+// Topic implements Question.
+func (Diff) Topic() Topic { return Topic{Previews, "diff"} }
 
 // withoutSecrets returns the question as it may be sent.
 func (q Diff) withoutSecrets() Diff {
@@ -46,7 +47,8 @@ func (q Diff) withoutSecrets() Diff {
 	return q
 }
 
-func (q Diff) answer(ctx context.Context, h *inspect.Hub, out output[Preview]) (err error) {
+// Answer implements Question.
+func (q Diff) Answer(ctx context.Context, h *inspect.Hub, out Output[Preview]) (err error) {
 	pruned := labels.Nothing()
 	if q.PruneSelector != "" {
 		if pruned, err = labels.Parse(q.PruneSelector); err != nil {

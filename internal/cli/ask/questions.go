@@ -18,9 +18,11 @@ type Inventory struct {
 	PolicyNames []string
 }
 
-func (Inventory) topic() Topic { return Topic{Questions, "inventory"} }
+// Topic implements Question.
+func (Inventory) Topic() Topic { return Topic{Questions, "inventory"} }
 
-func (q Inventory) answer(ctx context.Context, h *inspect.Hub, out output[inspect.Stock]) error {
+// Answer implements Question.
+func (q Inventory) Answer(ctx context.Context, h *inspect.Hub, out Output[inspect.Stock]) error {
 	for _, name := range q.Members {
 		if _, err := h.Member(name); err != nil {
 			return err
@@ -50,9 +52,11 @@ type Explain struct {
 	inspect.Address
 }
 
-func (Explain) topic() Topic { return Topic{Questions, "explain"} }
+// Topic implements Question.
+func (Explain) Topic() Topic { return Topic{Questions, "explain"} }
 
-func (q Explain) answer(ctx context.Context, h *inspect.Hub, out output[*inspect.Explanation]) error {
+// Answer implements Question.
+func (q Explain) Answer(ctx context.Context, h *inspect.Hub, out Output[*inspect.Explanation]) error {
 	member, err := h.Member(q.Member)
 	if err != nil {
 		return err
@@ -70,9 +74,11 @@ type Problems struct {
 	Members []string
 }
 
-func (Problems) topic() Topic { return Topic{Questions, "problems"} }
+// Topic implements Question.
+func (Problems) Topic() Topic { return Topic{Questions, "problems"} }
 
-func (q Problems) answer(ctx context.Context, h *inspect.Hub, out output[[]v1.Problem]) error {
+// Answer implements Question.
+func (q Problems) Answer(ctx context.Context, h *inspect.Hub, out Output[[]v1.Problem]) error {
 	policy, err := h.Policy(q.Policy, "")
 	if err != nil {
 		return err
@@ -83,9 +89,11 @@ func (q Problems) answer(ctx context.Context, h *inspect.Hub, out output[[]v1.Pr
 // Trigger asks how far the members are with an object of the hub.
 type Trigger struct{ inspect.Address }
 
-func (Trigger) topic() Topic { return Topic{Questions, "trigger"} }
+// Topic implements Question.
+func (Trigger) Topic() Topic { return Topic{Questions, "trigger"} }
 
-func (q Trigger) answer(ctx context.Context, h *inspect.Hub, out output[*inspect.TriggerStatus]) error {
+// Answer implements Question.
+func (q Trigger) Answer(ctx context.Context, h *inspect.Hub, out Output[*inspect.TriggerStatus]) error {
 	status, err := h.Trigger(ctx, q.Address)
 	if err != nil {
 		return err
@@ -99,9 +107,11 @@ type Edit struct {
 	Number int64
 }
 
-func (Edit) topic() Topic { return Topic{Questions, "edit"} }
+// Topic implements Question.
+func (Edit) Topic() Topic { return Topic{Questions, "edit"} }
 
-func (q Edit) answer(ctx context.Context, h *inspect.Hub, out output[*inspect.Edit]) error {
+// Answer implements Question.
+func (q Edit) Answer(ctx context.Context, h *inspect.Hub, out Output[*inspect.Edit]) error {
 	policy, err := h.Policy(q.Policy, "")
 	if err != nil {
 		return err

@@ -81,7 +81,7 @@ func Answerers() []Answerer {
 }
 
 func answerer[Q Question[A], A any](blank Q) Answerer {
-	return Answerer{blank.topic(), func(ctx context.Context, question io.Reader, open func(context.Context) (*inspect.Hub, error), reply io.Writer) {
+	return Answerer{blank.Topic(), func(ctx context.Context, question io.Reader, open func(context.Context) (*inspect.Hub, error), reply io.Writer) {
 		frames, last := json.NewEncoder(reply), frame[A]{End: true}
 		switch err := decodeAndAnswer[Q](ctx, question, open, func(f frame[A]) error { return frames.Encode(f) }); {
 		case ctx.Err() != nil:
@@ -110,7 +110,7 @@ func decodeAndAnswer[Q Question[A], A any](ctx context.Context, question io.Read
 		_ = write(frame[A]{Progress: &progress{done, members}})
 		return func() {}
 	}
-	return answerFrom(ctx, h, q, output[A]{
+	return answerFrom(ctx, h, q, Output[A]{
 		part: func(part A) error { return write(frame[A]{Part: &part}) },
 		say:  func(line string) { _ = write(frame[A]{Say: line}) },
 	})

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access/redact"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect/redact"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 )
 

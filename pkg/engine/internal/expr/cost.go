@@ -11,8 +11,9 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 
-	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
 	"github.com/google/cel-go/interpreter"
+
+	"github.com/fleetgen/fleetgen/pkg/engine/internal/plain"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/cellib"
 )
