@@ -54,7 +54,7 @@ var mustHappen = []string{
 	"protections", "protections taken off", "counts of observed objects", "quiet points at which a member does not protect",
 	"hub approve", "hub keep", "hub rollout", "policies in the short form", "rests", "rounds compared with and without a crash",
 	"previewed objects that were created", "previewed objects that were changed", "previewed objects that were deleted",
-	"quiet points at which a policy is Ready", "quiet points at which deletions are held",
+	"complete previews without Secrets' values", "quiet points at which a policy is Ready", "quiet points at which deletions are held",
 }
 
 func TestHubKeepsItsProperties(t *testing.T) {

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -8,13 +9,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-)
 
-// memberDiff is what the simulation reads of `hub diff -o json`.
-type memberDiff struct {
-	Member  string
-	Changes []struct{ Action, Object, Note string }
-}
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/manifest"
+)
 
 // checkPreview asks `hub diff` about an edit or a deletion, and then makes it. Once all is promoted and approved, the
 // family's objects must have changed just as was shown.
@@ -24,26 +23,27 @@ func (r *run) checkPreview(f *family) {
 	if p == nil || r.failed() != nil || r.anyAway() || f.shape == clockPatch || !r.isAtRest(f) {
 		return
 	}
-	v, input, args := r.edited(p), "", []string{"diff", "--output=json", "--filename=-"}
+	v := r.edited(p)
 	if !f.legacy && r.chance(4) {
 		v.tier = pick(r, "", "gold", "silver")
 	}
 	deletes := !f.legacy && r.chance(4)
+	question := ask.Diff{Documents: []manifest.Document{{Object: r.proposal(p, v)}}}
 	if deletes {
-		args[2] = "--delete=" + p.name
-	} else {
-		encoded, err := json.Marshal(r.proposal(p, v).Object)
-		require.NoError(r.t, err)
-		input = string(encoded)
+		question = ask.Diff{Deleted: []string{p.name}}
 	}
-	out, err := r.world.Command(input, args...)
-	var diffs []memberDiff
-	if json.Unmarshal([]byte(out), &diffs) != nil {
+	asker := r.diffAsAdmin
+	if r.tally["previews asked for"]++; r.tally["previews asked for"]%2 == 0 {
+		asker = r.diffAsPreviewer
+	}
+	diffs, complete, err := asker(question)
+	if err != nil {
 		r.locked(func() { r.violate(preview, p, "hub diff fails: %v", err) })
 		return
 	}
-	r.say("hub diff shows %+v", diffs)
-	if err != nil && strings.Contains(err.Error(), "incomplete") {
+	shown, _ := json.Marshal(diffs) // They have just been decoded, or were made to be encoded.
+	r.say("hub diff shows %s", shown)
+	if !complete {
 		return
 	}
 	before, told := r.snapshot(), r.readStatuses()
@@ -58,6 +58,30 @@ func (r *run) checkPreview(f *family) {
 	r.answerAll()
 	after := r.snapshot()
 	r.locked(func() { r.comparePreview(p, diffs, told, before, after) })
+}
+
+func (r *run) diffAsAdmin(question ask.Diff) (diffs []*inspect.MemberDiff, complete bool, err error) {
+	var input []byte
+	what := "--delete=" + strings.Join(question.Deleted, "")
+	if question.Documents != nil {
+		what = "--filename=-"
+		input, err = question.Documents[0].Object.MarshalJSON()
+		require.NoError(r.t, err)
+	}
+	out, err := r.world.Command(string(input), "diff", "--output=json", what)
+	if unreadable := json.Unmarshal([]byte(out), &diffs); unreadable != nil {
+		return nil, false, cmp.Or(err, unreadable)
+	}
+	return diffs, err == nil || !strings.Contains(err.Error(), "incomplete"), nil
+}
+
+// diffAsPreviewer sees no Secret's value. What it does not call unknown must be as right as an admin's.
+func (r *run) diffAsPreviewer(question ask.Diff) (diffs []*inspect.MemberDiff, complete bool, err error) {
+	answer, err := r.world.RedactedPreview(question)
+	if answer.Summary.Complete {
+		r.tally["complete previews without Secrets' values"]++
+	}
+	return answer.Diffs, answer.Summary.Complete, err
 }
 
 // isAtRest reports whether no rollout, departure or suspension of a family's is under way, and none of its patches waits
@@ -106,7 +130,7 @@ const (
 	takenIn = "taken in"
 )
 
-var effectOfAction = map[string]string{
+var effectOfAction = map[inspect.Action]string{
 	"create": created, "delete": deleted, "release": released, "update": changed, "adopt": changed, "patch": changed, "withdraw": changed,
 	"protect": reprotected, "unprotect": reprotected,
 }
@@ -154,7 +178,7 @@ func hasOnlyMarksOf(p *policy, name string, objects map[key]*object) bool {
 	return false
 }
 
-func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, before, after map[string]map[key]*object) {
+func (r *run) comparePreview(p *policy, diffs []*inspect.MemberDiff, told *statuses, before, after map[string]map[key]*object) {
 	r.tally["previews"]++
 	hasPeer := slices.ContainsFunc(r.living(p.family), func(other *policy) bool { return other != p })
 	for _, m := range r.members {

@@ -1,0 +1,38 @@
+package world
+
+import (
+	"context"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/fleetgen/fleetgen/internal/app"
+	"github.com/fleetgen/fleetgen/internal/cli/ask"
+	"github.com/fleetgen/fleetgen/internal/cli/inspect"
+	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
+)
+
+// RedactedPreview answers a question as `hub serve` does, over a network with no faults.
+func (w *World) RedactedPreview(question ask.Diff) (ask.Preview, error) {
+	network := w.connect(nil)
+	defer network.close()
+	ctx, cancel := context.WithCancel(clusters.WithNetwork(context.Background(), network))
+	defer cancel()
+	return ask.Once(ctx, &ask.Hub{Open: func(ctx context.Context) (*inspect.Hub, error) {
+		config, err := clientcmd.BuildConfigFromFlags("", network.publish(w.t))
+		if err != nil {
+			return nil, err
+		}
+		config.QPS = -1
+		hub, err := client.New(config, client.Options{Scheme: app.Scheme()})
+		if err != nil {
+			return nil, err
+		}
+		snapshot, err := report.Read(ctx, hub)
+		if err != nil {
+			return nil, err
+		}
+		return inspect.Open(ctx, inspect.Options{Config: config, Client: hub, Namespace: HubNamespace, Redact: true}, snapshot)
+	}}, question)
+}
