@@ -2,6 +2,7 @@ package redact
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,7 +21,7 @@ func (c objects) Create(ctx context.Context, object *unstructured.Unstructured, 
 }
 
 func (c objects) Update(ctx context.Context, object *unstructured.Unstructured, options metav1.UpdateOptions, _ ...string) (*unstructured.Unstructured, error) {
-	switch stored, err := c.ifRedacted(ctx, object.GetName()); {
+	switch stored, err := c.ifRedacted(ctx, object); {
 	case err != nil:
 		return nil, err
 	case stored != nil:
@@ -31,7 +32,7 @@ func (c objects) Update(ctx context.Context, object *unstructured.Unstructured, 
 
 // Apply takes no field away from a redacted object, though the API server would take those that the hub no longer sends.
 func (c objects) Apply(ctx context.Context, name string, object *unstructured.Unstructured, options metav1.ApplyOptions, _ ...string) (*unstructured.Unstructured, error) {
-	switch stored, err := c.ifRedacted(ctx, name); {
+	switch stored, err := c.ifRedacted(ctx, object); {
 	case err != nil:
 		return nil, err
 	case stored != nil:
@@ -42,8 +43,10 @@ func (c objects) Apply(ctx context.Context, name string, object *unstructured.Un
 	return c.server().Apply(ctx, name, object, options)
 }
 
-// ifRedacted returns the stored object if that has to be redacted, and otherwise nil.
-func (c objects) ifRedacted(ctx context.Context, name string) (*unstructured.Unstructured, error) {
+// ifRedacted returns the object that a write is to replace, if that has to be redacted, and otherwise nil. Like an API server,
+// it fails if the write is meant for another version.
+func (c objects) ifRedacted(ctx context.Context, sent *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	name, version := sent.GetName(), sent.GetResourceVersion()
 	key := downstream.Key{Resource: c.resource.GroupResource(), Name: types.NamespacedName{Namespace: c.namespace, Name: name}}
 	if found, wasRead := c.cluster.lookUp(key); wasRead && !found.redacted {
 		return nil, nil
@@ -54,6 +57,8 @@ func (c objects) ifRedacted(ctx context.Context, name string) (*unstructured.Uns
 		return nil, nil
 	case err != nil || !c.cluster.Redacted(key):
 		return nil, err
+	case version != "" && version != stored.GetResourceVersion():
+		return nil, apierrors.NewConflict(key.Resource, name, errors.New("the object has been modified"))
 	}
 	return stored, nil
 }
