@@ -178,7 +178,9 @@ func forWhole(c Claim, all []Claim) Verdict {
 	if c.TakesUp && slices.ContainsFunc(c.wishes(), Wish.IsDormant) {
 		return Verdict{Step: TakeUpTriggers}
 	}
-	if c.Ownership == Lost && len(c.wishes()) == 0 && !c.Policy.Observes() {
+	// A dormant wish does nothing for an object that is out of sight, and takes its trigger up once that is back.
+	isAwake := func(wish Wish) bool { return !wish.IsDormant() }
+	if c.Ownership == Lost && !slices.ContainsFunc(c.wishes(), isAwake) && !c.Policy.Observes() {
 		return Verdict{Step: Recover}
 	}
 	winner, found := c.wishes().Winner()

@@ -92,8 +92,9 @@ func TestForObject(t *testing.T) {
 		"that, and another policy wants it too": {
 			[]Claim{{Policy: old, Wishes: wants, Ownership: Lost}, {Policy: other, Wishes: wants}}, []Verdict{write, yield(old)},
 		},
-		"that, but it is exempt":     {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
-		"that, but nothing wants it": {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
+		"that, but it is exempt":                    {[]Claim{{Policy: old, Wishes: exempt, Ownership: Lost}}, []Verdict{leave}},
+		"that, but its one trigger is not taken up": {[]Claim{{Policy: old, Wishes: dormant, Ownership: Lost}}, []Verdict{{Step: Recover}}},
+		"that, but nothing wants it":                {[]Claim{{Policy: old, Ownership: Lost}}, []Verdict{{Step: Recover}}},
 		"an idle trigger wants one that is released, or being deleted": {
 			[]Claim{{Policy: old, Wishes: dormant, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers}},
 		},

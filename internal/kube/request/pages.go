@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,6 +19,8 @@ const (
 	pageBytes = 4 << 20
 	// Each page costs a round trip. So one of small objects has up to longestPage of them, in about longPageBytes.
 	longestPage, longPageBytes = 1000, 1 << 20
+	// After a page that took slowPage, as any does from a cluster that is far away, the next may be slowFactor times that.
+	slowPage, slowFactor = 100 * time.Millisecond, pageBytes / longPageBytes
 )
 
 // List reads a whole collection from the API server, or nothing.
@@ -48,7 +51,9 @@ func Pages[L metav1.ListInterface](ctx context.Context, list func(context.Contex
 		options.Limit = PageSize
 		for {
 			metered, meter := WithMeter(ctx, mostFor(options.Limit))
+			began := time.Now()
 			page, err := list(metered, options)
+			took := time.Since(began)
 			if errors.Is(err, ErrTooLarge) && options.Limit > 1 {
 				options.Limit = max(options.Limit/16, 1)
 				continue
@@ -62,7 +67,11 @@ func Pages[L metav1.ListInterface](ctx context.Context, list func(context.Contex
 			}
 			options.Continue = page.GetContinue()
 			each := max(size/options.Limit, 1)
-			options.Limit = max(min(pageBytes/each, PageSize), min(longPageBytes/each, longestPage), 1)
+			long := min(longPageBytes/each, longestPage)
+			if took >= slowPage {
+				long *= slowFactor
+			}
+			options.Limit = max(min(pageBytes/each, PageSize), long, 1)
 		}
 	}
 }
