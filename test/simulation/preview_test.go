@@ -1,7 +1,6 @@
 package simulation
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -9,11 +8,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/fleetgen/fleetgen/internal/cli/ask"
-	"github.com/fleetgen/fleetgen/internal/cli/inspect"
-	"github.com/fleetgen/fleetgen/internal/manifest"
 )
+
+// memberDiff is what the simulation reads of `hub diff -o json`.
+type memberDiff struct {
+	Member  string
+	Changes []struct{ Action, Object, Note string }
+}
 
 // checkPreview asks `hub diff` about an edit or a deletion, and then makes it. Once all is promoted and approved, the
 // family's objects must have changed just as was shown.
@@ -27,22 +28,21 @@ func (r *run) checkPreview(f *family) {
 	if !f.legacy && r.chance(4) {
 		v.tier = pick(r, "", "gold", "silver")
 	}
-	deletes := !f.legacy && r.chance(4)
-	question := ask.Diff{Documents: []manifest.Document{{Object: r.proposal(p, v)}}}
+	deletes, applied := !f.legacy && r.chance(4), r.proposal(p, v)
 	if deletes {
-		question = ask.Diff{Deleted: []string{p.name}}
+		applied = nil
 	}
-	asker := r.diffAsAdmin
+	diff := r.diffAsAdmin
 	if r.tally["previews asked for"]++; r.tally["previews asked for"]%2 == 0 {
-		asker = r.diffAsPreviewer
+		diff = r.diffAsPreviewer
 	}
-	diffs, complete, err := asker(question)
-	if err != nil {
+	out, complete, err := diff(applied, p.name)
+	var diffs []memberDiff
+	if json.Unmarshal([]byte(out), &diffs) != nil {
 		r.locked(func() { r.violate(preview, p, "hub diff fails: %v", err) })
 		return
 	}
-	shown, _ := json.Marshal(diffs) // They have just been decoded, or were made to be encoded.
-	r.say("hub diff shows %s", shown)
+	r.say("hub diff shows %+v", diffs)
 	if !complete {
 		return
 	}
@@ -60,28 +60,24 @@ func (r *run) checkPreview(f *family) {
 	r.locked(func() { r.comparePreview(p, diffs, told, before, after) })
 }
 
-func (r *run) diffAsAdmin(question ask.Diff) (diffs []*inspect.MemberDiff, complete bool, err error) {
-	var input []byte
-	what := "--delete=" + strings.Join(question.Deleted, "")
-	if question.Documents != nil {
+// diffAsAdmin previews applying a policy or, if that is nil, deleting the one of some name. It returns the diffs in JSON.
+func (r *run) diffAsAdmin(applied *unstructured.Unstructured, name string) (out string, complete bool, err error) {
+	input, what := []byte{}, "--delete="+name
+	if applied != nil {
 		what = "--filename=-"
-		input, err = question.Documents[0].Object.MarshalJSON()
+		input, err = applied.MarshalJSON()
 		require.NoError(r.t, err)
 	}
-	out, err := r.world.Command(string(input), "diff", "--output=json", what)
-	if unreadable := json.Unmarshal([]byte(out), &diffs); unreadable != nil {
-		return nil, false, cmp.Or(err, unreadable)
-	}
-	return diffs, err == nil || !strings.Contains(err.Error(), "incomplete"), nil
+	out, err = r.world.Command(string(input), "diff", "--output=json", what)
+	return out, err == nil || !strings.Contains(err.Error(), "incomplete"), err
 }
 
-// diffAsPreviewer sees no Secret's value. What it does not call unknown must be as right as an admin's.
-func (r *run) diffAsPreviewer(question ask.Diff) (diffs []*inspect.MemberDiff, complete bool, err error) {
-	answer, err := r.world.RedactedPreview(question)
-	if answer.Summary.Complete {
+// diffAsPreviewer sees no Secret's value. Unless it calls something unknown, it must be as right as an admin's.
+func (r *run) diffAsPreviewer(applied *unstructured.Unstructured, name string) (out string, complete bool, err error) {
+	if out, complete, err = r.world.RedactedDiff(applied, name); complete {
 		r.tally["complete previews without Secrets' values"]++
 	}
-	return answer.Diffs, answer.Summary.Complete, err
+	return out, complete, err
 }
 
 // isAtRest reports whether no rollout, departure or suspension of a family's is under way, and none of its patches waits
@@ -130,7 +126,7 @@ const (
 	takenIn = "taken in"
 )
 
-var effectOfAction = map[inspect.Action]string{
+var effectOfAction = map[string]string{
 	"create": created, "delete": deleted, "release": released, "update": changed, "adopt": changed, "patch": changed, "withdraw": changed,
 	"protect": reprotected, "unprotect": reprotected,
 }
@@ -178,7 +174,7 @@ func hasOnlyMarksOf(p *policy, name string, objects map[key]*object) bool {
 	return false
 }
 
-func (r *run) comparePreview(p *policy, diffs []*inspect.MemberDiff, told *statuses, before, after map[string]map[key]*object) {
+func (r *run) comparePreview(p *policy, diffs []memberDiff, told *statuses, before, after map[string]map[key]*object) {
 	r.tally["previews"]++
 	hasPeer := slices.ContainsFunc(r.living(p.family), func(other *policy) bool { return other != p })
 	for _, m := range r.members {

@@ -2,7 +2,9 @@ package world
 
 import (
 	"context"
+	"encoding/json"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -10,11 +12,26 @@ import (
 	"github.com/fleetgen/fleetgen/internal/cli/ask"
 	"github.com/fleetgen/fleetgen/internal/cli/inspect"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/manifest"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
 )
 
-// RedactedPreview answers a question as `hub serve` does, over a network with no faults.
-func (w *World) RedactedPreview(question ask.Diff) (ask.Preview, error) {
+// RedactedDiff previews applying an object or, if that is nil, deleting the policy of some name. It does so as `hub serve`
+// does, over a network with no faults, and returns the diffs in JSON.
+func (w *World) RedactedDiff(applied *unstructured.Unstructured, name string) (diffs string, complete bool, err error) {
+	question := ask.Diff{Deleted: []string{name}}
+	if applied != nil {
+		question = ask.Diff{Documents: []manifest.Document{{Object: applied}}}
+	}
+	preview, err := w.askRedacted(question)
+	if err != nil {
+		return "", false, err
+	}
+	encoded, err := json.Marshal(preview.Diffs)
+	return string(encoded), preview.Summary.Complete, err
+}
+
+func (w *World) askRedacted(question ask.Diff) (ask.Preview, error) {
 	network := w.connect(nil)
 	defer network.close()
 	ctx, cancel := context.WithCancel(clusters.WithNetwork(context.Background(), network))
