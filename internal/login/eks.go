@@ -16,8 +16,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
-	"golang.org/x/oauth2"
-	"k8s.io/client-go/transport"
 )
 
 // The SDK's own chain of credentials is not used: it ends at the instance's metadata address.
@@ -30,7 +28,7 @@ var (
 	regionOfHost = regexp.MustCompile(`\.([a-z0-9-]+)\.(?:eks\.amazonaws\.com(?:\.cn)?|api\.aws)$`)
 )
 
-func (c *Clouds) eksTokens(wanted request, host string) (transport.ResettableTokenSource, error) {
+func (c *Clouds) eksTokens(wanted request, host string) (*tokens, error) {
 	region := wanted.region
 	if parts := regionOfHost.FindStringSubmatch(host); parts != nil {
 		region = cmp.Or(region, parts[1])
@@ -44,53 +42,60 @@ func (c *Clouds) eksTokens(wanted request, host string) (transport.ResettableTok
 	case wanted.role != "" && !matchesAny(c.Roles, wanted.role):
 		return nil, fmt.Errorf("for the hub to assume that role, pass --eks-roles=%s", wanted.role)
 	}
-	credentials := c.awsCredentials(wanted.role, cmp.Or(ownRegion(), region))
-	return renewing(eks, func(ctx context.Context) (*oauth2.Token, error) {
+	credentials := c.awsCredentials(wanted.role, wanted.externalID, cmp.Or(ownRegion(), region))
+	return &tokens{fetch: func(ctx context.Context) (string, time.Time, error) {
 		return eksToken(ctx, credentials, region, wanted.cluster)
-	}), nil
+	}}, nil
 }
 
 func ownRegion() string { return cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")) }
 
 // eksToken is a signed request for the caller's identity, which the cluster sends to STS. Signing is local.
-func eksToken(ctx context.Context, provider aws.CredentialsProvider, region, cluster string) (*oauth2.Token, error) {
+func eksToken(ctx context.Context, provider aws.CredentialsProvider, region, cluster string) (string, time.Time, error) {
 	credentials, err := provider.Retrieve(ctx)
 	if err != nil {
-		return nil, err
+		return "", time.Time{}, err
 	}
 	fixed := aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) { return credentials, nil })
 	signer := sts.NewPresignClient(sts.New(sts.Options{Region: region, Credentials: fixed}, sts.WithAPIOptions(
 		smithyhttp.SetHeaderValue("x-k8s-aws-id", cluster), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"))))
 	signed, err := signer.PresignGetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 	if err != nil {
-		return nil, err
+		return "", time.Time{}, err
 	}
 	expiry := time.Now().Add(eksLifetime)
 	if credentials.CanExpire && credentials.Expires.Before(expiry) {
 		expiry = credentials.Expires
 	}
-	return &oauth2.Token{AccessToken: "k8s-aws-v1." + base64.RawURLEncoding.EncodeToString([]byte(signed.URL)), Expiry: expiry}, nil
+	return "k8s-aws-v1." + base64.RawURLEncoding.EncodeToString([]byte(signed.URL)), expiry, nil
 }
 
 // awsCredentials returns those of a role or, if that is empty, the hub's own.
-func (c *Clouds) awsCredentials(role, region string) aws.CredentialsProvider {
-	return share(c, "aws "+region+" "+role, func() aws.CredentialsProvider {
+// The SDK's own cache would hold up every caller while it renews them.
+func (c *Clouds) awsCredentials(role, externalID, region string) aws.CredentialsProvider {
+	return share(c, fmt.Sprintf("aws %q %q %q", region, role, externalID), func() aws.CredentialsProviderFunc {
 		options := sts.Options{Region: region, HTTPClient: client}
 		if endpoint := os.Getenv("AWS_ENDPOINT_URL_STS"); endpoint != "" {
 			options.BaseEndpoint = &endpoint
 		}
 		provider := workloadIdentity(options)
 		if role != "" {
-			options.Credentials = c.awsCredentials("", region)
-			provider = stscreds.NewAssumeRoleProvider(sts.New(options), role, func(o *stscreds.AssumeRoleOptions) { o.RoleSessionName = session })
+			options.Credentials = c.awsCredentials("", "", region)
+			provider = stscreds.NewAssumeRoleProvider(sts.New(options), role, func(o *stscreds.AssumeRoleOptions) {
+				o.RoleSessionName = session
+				if externalID != "" {
+					o.ExternalID = &externalID
+				}
+			})
 		}
-		return aws.NewCredentialsCache(aws.CredentialsProviderFunc(func(ctx context.Context) (aws.Credentials, error) {
-			ctx, cancel := context.WithTimeout(ctx, timeout) // the cache takes the caller's away
-			defer cancel()
+		kept := &renewing[aws.Credentials]{fetch: func(ctx context.Context) (aws.Credentials, time.Time, error) {
 			credentials, err := provider.Retrieve(ctx)
-			credentials.Expires = renewalOf(credentials.Expires)
-			return credentials, err
-		}))
+			if !credentials.CanExpire {
+				return credentials, time.Now().Add(eksLifetime), err
+			}
+			return credentials, credentials.Expires, err
+		}}
+		return kept.get
 	})
 }
 

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -37,7 +38,7 @@ func (o *Options) Credentials() (clusters.Credentials, error) {
 	}
 	text, err := os.ReadFile(o.providers)
 	if err == nil {
-		err = yaml.Unmarshal(text, &file)
+		err = yaml.UnmarshalStrict(text, &file)
 	}
 	if err != nil {
 		return credentials, fmt.Errorf("--cluster-profile-providers: %w", err)
@@ -45,6 +46,10 @@ func (o *Options) Credentials() (clusters.Credentials, error) {
 	for i, provider := range file.Providers {
 		if provider.Name == "" || provider.ExecConfig == nil {
 			return credentials, fmt.Errorf("--cluster-profile-providers: providers[%d] needs a name and an execConfig", i)
+		}
+		if cmp.Or(provider.ArgsPolicy, "Ignore") != "Ignore" || cmp.Or(provider.EnvPolicy, "Ignore") != "Ignore" {
+			return credentials, fmt.Errorf("--cluster-profile-providers: in providers[%d], profileSourcedCLIArgsPolicy and profileSourcedEnvVarsPolicy "+
+				"can only be Ignore: a profile does not choose how a program runs; put the arguments and variables in execConfig", i)
 		}
 	}
 	credentials.Providers = file.Providers

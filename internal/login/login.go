@@ -6,7 +6,6 @@
 package login
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,10 +14,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/oauth2"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/transport"
 )
@@ -71,19 +68,22 @@ func (c *Clouds) For(cluster *clientcmdapi.Cluster, exec *clientcmdapi.ExecConfi
 	case server.Scheme != "https" || cluster.ProxyURL != "" || cluster.TLSServerName != "" || cluster.InsecureSkipTLSVerify:
 		return nil, errors.New("the hub's own cloud token goes only straight to a verified server: remove proxy-url, tls-server-name and insecure-skip-tls-verify")
 	}
-	var source transport.ResettableTokenSource
+	if err := wanted.checkSettings(); err != nil {
+		return nil, err
+	}
+	var source *tokens
 	switch wanted.cloud {
 	case eks:
 		source, err = c.eksTokens(wanted, server.Hostname())
 	case gke:
-		source = share(c, "gke", func() transport.ResettableTokenSource { return renewing(gke, googleToken) })
+		source = share(c, "gke", func() *tokens { return &tokens{fetch: googleToken} })
 	case aks:
 		source, err = c.aksTokens(wanted)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return transport.ResettableTokenSourceWrapTransport(source), nil
+	return func(next http.RoundTripper) http.RoundTripper { return &bearer{wanted.cloud, source, next} }, nil
 }
 
 func matchesAny(patterns []string, text string) bool {
@@ -98,32 +98,33 @@ func share[T any](c *Clouds, name string, build func() T) T {
 	return shared.(T)
 }
 
-// timeout bounds one login.
-const timeout = 20 * time.Second
-
 // client follows no redirect, which would carry the hub's identity elsewhere.
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
-// tokens is an oauth2.TokenSource that logs in for each.
-type tokens struct {
-	cloud cloud
-	fetch func(context.Context) (*oauth2.Token, error)
+type tokens = renewing[string]
+
+// bearer adds a cloud's token to each request. client-go's own wrapper would log in under a lock that every request needs,
+// and discard the token for all members when one of them refuses it.
+type bearer struct {
+	cloud  cloud
+	tokens *tokens
+	next   http.RoundTripper
 }
 
-func (t tokens) Token() (*oauth2.Token, error) {
-	ctx, cancel := context.WithTimeout(context.WithValue(context.Background(), oauth2.HTTPClient, client), timeout)
-	defer cancel()
-	token, err := t.fetch(ctx)
+func (b *bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	token, err := b.tokens.get(request.Context())
 	if err != nil {
-		return nil, fmt.Errorf("log in for %s: %w", strings.ToUpper(string(t.cloud)), err)
+		if request.Body != nil {
+			_ = request.Body.Close() // A RoundTripper must, and the login's error says more.
+		}
+		return nil, fmt.Errorf("log in for %s: %w", strings.ToUpper(string(b.cloud)), err)
 	}
-	return &oauth2.Token{AccessToken: token.AccessToken, Expiry: renewalOf(token.Expiry)}, nil
+	response, err := transport.NewBearerAuthRoundTripper(token, b.next).RoundTrip(request)
+	if err == nil && response.StatusCode == http.StatusUnauthorized {
+		b.tokens.refused()
+	}
+	return response, err
 }
 
-// renewing keeps a token until it is due for renewal or is refused, and for as long as renewing fails.
-func renewing(of cloud, fetch func(context.Context) (*oauth2.Token, error)) transport.ResettableTokenSource {
-	return transport.NewCachedTokenSource(tokens{of, fetch})
-}
-
-// renewalOf is halfway to an expiry, which leaves time for an outage of the cloud's.
-func renewalOf(expiry time.Time) time.Time { return time.Now().Add(time.Until(expiry) / 2) }
+// WrappedRoundTripper lets client-go reach the connections.
+func (b *bearer) WrappedRoundTripper() http.RoundTripper { return b.next }

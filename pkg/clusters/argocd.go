@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
@@ -41,10 +42,14 @@ type argoConfig struct {
 		Profile     string `json:"profile"`
 	} `json:"awsAuthConfig"`
 	ExecProviderConfig *struct {
-		Command    string            `json:"command"`
-		Args       []string          `json:"args"`
-		Env        map[string]string `json:"env"`
-		APIVersion string            `json:"apiVersion"`
+		Command            string            `json:"command"`
+		Args               []string          `json:"args"`
+		Env                map[string]string `json:"env"`
+		APIVersion         string            `json:"apiVersion"`
+		InstallHint        string            `json:"installHint"`
+		ProvideClusterInfo bool              `json:"provideClusterInfo"`
+		// Config is for the program, which gets it with the cluster's address.
+		Config json.RawMessage `json:"config"`
 	} `json:"execProviderConfig"`
 }
 
@@ -74,11 +79,18 @@ func (c Credentials) FromArgoCD(data map[string][]byte) (*rest.Config, error) {
 	if user.Token == "" && user.Username == "" && len(tls.CertData) == 0 && user.Exec == nil {
 		return nil, ErrNoCredentials
 	}
-	return c.convert(&clientcmdapi.Cluster{
+	cluster := &clientcmdapi.Cluster{
 		Server: string(data["server"]), TLSServerName: tls.ServerName, InsecureSkipTLSVerify: tls.Insecure,
 		CertificateAuthorityData: tls.CAData, ProxyURL: config.ProxyURL, DisableCompression: config.DisableCompression,
-	}, user)
+	}
+	if provider := config.ExecProviderConfig; provider != nil && provider.Config != nil {
+		cluster.Extensions = map[string]runtime.Object{execExtension: &runtime.Unknown{Raw: provider.Config, ContentType: runtime.ContentTypeJSON}}
+	}
+	return c.convert(cluster, user)
 }
+
+// execExtension is the extension of a kubeconfig's cluster that client-go hands to a login program.
+const execExtension = "client.authentication.k8s.io/exec"
 
 func (config argoConfig) exec() *clientcmdapi.ExecConfig {
 	if aws := config.AWSAuthConfig; aws != nil {
@@ -95,7 +107,10 @@ func (config argoConfig) exec() *clientcmdapi.ExecConfig {
 	if provider == nil {
 		return nil
 	}
-	exec := &clientcmdapi.ExecConfig{APIVersion: provider.APIVersion, Command: provider.Command, Args: provider.Args}
+	exec := &clientcmdapi.ExecConfig{
+		APIVersion: provider.APIVersion, Command: provider.Command, Args: provider.Args,
+		InstallHint: provider.InstallHint, ProvideClusterInfo: provider.ProvideClusterInfo,
+	}
 	for _, name := range slices.Sorted(maps.Keys(provider.Env)) {
 		exec.Env = append(exec.Env, clientcmdapi.ExecEnvVar{Name: name, Value: provider.Env[name]})
 	}

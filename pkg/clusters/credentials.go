@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -112,16 +113,20 @@ func (c Credentials) convert(cluster *clientcmdapi.Cluster, user *clientcmdapi.A
 	return config, nil
 }
 
-// builtInLogin yields to a token or a certificate, as a program would. Where it is refused, a program that is allowed runs.
+// builtInLogin yields to a token or a certificate, as a program would. Where it is refused, a program runs that is
+// allowed and installed.
 func (c Credentials) builtInLogin(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) (transport.WrapperFunc, error) {
 	if c.Logins == nil || user.Exec == nil || user.Token != "" || user.Username != "" || len(user.ClientCertificateData) > 0 {
 		return nil, nil
 	}
 	login, refusal := c.Logins.For(cluster, user.Exec)
-	if slices.Contains(c.AllowExec, user.Exec.Command) {
-		return login, nil
+	if refusal == nil || !slices.Contains(c.AllowExec, user.Exec.Command) {
+		return login, refusal
 	}
-	return login, refusal
+	if _, err := exec.LookPath(user.Exec.Command); err != nil {
+		return nil, fmt.Errorf("%w; or else install %s", refusal, user.Exec.Command)
+	}
+	return nil, nil
 }
 
 func (c Credentials) checkCluster(cluster *clientcmdapi.Cluster) error {

@@ -16,6 +16,9 @@ import (
 type Provider struct {
 	Name       string                  `json:"name"`
 	ExecConfig *clientcmdv1.ExecConfig `json:"execConfig"`
+	// ArgsPolicy and EnvPolicy would let a profile add arguments and variables. Only Ignore is supported.
+	ArgsPolicy string `json:"profileSourcedCLIArgsPolicy"`
+	EnvPolicy  string `json:"profileSourcedEnvVarsPolicy"`
 }
 
 // FromClusterProfile uses the first of the Providers that a profile offers. Failing that it uses the first offer, with the

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,7 +23,7 @@ import (
 
 const (
 	// A cloud here gives tokens and credentials that last for cloudLifetime. Some of its times have whole seconds.
-	cloudLifetime = 8 * time.Second
+	cloudLifetime = 12 * time.Second
 	awsRole       = "arn:aws:iam::123456789012:role/"
 	aksAudience   = "6dae42f8-4368-4678-94ff-3960e28e3630"
 	// emptyHash is the SHA-256 of no body.
@@ -34,6 +35,10 @@ type cloud struct {
 	*httptest.Server
 	// file holds the pod's own token, which the kubelet replaces after each use.
 	file string
+
+	// open is locked while logins hang, and waiting counts those that have had to wait.
+	open    sync.RWMutex
+	waiting atomic.Int32
 
 	mu     sync.Mutex
 	issued map[string]identity
@@ -50,6 +55,11 @@ func newCloud(t *testing.T) *cloud {
 	c := &cloud{file: filepath.Join(t.TempDir(), "token"), issued: map[string]identity{}}
 	c.replaceOwnToken()
 	c.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !c.open.TryRLock() {
+			c.waiting.Add(1)
+			c.open.RLock()
+		}
+		c.open.RUnlock()
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if r.ParseForm() != nil || !c.answer(w, r) {
@@ -101,7 +111,7 @@ func (c *cloud) answer(w http.ResponseWriter, r *http.Request) (granted bool) {
 		return r.Form.Get("RoleArn") == awsRole+"hub" && c.isOwnToken(r.Form.Get("WebIdentityToken")) && session(action, "hub")
 	case action == "AssumeRole":
 		caller := strings.TrimPrefix(r.Header.Get("X-Amz-Security-Token"), "session-")
-		return c.holder(caller) == "hub" && session(action, strings.TrimPrefix(r.Form.Get("RoleArn"), awsRole))
+		return c.holder(caller) == "hub" && r.Form.Get("ExternalId") == "agreed" && session(action, strings.TrimPrefix(r.Form.Get("RoleArn"), awsRole))
 	}
 	return false
 }

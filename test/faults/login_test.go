@@ -32,30 +32,53 @@ func (m *member) registerExec(command, more string) {
 }
 
 // outlives requires that the hub goes on repairing once its first token has expired, with nothing listed, refused or otherwise written.
-func (m *member) outlives(lifetime time.Duration, refused *atomic.Int32, requests func() testbed.Requests) {
+// meanwhile returns how many repairs it has called for.
+func (m *member) outlives(lifetime time.Duration, refused *atomic.Int32, requests func() testbed.Requests, meanwhile func() int) {
 	m.s.t.Helper()
+	first := time.Now()
 	m.s.enforce()
 	m.serve("a")
 	m.s.await(testbed.Ready, hasStatus("downstreams: 1"))
 	start := time.Now()
-	time.Sleep(lifetime + time.Second)
-	m.Patch(m.output("a"), value("drifted"))
-	m.Await(m.output("a"), hasValue("first"))
-	m.await(testbed.Ready, testbed.Condition(v1.ConditionCredentialsValid, "True", ""))
+	repairs := meanwhile()
+	time.Sleep(time.Until(first.Add(lifetime + 2*time.Second)))
+	m.isRepairedAndReady()
 	assert.Zero(m.s.t, refused.Load())
 	later := requests().Where(since(start))
 	assert.Empty(m.s.t, later.Where(func(r testbed.Request) bool { return r.Verb == "list" || r.Verb == "watch" }))
-	assert.Len(m.s.t, later.Where(func(r testbed.Request) bool { return r.Resource == "configmaps" }).Writes(), 1)
+	assert.Len(m.s.t, later.Where(func(r testbed.Request) bool { return r.Resource == "configmaps" }).Writes(), repairs+1)
 }
 
-func TestEachCloudLoginOutlivesItsToken(t *testing.T) {
+func (m *member) isRepairedAndReady() {
+	m.s.t.Helper()
+	m.Patch(m.output("a"), value("drifted"))
+	m.Await(m.output("a"), hasValue("first"))
+	m.await(testbed.Ready, testbed.Condition(v1.ConditionCredentialsValid, "True", ""))
+}
+
+// hang has the cloud answer no login for half a token's life, from just after it has renewed one. In the end a login is waiting,
+// and a repair must go through all the same.
+func (c *cloud) hang(m *member) (repairs int) {
+	before := c.logins()
+	awaitTrue(m.s.t, "a token is renewed", func() bool { return c.logins() > before })
+	time.Sleep(time.Second / 2) // A role's renewal follows that of the hub's own credentials.
+	c.open.Lock()
+	defer c.open.Unlock()
+	time.Sleep(cloudLifetime / 2)
+	m.isRepairedAndReady()
+	m.s.await(testbed.Ready)
+	assert.Positive(m.s.t, c.waiting.Load())
+	return 1
+}
+
+func TestEachCloudLoginOutlivesItsTokenAndAnOutage(t *testing.T) {
 	t.Parallel()
 	irsa := []string{"AWS_ENDPOINT_URL_STS=URL", "AWS_ROLE_ARN=" + awsRole + "hub", "AWS_WEB_IDENTITY_TOKEN_FILE=FILE"}
 	for name, login := range map[string]struct {
 		flag, command, who string
 		env                []string
 	}{
-		"EKS by IRSA, with a role": {"--eks-servers", "aws --region eu-west-1 eks get-token --cluster-name prod --role " + awsRole + "deployer", "deployer", irsa},
+		"EKS by IRSA, with a role": {"--eks-servers", "aws-iam-authenticator token --region eu-west-1 -i prod --external-id agreed --role " + awsRole + "deployer", "deployer", irsa},
 		"EKS by Pod Identity, from Argo CD": {"--eks-servers", "", "hub", []string{
 			"AWS_REGION=eu-west-1", "AWS_WEB_IDENTITY_TOKEN_FILE=", "AWS_CONTAINER_CREDENTIALS_FULL_URI=URL/agent", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE=FILE",
 		}},
@@ -91,7 +114,7 @@ func TestEachCloudLoginOutlivesItsToken(t *testing.T) {
 					stringData: {server: %q, config: %q}}`, testbed.SourceNamespace, m.proxy.URL, config))
 			}
 			m.await(testbed.Ready)
-			m.outlives(cloudLifetime, &refused, m.requests)
+			m.outlives(cloudLifetime, &refused, m.requests, func() int { return c.hang(m) })
 			assert.Less(t, c.logins(), 40, "tokens are kept between requests")
 		})
 	}
@@ -156,5 +179,5 @@ func TestRotatedTokenIsRenewedAcrossARestart(t *testing.T) {
 	s.crash(nothing)
 	m.outlives(lifetime, &refused, func() testbed.Requests {
 		return m.Requests().Where(func(r testbed.Request) bool { return strings.HasSuffix(r.User, ":fleetgen-hub") })
-	})
+	}, func() int { return 0 })
 }
