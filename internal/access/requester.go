@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,15 @@ func (r Requesters) Record(ctx context.Context, kinds []engine.Resource) error {
 	if err != nil {
 		return err
 	}
+	hub := r.view.Trust.HubName
+	if _, err := member.Keep(ctx, stamp.Probe(hub)); err != nil {
+		return err
+	}
+	if err := r.checkStamping(ctx, member); errors.Is(err, stamp.ErrNotApplied) {
+		return cmp.Or(member.Void(ctx, hub), err)
+	} else if err != nil {
+		return err
+	}
 	var pending error
 	for _, kind := range kinds {
 		since, err := member.Keep(ctx, r.stampOf(kind))
@@ -63,6 +73,23 @@ func (r Requesters) Record(ctx context.Context, kinds []engine.Resource) error {
 // clockDoubt is how far ahead the hub's idea of a member's clock may be.
 const clockDoubt = time.Second
 
+// checkStamping fails unless the member is seen to stamp. It returns stamp.ErrNotApplied only if the probe was in force all the while.
+func (r Requesters) checkStamping(ctx context.Context, member stamp.Member) error {
+	hub, asked := r.view.Trust.HubName, r.view.Member.Clock().Now()
+	if stamps, err := member.Stamps(ctx, hub); stamps || err != nil {
+		return err
+	}
+	switch since, err := member.Since(ctx, stamp.Probe(hub)); {
+	case err != nil:
+		return err
+	case since.IsZero():
+		return fmt.Errorf("%w: the member has not been seen to record it", stamp.ErrUnknown)
+	case asked.Before(since.Add(clockDoubt)):
+		return ErrStampPending
+	}
+	return stamp.ErrNotApplied
+}
+
 // of returns who created a trigger. It asks the API server each time, and after the trigger was read: a watch could still show a stamp as in force
 // while that version of the trigger was already anyone's to write.
 func (r Requesters) of(ctx context.Context, trigger Trigger) (engine.User, error) {
@@ -74,6 +101,9 @@ func (r Requesters) of(ctx context.Context, trigger Trigger) (engine.User, error
 	}
 	member, err := r.member(ctx)
 	if err != nil {
+		return engine.User{}, err
+	}
+	if err := r.checkStamping(ctx, member); err != nil {
 		return engine.User{}, err
 	}
 	s := r.stampOf(trigger.Resource)

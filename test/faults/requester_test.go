@@ -27,6 +27,13 @@ const (
 			data: {roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: admin}, subjects: [{kind: User, name: "{{request.userInfo.username}}"}]}}}`
 )
 
+func needAdmissionPolicies(t *testing.T) {
+	t.Helper()
+	if !testbed.HasAdmissionPolicies() {
+		t.Skip("before Kubernetes 1.34 a member cannot stamp, which TestMemberThatCannotStampSaysSo covers")
+	}
+}
+
 // as returns a client of a user who may do anything.
 func (m *member) as(user string, groups ...string) client.Client {
 	m.s.t.Helper()
@@ -65,6 +72,7 @@ func grants(user string) testbed.Check {
 }
 
 func TestCreatorBecomesAdminAndAForgerDoesNot(t *testing.T) {
+	needAdmissionPolicies(t)
 	s := begin(t)
 	m, ctx := s.join(east, "east"), t.Context()
 	forged, mallory := map[string]string{m.stampKey(): forgery}, m.as("mallory")
@@ -125,6 +133,7 @@ func TestCreatorBecomesAdminAndAForgerDoesNot(t *testing.T) {
 }
 
 func TestStampOutlastsEverySubresourceAndIsNotBelievedOnceItsPolicyWasChanged(t *testing.T) {
+	needAdmissionPolicies(t)
 	s := begin(t)
 	m, ctx := s.join(east, "east"), t.Context()
 	s.hub.Patch(testbed.MemberCluster("east"), `spec: {requester: true}`)
@@ -193,4 +202,22 @@ func TestMemberThatCannotStampSaysSo(t *testing.T) {
 	m.VerifyAbsent(m.output("a"))
 	m.setRequester("false")
 	m.await(hasStatus("requester: null"))
+}
+
+func TestForgeryIsNotBelievedWhereAdmissionPoliciesAreOnlyStored(t *testing.T) {
+	needAdmissionPolicies(t)
+	s := begin(t)
+	m := s.join(testbed.NewCluster(t, testbed.ClusterOptions{Flags: map[string]string{"runtime-config": "admissionregistration.k8s.io/v1beta1=true"}}), "east")
+	m.setRequester("true")
+	// This stands for a stamp that was made while the feature was on.
+	m.Apply(`{apiVersion: admissionregistration.k8s.io/v1beta1, kind: MutatingAdmissionPolicyBinding, spec: {policyName: earlier},
+		metadata: {name: earlier, labels: {` + v1.LabelRequesterOf + `: ` + s.id + `}}}`)
+	s.applyRules(testbed.NotReady(v1.ReasonRequesterUnknown, "does not apply them"), creatorIsAdmin)
+	m.VerifyAbsent(testbed.Ref{APIVersion: "admissionregistration.k8s.io/v1beta1", Kind: "MutatingAdmissionPolicyBinding", Name: "earlier"})
+	assert.Len(t, m.stamps(), 1, "only the probe is there, so a stamp's time begins when the member applies it")
+
+	forged := m.namespace("forged", map[string]string{m.stampKey(): forgery})
+	require.NoError(t, m.as("mallory").Create(t.Context(), forged))
+	s.hub.Await(s.clusterPolicy(), testbed.Problem(v1.ReasonRequesterUnknown, forged.Name, "does not apply them"))
+	m.VerifyAbsent(m.owner("forged"))
 }

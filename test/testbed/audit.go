@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 )
 
@@ -104,9 +105,13 @@ type Audit struct {
 	requests Requests
 	// underWay has the time at which each unanswered write was received.
 	underWay map[types.UID]time.Time
+	// recorded has the requests so far. Kubernetes 1.30 logs the start of a watch twice.
+	recorded sets.Set[types.UID]
 }
 
-func newAudit(path string) *Audit { return &Audit{path: path, underWay: map[types.UID]time.Time{}} }
+func newAudit(path string) *Audit {
+	return &Audit{path: path, underWay: map[types.UID]time.Time{}, recorded: sets.New[types.UID]()}
+}
 
 // Requests returns every request so far, reading only what is new. To look at a span, slice the result from an
 // earlier one's length. A write takes effect a moment before it is recorded, so it waits for those under way.
@@ -153,9 +158,11 @@ func (a *Audit) read() error {
 			return fmt.Errorf("read the audit log: %w", err)
 		}
 		a.offset += int64(len(line))
-		if event.Stage == auditv1.StageRequestReceived {
+		switch {
+		case event.Stage == auditv1.StageRequestReceived:
 			a.underWay[event.AuditID] = event.StageTimestamp.Time
-		} else {
+		case !a.recorded.Has(event.AuditID):
+			a.recorded.Insert(event.AuditID)
 			delete(a.underWay, event.AuditID)
 			a.requests = append(a.requests, requestOf(&event))
 		}

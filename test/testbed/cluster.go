@@ -49,11 +49,13 @@ type ClusterOptions struct {
 	// ControllerAccounts has each of its controllers act as a ServiceAccount of its own, as in most clusters, and not as AdminUser.
 	// It also runs those of Deployments and Endpoints, which copy an object's metadata.
 	ControllerAccounts bool
-	// AdmissionPolicies serves MutatingAdmissionPolicy, as Kubernetes does by itself from 1.36.
+	// AdmissionPolicies serves MutatingAdmissionPolicy, as Kubernetes does by itself from 1.36. See HasAdmissionPolicies.
 	AdmissionPolicies bool
 	// ExternalNames lets an APIService have a Service of that type, which must name localhost. A Service of any other type would
 	// then be dialled at its cluster IP, so no APIService or webhook may have one.
 	ExternalNames bool
+	// Flags are further flags of the API server, by name.
+	Flags map[string]string
 	// Users names further users. They are audited, and have only the rights that RBAC gives them.
 	Users []string
 }
@@ -138,11 +140,14 @@ func (c *Cluster) startAPIServer(options ClusterOptions) error {
 	}
 	defer out.Close()
 	c.configure(etcd, server, out)
-	if options.AdmissionPolicies {
+	if options.AdmissionPolicies && HasAdmissionPolicies() {
 		c.plane.APIServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
 	}
 	if options.ExternalNames {
 		c.plane.APIServer.Configure().Set("enable-aggregator-routing", "false")
+	}
+	for name, value := range options.Flags {
+		c.plane.APIServer.Configure().Set(name, value)
 	}
 	if err := c.addFrontProxy(); err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/util/version"
 )
 
 const controllerManager = "kube-controller-manager"
@@ -75,6 +77,14 @@ func (c *Cluster) Kubectl(args ...string) (string, error) {
 	}
 	return output(exec.Command(path, append(args, "--kubeconfig="+c.KubeconfigFile(), "--cache-dir="+c.dir.path("kubectl"))...))
 }
+
+// HasAdmissionPolicies reports whether the installed API server can serve MutatingAdmissionPolicy.
+var HasAdmissionPolicies = sync.OnceValue(func() bool {
+	program, _ := Program("kube-apiserver") // Without it no cluster starts, which says more.
+	printed, _ := output(exec.Command(program, "--version"))
+	installed, err := version.ParseGeneric(strings.TrimSpace(strings.TrimPrefix(printed, "Kubernetes ")))
+	return err != nil || installed.AtLeast(version.MajorMinor(1, 34))
+})
 
 // HasControllerManager reports whether kube-controller-manager is installed. setup-envtest does not supply it.
 func HasControllerManager() bool {

@@ -102,9 +102,20 @@ func (m Member) delete(ctx context.Context, resource schema.GroupVersionResource
 
 // RemoveAll deletes a hub's stamps, and reports whether there were any. Objects keep their annotations.
 func (m Member) RemoveAll(ctx context.Context, hub string) (found bool, err error) {
+	return m.remove(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(labelsOf(hub))})
+}
+
+// Void deletes a hub's stamps but for its probe. Were they left in a member that does not apply them, an annotation that someone
+// writes now would be believed once it does.
+func (m Member) Void(ctx context.Context, hub string) error {
+	_, err := m.remove(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(labelsOf(hub)), FieldSelector: "metadata.name!=" + Probe(hub).name()})
+	return err
+}
+
+func (m Member) remove(ctx context.Context, which metav1.ListOptions) (found bool, err error) {
 	for _, p := range parts {
 		resource := m.version.WithResource(p.resource)
-		stored, err := request.List(ctx, m.client, resource, "", metav1.ListOptions{LabelSelector: labels.FormatLabels(labelsOf(hub))})
+		stored, err := request.List(ctx, m.client, resource, "", which)
 		for _, object := range stored {
 			found, err = true, errors.Join(err, m.delete(ctx, resource, object))
 		}

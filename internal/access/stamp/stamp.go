@@ -1,8 +1,8 @@
 // Package stamp is how a member's own API server records who created an object: a MutatingAdmissionPolicy writes the user
 // into an annotation on creation, and puts it back on every update.
 //
-// A stamp is believed only on an object that was created while that policy was in force, and if the policy has not been
-// changed or remade since. So the expressions here are a stored format: under others, every older object's creator is unknown.
+// A stamp is believed only on an object that was created while that policy was in force, if the policy has not been
+// changed or remade since, and while the member is seen to apply such policies. So the expressions here are a stored format: under others, every older object's creator is unknown.
 package stamp
 
 import (
@@ -37,6 +37,9 @@ func (s Stamp) key() string { return v1.AnnotationRequesterPrefix + hubLabel(s.H
 func hubLabel(hub string) string { return digest.Shorten(hub, content.LabelValueMaxLength) }
 
 func (s Stamp) name() string {
+	if s.isProbe() {
+		return digest.Suffixed("fleetgen-requester-probe", content.DNS1123SubdomainMaxLength, s.Hub)
+	}
 	return digest.Suffixed("fleetgen-requester."+s.Kind.String(), content.DNS1123SubdomainMaxLength, s.Hub)
 }
 
@@ -68,6 +71,9 @@ const (
 )
 
 func (s Stamp) policySpec() map[string]any {
+	if s.isProbe() {
+		return s.probeSpec()
+	}
 	wanted := fmt.Sprintf(`(request.operation == "UPDATE" ? %s : %s ? "" : %s)`, fmt.Sprintf(stampOf, "oldObject", s.key()), indirect, creator)
 	path := "/metadata/annotations/" + strings.ReplaceAll(s.key(), "/", "~1")
 	patch := fmt.Sprintf(`variables.wanted == "" ? [JSONPatch{op: "remove", path: %q}] : `+

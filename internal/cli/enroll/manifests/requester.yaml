@@ -8,5 +8,7 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
     verbs: [get, list, create, delete]
+  # For the dry run that shows whether the member applies them.
+  - {apiGroups: [""], resources: [events], verbs: [create]}
   # For legacy rules that name clusterRoles.
   - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterrolebindings], verbs: [get, list, watch]}
