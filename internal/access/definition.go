@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/kube/digest"
@@ -29,15 +28,10 @@ type definition struct {
 	created int64
 }
 
-// builtIn reports whether a group is the API server's own, so that its kinds have no CRD.
-func builtIn(group string) bool {
-	return scheme.Scheme.IsGroupRegistered(group) || group == definitions.Group || group == "apiregistration.k8s.io"
-}
-
 // kindInDoubt reports whether a trigger that is gone may have gone only with its CRD: the API server deletes a CRD's
 // objects first. For a trigger on the hub it fails while that is under way, since the loss would reach every member.
 func (i *Inquiry) kindInDoubt(ctx context.Context, trigger downstream.Reference, object metav1.Object) (bool, error) {
-	if builtIn(trigger.Group) {
+	if clusters.BuiltIn(trigger.Group) {
 		return false, nil
 	}
 	resource := trigger.Key().Resource
@@ -69,7 +63,7 @@ func readDefinition(ctx context.Context, cluster Cluster, resource schema.GroupR
 // CheckKindStands fails if objects of a kind on the hub may be absent only because its CRD is going. The API server marks the
 // CRD, and then deletes them one by one. So the caller must ask after it has read them.
 func CheckKindStands(ctx context.Context, hub Cluster, resource schema.GroupVersionResource, namespace string) error {
-	if builtIn(resource.Group) {
+	if clusters.BuiltIn(resource.Group) {
 		return nil
 	}
 	crd, err := readDefinition(ctx, hub, resource.GroupResource())
@@ -97,7 +91,7 @@ var lastFound, _ = lru.New[hubRead, uint64](1 << 14) // It fails only on a size 
 // checkAbsences is CheckKindStands for the answer to a read of the hub. Without it a list would shrink, and a get fall back on its
 // default, as the objects go with their CRD.
 func checkAbsences(ctx context.Context, hub Cluster, read engine.Read, found []*unstructured.Unstructured) error {
-	if builtIn(read.Resource.Group) {
+	if clusters.BuiltIn(read.Resource.Group) {
 		return nil
 	}
 	var present uint64

@@ -184,7 +184,7 @@ func (i *Inquiry) fetch(ctx context.Context, reference downstream.Reference) (Tr
 	if apierrors.IsNotFound(err) { // Discovery may remember a version that has been retired since.
 		_, _ = i.rules.Cluster.Discovery().Resources(ctx, resource.GroupVersion()) // The retry meets any failure again.
 	}
-	return Trigger{Resource: forEngine(resource), Object: object}, err
+	return Trigger{Resource: ForEngine(resource), Object: object}, err
 }
 
 // servedVersion returns a resource or, if its version has been retired, another of its kind. It prefers one that the rules name.
@@ -198,7 +198,7 @@ func (i *Inquiry) servedVersion(ctx context.Context, recorded schema.GroupVersio
 		return resource, cmp.Or(err, notServed)
 	}
 	isNamed := func(r clusters.Resource) bool {
-		return i.view.Revision.Policy.Operations(forEngine(r), "") != engine.Operations{}
+		return i.view.Revision.Policy.Operations(ForEngine(r), "") != engine.Operations{}
 	}
 	return served[max(slices.IndexFunc(served, isNamed), 0)], nil
 }

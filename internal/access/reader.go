@@ -54,7 +54,7 @@ func (r *reader) Resolve(ctx context.Context, kind schema.GroupVersionKind) (eng
 	if err == nil && !resource.Watchable {
 		err = fmt.Errorf("%s cannot be watched, and so cannot be generated", resource.GroupResource())
 	}
-	return forEngine(resource), err
+	return ForEngine(resource), err
 }
 
 func (r *reader) LacksKind(err error) bool {
@@ -69,8 +69,9 @@ func (r *reader) HoldsSecrets(object *unstructured.Unstructured) bool {
 	return r.shown.tainted[object] || downstream.TaintsCopies(object)
 }
 
-func forEngine(r clusters.Resource) engine.Resource {
-	return engine.Resource{GroupVersionResource: r.GroupVersionResource, Kind: r.Kind, Namespaced: r.Namespaced}
+// ForEngine returns what the engine needs to know of a kind.
+func ForEngine(r clusters.Resource) engine.Resource {
+	return engine.Resource{GroupVersionResource: r.GroupVersionResource, Kind: r.Kind, Namespaced: r.Namespaced, PlainStatus: r.PlainStatus}
 }
 
 func (r *reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Unstructured, error) {
@@ -102,6 +103,15 @@ func (r *reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Un
 		}
 	}
 	return visible, nil
+}
+
+func (r *reader) KindOf(ctx context.Context, read engine.Read) string {
+	cluster := r.view.Member
+	if read.Hub {
+		cluster = r.view.Hub
+	}
+	resource, _ := cluster.Discovery().ByResource(ctx, read.Resource) // Read has just found it, and discovery remembers that.
+	return resource.Kind
 }
 
 // widen takes from a list's selector the labels that the policy may patch onto that kind. Unless it returns a nil selector, the

@@ -9,12 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/downstream"
+	"github.com/fleetgen/fleetgen/pkg/clusters"
 	"github.com/fleetgen/fleetgen/pkg/engine"
 )
 
@@ -38,9 +41,23 @@ var (
 	watching  = []string{"get", "list", "watch"}
 	verbOrder = []string{"get", "list", "watch", "create", "update", "patch", "delete", "bind", "escalate", "impersonate"}
 
-	roles        = rbacv1.Resource("roles")
-	clusterRoles = rbacv1.Resource("clusterroles")
+	roles               = rbacv1.Resource("roles")
+	clusterRoles        = rbacv1.Resource("clusterroles")
+	roleBindings        = rbacv1.Resource("rolebindings")
+	clusterRoleBindings = rbacv1.Resource("clusterrolebindings")
 )
+
+// furtherRights are what the API server asks of whoever writes some kinds. They depend on each object's content.
+var furtherRights = map[schema.GroupResource]string{
+	roles:        "their rights too, or the verb escalate on roles",
+	clusterRoles: "their rights too, or the verb escalate on clusterroles",
+	admissionv1.Resource("validatingadmissionpolicies"):             "the verb get on all objects of a paramKind",
+	admissionv1.Resource("mutatingadmissionpolicies"):               "the verb get on all objects of a paramKind",
+	admissionv1.Resource("validatingadmissionpolicybindings"):       "the verb get on what a paramRef names",
+	admissionv1.Resource("mutatingadmissionpolicybindings"):         "the verb get on what a paramRef names",
+	{Group: "certificates.k8s.io", Resource: "clustertrustbundles"}: "the verb attest on the signer that one names",
+	{Group: "route.openshift.io", Resource: "routes"}:               "the verbs create and update on routes/custom-host, for a host or a certificate",
+}
 
 func grant(to sets.Set[Right], resource schema.GroupResource, name string, verbs ...string) {
 	for _, verb := range verbs {
@@ -69,7 +86,7 @@ func RightsOf(ctx context.Context, v *View) (Rights, error) {
 		if !v.HubTriggers() && resource != Namespaces.GroupResource() {
 			grant(r.Own, resource, "", watching...)
 		}
-		if !v.HubTriggers() && v.Synchronized() && !v.Observes() && !builtIn(resource.Group) { // It tells a deleted trigger from a deleted CRD.
+		if !v.HubTriggers() && v.Synchronized() && !v.Observes() && !clusters.BuiltIn(resource.Group) { // It tells a deleted trigger from a deleted CRD.
 			grant(hub, definitions.GroupResource(), resource.String(), "get")
 		}
 	}
@@ -84,7 +101,17 @@ func RightsOf(ctx context.Context, v *View) (Rights, error) {
 		writing = append(writing, "delete")
 	}
 	if v.Observes() {
-		writing, patching = nil, nil
+		writing, patching, used.Blocks = nil, nil, nil
+	}
+	for _, owner := range used.Blocks { // Admission asks for this where rights on owner references are enforced, as on OpenShift.
+		resources, err := r.resourcesOf(ctx, owner, triggers)
+		if err != nil {
+			r.Gaps.Insert(fmt.Sprintf("its objects may block the deletion of an owner of %v, and so need the verb update on that kind's finalizers", err))
+		}
+		for _, resource := range resources {
+			resource.Resource += "/finalizers"
+			grant(r.Own, resource, "", "update")
+		}
 	}
 	for _, use := range []struct {
 		what  string
@@ -97,7 +124,7 @@ func RightsOf(ctx context.Context, v *View) (Rights, error) {
 				r.Gaps.Insert(fmt.Sprintf("it %s %v", use.what, err))
 			}
 			for _, resource := range resources {
-				r.add(resource, kind, use.verbs)
+				r.add(resource, kind, r.verbsFor(resource, kind, use.verbs))
 			}
 		}
 	}
@@ -110,15 +137,37 @@ func (r Rights) add(resource schema.GroupResource, kind engine.UsedKind, writing
 		resource.Resource = plural
 	}
 	grant(r.Own, resource, "", slices.Concat(watching, writing)...)
-	switch {
-	case len(writing) == 0 || resource.Group != rbacv1.GroupName:
-	case resource == roles || resource == clusterRoles:
-		r.Gaps.Insert("it writes roles, and so needs their rights too, or the verb escalate on " + resource.Resource)
-	case kind.Role == "":
-		r.Gaps.Insert("it binds a role whose name is computed, and so needs the verb bind on that")
-	default:
-		grant(r.Own, clusterRoles, kind.Role, "bind")
+	if len(writing) == 0 {
+		return
 	}
+	if further := furtherRights[resource]; further != "" {
+		r.Gaps.Insert("it writes " + resource.Resource + ", and so needs " + further)
+	}
+	if resource == roleBindings || resource == clusterRoleBindings {
+		r.addBinding(kind)
+	}
+}
+
+func (r Rights) addBinding(kind engine.UsedKind) {
+	switch {
+	case kind.Role != "" && kind.RoleKind == "Role":
+		grant(r.Own, roles, kind.Role, "bind")
+	case kind.Role != "" && kind.RoleKind == "ClusterRole":
+		grant(r.Own, clusterRoles, kind.Role, "bind")
+	default:
+		r.Gaps.Insert("it binds a role whose name or kind is computed, and so needs the verb bind on that")
+	}
+}
+
+// verbsFor adjusts the verbs with which a policy writes to one of its kinds.
+func (r Rights) verbsFor(resource schema.GroupResource, kind engine.UsedKind, writing []string) []string {
+	switch {
+	case len(writing) > 0 && kind.Owned: // Admission may ask for it before it lets an update change the owners.
+		return append(slices.Clip(writing), "delete")
+	case downstream.Stateful(resource) && !r.view.Revision.Spec.Prune.Stateful:
+		return slices.DeleteFunc(slices.Clone(writing), func(verb string) bool { return verb == "delete" })
+	}
+	return writing
 }
 
 // triggerResources takes plurals as they are written, since the member may not have them yet.

@@ -114,14 +114,14 @@ func (t TriggerRules) expand(ctx context.Context, rule admissionv1.Rule, kinds *
 		found := name == "*" || wild && strings.HasPrefix(name, engine.KindPrefix)
 		for _, resource := range served {
 			passedOver := wild && slices.Contains(onlyByName, resource.GroupResource().String())
-			if !resource.Watchable || passedOver || !forEngine(resource).NamedBy(name) {
+			if !resource.Watchable || passedOver || !ForEngine(resource).NamedBy(name) {
 				continue
 			}
 			found = true
 			refused := t.refusal(resource)
 			switch {
 			case refused == nil:
-				t.add(forEngine(resource), kinds)
+				t.add(ForEngine(resource), kinds)
 			case !wild:
 				kinds.Problems = append(kinds.Problems, refused)
 			}

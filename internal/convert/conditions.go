@@ -10,7 +10,11 @@ import (
 // preconditions tries any before all, each in order and only until decided. CEL's && and || would let a later
 // condition outweigh the error of an earlier one, and an error must delete nothing.
 func (s *scope) preconditions(p preconditions) expr {
-	return inOrder(append([]expr{firstOf(each(p.Any, s.precondition))}, each(p.All, s.precondition)...)...)
+	some := yes
+	if p.Any != nil { // One that is given and empty never holds.
+		some = firstOf(each(p.Any, s.precondition))
+	}
+	return inOrder(append([]expr{some}, each(p.All, s.precondition)...)...)
 }
 
 // inOrder holds if all tests do. One that never holds decides, since the rule then does not fire on the event at all.
@@ -29,9 +33,9 @@ func inOrder(tests ...expr) expr {
 	return result
 }
 
-// firstOf holds if some test does, or there is none.
+// firstOf holds if some test does.
 func firstOf(tests []expr) expr {
-	result := constant(len(tests) == 0)
+	result := no
 	for _, test := range slices.Backward(tests) {
 		if result.is(false) {
 			result = test

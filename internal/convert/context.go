@@ -133,7 +133,7 @@ func (s *scope) get(urlPath string) expr {
 	case parts[5] != "":
 		return s.read("get", resource, piece(parts[3]), piece(parts[5]))
 	}
-	return s.list(resource, piece(parts[3]), selector, piece)
+	return s.list(resource, piece(parts[3]), selector, piece, filteredList)
 }
 
 var notEquals = regexp.MustCompile(`!=\s*([\w.-]+)`)
@@ -143,8 +143,14 @@ func withoutNotEquals(selector string) string {
 	return notEquals.ReplaceAllString(selector, " notin ($1)")
 }
 
-// list reads the objects that a selector picks, as a List.
-func (s *scope) list(resource, namespace expr, selector *metav1.LabelSelector, translate func(string) expr) expr {
+// These are formats for a list of which only the items that pass a test remain. A clone needs nothing but those.
+const (
+	filteredItems = `{"items": %s.items.filter(source, %v)}`
+	filteredList  = `cel.bind(listed, %s, {"apiVersion": listed.apiVersion, "kind": listed.kind, "metadata": {}, "items": listed.items.filter(source, %v)})`
+)
+
+// list reads the objects that a selector picks. filtered is one of those formats.
+func (s *scope) list(resource, namespace expr, selector *metav1.LabelSelector, translate func(string) expr, filtered string) expr {
 	selector = cmp.Or(selector, &metav1.LabelSelector{})
 	var labels []expr
 	if len(selector.MatchLabels) > 0 {
@@ -155,5 +161,5 @@ func (s *scope) list(resource, namespace expr, selector *metav1.LabelSelector, t
 		return all
 	}
 	keep := s.meets(expr{code: "source"}.path("metadata", "labels"), selector.MatchExpressions, translate)
-	return expr{code: fmt.Sprintf(`{"items": %s.items.filter(source, %v)}`, all, keep), shape: mapping}
+	return expr{code: fmt.Sprintf(filtered, all, keep), shape: mapping}
 }

@@ -70,6 +70,56 @@ func TestLabelsAreTextAndDataMayBeOneVariable(t *testing.T) {
 	}
 }
 
+func TestAnEmptyAnyNeverHolds(t *testing.T) {
+	inLoop := func(preconditions string) string {
+		return `generate: {foreach: [{list: "request.object.spec.containers", preconditions: ` + preconditions +
+			`, apiVersion: v1, kind: ConfigMap, name: "{{element.name}}", namespace: out, data: {}}]}`
+	}
+	for preconditions, holds := range map[string]bool{"{any: []}": false, "{any: [], all: []}": false, "{all: []}": true, "{any: null}": true, "[]": true} {
+		assert.Equal(t, holds, len(asHosted(t, legacy(onPods, "preconditions: "+preconditions, marker), pod, engine.User{}).Objects) > 0, preconditions)
+		assert.Equal(t, holds, len(generated(t, legacy(onPods, inLoop(preconditions)), pod)) > 0, preconditions)
+	}
+}
+
+func TestAListHasTheKindOfItsItems(t *testing.T) {
+	for path, want := range map[string]string{
+		"/api/v1/namespaces/shop/configmaps":                           "v1 ConfigMapList",
+		"/api/v1/namespaces/shop/configmaps?labelSelector=role!=other": "v1 ConfigMapList",
+		"/apis/apps/v1/deployments":                                    "apps/v1 DeploymentList",
+	} {
+		context := `context: [{name: found, apiCall: {urlPath: "` + path + `"}}]`
+		objects := generated(t, legacy(onPods, context, strings.Replace(marker, "data: {}", `data: {data: {a: "{{found.apiVersion}} {{found.kind}}"}}`, 1)), pod)
+		require.Len(t, objects, 1, path)
+		assert.Equal(t, map[string]any{"a": want}, objects[0].Object["data"])
+	}
+}
+
+func TestStatusIsGeneratedOnlyForACustomKindWithoutThatSubresource(t *testing.T) {
+	const definition = `---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: results.example.com}, spec: {group: example.com, scope: Namespaced,
+  names: {kind: Result, plural: results}, versions: [{name: plain}, {name: divided, subresources: {status: {}}}]}}`
+	for _, c := range []struct {
+		apiVersion, kind, status string
+		want                     any
+	}{
+		{"example.com/plain", "Result", "{state: open}", map[string]any{"state": "open"}},
+		{"example.com/plain", "Result", "{}", nil},
+		{"example.com/divided", "Result", "{state: open}", nil},
+		{"v1", "ConfigMap", "{state: open}", nil},
+	} {
+		generate := "generate: {apiVersion: " + c.apiVersion + ", kind: " + c.kind + ", name: a, namespace: out, data: {status: " + c.status + "}}"
+		objects := generated(t, legacy(onPods, generate), pod+definition)
+		require.Len(t, objects, 1, c)
+		assert.Equal(t, c.want, objects[0].Object["status"], c)
+	}
+}
+
+func TestCloneListOfClusterScopedKindsMayHaveATargetNamespace(t *testing.T) {
+	converted := run(t, legacy(onPods, "generate: {namespace: out, cloneList: {kinds: [rbac.authorization.k8s.io/v1/ClusterRole]}}"))
+	assert.Empty(t, converted.Problems)
+	assert.Len(t, converted.Objects, 1)
+}
+
 // asHosted renders legacy objects as they are.
 func asHosted(t *testing.T, policies, objects string, requester engine.User) *render.Output {
 	t.Helper()

@@ -55,6 +55,9 @@ func Exception(ctx context.Context, document manifest.Document) (*v1.PolicyExcep
 	if len(old.Spec.Exceptions) == 0 || len(blocks) == 0 || slices.ContainsFunc(blocks, block.empty) {
 		r.refuse("it needs exceptions, and a match whose blocks are not empty")
 	}
+	if len(old.Spec.Conditions.Any) == 0 { // Unlike a rule's, an exception's empty list sets no condition.
+		old.Spec.Conditions.Any = nil
+	}
 	s := &scope{rule: r, locals: new([]v1.Variable)}
 	test := inOrder(matcher{scope: s, event: anyEvent}.any(old.Spec.Match), s.preconditions(old.Spec.Conditions))
 	r.checkOldObjectOfException(old.Spec.Conditions)

@@ -41,7 +41,7 @@ spec:
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings, namespace: shop, labels: {role: settings}}
-data: {web: blue, allowed: '["db", "sh*"]', pattern: "w?b-*", dotted: "web.1"}
+data: {web: blue, allowed: '["db", "shop"]', pattern: "w?b-*", dotted: "web.1"}
 `
 )
 

@@ -74,7 +74,7 @@ func (s *scope) apply(t target) expr {
 	case len(t.CloneList.Kinds) > 0:
 		s.cloneLists = true
 		for _, resource := range each(t.CloneList.Kinds, s.listed) {
-			objects = append(objects, s.list(resource, s.text(t.CloneList.Namespace), t.CloneList.Selector, s.text))
+			objects = append(objects, s.list(resource, s.text(t.CloneList.Namespace), t.CloneList.Selector, s.text, filteredItems))
 		}
 	case !t.writtenOut():
 		objects = append(objects, s.computed(t))

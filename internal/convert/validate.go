@@ -226,7 +226,9 @@ func (r *rule) checkCloneList(t target) {
 		for _, known := range r.resolve(r.parseKind(name)) {
 			if known.certain {
 				r.checkScope(name, known.Namespaced, t.CloneList.Namespace)
-				r.checkScope(name, known.Namespaced, t.Namespace)
+			}
+			if known.certain && known.Namespaced { // For the other kinds the target's namespace has no effect.
+				r.checkScope(name, true, t.Namespace)
 			}
 		}
 	}

@@ -168,7 +168,7 @@ func anewOf(a addition, first, second additions) anew {
 
 // mayHoldAdmitted reports whether a later write could take something of admission's from a stored object.
 func (j *job) mayHoldAdmitted(stored *unstructured.Unstructured) bool {
-	if body(stored) == body(j.wanted.Object) {
+	if j.wanted.body(stored) == j.wanted.body(j.wanted.Object) {
 		return false
 	}
 	return slices.ContainsFunc(j.additions(j.wanted.Object, stored), func(a addition) bool {

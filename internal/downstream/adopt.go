@@ -52,7 +52,7 @@ func (j *job) checkIdentical(ctx context.Context, live *unstructured.Unstructure
 	trial := *j
 	trial.server = j.server.dry()
 	tried, err := trial.strategy().update(ctx, live)
-	if _, immutable := errors.AsType[*ImmutableError](err); immutable || err == nil && body(tried) != body(live) {
+	if _, immutable := errors.AsType[*ImmutableError](err); immutable || err == nil && j.wanted.body(tried) != j.wanted.body(live) {
 		return conflict("holds more than the policy declares")
 	}
 	return err

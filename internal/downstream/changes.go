@@ -73,13 +73,15 @@ func Overruled(before, after *unstructured.Unstructured) string {
 	return ""
 }
 
-// Essence returns a copy of an object's fields without status, the server's bookkeeping and the hub's marks. The object may be nil.
+// Essence returns a copy of an object's fields without others' status, the server's bookkeeping and the hub's marks. The object may be nil.
 func Essence(object *unstructured.Unstructured) map[string]any {
 	if object == nil {
 		return nil
 	}
 	fields := object.DeepCopy().Object
-	delete(fields, "status")
+	if !declaresStatus(object) {
+		delete(fields, "status")
+	}
 	metadata := fields["metadata"].(map[string]any)
 	for key, value := range metadata {
 		if values, ok := value.(map[string]any); ok {

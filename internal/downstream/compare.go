@@ -58,9 +58,12 @@ func (w *Writer) Compare(wanted *Wanted, live *unstructured.Unstructured, setDef
 
 func (r Rules) compare(wanted *Wanted, live *unstructured.Unstructured, setDefaults func(fields map[string]any)) Comparison {
 	draft, root := r.merge(wanted, live), place{shape: shapeOf(live)}
-	delete(draft.Object, "status") // It is the live object's own.
 	c := &comparer{serverSide: r.serverSide, custom: setDefaults != nil}
 	c.skipped = slices.Concat(notCompared, setByServer[kindOf(live)], inapplicable(wanted.Object), r.others(wanted))
+	if !wanted.Marks.Declared.Status {
+		delete(draft.Object, "status") // It is the live object's own.
+		c.skipped = append(c.skipped, path{"status"})
+	}
 	if !c.custom {
 		setDefaults = builtInDefaults[kindOf(live)]
 	}
@@ -69,7 +72,7 @@ func (r Rules) compare(wanted *Wanted, live *unstructured.Unstructured, setDefau
 	}
 	// Others may add to the metadata of any object, so that need only hold what is declared.
 	c.different = c.value(root.field("metadata"), wanted.Object.Object["metadata"], live.Object["metadata"]).fields
-	c.skipped = append(c.skipped, notBody...)
+	c.skipped = append(c.skipped, path{"metadata"})
 	c.walk(root, draft.Object, live.Object, managersOf(live))
 	return NewComparison(c.different, c.undecided, MayHoldSecrets(wanted.Object) || MayHoldSecrets(live))
 }

@@ -89,7 +89,7 @@ func TestMergeTakesTheBodyAndLeavesWhatIsOthers(t *testing.T) {
 		merged.Object["metadata"] = map[string]any{"name": "x"}
 		require.Equal(t, object(t, c.kind+c.merged), merged, name)
 		require.Equal(t, object(t, c.kind+c.live), live, "%s: the live object is not modified", name)
-		require.Equal(t, c.drift, rules.ownBody(want, live) != body(want.Object), name)
+		require.Equal(t, c.drift, rules.ownBody(want, live) != want.body(want.Object), name)
 	}
 }
 

@@ -101,6 +101,9 @@ type Declared struct {
 	Annotations []string `json:"annotations,omitempty"`
 	Finalizers  []string `json:"finalizers,omitempty"`
 	Owners      []string `json:"owners,omitempty"`
+	// Status is true if the policy gives a status, which it can only for a kind without that subresource. Otherwise the
+	// status is left to others.
+	Status bool `json:"status,omitempty"`
 }
 
 // Kind returns the kind of the object, without its group.

@@ -73,7 +73,7 @@ func (w *Writer) Recall(wanted *Wanted, live uint64, memory Memory) (Memory, boo
 	case live == wanted.Content:
 		return Memory{UID: memory.UID, Wanted: live, Live: live}, true
 	}
-	stored, known := w.stored.Get(body(wanted.Object))
+	stored, known := w.stored.Get(wanted.body(wanted.Object))
 	if known && live == digest.Join(stored.ownBody, ownMetadata(wanted.Object, &wanted.Marks)) {
 		return Memory{UID: memory.UID, Wanted: wanted.Content, Live: live, ownBody: stored.ownBody, admitted: stored.admitted}, true
 	}

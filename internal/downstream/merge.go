@@ -33,7 +33,7 @@ func RulesOf(spec *v1.PolicySpec) Rules {
 func (r Rules) merge(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstructured {
 	next := wanted.Object.DeepCopy()
 	next.Object["metadata"] = remark(wanted, live).Object["metadata"]
-	if status, ok := live.Object["status"]; ok {
+	if status, ok := live.Object["status"]; ok && !wanted.Marks.Declared.Status && !wanted.declaredBefore(live).Status {
 		next.Object["status"] = status
 	}
 	carry(fillIn, filledIn[kindOf(next)], next, live)
@@ -71,19 +71,19 @@ func (r Rules) leaveToOthers(wanted *Wanted, next, live *unstructured.Unstructur
 func (r Rules) ownBody(wanted *Wanted, live *unstructured.Unstructured) uint64 {
 	filled, others := filledIn[kindOf(live)], r.others(wanted)
 	if len(filled)+len(others) == 0 {
-		return body(live)
+		return wanted.body(live)
 	}
 	for _, p := range filled {
 		// Filling in changes nothing, unless the policy leaves the field out.
 		probe := wanted.Object.DeepCopy()
 		carry(fillIn, []path{p}, probe, live)
-		if body(probe) != body(wanted.Object) {
+		if wanted.body(probe) != wanted.body(wanted.Object) {
 			others = append(others, p)
 		}
 	}
 	own := live.DeepCopy()
 	carry(takeDraft, others, wanted.Object, own)
-	return body(own)
+	return wanted.body(own)
 }
 
 // optionalMarks are the labels and annotations that only some downstreams have.
@@ -92,10 +92,7 @@ var optionalMarks = []string{v1.LabelSourceUID, v1.LabelProtected, v1.Annotation
 // remark returns a copy of live, without managedFields, whose metadata has what the policy declares now, and no longer
 // what it declared before or what Kyverno marked it with.
 func remark(wanted *Wanted, live *unstructured.Unstructured) *unstructured.Unstructured {
-	var before Declared
-	if marks := wanted.marksOf(live); marks != nil {
-		before = marks.Declared
-	}
+	before := wanted.declaredBefore(live)
 	next := &unstructured.Unstructured{Object: maps.Clone(live.Object)}
 	metadata := maps.Clone(live.Object["metadata"].(map[string]any))
 	next.Object["metadata"] = metadata

@@ -104,7 +104,7 @@ func (j *job) isKnownRight(live, merged *unstructured.Unstructured) bool {
 	if !sameMetadata(merged, live) {
 		return false
 	}
-	if body(merged) == body(live) {
+	if j.wanted.body(merged) == j.wanted.body(live) {
 		return true
 	}
 	return j.memory.isOf(j.wanted) && j.memory.ownBody == j.rules.ownBody(j.wanted, live)

@@ -40,7 +40,8 @@ func (m *Marks) LacksAnyOf(emptyLists []string) bool {
 
 // Overwrites reports whether a write would change more of an object than the hub's own marks.
 func Overwrites(live, written *unstructured.Unstructured) bool {
-	if body(live) != body(written) {
+	whole := Declared{Status: declaresStatus(written)}
+	if whole.body(live) != whole.body(written) {
 		return true
 	}
 	declared := func(object *unstructured.Unstructured) (labels, annotations map[string]any) {

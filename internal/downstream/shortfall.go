@@ -67,9 +67,9 @@ func missingMarks(wanted *Wanted, stored *unstructured.Unstructured) (fields []s
 	return fields
 }
 
-// notCompared is an object's identity, what is never the policy's, and the marks, which ignoreFields cannot cover.
+// notCompared is an object's identity, and the marks, which ignoreFields cannot cover.
 var notCompared = func() []path {
-	paths := parsePaths("/apiVersion", "/kind", "/status", "/metadata/name", "/metadata/namespace")
+	paths := parsePaths("/apiVersion", "/kind", "/metadata/name", "/metadata/namespace")
 	for _, key := range markLabels {
 		paths = append(paths, path{"metadata", "labels", key})
 	}

@@ -58,6 +58,7 @@ func Mark(desired engine.Desired, marks Marks) *Wanted {
 		Labels:      slices.Sorted(maps.Keys(stringMap(object, "labels"))),
 		Annotations: slices.Sorted(maps.Keys(stringMap(object, "annotations"))),
 		Finalizers:  object.GetFinalizers(),
+		Status:      object.Object["status"] != nil,
 	}
 	for _, owner := range object.GetOwnerReferences() {
 		marks.Declared.Owners = append(marks.Declared.Owners, string(owner.UID))
@@ -78,6 +79,20 @@ func (w *Wanted) marksOf(live *unstructured.Unstructured) *Marks {
 		return &w.Marks
 	}
 	return MarksOf(live)
+}
+
+// declaredBefore returns what the policy declared when it last wrote the object in the wanted one's place.
+func (w *Wanted) declaredBefore(live *unstructured.Unstructured) Declared {
+	if marks := w.marksOf(live); marks != nil {
+		return marks.Declared
+	}
+	return Declared{}
+}
+
+// declaresStatus reports whether an object is a downstream whose status is its policy's.
+func declaresStatus(object *unstructured.Unstructured) bool {
+	marks := MarksOf(object)
+	return marks != nil && marks.Declared.Status
 }
 
 // markLabels are the labels that the hub sets.
@@ -139,12 +154,19 @@ func PolicySelector(hub, policy string) string {
 
 // Content digests what a policy has a say in: the body, the marks, and the metadata that the marks declare.
 func Content(object *unstructured.Unstructured, marks *Marks) uint64 {
-	return digest.Join(body(object), ownMetadata(object, marks))
+	return digest.Join(marks.Declared.body(object), ownMetadata(object, marks))
 }
 
-func body(object *unstructured.Unstructured) uint64 {
+// body digests all of an object but its metadata, and a status that is left to others.
+func (d *Declared) body(object *unstructured.Unstructured) uint64 {
+	if d.Status {
+		return digest.Without(object.Object, "metadata")
+	}
 	return digest.Without(object.Object, "metadata", "status")
 }
+
+// body digests the part of an object that the wanted one has a say in, outside its metadata.
+func (w *Wanted) body(object *unstructured.Unstructured) uint64 { return w.Marks.Declared.body(object) }
 
 func ownMetadata(object *unstructured.Unstructured, marks *Marks) uint64 {
 	labels, annotations := stringMap(object, "labels"), stringMap(object, "annotations")

@@ -40,7 +40,7 @@ func (s wholeBody) standing(live *unstructured.Unstructured) map[string]any {
 // vouchFor records the body of an object that an update would not change, unless it lacks something.
 func (s wholeBody) vouchFor(live *unstructured.Unstructured) {
 	if s.incomplete(live) == nil && !s.isRetry(live) {
-		s.stored.Add(body(s.wanted.Object), defaulted{s.rules.ownBody(s.wanted, live), s.keptAdmitted || s.mayHoldAdmitted(live)})
+		s.stored.Add(s.wanted.body(s.wanted.Object), defaulted{s.rules.ownBody(s.wanted, live), s.keptAdmitted || s.mayHoldAdmitted(live)})
 	}
 }
 
@@ -49,6 +49,6 @@ func (s wholeBody) isLikeAnother(live, next *unstructured.Unstructured) bool {
 	if !sameMetadata(next, live) {
 		return false
 	}
-	stored, known := s.stored.Get(body(s.wanted.Object))
+	stored, known := s.stored.Get(s.wanted.body(s.wanted.Object))
 	return known && stored.ownBody == s.rules.ownBody(s.wanted, live)
 }

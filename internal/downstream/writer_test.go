@@ -24,6 +24,7 @@ func TestWriter(t *testing.T) {
 		"normalised":       normalisedObjectsAreComplete,
 		"defaults":         knownDefaultsAreTheServers,
 		"atomic":           additionsInsideAtomicFieldsAreRemoved,
+		"plain-status":     declaredStatusIsKeptLikeAnyField,
 		"pruned":           prunedFieldIsWrittenOnceTheCRDHasIt,
 		"unknown":          objectWithAnUnknownFieldIsNotWritten,
 		"admission":        whatAdmissionTakesIsReportedUntilItCanBeWritten,
@@ -111,7 +112,8 @@ func (s *site) defineWidgets(properties string) {
 		  scope: Namespaced
 		  names: {plural: widgets, kind: Widget}
 		  versions:
-		  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%[2]s}}}}}}`,
+		  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%[2]s}},
+		      status: {type: object, additionalProperties: {type: string}}}}}}`,
 		s.id, properties))
 }
 
@@ -144,6 +146,27 @@ func additionsInsideAtomicFieldsAreRemoved(s *site) {
 		custom.restart()
 		custom.syncQuietly()
 	}
+}
+
+func declaredStatusIsKeptLikeAnyField(s *site) {
+	s.defineWidgets(`size: {type: string}`)
+	k := s.keep(widget + `status: {state: open}`)
+	k.sync()
+	for _, meanwhile := range []func(){func() {}, k.restart} {
+		edited := s.Patch(k.ref, `status: {state: closed}`)
+		meanwhile()
+		assert.Equal(s, downstream.Different, k.writer.Compare(k.wanted, edited, nil).Likeness)
+		k.sync()
+		s.Verify(k.ref, testbed.Has(`status: {state: open}`))
+		k.syncQuietly()
+	}
+
+	silent := s.keep(widget + `spec: {size: large}`)
+	silent.sync()
+	s.Verify(k.ref, testbed.Has(`status: null`))
+	s.Patch(k.ref, `{spec: {size: small}, status: {state: theirs}}`)
+	silent.sync()
+	s.Verify(k.ref, testbed.Has(`{spec: {size: large}, status: {state: theirs}}`))
 }
 
 func objectWithAnUnknownFieldIsNotWritten(s *site) {

@@ -14,8 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-
 	"k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
@@ -39,6 +39,13 @@ type Resource struct {
 	Namespaced bool
 	// Watchable is true if it can be listed and watched.
 	Watchable bool
+	// PlainStatus is true for a custom kind that has no status subresource.
+	PlainStatus bool
+}
+
+// BuiltIn reports whether an API group is one of Kubernetes' own.
+func BuiltIn(group string) bool {
+	return scheme.Scheme.IsGroupRegistered(group) || group == "apiextensions.k8s.io" || group == "apiregistration.k8s.io"
 }
 
 // Discovery finds a cluster's kinds. It asks for one group version at a time, when needed, so a broken aggregated API
@@ -132,7 +139,11 @@ func (d *Discovery) fetch(ctx context.Context, version schema.GroupVersion) ([]R
 	for _, r := range list.APIResources {
 		if !strings.Contains(r.Name, "/") {
 			watchable := slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "watch")
-			resources = append(resources, Resource{version.WithResource(r.Name), r.Kind, r.Namespaced, watchable})
+			hasStatus := slices.ContainsFunc(list.APIResources, func(other metav1.APIResource) bool { return other.Name == r.Name+"/status" })
+			resources = append(resources, Resource{
+				GroupVersionResource: version.WithResource(r.Name), Kind: r.Kind, Namespaced: r.Namespaced, Watchable: watchable,
+				PlainStatus: !hasStatus && !BuiltIn(version.Group),
+			})
 		}
 	}
 	return resources, nil

@@ -62,6 +62,9 @@ func (e *evaluation) enter(o output, seen map[identity]output) (Desired, error) 
 	if err != nil || e.isOwnSource(o, id) {
 		return Desired{}, err
 	}
+	if resource.PlainStatus && o.status != nil {
+		o.object.Object["status"] = o.status
+	}
 	if first, ok := seen[id]; ok {
 		first.taint = cmp.Or(first.taint, o.taint) // a later patch adds its fields to the first
 		seen[id] = first
@@ -136,20 +139,26 @@ func (e *evaluation) definedByOutput(kind schema.GroupVersionKind) (Resource, bo
 			spec("group") != kind.Group || spec("names", "kind") != kind.Kind {
 			continue
 		}
-		if plural := spec("names", "plural"); len(content.IsDNS1123Label(plural)) == 0 && definesVersion(o.object, kind.Version) {
+		version, plural := definedVersion(o.object, kind.Version), spec("names", "plural")
+		if version != nil && len(content.IsDNS1123Label(plural)) == 0 {
+			_, hasStatus, _ := unstructured.NestedFieldNoCopy(version, "subresources", "status")
 			return Resource{
 				GroupVersionResource: kind.GroupVersion().WithResource(plural), Kind: kind.Kind, Namespaced: spec("scope") == "Namespaced",
+				PlainStatus: !hasStatus,
 			}, true
 		}
 	}
 	return Resource{}, false
 }
 
-func definesVersion(definition *unstructured.Unstructured, name string) bool {
+// definedVersion returns one of a CustomResourceDefinition's versions, or nil.
+func definedVersion(definition *unstructured.Unstructured, name string) map[string]any {
 	field, _, _ := unstructured.NestedFieldNoCopy(definition.Object, "spec", "versions")
 	versions, _ := field.([]any)
-	return slices.ContainsFunc(versions, func(version any) bool {
-		fields, _ := version.(map[string]any)
-		return fields["name"] == name
-	})
+	for _, version := range versions {
+		if fields, _ := version.(map[string]any); fields["name"] == name {
+			return fields
+		}
+	}
+	return nil
 }

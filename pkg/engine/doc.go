@@ -10,5 +10,12 @@
 // Errors give the field path, line and column of the expression at fault. Once a Secret is involved they quote no
 // data, only what the policy spells out and the names of the objects that it was given.
 //
+// A call costs 1, plus 1 for each element and each 10 bytes that it reads or makes. A list literal costs 10 and a map 30,
+// plus their entries. A search pays for each pair that it may compare, and parsing for each value that the text can hold.
+// The type checker does not follow a type of more than 32 parts, so a mistake in its use shows only when the policy runs.
+//
+// An evaluation first runs under 1/256 of the limits on cost and output, which is enough for most. One that needs more
+// starts again and takes turns: four run at a time under 1/16 of the limits, and one under all of them.
+//
 // The language is described in docs/cel.md.
 package engine

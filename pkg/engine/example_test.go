@@ -30,6 +30,8 @@ func (emptyMember) MapValues(context.Context, schema.GroupVersionKind, []string)
 	return undescribed, nil
 }
 
+func (emptyMember) KindOf(context.Context, engine.Read) string { return "ConfigMap" }
+
 func (emptyMember) HoldsSecrets(*unstructured.Unstructured) bool { return false }
 
 func (emptyMember) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine.Resource, error) {

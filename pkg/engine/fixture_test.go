@@ -83,6 +83,15 @@ func (w *world) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine
 	return engine.Resource{}, fmt.Errorf("%w %s", errUnknownKind, kind.Kind)
 }
 
+func (w *world) KindOf(_ context.Context, read engine.Read) string {
+	for _, resource := range served {
+		if resource.GroupVersionResource == read.Resource {
+			return resource.Kind
+		}
+	}
+	return ""
+}
+
 func (w *world) LacksKind(err error) bool { return errors.Is(err, errUnknownKind) }
 
 func (w *world) MapValues(context.Context, schema.GroupVersionKind, []string) (engine.MapValues, error) {

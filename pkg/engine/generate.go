@@ -26,6 +26,8 @@ type output struct {
 	// source has no object unless this is a clone of something that was read.
 	source source
 	taint  *Taint
+	// status has been taken off the object, until it is known whether its kind stores that with the rest.
+	status any
 }
 
 func (e *evaluation) generate(run *expr.Run, s step) error {
@@ -176,6 +178,7 @@ func (e *evaluation) collectOne(to outlet, namespace string, element any) error 
 	if err := produced.Normalize(o.object, e.quote); err != nil {
 		return err
 	}
+	o.status = produced.TakeStatus(o.object)
 	switch {
 	case clone && produced.IsToken(o.object):
 		return nil

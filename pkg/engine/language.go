@@ -92,6 +92,7 @@ func (r reach) functions() []expr.Function {
 		{Names: []string{"resource.toGVR", "resource.ToGVR"}, Signatures: signatures{{text, text}}, Result: gvrType},
 		{Names: []string{"random", "random.random"}, Signatures: signatures{{}, {text}}, Result: text},
 		{Names: []string{"time.now"}, Signatures: signatures{{}}, Result: cel.TimestampType},
+		// legacy.attempt is true. If its argument is an error, that is reported, the other objects are written, and none is deleted.
 		{Names: []string{"legacy.attempt"}, Signatures: signatures{{cel.BoolType}}, Result: cel.BoolType, Lenient: true},
 	}
 }

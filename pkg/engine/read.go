@@ -87,7 +87,7 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	var value ref.Val = types.NullValue
 	switch {
 	case read.Name == "":
-		value = e.listOf(read.Resource.GroupResource(), found)
+		value = e.listOf(read, found)
 		if len(found) == 0 {
 			e.result.Empty = append(e.result.Empty, read)
 		}
@@ -100,15 +100,18 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	return value, nil
 }
 
-func (e *evaluation) listOf(resource schema.GroupResource, objects []*unstructured.Unstructured) ref.Val {
+// listOf returns a list as the API server would, but with no resourceVersion, which would change with every write to the cluster.
+func (e *evaluation) listOf(read Read, objects []*unstructured.Unstructured) ref.Val {
 	sorted := slices.SortedFunc(slices.Values(objects), func(a, b *unstructured.Unstructured) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
 	items := make([]any, len(sorted))
 	for i, object := range sorted {
-		items[i] = e.visible(resource, object)
+		items[i] = e.visible(read.Resource.GroupResource(), object)
 	}
-	return types.DefaultTypeAdapter.NativeToValue(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
+	return types.DefaultTypeAdapter.NativeToValue(map[string]any{
+		"apiVersion": read.Resource.GroupVersion().String(), "kind": e.in.Reader.KindOf(e.ctx, read) + "List", "metadata": map[string]any{}, "items": items,
+	})
 }
 
 // remember notes an object that the policy can see, and the read that finds it alone.

@@ -113,7 +113,7 @@ func CheckCopies(spec *v1.PolicySpec, sourceNamespaces []string) error {
 }
 
 // kindOfShortForm returns what an entry with an object or a copy makes.
-func kindOfShortForm(g v1.Generation) (uses.Kinds, error) {
+func kindOfShortForm(g v1.Generation, survey *uses.Survey) (uses.Kinds, error) {
 	if g.Copy != nil {
 		return uses.Kinds{{APIVersion: cmp.Or(g.Copy.APIVersion, builtInAPIVersion(g.Copy.Kind)), Kind: g.Copy.Kind}}, nil
 	}
@@ -121,8 +121,7 @@ func kindOfShortForm(g v1.Generation) (uses.Kinds, error) {
 	if err != nil {
 		return nil, err
 	}
-	role, _, _ := unstructured.NestedString(object.Object, "roleRef", "name")
-	return uses.Kinds{{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Role: role}}, nil
+	return survey.OfOutline(object.Object), nil
 }
 
 // collectObject takes a Namespace that has no name for the trigger's.

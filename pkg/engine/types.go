@@ -37,6 +37,8 @@ type Resource struct {
 	schema.GroupVersionResource
 	Kind       string
 	Namespaced bool
+	// PlainStatus is true for a custom kind that has no status subresource, so that its status is written like any other field.
+	PlainStatus bool
 }
 
 // Operations are the events on a trigger that a policy's rules name.
@@ -89,6 +91,8 @@ func (r Read) String() string {
 type Reader interface {
 	// Read returns the objects that a read finds. A missing object is no error.
 	Read(ctx context.Context, read Read) ([]*unstructured.Unstructured, error)
+	// KindOf returns the kind of the objects that a read, which has succeeded, asks for.
+	KindOf(ctx context.Context, read Read) string
 	// Namespace returns a trigger's namespace, or nil. It is apart from Read because a namespaced policy sees its own
 	// Namespace though it may read no cluster-scoped kind.
 	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)

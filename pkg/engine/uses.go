@@ -12,14 +12,20 @@ import (
 // UsedKind is a kind that a policy names by its Kind or by its Resource. The zero value stands for one that is computed.
 type UsedKind struct {
 	APIVersion, Kind, Resource string
-	// Role is the name of the role that a binding refers to, if that is spelt out.
-	Role string
+	// Role and RoleKind are of the role that a binding refers to, if they are spelt out.
+	Role, RoleKind string
+	// Owned is true if the object has ownerReferences.
+	Owned bool
 	// Trigger stands for whatever kind the trigger has.
 	Trigger bool
 }
 
 // Uses are the kinds that a policy may act on in a member, beside its triggers.
-type Uses struct{ Reads, Generates, Patches []UsedKind }
+type Uses struct {
+	Reads, Generates, Patches []UsedKind
+	// Blocks are the kinds of the owners whose deletion its objects may block.
+	Blocks []UsedKind
+}
 
 // UsesOf goes by the text of a policy that compiles.
 func UsesOf(spec *v1.PolicySpec) (Uses, error) {
@@ -42,9 +48,9 @@ func UsesOf(spec *v1.PolicySpec) (Uses, error) {
 		var made uses.Kinds
 		switch {
 		case g.Template != nil:
-			made, err = kindsOfTemplate(g.Template, of)
+			made, err = kindsOfTemplate(g.Template, survey, of)
 		case g.Object != nil || g.Copy != nil:
-			made, err = kindOfShortForm(g)
+			made, err = kindOfShortForm(g, survey)
 		default:
 			of(g.Expression)
 		}
@@ -57,7 +63,9 @@ func UsesOf(spec *v1.PolicySpec) (Uses, error) {
 			survey.Generates = survey.Generates.With(made)
 		}
 	}
-	return Uses{Reads: exported(survey.Reads), Generates: exported(survey.Generates), Patches: exported(survey.Patches)}, nil
+	return Uses{
+		Reads: exported(survey.Reads), Generates: exported(survey.Generates), Patches: exported(survey.Patches), Blocks: exported(survey.Blocks),
+	}, nil
 }
 
 // MaySpellOutASecret reports whether a Secret's value may be written in a policy's variables, or in what it generates. That
@@ -83,7 +91,7 @@ func (p *Policy) MayWrite(kind, plural string) bool {
 	})
 }
 
-func kindsOfTemplate(t *v1.Template, of func(expression string) uses.Kinds) (made uses.Kinds, err error) {
+func kindsOfTemplate(t *v1.Template, survey *uses.Survey, of func(expression string) uses.Kinds) (made uses.Kinds, err error) {
 	parsed, err := template.Parse(t.Value, t.Interpolate == v1.InterpolateCEL)
 	if err != nil {
 		return nil, err
@@ -91,18 +99,11 @@ func kindsOfTemplate(t *v1.Template, of func(expression string) uses.Kinds) (mad
 	for _, placeholder := range parsed.Placeholders {
 		of(placeholder.Expression)
 	}
-	for _, head := range parsed.Heads() {
-		kind := uses.Kind{APIVersion: head.APIVersion, Kind: head.Kind, Role: head.Role}
-		if strings.Contains(head.Role, "((") {
-			kind.Role = ""
-		}
-		switch {
-		case head.Whole != nil:
-			made = made.With(of(head.Whole.Expression))
-		case head.APIVersion == "" || head.Kind == "" || head.Kind == "List" || strings.Contains(head.APIVersion+head.Kind, "(("):
-			made = made.With(uses.Kinds{{}})
-		default:
-			made = made.With(uses.Kinds{kind})
+	for _, outline := range parsed.Outlines(uses.OutlineDepth) {
+		if outline.Whole != nil {
+			made = made.With(of(outline.Whole.Expression))
+		} else {
+			made = made.With(survey.OfOutline(outline.Fields))
 		}
 	}
 	return made, nil

@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/controller/registration"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -216,7 +217,7 @@ func (m *member) find(ctx context.Context, address Address) (about subject, err 
 	if !resource.Namespaced {
 		name.Namespace = ""
 	}
-	about.resource = engine.Resource{GroupVersionResource: resource.GroupVersionResource, Kind: resource.Kind, Namespaced: resource.Namespaced}
+	about.resource = access.ForEngine(resource)
 	about.key = downstream.Key{Resource: resource.GroupResource(), Name: name}
 	about.object, err = request.Get(ctx, m.connection.Dynamic(""), resource.GroupVersionResource, name)
 	if about.object != nil {

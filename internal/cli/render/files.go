@@ -53,7 +53,7 @@ func load(ctx context.Context, name string, documents []manifest.Document, table
 		if err := complete(name, key, object); err != nil {
 			return nil, fmt.Errorf("%s: %w", document.Origin, err)
 		}
-		served := engine.Resource{GroupVersionResource: resource.GroupVersionResource, Kind: resource.Kind, Namespaced: resource.Namespaced}
+		served := access.ForEngine(resource)
 		c[key] = stored{access.Trigger{Resource: served, Object: object}, key, document.Origin}
 	}
 	return c, nil

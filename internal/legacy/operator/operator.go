@@ -25,7 +25,7 @@ func Holds(key any, operator string, value any) bool {
 		return false
 	}
 	if wanted := orderings[strings.TrimPrefix(operator, "Duration")]; wanted != nil {
-		scales := []scale{byDuration, byQuantity, byNumber, byVersion}
+		scales := []scale{byDuration, byQuantity, byNumber, byDigitsAndDuration, byVersion}
 		if strings.HasPrefix(operator, "Duration") {
 			scales = []scale{bySeconds}
 		}

@@ -36,7 +36,16 @@ const conditions = `
 [3Gi, AnyIn, 1Gi-3Gi, 1Gi-2Gi]
 [[2, 9], AllNotIn, 3-8, 3-9]
 [[ab], NotIn, ["a*"], [ab]]
-[4, NotIn, 1-5, [4]]`
+[4, NotIn, 1-5, [4]]
+[web-1, AnyIn, '["web-1"]', '["web-*"]']
+[web-1, AllNotIn, '["web-*"]', "web-*"]
+["web-*", In, '["web-*"]', '["web-1"]']
+["web-*", AnyNotIn, web-1, [web-1]]
+[[web-1], AnyIn, '["web-*"]', '["db-*"]']
+["600", LessThan, 1h, 10s]
+["0", LessThanOrEquals, 0s, -1s]
+["7200.5", GreaterThan, 2h, 3h]
+[1h, GreaterThan, 600, "600"]`
 
 func TestConditions(t *testing.T) {
 	for line := range strings.Lines(strings.TrimSpace(conditions)) {

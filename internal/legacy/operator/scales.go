@@ -41,6 +41,16 @@ func byDuration(a, b any) (int, bool) {
 	return bySeconds(a, b)
 }
 
+// byDigitsAndDuration counts in seconds a key that is a number in text. Kyverno does not do so for a value.
+func byDigitsAndDuration(key, value any) (int, bool) {
+	text, _ := key.(string)
+	seconds, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return 0, false
+	}
+	return byDuration(seconds, value)
+}
+
 func bySeconds(a, b any) (int, bool) {
 	return on(a, b, func(value any) (float64, bool) {
 		text, _ := value.(string)

@@ -34,7 +34,7 @@ func isAmong(key any, operator string, value any) bool {
 	if !keyFits || !valueFits {
 		return false
 	}
-	text, _ := value.(string)
+	text, valueIsText := value.(string)
 	var listed []string
 	if json.Unmarshal([]byte(text), &listed) == nil && listed != nil {
 		values = listed
@@ -42,8 +42,11 @@ func isAmong(key any, operator string, value any) bool {
 	_, keyIsList := key.([]any)
 	old := operator == "In" || operator == "NotIn"
 	in := func(key string) bool {
-		if old && keyIsList {
+		switch {
+		case old && keyIsList:
 			return slices.Contains(values, key)
+		case valueIsText && !keyIsList: // Only the text as a whole is a glob.
+			return Glob(text, key) || slices.Contains(listed, key) || !old && inRange(key, text)
 		}
 		matches := func(value string) bool { return Glob(value, key) || Glob(key, value) }
 		return slices.ContainsFunc(values, matches) || !old && inRange(key, text)

@@ -56,6 +56,7 @@ func NewTable(documents []manifest.Document) (*Table, error) {
 			t.resources = append(t.resources, clusters.Resource{
 				GroupVersionResource: schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
 				Kind:                 crd.Spec.Names.Kind, Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped, Watchable: true,
+				PlainStatus: version.Subresources == nil || version.Subresources.Status == nil,
 			})
 		}
 	}

@@ -20,12 +20,19 @@ func Functions() []expr.Function {
 	text, value, list := cel.StringType, cel.DynType, cel.ListType(cel.DynType)
 	return []expr.Function{
 		{Names: []string{"jmespath"}, Signatures: signatures{{text, value}, {text, value, list}}, Result: value, Metered: onJSON(search)},
+		// legacy.holds decides a legacy condition, such as AnyIn.
 		{Names: []string{"legacy.holds"}, Signatures: signatures{{value, text, value}}, Result: cel.BoolType, Metered: onJSON(holds)},
+		// legacy.text gives a string as it is, and anything else as JSON.
 		{Names: []string{"legacy.text"}, Signatures: signatures{{value}}, Result: text, Metered: onJSON(asText)},
+		// legacy.label gives a number or a bool as text, alone or in a map.
 		{Names: []string{"legacy.label"}, Signatures: signatures{{value}}, Result: value, Metered: onJSON(asLabel)},
+		// legacy.images gives the legacy variable images of an object.
 		{Names: []string{"legacy.images"}, Signatures: signatures{{value}}, Result: value, Metered: onJSON(images)},
+		// legacy.elements gives a list as it is, none for null, and otherwise a list of one.
 		{Names: []string{"legacy.elements"}, Signatures: signatures{{value}}, Result: list, Metered: elements},
+		// legacy.required gives its first argument, or an error if that is null.
 		{Names: []string{"legacy.required"}, Signatures: signatures{{value, text}}, Result: value, Metered: required},
+		// legacy.orDefault gives its first argument, or the second if that is an error.
 		{Names: []string{"legacy.orDefault"}, Signatures: signatures{{value, value}}, Result: value, Metered: orDefault, Lenient: true},
 	}
 }

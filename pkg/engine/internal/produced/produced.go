@@ -34,7 +34,6 @@ func IsSecret(object *unstructured.Unstructured) bool {
 // Normalize checks an object's form, and drops what a policy cannot set. Its errors quote only keys, through quote.
 func Normalize(object *unstructured.Unstructured, quote func(string) string) error {
 	dropNulls(object.Object)
-	delete(object.Object, "status")
 	metadata, _ := object.Object["metadata"].(map[string]any)
 	if err := checkIdentity(object.Object, metadata); err != nil {
 		return err
@@ -53,6 +52,16 @@ func Normalize(object *unstructured.Unstructured, quote func(string) string) err
 		return foldStringData(object.Object, quote)
 	}
 	return nil
+}
+
+// TakeStatus removes an object's status and returns it. For an empty one, such as kubectl prints, it returns nil.
+func TakeStatus(object *unstructured.Unstructured) any {
+	status := object.Object["status"]
+	delete(object.Object, "status")
+	if fields, isMap := status.(map[string]any); isMap && len(fields) == 0 {
+		return nil
+	}
+	return status
 }
 
 func dropNulls(value any) {

@@ -17,8 +17,10 @@ import (
 // Kind is one that a policy names by its Kind or by its Resource. The zero value stands for one that is computed.
 type Kind struct {
 	APIVersion, Kind, Resource string
-	// Role is the name of the role that a binding refers to, if that is spelt out.
-	Role string
+	// Role and RoleKind are of the role that a binding refers to, if they are spelt out.
+	Role, RoleKind string
+	// Owned is true if the object has ownerReferences.
+	Owned bool
 	// Trigger stands for whatever kind the trigger has.
 	Trigger bool
 }
@@ -41,6 +43,8 @@ var computed = Kinds{{}}
 // Survey gathers what expressions do.
 type Survey struct {
 	Reads, Generates, Patches Kinds
+	// Blocks are the kinds of the owners whose deletion an object may block.
+	Blocks Kinds
 	// Variables are the policy's, by name.
 	Variables map[string]Kinds
 }
@@ -98,14 +102,10 @@ func (s *Survey) ofMap(e ast.Expr, names scope) Kinds {
 		s.of(entry.AsMapEntry().Key(), names)
 		fields[text(entry.AsMapEntry().Key())] = s.of(entry.AsMapEntry().Value(), names)
 	}
-	kind := Kind{APIVersion: text(at(e, "apiVersion")), Kind: text(at(e, "kind")), Role: text(at(at(e, "roleRef"), "name"))}
 	if items, isList := fields["items"]; isList {
 		return items
 	}
-	if kind.APIVersion == "" || kind.Kind == "" {
-		return computed
-	}
-	return Kinds{kind}
+	return s.OfOutline(outline(e, OutlineDepth))
 }
 
 // ofLoop covers every macro. One that builds a map out of an object's fields is taken to edit that object.
@@ -186,19 +186,6 @@ func text(e ast.Expr) string {
 	}
 	literal, _ := undyn(e).AsLiteral().(types.String)
 	return string(literal)
-}
-
-// at returns a field of a map literal, or nil.
-func at(e ast.Expr, key string) ast.Expr {
-	if e == nil {
-		return nil
-	}
-	for _, entry := range undyn(e).AsMap().Entries() {
-		if text(entry.AsMapEntry().Key()) == key {
-			return entry.AsMapEntry().Value()
-		}
-	}
-	return nil
 }
 
 func undyn(e ast.Expr) ast.Expr {
