@@ -22,6 +22,7 @@ type PolicyException struct {
 	// Spec says which triggers are exempt from which policies.
 	Spec PolicyExceptionSpec `json:"spec"`
 	// Status says whether the exception is in force.
+	// +kubebuilder:default={observedGeneration:-1}
 	// +optional
 	Status PolicyExceptionStatus `json:"status,omitzero"`
 }

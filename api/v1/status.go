@@ -18,6 +18,10 @@ type PolicyStatus struct {
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+	// is absent while the policy is Progressing.
+	// +optional
+	ConditionStatus *ConditionStatus `json:"conditionStatus,omitempty"`
 	// Revision names the ControllerRevision of the last spec that compiled.
 	// +optional
 	Revision string `json:"revision,omitempty"`
@@ -76,6 +80,16 @@ type PolicyStatus struct {
 	// Rollout is present while a staged rollout is under way.
 	// +optional
 	Rollout *RolloutStatus `json:"rollout,omitempty"`
+}
+
+// ConditionStatus is what Argo CD's own health check reads of a policy in Kyverno's group.
+type ConditionStatus struct {
+	// Ready is that of the condition.
+	// +optional
+	Ready bool `json:"ready"`
+	// Message is that of the condition.
+	// +optional
+	Message string `json:"message,omitempty"`
 }
 
 // HistoryEntry is one state of a policy that `hub rollout undo` can go back to.
@@ -294,17 +308,18 @@ const (
 
 // Reasons that only Events have.
 const (
-	ReasonGenerated      = "Generated"
-	ReasonRepaired       = "Repaired"
-	ReasonGenerateFailed = "GenerateFailed"
-	ReasonDeleted        = "Deleted"
-	ReasonWithdrawn      = "Withdrawn"
-	ReasonReleased       = "Released"
-	ReasonLeftBehind     = "LeftBehind"
-	ReasonWaveBegun      = "WaveBegun"
-	ReasonDeletionMissed = "DeletionMissed"
-	ReasonRenewalFailed  = "RenewalFailed"
-	ReasonScopedInArgoCD = "ScopedInArgoCD"
-	ReasonNameTaken      = "NameTaken"
-	ReasonNameReserved   = "NameReserved"
+	ReasonGenerated        = "Generated"
+	ReasonRepaired         = "Repaired"
+	ReasonGenerateFailed   = "GenerateFailed"
+	ReasonDeleted          = "Deleted"
+	ReasonWithdrawn        = "Withdrawn"
+	ReasonReleased         = "Released"
+	ReasonLeftBehind       = "LeftBehind"
+	ReasonWaveBegun        = "WaveBegun"
+	ReasonDeletionMissed   = "DeletionMissed"
+	ReasonRenewalFailed    = "RenewalFailed"
+	ReasonScopedInArgoCD   = "ScopedInArgoCD"
+	ReasonNoAccessProvider = "NoAccessProvider"
+	ReasonNameTaken        = "NameTaken"
+	ReasonNameReserved     = "NameReserved"
 )

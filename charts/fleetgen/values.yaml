@@ -26,7 +26,8 @@ crds:
   legacy: false
 
 sources:
-  # What policies may read on the hub, and take triggers from. A namespace that is absent is created, and outlives an uninstall.
+  # What policies may read on the hub, and take triggers from. Helm creates a namespace that is absent, and it outlives an uninstall.
+  # Where the chart is rendered with no cluster, as under Argo CD, it creates only fleetgen-sources.
   namespaces: [fleetgen-sources]
   # The kinds in those namespaces that the hub may read.
   resources:
@@ -72,7 +73,7 @@ cloudLogin:
   # Those of AKS.
   aksServers: []
 
-# Statically linked login programs that members' credentials may run. Each is copied from its image, which needs cp.
+# Statically linked login programs that members' credentials may run. Each is copied from its image, which needs nothing else.
 # An entry is {name, image, path}.
 loginPlugins: []
 
@@ -96,7 +97,7 @@ webhook:
   enabled: true
   # With Ignore, a policy that is applied while the hub is down is checked when it is back.
   failurePolicy: Ignore
-  # 0 is 9443, but on GKE 10250, which is all that a private control plane can reach beside 443.
+  # 0 is 10250, which a private control plane can reach with no firewall rule. On EKS Fargate, where the kubelet has that port, choose another.
   port: 0
   # Replaces the Service, for a hub that runs outside the cluster: https://HOST:PORT/validate
   url: ""

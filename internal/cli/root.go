@@ -36,6 +36,6 @@ func New() *cobra.Command {
 	}
 	root.AddCommand(newRun(), newServe(), newCRDs(), newVersion(), newApprove(), newKeep(),
 		newJoin(), newLeave(), newStatus(), newExplain(), newDiff(), newSuspend(), newResume(), newRollout(), newRender(), newTest(), newConvert(),
-		newRBAC(), newCheck(), newInventory(), newUI(), newRestore())
+		newRBAC(), newCheck(), newInventory(), newUI(), newRestore(), newCopyProgram())
 	return root
 }

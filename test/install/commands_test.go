@@ -68,7 +68,9 @@ func (s *site) join(t *testing.T) {
 	s.command(t, 0, "", "join east --member-context east --label env=prod")
 	s.command(t, 0, "", "join east --member-context east --label region=east")
 	s.command(t, 0, "", "join west --member-context west")
-	s.joinWithRequester(t)
+	if testbed.HasAdmissionPolicies() {
+		s.joinWithRequester(t)
+	}
 	s.cluster.For(t).Verify(testbed.MemberCluster("east"), testbed.Ready, testbed.Has("metadata: {labels: {env: prod, region: east}}"))
 
 	require.Contains(t, s.command(t, 1, "", "join again --member-context east"), "already the member east")

@@ -199,8 +199,8 @@ func (s *site) upgradeAndUninstall(t *testing.T) {
 	testbed.Eventually(t, func() error {
 		return s.cluster.Apply(t.Context(), strings.Replace(notes("first", ""), "fleetgen.io/v1", "policies.kyverno.io/v1beta1", 1)+"  clusterSelector: {matchLabels: {no: such}}\n")
 	})
-	s.cluster.For(t).Await(testbed.Ref{APIVersion: "policies.kyverno.io/v1", Kind: "GeneratingPolicy", Name: "notes"}, testbed.Ready)
 	s.useWhatTheUpgradeAdded(t)
+	s.healthInKyvernosGroups(t)
 	s.command(t, 0, "", "status --check")
 	require.Len(t, east.Requests().Writes(), writes)
 	require.Empty(t, s.cluster.For(t).Requests().Where(func(r testbed.Request) bool { return r.Code == 403 }), "the chart's rights suffice")

@@ -1,16 +1,24 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	lua "github.com/yuin/gopher-lua"
-	"sigs.k8s.io/yaml"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
@@ -31,9 +39,9 @@ func TestChartFitsEachPlatform(t *testing.T) {
 	assert.NotContains(t, render(plugin, "--api-versions=security.openshift.io/v1"), "runAsUser")
 	assert.Contains(t, render(plugin), "runAsUser", "a plugin's image may be root's")
 
-	assert.Contains(t, render(), "--webhook-bind-address=:9443")
-	assert.Contains(t, render("--kube-version=v1.34.1-gke.1000"), "--webhook-bind-address=:10250")
-	assert.Contains(t, render("--kube-version=v1.34.1-gke.1000", "--set=webhook.port=8443"), "containerPort: 8443")
+	assert.Contains(t, render(), "--webhook-bind-address=:10250")
+	assert.Equal(t, render(), render("--kube-version=v1.34.1-gke.1000"), "Argo CD does not pass the suffix on")
+	assert.Contains(t, render("--set=webhook.port=8443"), "containerPort: 8443")
 
 	for limit, want := range map[string]string{"1Gi": "966367641", "1.5G": "1350000000", "2000000000": "1800000000"} {
 		assert.Contains(t, render("--set=resources.limits.memory="+limit), `GOMEMLIMIT, value: "`+want+`"`)
@@ -56,6 +64,88 @@ func TestHelm3RollsBack(t *testing.T) {
 		s.exits(t, 0, "", helm, strings.Fields(command)...)
 	}
 	cluster.For(t).Verify(testbed.Namespace("theirs"), testbed.Has("metadata: {annotations: null}"))
+	cluster.For(t).Verify(testbed.Namespace("ours"))
+}
+
+// rendered returns the objects of a kind as Argo CD renders them, with no cluster.
+func (s *site) rendered(t *testing.T, kind, values string) []*testbed.Object {
+	t.Helper()
+	objects, err := testbed.Decode(s.helm(t, "template", "fleetgen", "charts/fleetgen", "--kube-version=1.34.0", "--set=crds.install=false,"+values))
+	require.NoError(t, err)
+	return slices.DeleteFunc(objects, func(object *testbed.Object) bool { return object.GetKind() != kind })
+}
+
+func TestChartWithNoClusterClaimsOnlyItsOwnNamespace(t *testing.T) {
+	namespaces := offline(t).rendered(t, "Namespace", "sources.namespaces={theirs,fleetgen-sources,kube-public}")
+	require.Len(t, namespaces, 1)
+	assert.Equal(t, "fleetgen-sources", namespaces[0].GetName())
+}
+
+// TestLoginPluginComesOutOfAnImageWithNothingElse runs each init container's command with a folder for its image.
+func TestLoginPluginComesOutOfAnImageWithNothingElse(t *testing.T) {
+	s, volume, pluginImage, hubImage := offline(t), t.TempDir(), t.TempDir(), t.TempDir()
+	program, err := testbed.HubBinary()
+	require.NoError(t, err)
+	require.NoError(t, os.Symlink(program, filepath.Join(hubImage, "hub")))
+	require.NoError(t, os.Symlink(testbed.NeedTool(t, "echo"), filepath.Join(pluginImage, "plugin")))
+
+	var deployment appsv1.Deployment
+	rendered := s.rendered(t, "Deployment", "loginPlugins[0].name=echo,loginPlugins[0].image=scratch,loginPlugins[0].path=/plugin")[0]
+	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructured(rendered.Object, &deployment))
+	for _, container := range deployment.Spec.Template.Spec.InitContainers {
+		image := hubImage
+		if container.Image == "scratch" {
+			image = pluginImage
+		}
+		words := slices.Clone(container.Command)
+		for i, word := range words {
+			if inVolume, found := strings.CutPrefix(word, "/plugins/"); found {
+				words[i] = filepath.Join(volume, inVolume)
+			} else if i == 0 || filepath.IsAbs(word) {
+				words[i] = filepath.Join(image, word)
+			}
+		}
+		s.exits(t, 0, "", words[0], words[1:]...)
+	}
+	assert.Equal(t, "token\n", s.exits(t, 0, "", filepath.Join(volume, "echo"), "token"))
+}
+
+func TestLeaseIsRenewedWhileTheHubsOtherWritesAreStuck(t *testing.T) {
+	const stuckWrites = 100
+	s := offline(t)
+	cluster := testbed.NewCluster(t, testbed.ClusterOptions{Flags: map[string]string{"max-requests-inflight": "20", "max-mutating-requests-inflight": "10"}})
+	s.kubeconfig = cluster.KubeconfigFile()
+	s.helm(t, "install", "fleetgen", "charts/fleetgen", "--create-namespace", "--set=webhook.enabled=false,crds.install=false")
+	token, err := cluster.ServiceAccountToken(t.Context(), testbed.HubNamespace, "fleetgen-controller")
+	require.NoError(t, err)
+	hub := kubernetes.NewForConfigOrDie(cluster.Config(token))
+	leases := hub.CoordinationV1().Leases(testbed.HubNamespace)
+	lease, err := leases.Create(t.Context(), &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: "leader"}}, metav1.CreateOptions{})
+	require.NoError(t, err)
+
+	var writing sync.WaitGroup
+	var stuck, ended atomic.Int32
+	released := make(chan struct{})
+	defer writing.Wait()
+	defer close(released)
+	cluster.For(t).Mutate("default", func(*testbed.Object, bool) { stuck.Add(1); <-released })
+	for range stuckWrites {
+		writing.Go(func() {
+			defer ended.Add(1)
+			_, _ = hub.CoreV1().Events("default").Create(t.Context(), &corev1.Event{ObjectMeta: metav1.ObjectMeta{GenerateName: "e"}}, metav1.CreateOptions{})
+		})
+	}
+	testbed.Eventually(t, func() error {
+		queues, err := cluster.Kubectl("get", "--raw", "/debug/api_priority_and_fairness/dump_requests")
+		if waiting := strings.Count(queues, "workload-low"); err == nil && waiting < stuckWrites {
+			return fmt.Errorf("%d writes have arrived", waiting)
+		}
+		return err
+	})
+	require.Less(t, stuck.Load(), int32(stuckWrites), "some wait for a seat")
+	_, err = leases.Update(t.Context(), lease, metav1.UpdateOptions{})
+	require.NoError(t, err)
+	assert.Zero(t, ended.Load(), "the renewal waited for no write")
 }
 
 func TestEachAlertFiresWhenItShould(t *testing.T) {
@@ -68,51 +158,6 @@ func TestEachAlertFiresWhenItShould(t *testing.T) {
 	for _, alert := range regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(string(rules), -1) {
 		assert.Contains(t, string(tests), `alertname="`+alert[1]+`"`)
 	}
-}
-
-// argoHealth runs the manual's health check on a policy, as Argo CD would.
-func (s *site) argoHealth(t *testing.T, policy *testbed.Object) string {
-	manual, err := os.ReadFile(filepath.Join(s.root, "docs/guides/gitops.md"))
-	require.NoError(t, err)
-	block := regexp.MustCompile("(?s)```yaml\n(# argocd-health.yaml.*?)```").FindSubmatch(manual)
-	var settings map[string]map[string]string
-	require.NoError(t, yaml.Unmarshal(block[1], &settings))
-	state := lua.NewState()
-	defer state.Close()
-	state.SetGlobal("obj", inLua(state, policy.Object))
-	require.NoError(t, state.DoString(settings["data"]["resource.customizations.health.fleetgen.io_GeneratingPolicy"]))
-	return state.GetField(state.Get(-1), "status").String()
-}
-
-func inLua(state *lua.LState, value any) lua.LValue {
-	table := state.NewTable()
-	switch v := value.(type) {
-	case string:
-		return lua.LString(v)
-	case int64:
-		return lua.LNumber(v)
-	case []any:
-		for _, element := range v {
-			table.Append(inLua(state, element))
-		}
-	case map[string]any:
-		for key, field := range v {
-			table.RawSetString(key, inLua(state, field))
-		}
-	}
-	return table
-}
-
-func (s *site) healthInArgoCD(t *testing.T) {
-	hub := s.cluster.For(t)
-	s.applyNotes(t, notes("a", synchronized))
-	policy := testbed.Policy("notes")
-	assert.Equal(t, "Healthy", s.argoHealth(t, hub.Await(policy, testbed.Ready)))
-	assert.Equal(t, "Progressing", s.argoHealth(t, hub.Apply(notes(`" + cluster.labels.none + "`, synchronized))))
-	assert.Equal(t, "Degraded", s.argoHealth(t, hub.Await(policy, testbed.NotReady("EvaluationFailed"))))
-	hub.Patch(policy, "spec: {suspend: true}")
-	assert.Equal(t, "Suspended", s.argoHealth(t, hub.Await(policy, testbed.NotReady("Suspended"))))
-	hub.Patch(policy, "spec: {suspend: false}")
 }
 
 func TestCISaysWhatTheMachineLacks(t *testing.T) {

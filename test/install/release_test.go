@@ -35,7 +35,7 @@ func TestReleasedChartAndImageDoTheMainJob(t *testing.T) {
 	place := server.Listener.Addr().String() + "/team"
 	release := func() (dist, checksums string) {
 		dist = t.TempDir()
-		s.exits(t, 0, "", "go", "run", "./tools/release", "-version=1.2.3", "-platforms=linux/"+runtime.GOARCH, "-registry="+place, "-dist="+dist)
+		s.exits(t, 0, "", "go", "run", "./tools/release", "-version=1.2.3+build", "-platforms=linux/"+runtime.GOARCH, "-registry="+place, "-dist="+dist)
 		text, err := os.ReadFile(filepath.Join(dist, "checksums.txt"))
 		require.NoError(t, err)
 		return dist, string(text)
@@ -44,18 +44,21 @@ func TestReleasedChartAndImageDoTheMainJob(t *testing.T) {
 	_, again := release()
 	require.Contains(t, checksums, "fleetgen.schema.json")
 	require.Equal(t, checksums, again, "the chart among them has the image's digest")
-	for _, file := range []string{"fleetgen-1.2.3.tgz", "fleetgen.yaml", "fleetgen_1.2.3.cdx.json", "fleetgen_1.2.3_linux_" + runtime.GOARCH + ".tar.gz"} {
+	for _, file := range []string{"fleetgen-1.2.3+build.tgz", "fleetgen.yaml", "fleetgen_1.2.3+build.cdx.json", "fleetgen_1.2.3+build_linux_" + runtime.GOARCH + ".tar.gz"} {
 		assert.Contains(t, checksums, file)
 	}
+	sbom, err := os.ReadFile(filepath.Join(dist, "fleetgen_1.2.3+build.cdx.json"))
+	require.NoError(t, err)
+	assert.Contains(t, string(sbom), `"specVersion": "1.6"`)
 	assert.FileExists(t, filepath.Join(dist, "image", "index.json"))
 
-	s.chart = []string{"oci://" + place + "/charts/fleetgen", "--version=1.2.3", "--plain-http"}
+	s.chart = []string{"oci://" + place + "/charts/fleetgen", "--version=1.2.3+build", "--plain-http"}
 	s.pull = func(reference string) string {
 		require.True(t, strings.HasPrefix(reference, place+"/fleetgen@sha256:"), reference)
 		root, config := unpack(t, reference)
 		assert.Equal(t, "65532:65532", config.User)
 		program := filepath.Join(root, config.Entrypoint[0])
-		assert.Equal(t, "fleetgen 1.2.3\n", s.exits(t, 0, "", program, "version"))
+		assert.Equal(t, "fleetgen 1.2.3+build\n", s.exits(t, 0, "", program, "version"))
 		hasZonesAndRoots(t, root, config.Entrypoint[0])
 		return program
 	}

@@ -124,7 +124,7 @@ func TestOpenReportsFollowThePolicies(t *testing.T) {
 		})
 	}
 	lasting := []string{
-		"deny-egress member-2 fail", "deny-egress member-1 pass", "old-proxy member-1 fail", "old-proxy member-2 fail", "pod-quota member-2 warn", "pod-quota member-1 pass",
+		"deny-egress member-2 fail", "deny-egress member-1 pass", "old-proxy member-1 fail", "old-proxy member-2 fail", "pod-quota member-2 skip", "pod-quota member-1 pass",
 	}
 	typo := apply(t, scene.Policy("typo", `{a: "(( nothing ))"}`))
 	awaitResults(append(lasting, "typo typo fail")...)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -72,8 +73,13 @@ metadata: {namespace: clusters, name: edge, labels: {env: profiled}}
 status: {%s: [{name: %s, cluster: {server: %q, certificate-authority-data: %s}}]}`, version, field, provider, member.URL, base64.StdEncoding.EncodeToString(member.CA))
 	}
 	registered := testbed.MemberCluster("profile.clusters.edge")
-	t.Run("v1alpha1, with a token", func(t *testing.T) {
-		define(t, definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha1"))
+	t.Run("both, with a token", func(t *testing.T) {
+		const pruning = `}, {name: v1alpha2, served: true, storage: false, schema: {openAPIV3Schema: {type: object, properties: {status: {type: object,
+		  properties: {accessProviders: {x-kubernetes-preserve-unknown-fields: true}}}}}}}]`
+		define(t, strings.TrimSuffix(definition("multicluster.x-k8s.io", "ClusterProfile", "clusterprofiles", "v1alpha1"), "}]")+strings.ReplaceAll(pruning, "\t", " "))
+		hub.Apply(`{apiVersion: multicluster.x-k8s.io/v1alpha1, kind: ClusterProfile, metadata: {namespace: clusters, name: edge}}`)
+		testbed.Eventually(t, func() error { return hasEvent(t.Context(), "edge", v1.ReasonNoAccessProvider) })
+		hub.VerifyAbsent(registered)
 		apply(t, profile("v1alpha1", "credentialProviders", "unknown"))
 		hub.Await(registered, testbed.NotReady(v1.ReasonInvalidCredentials, "token", "--cluster-profile-providers"))
 		apply(t, secret("clusters", "edge", "", map[string]string{"token": member.Token(testbed.HubUser)}))

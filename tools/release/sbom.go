@@ -36,7 +36,8 @@ func (r *release) addSBOM(programs map[platform][]byte) error {
 	bom.Metadata = &cyclonedx.Metadata{Component: new(component(cyclonedx.ComponentTypeApplication, main, "v"+r.version))}
 	bom.Components = &libraries
 	var out bytes.Buffer
-	err := cyclonedx.NewBOMEncoder(&out, cyclonedx.BOMFileFormatJSON).SetPretty(true).Encode(bom)
+	// The common scanners refuse a later version.
+	err := cyclonedx.NewBOMEncoder(&out, cyclonedx.BOMFileFormatJSON).SetPretty(true).EncodeVersion(bom, cyclonedx.SpecVersion1_6)
 	r.files["fleetgen_"+r.version+".cdx.json"] = out.Bytes()
 	return err
 }

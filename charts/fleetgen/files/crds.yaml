@@ -1045,6 +1045,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -2727,6 +2739,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -4195,6 +4219,8 @@ spec:
             - policyRefs
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status says whether the exception is in force.
             properties:
               conditions:
@@ -5416,6 +5442,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -6847,6 +6885,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -8278,6 +8328,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -9729,6 +9791,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -11166,6 +11240,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -12603,6 +12689,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation
@@ -13349,6 +13447,8 @@ spec:
             - policyRefs
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status says whether the exception is in force.
             properties:
               conditions:
@@ -13744,6 +13844,8 @@ spec:
             - policyRefs
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status says whether the exception is in force.
             properties:
               conditions:
@@ -14139,6 +14241,8 @@ spec:
             - policyRefs
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status says whether the exception is in force.
             properties:
               conditions:
@@ -14261,6 +14365,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
+            default:
+              observedGeneration: -1
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:
@@ -14294,6 +14400,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
+            default:
+              observedGeneration: -1
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:
@@ -14348,6 +14456,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
+            default:
+              observedGeneration: -1
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:
@@ -14381,6 +14491,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
+            default:
+              observedGeneration: -1
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:
@@ -14434,6 +14546,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
+            default:
+              observedGeneration: -1
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:
@@ -14466,6 +14580,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
+            default:
+              observedGeneration: -1
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:

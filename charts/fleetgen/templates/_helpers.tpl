@@ -3,9 +3,14 @@ app.kubernetes.io/name: fleetgen
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{/* Neither a label nor an image's tag may hold a plus. */}}
+{{- define "fleetgen.version" -}}
+{{ replace "+" "_" .Chart.AppVersion }}
+{{- end }}
+
 {{- define "fleetgen.labels" -}}
 {{ include "fleetgen.selector" . }}
-app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/version: {{ include "fleetgen.version" . | trunc 63 | trimAll "-_." | quote }}
 {{- end }}
 
 {{/* Not plain "fleetgen", which is who a namespaced policy acts as. */}}
@@ -42,12 +47,12 @@ labels: {{- include "fleetgen.labels" .root | nindent 2 }}
 {{- if and .Values.image.digest (not .Values.image.tag) }}
 {{- printf "%s@%s" .Values.image.repository .Values.image.digest }}
 {{- else }}
-{{- printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) }}
+{{- printf "%s:%s" .Values.image.repository (default (include "fleetgen.version" .) .Values.image.tag) }}
 {{- end }}
 {{- end }}
 
 {{- define "fleetgen.webhookPort" -}}
-{{ .Values.webhook.port | default (ternary 10250 9443 (contains "-gke" .Capabilities.KubeVersion.Version)) }}
+{{ .Values.webhook.port | default 10250 }}
 {{- end }}
 
 {{/* Nine tenths of a quantity of memory, in bytes. The runtime's limit does not count all that the kernel's does. */}}

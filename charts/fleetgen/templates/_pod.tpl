@@ -16,10 +16,18 @@
       securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
       {{- with .Values.loginPlugins }}
       initContainers:
+        {{- /* A plugin's image may hold nothing else, so the hub's program goes first, and does the copying in each. */}}
+        {{- $copies := list (dict "name" "copier" "image" (include "fleetgen.image" $own.root) "command" (list "/hub" "copy-program" "/hub" "/plugins/.hub")) }}
         {{- range . }}
-        - name: {{ printf "plugin-%s" .name | quote }}
+        {{- $copies = append $copies (dict "name" (print "plugin-" .name) "image" .image "command" (list "/plugins/.hub" "copy-program" .path (print "/plugins/" .name))) }}
+        {{- end }}
+        {{- range $copies }}
+        - name: {{ .name | quote }}
           image: {{ .image | quote }}
-          command: [cp, {{ .path | quote }}, {{ printf "/plugins/%s" .name | quote }}]
+          {{- if eq .name "copier" }}
+          imagePullPolicy: {{ $own.root.Values.image.pullPolicy }}
+          {{- end }}
+          command: {{ toJson .command }}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -1,5 +1,5 @@
 {{- define "fleetgen.serverPort" -}}
-{{ .Values.server.port | default (ternary 10250 9443 (contains "-gke" .Capabilities.KubeVersion.Version)) }}
+{{ .Values.server.port | default 10250 }}
 {{- end }}
 
 {{- define "fleetgen.server" -}}

@@ -253,7 +253,7 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 		acceptance = message
 	}
 	status.Set(&next.Conditions, object, v1.ConditionAccepted, k.err == nil, accepted, acceptance)
-	status.Set(&next.Conditions, object, v1.ConditionReady, reason == v1.ReasonEnforced, reason, message)
+	status.SetReady(&next.Conditions, object, reason == v1.ReasonEnforced, reason, message)
 	if equality.Semantic.DeepEqual(next, &exception.Status) {
 		return result, nil
 	}

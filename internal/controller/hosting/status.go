@@ -121,7 +121,7 @@ func summarize(object metav1.Object, conditions []metav1.Condition, converted *c
 	}
 	message = strings.Join(append([]string{message}, converted.Notes()...), "; ")
 	status.Set(&s.Conditions, object, v1.ConditionAccepted, reason != v1.ReasonInvalid, accepted, acceptance)
-	status.Set(&s.Conditions, object, v1.ConditionReady, decide.IsReady(reason), reason, message)
+	status.SetReady(&s.Conditions, object, decide.IsReady(reason), reason, message)
 	s.setCompliance(object, states)
 	return s
 }

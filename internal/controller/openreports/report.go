@@ -27,6 +27,9 @@ const (
 // verdicts are in the order in which results are kept.
 var verdicts = []string{"fail", "error", "warn", "skip", "pass"}
 
+// severities has one for each verdict, since Policy Reporter sends a result that has none to no target with a least severity.
+var severities = map[string]string{"fail": "high", "error": "high", "warn": "low", "skip": "info", "pass": "info"}
+
 // report is a Report or a ClusterReport.
 type report struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -42,6 +45,7 @@ type result struct {
 	Source     string                   `json:"source"`
 	Policy     string                   `json:"policy"`
 	Result     string                   `json:"result"`
+	Severity   string                   `json:"severity"`
 	Message    string                   `json:"message"`
 	Timestamp  timestamp                `json:"timestamp"`
 	Resources  []corev1.ObjectReference `json:"resources"`
@@ -59,9 +63,12 @@ type placement struct {
 	member *v1.MemberCluster
 }
 
-// verdict passes only a member that enforces the policy as it is written, or is observed to comply with it.
+// verdict passes only a member that enforces the policy as it is written, or is observed to comply with it. One that is on its way there is
+// skipped, since Policy Reporter notifies of every warning.
 func (at placement) verdict(p *v1.GeneratingPolicy) (string, metav1.Condition) {
-	if health := status.Health(at.member); health.Status != metav1.ConditionTrue {
+	if health := status.Health(at.member); health.Reason == v1.ReasonConnecting {
+		return "skip", health
+	} else if health.Status != metav1.ConditionTrue {
 		return "error", health
 	}
 	ready := status.Current(at.Status.Conditions, at.PolicyAssignment, v1.ConditionReady)
@@ -76,15 +83,13 @@ func (at placement) verdict(p *v1.GeneratingPolicy) (string, metav1.Condition) {
 	case observes && at.Status.Observed.Undecided > 0:
 		ready.Reason = v1.ReasonUndecided
 		return "warn", ready
-	case ready.Reason == v1.ReasonSkipped, ready.Reason == v1.ReasonSuspended, ready.Reason == v1.ReasonRemoved:
+	case slices.Contains([]string{"", v1.ReasonProgressing, v1.ReasonSkipped, v1.ReasonSuspended, v1.ReasonRemoved}, ready.Reason):
 		return "skip", ready
-	case ready.Reason == "", ready.Reason == v1.ReasonProgressing:
-		return "warn", ready
 	case ready.Status != metav1.ConditionTrue:
 		return "fail", ready
 	case at.Spec.Revision != p.Status.Revision || at.Spec.Sources != p.Status.Sources || p.Status.ObservedGeneration != p.Generation:
 		ready.Reason, ready.Message = v1.ReasonProgressing, "the latest change has not reached it"
-		return "warn", ready
+		return "skip", ready
 	}
 	return "pass", ready
 }
@@ -100,10 +105,16 @@ func reportOn(p *v1.GeneratingPolicy, placements []placement) *report {
 	r.Labels = map[string]string{v1.LabelManagedBy: v1.ManagedBy}
 	r.OwnerReferences = []metav1.OwnerReference{{APIVersion: p.APIVersion, Kind: p.Kind, Name: p.Name, UID: p.UID}}
 	add := func(verdict string, why metav1.Condition, about *corev1.ObjectReference) {
+		properties := map[string]string{"reason": why.Reason, "resultID": digest.Stable(20, reference.String(), about.Kind, about.Name, verdict)}
+		resource := *about
+		if about.Namespace != p.Namespace { // A result about an object with no namespace would pass every tenant's filter.
+			resource, properties["member"] = *notice.OnPolicy(reference, p.UID), about.Name
+			why.Message = "member " + about.Name + ": " + why.Message
+		}
 		r.Results = append(r.Results, result{
-			Source: v1.ManagedBy, Policy: words.PolicyName(reference), Result: verdict, Message: words.Clip(why.Message, longestMessage),
-			Timestamp: timestamp{Seconds: max(why.LastTransitionTime.Unix(), p.CreationTimestamp.Unix())}, Resources: []corev1.ObjectReference{*about},
-			Properties: map[string]string{"reason": why.Reason, "resultID": digest.Stable(20, reference.String(), about.Kind, about.Name, verdict)},
+			Source: v1.ManagedBy, Policy: words.PolicyName(reference), Result: verdict, Severity: severities[verdict], Message: words.Clip(why.Message, longestMessage),
+			Timestamp: timestamp{Seconds: max(why.LastTransitionTime.Unix(), p.CreationTimestamp.Unix())}, Resources: []corev1.ObjectReference{resource},
+			Properties: properties,
 		})
 		r.Summary[verdict]++
 	}
@@ -115,7 +126,8 @@ func reportOn(p *v1.GeneratingPolicy, placements []placement) *report {
 		add(verdict, why, notice.OnMember(at.member))
 	}
 	slices.SortFunc(r.Results, func(a, b result) int {
-		return cmp.Or(slices.Index(verdicts, a.Result)-slices.Index(verdicts, b.Result), cmp.Compare(a.Resources[0].Name, b.Resources[0].Name))
+		return cmp.Or(slices.Index(verdicts, a.Result)-slices.Index(verdicts, b.Result),
+			cmp.Compare(a.Resources[0].Name, b.Resources[0].Name), cmp.Compare(a.Properties["member"], b.Properties["member"]))
 	})
 	r.Results = r.Results[:min(len(r.Results), resultsShown)]
 	encoded, _ := json.Marshal(r) // these types always encode

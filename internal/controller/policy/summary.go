@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/decide"
@@ -175,23 +174,15 @@ func add(total *v1.PolicyStatus, a *v1.PolicyAssignment) {
 	}
 }
 
-// setConditions follows kstatus, whose Reconciling and Stalled are present only while true.
 func setConditions(s *v1.PolicyStatus, policy *v1.GeneratingPolicy, invalid error, reason, message string) {
 	if invalid != nil {
 		status.Set(&s.Conditions, policy, v1.ConditionAccepted, false, v1.ReasonInvalid, invalid.Error())
 	} else {
 		status.Set(&s.Conditions, policy, v1.ConditionAccepted, true, v1.ReasonCompiled, "compiled")
 	}
-	status.Set(&s.Conditions, policy, v1.ConditionReady, decide.IsReady(reason), reason, message)
-
-	presentIf := func(conditionType string, holds bool) {
-		if holds {
-			status.Set(&s.Conditions, policy, conditionType, true, reason, words.Clip(message, maxMemberMessage))
-		} else {
-			meta.RemoveStatusCondition(&s.Conditions, conditionType)
-		}
+	status.SetReady(&s.Conditions, policy, decide.IsReady(reason), reason, message)
+	s.ConditionStatus = nil // Argo CD shows a policy that lacks it as Progressing, and one that is not ready as Degraded.
+	if policy.GroupVersionKind().Group == v1.KyvernoGroup && reason != v1.ReasonProgressing {
+		s.ConditionStatus = &v1.ConditionStatus{Ready: decide.IsReady(reason), Message: words.Clip(message, maxMemberMessage)}
 	}
-	stalled := reason == v1.ReasonInvalid || reason == v1.ReasonRolloutHalted || reason == v1.ReasonDeletionsHeld || reason == v1.ReasonInputMissing
-	presentIf(v1.ConditionStalled, stalled)
-	presentIf(v1.ConditionReconciling, !stalled && !decide.IsReady(reason))
 }

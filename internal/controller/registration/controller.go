@@ -77,7 +77,7 @@ func (c *Controller) Register(manager ctrl.Manager) (err error) {
 		c.clusters, err = follow(fromClusterAPI, clusterKind, "v1beta1")
 	}
 	if err == nil && len(c.ProfileNamespaces) > 0 {
-		c.profiles, err = follow(fromProfile, profileKind, "v1alpha1")
+		c.profiles, err = follow(fromProfile, profileKind, "v1alpha2")
 	}
 	return errors.Join(err, b.Complete(c))
 }

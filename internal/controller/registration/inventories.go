@@ -18,10 +18,11 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/edits"
 )
 
-// The kinds in which others list clusters, in the versions that are preferred.
+// The kinds in which others list clusters, in the versions that are preferred. For a ClusterProfile that is the older one, since
+// v1alpha2 hides credentialProviders.
 var (
 	clusterKind = clusterv1.GroupVersion.WithKind(clusterv1.ClusterKind)
-	profileKind = schema.GroupVersionKind{Group: "multicluster.x-k8s.io", Version: "v1alpha2", Kind: "ClusterProfile"}
+	profileKind = schema.GroupVersionKind{Group: "multicluster.x-k8s.io", Version: "v1alpha1", Kind: "ClusterProfile"}
 )
 
 // cluster is what is read of Cluster API's, in v1beta2 and v1beta1.
@@ -112,6 +113,7 @@ func (c *Controller) readProfile(ctx context.Context, key client.ObjectKey, regi
 	switch {
 	case len(want.access) > 0:
 	case registered == nil:
+		c.Notices.Record(want.source, corev1.EventTypeWarning, v1.ReasonNoAccessProvider, "not registered: its status has no accessProviders, so the hub has no way to reach it")
 		return nil, nil
 	default:
 		want.access = registered.Spec.AccessProviders

@@ -11,6 +11,14 @@
 // A grant counts from the moment at which it is stored until 10 minutes after it has finished. So the limits hold
 // however late a deletion is made. Everything here depends only on what is stored and on the present time, so neither
 // the order of events nor a restart changes an answer.
+//
+// A change passes or is held whole, so the count waits until it is complete:
+//
+//   - for the objects that an outage keeps from being judged, if they could take it over the limit;
+//   - over the fleet, for at most a minute until the reachable members have taken up the latest edit, and for 6 seconds
+//     if the policy reads the hub.
+//
+// A member that is away blocks nothing, and is counted when it comes back.
 package budget
 
 import (

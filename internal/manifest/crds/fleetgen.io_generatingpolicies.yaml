@@ -1045,6 +1045,18 @@ spec:
               clusterSelector:
                 description: ClusterSelector is the selector in force, as text.
                 type: string
+              conditionStatus:
+                description: |-
+                  ConditionStatus repeats Ready where Kyverno has it, for the tools that look there. It is set only in Kyverno's group, and
+                  is absent while the policy is Progressing.
+                properties:
+                  message:
+                    description: Message is that of the condition.
+                    type: string
+                  ready:
+                    description: Ready is that of the condition.
+                    type: boolean
+                type: object
               conditions:
                 description: |-
                   Conditions are Accepted (the spec compiles) and Ready (every selected member enforces this generation

@@ -334,6 +334,8 @@ spec:
             - policyRefs
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status says whether the exception is in force.
             properties:
               conditions:

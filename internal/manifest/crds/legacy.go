@@ -35,6 +35,8 @@ func legacyCRD(kind schema.GroupVersionKind, plural, short string, scope apiexte
 		},
 	}
 	open := apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
+	status := open // Without an observedGeneration, kstatus would take a new object for one that the hub has seen.
+	status.Default = &apiextensionsv1.JSON{Raw: []byte(`{"observedGeneration":-1}`)}
 	ready := `.status.conditions[?(@.type=="Ready")]`
 	for _, version := range []string{kind.Version, "v2beta1"} {
 		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{
@@ -42,7 +44,7 @@ func legacyCRD(kind schema.GroupVersionKind, plural, short string, scope apiexte
 			Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
 			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{
 				Description: description, Type: "object", Required: []string{"spec"},
-				Properties: map[string]apiextensionsv1.JSONSchemaProps{"spec": open, "status": open},
+				Properties: map[string]apiextensionsv1.JSONSchemaProps{"spec": open, "status": status},
 			}},
 			AdditionalPrinterColumns: []apiextensionsv1.CustomResourceColumnDefinition{
 				{Name: "Ready", Type: "string", JSONPath: ready + ".status"},
