@@ -5,6 +5,7 @@ HELM_VERSION           := 4.2.0
 HELM3_VERSION          := 3.19.0
 TYPESCRIPT_VERSION     := 5.9.3
 KUBERNETES_VERSION     := 1.34.3
+OLDEST_KUBERNETES      := 1.30.3
 ETCD_VERSION           := v3.6.17
 
 # Tools live in directories named for their versions, so a new version is a new target.
@@ -24,7 +25,7 @@ CONDA_CREATE   := $(MICROMAMBA) create --quiet --yes --override-channels --chann
 PACKAGES  ?= ./...
 TESTFLAGS ?=
 
-.PHONY: build release dist bench test soak soak-simulated soak-real breaks upgrade demo playground generate sample lint typecheck control-plane
+.PHONY: build release dist bench test test-versions soak soak-simulated soak-real breaks upgrade demo playground generate sample lint typecheck control-plane
 
 build:
 	go build -o bin/hub ./cmd/hub
@@ -49,6 +50,17 @@ test: build control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@$(call go-test,-race,$(filter-out $(addprefix %/,$(PLAIN) test/faults),$(LISTED)),2)
 	@$(call go-test,,$(call among,$(PLAIN),$(LISTED)),3)
 	@$(call go-test,,$(call among,test/faults,$(LISTED)),1)
+
+# What depends most on the API server's version, on the oldest that the manual promises and on the newest: the main job, how
+# each kind is stored and refused, the modes, the chart, and the requester.
+VERSIONS ?= $(OLDEST_KUBERNETES) $(KUBERNETES_VERSION)
+
+test-versions: $(foreach program,kube-apiserver etcd,$(VERSIONS:%=$(TOOLS)/kubernetes-%/bin/$(program))) build bin/helm
+	@failed=; for version in $(VERSIONS); do \
+		echo "== Kubernetes $$version"; export KUBEBUILDER_ASSETS=$(TOOLS)/kubernetes-$$version/bin; \
+		go test -count 1 -p 2 ./test/e2e ./internal/downstream ./test/modes || failed=true; \
+		go test -count 1 -p 2 ./test/install ./test/faults -run 'InstallUse|Lease.*Stuck|Stamp|Forge' || failed=true; \
+	done; test -z "$$failed"
 
 # For example: make bench BENCHFLAGS='-run small,latency -runs 3'
 bench: control-plane
@@ -132,8 +144,7 @@ ifdef KUBEBUILDER_ASSETS
 control-plane:
 	@:
 else ifdef MICROMAMBA
-control-plane: $(KUBERNETES)/bin/kube-apiserver $(ETCD)
-	@ln -sf $(ETCD) $(KUBERNETES)/bin/etcd
+control-plane: $(KUBERNETES)/bin/kube-apiserver $(KUBERNETES)/bin/etcd
 	@ln -sfn $(KUBERNETES)/bin bin/k8s
 else
 control-plane: $(SETUP_ENVTEST)
@@ -141,8 +152,11 @@ control-plane: $(SETUP_ENVTEST)
 		ln -sfn "$$dir" bin/k8s
 endif
 
-$(KUBERNETES)/bin/kube-apiserver:
-	$(CONDA_CREATE) $(KUBERNETES) kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION)
+$(TOOLS)/kubernetes-%/bin/kube-apiserver:
+	$(CONDA_CREATE) $(@D:/bin=) kubernetes-server=$* kubernetes-client=$*
+
+$(TOOLS)/kubernetes-%/bin/etcd: $(ETCD) | $(TOOLS)/kubernetes-%/bin/kube-apiserver
+	ln -sf $< $@
 
 # On conda-forge's etcd 3.4.16, kube-apiserver neither streams lists nor serves them from its cache, as real clusters do.
 # `go install` refuses etcd's go.mod for its replace directives, so a module of one requirement stands in.
