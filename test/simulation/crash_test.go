@@ -32,6 +32,8 @@ func (w *twin) again(seed uint64) *twin {
 }
 
 func (w *twin) playRound(r *run) {
+	// How many numbers an operation draws can depend on the time, which a crash moves on. That must not shift the later rounds.
+	r.random = rand.New(rand.NewPCG(r.seed, uint64(2+w.round)))
 	if w.began = time.Now(); w.crashes != nil {
 		r.crashSoon(w.crashes)
 	}

@@ -33,7 +33,7 @@ func (r *run) checkPreview(f *family) {
 		applied = nil
 	}
 	diff := r.diffAsAdmin
-	if r.tally["previews asked for"]++; r.tally["previews asked for"]%2 == 0 {
+	if r.tally["previews asked for"]++; r.seed%2 == 1 {
 		diff = r.diffAsPreviewer
 	}
 	out, complete, err := diff(applied, p.name)
