@@ -23,7 +23,7 @@ func TestGuaranteesNameTestsThatExist(t *testing.T) {
 			source.Write(text)
 		}
 	}
-	page, err := fs.ReadFile(project, "docs/guarantees.md")
+	page, err := fs.ReadFile(project, "CONTRIBUTING.md")
 	require.NoError(t, err)
 	names := regexp.MustCompile(`Test[A-Z]\w+`).FindAllString(string(page), -1)
 	require.NotEmpty(t, names)

@@ -21,7 +21,7 @@ type flag struct{ name, preset, meaning string }
 func writeCommands(p *page) error {
 	commands := runnable(cli.New())
 	p.paragraph("# Commands and flags")
-	p.paragraph("This is what `hub COMMAND --help` prints. [Commands](../commands.md) explains their output.")
+	p.paragraph("This is what `hub COMMAND --help` prints. [Seeing the fleet](../seeing.md) says which to use.")
 	var overview [][]string
 	uses := map[flag]int{}
 	for _, command := range commands {
