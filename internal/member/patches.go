@@ -72,11 +72,11 @@ func (c *claim) mergeable() (found []*wantedPatch) {
 	return found
 }
 
-// awaitsWithdrawal reports whether some patch of the policy may be about to be withdrawn from the object. If that is put
-// off or held, an edited patch is written without it.
-func (c *claim) awaitsWithdrawal() bool {
-	for _, s := range c.strays {
-		if !s.AtRest() {
+// awaitsWithdrawal reports whether some patch of the policy may be about to be withdrawn from the object, beside those
+// of some removals that are under way. If that is put off or held, an edited patch is written without it.
+func (c *claim) awaitsWithdrawal(underWay ...*write.Removal) bool {
+	for id, s := range c.strays {
+		if !s.AtRest() && !slices.ContainsFunc(underWay, func(r *write.Removal) bool { return r.Plan == c.a.plan && r.Key.Patch == id }) {
 			return true
 		}
 	}
@@ -119,7 +119,7 @@ func (c *claim) merge(claims []*claim, verdicts []decide.Verdict, removals []*wr
 			continue
 		}
 		defer other.a.beginWork()()
-		alone, before := !other.awaitsWithdrawal(), index.Stamp(other.entry())
+		alone, before := !other.awaitsWithdrawal(removals...), index.Stamp(other.entry())
 		for _, p := range other.mergeable() {
 			order := &write.PatchOrder{Patch: p.Patch, Alone: alone}
 			orders, commits = append(orders, order), append(commits, func(after *unstructured.Unstructured) { other.commitMerge(p, order, before, after, due) })

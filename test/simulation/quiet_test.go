@@ -258,17 +258,18 @@ func (i *inspection) inspectLeftover(m *member, p *policy, o *object, what strin
 }
 
 // patchesClash reports whether two policies want one variable, as a value and from a Secret. The API server refuses it
-// with both, so neither can exchange its patch, and status must say so.
+// with both, so neither can exchange its patch, and status must say so. An earlier patch of theirs may keep a
+// field that a deleted policy has set, since a share in it is taken with no visible write.
 func (r *run) patchesClash(m *member, p *policy, told *statuses) bool {
-	fromSecret, allReady, hasOwner := sets.New[bool](), true, !p.deleted
+	fromSecret, allReady := sets.New[bool](), true
 	for _, other := range r.living(p.family) {
 		if p.family.shape == podPatch && slices.Contains(other.latest.parts, "x") && m.mayRun(other) {
 			fromSecret.Insert(other.latest.takesFromSecret())
 			ready, _ := told.ready(other)
-			allReady, hasOwner = allReady && ready, hasOwner || other.replaces == p // A successor takes a patch over with no write.
+			allReady = allReady && ready
 		}
 	}
-	return fromSecret.Len() > 1 && !allReady && hasOwner
+	return fromSecret.Len() > 1 && !allReady
 }
 
 // waitsForSuccessor reports whether a policy that replaces p may be unable to tell what it wants in a member.

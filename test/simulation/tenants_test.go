@@ -41,6 +41,11 @@ func (r *run) put(m *member, k key, content fields) {
 
 // edit sets one field, if the object exists.
 func (r *run) edit(m *member, k key, name, value string) bool {
+	// Removing a label leaves no time in managedFields. So it is an UPDATE only for a hub that sees it, and a crash would tell.
+	needsUpdate := func(f *family) bool { return f.legacy && !f.generateExisting }
+	if r.twin != nil && value == "" && k.kind == namespaces && slices.ContainsFunc(r.families, needsUpdate) {
+		return false
+	}
 	server, where := r.serverOf(m, k)
 	return server.Edit(kinds[k.kind], k.namespace, k.name, func(u *unstructured.Unstructured) {
 		r.say("%s: a user sets %s=%s of %s", where, name, value, k)
@@ -110,10 +115,7 @@ func (r *run) editTrigger() {
 // breakTrigger takes off a label that policies read, so that their evaluations fail.
 func (r *run) breakTrigger() {
 	m, k := r.someTrigger()
-	// Removing a label leaves no time in managedFields. So it is an UPDATE only for a hub that sees it, and a crash would tell.
-	if r.twin == nil || !slices.ContainsFunc(r.families, func(f *family) bool { return f.legacy && !f.generateExisting }) {
-		r.edit(m, k, "label/value", "")
-	}
+	r.edit(m, k, "label/value", "")
 }
 
 // someObject picks one of a member's objects. It draws the same numbers whether or not there is any.

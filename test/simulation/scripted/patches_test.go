@@ -96,6 +96,33 @@ func TestPatchesOfOneObjectAreWithdrawnAsOneDeletion(t *testing.T) {
 	})
 }
 
+func TestEditedPatchIsWrittenWithAnApprovedWithdrawalWhileAnotherIsHeld(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.addTriggers("none", "registry")
+		setData := func(data string) {
+			s.apply("policy", "true", 25, patching(`"registry"`, data), func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways })
+		}
+		setData(`{"kept": "1", "first": "1", "second": "1"}`)
+		s.addTriggers("policy", "a")
+		setData(`{"kept": "1", "second": "1"}`)
+		s.requireReason("policy", v1.ReasonDeletionsHeld)
+
+		s.inject(func(request memory.Request) memory.Treatment {
+			if request.Verb == "update" {
+				return memory.Treatment{Refusal: errors.New("away")}
+			}
+			return memory.Treatment{}
+		})
+		s.answer("approve", "policy")
+		setData(`{"kept": "2"}`)
+		require.Contains(t, s.dataOf("registry"), "first", "the approved withdrawal is still due")
+		s.heal()
+		time.Sleep(time.Minute)
+		require.Equal(t, "2", s.dataOf("registry")["kept"])
+		require.NotContains(t, s.dataOf("registry"), "first")
+	})
+}
+
 // settings refuses an object that has its password in two ways.
 var settings = func() memory.Kind {
 	kind := memory.Namespaced(schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: "settings"}, "Setting")
