@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -58,4 +59,16 @@ func TestAnImmutableSecretRefusesOnlyWhatSurelyDiffers(t *testing.T) {
 	dataOf(next)["further"] = "YQ=="
 	_, err = answer(stored, next)
 	assert.True(t, apierrors.IsInvalid(err))
+}
+
+func TestApplyTakesAwayOnlyWhatItsManagerAloneHasSet(t *testing.T) {
+	s := secret("s", "", "")
+	s.Object["data"] = map[string]any{"ours": "", "shared": "", "theirs": ""}
+	s.SetManagedFields([]metav1.ManagedFieldsEntry{
+		{Manager: v1.ManagedBy, FieldsV1: metav1.NewFieldsV1(`{"f:data": {"f:ours": {}, "f:shared": {}}, "f:type": {}}`)},
+		{Manager: "other", FieldsV1: metav1.NewFieldsV1(`{"f:data": {"f:shared": {}, "f:theirs": {}}}`)},
+	})
+	require.NoError(t, dropOwnFields(s, v1.ManagedBy))
+	assert.Equal(t, map[string]any{"shared": "", "theirs": ""}, s.Object["data"])
+	assert.Equal(t, "Opaque", s.Object["type"])
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/manifest"
@@ -30,13 +31,15 @@ func (c objects) Update(ctx context.Context, object *unstructured.Unstructured, 
 	return c.server().Update(ctx, object, options)
 }
 
-// Apply takes no field away from a redacted object, though the API server would take those that the hub no longer sends.
 func (c objects) Apply(ctx context.Context, name string, object *unstructured.Unstructured, options metav1.ApplyOptions, _ ...string) (*unstructured.Unstructured, error) {
 	switch stored, err := c.ifRedacted(ctx, object); {
 	case err != nil:
 		return nil, err
 	case stored != nil:
 		next := stored.DeepCopy()
+		if err := dropOwnFields(next, options.FieldManager); err != nil {
+			return nil, err
+		}
 		merge(next.Object, object.DeepCopy().Object)
 		return answer(stored, next)
 	}
@@ -61,6 +64,36 @@ func (c objects) ifRedacted(ctx context.Context, sent *unstructured.Unstructured
 		return nil, apierrors.NewConflict(key.Resource, name, errors.New("the object has been modified"))
 	}
 	return stored, nil
+}
+
+// dropOwnFields takes away what only one manager has set, as its next apply would unless it sends that again. It leaves lists whole.
+func dropOwnFields(object *unstructured.Unstructured, manager string) error {
+	own, others := fieldpath.NewSet(), fieldpath.NewSet()
+	for _, entry := range object.GetManagedFields() {
+		fields := fieldpath.NewSet()
+		if entry.FieldsV1 != nil {
+			if err := fields.FromJSON(entry.FieldsV1.GetRawReader()); err != nil {
+				return err
+			}
+		}
+		if entry.Manager == manager {
+			own = own.Union(fields)
+		} else {
+			others = others.Union(fields)
+		}
+	}
+	for path := range own.Union(others).Leaves().Difference(others).All() {
+		var names []string
+		for _, step := range path {
+			if step.FieldName != nil {
+				names = append(names, *step.FieldName)
+			}
+		}
+		if isKeyOfMap := len(names) == len(path) && len(names) > 1; isKeyOfMap {
+			unstructured.RemoveNestedField(object.Object, names...)
+		}
+	}
+	return nil
 }
 
 func merge(into, from map[string]any) {
