@@ -63,6 +63,9 @@ func otherKeeper(wanted, live *unstructured.Unstructured) string {
 	if manager := live.GetLabels()[v1.LabelManagedBy]; manager != "" && manager != v1.ManagedBy && manager != "kyverno" {
 		return fmt.Sprintf("%q, as its label %s says", manager, v1.LabelManagedBy)
 	}
+	if live.GetAnnotations()[v1.AnnotationPatches] != "" { // It may agree only through that, and not as its owner made it.
+		return "its owner, and only patched by a policy"
+	}
 	for _, owner := range live.GetOwnerReferences() {
 		if !slices.ContainsFunc(wanted.GetOwnerReferences(), func(declared metav1.OwnerReference) bool { return declared.UID == owner.UID }) {
 			return "a " + owner.Kind + " that owns it"

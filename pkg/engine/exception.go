@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/expr"
@@ -45,6 +46,10 @@ type Exemptions map[v1.ExceptedDownstream]string
 
 // Of returns the exception that covers an object, or "". Such an object is to be left as it is, or absent.
 func (x Exemptions) Of(kind, name string) string {
+	if len(x) == 0 {
+		return ""
+	}
+	kind = strings.ToLower(kind)
 	return cmp.Or(x[v1.ExceptedDownstream{Kind: kind, Name: name}], x[v1.ExceptedDownstream{Kind: kind}])
 }
 
@@ -66,6 +71,7 @@ func (e *evaluation) applyExceptions() error {
 			e.allowedImages = append(e.allowedImages, x.images...)
 			e.allowedValues = append(e.allowedValues, x.values...)
 			for _, downstream := range x.downstreams {
+				downstream.Kind = strings.ToLower(downstream.Kind) // As for kubectl, its case does not count.
 				put((*map[v1.ExceptedDownstream]string)(&e.result.Exemptions), downstream, x.name)
 			}
 		}

@@ -114,7 +114,7 @@ func TestExceptionForOneDownstreamLeavesTheOthersEnforced(t *testing.T) {
 	free, kept := testbed.ConfigMap(s.id, "exempta"), testbed.ConfigMap(s.id, "exemptb")
 	original := s.one.Await(free)
 	s.one.Await(kept)
-	exception := s.except(v1.Group, testbed.HubNamespace, `downstreams: [{kind: ConfigMap, name: exempta}]`)
+	exception := s.except(v1.Group, testbed.HubNamespace, `downstreams: [{kind: configmap, name: exempta}]`)
 	s.hub.Await(exception, testbed.Ready)
 	s.one.settle()
 

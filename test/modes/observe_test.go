@@ -273,6 +273,22 @@ func TestIdenticalObjectIsAdoptedOnlyIfNothingButMarksWouldChange(t *testing.T) 
 	prod.For(t).Verify(more, testbed.Unchanged(moreBefore))
 }
 
+func TestObjectThatAgreesOnlyThroughAPatchIsNotAdopted(t *testing.T) {
+	const wanted = `{apiVersion: v1, kind: ConfigMap, metadata: {name: theirs}, data: {a: ours}}`
+	namespace(t, prod, "patched", "patched", strings.Replace(wanted, "ours", "original", 1))
+	whole := policy("patched", v1.ModeRepair, []string{wanted}, "adopt: Identical")
+	join(t, prod, "", whole)
+	hub, object := fleet.HubCluster.For(t), testbed.ConfigMap("patched", "theirs")
+	ref := apply(t, whole)
+	hub.Patch(ref, `spec: {generate: [{patch: true, object: `+wanted+`}]}`)
+	prod.For(t).Await(object, testbed.Has("data: {a: ours}"))
+
+	hub.Patch(ref, `spec: {generate: [{object: `+wanted+`}]}`)
+	hub.Await(ref, testbed.NotReady(v1.ReasonConflict))
+	hub.Delete(ref)
+	prod.For(t).Await(object, testbed.Has("{data: {a: original}, metadata: {labels: null}}"))
+}
+
 func TestModesThatCannotWorkAreRefused(t *testing.T) {
 	oneShot := func(mode v1.Mode) string {
 		return strings.Replace(policy("refused", mode, []string{denyAll}), "synchronize: {enabled: true}, ", "", 1)

@@ -138,6 +138,9 @@ func achievement(policy *v1.GeneratingPolicy, s *v1.PolicyStatus) (reason, messa
 		done = "enforced and protected"
 	}
 	message = fmt.Sprintf("%s in %d of %d members", done, s.ReadyMembers-s.SkippedMembers, s.Members)
+	if policy.Spec.Mode == v1.ModeProtect && s.Patches > 0 {
+		message += fmt.Sprintf("; its %d patches are only repaired, since no patch is protected", s.Patches)
+	}
 	if s.SkippedMembers > 0 {
 		message += fmt.Sprintf("; %d lack a kind, and are skipped", s.SkippedMembers)
 	}
