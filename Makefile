@@ -39,17 +39,19 @@ LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
 # With -o a test's program is kept, and linked again only once its code has changed. No two packages may share a name.
-go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null && TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 \
-	go test $1 -p $3 -count 1 -timeout 40m -o bin/tests/ -ldflags '-s -w' $(TESTFLAGS) $2)
+go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null; TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 \
+	go test $1 -p $3 -count 1 -timeout 40m -o bin/tests/ -ldflags '-s -w' $(TESTFLAGS) $2,true)
 
 test: build control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
 	go list $(PACKAGES) >/dev/null
 	go build -race -o bin/hub-race ./cmd/hub
-	@$(call go-test,-race,$(filter-out $(addprefix %/,$(PLAIN) test/faults),$(LISTED)),2)
-	@$(call go-test,,$(call among,$(PLAIN),$(LISTED)),3)
-	@$(call go-test,,$(call among,test/faults,$(LISTED)),1)
+	@failed=; \
+	$(call go-test,-race,$(filter-out $(addprefix %/,$(PLAIN) test/faults),$(LISTED)),2) || failed=true; \
+	$(call go-test,,$(call among,$(PLAIN),$(LISTED)),3) || failed=true; \
+	$(call go-test,,$(call among,test/faults,$(LISTED)),1) || failed=true; \
+	test -z "$$failed"
 
 # What depends most on the API server's version, on the oldest that the manual promises and on the newest: the main job, how
 # each kind is stored and refused, the modes, the chart, and the requester.

@@ -9,7 +9,8 @@ import (
 )
 
 // Patience bounds every wait. It allows for the race detector on a small, busy machine.
-const Patience = time.Minute
+// A deleted policy may by design wait for 10 seconds, and twice for 30 while other tests keep applying policies to its members.
+const Patience = 100 * time.Second
 
 // Until calls try until it succeeds. Once ctx or Patience runs out, it returns the last error.
 func Until(ctx context.Context, try func() error) error {
