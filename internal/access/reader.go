@@ -105,13 +105,16 @@ func (r *reader) Read(ctx context.Context, read engine.Read) ([]*unstructured.Un
 	return visible, nil
 }
 
-func (r *reader) KindOf(ctx context.Context, read engine.Read) string {
+func (r *reader) KindOf(ctx context.Context, read engine.Read) (string, error) {
 	cluster := r.view.Member
 	if read.Hub {
 		cluster = r.view.Hub
 	}
-	resource, _ := cluster.Discovery().ByResource(ctx, read.Resource) // Read has just found it, and discovery remembers that.
-	return resource.Kind
+	resource, err := cluster.Discovery().ByResource(ctx, read.Resource)
+	if err != nil && read.Hub {
+		return "", fmt.Errorf("%w: %w", ErrOnHub, err)
+	}
+	return resource.Kind, err
 }
 
 // widen takes from a list's selector the labels that the policy may patch onto that kind. Unless it returns a nil selector, the

@@ -30,7 +30,7 @@ func (emptyMember) MapValues(context.Context, schema.GroupVersionKind, []string)
 	return undescribed, nil
 }
 
-func (emptyMember) KindOf(context.Context, engine.Read) string { return "ConfigMap" }
+func (emptyMember) KindOf(context.Context, engine.Read) (string, error) { return "ConfigMap", nil }
 
 func (emptyMember) HoldsSecrets(*unstructured.Unstructured) bool { return false }
 

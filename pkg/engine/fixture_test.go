@@ -83,13 +83,13 @@ func (w *world) Resolve(_ context.Context, kind schema.GroupVersionKind) (engine
 	return engine.Resource{}, fmt.Errorf("%w %s", errUnknownKind, kind.Kind)
 }
 
-func (w *world) KindOf(_ context.Context, read engine.Read) string {
+func (w *world) KindOf(_ context.Context, read engine.Read) (string, error) {
 	for _, resource := range served {
 		if resource.GroupVersionResource == read.Resource {
-			return resource.Kind
+			return resource.Kind, nil
 		}
 	}
-	return ""
+	return "", nil
 }
 
 func (w *world) LacksKind(err error) bool { return errors.Is(err, errUnknownKind) }

@@ -74,7 +74,11 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 		return value, nil
 	}
 	e.result.Reads = append(e.result.Reads, read)
+	var kind string
 	found, err := e.in.Reader.Read(e.ctx, read)
+	if err == nil && read.Name == "" {
+		kind, err = e.in.Reader.KindOf(e.ctx, read)
+	}
 	if err != nil {
 		r := read.Resource
 		err = e.censor(err, read.Selector, read.Name, read.Namespace, r.Resource, r.Group, r.Version)
@@ -87,7 +91,7 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 	var value ref.Val = types.NullValue
 	switch {
 	case read.Name == "":
-		value = e.listOf(read, found)
+		value = e.listOf(read, kind, found)
 		if len(found) == 0 {
 			e.result.Empty = append(e.result.Empty, read)
 		}
@@ -101,7 +105,7 @@ func (e *evaluation) read(read Read) (ref.Val, error) {
 }
 
 // listOf returns a list as the API server would, but with no resourceVersion, which would change with every write to the cluster.
-func (e *evaluation) listOf(read Read, objects []*unstructured.Unstructured) ref.Val {
+func (e *evaluation) listOf(read Read, kind string, objects []*unstructured.Unstructured) ref.Val {
 	sorted := slices.SortedFunc(slices.Values(objects), func(a, b *unstructured.Unstructured) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
@@ -110,7 +114,7 @@ func (e *evaluation) listOf(read Read, objects []*unstructured.Unstructured) ref
 		items[i] = e.visible(read.Resource.GroupResource(), object)
 	}
 	return types.DefaultTypeAdapter.NativeToValue(map[string]any{
-		"apiVersion": read.Resource.GroupVersion().String(), "kind": e.in.Reader.KindOf(e.ctx, read) + "List", "metadata": map[string]any{}, "items": items,
+		"apiVersion": read.Resource.GroupVersion().String(), "kind": kind + "List", "metadata": map[string]any{}, "items": items,
 	})
 }
 

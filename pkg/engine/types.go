@@ -92,7 +92,7 @@ type Reader interface {
 	// Read returns the objects that a read finds. A missing object is no error.
 	Read(ctx context.Context, read Read) ([]*unstructured.Unstructured, error)
 	// KindOf returns the kind of the objects that a read, which has succeeded, asks for.
-	KindOf(ctx context.Context, read Read) string
+	KindOf(ctx context.Context, read Read) (string, error)
 	// Namespace returns a trigger's namespace, or nil. It is apart from Read because a namespaced policy sees its own
 	// Namespace though it may read no cluster-scoped kind.
 	Namespace(ctx context.Context, name string) (*unstructured.Unstructured, error)

@@ -201,7 +201,7 @@ func (noReader) MapValues(context.Context, schema.GroupVersionKind, []string) (v
 	return values, errNotRead
 }
 
-func (noReader) LacksKind(error) bool                       { return false }
-func (noReader) KindOf(context.Context, engine.Read) string { return "" }
+func (noReader) LacksKind(error) bool                                { return false }
+func (noReader) KindOf(context.Context, engine.Read) (string, error) { return "", errNotRead }
 
 func (noReader) HoldsSecrets(*unstructured.Unstructured) bool { return false }
