@@ -38,7 +38,7 @@ type PolicyExceptionList struct {
 
 // PolicyExceptionSpec says which triggers are exempt from which policies.
 type PolicyExceptionSpec struct {
-	// PolicyRefs name the policies, in either API group.
+	// PolicyRefs name the policies, in either API group. They also stand for the policies that replace those.
 	// +kubebuilder:validation:MinItems=1
 	// +listType=atomic
 	PolicyRefs []ExceptedPolicy `json:"policyRefs"`

@@ -20,6 +20,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/kube/mapvalues"
 	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/pkg/clusters"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
@@ -164,6 +165,14 @@ func ServedVersions(ctx context.Context, discovery Discovery, resource schema.Gr
 		}
 	}
 	return served, err
+}
+
+// StatusHasMoved asks discovery afresh whether a kind has gained or lost its status subresource. It reports false if that fails.
+func StatusHasMoved(ctx context.Context, cluster Cluster, kind engine.Resource) bool {
+	served, _ := cluster.Discovery().Resources(ctx, kind.GroupVersion())
+	return slices.ContainsFunc(served, func(r clusters.Resource) bool {
+		return r.Resource == kind.Resource && r.PlainStatus != kind.PlainStatus
+	})
 }
 
 // eachMetadata lists the metadata of a scope's objects from the API server, and holds only one page of them at a time.

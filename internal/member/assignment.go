@@ -224,7 +224,7 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 	a.brake.Recount()
 	a.outputs.Rescan()
 	a.triggers.Replan(revised, cause)
-	a.setup.undiscovered, a.pass.replanned = nil, time.Now()
+	a.setup.undiscovered, a.setup.withStatus, a.pass.replanned = nil, nil, time.Now()
 	a.flow.Add(a.setup.task, queue.Urgent, queue.Horizon(a.pass.replanned))
 	if revised {
 		a.pass.restart()

@@ -9,15 +9,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fleetgen/fleetgen/internal/access"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/queue"
+	"github.com/fleetgen/fleetgen/pkg/engine"
 	"github.com/fleetgen/fleetgen/pkg/watch"
 )
 
 const (
 	// rediscoverMissing is how soon a kind that a policy names is noticed, and rediscoverOpen one that fits a wildcard,
-	// or the loss of a stamp.
+	// the loss of a stamp, or a change of a status subresource.
 	rediscoverMissing = 5 * time.Second
 	rediscoverOpen    = 15 * time.Second
 )
@@ -31,12 +33,24 @@ type setup struct {
 	task, refresh *queue.Task
 	// undiscovered is what discovery could not tell at the last run, and faults all that was reported then.
 	undiscovered, faults []*health.Problem
+	// withStatus are the custom kinds to whose objects the policy gives a status, as its evaluations have seen them. Whether
+	// that is written depends on the kind's CRD, and no event tells when that changes.
+	withStatus []engine.Resource
 }
 
 func (a *Assignment) setUpSoon() { a.flow.Add(a.setup.task, queue.Urgent, queue.Horizon{}) }
 
+// followStatus has the kind of an object looked at again and again, if what is to be written depends on its CRD.
+func (a *Assignment) followStatus(desired engine.Desired) {
+	if desired.HasStatus && a.plan.Synchronized() && !slices.Contains(a.setup.withStatus, desired.Resource) {
+		a.setup.withStatus = append(a.setup.withStatus, desired.Resource)
+		a.setUpSoon()
+	}
+}
+
 func (a *Assignment) setUp() {
-	p, due := a.plan, a.flow.HorizonsOf(a.setup.task).All
+	p, due, withStatus := a.plan, a.flow.HorizonsOf(a.setup.task).All, a.setup.withStatus
+	var reshaped bool
 	var kinds access.TriggerKinds
 	var movesErr, stampsErr error
 	a.unlocked(func() {
@@ -47,7 +61,11 @@ func (a *Assignment) setUp() {
 			stampsErr = p.View.Requesters().Record(a.ctx, kinds.Resources)
 		}
 		movesErr = a.outputs.Watch(a.ctx)
+		reshaped = slices.ContainsFunc(withStatus, func(kind engine.Resource) bool { return access.StatusHasMoved(a.ctx, p.View.Member, kind) })
 	})
+	if reshaped && p.InForce() {
+		a.replan(false, decide.SourceChanged)
+	}
 	due = due.Earlier(queue.Now())
 	if !p.InForce() {
 		a.flow.Stall(a.setup.task, due, 0)
@@ -80,7 +98,7 @@ func (a *Assignment) setUp() {
 		a.flow.AddAfter(a.setup.task, queue.Urgent, time.Second)
 	case len(a.setup.faults) > 0:
 		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverMissing)
-	case kinds.Open || p.View.Requesters().Needed():
+	case kinds.Open || p.View.Requesters().Needed() || len(withStatus) > 0:
 		a.flow.AddAfter(a.setup.task, queue.Urgent, rediscoverOpen)
 	}
 }

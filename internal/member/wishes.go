@@ -21,6 +21,7 @@ func (e *evaluation) writeWishes(due queue.Horizon) (orders []*write.Order) {
 		if !e.writes(desired) || t.Standing != decide.Wanting {
 			continue
 		}
+		a.followStatus(desired)
 		order := &write.Order{Plan: e.plan, Evaluation: &e.found.Evaluation, Desired: desired, Cause: e.run.Cause, Source: e.reader}
 		if orders = append(orders, order); synchronized {
 			a.loop.table.find(a, order.Key().Whole(), desired.Patch != 0).offer(decide.Wish{Trigger: t, Content: e.contents[i]}, order)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fleetgen/fleetgen/pkg/engine/internal/produced"
 )
@@ -72,6 +73,7 @@ func (e *evaluation) enter(o output, seen map[identity]output) (Desired, error) 
 	}
 	seen[id] = o
 	d := Desired{Object: o.object, Resource: resource, Taint: o.taint, Draws: e.drawsIn(o.object)}
+	d.HasStatus = o.status != nil && !scheme.Scheme.IsGroupRegistered(resource.Group)
 	if o.source.object != nil {
 		d.Source = &Source{Read: o.source.read, UID: o.source.object.GetUID(), Extended: produced.Extends(o.object, o.source.object)}
 	}

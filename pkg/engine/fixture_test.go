@@ -89,7 +89,7 @@ func (w *world) KindOf(_ context.Context, read engine.Read) (string, error) {
 			return resource.Kind, nil
 		}
 	}
-	return "", nil
+	return "", errUnknownKind
 }
 
 func (w *world) LacksKind(err error) bool { return errors.Is(err, errUnknownKind) }

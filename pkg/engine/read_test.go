@@ -90,6 +90,12 @@ func TestFailuresAreNeverAbsorbed(t *testing.T) {
 	}
 }
 
+func TestAListWhoseKindCannotBeFoundFails(t *testing.T) {
+	spec := specOf(t, `generate: [{expression: "size(resource.list('example.com/v1', 'widgets', 'a').items) == 0 || true"}]`)
+	_, err := evaluateWith(t, spec, engine.Options{}, (&world{}).input(settings()))
+	require.ErrorIs(t, err, errUnknownKind)
+}
+
 func TestAFailedEvaluationKeepsItsReadsAndNoObjects(t *testing.T) {
 	result, err := new(world).evaluate(t, generating(t, `generator.apply("team", [`+configMap(`"a"`)+`, resource.get("v1", "configmaps", "a", "b")]) &&
 		(generator.apply("team", [{}]) || true)`))

@@ -181,6 +181,8 @@ type Result struct {
 type Desired struct {
 	Object   *unstructured.Unstructured
 	Resource Resource
+	// HasStatus is true if it is of a custom kind, and the policy gives it a status. The Object has that only if its Resource has a PlainStatus.
+	HasStatus bool
 	// Source is set for a clone.
 	Source *Source
 	// Taint is set if the object may hold values from a Secret or random().

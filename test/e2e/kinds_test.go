@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -41,5 +42,30 @@ func TestMissingKindIsReportedAndTakenUpWhenItArrives(t *testing.T) {
 	s.hub.awaitEvent("default", func(e corev1.Event) bool { return e.InvolvedObject.Name == s.id && e.Reason == v1.ReasonKindMissing })
 	s.addKind(s.one, "Widget")
 	s.one.Await(s.output("widget"))
+	s.awaitPolicy(testbed.Ready)
+}
+
+func TestDeclaredStatusIsEnforcedOnceItsKindHasLostTheSubresource(t *testing.T) {
+	s := begin(t)
+	define := func(subresources string) {
+		s.one.put(ref("apiextensions.k8s.io/v1/CustomResourceDefinition", "", "dials."+s.id+".example.com"), `
+			spec:
+			  group: $ID.example.com
+			  scope: Namespaced
+			  names: {kind: Dial, plural: dials}
+			  versions:
+			  - {name: v1, served: true, storage: true, subresources: `+subresources+`,
+			     schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}`)
+	}
+	define(`{status: {}}`)
+	s.enforce(template(`{apiVersion: $ID.example.com/v1, kind: Dial, metadata: {namespace: $ID, name: d}, spec: {size: 1}, status: {phase: Open}}`))
+	s.addTrigger("a")
+	dial := ref(s.id+".example.com/v1/Dial", s.id, "d")
+	assert.NotContains(t, s.one.Await(dial).Object, "status")
+
+	define(`{}`)
+	s.one.Await(dial, testbed.Has(`status: {phase: Open}`))
+	s.one.edit(dial, `status: {phase: Closed}`)
+	s.one.Await(dial, testbed.Has(`status: {phase: Open}`))
 	s.awaitPolicy(testbed.Ready)
 }

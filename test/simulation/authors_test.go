@@ -45,6 +45,7 @@ func (r *run) newPolicy(f *family, v *version, rule string, from *policy) *polic
 			if from != nil && (!f.waves || !m.late) {
 				in.versions = slices.Clone(from.in[m].versions)
 			}
+			in.triggerWent = from != nil && from.in[m].triggerWent
 			if len(siblings) > 0 {
 				in.suspended = slices.Clone(siblings[0].in[m].suspended)
 			}

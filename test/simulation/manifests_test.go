@@ -130,7 +130,10 @@ type exception struct {
 
 // covers reports false for nil, which stands for an exception that is not in force.
 func (e *exception) covers(p *policy, trigger string) bool {
-	return e != nil && e.trigger == trigger && slices.Contains(e.policies, p.name)
+	if e == nil || e.trigger != trigger {
+		return false
+	}
+	return slices.Contains(e.policies, p.name) || !p.family.legacy && slices.ContainsFunc(e.policies, p.is)
 }
 
 // manifest returns the PolicyException. It never expires if the time is zero.

@@ -250,7 +250,7 @@ func (r *run) beginRound(found *inspection) {
 		m.opened, m.touched, m.arrived, m.writes = time.Now(), sets.Set[key]{}, sets.Set[key]{}, map[key]int{}
 		for _, p := range r.policies {
 			if in := p.in[m]; !found.unfinished[m].Has(p) && !p.suspended && !p.deleted {
-				in.approved, in.kept, in.triggerWent = false, false, false
+				in.approved, in.kept, in.triggerWent = false, false, in.triggerWent && m.mayObserve(p)
 			}
 			r.followReads(m, p, found.told)
 			p.in[m].mayOrphan = p.latest.observes() || p.in[m].mayOrphan && found.unfinished[m].Has(p)

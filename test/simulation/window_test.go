@@ -234,8 +234,8 @@ func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 	if in.kept && told.policies[p.name] == nil && (disturbed || in.suspended.ever(isTrue)) {
 		m.leaveBehind(p)
 	}
-	for trigger, past := range m.inputs { // A service that the hub could not store shows only once the trigger matches again.
-		if t := past.now(); disturbed && t != nil && !p.latest.matches(trigger, t) && !in.served[t.uid].Before(m.opened) {
+	for trigger, past := range m.inputs { // A service that the hub could not store shows only once the trigger can be served again.
+		if t := past.now(); disturbed && t != nil && (!p.latest.matches(trigger, t) || p.family.failsFor(t)) && !in.served[t.uid].Before(m.opened) {
 			delete(in.served, t.uid)
 		}
 	}

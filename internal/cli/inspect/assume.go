@@ -76,9 +76,9 @@ func (h *Hub) AssumeMember(object *unstructured.Unstructured) bool {
 	return false
 }
 
-// isExcepted reports whether an exception that was assumed to come, change or go names a policy.
-func (h *Hub) isExcepted(reference v1.PolicyReference) bool {
-	return slices.ContainsFunc(h.changedExceptions, func(e *exception.Exception) bool { return e.Names(reference) })
+// isExcepted reports whether an exception that was assumed to come, change or go covers a policy.
+func (h *Hub) isExcepted(p *v1.GeneratingPolicy) bool {
+	return slices.ContainsFunc(h.changedExceptions, func(e *exception.Exception) bool { return e.Covers(policy.ReferenceTo(p), p.Spec.Replaces) })
 }
 
 // mayReadAssumed goes by a policy's text.

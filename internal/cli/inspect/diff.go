@@ -107,7 +107,7 @@ func (h *Hub) Diff(ctx context.Context, changed []*v1.GeneratingPolicy, only str
 	policies, others := h.latestPolicies(ctx), h.unchanged(changed)
 	subjects := slices.Concat(changed, others)
 	everywhere := slices.Concat(changed, slices.DeleteFunc(others, func(p *v1.GeneratingPolicy) bool {
-		return !h.mayReadAssumed(p) && !h.isExcepted(policy.ReferenceTo(p))
+		return !h.mayReadAssumed(p) && !h.isExcepted(p)
 	}))
 	byPolicy, concerned := map[v1.PolicyReference][]*MemberDiff{}, sets.New[v1.PolicyReference]()
 	for diffs := range inTurn(ctx, h, strings.Fields(only), func(ctx context.Context, m *v1.MemberCluster) []*MemberDiff {
@@ -119,14 +119,14 @@ func (h *Hub) Diff(ctx context.Context, changed []*v1.GeneratingPolicy, only str
 		for _, d := range diffs {
 			byPolicy[d.reference] = append(byPolicy[d.reference], d)
 			// What could not be seen or evaluated may read the sources too.
-			if d.readsAssumed || !d.complete() || h.isExcepted(d.reference) || slices.Contains(h.relabelled, d.Member) {
+			if d.readsAssumed || !d.complete() || slices.Contains(h.relabelled, d.Member) {
 				concerned.Insert(d.reference)
 			}
 		}
 	}
 	all := []*MemberDiff{}
 	for i, p := range subjects {
-		if diffs := byPolicy[policy.ReferenceTo(p)]; i < len(changed) || concerned.Has(policy.ReferenceTo(p)) {
+		if diffs := byPolicy[policy.ReferenceTo(p)]; i < len(changed) || h.isExcepted(p) || concerned.Has(policy.ReferenceTo(p)) {
 			noteHolds(diffs, h.trust.Prune.Fill(&p.Spec).Prune, p.Status.Pruned, h.connection.Clock().Now())
 			all = append(all, diffs...)
 			delete(byPolicy, policy.ReferenceTo(p))

@@ -132,7 +132,7 @@ func (r *run) view(policy *compiled) *access.View {
 		Created:   time.Unix(int64(slices.Index(r.policies, policy)), 0),
 		RandomKey: func(context.Context) ([]byte, error) { return secret, nil },
 	}
-	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, r.Cluster.Labels, time.Now())
+	v.Exceptions, _ = exception.InForce(r.exceptions, policy.reference, policy.Revision.Spec.Replaces, r.Cluster.Labels, time.Now())
 	return v
 }
 

@@ -106,19 +106,25 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 	return errors.Join(b.Complete(c), manager.Add(ctrlmanager.RunnableFunc(track)))
 }
 
-// naming returns the exceptions that name a policy.
+// naming returns the exceptions that cover a policy, or did before an edit of its replaces.
 func (c *Controller) naming(object client.Object) (keys []key) {
-	reference := policy.ReferenceTo(object)
+	reference, isEdited := policy.ReferenceTo(object), policy.IsEdited(object)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for at, k := range c.known {
-		if k.exception != nil && k.exception.Names(reference) {
+		if k.exception != nil && (isEdited || k.exception.Covers(reference, replacedBy(object))) {
 			keys = append(keys, at)
 		}
 	}
 	return keys
 }
 
+func replacedBy(policy client.Object) []string {
+	replaces, _, _ := unstructured.NestedStringSlice(policy.(*unstructured.Unstructured).Object, "spec", "replaces")
+	return replaces
+}
+
+// policies returns all that exist, and those that they replace.
 func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, err error) {
 	for _, kind := range c.Policies {
 		policies, err := kind.List(ctx)
@@ -126,7 +132,8 @@ func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, er
 			return nil, err
 		}
 		for i := range policies {
-			all = append(all, policy.ReferenceTo(&policies[i]))
+			reference := policy.ReferenceTo(&policies[i])
+			all = append(append(all, reference), formerNames(reference, replacedBy(&policies[i]))...)
 		}
 	}
 	return all, nil
@@ -151,7 +158,7 @@ func (c *Controller) Barrier() {
 }
 
 // Doubts says why the exceptions of a policy may not be the ones that their authors mean, and what to do.
-func (c *Controller) Doubts(ctx context.Context, policy v1.PolicyReference) (doubts []string) {
+func (c *Controller) Doubts(ctx context.Context, policy v1.PolicyReference, replaces []string) (doubts []string) {
 	s := c.tracker.current(ctx)
 	switch {
 	case s.overdue && s.known:
@@ -159,10 +166,7 @@ func (c *Controller) Doubts(ctx context.Context, policy v1.PolicyReference) (dou
 	case s.overdue:
 		doubts = append(doubts, "nothing is enforced until the hub can read the exceptions: "+s.failure.Error())
 	}
-	if lost := s.of(policy).Lost(c.HubNamespace); lost != "" {
-		doubts = append(doubts, lost)
-	}
-	return doubts
+	return append(doubts, s.doubts(policy, replaces, c.HubNamespace)...)
 }
 
 // OnChange has a function called whenever the answer of All or Doubts has changed. It must call neither.

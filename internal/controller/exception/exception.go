@@ -92,6 +92,37 @@ func (e *Exception) Names(policy v1.PolicyReference) bool {
 	return isRule && slices.ContainsFunc(e.rules, func(excepted convert.Excepted) bool { return excepted.Covers(rule) })
 }
 
+// Covers reports whether the exception names a policy, or one that it replaces.
+func (e *Exception) Covers(policy v1.PolicyReference, replaces []string) bool {
+	return e.Names(policy) || slices.ContainsFunc(formerNames(policy, replaces), e.Names)
+}
+
+// formerNames returns the policies that one replaces, since it is the same policy. The hub has a legacy rule replace
+// whichever rules have left its policy. No author has said that those are the same, so it gets none of their exceptions.
+func formerNames(policy v1.PolicyReference, replaces []string) (former []v1.PolicyReference) {
+	if _, isRule := legacy.RuleOf(policy); isRule {
+		return nil
+	}
+	for _, name := range replaces {
+		policy.Name = name
+		former = append(former, policy)
+	}
+	return former
+}
+
+// widensFor reports whether a policy merges several, and the exception would pass from some of them to the objects of all.
+// A legacy exception cannot name the policy, so nobody could answer that. `hub convert` merges no rules.
+func (e *Exception) widensFor(policy v1.PolicyReference, replaces []string) bool {
+	if e.rules != nil || len(e.spec.Downstreams) > 0 || e.Names(policy) || !e.Covers(policy, replaces) {
+		return false
+	}
+	return slices.ContainsFunc(formerNames(policy, replaces), func(former v1.PolicyReference) bool { return !e.Names(former) })
+}
+
+func (e *Exception) hasExpired(now time.Time) bool {
+	return !e.Expiry().IsZero() && !e.Expiry().After(now)
+}
+
 // unknown returns what the exception names that is none of some policies, and whether that is all that it names.
 func (e *Exception) unknown(policies []v1.PolicyReference) (names []string, all bool) {
 	for _, reference := range e.spec.PolicyRefs {
@@ -120,9 +151,9 @@ func NameOf(exception client.Object) string {
 }
 
 // InForce picks the exceptions for a policy in a member. left is the time until the first of them expires, or 0.
-func InForce(all []*Exception, policy v1.PolicyReference, member labels.Set, now time.Time) (inForce []*engine.Exception, left time.Duration) {
+func InForce(all []*Exception, policy v1.PolicyReference, replaces []string, member labels.Set, now time.Time) (inForce []*engine.Exception, left time.Duration) {
 	for _, e := range all {
-		if !e.Names(policy) || !e.selector.Matches(member) {
+		if !e.Covers(policy, replaces) || !e.selector.Matches(member) {
 			continue
 		}
 		if expiry := e.spec.ExpiresAt; expiry != nil {

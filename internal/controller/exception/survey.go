@@ -32,6 +32,8 @@ type Survey struct {
 	All []*Exception
 	// lost are those of them that have gone with their CRD. Nobody has deleted them as such, so they stay in force.
 	lost []*Exception
+	// expired are those of them that had ended by then.
+	expired []*Exception
 }
 
 // Read takes a Survey as the hub that runs in a namespace does, and stores nothing.
@@ -63,10 +65,19 @@ func (s Survey) Lost(hubNamespace string) string {
 		". Install the CRD and apply them again; or, to end all such exceptions and have what they cover reverted, run " + forgetCommand(hubNamespace)
 }
 
-// of returns the part that concerns a policy.
-func (s Survey) of(policy v1.PolicyReference) Survey {
-	others := func(e *Exception) bool { return !e.Names(policy) }
-	return Survey{lost: slices.DeleteFunc(slices.Clone(s.lost), others)}
+// doubts says why the exceptions of a policy may not be the ones that their authors mean, and what to do.
+func (s Survey) doubts(policy v1.PolicyReference, replaces []string, hubNamespace string) (doubts []string) {
+	others := func(e *Exception) bool { return !e.Covers(policy, replaces) }
+	if lost := (Survey{lost: slices.DeleteFunc(slices.Clone(s.lost), others)}).Lost(hubNamespace); lost != "" {
+		doubts = append(doubts, lost)
+	}
+	for _, e := range s.All {
+		if e.widensFor(policy, replaces) && !slices.Contains(s.expired, e) {
+			doubts = append(doubts, "exception "+e.Name+" names only some of the policies that this one replaces, so all objects of its triggers are "+
+				"left as they are; say which it covers in its spec.downstreams, or add "+policy.Name+" to its policyRefs if that is all")
+		}
+	}
+	return doubts
 }
 
 // surveyOf compiles exceptions. It also returns those that are worth keeping: all but the ones that do not compile, and
@@ -77,12 +88,13 @@ func surveyOf(found []kept, now time.Time, compile func(*unstructured.Unstructur
 		if err != nil {
 			continue
 		}
-		expired := !e.Expiry().IsZero() && !e.Expiry().After(now)
-		if k.lost && expired {
+		switch {
+		case k.lost && e.hasExpired(now):
 			continue
-		}
-		if k.lost {
+		case k.lost:
 			s.lost = append(s.lost, e)
+		case e.hasExpired(now):
+			s.expired = append(s.expired, e)
 		}
 		s.All, worthKeeping = append(s.All, e), append(worthKeeping, k)
 	}

@@ -153,7 +153,8 @@ func (t *tracker) survey(ctx context.Context) {
 	if next.overdue && !last.overdue {
 		ctrl.Log.Error(next.failure, "Cannot read the exceptions; retrying")
 	}
-	same := next.known == last.known && next.overdue == last.overdue && slices.Equal(next.All, last.All) && slices.Equal(next.lost, last.lost)
+	same := next.known == last.known && next.overdue == last.overdue &&
+		slices.Equal(next.All, last.All) && slices.Equal(next.lost, last.lost) && slices.Equal(next.expired, last.expired)
 	if !same {
 		for _, listener := range t.listeners {
 			listener()

@@ -42,7 +42,7 @@ func (in Inputs) Config(ctx context.Context, a *v1.PolicyAssignment, revision *a
 		Suspended: a.Spec.Suspend || status.Suspended(in.Member),
 		Requester: RecordsRequester(in.Member), Departed: in.departed(a.Spec.Policy, revision),
 	}
-	config.Exceptions, expiry = exception.InForce(in.Exceptions, a.Spec.Policy, registration.Labels(in.Member), in.Now)
+	config.Exceptions, expiry = exception.InForce(in.Exceptions, a.Spec.Policy, revision.Spec.Replaces, registration.Labels(in.Member), in.Now)
 	if a.Spec.Sources != "" {
 		config.Pins, err = in.Pins.Load(ctx, a.Spec.Sources)
 	}

@@ -118,7 +118,7 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 	for _, kind := range c.Kinds {
 		b.WatchesRawSource(optional.Source(kind, func(o client.Object) []v1.PolicyReference {
 			c.Records.Note(o)
-			if isEdited(o) {
+			if IsEdited(o) {
 				return append(c.policiesThat(ctx, replacesAny), ReferenceTo(o)) // A cycle may have come or gone.
 			}
 			return []v1.PolicyReference{ReferenceTo(o)}
@@ -128,8 +128,8 @@ func (c *Controller) Register(ctx context.Context, manager ctrl.Manager) error {
 	return errors.Join(b.Complete(c), manager.Add(&c.tally))
 }
 
-// isEdited reports whether an event may be of more than a policy's status.
-func isEdited(policy client.Object) bool {
+// IsEdited reports whether an event may be of more than a policy's status.
+func IsEdited(policy client.Object) bool {
 	observed, _, _ := unstructured.NestedInt64(policy.(*unstructured.Unstructured).Object, "status", "observedGeneration")
 	return observed != policy.GetGeneration() || policy.GetDeletionTimestamp() != nil
 }

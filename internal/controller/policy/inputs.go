@@ -14,7 +14,7 @@ import (
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 )
 
-// missingInput says that something on the hub which a policy depends on is lost, and what to do. The policy is then not
+// missingInput says that something on the hub which a policy depends on is lost or in doubt, and what to do. The policy is then not
 // Ready, whatever its members report.
 type missingInput string
 
@@ -23,7 +23,7 @@ func (m missingInput) Error() string { return string(m) }
 // Exceptions knows whether the exceptions in force are the ones that their authors mean.
 type Exceptions interface {
 	// Doubts says why those of a policy may not be, and what to do.
-	Doubts(ctx context.Context, policy v1.PolicyReference) []string
+	Doubts(ctx context.Context, policy v1.PolicyReference, replaces []string) []string
 	// OnChange has a function called whenever that may have changed.
 	OnChange(func())
 }
@@ -49,7 +49,7 @@ func (c *Controller) watchInputs(b *builder.TypedBuilder[v1.PolicyReference]) {
 }
 
 // missingInputs returns a missingInput for each CRD that a policy lacks, and each doubt about its exceptions.
-func (c *Controller) missingInputs(ctx context.Context, policy v1.PolicyReference) (missing []error) {
+func (c *Controller) missingInputs(ctx context.Context, policy *v1.GeneratingPolicy) (missing []error) {
 	for _, name := range fleetCRDs {
 		crd := &metav1.PartialObjectMetadata{}
 		crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
@@ -60,7 +60,7 @@ func (c *Controller) missingInputs(ctx context.Context, policy v1.PolicyReferenc
 		}
 	}
 	if c.Exceptions != nil {
-		for _, doubt := range c.Exceptions.Doubts(ctx, policy) {
+		for _, doubt := range c.Exceptions.Doubts(ctx, ReferenceTo(policy), policy.Spec.Replaces) {
 			missing = append(missing, missingInput(doubt))
 		}
 	}

@@ -145,7 +145,7 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		o.note(outcome)
 		s.takeSpec(checked, outcome)
 	}
-	o.note(c.missingInputs(ctx, m.reference)...)
+	o.note(c.missingInputs(ctx, policy)...)
 	versions, err := c.listSources(ctx, m, &s)
 	if err != nil {
 		return 0, err

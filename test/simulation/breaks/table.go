@@ -10,7 +10,7 @@ type breakage struct {
 var breakages = []breakage{
 	{"the budget forgets what was spent", "internal/decide/budget/budget.go", "left := max(limit-spent, 0)", "left := limit"},
 	{"a manual wave needs no promotion", "internal/decide/rollout/rollout.go", "closed := wave.manual &&", "closed := false && wave.manual &&"},
-	{"exceptions do not apply", "internal/controller/exception/exception.go", "if !e.Names(policy) ||", "if true || !e.Names(policy) ||"},
+	{"exceptions do not apply", "internal/controller/exception/exception.go", "if !e.Covers(policy, replaces) ||", "if true ||"},
 	{"a suspended policy goes on writing", "internal/controller/fleet/inputs.go", "Suspended: a.Spec.Suspend ||", "Suspended: false ||"},
 	{"staged sources are read live", "internal/member/assignment.go", "view.HubSources = config.Pins", "view.HubSources = nil"},
 	{"someone else's object is taken over", "internal/downstream/marks.go", "case rules.adopt == v1.AdoptAlways,", "case true,"},

@@ -1,0 +1,79 @@
+package scripted
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/test/simulation/memory"
+	"github.com/fleetgen/fleetgen/test/simulation/world"
+)
+
+// renameUnderAnException has a tenant edit the output "a" under an exception for the old name, and renames the policy to "new".
+func (s *scenario) renameUnderAnException(replaces ...string) {
+	s.apply("policy", "true", 25, annotated(`"a"`, `"wanted"`))
+	s.addTriggers("policy", "a")
+	s.exempt("true")
+	s.member.Edit(memory.Secrets, namespace, "a", func(output *unstructured.Unstructured) {
+		require.NoError(s.t, unstructured.SetNestedField(output.Object, "kept", "metadata", "annotations", "value"))
+	})
+	s.set("new", specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`), func(spec *v1.PolicySpec) { spec.Replaces = replaces }))
+	s.deletePolicy("policy")
+	time.Sleep(time.Minute)
+	require.Nil(s.t, s.assignment("policy"))
+	s.requireValue("a", "kept")
+}
+
+func (s *scenario) readinessOf(policy string) *metav1.Condition {
+	return meta.FindStatusCondition(world.Typed[v1.GeneratingPolicy](s.hub.Object(world.Policies, "", policy)).Status.Conditions, v1.ConditionReady)
+}
+
+func (s *scenario) exceptionReason() string {
+	exception := world.Typed[v1.PolicyException](s.hub.Object(world.Exceptions, world.HubNamespace, "exception"))
+	return meta.FindStatusCondition(exception.Status.Conditions, v1.ConditionReady).Reason
+}
+
+func TestExceptionFollowsARenameForAsLongAsReplacesHasTheOldName(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.renameUnderAnException("policy")
+		require.Equal(t, v1.ReasonEnforced, s.readinessOf("new").Reason)
+		require.Equal(t, v1.ReasonEnforced, s.exceptionReason())
+
+		s.set("new", specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`)))
+		time.Sleep(time.Minute)
+		s.requireValue("a", "wanted")
+		require.Equal(t, v1.ReasonNoPolicy, s.exceptionReason())
+	})
+}
+
+func TestExceptionThatAMergeWouldWidenKeepsThePolicyFromBeingReady(t *testing.T) {
+	for name, answer := range map[string]struct {
+		field string
+		value any
+		then  string
+	}{
+		"it lists its objects": {"downstreams", []any{map[string]any{"kind": "Secret", "name": "a"}}, "kept"},
+		"it names the policy":  {"policyRefs", []any{map[string]any{"kind": v1.KindGeneratingPolicy, "name": "new"}}, "kept"},
+		"it expires":           {"expiresAt", "2000-01-01T00:02:00Z", "wanted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(s *scenario) {
+				s.renameUnderAnException("policy", "another")
+				require.Equal(t, v1.ReasonInputMissing, s.readinessOf("new").Reason)
+				require.Contains(t, s.readinessOf("new").Message, "fleetgen-system/exception names only some")
+
+				s.hub.Edit(world.Exceptions, world.HubNamespace, "exception", func(exception *unstructured.Unstructured) {
+					require.NoError(t, unstructured.SetNestedField(exception.Object, answer.value, "spec", answer.field))
+				})
+				time.Sleep(2 * time.Minute)
+				s.requireValue("a", answer.then)
+				require.Equal(t, v1.ReasonEnforced, s.readinessOf("new").Reason)
+			})
+		})
+	}
+}
