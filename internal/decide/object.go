@@ -232,7 +232,7 @@ func proposals(c Claim, all []Claim) (found []Proposal) {
 		if !wanted {
 			found = append(found, Proposal{patch, Unwanted, heirTo(c, patch, all)})
 		} else if c.Policy.Asking != "" {
-			found = append(found, Proposal{patch, IfLeaving, heirTo(c, patch, all)})
+			found = append(found, Proposal{patch, IfLeaving, heirTo(c, patch, staying(all))})
 		}
 	}
 	if c.Ownership == Owned {
@@ -248,6 +248,12 @@ func proposals(c Claim, all []Claim) (found []Proposal) {
 		}
 	}
 	return found
+}
+
+// staying leaves out the claims of policies that ask to leave. Two of those that counted on each other as heirs would
+// both be let go, find no heir, be held, and ask again for ever.
+func staying(all []Claim) []Claim {
+	return slices.DeleteFunc(slices.Clone(all), func(c Claim) bool { return c.Policy.Asking != "" })
 }
 
 // heirTo returns the policy that is to have an object, or one patch of it, once the giver no longer wants that. A

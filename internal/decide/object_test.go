@@ -25,6 +25,7 @@ func TestForObject(t *testing.T) {
 		successor    = policy("successor", 4, func(p *Policy) { p.Spec.Replaces = []string{"old"} })
 		leaving      = policy("old", 1, func(p *Policy) { p.Leaving = v1.RemovalPolicyDeleted })
 		asking       = policy("old", 1, func(p *Policy) { p.Asking = v1.RemovalPolicyDeleted })
+		askingToo    = policy("other", 2, func(p *Policy) { p.Asking = v1.RemovalDeselected })
 		once         = policy("once", 5, func(p *Policy) { p.Spec = oneShot })
 		observer     = policy("observer", 0, func(p *Policy) { p.Spec.Mode = v1.ModeObserve })
 		nextObserver = policy("next", 7, func(p *Policy) { p.Spec.Mode, p.Spec.Replaces = v1.ModeObserve, []string{"old"} })
@@ -58,6 +59,10 @@ func TestForObject(t *testing.T) {
 		"its policy leaves":            {[]Claim{{Policy: leaving, Wishes: wants, Ownership: Owned}}, []Verdict{giveUp(0, nil)}},
 		"its policy asks to leave": {
 			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}}, []Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: IfLeaving}}}},
+		},
+		"that, and so does its heir": {
+			[]Claim{{Policy: asking, Wishes: wants, Ownership: Owned}, {Policy: askingToo, Wishes: wants, Ownership: OwnedByOther}},
+			[]Verdict{{Step: Write, Wishes: wants, Proposals: []Proposal{{Need: IfLeaving}}}, yield(asking)},
 		},
 		"an idle trigger wants it":       {[]Claim{{Policy: old, Wishes: dormant, Ownership: Owned, TakesUp: true}}, []Verdict{{Step: TakeUpTriggers}}},
 		"that, but it is someone else's": {[]Claim{{Policy: old, Wishes: dormant, Ownership: OwnedByOther}}, []Verdict{leave}},

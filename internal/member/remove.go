@@ -65,7 +65,7 @@ func (c *claim) inspect(picks func(*strays.Stray) bool) (removals []removal) {
 	if len(orders) == 0 {
 		return nil
 	}
-	givenUp := a.loop.table.patchesGivenUp(c.id)
+	givenUp := a.loop.table.patchesGivenUp(c.id, plan.Asking != "")
 	err := a.attempt(func() error { return plan.Inspect(a.ctx, inquiry, watcher, orders, givenUp) })
 	for _, order := range orders {
 		order.Err = cmp.Or(err, order.Err)

@@ -93,11 +93,12 @@ func (t table) enqueueOthers(but *claim) {
 	}
 }
 
-// patchesGivenUp returns those in an object that their policies no longer want.
-func (t table) patchesGivenUp(id objectID) (found []patch.Withdrawal) {
+// patchesGivenUp returns those in an object that their policies no longer want. A policy that is asking to leave also
+// counts on no other that is.
+func (t table) patchesGivenUp(id objectID, asking bool) (found []patch.Withdrawal) {
 	for _, c := range t.claims[id] {
 		for patchID, s := range c.strays {
-			if s.Need == decide.Unwanted {
+			if s.Need == decide.Unwanted || s.Need == decide.IfLeaving && asking {
 				found = append(found, patch.Withdrawal{Owner: c.a.plan.Owner.Value(), ID: patchID})
 			}
 		}

@@ -19,6 +19,7 @@ type memberDiff struct {
 // checkPreview asks `hub diff` about an edit or a deletion, and then makes it. Once all is promoted and approved, the
 // family's objects must have changed just as was shown.
 func (r *run) checkPreview(f *family) {
+	r.awaitDepartures()
 	r.answerAll()
 	p := r.somePolicy(f)
 	if p == nil || r.failed() != nil || r.anyAway() || f.shape == clockPatch || !r.isAtRest(f) {

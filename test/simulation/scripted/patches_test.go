@@ -3,6 +3,7 @@ package scripted
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -192,5 +193,24 @@ func TestRefusedEditOfAPatchKeepsTheFieldsThatItShares(t *testing.T) {
 		s.deletePolicy("second")
 		s.requireSpec(map[string]string{"inline": "the owner's", "size": "1"})
 		require.Nil(t, s.assignment("second"))
+	})
+}
+
+func TestTwoPoliciesThatLeaveTogetherDoNotCountOnEachOther(t *testing.T) {
+	play(t, func(s *scenario) {
+		for _, policy := range []string{"one", "two"} {
+			s.set(policy, specOf("policy", "true", 1, patching(ownName, `{"patched": "yes"}`)))
+		}
+		s.addTriggers("policy", "a", "b", "c")
+		s.deletePolicy("one")
+		s.deletePolicy("two")
+		time.Sleep(time.Minute)
+		var reports atomic.Int32
+		s.onAssignment(func(*v1.PolicyAssignment) { reports.Add(1) })
+		time.Sleep(time.Minute)
+		require.Zero(t, reports.Load())
+		require.Equal(t, map[string]string{"patched": "yes"}, s.dataOf("a"))
+		s.requireReason("one", v1.ReasonDeletionsHeld)
+		s.requireReason("two", v1.ReasonDeletionsHeld)
 	})
 }
