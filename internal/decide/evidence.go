@@ -117,7 +117,7 @@ func (e *Evidence) NeedsSource(marks *downstream.Marks) bool {
 	if marks.Source == nil || e.Wanted || e.protects() || e.releases() {
 		return false
 	}
-	mayMissIt := e.Trigger == Present && (e.Standing == Wanting || e.HubRead)
+	mayMissIt := e.Trigger != Gone && (e.Standing == Wanting || e.HubRead)
 	return mayMissIt || marks.Shared
 }
 

@@ -228,12 +228,12 @@ func braking(s Stray, e *Evidence) Braking {
 	switch {
 	case s.Marks.Trigger.Hub && e.KindInDoubt, clonedFromHub && e.Source != Present:
 		return SourceGone
-	case !s.Marks.Trigger.Hub && e.Trigger != Present && !e.KindInDoubt:
-		return Unbraked
-	case e.HubMiss:
+	case e.HubMiss: // A trigger that was made anew may lack the source as the old one would have. One that is gone reads nothing.
 		return SourceInDoubt
 	case e.HubList && !clonedFromHub && s.Need == Unwanted: // No evaluation can tell what a list has lost.
 		return SourceInDoubt
+	case !s.Marks.Trigger.Hub && e.Trigger != Present && !e.KindInDoubt:
+		return Unbraked
 	case s.Inherited && s.Need == Unwanted:
 		return Inherited
 	}

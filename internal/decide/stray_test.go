@@ -61,6 +61,7 @@ func TestDecisionWhileThePolicyRuns(t *testing.T) {
 		"its source on the hub went":          {Stray{Inspection: Inspection{Marks: hubClone}}, &Evidence{Standing: Wanting, Source: Gone}, Delete, SourceGone},
 		"its source on the hub is hidden":     {Stray{Inspection: Inspection{Marks: hubClone}}, &Evidence{Standing: Wanting, Source: Unreadable}, Delete, SourceGone},
 		"its source left a hub list":          {Stray{Inspection: Inspection{Marks: hubClone}}, &Evidence{Standing: Wanting, Source: Unlisted, HubList: true}, Delete, SourceGone},
+		"that, and its trigger was made anew": {Stray{Inspection: Inspection{Marks: computed}}, &Evidence{Trigger: Remade, Standing: Wanting, HubMiss: true}, Delete, SourceInDoubt},
 		"its source is still listed":          {Stray{Inspection: Inspection{Marks: hubClone}}, &Evidence{Standing: Wanting, HubList: true}, Delete, Counted},
 		"computed from what the hub lost":     {Stray{Inspection: Inspection{Marks: computed}}, &Evidence{Standing: Unmatched, HubMiss: true}, Delete, SourceInDoubt},
 		"a clone whose condition misses that": {Stray{Inspection: Inspection{Marks: clone}}, &Evidence{Standing: Unmatched, HubMiss: true}, Delete, SourceInDoubt},

@@ -255,7 +255,7 @@ func (r *run) judgeOwnership(m *member, k key, before, after *object) {
 	if m.surelyObserves(p) && !p.is(before.Policy) && !p.family.legacy {
 		r.violate(modes, p, "the hub gave %s in %s to a policy that only observes", k, m.name)
 	}
-	if giver := r.policyNamed(before.Policy); giver != nil && m.surelyObserves(giver) && !before.Released && !p.is(before.Policy) && !p.family.legacy {
+	if giver := r.answerer(m, before.Policy); giver != nil && m.surelyObserves(giver) && !before.Released && !p.is(before.Policy) && !p.family.legacy {
 		r.violate(noLoss, giver, "the hub handed %s in %s over, where its policy only observes", k, m.name)
 	}
 	for _, w := range r.wishesFor(m, k) {
