@@ -2,6 +2,6 @@ apiVersion: v2
 name: fleetgen
 description: Generates objects in many clusters from one policy, and keeps them in sync
 type: application
-version: 0.2.0
-appVersion: 0.2.0
+version: 0.3.0
+appVersion: 0.3.0
 kubeVersion: ">=1.30.0-0"

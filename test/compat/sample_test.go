@@ -15,7 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
-// recordSample has the hub run sample.yaml and more.yaml, and keeps all that it stored under the chart's version, unless that
+// recordSample has the hub run the files in testdata, and keeps all that it stored under the chart's version, unless that
 // version has its sample.
 func recordSample(t *testing.T) {
 	text, err := os.ReadFile("../../charts/fleetgen/Chart.yaml")
@@ -26,18 +26,22 @@ func recordSample(t *testing.T) {
 	if _, err := os.Stat(dir); err == nil {
 		return
 	}
-	fleet := testbed.NewFleet(t, testbed.FleetOptions{Members: 1, Metrics: true, Flags: []string{"--resync-period=1s"}})
+	fleet := testbed.NewFleet(t, testbed.FleetOptions{ClusterOptions: stamping, Members: 1, Metrics: true, Flags: []string{"--resync-period=1s"}})
 	hub, member := fleet.HubCluster.For(t), fleet.Members[0].For(t)
 	play(t, hub, member)
+	playModes(t, hub, member)
 	awaitIdle(t, fleet)
 	require.NoError(t, fleet.Hub.Stop())
 
 	require.NoError(t, os.MkdirAll(dir, 0o755))
-	ours := v1.GroupVersion.String() + " "
+	ours, admission := v1.GroupVersion.String()+" ", "admissionregistration.k8s.io/"
 	dump(t, hub, dir+"/hub.yaml", "v1 ConfigMap", "v1 Secret", "apps/v1 ControllerRevision", ours+"MemberCluster", "kyverno.io/v1 ClusterPolicy",
-		ours+"GeneratingPolicy", v1.KyvernoGroup+"/v1beta1 GeneratingPolicy", ours+"PolicyException", ours+"PolicyAssignment")
+		ours+"GeneratingPolicy", v1.KyvernoGroup+"/v1beta1 GeneratingPolicy", ours+"PolicyException", ours+"PolicyAssignment",
+		ours+"NamespacedGeneratingPolicy", ours+"PolicyRecord")
 	dump(t, member, dir+"/member.yaml", "v1 Namespace", "v1 ConfigMap", "v1 Secret", "networking.k8s.io/v1 NetworkPolicy",
-		"scheduling.k8s.io/v1 PriorityClass")
+		"scheduling.k8s.io/v1 PriorityClass", "rbac.authorization.k8s.io/v1 RoleBinding", "apiextensions.k8s.io/v1 CustomResourceDefinition", "example.com/v1 Dial",
+		admission+"v1 ValidatingAdmissionPolicy", admission+"v1 ValidatingAdmissionPolicyBinding",
+		admission+"v1beta1 MutatingAdmissionPolicy", admission+"v1beta1 MutatingAdmissionPolicyBinding")
 }
 
 // play leaves a deleted one-shot object, an edit under an exception, and held deletions.
@@ -48,13 +52,9 @@ func play(t *testing.T, hub, member testbed.Driver) {
 	addTeam("shop")
 	testbed.NextSecond()
 	sample := append(load(t, "testdata/sample.yaml"), load(t, "testdata/more.yaml")...)
-	require.NoError(t, hub.Cluster.ApplyObjects(t.Context(), sample...))
+	applyAndAwait(t, hub, sample)
 	addTeam("mail")
-	for _, object := range sample {
-		if strings.HasSuffix(object.GetKind(), "Policy") {
-			hub.Await(testbed.RefOf(object), testbed.Ready)
-		}
-	}
+	member.Await(testbed.ConfigMap("mail", "welcome"))
 	member.Await(testbed.ConfigMap("mail", "before"))
 	member.Await(testbed.Secret("mail", "staged"))
 	member.Await(testbed.Namespace("mail"), testbed.Has(`metadata: {labels: {patched: "yes"}}`))
@@ -74,6 +74,15 @@ func play(t *testing.T, hub, member testbed.Driver) {
 	hub.Await(testbed.Policy("renamed"), testbed.NotReady(v1.ReasonDeletionsHeld))
 }
 
+func applyAndAwait(t *testing.T, hub testbed.Driver, objects []*testbed.Object) {
+	require.NoError(t, hub.Cluster.ApplyObjects(t.Context(), objects...))
+	for _, object := range objects {
+		if strings.HasSuffix(object.GetKind(), "Policy") {
+			hub.Await(testbed.RefOf(object), testbed.Ready)
+		}
+	}
+}
+
 // dump leaves out what an API server makes for itself, but for kube-system, which is the cluster's identity.
 func dump(t *testing.T, cluster testbed.Driver, path string, kinds ...string) {
 	documents := []string{"# Written by `make sample`. Never edit it: later versions must take it up as it is.\n"}
@@ -84,7 +93,7 @@ func dump(t *testing.T, cluster testbed.Driver, path string, kinds ...string) {
 		list.SetKind(kind + "List")
 		require.NoError(t, cluster.Cluster.Client.List(t.Context(), list))
 		for _, object := range list.Items {
-			if object.GetNamespace() == "kube-system" || strings.HasPrefix(object.GetName(), "system-") ||
+			if strings.HasPrefix(object.GetNamespace(), "kube-") || strings.HasPrefix(object.GetName(), "system-") ||
 				slices.Contains([]string{"default", "kube-public", "kube-node-lease"}, object.GetName()) {
 				continue
 			}

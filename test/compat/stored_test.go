@@ -23,6 +23,8 @@ import (
 
 var record = flag.Bool("record", false, "first record a sample for the chart's appVersion, unless it has one")
 
+var stamping = testbed.ClusterOptions{AdmissionPolicies: true}
+
 func TestWhatEachReleaseStoredIsTakenUpAsItIs(t *testing.T) {
 	if *record {
 		recordSample(t)
@@ -36,10 +38,15 @@ func TestWhatEachReleaseStoredIsTakenUpAsItIs(t *testing.T) {
 }
 
 func takeUp(t *testing.T, dir string) {
-	fleet := testbed.NewFleet(t, testbed.FleetOptions{Members: 1, Unregistered: true, Metrics: true, Flags: []string{"--resync-period=1s"}})
+	stored := load(t, dir+"/member.yaml")
+	hasModes := slices.ContainsFunc(stored, func(object *testbed.Object) bool { return testbed.RefOf(object) == dial })
+	if hasModes && !testbed.HasAdmissionPolicies() {
+		t.Skip("the sample has the requester, which needs Kubernetes 1.34")
+	}
+	fleet := testbed.NewFleet(t, testbed.FleetOptions{ClusterOptions: stamping, Members: 1, Unregistered: true, Metrics: true, Flags: []string{"--resync-period=1s"}})
 	hub, member := fleet.HubCluster.For(t), fleet.Members[0].For(t)
 	fleet.Hub.Kill()
-	inMember := restore(t, member, load(t, dir+"/member.yaml"))
+	inMember := restore(t, member, stored)
 	onHub := restore(t, hub, pointAt(t, fleet.Members[0], load(t, dir+"/hub.yaml")))
 	password := member.Verify(testbed.Secret("shop", "password"))
 	began := len(hub.Requests())
@@ -65,6 +72,9 @@ func takeUp(t *testing.T, dir string) {
 	member.Verify(testbed.ConfigMap("default", "shared"))
 	member.VerifyAbsent(testbed.ConfigMap("shop", "welcome"))
 	member.Verify(testbed.ConfigMap("shop", "settings"), testbed.Has(`data: {owner: tenant}`))
+	if hasModes {
+		verifyModes(t, hub, member)
+	}
 }
 
 // restore puts objects into a cluster, and returns them as its API server then serves them.
@@ -94,7 +104,8 @@ func verifyOnlyMarksChanged(t *testing.T, member testbed.Driver, stored []*testb
 func verifyOnlyRecordsAdded(t *testing.T, hub testbed.Driver, stored []*testbed.Object, requests testbed.Requests) {
 	assert.Empty(t, requests.WriteAttempts().Where(func(r testbed.Request) bool {
 		isStored := slices.ContainsFunc(stored, func(object *testbed.Object) bool { return isFor(r, object) })
-		return isStored && r.Name != "fleetgen-settings" && r.Resource != "policyassignments" && r.Resource != "memberclusters"
+		// The copy of the exceptions has the UID of their CRD, which is made anew here.
+		return isStored && r.Name != "fleetgen-settings" && r.Name != "fleetgen-exceptions" && r.Resource != "policyassignments" && r.Resource != "memberclusters"
 	}))
 	assert.Empty(t, requests.Verb("delete", "deletecollection"))
 	assert.Empty(t, requests.WriteAttempts().Resource("controllerrevisions"), "the same spec must give the same revision")

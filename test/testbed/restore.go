@@ -15,7 +15,7 @@ import (
 // times, managedFields and status.
 func (c *Cluster) Restore(ctx context.Context, objects ...*Object) error {
 	for _, object := range objects {
-		if err := c.restore(ctx, object); err != nil {
+		if err := Until(ctx, func() error { return c.restore(ctx, object) }); err != nil { // Its CRD may have come just before it.
 			return fmt.Errorf("restore %s: %w", RefOf(object), err)
 		}
 		if _, err := c.Await(ctx, RefOf(object), SameAs(object)); err != nil {
@@ -32,7 +32,7 @@ func (c *Cluster) restore(ctx context.Context, object *Object) error {
 		return err
 	}
 	group := kind.Group
-	if clientgoscheme.Scheme.Recognizes(kind) { // built-in kinds are stored without their group
+	if clientgoscheme.Scheme.Recognizes(kind) && kind.Kind != "CustomResourceDefinition" { // The other built-in kinds are stored without their group.
 		group = ""
 	}
 	value, err := object.MarshalJSON()

@@ -4087,7 +4087,8 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               policyRefs:
-                description: PolicyRefs name the policies, in either API group.
+                description: PolicyRefs name the policies, in either API group. They
+                  also stand for the policies that replace those.
                 items:
                   description: ExceptedPolicy names a policy exactly, with no wildcard.
                   properties:
@@ -13315,7 +13316,8 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               policyRefs:
-                description: PolicyRefs name the policies, in either API group.
+                description: PolicyRefs name the policies, in either API group. They
+                  also stand for the policies that replace those.
                 items:
                   description: ExceptedPolicy names a policy exactly, with no wildcard.
                   properties:
@@ -13712,7 +13714,8 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               policyRefs:
-                description: PolicyRefs name the policies, in either API group.
+                description: PolicyRefs name the policies, in either API group. They
+                  also stand for the policies that replace those.
                 items:
                   description: ExceptedPolicy names a policy exactly, with no wildcard.
                   properties:
@@ -14109,7 +14112,8 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               policyRefs:
-                description: PolicyRefs name the policies, in either API group.
+                description: PolicyRefs name the policies, in either API group. They
+                  also stand for the policies that replace those.
                 items:
                   description: ExceptedPolicy names a policy exactly, with no wildcard.
                   properties:

@@ -202,7 +202,8 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               policyRefs:
-                description: PolicyRefs name the policies, in either API group.
+                description: PolicyRefs name the policies, in either API group. They
+                  also stand for the policies that replace those.
                 items:
                   description: ExceptedPolicy names a policy exactly, with no wildcard.
                   properties:
