@@ -87,7 +87,7 @@ func (r *run) setAdmissionPolicy(m *member, installed bool) {
 }
 
 // answerer returns the policy that answers for the objects of some name in a member, or nil. A policy that observes leaves
-// them as they are when it goes, and its successor may later remove them.
+// them as they are when it goes, as does one that cannot release them. Its successor may later remove them.
 func (r *run) answerer(m *member, name string) *policy {
 	p := r.policyNamed(name)
 	if p != nil && !m.surelyObserves(p) && m.mayRun(p) {
@@ -95,7 +95,7 @@ func (r *run) answerer(m *member, name string) *policy {
 	}
 	for _, next := range r.policies {
 		succeeds := next.replaces != nil && next.replaces.name == name || next.family.legacy && next.name[:1] == name[:1] && next != p
-		if succeeds && next.family.hasModes && (p == nil || !m.surelyRuns(p)) && m.mayRun(next) && !m.surelyObserves(next) {
+		if succeeds && (next.family.hasModes || m.unreleased.Has(next.family)) && (p == nil || !m.surelyRuns(p)) && m.mayRun(next) && !m.surelyObserves(next) {
 			return next
 		}
 	}

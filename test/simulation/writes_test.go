@@ -152,7 +152,7 @@ func (r *run) judgeDeletion(m *member, k key, o *object) {
 	switch w := r.protector(m, k, o); {
 	case w != nil:
 		r.violate(noLoss, p, "the hub deleted %s in %s, which %s wants for %s", k, m.name, w.policy.name, w.trigger)
-	case o.Released || p.family.oneShot:
+	case o.Released && (!o.LeftBehind || !p.in[m].approved) || p.family.oneShot:
 		r.violate(noLoss, p, "the hub deleted %s in %s, which was released", k, m.name)
 	case stillPaused && p.family.shape != sharedObject:
 		r.violate(noLoss, p, "the hub deleted %s in %s, whose trigger is exempt or fails", k, m.name)
