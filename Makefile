@@ -30,28 +30,34 @@ TESTFLAGS ?=
 build:
 	go build -o bin/hub ./cmd/hub
 
-# The tests in PLAIN, longest first, and test/faults are built without the race detector. test/hostile and internal/convert
-# start no goroutines, and test/simulation would take ten times as long: its scripts have the detector. The others run
-# the hub as another process, and TESTBED_RACE gives that the detector.
-# PLAIN's mostly wait, so three run at a time. test/faults fills the machine by itself.
-PLAIN   = test/e2e test/install test/seeing test/steering test/simulation test/manual test/modes test/convergence test/compat test/hostile internal/convert
+# The tests in LONGEST start first. They mostly wait, so several packages run at a time.
+LONGEST = test/faults test/e2e test/seeing test/install test/simulation test/modes test/steering test/manual test/convergence test/compat
 LISTED  = $(shell go list $(PACKAGES))
 among   = $(strip $(foreach path,$1,$(filter %/$(path),$2)))
+without = $(filter-out $(addprefix %/,$1),$2)
 # go-test takes flags, packages, and how many to run at a time. With GOGC the control planes spend less on garbage.
 # With -o a test's program is kept, and linked again only once its code has changed. No two packages may share a name.
-go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null; TESTBED_RACE=true GOGC=300 GORACE=atexit_sleep_ms=0 \
+go-test = $(if $2,go list $1 -export -deps -test $2 >/dev/null; GOGC=300 GORACE=atexit_sleep_ms=0 \
 	go test $1 -p $3 -count 1 -timeout 40m -o bin/tests/ -ldflags '-s -w' $(TESTFLAGS) $2,true)
+
+# FULL=true adds the long tests and the race detector. The tests in LONGEST run the hub as another process, and TESTBED_RACE
+# gives that the detector. Those in SERIAL start no goroutines. test/faults then fills the machine by itself.
+SERIAL = test/hostile internal/convert
 
 test: build control-plane bin/helm $(if $(MICROMAMBA),bin/helm3)
 	@test -x "$(or $(KUBEBUILDER_ASSETS),bin/k8s)/kube-controller-manager" || \
 		echo "WARNING: without micromamba there is no kube-controller-manager or Helm 3, so the tests that need them are SKIPPED."
 	go list $(PACKAGES) >/dev/null
+ifeq ($(FULL),true)
 	go build -race -o bin/hub-race ./cmd/hub
-	@failed=; \
-	$(call go-test,-race,$(filter-out $(addprefix %/,$(PLAIN) test/faults),$(LISTED)),2) || failed=true; \
-	$(call go-test,,$(call among,$(PLAIN),$(LISTED)),3) || failed=true; \
+	@export TESTBED_RACE=true; failed=; \
+	$(call go-test,-race,$(call without,$(LONGEST) $(SERIAL),$(LISTED)),2) || failed=true; \
+	$(call go-test,,$(call without,test/faults,$(call among,$(LONGEST) $(SERIAL),$(LISTED))),3) || failed=true; \
 	$(call go-test,,$(call among,test/faults,$(LISTED)),1) || failed=true; \
 	test -z "$$failed"
+else
+	@export GOFLAGS="$$GOFLAGS -short"; $(call go-test,,$(call among,$(LONGEST),$(LISTED)) $(call without,$(LONGEST),$(LISTED)),4)
+endif
 
 # What depends most on the API server's version, on the oldest that the manual promises and on the newest: the main job, how
 # each kind is stored and refused, the modes, the chart, and the requester.

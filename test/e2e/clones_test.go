@@ -28,6 +28,7 @@ func TestCopyOfATriggerTriggersNothing(t *testing.T) {
 }
 
 func TestSourceOfTwoPoliciesIsNeverWritten(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.origin = fromMember
 	other, otherClone := s.other(), testbed.ConfigMap(s.id+"-other", s.source("a").Name)

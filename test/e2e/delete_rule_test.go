@@ -17,6 +17,7 @@ var farewell = []string{
 }
 
 func TestDeleteRuleGeneratesOnceAndReleasesEarlierDownstreams(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce(farewell...)
 	earlier := s.serve("a")

@@ -45,6 +45,7 @@ func TestKyvernosGroupIsServedInEveryVersion(t *testing.T) {
 }
 
 func TestPoliciesOfOneNameInBothGroupsAreApart(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	namesake := *s
 	namesake.policy.APIVersion = v1.KyvernoGroup + "/v1"

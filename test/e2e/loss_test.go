@@ -59,6 +59,7 @@ func TestStatefulSetThatWouldTakeItsClaimsIsNeitherReplacedNorDeleted(t *testing
 }
 
 func TestIndirectOwnerOfAClaimIsReleased(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce(template(`
 		apiVersion: apps/v1
@@ -90,6 +91,7 @@ func TestDeletingAPolicyWithCascadeOrphanReleasesItsDownstreams(t *testing.T) {
 }
 
 func TestPolicyThatIsMadeAgainServesTheTriggersThatItServed(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.addTrigger("older")
 	testbed.NextSecond()
@@ -105,6 +107,7 @@ func TestPolicyThatIsMadeAgainServesTheTriggersThatItServed(t *testing.T) {
 }
 
 func TestFailedOutputHoldsUpOnlyItsOwnKindAndNamespace(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	elsewhere := s.id + "-elsewhere"
 	s.one.put(testbed.Namespace(elsewhere))
@@ -128,6 +131,7 @@ func TestFailedOutputHoldsUpOnlyItsOwnKindAndNamespace(t *testing.T) {
 }
 
 func TestObjectThatBlocksItsSuccessorIsOfferedForDeletion(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	service := func(name string) testbed.Ref { return ref("v1/Service", s.id, s.output(name).Name) }
 	s.enforce(`prune: {limit: 0}`, template(`
@@ -147,6 +151,7 @@ func TestObjectThatBlocksItsSuccessorIsOfferedForDeletion(t *testing.T) {
 }
 
 func TestPoliciesThatFeedEachOtherAreStoppedAndNamed(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	feeding := func(suffix string) []string {
 		return []string{`evaluation: {skipBackgroundRequests: false}`, template(`

@@ -68,6 +68,7 @@ func TestNamespacedPolicyActsAsItsServiceAccountOnceGranted(t *testing.T) {
 }
 
 func TestNamespacedPolicyStaysInItsNamespaceWhateverItsRights(t *testing.T) {
+	testbed.Long(t)
 	s := beginNamespaced(t)
 	elsewhere := s.id + "-elsewhere"
 	s.one.put(testbed.Namespace(elsewhere))
@@ -113,6 +114,7 @@ func TestNamespacedPolicyCannotGrantItselfARole(t *testing.T) {
 }
 
 func TestNamespacedPolicyPatchesWithinItsAccountsRights(t *testing.T) {
+	testbed.Long(t)
 	s := beginNamespaced(t)
 	s.grantOwnNamespace("configmaps")
 	account := ref("v1/ServiceAccount", s.id, "fleetgen")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestOneShotDownstreamIsLeftAlone(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce(oneShot)
 	names := []string{"edited", "deleted", "trigger-deleted", "trigger-unlabelled"}
@@ -119,6 +120,7 @@ func TestOneShotEditsSurviveARestartAndARemadeNamespaceIsServed(t *testing.T) {
 }
 
 func TestTurningSynchronizeOffPausesEnforcement(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce()
 	original := s.serve("edited")

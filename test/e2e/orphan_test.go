@@ -40,6 +40,7 @@ func (s *scenario) submitOfKind(kind string, namespaced bool) {
 }
 
 func TestDeletionWhileNoHubRunsDoesWhatWasAsked(t *testing.T) {
+	testbed.Long(t)
 	testbed.NeedControllerManager(t)
 	const (
 		ours, theirs, legacy               = v1.Group + "/v1/", v1.KyvernoGroup + "/v1/", "kyverno.io/v1/"
@@ -131,6 +132,7 @@ func (s *scenario) awaitCollector() {
 }
 
 func TestWitnessesOfALivingPolicyAreRepairedAndSoOrphanNothing(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce()
 	s.serve("a")

@@ -26,6 +26,7 @@ func TestSomeoneElsesObjectIsNeverTouched(t *testing.T) {
 }
 
 func TestConflictingNameIsTakenOnceItIsFree(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.one.put(s.output("a"), value("theirs"))
 	s.enforce()
@@ -37,6 +38,7 @@ func TestConflictingNameIsTakenOnceItIsFree(t *testing.T) {
 }
 
 func TestRenamedCopyOfADownstreamIsNeverPruned(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce()
 	original := s.serve("a")
@@ -53,6 +55,7 @@ func TestRenamedCopyOfADownstreamIsNeverPruned(t *testing.T) {
 }
 
 func TestLongNamesWithOnePrefixStayApart(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	long := func(last string) string { return s.id + strings.Repeat("x", 253-len(s.id)-len(last)) + last }
 	secret := func(namespace, last string) testbed.Ref { return testbed.Secret(namespace, long(last)) }

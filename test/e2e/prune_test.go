@@ -105,6 +105,7 @@ func TestPolicyLeavingAMember(t *testing.T) {
 }
 
 func TestOrphanIsReclaimedByAPolicyOfTheSameName(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.enforce(orphaning)
 	original := s.serve("a")

@@ -14,6 +14,7 @@ import (
 )
 
 func TestPoliciesShareOneWatchThatEndsWithTheLast(t *testing.T) {
+	testbed.Long(t)
 	const resource = "podtemplates" // which no other test has the hub watch
 	s := begin(t)
 	other, earlier := s.other(), len(s.one.Requests())

@@ -78,6 +78,7 @@ func TestChangeOfStatusCountsOnlyForAStatusRule(t *testing.T) {
 }
 
 func TestPolicyStartsWhenAMemberComesToMatch(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	registration := testbed.Secret(testbed.HubNamespace, s.one.name)
 	s.submit(`clusterSelector: {matchExpressions: null, matchLabels: {$ID: selected}}`)

@@ -140,6 +140,7 @@ func TestSharedCloneOfAVanishedHubSourceIsHeldThoughItsTriggerGoes(t *testing.T)
 }
 
 func TestDeselectionAndPolicyDeletionAreBrakedAndEnforcedMeanwhile(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	left, stays := s.join(east, "east"), s.join(west, "west")
 	s.enforce(limited(1))

@@ -75,6 +75,7 @@ func TestOfflineMemberBlocksNoDeletionAndAddsToTheCountLater(t *testing.T) {
 }
 
 func TestBrakedPolicyDeletionEndsByApprovalOrOrphaning(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	always := func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways }

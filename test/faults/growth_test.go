@@ -123,6 +123,7 @@ func TestStatusOfManyFailingMembersIsSmallAndExact(t *testing.T) {
 }
 
 func TestUnrelatedSecretsCostTheHubNoMemory(t *testing.T) {
+	testbed.Long(t)
 	const count, each = 5000, 16 << 10
 	const peak = "go_memstats_heap_sys_bytes" // it never falls
 	t.Setenv("GOGC", "100")                   // for the hub, whatever the tests run under

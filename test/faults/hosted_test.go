@@ -12,6 +12,7 @@ import (
 )
 
 func TestLegacyRuleKeepsItsObjectsWhenItsPolicyIsDeletedWhileNoHubRuns(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	hosted := testbed.Policy(s.id + ".out.rule")
@@ -32,6 +33,7 @@ func named(name, rule string) string {
 }
 
 func TestRenamedLegacyRuleKeepsItsObjectsAndRandomValues(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	rule := strings.Replace(dataRule("out", "synchronize: true"), "request.object.data.value", "random('[a-z]{20}')", 1)
@@ -62,6 +64,7 @@ func TestLegacyRuleTakesOverWhatAnotherHasReleased(t *testing.T) {
 }
 
 func TestRuleOfASuspendedLegacyPolicyStartsSuspended(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	out, more := dataRule("out", "synchronize: true"), dataRule("more", "synchronize: true, generateExisting: true")
@@ -88,6 +91,7 @@ func TestRuleOfASuspendedLegacyPolicyStartsSuspended(t *testing.T) {
 }
 
 func TestLegacyRuleThatIsPutBackWaitsForNoAbsentMember(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	present, absent := s.join(east, "east"), s.join(west, "west")
 	rule := dataRule("out", "synchronize: true")

@@ -49,6 +49,7 @@ func (s *scenario) enforceBesideACloner() {
 
 // A leader goes on repairing for as long as its Lease lasts, and then exits. Its successor catches up.
 func TestOutageOfTheHubsOwnClusterEndsTheLeaderAndLosesNothing(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	proxy := s.proxyHubCluster()
 	s.crash(func() { s.Hub.Flags = append(s.Hub.Flags, "--leader-elect=true") })
@@ -81,6 +82,7 @@ func TestOutageOfTheHubsOwnClusterEndsTheLeaderAndLosesNothing(t *testing.T) {
 }
 
 func TestWithoutElectionMembersAreKeptInSyncWhileTheHubsOwnClusterIsAway(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	proxy := s.proxyHubCluster()
 	m := s.join(east, "east")

@@ -87,6 +87,7 @@ func TestRevisionThatCannotBeStoredIsReportedAndHoldsUpNothingElse(t *testing.T)
 }
 
 func TestEachRefusedWriteOfAGenerationIsReportedUntilItSucceeds(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	proxy := s.proxyHubCluster()
 	first, second := s.join(east, "east"), s.join(west, "west")

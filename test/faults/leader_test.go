@@ -6,9 +6,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/fleetgen/fleetgen/test/testbed"
 )
 
 func TestStandbyTakesOverFromAStoppedOrKilledLeader(t *testing.T) {
+	testbed.Long(t)
 	const lease = 15 * time.Second
 	s := begin(t, "--leader-elect=true")
 	m := s.join(east, "east")

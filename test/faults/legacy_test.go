@@ -72,6 +72,7 @@ func (s *scenario) deleteLegacy() {
 }
 
 func TestLegacyRulesComeAndGoWithoutTouchingEachOther(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m, other := s.join(east, "east"), s.join(west, "west")
 	out, more := dataRule("out", "synchronize: true"), dataRule("more", "synchronize: true, generateExisting: true")
@@ -113,6 +114,7 @@ func (s *scenario) diffOf(args ...string) string {
 }
 
 func TestObjectsOfALegacyRuleThatLeavesOutDeleteOutliveTheirTrigger(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	creating := strings.Replace(legacyMatch, "kinds:", "operations: [CREATE, UPDATE], kinds:", 1)
@@ -139,6 +141,7 @@ func TestObjectsOfALegacyRuleThatLeavesOutDeleteOutliveTheirTrigger(t *testing.T
 }
 
 func TestLegacyRuleKeepsItsObjectsWhenOnlyItsPolicyIsDeletedOrItComesBack(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	rule, hosted := dataRule("out", "synchronize: true"), testbed.Policy(s.id+".out.rule")
@@ -169,6 +172,7 @@ func TestLegacyRuleKeepsItsObjectsWhenOnlyItsPolicyIsDeletedOrItComesBack(t *tes
 }
 
 func TestLegacyRuleThatStopsConvertingStaysInForce(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	good := dataRule("out", "synchronize: true")
@@ -188,6 +192,7 @@ func TestLegacyRuleThatStopsConvertingStaysInForce(t *testing.T) {
 }
 
 func TestLegacyFormsAndWhatTheirDeletionLeaves(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	store := s.id + "-store"
@@ -230,6 +235,7 @@ func TestLegacyFormsAndWhatTheirDeletionLeaves(t *testing.T) {
 }
 
 func TestLegacyPolicyCountsFromWhenItWasAppliedAndCanBeOrphaned(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	rule := dataRule("out", "synchronize: true")
@@ -267,6 +273,7 @@ func TestLegacyPolicyCountsFromWhenItWasAppliedAndCanBeOrphaned(t *testing.T) {
 }
 
 func TestLegacyPolicyInANamespaceWithAnExceptionAndAKindOnlyTheMemberHas(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	m.useAccount("fleetgen", "cluster-admin")

@@ -122,6 +122,7 @@ func TestTwoHubsOfOneNameDeleteNothingOfEachOthers(t *testing.T) {
 }
 
 func TestTwoHubsOfOneNameDoNotFightOverAnObject(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	s.enforce()

@@ -124,6 +124,7 @@ func TestHungMembersDoNotSlowAHealthyOne(t *testing.T) {
 }
 
 func TestMemberConvergesSoonAfterALongOutage(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	s.enforce()

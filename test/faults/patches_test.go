@@ -126,6 +126,7 @@ func TestDroppedFieldIsPreviewedAndBraked(t *testing.T) {
 }
 
 func TestPoliciesShareAnObjectAndTheOlderWinsAField(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	account, younger := m.putAccount(`secrets: []`), testbed.Policy("a-younger-one")

@@ -40,6 +40,7 @@ func (m *member) pin(shard int) {
 }
 
 func TestMembersOfAShardThatIsDownAreNotReady(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t, "--shards=2")
 	served, orphan := s.prepare(east, "east"), s.prepare(west, "west")
 	served.pin(0)
@@ -68,6 +69,7 @@ func TestMembersOfAShardThatIsDownAreNotReady(t *testing.T) {
 }
 
 func TestCheckFailsOnceNoHubRuns(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.Hub.Kill()
 	lease := testbed.Ref{APIVersion: "coordination.k8s.io/v1", Kind: "Lease", Namespace: s.id, Name: "fleetgen-heartbeat-0"}

@@ -57,6 +57,7 @@ func fromTheHub(group, resource string) change {
 }
 
 func TestTenantIsOnboardedMovedAndRemovedFromOneObject(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t, openTenants)
 	first, second := s.join(east, "east"), s.join(west, "west")
 	s.installTenants()

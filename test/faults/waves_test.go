@@ -151,6 +151,7 @@ func TestBadRotationIsKeptFromALaterWaveAcrossRestartsAndShards(t *testing.T) {
 }
 
 func TestStagedSourceThatIsReadForTheFirstTimeReachesALaterWaveAmongManyOthers(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	s.join(east, "east")
 	prod := s.join(west, "west")
@@ -170,6 +171,7 @@ func TestStagedSourceThatIsReadForTheFirstTimeReachesALaterWaveAmongManyOthers(t
 }
 
 func TestRolloutFinishesWithAMemberOfflineWhichThenCatchesUp(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	present, offline := s.join(east, "east"), s.join(west, "west")
 	newProblems := func(spec *v1.PolicySpec) {
@@ -226,6 +228,7 @@ func TestOldProblemHoldsNoRolloutUpButAFailedCanaryDoes(t *testing.T) {
 }
 
 func TestHistoryKeepsTenRevisionsToGoBackTo(t *testing.T) {
+	testbed.Long(t)
 	s := begin(t)
 	m := s.join(east, "east")
 	s.enforce()

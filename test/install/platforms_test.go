@@ -55,6 +55,7 @@ func TestChartFitsEachPlatform(t *testing.T) {
 }
 
 func TestHelm3RollsBack(t *testing.T) {
+	testbed.Long(t)
 	helm, s := testbed.NeedTool(t, "helm3"), offline(t)
 	cluster := testbed.NewCluster(t, testbed.ClusterOptions{})
 	s.kubeconfig = cluster.KubeconfigFile()
@@ -111,6 +112,7 @@ func TestLoginPluginComesOutOfAnImageWithNothingElse(t *testing.T) {
 }
 
 func TestLeaseIsRenewedWhileTheHubsOtherWritesAreStuck(t *testing.T) {
+	testbed.Long(t)
 	const stuckWrites = 100
 	s := offline(t)
 	cluster := testbed.NewCluster(t, testbed.ClusterOptions{Flags: map[string]string{"max-requests-inflight": "20", "max-mutating-requests-inflight": "10"}})

@@ -28,6 +28,7 @@ import (
 
 // TestReleasedChartAndImageDoTheMainJob builds for this machine alone: each other platform takes minutes.
 func TestReleasedChartAndImageDoTheMainJob(t *testing.T) {
+	testbed.Long(t)
 	testbed.NeedControllerManager(t)
 	s := newSite(t)
 	server := httptest.NewServer(ociregistry.New(ociregistry.Logger(log.New(io.Discard, "", 0))))

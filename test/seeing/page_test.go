@@ -49,6 +49,7 @@ func TestPageLeadsFromWhatIsWrongToOneObject(t *testing.T) {
 }
 
 func TestPageUpdatesLiveAndSaysWhenItCannot(t *testing.T) {
+	testbed.Long(t)
 	proxy, err := testbed.StartProxy(fleet.HubCluster.Endpoint)
 	require.NoError(t, err)
 	defer proxy.Stop()

@@ -21,6 +21,7 @@ import (
 const inWaves = `rollout: {waves: [{name: canary, soak: 0s, clusterSelector: {matchLabels: {stage: canary}}}]}`
 
 func TestPageOffersTheSafeWayOutOfAHalt(t *testing.T) {
+	testbed.Long(t)
 	version := func(text string) string {
 		return scene.Policy("staged", `{apiVersion: v1, kind: ConfigMap, metadata: {name: staged}, data: {text: "`+text+`"}}`, inWaves)
 	}
@@ -170,6 +171,7 @@ func TestPageShowsLegacyAndNamespacedPoliciesAndNamesInTwoGroups(t *testing.T) {
 }
 
 func TestPageKeepsTheLastStateOfAHubThatIsDownAndNamesAMissingShard(t *testing.T) {
+	testbed.Long(t)
 	b, flags := browse(t, asAdmin(fleet.HubCluster.Endpoint)), fleet.Hub.Flags
 	restart := func(further ...string) {
 		require.NoError(t, fleet.Hub.Stop())

@@ -12,6 +12,7 @@ import (
 )
 
 func TestShardsSurviveALeadersDeathAndAChangeOfCount(t *testing.T) {
+	testbed.Long(t)
 	for i, member := range fleet.Members {
 		register(t, member, map[string]string{v1.LabelShard: fmt.Sprint(i)}) // with two shards, the third goes by its hash
 	}

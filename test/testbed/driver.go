@@ -33,6 +33,15 @@ func NewFleet(t testing.TB, options FleetOptions) *Fleet {
 	return fleet
 }
 
+// Long leaves a test that takes 20 seconds or so to `make test FULL=true`, which CI runs. It must not be the only test of a
+// promise on real API servers.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a long test")
+	}
+}
+
 // NeedControllerManager skips the test where kube-controller-manager is not installed. In CI it fails it.
 func NeedControllerManager(t testing.TB) {
 	t.Helper()
