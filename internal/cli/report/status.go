@@ -105,9 +105,6 @@ var tones = []string{failing: "bad", pending: "busy", fine: "good"}
 // Tone is "bad", "busy" or "good".
 func (s State) Tone() string { return tones[s.rank()] }
 
-// WorstTone covers the member's policies too.
-func (m MemberStatus) WorstTone() string { return tones[m.worst()] }
-
 func (m MemberStatus) worst() int {
 	worst := m.rank()
 	for _, a := range m.Assignments {

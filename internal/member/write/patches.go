@@ -15,6 +15,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/downstream"
 	"github.com/fleetgen/fleetgen/internal/downstream/patch"
+	"github.com/fleetgen/fleetgen/internal/kube/request"
 	"github.com/fleetgen/fleetgen/internal/member/health"
 	"github.com/fleetgen/fleetgen/internal/member/outputs"
 	"github.com/fleetgen/fleetgen/internal/member/strays"
@@ -77,6 +78,9 @@ func (p *Plan) Patches(ctx context.Context, kind outputs.Kind, name types.Namesp
 	}
 	if err == nil && live == nil {
 		live, err = watcher.Get(ctx, name)
+	}
+	if err == nil && live == nil { // The watch of triggers may be ahead, as when a new trigger patches itself.
+		live, err = request.Get(ctx, p.View.Client(), kind.Resource, name)
 	}
 	if err != nil {
 		return nil, err

@@ -214,3 +214,22 @@ func TestTwoPoliciesThatLeaveTogetherDoNotCountOnEachOther(t *testing.T) {
 		s.requireReason("two", v1.ReasonDeletionsHeld)
 	})
 }
+
+func TestNewTriggerPatchesItselfThoughTheWatchOfPatchedObjectsIsBehind(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("policy", "true", 25, patching(ownName, `{"patched": "yes"}`))
+		s.addTriggers("policy", "first")
+		silenced := 0
+		s.member.Disturb(memory.Silence, func(watch memory.Request) bool {
+			ofPatched := watch.Resource == memory.ConfigMaps.GroupVersionResource && watch.Selector == ""
+			if ofPatched {
+				silenced++
+			}
+			return ofPatched
+		})
+		require.Equal(t, 1, silenced)
+		s.addTriggers("policy", "second")
+		require.Equal(t, map[string]string{"patched": "yes"}, s.dataOf("second"))
+		s.requireReason("policy", v1.ReasonEnforced)
+	})
+}
