@@ -343,6 +343,9 @@ func (r *run) splitPolicy(f *family) {
 		r.setVersion(old, &left)
 		r.store(old, "the rest of a split")
 	}
+	if r.chance(4) {
+		r.renamePolicy(f)
+	}
 }
 
 // toggleSuspension resumes a policy if one is suspended, and otherwise sometimes suspends one.
@@ -427,6 +430,21 @@ func (r *run) addException() {
 	r.enterException(e.name, e)
 	r.say("a user exempts %s from %v", e.trigger, e.policies)
 	r.world.Apply(world.Exceptions, e.manifest(time.Time{}))
+}
+
+// deleteUnderAnException deletes a policy that the latest exception names.
+func (r *run) deleteUnderAnException() {
+	if len(r.exceptions) == 0 {
+		return
+	}
+	if p := r.policyNamed(r.exceptions[len(r.exceptions)-1].policies[0]); p != nil && !p.deleted {
+		r.deleteOne(p, false)
+		r.endRound(several)
+		r.awaitDepartures()
+		r.answerAll()
+		r.restorePolicy(p.family)
+		r.endRound(several)
+	}
 }
 
 func (r *run) enterException(name string, e *exception) {

@@ -11,7 +11,7 @@ import (
 
 var shapes = []shape{
 	ownObject, ownObject, ownObject, ownObject, ownObject, sharedObject, sharedObject, sharedObject, hubClone, hubClone, memberClone, listClones, listClones,
-	labelPatch, labelPatch, clockPatch, floorPatch, annotationPatch, registryPatch, registryPatch, mirrorPatch, podPatch,
+	labelPatch, labelPatch, clockPatch, floorPatch, annotationPatch, registryPatch, registryPatch, mirrorPatch, mirrorPatch, podPatch,
 }
 
 func (r *run) drawFamilies() {
@@ -19,6 +19,9 @@ func (r *run) drawFamilies() {
 		drawn := pick(r, shapes...)
 		if len(r.families) > 0 && r.families[0].shape == clockPatch && r.chance(2) {
 			drawn = pick(r, clockPatch, annotationPatch) // Each of these sees what the first has patched.
+		}
+		if len(r.families) > 0 && (r.families[0].oneShot || r.families[0].legacy) && r.chance(3) {
+			drawn = listClones // These are rare, and can meet only in two families.
 		}
 		if drawn.patches() && drawn != clockPatch && r.has(drawn) {
 			drawn = ownObject
@@ -95,6 +98,7 @@ var soloOperations = []func(*run){
 	(*run).answerSome, (*run).answerSome, (*run).answerSome, (*run).answerSome, onFamily((*run).checkPreview), onFamily((*run).checkPreview), (*run).checkRest,
 	(*run).disownDownstream, (*run).onboardTenant, (*run).onboardTenant, (*run).toggleAbsence, (*run).toggleAbsence,
 	(*run).checkReadyWhileWritesFail, (*run).checkReadyWhileAWatchIsRefused, (*run).toggleAdmissionPolicy,
+	(*run).editWhileTriggersAreUnseen, (*run).deleteUnderAnException,
 }
 
 // drawOperations leaves some out, and makes some of the rare ones common, so that they meet.

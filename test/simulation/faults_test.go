@@ -5,6 +5,8 @@ import (
 	"errors"
 	"hash/fnv"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -247,6 +249,28 @@ func (r *run) silenceWatches() func() {
 			server.Disturb(memory.Expire, concerns)
 		}
 	}
+}
+
+// editWhileTriggersAreUnseen has owners edit what is patched while the hub hears of that, and not of what it means for triggers.
+func (r *run) editWhileTriggersAreUnseen() {
+	if !slices.ContainsFunc(r.families, func(f *family) bool { return f.shape.patches() }) {
+		return
+	}
+	ofTriggers := func(watch memory.Request) bool { return strings.HasPrefix(watch.Selector, "on=yes") }
+	end := r.trouble("the watches of triggers fall silent", brokenWatches, recovery)
+	for _, m := range r.members {
+		m.server.Disturb(memory.Silence, ofTriggers)
+	}
+	for _, f := range r.families {
+		for range 6 {
+			r.editPatchedBy(f)
+		}
+	}
+	end()
+	for _, m := range r.members {
+		m.server.Disturb(memory.Expire, ofTriggers)
+	}
+	r.endRound(several)
 }
 
 // cutOff is an outage of a member that ends within the round.

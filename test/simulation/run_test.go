@@ -119,6 +119,9 @@ func (r *run) play(operations int) *violation {
 	}
 	r.createSomeTriggers()
 	r.endRound(several)
+	if r.has(mirrorPatch) && r.twin == nil { // Only this shape computes from the field that it patches, and few seeds have it.
+		r.editWhileTriggersAreUnseen()
+	}
 	if r.chance(8) && r.twin == nil {
 		r.toggleAbsence()
 		r.endRound(several)

@@ -249,9 +249,11 @@ func (r *run) disownDownstream() {
 	}
 }
 
-// editPatched has an owner change a field that a patch sets, or one beside it.
-func (r *run) editPatched() {
-	m, f, tenant := pick(r, r.members...), pick(r, r.families...), pick(r, r.tenants...)
+func (r *run) editPatched() { r.editPatchedBy(pick(r, r.families...)) }
+
+// editPatchedBy has an owner change a field that a family's patch sets, or one beside it.
+func (r *run) editPatchedBy(f *family) {
+	m, tenant := pick(r, r.members...), pick(r, r.tenants...)
 	namespace, value := at(namespaces, "", tenant), pick(r, r.fresh(), r.fresh(), "")
 	edited := false
 	switch f.shape {
