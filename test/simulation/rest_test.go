@@ -11,6 +11,9 @@ import (
 // once all that is stored only for 10 minutes has gone.
 func (r *run) checkRest() {
 	time.Sleep(patience) // A policy that is excused for one member may have yet to leave another.
+	if r.holdsForUnwatchedTriggers() {
+		return
+	}
 	began, restarts := time.Now(), r.chance(2)
 	r.say("the fleet rests; the hub restarts: %t", restarts)
 	if restarts {
@@ -34,6 +37,15 @@ func (r *run) checkRest() {
 		if last.at.After(since) {
 			r.violate(rest, nil, "a fleet at rest got a write of %s:\n%s", last.what, diff.Diff(last.Before, last.After))
 		}
+	})
+}
+
+// holdsForUnwatchedTriggers reports whether a deletion that is held may have become free unseen. A trigger that has left its
+// selector is not watched, unless it is a namespace. So only a restart or the hourly pass finds that it has been deleted.
+func (r *run) holdsForUnwatchedTriggers() bool {
+	told := r.readStatuses()
+	return slices.ContainsFunc(r.policies, func(p *policy) bool {
+		return told.holds(p) && p.family.triggerKind != namespaces && !p.family.triggersOnHub()
 	})
 }
 
