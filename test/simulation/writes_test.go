@@ -238,6 +238,10 @@ func (r *run) judgeOwnership(m *member, k key, before, after *object) {
 	p := r.policyNamed(after.Policy)
 	// A suspended policy may be handed an object, or have one readied for a successor's apply, if that is otherwise left as it is.
 	isReadied := p != nil && p.family.serverSide && len(r.policiesOf(p.family)) > 1
+	appliesAsSuccessor := func(next *policy) bool { return next.family.serverSide && next.is(after.Policy) }
+	if at := slices.IndexFunc(r.policies, appliesAsSuccessor); p == nil && at >= 0 { // Its policy has gone, and had lost sight of it.
+		p, isReadied = r.policies[at], true
+	}
 	if passes := before != nil && (before.Policy != after.Policy || isReadied) && len(before.fields.changed(after.fields)) == 0; p == nil || !passes {
 		p = r.writer(m, k, after.Policy)
 	}
