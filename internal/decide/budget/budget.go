@@ -152,6 +152,9 @@ func Awaiting(a *v1.PolicyAssignment) *v1.HeldDeletions {
 	if held == nil || held.Counting || held.Count == 0 || held.ID == a.Spec.Approved || Answered(a.Spec.Budget, held) {
 		return nil
 	}
+	if held.Leaving && a.Spec.Removal == "" { // The policy is to stay after all, which a member that is away has yet to hear.
+		return nil
+	}
 	return held
 }
 

@@ -181,3 +181,11 @@ func TestFilterHasItsObjectsAndFewOthers(t *testing.T) {
 	}
 	assert.Len(t, NewFilter(make([]Fingerprint, 100_000)), longestFilter)
 }
+
+func TestHeldLeavingAwaitsNobodyOnceThePolicyIsToStay(t *testing.T) {
+	a := &v1.PolicyAssignment{Spec: v1.PolicyAssignmentSpec{Removal: v1.RemovalDeselected}}
+	a.Status.Held = &v1.HeldDeletions{ID: "set", Count: 30, Leaving: true}
+	assert.Same(t, a.Status.Held, Awaiting(a))
+	a.Spec.Removal = ""
+	assert.Nil(t, Awaiting(a))
+}
