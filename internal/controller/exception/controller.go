@@ -106,20 +106,20 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 	return errors.Join(b.Complete(c), manager.Add(ctrlmanager.RunnableFunc(track)))
 }
 
-// naming returns the exceptions that cover a policy, or did before an edit of its replaces.
+// naming returns the exceptions that cover a policy. After an edit it returns all, since the policy may have replaced others before.
 func (c *Controller) naming(object client.Object) (keys []key) {
 	reference, isEdited := policy.ReferenceTo(object), policy.IsEdited(object)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for at, k := range c.known {
-		if k.exception != nil && (isEdited || k.exception.Covers(reference, replacedBy(object))) {
+		if k.exception != nil && (isEdited || k.exception.Covers(reference, replacesOf(object))) {
 			keys = append(keys, at)
 		}
 	}
 	return keys
 }
 
-func replacedBy(policy client.Object) []string {
+func replacesOf(policy client.Object) []string {
 	replaces, _, _ := unstructured.NestedStringSlice(policy.(*unstructured.Unstructured).Object, "spec", "replaces")
 	return replaces
 }
@@ -133,7 +133,7 @@ func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, er
 		}
 		for i := range policies {
 			reference := policy.ReferenceTo(&policies[i])
-			all = append(append(all, reference), formerNames(reference, replacedBy(&policies[i]))...)
+			all = append(append(all, reference), formerNames(reference, replacesOf(&policies[i]))...)
 		}
 	}
 	return all, nil
