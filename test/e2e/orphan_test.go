@@ -89,8 +89,12 @@ func TestDeletionWhileNoHubRunsDoesWhatWasAsked(t *testing.T) {
 		}
 		for _, test := range tests {
 			test.awaitPolicy(testbed.Has("metadata: {finalizers: [" + v1.Finalizer + "]}"))
-			if test.propagation == foreground {
-				test.awaitRecords(1, func(v1.PolicyRecord) bool { return true })
+			// In the foreground the collector may get to the owned witness before it lets the policy go, or it may not.
+			// The other cases have the witness still there.
+			for _, record := range test.records() {
+				if test.propagation == foreground && isOwned(record) {
+					require.NoError(t, client.IgnoreNotFound(fleet.HubCluster.Client.Delete(t.Context(), &record)))
+				}
 			}
 		}
 	})
