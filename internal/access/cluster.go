@@ -167,12 +167,16 @@ func ServedVersions(ctx context.Context, discovery Discovery, resource schema.Gr
 	return served, err
 }
 
-// StatusHasMoved asks discovery afresh whether a kind has gained or lost its status subresource. It reports false if that fails.
-func StatusHasMoved(ctx context.Context, cluster Cluster, kind engine.Resource) bool {
-	served, _ := cluster.Discovery().Resources(ctx, kind.GroupVersion())
-	return slices.ContainsFunc(served, func(r clusters.Resource) bool {
-		return r.Resource == kind.Resource && r.PlainStatus != kind.PlainStatus
-	})
+// StatusHasMoved asks discovery afresh whether any of some kinds has gained or lost its status subresource.
+func StatusHasMoved(ctx context.Context, cluster Cluster, kinds []engine.Resource) (moved bool, failures error) {
+	for _, kind := range kinds {
+		served, err := cluster.Discovery().Resources(ctx, kind.GroupVersion())
+		failures = errors.Join(failures, err)
+		moved = moved || slices.ContainsFunc(served, func(r clusters.Resource) bool {
+			return r.Resource == kind.Resource && r.PlainStatus != kind.PlainStatus
+		})
+	}
+	return moved, failures
 }
 
 // eachMetadata lists the metadata of a scope's objects from the API server, and holds only one page of them at a time.

@@ -52,7 +52,7 @@ func (a *Assignment) setUp() {
 	p, due, withStatus := a.plan, a.flow.HorizonsOf(a.setup.task).All, a.setup.withStatus
 	var reshaped bool
 	var kinds access.TriggerKinds
-	var movesErr, stampsErr error
+	var movesErr, stampsErr, shapesErr error
 	a.unlocked(func() {
 		if p.Leaving == "" {
 			kinds = p.View.Triggers().Kinds(a.ctx)
@@ -61,7 +61,7 @@ func (a *Assignment) setUp() {
 			stampsErr = p.View.Requesters().Record(a.ctx, kinds.Resources)
 		}
 		movesErr = a.outputs.Watch(a.ctx)
-		reshaped = slices.ContainsFunc(withStatus, func(kind engine.Resource) bool { return access.StatusHasMoved(a.ctx, p.View.Member, kind) })
+		reshaped, shapesErr = access.StatusHasMoved(a.ctx, p.View.Member, withStatus)
 	})
 	if reshaped && p.InForce() {
 		a.replan(false, decide.SourceChanged)
@@ -85,7 +85,7 @@ func (a *Assignment) setUp() {
 		a.flow.Stall(a.setup.task, due, rediscoverMissing)
 	}
 
-	a.setup.undiscovered = explainAll(append(kinds.Problems, movesErr, stampsErr))
+	a.setup.undiscovered = explainAll(append(kinds.Problems, movesErr, stampsErr, shapesErr))
 	known := a.setup.faults
 	a.setup.faults = slices.DeleteFunc(a.faults(), (*health.Problem).Pending)
 	for _, fault := range a.setup.faults {

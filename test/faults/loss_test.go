@@ -161,17 +161,7 @@ func TestApprovedDeletionsNeedNoRetiredVersionOfTheirTriggers(t *testing.T) {
 	m := s.join(east, "east")
 	group := s.id + ".example.com"
 	install := func(betaServed bool) {
-		m.Apply(fmt.Sprintf(`
-			apiVersion: apiextensions.k8s.io/v1
-			kind: CustomResourceDefinition
-			metadata: {name: teams.%[1]s}
-			spec:
-			  group: %[1]s
-			  scope: Namespaced
-			  names: {kind: Team, plural: teams}
-			  versions:
-			  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
-			  - {name: v1beta1, served: %[2]t, storage: false, schema: {openAPIV3Schema: {type: object}}}`, group, betaServed))
+		m.define("Team", fmt.Sprintf(`[%s, {name: v1beta1, served: %t, storage: false, %s}]`, plainV1, betaServed, emptySchema))
 	}
 	install(true)
 	s.enforce(triggeredBy(group, "teams"), generating("ConfigMap", `"data": {}`), func(spec *v1.PolicySpec) {
