@@ -97,6 +97,34 @@ func TestSuccessorKeepsEverythingUntilItCanTellWhatItWants(t *testing.T) {
 	m.verifyTakenOver(downstreams[1:])
 }
 
+func TestSecondRenameIsRefusedWhileAnExceptionHasOnlyTheFirstName(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	s.enforce()
+	m.serve("a", "b")
+	exception := s.exceptTrigger(v1.Group, "a")
+	second, third := testbed.Policy(s.id+"-v2"), testbed.Policy(s.id+"-v3")
+	s.submitAs(second, replacing(s.id))
+	s.hub.Delete(s.policy)
+	s.hub.AwaitGone(s.policy)
+	s.hub.Await(second, testbed.Ready)
+	m.Patch(m.output("a"), value("edited"))
+
+	refusal := "names " + s.id + ", for which this policy would no longer stand"
+	_, err := s.try("diff", "-f", s.proposal(third.Name, replacing(second.Name)))
+	require.ErrorContains(t, err, refusal)
+	s.submitAs(third, replacing(second.Name))
+	s.hub.Delete(second)
+	s.hub.Await(third, testbed.NotReady(v1.ReasonInvalid, refusal))
+	m.Verify(m.output("a"), hasValue("edited"))
+
+	s.hub.Patch(exception, "spec: {policyRefs: [{kind: GeneratingPolicy, name: "+s.id+"}, {kind: GeneratingPolicy, name: "+third.Name+"}]}")
+	s.hub.AwaitGone(second)
+	s.hub.Await(third, testbed.Ready)
+	m.verifyRepairs("b")
+	m.Verify(m.output("a"), hasValue("edited"))
+}
+
 func TestCycleOfReplacesIsRefusedAndChangesNothing(t *testing.T) {
 	s := begin(t)
 	m := s.join(east, "east")

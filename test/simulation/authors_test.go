@@ -255,12 +255,21 @@ func (r *run) markKept(p *policy) {
 	})
 }
 
+// isExceptedByFormerName reports whether an exception holds for a policy only because that replaces another.
+func (r *run) isExceptedByFormerName(p *policy) bool {
+	return p.replaces != nil && slices.ContainsFunc(r.exceptions, func(e *exception) bool {
+		return slices.Contains(e.policies, p.replaces.name) && !slices.Contains(e.policies, p.name)
+	})
+}
+
 // renamePolicy applies the same spec under a new name, and deletes the old: in either order, with `replaces` or without.
 func (r *run) renamePolicy(f *family) {
 	old, replaces, newFirst, gap := r.somePolicy(f), r.chance(2) || f.oneShot, !r.chance(3), r.upTo(3*time.Second)
 	switch {
 	case old == nil || len(r.policiesOf(f)) >= mostRelatives+1:
 		return
+	case replaces && !f.legacy && r.isExceptedByFormerName(old):
+		return // The hub would refuse the new policy, lest the exception lapse. A script has that.
 	case replaces:
 		r.meet(f, replacing)
 	default:

@@ -56,7 +56,7 @@ func (c *changes) assume(ctx context.Context, documents []manifest.Document, del
 		return errors.New("the files hold no policy, and nothing else that policies depend on")
 	}
 	for i, applied := range c.applied {
-		if err := c.hub.Check(applied); err != nil {
+		if err := c.hub.Check(ctx, applied); err != nil {
 			return c.documents[i].Fault(err)
 		}
 	}

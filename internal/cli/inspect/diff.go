@@ -93,8 +93,8 @@ func (h *Hub) Assume(candidate *v1.GeneratingPolicy) {
 }
 
 // Check finds all that is wrong with a policy's spec, beside the others that the hub has or is assumed to.
-func (h *Hub) Check(candidate *v1.GeneratingPolicy) error {
-	_, err := h.check(candidate)
+func (h *Hub) Check(ctx context.Context, candidate *v1.GeneratingPolicy) error {
+	_, err := h.check(ctx, candidate)
 	if err = cmp.Or(err, engine.CheckCopies(&candidate.Spec, h.trust.SourceNamespaces)); err != nil {
 		return fmt.Errorf("policy %s: %w", words.PolicyName(policy.ReferenceTo(candidate)), err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/fleetgen/fleetgen/internal/access"
 	"github.com/fleetgen/fleetgen/internal/app"
 	"github.com/fleetgen/fleetgen/internal/controller/deletion"
+	"github.com/fleetgen/fleetgen/internal/controller/exception"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 	"github.com/fleetgen/fleetgen/internal/member/health"
@@ -46,7 +47,7 @@ func (h *Hub) latestPolicies(ctx context.Context) (latest []latestPolicy) {
 
 func (h *Hub) latest(ctx context.Context, p *v1.GeneratingPolicy) (*policy.Checked, error) {
 	if status.Current(p.Status.Conditions, p, v1.ConditionAccepted).Reason != v1.ReasonInvalid {
-		if checked, err := h.check(p); err == nil {
+		if checked, err := h.check(ctx, p); err == nil {
 			return checked, nil
 		}
 	}
@@ -61,14 +62,19 @@ func (h *Hub) latest(ctx context.Context, p *v1.GeneratingPolicy) (*policy.Check
 	return &policy.Checked{Revision: revision, Selector: selector}, nil
 }
 
-func (h *Hub) check(candidate *v1.GeneratingPolicy) (*policy.Checked, error) {
-	others := make([]*v1.GeneratingPolicy, len(h.Policies))
-	for i := range h.Policies {
-		others[i] = &h.Policies[i]
+// check finds what the controller would find wrong with a spec.
+func (h *Hub) check(ctx context.Context, candidate *v1.GeneratingPolicy) (*policy.Checked, error) {
+	reference, others := policy.ReferenceTo(candidate), h.unchanged(nil)
+	checked, err := policy.Check(candidate, others, func() (*access.Revision, error) { return h.revisions.Compile(reference, &candidate.Spec) })
+	if err != nil || checked.Revision.Name == candidate.Status.Revision {
+		return checked, err
 	}
-	return policy.Check(candidate, others, func() (*access.Revision, error) {
-		return h.revisions.Compile(policy.ReferenceTo(candidate), &candidate.Spec)
-	})
+	var inForce *access.Revision
+	if candidate.Status.Revision != "" {
+		inForce, _ = h.revisions.Load(ctx, reference, candidate.Status.Revision) // The controller too goes on without one that is lost.
+	}
+	dropped := policy.DroppedNames(candidate, inForce, others)
+	return checked, exception.CheckLapse(h.exceptions, reference, candidate.Spec.Replaces, dropped, h.connection.Clock().Now())
 }
 
 // asWanted returns the policies of a member, with the assignments that they are to have once all rollouts have ended.

@@ -169,7 +169,16 @@ func (c *Controller) Doubts(ctx context.Context, policy v1.PolicyReference, repl
 	return append(doubts, s.doubts(policy, replaces, c.HubNamespace)...)
 }
 
-// OnChange has a function called whenever the answer of All or Doubts has changed. It must call neither.
+// CheckLapse is the function of that name, for the exceptions as they are now. It also fails while they are unknown.
+func (c *Controller) CheckLapse(ctx context.Context, policy v1.PolicyReference, replaces, dropped []string) error {
+	s := c.tracker.current(ctx)
+	if !s.known && len(dropped) > 0 {
+		return fmt.Errorf("spec.replaces: cannot tell whether an exception names %s: %w", words.Few(dropped), s.failure)
+	}
+	return CheckLapse(s.All, policy, replaces, dropped, c.Now())
+}
+
+// OnChange has a function called whenever the answer of All, Doubts or CheckLapse has changed. It must call none of them.
 func (c *Controller) OnChange(changed func()) { c.tracker.onChange(changed) }
 
 func keyOf(exception client.Object) key {

@@ -111,12 +111,40 @@ func formerNames(policy v1.PolicyReference, replaces []string) (former []v1.Poli
 }
 
 // widensFor reports whether a policy merges several, and the exception would pass from some of them to the objects of all.
-// A legacy exception cannot name the policy, so nobody could answer that. `hub convert` merges no rules.
 func (e *Exception) widensFor(policy v1.PolicyReference, replaces []string) bool {
-	if e.rules != nil || len(e.spec.Downstreams) > 0 || e.Names(policy) || !e.Covers(policy, replaces) {
+	if len(e.spec.Downstreams) > 0 || e.Names(policy) || !e.Covers(policy, replaces) {
 		return false
 	}
-	return slices.ContainsFunc(formerNames(policy, replaces), func(former v1.PolicyReference) bool { return !e.Names(former) })
+	merged := formerNames(policy, replaces)
+	// `hub convert` has a policy replace a rule and that rule's legacy policy, which are one and the same.
+	for _, former := range slices.Clone(merged) {
+		if rule, isRule := legacy.RuleOf(former); isRule {
+			merged = slices.DeleteFunc(merged, func(other v1.PolicyReference) bool { return other.Name == rule.Policy })
+		}
+	}
+	return slices.ContainsFunc(merged, func(former v1.PolicyReference) bool { return !e.Names(former) })
+}
+
+// CheckLapse fails if an exception would end only because a policy no longer stands for some former names. Nobody has asked
+// for that, and what it covers would be overwritten.
+func CheckLapse(all []*Exception, policy v1.PolicyReference, replaces, dropped []string, now time.Time) error {
+	for _, e := range all {
+		for _, former := range formerNames(policy, dropped) {
+			if e.Names(former) && !e.Covers(policy, replaces) && !e.hasExpired(now) {
+				return fmt.Errorf("spec.replaces: exception %s names %s, for which this policy would no longer stand, so what it covers would be overwritten; "+
+					"%sadd %s to its policyRefs, or delete it", e.Name, former.Name, e.firstStep(), policy.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// firstStep begins the advice to edit an exception. A legacy one has no policyRefs or downstreams.
+func (e *Exception) firstStep() string {
+	if e.rules != nil {
+		return "put what `hub convert` makes of it in its place, and then "
+	}
+	return ""
 }
 
 func (e *Exception) hasExpired(now time.Time) bool {

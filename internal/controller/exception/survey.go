@@ -74,7 +74,7 @@ func (s Survey) doubts(policy v1.PolicyReference, replaces []string, hubNamespac
 	for _, e := range s.All {
 		if e.widensFor(policy, replaces) && !slices.Contains(s.expired, e) {
 			doubts = append(doubts, "exception "+e.Name+" names only some of the policies that this one replaces, so all objects of its triggers are "+
-				"left as they are; say which it covers in its spec.downstreams, or add "+policy.Name+" to its policyRefs if that is all")
+				"left as they are; "+e.firstStep()+"say which it covers in its spec.downstreams, or add "+policy.Name+" to its policyRefs if that is all")
 		}
 	}
 	return doubts

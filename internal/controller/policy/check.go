@@ -41,6 +41,28 @@ func Check(policy *v1.GeneratingPolicy, others []*v1.GeneratingPolicy, compile f
 	return &Checked{compiled, selector, strategy}, nil
 }
 
+// DroppedNames returns the policies, gone or going, that a policy has stood for until now and that its spec does not replace:
+// those that its revision in force replaces, and those that its predecessors do. inForce is nil if it has no such revision.
+// others may be of any kind and namespace.
+func DroppedNames(policy *v1.GeneratingPolicy, inForce *access.Revision, others []*v1.GeneratingPolicy) []string {
+	former, kept := sets.New[string](), sets.New(policy.Spec.Replaces...)
+	if inForce != nil {
+		former.Insert(inForce.Spec.Replaces...)
+	}
+	for _, other := range others {
+		if other.Kind != policy.Kind || other.Namespace != policy.Namespace {
+			continue
+		}
+		if slices.Contains(policy.Spec.Replaces, other.Name) {
+			former.Insert(other.Spec.Replaces...)
+		}
+		if !deleting(other) {
+			kept.Insert(other.Name)
+		}
+	}
+	return sets.List(former.Difference(kept))
+}
+
 // CheckReplaces refuses a policy that would come to replace itself. others may be of any kind and namespace.
 func CheckReplaces(policy *v1.GeneratingPolicy, others []*v1.GeneratingPolicy) error {
 	if slices.Contains(policy.Spec.Replaces, policy.Name) {

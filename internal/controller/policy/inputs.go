@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/access"
 )
 
 // missingInput says that something on the hub which a policy depends on is lost or in doubt, and what to do. The policy is then not
@@ -24,7 +25,9 @@ func (m missingInput) Error() string { return string(m) }
 type Exceptions interface {
 	// Doubts says why those of a policy may not be, and what to do.
 	Doubts(ctx context.Context, policy v1.PolicyReference, replaces []string) []string
-	// OnChange has a function called whenever that may have changed.
+	// CheckLapse fails if one would end only because the policy no longer stands for some former names.
+	CheckLapse(ctx context.Context, policy v1.PolicyReference, replaces, dropped []string) error
+	// OnChange has a function called whenever either answer may have changed.
 	OnChange(func())
 }
 
@@ -65,4 +68,24 @@ func (c *Controller) missingInputs(ctx context.Context, policy *v1.GeneratingPol
 		}
 	}
 	return missing
+}
+
+// checkLapse fails if putting a new revision in force would end an exception that nobody has ended.
+func (c *Controller) checkLapse(ctx context.Context, s situation, latest string) error {
+	if c.Exceptions == nil || latest == s.inForce.Revision {
+		return nil
+	}
+	reference, replaces := ReferenceTo(s.policy), s.policy.Spec.Replaces
+	var inForce *access.Revision
+	if s.inForce.Revision != "" {
+		inForce, _ = c.Revisions.Load(ctx, reference, s.inForce.Revision) // One that is lost must not keep out the next.
+	}
+	if len(replaces) == 0 && (inForce == nil || len(inForce.Spec.Replaces) == 0) {
+		return nil
+	}
+	peers, err := c.allPeers(ctx, reference, anyPolicy)
+	if err != nil {
+		return err
+	}
+	return c.Exceptions.CheckLapse(ctx, reference, replaces, DroppedNames(s.policy, inForce, peers))
 }

@@ -17,8 +17,13 @@ import (
 // A policy's peers are the other policies of its kind and namespace, in either group. Objects change hands only among
 // peers, so that no tenant can hold up or catch another's deletions.
 
-// peers returns those that are not being deleted and that pass a test. Decoding is what costs, so the test comes first.
-func (c *Controller) peers(ctx context.Context, of v1.PolicyReference, test func(*unstructured.Unstructured) bool) (peers []*v1.GeneratingPolicy, err error) {
+// peers returns those that are not being deleted and that pass a test.
+func (c *Controller) peers(ctx context.Context, of v1.PolicyReference, test func(*unstructured.Unstructured) bool) ([]*v1.GeneratingPolicy, error) {
+	return c.allPeers(ctx, of, func(peer *unstructured.Unstructured) bool { return peer.GetDeletionTimestamp() == nil && test(peer) })
+}
+
+// allPeers returns all that pass a test. Decoding is what costs, so the test comes first.
+func (c *Controller) allPeers(ctx context.Context, of v1.PolicyReference, test func(*unstructured.Unstructured) bool) (peers []*v1.GeneratingPolicy, err error) {
 	for _, gvk := range Kinds {
 		kind := c.Kinds[gvk.GroupKind()]
 		if kind == nil || kind.Kind != of.Kind {
@@ -30,7 +35,7 @@ func (c *Controller) peers(ctx context.Context, of v1.PolicyReference, test func
 		}
 		for i := range objects {
 			object := &objects[i]
-			if object.GetNamespace() == of.Namespace && ReferenceTo(object) != of && object.GetDeletionTimestamp() == nil && test(object) {
+			if object.GetNamespace() == of.Namespace && ReferenceTo(object) != of && test(object) {
 				peer, _ := optional.DecodeReadable[v1.GeneratingPolicy](object) // Its own status says what cannot be read.
 				peers = append(peers, peer)
 			}

@@ -126,7 +126,9 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		return 0, err
 	}
 	checked, invalid := Check(policy, successors, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
-	o.invalid = cmp.Or(unreadable, invalid)
+	if o.invalid = cmp.Or(unreadable, invalid); o.invalid == nil {
+		o.invalid = c.checkLapse(ctx, s, checked.Revision.Name)
+	}
 
 	predecessor, startsUnknown := c.Records.Predecessor(ctx, m.reference)
 	if startsUnknown == nil {

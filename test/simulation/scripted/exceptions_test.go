@@ -38,17 +38,70 @@ func (s *scenario) exceptionReason() string {
 	return meta.FindStatusCondition(exception.Status.Conditions, v1.ConditionReady).Reason
 }
 
-func TestExceptionFollowsARenameForAsLongAsReplacesHasTheOldName(t *testing.T) {
+func (s *scenario) editException(field string, value any) {
+	s.hub.Edit(world.Exceptions, world.HubNamespace, "exception", func(exception *unstructured.Unstructured) {
+		require.NoError(s.t, unstructured.SetNestedField(exception.Object, value, "spec", field))
+	})
+}
+
+// addToException has it name one more policy.
+func (s *scenario) addToException(policy string) {
+	s.editException("policyRefs", references("policy", policy))
+}
+
+func references(policies ...string) (all []any) {
+	for _, policy := range policies {
+		all = append(all, map[string]any{"kind": v1.KindGeneratingPolicy, "name": policy})
+	}
+	return all
+}
+
+func TestExceptionFollowsARename(t *testing.T) {
 	play(t, func(s *scenario) {
 		s.renameUnderAnException("policy")
 		require.Equal(t, v1.ReasonEnforced, s.readinessOf("new").Reason)
 		require.Equal(t, v1.ReasonEnforced, s.exceptionReason())
-
-		s.set("new", specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`)))
-		time.Sleep(time.Minute)
-		s.requireValue("a", "wanted")
-		require.Equal(t, v1.ReasonNoPolicy, s.exceptionReason())
 	})
+}
+
+func TestChangeThatWouldEndAnExceptionForAFormerNameWaitsForAnAnswer(t *testing.T) {
+	changes := map[string]struct {
+		policy   string
+		replaces []string
+	}{
+		"replaces is removed": {"new", nil},
+		"a second rename":     {"newest", []string{"new"}},
+	}
+	answers := map[string]struct {
+		give func(s *scenario, policy string)
+		then string
+	}{
+		"it names the policy": {(*scenario).addToException, "kept"},
+		"it expires":          {func(s *scenario, _ string) { s.editException("expiresAt", "2000-01-01T00:03:00Z") }, "wanted"},
+		"it is deleted":       {func(s *scenario, _ string) { s.endException() }, "wanted"},
+	}
+	for changeName, change := range changes {
+		for answerName, answer := range answers {
+			t.Run(changeName+", and "+answerName, func(t *testing.T) {
+				play(t, func(s *scenario) {
+					s.renameUnderAnException("policy")
+					s.set(change.policy, specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`), func(spec *v1.PolicySpec) { spec.Replaces = change.replaces }))
+					if change.policy != "new" {
+						s.deletePolicy("new")
+					}
+					time.Sleep(time.Minute)
+					s.requireValue("a", "kept")
+					require.Equal(t, v1.ReasonInvalid, s.readinessOf(change.policy).Reason)
+					require.Contains(t, s.readinessOf(change.policy).Message, "fleetgen-system/exception names policy")
+
+					answer.give(s, change.policy)
+					time.Sleep(2 * time.Minute)
+					s.requireValue("a", answer.then)
+					require.Equal(t, v1.ReasonEnforced, s.readinessOf(change.policy).Reason)
+				})
+			})
+		}
+	}
 }
 
 func TestExceptionThatAMergeWouldWidenKeepsThePolicyFromBeingReady(t *testing.T) {
@@ -58,7 +111,7 @@ func TestExceptionThatAMergeWouldWidenKeepsThePolicyFromBeingReady(t *testing.T)
 		then  string
 	}{
 		"it lists its objects": {"downstreams", []any{map[string]any{"kind": "Secret", "name": "a"}}, "kept"},
-		"it names the policy":  {"policyRefs", []any{map[string]any{"kind": v1.KindGeneratingPolicy, "name": "new"}}, "kept"},
+		"it names the policy":  {"policyRefs", references("new"), "kept"},
 		"it expires":           {"expiresAt", "2000-01-01T00:02:00Z", "wanted"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -67,9 +120,7 @@ func TestExceptionThatAMergeWouldWidenKeepsThePolicyFromBeingReady(t *testing.T)
 				require.Equal(t, v1.ReasonInputMissing, s.readinessOf("new").Reason)
 				require.Contains(t, s.readinessOf("new").Message, "fleetgen-system/exception names only some")
 
-				s.hub.Edit(world.Exceptions, world.HubNamespace, "exception", func(exception *unstructured.Unstructured) {
-					require.NoError(t, unstructured.SetNestedField(exception.Object, answer.value, "spec", answer.field))
-				})
+				s.editException(answer.field, answer.value)
 				time.Sleep(2 * time.Minute)
 				s.requireValue("a", answer.then)
 				require.Equal(t, v1.ReasonEnforced, s.readinessOf("new").Reason)
