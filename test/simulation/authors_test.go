@@ -224,8 +224,12 @@ func (r *run) deletePolicy(f *family) {
 }
 
 func (r *run) markDeleted(p *policy) {
+	witnessing := 100 * time.Millisecond
+	if p.family.legacy { // The hub first has to make the rule's policy.
+		witnessing = 400 * time.Millisecond
+	}
 	r.change(func() {
-		p.deleted, p.unwitnessed = true, time.Since(p.applied) < 100*time.Millisecond
+		p.deleted, p.unwitnessed = true, time.Since(p.applied) < witnessing
 		for _, in := range p.in {
 			in.versions = append(in.versions, nil)
 		}

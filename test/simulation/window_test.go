@@ -231,7 +231,7 @@ func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 		p.family.abandoned = p.family.abandoned || mayRun && p.family.shape.patches() && m.mayBePaused(p, nil)
 	}
 	m.settleModes(p, told)
-	if in.kept && told.policies[p.name] == nil && (disturbed || in.suspended.ever(isTrue)) {
+	if (in.kept || p.unwitnessed) && told.policies[p.name] == nil && (disturbed || in.suspended.ever(isTrue)) {
 		m.leaveBehind(p)
 	}
 	for trigger, past := range m.inputs { // A service that the hub could not store shows only once the trigger can be served again.
