@@ -235,7 +235,7 @@ func (m *member) settle(p *policy, told *statuses, disturbed bool) {
 		m.leaveBehind(p)
 	}
 	for trigger, past := range m.inputs { // A service that the hub could not store shows only once the trigger can be served again.
-		if t := past.now(); disturbed && t != nil && (!p.latest.matches(trigger, t) || p.family.failsFor(t)) && !in.served[t.uid].Before(m.opened) {
+		if t := past.now(); disturbed && t != nil && (p.suspended || !p.latest.matches(trigger, t) || p.family.failsFor(t)) && !in.served[t.uid].Before(m.opened) {
 			delete(in.served, t.uid)
 		}
 	}
