@@ -18,8 +18,8 @@ const (
 	Unbraked Braking = iota
 	// Counted deletions are paid from the policy's budget. All that follow need approval, however few they are.
 	Counted
-	// Inherited deletions are of what a policy finds when it starts in a member. An earlier policy of its name may have
-	// been meant to leave that, or the member may have lost labels when it was registered anew.
+	// Inherited deletions are of what a policy finds when it starts in a member, or when one that it replaces has gone. The
+	// earlier policy may have been meant to leave that, or the member may have lost labels when it was registered anew.
 	Inherited
 	// SourceInDoubt deletions may be due to a source that has gone from the hub.
 	SourceInDoubt
@@ -39,7 +39,7 @@ func ApprovalCause(prune v1.Prune, braking Braking) string {
 	case braking == SourceInDoubt:
 		return "they were computed from sources on the hub, and one of those may be gone"
 	case braking == Inherited:
-		return "they are from an earlier policy of this name, or an earlier registration of the member, whose labels may have been others"
+		return "they are from an earlier policy of this name or one that it replaces, or from an earlier registration of the member, whose labels may have been others"
 	case prune.Approval == v1.ApprovalAlways:
 		return "prune.approval is Always"
 	}

@@ -27,7 +27,7 @@ type Stray struct {
 	Key  downstream.Key
 	Need Need
 	Inspection
-	// Inherited is true if the policy has found it on starting in the member, and may not know what it was made for.
+	// Inherited is true if the policy has found it left behind in the member, and may not know what it was made for.
 	Inherited bool
 	// Heir names another policy that wants it. Peers says whether any further one may yet come to, and have a better right.
 	Heir  string

@@ -90,7 +90,7 @@ func (r *run) setAdmissionPolicy(m *member, installed bool) {
 // them as they are when it goes, as does one that cannot release them. Its successor may later remove them.
 func (r *run) answerer(m *member, name string) *policy {
 	p := r.policyNamed(name)
-	goesWithoutWriting := p != nil && p.deleted && p.in[m].mayOrphan && p.in[m].suspended.always(isTrue)
+	goesWithoutWriting := p != nil && p.deleted && (p.in[m].mayOrphan || p.in[m].kept) && p.in[m].suspended.always(isTrue)
 	if p != nil && !m.surelyObserves(p) && m.mayRun(p) && !goesWithoutWriting {
 		return p
 	}

@@ -132,3 +132,23 @@ func TestASuccessorThatIsMadeAnewKeepsTheStartThatItInherited(t *testing.T) {
 		s.requireOutputs("a")
 	})
 }
+
+func TestSuccessorNeedsApprovalToDeleteWhatWasKeptAndCouldNotBeReleased(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("old", "true", 25)
+		s.addTriggers("old", "a", "b")
+		s.like("new", `object.metadata.name == "a"`, 25, replacing)
+		s.apply("old", "true", 25, func(spec *v1.PolicySpec) { spec.Suspend = true })
+		s.deletePolicy("old")
+		time.Sleep(time.Minute)
+		s.answer("keep", "old")
+		time.Sleep(time.Hour)
+		require.Nil(t, s.assignment("old"))
+		s.requireOutputs("a", "b")
+		s.requireHeld("new", 1, "earlier policy")
+
+		s.answer("approve", "new")
+		time.Sleep(time.Minute)
+		s.requireOutputs("a")
+	})
+}
