@@ -44,6 +44,8 @@ const (
 	heldBack
 	// superseded patches are left to a successor. They need a merge once that no longer patches the object.
 	superseded
+	// outranked patches have lost a field to an older one. That may go with no write, if it had found the field in place.
+	outranked
 	// outdated patches were computed from what the object's owner has changed since. They wait for another evaluation.
 	outdated
 )
@@ -91,7 +93,9 @@ func (c *claim) hasPatchHeldBackInVain() bool {
 // needsMerge reports false if all of the claim's patches are as the last merge has left them.
 func (c *claim) needsMerge() bool {
 	stamp := index.Stamp(c.entry())
-	isBehind := func(p *wantedPatch) bool { return p.state == unmerged || p.state == superseded || p.stamp != stamp }
+	isBehind := func(p *wantedPatch) bool {
+		return p.state == unmerged || p.state == superseded || p.state == outranked || p.stamp != stamp
+	}
 	return slices.ContainsFunc(c.mergeable(), isBehind) || c.hasPatchHeldBackInVain()
 }
 
@@ -160,6 +164,8 @@ func (c *claim) commitMerge(p *wantedPatch, order *write.PatchOrder, stamp uint6
 		return
 	case order.HeldBack && !order.Alone:
 		p.state = heldBack
+	case order.Outranked:
+		p.state = outranked
 	case order.HeldBack || order.Problem != nil || after == nil:
 		p.state = failed
 	default:

@@ -199,6 +199,7 @@ func (m *merger) mergeScalar(path Path, live, wanted any) bool {
 			"an older patch wants %s otherwise, and wins: that of policy %s of hub %s, for trigger %s", path, rival.PolicyName(), rival.Hub, rival.Trigger.Key())}
 		return false
 	}
+	m.want(key, value)
 	inPlace := sameScalar(live, wanted)
 	m.HeldBack = m.HeldBack || !inPlace && m.blanks(key)
 	edit, unchanged := m.inherit(key)
@@ -220,6 +221,13 @@ func (m *merger) mergeScalar(path Path, live, wanted any) bool {
 		m.lacking = append(m.lacking, path)
 	}
 	return !inPlace
+}
+
+// want tells the patches that are merged later what this one has for a scalar.
+func (m *merger) want(key, value string) {
+	before := m.sheet.wanted[key]
+	m.reverts = append(m.reverts, func() { m.sheet.wanted[key] = before })
+	m.sheet.wanted[key] = append(before, holding{m.entry, &Edit{Value: value}})
 }
 
 // alignCopies takes a scalar from the entries that want it otherwise, and gives the rest the same base as the patch's own
@@ -253,7 +261,7 @@ func (m *merger) rival(key, value string) *Entry {
 	wins := func(h holding) bool {
 		return h.inForce() && h.edit.Value != value && !m.patch.follows(h.entry) && (m.entry.OneShot || !m.olderThan(h.entry))
 	}
-	for _, h := range m.sheet.edits[key] {
+	for _, h := range slices.Concat(m.sheet.edits[key], m.sheet.wanted[key]) {
 		if wins(h) {
 			return h.entry
 		}

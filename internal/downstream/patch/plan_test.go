@@ -68,6 +68,22 @@ func TestPatchesMergeOldestFirstAndABadOneHoldsUpNoOther(t *testing.T) {
 	assert.Equal(t, parse(t, `data: {x: own}, z: text`), s.object)
 }
 
+func TestOlderPatchWinsAFieldOfWhichItHasNoRecord(t *testing.T) {
+	for name, prepare := range map[string]func(*subject){
+		"the owner has set it":     func(s *subject) { s.ownerSets(`data: {x: old}`) },
+		"a third patch has set it": func(s *subject) { s.apply(s.patch("z", 1, `data: {x: old}`)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := given(t, `data: {}`)
+			prepare(s)
+			results := s.apply(s.patch("young", 1, `data: {x: young, k: kept}`), s.patch("old", 1, `data: {x: old}`)).Results
+			s.is(`data: {x: old, k: kept}`)
+			require.ErrorContains(t, results[0].Conflict, "policy old")
+			require.NoError(t, results[1].Conflict)
+		})
+	}
+}
+
 func TestEditedPatchIsWrittenWithTheWithdrawalOfTheEarlier(t *testing.T) {
 	s := given(t, `data: {x: own}, l: []`)
 	s.apply(s.patch("p", 1, `data: {x: first}, l: [{name: a, value: plain}]`))

@@ -27,6 +27,8 @@ type Sheet struct {
 	genuine, others []*Entry
 	// edits has those of the genuine entries by Path.key, and strangers those of the others.
 	edits, strangers map[string][]holding
+	// wanted has, likewise, the scalars of the patches that have been merged. One that was found in place is in no entry.
+	wanted map[string][]holding
 	// opened is what record returned before anything was changed.
 	opened string
 }
@@ -42,7 +44,10 @@ func (h holding) inForce() bool { return !h.edit.dropped && !h.entry.OneShot && 
 
 // Open reads an object. secret is the hub's random key.
 func Open(key downstream.Key, object *unstructured.Unstructured, secret []byte) *Sheet {
-	s := &Sheet{Object: object.DeepCopy(), key: key.Whole(), secret: secret, edits: map[string][]holding{}, strangers: map[string][]holding{}}
+	s := &Sheet{
+		Object: object.DeepCopy(), key: key.Whole(), secret: secret,
+		edits: map[string][]holding{}, strangers: map[string][]holding{}, wanted: map[string][]holding{},
+	}
 	for _, entry := range Entries(object) {
 		if signature, text := s.sign(*entry); hmac.Equal([]byte(entry.Signature), []byte(signature)) {
 			entry.text = text

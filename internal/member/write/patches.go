@@ -53,6 +53,8 @@ type PatchOrder struct {
 	Problem *health.Problem
 	// HeldBack and Outdated are as in a patch.Result.
 	HeldBack, Outdated bool
+	// Outranked is true if an older patch has won one of its fields.
+	Outranked bool
 }
 
 // Patches carries out some orders and removals with one write. All are of policies that act as this one does. That is
@@ -163,7 +165,7 @@ func (o *PatchOrder) conclude(ctx context.Context, report patch.Report, result p
 		}
 		o.Problem = health.New(v1.ReasonIncomplete, health.WithBackoff, incomplete.Explain(o.Sensitive))
 	case result.Conflict != nil:
-		o.Problem = health.New(v1.ReasonConflict, retryOf(o.Body.Entry.OneShot), result.Conflict.Error())
+		o.Outranked, o.Problem = true, health.New(v1.ReasonConflict, retryOf(o.Body.Entry.OneShot), result.Conflict.Error())
 	default:
 		o.WasInPlace, o.Problem = true, o.Contest.Lingering(key, time.Now())
 	}

@@ -3,6 +3,7 @@ package scripted
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -63,6 +64,25 @@ func TestPolicyLeavesItsPatchesToASuccessor(t *testing.T) {
 		time.Sleep(time.Minute)
 		require.Equal(t, map[string]string{"both": "new"}, s.dataOf("a"))
 		s.requireReason("new", v1.ReasonEnforced)
+	})
+}
+
+func TestYoungerPolicyLosesAFieldThatTheOlderFoundInPlace(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.apply("policy", "true", 25, patching(ownName, `{"value": "own"}`))
+		s.putValue(namespace, "a", "own")
+		time.Sleep(time.Minute)
+		writes := s.countWrites()
+		s.set("younger", specOf("policy", "true", 25, existing, patching(ownName, `{"value": "younger"}`)))
+		time.Sleep(time.Minute)
+		require.Zero(t, writes.Load())
+		s.requireReason("policy", v1.ReasonEnforced)
+		s.requireReason("younger", v1.ReasonConflict, "policy policy")
+
+		s.deletePolicy("policy")
+		time.Sleep(time.Minute)
+		require.Equal(t, map[string]string{"value": "younger"}, s.dataOf("a"))
+		s.requireReason("younger", v1.ReasonEnforced)
 	})
 }
 
@@ -210,8 +230,12 @@ func TestTwoPoliciesThatLeaveTogetherDoNotCountOnEachOther(t *testing.T) {
 		time.Sleep(time.Minute)
 		require.Zero(t, reports.Load())
 		require.Equal(t, map[string]string{"patched": "yes"}, s.dataOf("a"))
-		s.requireReason("one", v1.ReasonDeletionsHeld)
-		s.requireReason("two", v1.ReasonDeletionsHeld)
+		// One that has looked before the other began to ask may have left its patches to that, which is then held alone.
+		staying := slices.DeleteFunc([]string{"one", "two"}, func(policy string) bool { return s.assignment(policy) == nil })
+		require.NotEmpty(t, staying)
+		for _, policy := range staying {
+			s.requireReason(policy, v1.ReasonDeletionsHeld)
+		}
 	})
 }
 
