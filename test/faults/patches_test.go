@@ -148,6 +148,20 @@ func TestPoliciesShareAnObjectAndTheOlderWinsAField(t *testing.T) {
 	m.Await(account, testbed.Has(`{imagePullSecrets: null, automountServiceAccountToken: null}`), unmarked)
 }
 
+func TestOlderPolicyWinsAFieldThatTheOwnerHadAlreadySet(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	account, younger := m.putAccount(`automountServiceAccountToken: false`), testbed.Policy("a-younger-one")
+	s.enforce(patchingAccount(`"automountServiceAccountToken": false`))
+	m.put("a", "first")
+	s.await(testbed.Ready, hasStatus("triggers: 1"))
+	testbed.NextSecond()
+	s.submitAs(younger, patchingAccount(`"automountServiceAccountToken": true`))
+	m.put("b", "first")
+	s.hub.Await(younger, testbed.Problem(v1.ReasonConflict, "automountServiceAccountToken", s.id))
+	m.Verify(account, testbed.Has(`automountServiceAccountToken: false`), unmarked)
+}
+
 func TestPolicyPatchesItsOwnTriggerWithoutLooping(t *testing.T) {
 	s := begin(t)
 	m := s.join(east, "east")
