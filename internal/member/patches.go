@@ -174,5 +174,7 @@ func (c *claim) commitMerge(p *wantedPatch, order *write.PatchOrder, stamp uint6
 	if p.stamp = stamp; after != nil {
 		p.stamp = patch.Stamp(after)
 	}
-	c.a.noteWrite(p.trigger, p.Body.Key, p.Body.Fields, write.Result{Problem: order.Problem})
+	if p.state != heldBack { // That says nothing of whether an earlier refusal is over.
+		c.a.noteWrite(p.trigger, p.Body.Key, p.Body.Fields, write.Result{Problem: order.Problem})
+	}
 }

@@ -157,11 +157,11 @@ var settings = func() memory.Kind {
 }()
 
 // setSpec has a policy patch the one Setting. The spec is in CEL.
-func (s *scenario) setSpec(policy, spec string) {
-	s.set(policy, specOf("both", "true", 25, existing, func(p *v1.PolicySpec) {
+func (s *scenario) setSpec(policy, spec string, changes ...func(*v1.PolicySpec)) {
+	s.set(policy, specOf("both", "true", 25, append(changes, existing, func(p *v1.PolicySpec) {
 		p.Generate = []v1.Generation{{Expression: fmt.Sprintf(
 			`generator.patch(%q, [{"apiVersion": "example.com/v1", "kind": "Setting", "metadata": {"name": "app"}, "spec": %s}])`, namespace, spec)}}
-	}))
+	})...))
 }
 
 func (s *scenario) requireSpec(want map[string]string) {
@@ -213,6 +213,31 @@ func TestRefusedEditOfAPatchKeepsTheFieldsThatItShares(t *testing.T) {
 		s.deletePolicy("second")
 		s.requireSpec(map[string]string{"inline": "the owner's", "size": "1"})
 		require.Nil(t, s.assignment("second"))
+	})
+}
+
+func TestRefusedEditOfAPatchStaysReportedWhileItsWithdrawalIsHeld(t *testing.T) {
+	play(t, func(s *scenario) {
+		theirs := settings.New(namespace, "app")
+		theirs.Object["spec"] = map[string]any{"inline": "the owner's"}
+		require.NoError(t, s.member.Put(theirs))
+		s.addTriggers("both", "a")
+		approving := func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways }
+		s.setSpec("first", `{"size": "1"}`, approving)
+		s.setSpec("second", `{"colour": "red"}`, approving)
+		s.requireSpec(map[string]string{"inline": "the owner's", "size": "1", "colour": "red"})
+
+		// Each retry of one merges the other's patch too, and may find that its withdrawal is being inspected.
+		s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{Back: 50 * time.Millisecond} })
+		s.setSpec("first", `{"file": "f"}`, approving)
+		s.setSpec("second", `{"file": "f"}`, approving)
+		time.Sleep(time.Minute)
+		var reports atomic.Int32
+		s.onAssignment(func(*v1.PolicyAssignment) { reports.Add(1) })
+		time.Sleep(30 * time.Minute)
+		require.Zero(t, reports.Load())
+		s.requireReason("first", v1.ReasonDeletionsHeld)
+		require.EqualValues(t, 1, s.assignment("first").Status.FailedTriggers)
 	})
 }
 
