@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -51,13 +53,9 @@ func newSuspension(verb, short string, suspend bool) *cobra.Command {
 		}
 		s := suspension{hub: hub, suspend: suspend, timeout: *timeout}
 		if *member != "" {
-			return s.set(cmd, v1.PolicyReference{Group: v1.Group, Kind: kindMember, Name: *member})
+			return s.setAll(cmd, []v1.PolicyReference{{Group: v1.Group, Kind: kindMember, Name: *member}})
 		}
-		named, err := snapshot.Find(args[0], *namespace)
-		for i := range named.Policies {
-			err = errors.Join(err, s.set(cmd, policy.ReferenceTo(&named.Policies[i])))
-		}
-		return err
+		return s.setPolicies(cmd, snapshot, args[0], *namespace)
 	}
 	return cmd
 }
@@ -70,19 +68,65 @@ type suspension struct {
 	timeout time.Duration
 }
 
+// setPolicies sets all that a name stands for. It then looks again, since the hub may meanwhile have made the policy of a
+// legacy rule that was just added.
+func (s suspension) setPolicies(cmd *cobra.Command, snapshot *report.Snapshot, name, namespace string) error {
+	done := sets.New[v1.PolicyReference]()
+	for {
+		named, err := snapshot.Find(name, namespace)
+		var left []v1.PolicyReference
+		for i := range named.Policies {
+			if reference := policy.ReferenceTo(&named.Policies[i]); !done.Has(reference) {
+				left = append(left, reference)
+			}
+		}
+		switch {
+		case len(left) == 0 && done.Len() > 0:
+			return nil
+		case len(left) == 0:
+			return cmp.Or(err, fmt.Errorf("the hub runs no rule of policy %s; `hub status %[1]s` says why", name))
+		}
+		done.Insert(left...)
+		if err := s.setAll(cmd, left); err != nil {
+			return err
+		}
+		if snapshot, err = report.Read(cmd.Context(), s.hub); err != nil {
+			return err
+		}
+	}
+}
+
+// setAll sets every one before it waits for any.
+func (s suspension) setAll(cmd *cobra.Command, all []v1.PolicyReference) error {
+	failures := make([]error, len(all))
+	for i, of := range all {
+		failures[i] = s.set(cmd.Context(), of)
+	}
+	for i, of := range all {
+		if failures[i] == nil {
+			failures[i] = s.confirm(cmd, of)
+		}
+	}
+	return errors.Join(failures...)
+}
+
 // set writes spec.suspend of a policy or a member.
-func (s suspension) set(cmd *cobra.Command, of v1.PolicyReference) error {
+func (s suspension) set(ctx context.Context, of v1.PolicyReference) error {
 	object := &unstructured.Unstructured{}
 	object.SetGroupVersionKind(schema.GroupVersionKind{Group: of.Group, Version: "v1", Kind: of.Kind})
 	object.SetNamespace(of.Namespace)
 	object.SetName(of.Name)
 	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"suspend": %t}}`, s.suspend))
-	if err := s.hub.Patch(cmd.Context(), object, patch); err != nil {
+	if err := s.hub.Patch(ctx, object, patch); err != nil {
 		return err
 	}
 	if paused, _, _ := unstructured.NestedBool(object.Object, "spec", "paused"); paused && !s.suspend {
 		return fmt.Errorf("member %s is no longer suspended, but nothing is written while its Cluster is paused", of.Name)
 	}
+	return nil
+}
+
+func (s suspension) confirm(cmd *cobra.Command, of v1.PolicyReference) error {
 	if s.timeout > 0 {
 		ctx, cancel := context.WithTimeout(cmd.Context(), s.timeout)
 		defer cancel()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/test/testbed"
@@ -88,6 +89,32 @@ func TestRuleOfASuspendedLegacyPolicyStartsSuspended(t *testing.T) {
 	m.VerifyAbsent(m.trigger("a-more"))
 	s.command("resume", s.id)
 	m.Await(m.trigger("a-more"))
+}
+
+func TestSuspendCatchesARuleWhosePolicyIsMadeWhileItWaits(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	out, more := dataRule("out", "synchronize: true"), dataRule("more", "synchronize: true")
+	s.applyRules(testbed.Ready, out)
+	m.serve("a")
+	first, late := testbed.Policy(s.id+".out.rule"), testbed.Policy(s.id+".more.rule")
+	model, suspended := s.hub.Verify(first), make(chan error, 1)
+	s.crash(func() {
+		s.kubectlApply(s.clusterPolicy(), s.legacyText(out, more))
+		go func() {
+			_, err := s.try("suspend", s.id, "--timeout=2m")
+			suspended <- err
+		}()
+		s.hub.Await(first, testbed.Has(`spec: {suspend: true}`))
+		// This is what a hub would make that had read the first rule's policy a moment earlier.
+		made := late.Object()
+		made.SetLabels(model.GetLabels())
+		made.Object["spec"] = model.Object["spec"]
+		require.NoError(t, s.HubCluster.Client.Create(t.Context(), made))
+	})
+	require.NoError(t, <-suspended)
+	s.hub.Verify(late, testbed.Has(`spec: {suspend: true}`))
+	s.command("resume", s.id)
 }
 
 func TestLegacyRuleThatIsPutBackWaitsForNoAbsentMember(t *testing.T) {
