@@ -253,7 +253,7 @@ func (r *run) beginRound(found *inspection) {
 		m.opened, m.touched, m.arrived, m.writes = time.Now(), sets.Set[key]{}, sets.Set[key]{}, map[key]int{}
 		for _, p := range r.policies {
 			if in := p.in[m]; !found.unfinished[m].Has(p) && !p.suspended && !p.deleted {
-				mayKeepLeftovers := m.mayObserve(p) || p.family.shape.patches() && m.mayBePaused(p, nil)
+				mayKeepLeftovers := m.mayObserve(p) || m.unreleased.Has(p.family) && !m.surelyRuns(p) || p.family.shape.patches() && m.mayBePaused(p, nil)
 				in.approved, in.kept, in.triggerWent = false, false, in.triggerWent && mayKeepLeftovers
 			}
 			r.followReads(m, p, found.told)

@@ -347,8 +347,9 @@ func (r *run) judgePatch(m *member, k key, before, after *object) {
 			withdrawn = last
 			// A policy that patches only what is lacking wants nothing for as long as another policy's patch is there.
 			seesOthers := last.family.shape == floorPatch && len(r.policiesOf(last.family)) > 1
-			// Times are not compared, so an older policy may have won the field unseen. A wish that rests does not set it again.
-			mayBeAnothers := last.family.shape == clockPatch && len(r.policiesOf(last.family)) > 1
+			// Times are not compared, so an older policy may have won the field unseen, and a patch of a pod that is refused takes no
+			// share in one. A wish that rests does not set it again.
+			mayBeAnothers := (last.family.shape == clockPatch || last.family.shape == podPatch) && len(r.policiesOf(last.family)) > 1
 			for _, w := range wishes {
 				mayRest := w.mayPause || w.policy.in[m].suspended.ever(isTrue) || m.mayObserve(w.policy)
 				if w.surelySets(name) && m.protects(w, k, last.name) && !last.family.abandoned && !seesOthers && (!mayBeAnothers || !mayRest) {
