@@ -197,12 +197,17 @@ func TestTwoPoliciesCannotLeaveAFieldToEachOther(t *testing.T) {
 	}
 }
 
+// addSettingThatRefusesAFile also adds a trigger. The member refuses a Setting that has both spec.inline and spec.file.
+func (s *scenario) addSettingThatRefusesAFile() {
+	theirs := settings.New(namespace, "app")
+	theirs.Object["spec"] = map[string]any{"inline": "the owner's"}
+	require.NoError(s.t, s.member.Put(theirs))
+	s.addTriggers("both", "a")
+}
+
 func TestRefusedEditOfAPatchKeepsTheFieldsThatItShares(t *testing.T) {
 	play(t, func(s *scenario) {
-		theirs := settings.New(namespace, "app")
-		theirs.Object["spec"] = map[string]any{"inline": "the owner's"}
-		require.NoError(t, s.member.Put(theirs))
-		s.addTriggers("both", "a")
+		s.addSettingThatRefusesAFile()
 		s.setSpec("first", `{"size": "1"}`)
 		s.setSpec("second", `{"size": "1"}`)
 		s.requireSpec(map[string]string{"inline": "the owner's", "size": "1"})
@@ -218,10 +223,7 @@ func TestRefusedEditOfAPatchKeepsTheFieldsThatItShares(t *testing.T) {
 
 func TestRefusedEditOfAPatchStaysReportedWhileItsWithdrawalIsHeld(t *testing.T) {
 	play(t, func(s *scenario) {
-		theirs := settings.New(namespace, "app")
-		theirs.Object["spec"] = map[string]any{"inline": "the owner's"}
-		require.NoError(t, s.member.Put(theirs))
-		s.addTriggers("both", "a")
+		s.addSettingThatRefusesAFile()
 		approving := func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways }
 		s.setSpec("first", `{"size": "1"}`, approving)
 		s.setSpec("second", `{"colour": "red"}`, approving)
