@@ -218,6 +218,11 @@ func (a *Assignment) replan(revised bool, cause decide.Cause) {
 			c.memory.Writer = downstream.Memory{UID: c.memory.Writer.UID}
 		}
 	}
+	if a.plan.Protects() || old.Protects() {
+		for c := range a.loop.table.claimsOf(a) {
+			c.exemptionInDoubt = a.plan.Protects() && len(c.wishes) > 0
+		}
+	}
 	for s := range a.claims.strays {
 		s.Reset()
 	}

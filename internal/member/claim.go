@@ -43,6 +43,8 @@ type claim struct {
 	owned ownedObject
 	// wished is true once the claim has had a wish.
 	wished bool
+	// exemptionInDoubt is true while a policy that protects has only wishes of an earlier plan, whose exceptions may have ended.
+	exemptionInDoubt bool
 }
 
 type body struct {

@@ -59,7 +59,7 @@ func (c *claim) reconcile(due queue.Horizon) {
 			c.enqueue(queue.Backlog, due)
 		default:
 			plan := c.a.plan
-			if c.carryOut(verdicts[at], claims, verdicts, due); verdicts[at].Unprotect {
+			if c.carryOut(verdicts[at], claims, verdicts, due); verdicts[at].Unprotect && !c.exemptionInDoubt {
 				c.unprotect(plan, due)
 			} else {
 				delete(c.a.claims.stillProtected, c)
@@ -180,8 +180,9 @@ func (c *claim) commitWrite(order *write.Order, due queue.Horizon) {
 	if delete(a.claims.compared, c); order.Plan.Observes() && result.Problem == nil {
 		a.claims.compared[c] = result.Comparison
 	}
-	if result.Refusal == decide.NameTaken {
+	if result.Refusal == decide.NameTaken && c.owned.uid != "" {
 		c.owned = ownedObject{}
+		a.loop.table.enqueueOthers(c) // They may have left the object to this repair.
 	}
 
 	entry, s := c.entry(), c.strays[0]

@@ -73,6 +73,7 @@ func (e *evaluation) replaceWishes() []*claim {
 		if c.setWishes(&t.Trigger, wishes[c]); len(wishes[c]) > 0 {
 			t.Objects = append(t.Objects, c.id)
 		}
+		c.exemptionInDoubt = false
 		c.presumeFailingWriter()
 	}
 	return concerned

@@ -128,3 +128,27 @@ func TestExceptionThatAMergeWouldWidenKeepsThePolicyFromBeingReady(t *testing.T)
 		})
 	}
 }
+
+func TestExceptionThatEndedDuringASuspensionTakesNoProtectionOff(t *testing.T) {
+	play(t, func(s *scenario) {
+		protecting := func(spec *v1.PolicySpec) { spec.Mode = v1.ModeProtect }
+		s.apply("policy", "true", 25, protecting)
+		s.addTriggers("policy", "a")
+		protected := s.member.Object(memory.Secrets, namespace, "a")
+		s.exempt("true")
+		require.NotEqual(t, protected.GetLabels(), s.member.Object(memory.Secrets, namespace, "a").GetLabels())
+
+		s.apply("policy", "true", 25, protecting, func(spec *v1.PolicySpec) { spec.Suspend = true })
+		s.endException()
+		s.member.Edit(memory.Secrets, namespace, "a", func(output *unstructured.Unstructured) { // Another policy may hand it over so.
+			output.SetLabels(protected.GetLabels())
+			output.SetAnnotations(protected.GetAnnotations())
+		})
+		time.Sleep(time.Second)
+		s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{Back: 100 * time.Millisecond} })
+		writes := s.countWrites()
+		s.apply("policy", "true", 25, protecting)
+		time.Sleep(time.Minute)
+		require.Zero(t, writes.Load())
+	})
+}
