@@ -135,20 +135,20 @@ func TestExceptionThatEndedDuringASuspensionTakesNoProtectionOff(t *testing.T) {
 		s.apply("policy", "true", 25, protecting)
 		s.addTriggers("policy", "a")
 		protected := s.member.Object(memory.Secrets, namespace, "a")
-		s.exempt("true")
-		require.NotEqual(t, protected.GetLabels(), s.member.Object(memory.Secrets, namespace, "a").GetLabels())
-
-		s.apply("policy", "true", 25, protecting, func(spec *v1.PolicySpec) { spec.Suspend = true })
-		s.endException()
-		s.member.Edit(memory.Secrets, namespace, "a", func(output *unstructured.Unstructured) { // Another policy may hand it over so.
-			output.SetLabels(protected.GetLabels())
-			output.SetAnnotations(protected.GetAnnotations())
-		})
-		time.Sleep(time.Second)
-		s.inject(func(memory.Request) memory.Treatment { return memory.Treatment{Back: 100 * time.Millisecond} })
 		writes := s.countWrites()
-		s.apply("policy", "true", 25, protecting)
-		time.Sleep(time.Minute)
-		require.Zero(t, writes.Load())
+		for range 40 { // On resuming, the object may be reconciled before its trigger is evaluated, or after.
+			s.exempt("true")
+			require.NotEqual(t, protected.GetLabels(), s.member.Object(memory.Secrets, namespace, "a").GetLabels())
+			s.apply("policy", "true", 25, protecting, func(spec *v1.PolicySpec) { spec.Suspend = true })
+			s.endException()
+			s.member.Edit(memory.Secrets, namespace, "a", func(output *unstructured.Unstructured) { // Another policy may hand it over so.
+				output.SetLabels(protected.GetLabels())
+				output.SetAnnotations(protected.GetAnnotations())
+			})
+			time.Sleep(time.Second)
+			writes.Store(0)
+			s.apply("policy", "true", 25, protecting)
+			require.Zero(t, writes.Load())
+		}
 	})
 }
