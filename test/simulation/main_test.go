@@ -28,9 +28,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
 var (
@@ -100,6 +101,6 @@ func playSeed(t *testing.T, seed uint64, total tally) *violation {
 func playOnce(t *testing.T, seed uint64, total tally, twin *twin, operations int) (broken *violation) {
 	defer watchForStall(seed)()
 	rand.Seed(int64(seed)) //nolint:staticcheck // The libraries draw their jitter from the global source.
-	synctest.Test(t, func(t *testing.T) { broken = newRun(t, seed, total, twin).play(operations) })
+	world.InBubble(t, func(t *testing.T) { broken = newRun(t, seed, total, twin).play(operations) })
 	return broken
 }

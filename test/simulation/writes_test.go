@@ -69,6 +69,10 @@ func (r *run) seeMemberWrite(m *member, write memory.Write) {
 		if after != nil && (before == nil || before.Policy != after.Policy || before.Released || before.Hidden) {
 			m.arrived.Insert(k)
 		}
+		// A successor may put the labels back on what was left behind, and go before anyone has approved its deletion.
+		if before != nil && after != nil && before.Policy == after.Policy && r.policyNamed(after.Policy) == nil {
+			after.Hidden = before.Hidden
+		}
 		if m.writes[k] > endlessWrites {
 			r.violate(rest, m.somePatcher(k), "the hub does not stop writing %s in %s", k, m.name)
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/go-logr/logr/funcr"
@@ -44,7 +43,7 @@ type setting struct {
 func play(t *testing.T, script func(*scenario)) { playWith(t, setting{}, script) }
 
 func playWith(t *testing.T, setting setting, script func(*scenario)) {
-	synctest.Test(t, func(t *testing.T) {
+	world.InBubble(t, func(t *testing.T) {
 		s := &scenario{t: t}
 		s.heal()
 		options := world.Options{Members: 1, Kinds: []memory.Kind{orders, settings}, Flags: []string{"--source-namespaces=" + sources}}

@@ -3,7 +3,6 @@ package scripted
 import (
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -14,7 +13,7 @@ import (
 
 func TestMembersStartAFewAtATimeAndSlowOnesYield(t *testing.T) {
 	const atOnce, turn = 32, 5 * time.Second
-	synctest.Test(t, func(t *testing.T) {
+	world.InBubble(t, func(t *testing.T) {
 		var listing atomic.Int32
 		var slow atomic.Bool
 		w := world.New(t, world.Options{Members: atOnce + 1, Treat: func(call world.Call) memory.Treatment {

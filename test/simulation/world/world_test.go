@@ -2,7 +2,6 @@ package world
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/go-logr/logr/testr"
@@ -12,7 +11,7 @@ import (
 )
 
 func TestHubServesAMemberAcrossACrashAndAnswersACommand(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	InBubble(t, func(t *testing.T) {
 		w := New(t, Options{Members: 2, Shards: 2, Log: testr.New(t)})
 		w.Register(MemberName(0), nil)
 		w.Register(MemberName(1), nil)
