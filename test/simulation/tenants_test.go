@@ -217,7 +217,8 @@ func (r *run) setFinalizers(m *member, k key, finalizers ...string) {
 // freeName deletes an object that may be in a policy's way.
 func (r *run) freeName() {
 	m, k, found := r.someObject(func(k key, o *object) bool {
-		return o.Released || o.Hidden || o.Policy == "" && (k.kind == configMaps || k.kind == secrets) && k.namespace != vault && k != registryKey
+		isHidden := o.Hidden && r.twin == nil // That depends on crashes, and both plays of a twin must pick the same object.
+		return o.Released || isHidden || o.Policy == "" && (k.kind == configMaps || k.kind == secrets) && k.namespace != vault && k != registryKey
 	})
 	if found {
 		r.remove(m, k)
