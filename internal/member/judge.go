@@ -29,8 +29,8 @@ func (a *Assignment) newJudge() *judge {
 
 func (j *judge) judge(s *strays.Stray, c *claim) {
 	a := j.a
-	isPredecessors := s.Marks != nil && s.Marks.Policy != a.plan.View.Owner().Policy
-	s.Others, s.Inherited = j.others, s.Found && (isPredecessors || a.outputs.Inherited(c.kind()))
+	leftByPredecessor := s.Marks != nil && s.Marks.Policy != a.plan.View.Owner().Policy
+	s.Others, s.Inherited = j.others, s.Found && (leftByPredecessor || a.outputs.Inherited(c.kind()))
 	s.Trigger, s.Substitutes, s.Peers = decide.Unevaluated, decide.Written, decide.NoPeerWait
 	if s.Marks != nil {
 		if t := a.triggers.Find(s.Marks.Trigger.Key()); t != nil {

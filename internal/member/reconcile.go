@@ -59,7 +59,8 @@ func (c *claim) reconcile(due queue.Horizon) {
 			c.enqueue(queue.Backlog, due)
 		default:
 			plan := c.a.plan
-			if c.carryOut(verdicts[at], claims, verdicts, due); verdicts[at].Unprotect && !c.exemptionInDoubt {
+			c.carryOut(verdicts[at], claims, verdicts, due)
+			if verdicts[at].Unprotect && !c.exemptionInDoubt {
 				c.unprotect(plan, due)
 			} else {
 				delete(c.a.claims.stillProtected, c)

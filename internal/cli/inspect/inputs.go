@@ -69,11 +69,11 @@ func (h *Hub) check(ctx context.Context, candidate *v1.GeneratingPolicy) (*polic
 	if err != nil || checked.Revision.Name == candidate.Status.Revision {
 		return checked, err
 	}
-	var inForce *access.Revision
-	if candidate.Status.Revision != "" {
-		inForce, _ = h.revisions.Load(ctx, reference, candidate.Status.Revision) // The controller too goes on without one that is lost.
+	replacedInForce, err := h.revisions.Replaced(ctx, reference, candidate.Status.Revision)
+	if err != nil {
+		return nil, err
 	}
-	dropped := policy.DroppedNames(candidate, inForce, others)
+	dropped := policy.DroppedNames(candidate, replacedInForce, others)
 	return checked, exception.CheckLapse(h.exceptions, reference, candidate.Spec.Replaces, dropped, h.connection.Clock().Now())
 }
 

@@ -42,13 +42,10 @@ func Check(policy *v1.GeneratingPolicy, others []*v1.GeneratingPolicy, compile f
 }
 
 // DroppedNames returns the policies, gone or going, that a policy has stood for until now and that its spec does not replace:
-// those that its revision in force replaces, and those that its predecessors do. inForce is nil if it has no such revision.
+// those that its revision in force replaces, and those that its predecessors do. replacedInForce has the first of those.
 // others may be of any kind and namespace.
-func DroppedNames(policy *v1.GeneratingPolicy, inForce *access.Revision, others []*v1.GeneratingPolicy) []string {
-	former, kept := sets.New[string](), sets.New(policy.Spec.Replaces...)
-	if inForce != nil {
-		former.Insert(inForce.Spec.Replaces...)
-	}
+func DroppedNames(policy *v1.GeneratingPolicy, replacedInForce []string, others []*v1.GeneratingPolicy) []string {
+	former, kept := sets.New(replacedInForce...), sets.New(policy.Spec.Replaces...)
 	for _, other := range others {
 		if other.Kind != policy.Kind || other.Namespace != policy.Namespace {
 			continue

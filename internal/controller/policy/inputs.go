@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
-	"github.com/fleetgen/fleetgen/internal/access"
 )
 
 // missingInput says that something on the hub which a policy depends on is lost or in doubt, and what to do. The policy is then not
@@ -70,22 +69,20 @@ func (c *Controller) missingInputs(ctx context.Context, policy *v1.GeneratingPol
 	return missing
 }
 
-// checkLapse fails if putting a new revision in force would end an exception that nobody has ended.
-func (c *Controller) checkLapse(ctx context.Context, s situation, latest string) error {
+// checkLapse says why a new revision may not be put in force, if that would end an exception that nobody has ended. After an
+// error the pass must end.
+func (c *Controller) checkLapse(ctx context.Context, s situation, latest string) (refusal, err error) {
 	if c.Exceptions == nil || latest == s.inForce.Revision {
-		return nil
+		return nil, nil
 	}
 	reference, replaces := ReferenceTo(s.policy), s.policy.Spec.Replaces
-	var inForce *access.Revision
-	if s.inForce.Revision != "" {
-		inForce, _ = c.Revisions.Load(ctx, reference, s.inForce.Revision) // One that is lost must not keep out the next.
-	}
-	if len(replaces) == 0 && (inForce == nil || len(inForce.Spec.Replaces) == 0) {
-		return nil
+	replacedInForce, err := c.Revisions.Replaced(ctx, reference, s.inForce.Revision)
+	if err != nil || len(replaces)+len(replacedInForce) == 0 {
+		return nil, err
 	}
 	peers, err := c.allPeers(ctx, reference, anyPolicy)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.Exceptions.CheckLapse(ctx, reference, replaces, DroppedNames(s.policy, inForce, peers))
+	return c.Exceptions.CheckLapse(ctx, reference, replaces, DroppedNames(s.policy, replacedInForce, peers)), nil
 }

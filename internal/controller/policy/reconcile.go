@@ -126,8 +126,12 @@ func (c *Controller) reconcile(ctx context.Context, m *memory, kind *optional.Ki
 		return 0, err
 	}
 	checked, invalid := Check(policy, successors, func() (*access.Revision, error) { return c.Revisions.Compile(m.reference, &policy.Spec) })
-	if o.invalid = cmp.Or(unreadable, invalid); o.invalid == nil {
-		o.invalid = c.checkLapse(ctx, s, checked.Revision.Name)
+	o.invalid = cmp.Or(unreadable, invalid)
+	if o.invalid == nil {
+		o.invalid, err = c.checkLapse(ctx, s, checked.Revision.Name)
+		if err != nil {
+			return 0, err
+		}
 	}
 
 	predecessor, startsUnknown := c.Records.Predecessor(ctx, m.reference)

@@ -190,6 +190,25 @@ func (s *Store) Load(ctx context.Context, policy v1.PolicyReference, name string
 	return s.compile(name, policy, spec)
 }
 
+// Replaced returns the spec.replaces of a revision. It returns none if name is empty or the revision is lost or damaged,
+// since that must not keep out the next. It fails if the revision cannot be read now.
+func (s *Store) Replaced(ctx context.Context, policy v1.PolicyReference, name string) (replaces []string, err error) {
+	if name == "" {
+		return nil, nil
+	}
+	if revision := s.cached(name); revision != nil {
+		return revision.Spec.Replaces, nil
+	}
+	var stored appsv1.ControllerRevision
+	if err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: name}, &stored); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	if spec, damage := specOf(policy, &stored); damage == nil {
+		replaces = spec.Replaces
+	}
+	return replaces, nil
+}
+
 // Unused names a policy's stored revisions but for those in use.
 func (s *Store) Unused(ctx context.Context, policy v1.PolicyReference, inUse sets.Set[string]) (sets.Set[string], error) {
 	var stored appsv1.ControllerRevisionList
