@@ -65,9 +65,6 @@ func (s *scenario) crash(meanwhile func()) {
 	s.t.Helper()
 	s.Hub.Kill()
 	meanwhile()
-	var err error
-	s.Hub.MetricsAddress, err = testbed.FreeAddress() // the old one may have been taken
-	require.NoError(s.t, err)
 	require.NoError(s.t, s.Hub.Start())
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -140,6 +141,9 @@ func (c *Cluster) startAPIServer(options ClusterOptions) error {
 	}
 	defer out.Close()
 	c.configure(etcd, server, out)
+	if err := c.choosePorts(); err != nil {
+		return err
+	}
 	if options.AdmissionPolicies && HasAdmissionPolicies() {
 		c.plane.APIServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
 	}
@@ -188,6 +192,23 @@ func (c *Cluster) configure(etcd, server string, out io.Writer) {
 		Set("audit-policy-file", c.dir.path("audit.yaml")).
 		Set("audit-log-path", c.Audit.path).
 		Set("audit-log-maxsize", "100000") // megabytes: Audit does not follow a rotation
+}
+
+// choosePorts replaces those that envtest would choose, which anything may take before the servers have started.
+func (c *Cluster) choosePorts() error {
+	etcd, err := FreeAddress()
+	if err != nil {
+		return err
+	}
+	c.plane.Etcd.URL = &url.URL{Scheme: "http", Host: etcd}
+	c.plane.Etcd.Configure().Set("listen-peer-urls", "http://127.0.0.1:0")
+	server, err := FreeAddress()
+	if err != nil {
+		return err
+	}
+	serving := &c.plane.APIServer.SecureServing
+	serving.Address, serving.Port, err = net.SplitHostPort(server)
+	return err
 }
 
 func (c *Cluster) connect(ctx context.Context) (err error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net"
 	"regexp"
 	"slices"
 )
@@ -109,13 +108,4 @@ func (h *Hub) Close() error {
 	defer h.dir.remove()
 	stopped := h.Stop()
 	return cmp.Or(h.Err(), stopped)
-}
-
-// FreeAddress returns a loopback address on which nothing listens.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }
