@@ -95,9 +95,8 @@ func (h *Hub) asWanted(policies []latestPolicy, registered *v1.MemberCluster) (r
 			r.revision, spec.Sources, spec.Removal = p.checked.Revision, "", ""
 		case spec.Revision == "":
 			continue
-		case spec.Removal != v1.RemovalOrphan || p.DeletionTimestamp == nil: // Only the assignment tells of --cascade=orphan.
-			// A member that the policy leaves keeps its revision and its sources.
-			spec.Removal = policy.Removal(p.GeneratingPolicy, registered)
+		default: // A member that the policy leaves keeps its revision and its sources.
+			spec.Removal = policy.NextRemoval(p.GeneratingPolicy, registered, spec.Removal)
 		}
 		runs = append(runs, r)
 	}

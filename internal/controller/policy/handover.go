@@ -2,10 +2,9 @@ package policy
 
 import (
 	"cmp"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-
-	"time"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
