@@ -125,6 +125,28 @@ func TestSecondRenameIsRefusedWhileAnExceptionHasOnlyTheFirstName(t *testing.T) 
 	m.Verify(m.output("a"), hasValue("edited"))
 }
 
+func TestExceptionMayBeRenamedInOneCommitWithItsPolicy(t *testing.T) {
+	s := begin(t)
+	m := s.join(east, "east")
+	s.enforce()
+	m.serve("a", "b")
+	exception, successor := s.exceptTrigger(v1.Group, "a"), testbed.Policy(s.id+"-v2")
+	s.crash(func() {
+		m.Patch(m.output("a"), value("edited"))
+		s.hub.Patch(exception, "spec: {policyRefs: [{kind: GeneratingPolicy, name: "+successor.Name+"}]}")
+		s.submitAs(successor, replacing(s.id), generating("ConfigMap", `"data": (`))
+		s.hub.Delete(s.policy)
+	})
+	m.verifyRepairs("b") // The old policy goes on, since the new one does not compile.
+	s.submitAs(successor, replacing(s.id))
+	s.hub.AwaitGone(s.policy)
+	s.hub.Await(successor, testbed.Ready)
+	m.Verify(m.output("a"), hasValue("edited"))
+
+	s.hub.Delete(exception)
+	m.verifyRepairs("a")
+}
+
 func TestCycleOfReplacesIsRefusedAndChangesNothing(t *testing.T) {
 	s := begin(t)
 	m := s.join(east, "east")

@@ -76,7 +76,7 @@ func (c *Controller) Register(manager ctrl.Manager) error {
 	c.known, c.kinds = map[key]*known{}, map[string]*optional.Kind{}
 	c.tracker = &tracker{
 		live: c.Live, writer: c.Client, namespace: c.HubNamespace, stores: c.StoresCopy, now: c.Now, wake: make(chan struct{}, 1),
-		turn: make(chan struct{}, 1),
+		turn: make(chan struct{}, 1), policies: c.policies,
 		compile: func(ctx context.Context, object *unstructured.Unstructured) (*Exception, error) {
 			k := c.compile(ctx, object)
 			return k.exception, k.err
@@ -124,19 +124,25 @@ func replacesOf(policy client.Object) []string {
 	return replaces
 }
 
-// policies returns all that exist, and those that they replace.
-func (c *Controller) policies(ctx context.Context) (all []v1.PolicyReference, err error) {
+// policies returns those of all kinds.
+func (c *Controller) policies(ctx context.Context) (all []unstructured.Unstructured, err error) {
 	for _, kind := range c.Policies {
 		policies, err := kind.List(ctx)
 		if err != nil {
 			return nil, err
 		}
-		for i := range policies {
-			reference := policy.ReferenceTo(&policies[i])
-			all = append(append(all, reference), formerNames(reference, replacesOf(&policies[i]))...)
-		}
+		all = append(all, policies...)
 	}
 	return all, nil
+}
+
+// namesOf returns some policies, and those that they replace.
+func namesOf(policies []unstructured.Unstructured) (all []v1.PolicyReference) {
+	for i := range policies {
+		reference := policy.ReferenceTo(&policies[i])
+		all = append(append(all, reference), formerNames(reference, replacesOf(&policies[i]))...)
+	}
+	return all
 }
 
 // All returns the exceptions that count, in a fixed order. It fails until they have all been read once, so that no policy can
@@ -238,7 +244,7 @@ func (c *Controller) Reconcile(ctx context.Context, at key) (result ctrl.Result,
 	if err != nil {
 		return result, err
 	}
-	unknown, namesNothing := cmp.Or(k.exception, &Exception{}).unknown(policies)
+	unknown, namesNothing := cmp.Or(k.exception, &Exception{}).unknown(namesOf(policies))
 
 	next := exception.Status.DeepCopy()
 	next.ObservedGeneration = object.GetGeneration()

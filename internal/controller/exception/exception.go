@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
@@ -27,6 +26,8 @@ type Exception struct {
 	Name string
 
 	spec v1.PolicyExceptionSpec
+	// dropped are no longer among its policyRefs, and count as if they were.
+	dropped []v1.ExceptedPolicy
 	// rules stand in for policyRefs in a legacy one.
 	rules    []convert.Excepted
 	selector labels.Selector
@@ -86,10 +87,14 @@ func (e *Exception) Expiry() time.Time {
 // Names reports whether the exception is for a policy.
 func (e *Exception) Names(policy v1.PolicyReference) bool {
 	if e.rules == nil {
-		return slices.Contains(e.spec.PolicyRefs, v1.ExceptedPolicy{Name: policy.Name, Kind: policy.Kind})
+		return slices.Contains(e.spec.PolicyRefs, exceptedAs(policy)) || slices.Contains(e.dropped, exceptedAs(policy))
 	}
 	rule, isRule := legacy.RuleOf(policy)
 	return isRule && slices.ContainsFunc(e.rules, func(excepted convert.Excepted) bool { return excepted.Covers(rule) })
+}
+
+func exceptedAs(policy v1.PolicyReference) v1.ExceptedPolicy {
+	return v1.ExceptedPolicy{Name: policy.Name, Kind: policy.Kind}
 }
 
 // Covers reports whether the exception names a policy, or one that it replaces.

@@ -31,6 +31,8 @@ type kept struct {
 	// CRD is the UID of the CRD under which it was listed.
 	CRD    types.UID                  `json:"crd"`
 	Object *unstructured.Unstructured `json:"object"`
+	// Dropped are the names that it has lost, and for which it still holds.
+	Dropped []droppedName `json:"dropped,omitempty"`
 
 	// lost is true if it has gone with that CRD.
 	lost bool

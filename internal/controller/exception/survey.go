@@ -42,7 +42,7 @@ func Read(ctx context.Context, hub client.Reader, hubNamespace string, namespace
 	if err := cmp.Or(err, stored.damage); err != nil {
 		return Survey{}, fmt.Errorf("cannot read the exceptions: %w", err)
 	}
-	found, err := list(ctx, hub, stored.exceptions)
+	found, err := list(ctx, hub, stored.exceptions, time.Now())
 	if err != nil {
 		return Survey{}, fmt.Errorf("cannot read the exceptions: %w", err)
 	}
@@ -63,6 +63,11 @@ func (s Survey) Lost(hubNamespace string) string {
 	}
 	return "exceptions have gone with their CRD, and stay in force as they were: " + words.Few(names) +
 		". Install the CRD and apply them again; or, to end all such exceptions and have what they cover reverted, run " + forgetCommand(hubNamespace)
+}
+
+func (s Survey) equals(other Survey) bool {
+	same := func(a, b []*Exception) bool { return slices.EqualFunc(a, b, (*Exception).equals) }
+	return same(s.All, other.All) && same(s.lost, other.lost) && same(s.expired, other.expired)
 }
 
 // doubts says why the exceptions of a policy may not be the ones that their authors mean, and what to do.
@@ -88,6 +93,7 @@ func surveyOf(found []kept, now time.Time, compile func(*unstructured.Unstructur
 		if err != nil {
 			continue
 		}
+		e = e.alsoFor(k.Dropped)
 		switch {
 		case k.lost && e.hasExpired(now):
 			continue
@@ -103,7 +109,7 @@ func surveyOf(found []kept, now time.Time, compile func(*unstructured.Unstructur
 
 // list returns the exceptions that exist, and those of some earlier ones that are lost, in the order of their names. Of a
 // kind that cannot be listed it returns the earlier ones, beside the error. Of two earlier ones of one name the last counts.
-func list(ctx context.Context, hub client.Reader, earlier []kept) (all []kept, failures error) {
+func list(ctx context.Context, hub client.Reader, earlier []kept, now time.Time) (all []kept, failures error) {
 	byName := map[string]kept{}
 	for _, kind := range kinds {
 		l, err := listKind(ctx, hub, kind)
@@ -117,7 +123,7 @@ func list(ctx context.Context, hub client.Reader, earlier []kept) (all []kept, f
 			}
 		}
 		if err == nil {
-			ofKind = l.after(ofKind)
+			ofKind = l.after(ofKind, now)
 		}
 		maps.Copy(byName, ofKind)
 	}
@@ -158,16 +164,19 @@ func listKind(ctx context.Context, hub client.Reader, kind schema.GroupVersionKi
 
 // after returns by name what is listed, and what is lost of some earlier exceptions. One that is absent has been deleted
 // only if the CRD under which it was last listed still stands. So a CRD that is made anew, and empty, ends none.
-func (l listing) after(earlier map[string]kept) map[string]kept {
-	now := map[string]kept{}
+func (l listing) after(earlier map[string]kept, now time.Time) map[string]kept {
+	all := map[string]kept{}
 	for name, k := range earlier {
 		if k.CRD != l.standing {
 			k.lost = true
-			now[name] = k
+			all[name] = k
 		}
 	}
 	for _, k := range l.exceptions {
-		now[NameOf(k.Object)] = k
+		if before, found := earlier[NameOf(k.Object)]; found {
+			k.Dropped = k.droppedSince(before, now)
+		}
+		all[NameOf(k.Object)] = k
 	}
-	return now
+	return all
 }

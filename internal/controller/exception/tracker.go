@@ -2,6 +2,7 @@ package exception
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -23,6 +24,8 @@ const (
 	surveyPeriod  = 20 * time.Second
 	surveyRetry   = time.Second
 	surveyTimeout = 10 * time.Second
+	// renamePeriod is the period while an exception holds for a name that it has dropped.
+	renamePeriod = 3 * time.Second
 	// failureGrace is how long surveys may fail before policies say so. A CRD that is new cannot be listed at once.
 	failureGrace = 3 * time.Second
 )
@@ -37,6 +40,7 @@ type tracker struct {
 	stores    bool
 	now       func() time.Time
 	compile   func(context.Context, *unstructured.Unstructured) (*Exception, error)
+	policies  func(context.Context) ([]unstructured.Unstructured, error)
 
 	// events counts those of exceptions and their CRDs. Each signals wake.
 	events atomic.Int64
@@ -117,8 +121,11 @@ func (t *tracker) run(ctx context.Context, informers cache.Informers) error {
 	}
 	for {
 		wait := surveyPeriod
-		if t.current(ctx).failure != nil {
+		switch s := t.current(ctx); {
+		case s.failure != nil:
 			wait = surveyRetry
+		case slices.ContainsFunc(s.All, func(e *Exception) bool { return len(e.dropped) > 0 }):
+			wait = renamePeriod
 		}
 		select {
 		case <-ctx.Done():
@@ -153,9 +160,7 @@ func (t *tracker) survey(ctx context.Context) {
 	if next.overdue && !last.overdue {
 		ctrl.Log.Error(next.failure, "Cannot read the exceptions; retrying")
 	}
-	same := next.known == last.known && next.overdue == last.overdue &&
-		slices.Equal(next.All, last.All) && slices.Equal(next.lost, last.lost) && slices.Equal(next.expired, last.expired)
-	if !same {
+	if next.known != last.known || next.overdue != last.overdue || !next.equals(last.Survey) {
 		for _, listener := range t.listeners {
 			listener()
 		}
@@ -176,7 +181,8 @@ func (t *tracker) take(ctx context.Context, last *state) (Survey, error) {
 	}
 	t.secret = stored.secret.UID
 
-	found, failure := list(ctx, t.live, slices.Concat(stored.exceptions, t.kept))
+	found, failure := list(ctx, t.live, slices.Concat(stored.exceptions, t.kept), t.now())
+	failure = errors.Join(failure, t.endDropped(ctx, found))
 	var survey Survey
 	survey, t.kept = surveyOf(found, t.now(), func(object *unstructured.Unstructured) (*Exception, error) { return t.compile(ctx, object) })
 	if t.stores {
@@ -186,4 +192,19 @@ func (t *tracker) take(ctx context.Context, last *state) (Survey, error) {
 		ctrl.Log.Error(err, "Cannot store the copy of the exceptions; retrying", "secret", CopySecret)
 	}
 	return survey, failure
+}
+
+// endDropped takes from some exceptions the dropped names for which they no longer hold.
+func (t *tracker) endDropped(ctx context.Context, exceptions []kept) error {
+	if !slices.ContainsFunc(exceptions, func(k kept) bool { return len(k.Dropped) > 0 }) {
+		return nil
+	}
+	policies, err := t.policies(ctx)
+	if err != nil {
+		return fmt.Errorf("list the policies that they named: %w", err)
+	}
+	for i, k := range exceptions {
+		exceptions[i].Dropped = k.stillHeld(policies, t.now())
+	}
+	return nil
 }

@@ -14,14 +14,19 @@ import (
 	"github.com/fleetgen/fleetgen/test/simulation/world"
 )
 
-// renameUnderAnException has a tenant edit the output "a" under an exception for the old name, and renames the policy to "new".
-func (s *scenario) renameUnderAnException(replaces ...string) {
+// editUnderAnException has a tenant edit the output "a" under an exception for the policy "policy".
+func (s *scenario) editUnderAnException() {
 	s.apply("policy", "true", 25, annotated(`"a"`, `"wanted"`))
 	s.addTriggers("policy", "a")
 	s.exempt("true")
 	s.member.Edit(memory.Secrets, namespace, "a", func(output *unstructured.Unstructured) {
 		require.NoError(s.t, unstructured.SetNestedField(output.Object, "kept", "metadata", "annotations", "value"))
 	})
+}
+
+// renameUnderAnException then renames the policy to "new".
+func (s *scenario) renameUnderAnException(replaces ...string) {
+	s.editUnderAnException()
 	s.set("new", specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`), func(spec *v1.PolicySpec) { spec.Replaces = replaces }))
 	s.deletePolicy("policy")
 	time.Sleep(time.Minute)
@@ -62,6 +67,61 @@ func TestExceptionFollowsARename(t *testing.T) {
 		require.Equal(t, v1.ReasonEnforced, s.readinessOf("new").Reason)
 		require.Equal(t, v1.ReasonEnforced, s.exceptionReason())
 	})
+}
+
+func TestExceptionMayBeRenamedInOneCommitWithItsPolicy(t *testing.T) {
+	steps := map[rune]func(*scenario){
+		'e': func(s *scenario) { s.editException("policyRefs", references("new")) },
+		'n': func(s *scenario) {
+			s.set("new", specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`), func(spec *v1.PolicySpec) { spec.Replaces = []string{"policy"} }))
+		},
+		'd': func(s *scenario) { s.deletePolicy("policy") },
+		'c': func(s *scenario) { s.world.Crash(0); s.world.Start() },
+		'w': func(*scenario) { time.Sleep(5 * time.Minute) },
+		// This successor does not compile, so the old policy stays.
+		'x': func(s *scenario) {
+			s.set("new", specOf("policy", "(", 25, func(spec *v1.PolicySpec) { spec.Replaces = []string{"policy"} }))
+		},
+	}
+	for _, order := range []string{"end", "edn", "ned", "nde", "den", "dne", "ecnd", "exwcwnd", "exdwcwn"} {
+		t.Run(order, func(t *testing.T) {
+			play(t, func(s *scenario) {
+				s.editUnderAnException()
+				for _, step := range order {
+					steps[step](s)
+					time.Sleep(time.Second)
+				}
+				time.Sleep(time.Minute)
+				require.Nil(t, s.assignment("policy"))
+				s.requireValue("a", "kept")
+				require.Equal(t, v1.ReasonEnforced, s.readinessOf("new").Reason)
+
+				s.endException()
+				s.requireValue("a", "wanted")
+			})
+		})
+	}
+}
+
+func TestExceptionEndsForAPolicyThatItDropsAndThatStays(t *testing.T) {
+	for name, c := range map[string]struct {
+		before []any
+		within time.Duration
+	}{
+		"for another name": {references("policy"), 15 * time.Second},
+		"for none":         {references("policy", "other"), time.Second},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(s *scenario) {
+				s.editUnderAnException()
+				s.editException("policyRefs", c.before)
+				s.apply("other", "true", 25)
+				s.editException("policyRefs", references("other"))
+				time.Sleep(c.within)
+				s.requireValue("a", "wanted")
+			})
+		})
+	}
 }
 
 func TestChangeThatWouldEndAnExceptionForAFormerNameWaitsForAnAnswer(t *testing.T) {
