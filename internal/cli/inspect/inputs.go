@@ -85,7 +85,8 @@ func (h *Hub) asWanted(policies []latestPolicy, registered *v1.MemberCluster) (r
 		*spec = v1.PolicyAssignmentSpec{
 			Policy: policy.ReferenceTo(p), PolicyCreated: p.CreationTimestamp, Start: policy.Start(p.GeneratingPolicy, registered, h.nextSecond().Time, p.starts),
 		}
-		if current := h.Assignment(spec.Policy, registered.Name); current != nil && current.IsFor(registered) {
+		current := h.Assignment(spec.Policy, registered.Name)
+		if current != nil && current.IsFor(registered) {
 			r.assignment = *current
 		}
 		spec.Budget = budget.Under(prune, &r.assignment)
@@ -95,8 +96,10 @@ func (h *Hub) asWanted(policies []latestPolicy, registered *v1.MemberCluster) (r
 			r.revision, spec.Sources, spec.Removal = p.checked.Revision, "", ""
 		case spec.Revision == "":
 			continue
-		default: // A member that the policy leaves keeps its revision and its sources.
-			spec.Removal = policy.NextRemoval(p.GeneratingPolicy, registered, spec.Removal)
+		case spec.Removal != v1.RemovalOrphan || p.DeletionTimestamp == nil: // Only the assignment tells of --cascade=orphan.
+			// A member that the policy leaves keeps its revision and its sources.
+			spec.Removal = policy.Removal(p.GeneratingPolicy, registered)
+			policy.CarryDeparture(spec, current)
 		}
 		runs = append(runs, r)
 	}

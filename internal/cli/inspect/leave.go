@@ -23,7 +23,9 @@ func (h *Hub) DiffLeaving(ctx context.Context, name string, prune bool) ([]*Memb
 	drained, runs := registered.DeepCopy(), h.asReceived(registered)
 	drained.Spec.Drain = true
 	for _, r := range runs {
-		r.asked, r.assignment.Spec.Removal = true, policy.NextRemoval(r.policy, drained, r.assignment.Spec.Removal)
+		stored := r.assignment
+		r.asked, r.assignment.Spec.Removal = true, policy.Removal(r.policy, drained)
+		policy.CarryDeparture(&r.assignment.Spec, &stored)
 		r.paused = !prune
 	}
 	h.preview(ctx, m, runs, loop.PreviewOptions{MayLeave: true})

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/budget"
 )
 
@@ -118,5 +119,16 @@ func carryBudget(spec *v1.PolicyAssignmentSpec, stored *v1.PolicyAssignment, pru
 		spec.Budget, spec.Approved = budget.WithPermit(spec.Budget, v1.PermitApprove, held), ""
 	case held == nil || held.ID != spec.Approved:
 		spec.Approved = ""
+	}
+}
+
+// CarryDeparture keeps an edit from bringing a policy back to a member that it is still to leave. One that was told to release
+// its objects would take them back in order to delete them. One that has none left would make them again while it asked for
+// a permit. Either gets the permit that `hub keep` would give it.
+func CarryDeparture(spec *v1.PolicyAssignmentSpec, stored *v1.PolicyAssignment) {
+	was, next := decide.Leaving(&stored.Spec), decide.Leaving(spec)
+	hasLeft := was != "" && stored.Status.Downstreams+stored.Status.Patches == 0
+	if was == v1.RemovalOrphan && next != v1.RemovalOrphan || hasLeft && next == "" {
+		spec.Budget = budget.WithPermit(spec.Budget, v1.PermitKeep, &v1.HeldDeletions{ID: "departure", Leaving: true})
 	}
 }

@@ -134,10 +134,6 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		}}
 	}
 	slot := &slot{member: member, current: current, wanted: current.Spec}
-	// A policy that has left must not come to need a permit for that, since it would enforce again while it waited.
-	if !selected && slot.report().Reason == v1.ReasonRemoved && slot.toldToLeave() {
-		return s.ifRemovalIsAwaited(slot)
-	}
 	slot.wanted.Suspend, slot.wanted.Removal = s.policy.Spec.Suspend, ""
 	slot.wanted.PolicyCreated, slot.wanted.MemberUID = s.policy.CreationTimestamp, member.UID
 	carryBudget(&slot.wanted, current, s.prune)
@@ -147,10 +143,11 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 	if current.Spec.Revision == "" { // it never ran
 		return nil
 	}
-	slot.wanted.Removal = NextRemoval(s.policy, member, current.Spec.Removal)
+	slot.wanted.Removal = Removal(s.policy, member)
 	if s.orphaning {
 		slot.wanted.Removal = v1.RemovalOrphan
 	}
+	CarryDeparture(&slot.wanted, current)
 	if current.Spec.Removal == "" && s.handsOver() {
 		slot.handover = s.awaitHandover(slot)
 	}
@@ -160,10 +157,6 @@ func (s situation) place(member *v1.MemberCluster, current *v1.PolicyAssignment,
 		slot.wanted.Removal = ""
 		return slot
 	}
-	return s.ifRemovalIsAwaited(slot)
-}
-
-func (s situation) ifRemovalIsAwaited(slot *slot) *slot {
 	if s.awaitsRemoval(slot) {
 		return slot
 	}
@@ -213,15 +206,6 @@ func Removal(policy *v1.GeneratingPolicy, member *v1.MemberCluster) v1.Removal {
 		return v1.RemovalPolicyDeleted
 	}
 	return v1.RemovalDeselected
-}
-
-// NextRemoval is Removal for a member that may have been told already how to leave. One that was told to orphan may have
-// begun to, so no later edit makes it take the objects back and delete them.
-func NextRemoval(policy *v1.GeneratingPolicy, member *v1.MemberCluster, told v1.Removal) v1.Removal {
-	if told == v1.RemovalOrphan {
-		return told
-	}
-	return Removal(policy, member)
 }
 
 // Start returns the latest of a policy's creation, the last edit of its selector, and a member's registration or coming to

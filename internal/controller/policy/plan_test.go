@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
+	"github.com/fleetgen/fleetgen/internal/decide"
 	"github.com/fleetgen/fleetgen/internal/decide/rollout"
 )
 
@@ -81,9 +82,6 @@ func bHasLeft(s *situation) {
 	s.assignments[1].Spec.Removal, s.assignments[1].Status.Conditions = v1.RemovalDeselected, ready(v1.ReasonRemoved)
 }
 
-func bIsToldToOrphan(s *situation)  { s.assignments[1].Spec.Removal = v1.RemovalOrphan }
-func selectorIsStaged(s *situation) { s.inForce.FormerSelector = new("") }
-
 func aGoesFirst(s *situation) {
 	s.policy.Spec.Rollout = &v1.Rollout{Waves: []v1.Wave{
 		{Name: "canary", ClusterSelector: &v1.ClusterSelector{MatchLabels: map[string]v1.LabelValue{"name": "a"}}},
@@ -97,30 +95,28 @@ func TestPlan(t *testing.T) {
 		changes changes
 		want    string
 	}{
-		"converged":                                       {nil, "[a:r1 b:r1] stable r1"},
-		"an edit goes to all":                             {changes{edited}, "[a:r2 b:r2] stable r2"},
-		"the first wave goes first":                       {changes{edited, aGoesFirst}, "[a:r2 b:r1] stable r1"},
-		"the next follows once it is Ready":               {changes{edited, aGoesFirst, aUpdated}, "[a:r2 b:r2] stable r1"},
-		"a failure halts it":                              {changes{edited, aGoesFirst, aUpdated, aFails}, "[a:r2 b:r1] stable r1"},
-		"a joiner of a later wave gets the stable one":    {changes{edited, aGoesFirst, bJoins}, "[a:r2 b:r1] stable r1"},
-		"an unusable spec leaves a rollout as it is":      {changes{edited, aGoesFirst, aUpdated, unusable}, "[a:r2 b:r1] stable r1"},
-		"a joiner gets the last good revision":            {changes{unusable, bJoins}, "[a:r1 b:r1] stable r1"},
-		"nothing moves without a good revision":           {changes{unusable, neverStored, bJoins}, "[a:r1] stable "},
-		"suspension needs no usable spec":                 {changes{unusable, paused}, "[a:r1:suspended b:r1:suspended] stable r1"},
-		"deselection":                                     {changes{onlyA}, "[a:r1 b:r1:Deselected] stable r1"},
-		"a finished removal ends":                         {changes{onlyA, bHasLeft}, "[a:r1 b:delete] stable r1"},
-		"orphaning does not turn into deleting":           {changes{onlyA, bIsToldToOrphan}, "[a:r1 b:r1:Orphan] stable r1"},
-		"a finished removal stays as it is for a rollout": {changes{onlyA, selectorIsStaged, unusable, bHasLeft, paused}, "[a:r1:suspended b:r1:Deselected] stable r1"},
-		"deletion finishes no rollout":                    {changes{edited, aGoesFirst, aUpdated, deleted}, "[a:r2:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
-		"without waves an edit reaches a deleted policy":  {changes{edited, deleted}, "[a:r2:PolicyDeleted b:r2:PolicyDeleted] stable r2"},
-		"but not a member that it drops":                  {changes{edited, onlyA}, "[a:r2 b:r1:Deselected] stable r2"},
-		"no rollout finishes without a member":            {changes{edited, aGoesFirst, noMembers}, "[] stable r1"},
-		"a member that is registered anew is not left":    {changes{onlyA, bIsNew}, "[a:r1 b:delete] stable r1"},
-		"and starts afresh if it is selected":             {changes{bIsNew}, "[a:r1 b:r1 b:delete] stable r1"},
-		"deletion waits for an absent member":             {changes{deleted, bAway}, "[a:r1:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
-		"unless nothing was written there":                {changes{deleted, bAway, bUnwritten}, "[a:r1:PolicyDeleted b:delete] stable r1"},
-		"or the policy orphans":                           {changes{deleted, bAway, orphaning}, "[a:r1:Orphan b:delete] stable r1"},
-		"a duplicate has no assignment":                   {changes{bIsDuplicate}, "[a:r1 b:delete] stable r1"},
+		"converged":                                      {nil, "[a:r1 b:r1] stable r1"},
+		"an edit goes to all":                            {changes{edited}, "[a:r2 b:r2] stable r2"},
+		"the first wave goes first":                      {changes{edited, aGoesFirst}, "[a:r2 b:r1] stable r1"},
+		"the next follows once it is Ready":              {changes{edited, aGoesFirst, aUpdated}, "[a:r2 b:r2] stable r1"},
+		"a failure halts it":                             {changes{edited, aGoesFirst, aUpdated, aFails}, "[a:r2 b:r1] stable r1"},
+		"a joiner of a later wave gets the stable one":   {changes{edited, aGoesFirst, bJoins}, "[a:r2 b:r1] stable r1"},
+		"an unusable spec leaves a rollout as it is":     {changes{edited, aGoesFirst, aUpdated, unusable}, "[a:r2 b:r1] stable r1"},
+		"a joiner gets the last good revision":           {changes{unusable, bJoins}, "[a:r1 b:r1] stable r1"},
+		"nothing moves without a good revision":          {changes{unusable, neverStored, bJoins}, "[a:r1] stable "},
+		"suspension needs no usable spec":                {changes{unusable, paused}, "[a:r1:suspended b:r1:suspended] stable r1"},
+		"deselection":                                    {changes{onlyA}, "[a:r1 b:r1:Deselected] stable r1"},
+		"a finished removal ends":                        {changes{onlyA, bHasLeft}, "[a:r1 b:delete] stable r1"},
+		"deletion finishes no rollout":                   {changes{edited, aGoesFirst, aUpdated, deleted}, "[a:r2:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
+		"without waves an edit reaches a deleted policy": {changes{edited, deleted}, "[a:r2:PolicyDeleted b:r2:PolicyDeleted] stable r2"},
+		"but not a member that it drops":                 {changes{edited, onlyA}, "[a:r2 b:r1:Deselected] stable r2"},
+		"no rollout finishes without a member":           {changes{edited, aGoesFirst, noMembers}, "[] stable r1"},
+		"a member that is registered anew is not left":   {changes{onlyA, bIsNew}, "[a:r1 b:delete] stable r1"},
+		"and starts afresh if it is selected":            {changes{bIsNew}, "[a:r1 b:r1 b:delete] stable r1"},
+		"deletion waits for an absent member":            {changes{deleted, bAway}, "[a:r1:PolicyDeleted b:r1:PolicyDeleted] stable r1"},
+		"unless nothing was written there":               {changes{deleted, bAway, bUnwritten}, "[a:r1:PolicyDeleted b:delete] stable r1"},
+		"or the policy orphans":                          {changes{deleted, bAway, orphaning}, "[a:r1:Orphan b:delete] stable r1"},
+		"a duplicate has no assignment":                  {changes{bIsDuplicate}, "[a:r1 b:delete] stable r1"},
 		"a namesake's assignment is replaced": {
 			changes{func(s *situation) { s.assignments[1].Spec.PolicyUID = "other" }}, "[a:r1 b:r1 b:delete] stable r1",
 		},
@@ -142,6 +138,27 @@ func TestPlan(t *testing.T) {
 				got = append(got, a.Spec.Member+":delete")
 			}
 			require.Equal(t, c.want, fmt.Sprint(got, " stable ", p.inForce.Stable))
+		})
+	}
+}
+
+func TestNoEditBringsBackAPolicyThatIsLeaving(t *testing.T) {
+	for name, c := range map[string]struct {
+		told        v1.Removal
+		downstreams int32
+		want        v1.Removal
+	}{
+		"one that releases its objects goes on with that": {v1.RemovalOrphan, 3, v1.RemovalOrphan},
+		"one that has left needs no permit":               {v1.RemovalDeselected, 0, v1.RemovalOrphan},
+		"but a new brake stops one that is deleting":      {v1.RemovalDeselected, 3, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := converged(onlyA)
+			b := &s.assignments[1]
+			b.Spec.Removal, b.Spec.Prune, b.Status.Downstreams = c.told, &v1.Prune{Limit: new(int32(0))}, c.downstreams
+			wanted := makePlan(s).slots[1].wanted
+			require.Equal(t, c.want, decide.Leaving(&wanted))
+			require.Equal(t, v1.RemovalDeselected, wanted.Removal, "Orphan would have a later deletion orphan in every member")
 		})
 	}
 }
