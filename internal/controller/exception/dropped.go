@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/controller/optional"
@@ -21,8 +22,13 @@ const renameGrace = 10 * time.Second
 // droppedName is a policy that an edit has taken out of an exception. It is a stored format: fields may only be added.
 type droppedName struct {
 	Policy v1.ExceptedPolicy `json:"policy"`
-	// GraceEnds is zero unless that edit also added a name.
-	GraceEnds time.Time `json:"graceEnds,omitzero"`
+	Since  time.Time         `json:"since"`
+	// Namespaces are those in which a policy of the name is on its way out. It is empty during the grace, which is for all.
+	Namespaces []string `json:"namespaces,omitempty"`
+}
+
+func (d droppedName) covers(policy v1.PolicyReference) bool {
+	return d.Policy == exceptedAs(policy) && (len(d.Namespaces) == 0 || slices.Contains(d.Namespaces, policy.Namespace))
 }
 
 // named returns an exception's policyRefs. A legacy one has none.
@@ -36,48 +42,51 @@ func (k kept) droppedSince(earlier kept, now time.Time) []droppedName {
 	if k.Object.GetUID() == earlier.Object.GetUID() && k.Object.GetGeneration() == earlier.Object.GetGeneration() {
 		return earlier.Dropped
 	}
-	before, after := earlier.named(), k.named()
-	var graceEnds time.Time
-	if slices.ContainsFunc(after, func(name v1.ExceptedPolicy) bool { return !slices.Contains(before, name) }) {
-		graceEnds = now.Add(renameGrace)
+	dropped, named := slices.Clone(earlier.Dropped), k.named()
+	for _, name := range earlier.named() {
+		dropped = append(dropped, droppedName{Policy: name, Since: now})
 	}
-	dropped := slices.Clone(earlier.Dropped)
-	for _, name := range before {
-		dropped = append(dropped, droppedName{name, graceEnds})
-	}
-	return slices.DeleteFunc(dropped, func(d droppedName) bool { return slices.Contains(after, d.Policy) })
+	return slices.DeleteFunc(dropped, func(d droppedName) bool { return slices.Contains(named, d.Policy) })
 }
 
 // stillHeld returns the dropped names for which an exception holds on, given all policies.
 func (k kept) stillHeld(policies []unstructured.Unstructured, now time.Time) (held []droppedName) {
 	for _, dropped := range k.Dropped {
-		var exists, isLeaving bool
-		named := k.named()
-		for i := range policies {
-			p := &policies[i]
-			switch name := exceptedAs(policy.ReferenceTo(p)); {
-			case name == dropped.Policy:
-				exists, isLeaving = true, isLeaving || p.GetDeletionTimestamp() != nil
-			case name.Kind == dropped.Policy.Kind && slices.Contains(named, name):
-				isLeaving = isLeaving || slices.Contains(replacesOf(p), dropped.Policy.Name)
-			}
-		}
-		if exists && isLeaving || now.Before(dropped.GraceEnds) {
+		if now.Sub(dropped.Since) < renameGrace {
+			held = append(held, dropped)
+		} else if dropped.Namespaces = leavingIn(policies, dropped.Policy, k.named()); len(dropped.Namespaces) > 0 {
 			held = append(held, dropped)
 		}
 	}
 	return held
 }
 
+// leavingIn returns the namespaces in which the policy of a name is being deleted, or is replaced by one of some successors.
+// That of a policy without a namespace is "".
+func leavingIn(policies []unstructured.Unstructured, former v1.ExceptedPolicy, successors []v1.ExceptedPolicy) []string {
+	exists, isLeaving := sets.New[string](), sets.New[string]()
+	for i := range policies {
+		p := &policies[i]
+		name := exceptedAs(policy.ReferenceTo(p))
+		if name == former {
+			exists.Insert(p.GetNamespace())
+		}
+		replaces := name.Kind == former.Kind && slices.Contains(successors, name) && slices.Contains(replacesOf(p), former.Name)
+		if replaces || name == former && p.GetDeletionTimestamp() != nil {
+			isLeaving.Insert(p.GetNamespace())
+		}
+	}
+	return sets.List(exists.Intersection(isLeaving))
+}
+
 // alsoFor returns the exception with some dropped names.
 func (e *Exception) alsoFor(dropped []droppedName) *Exception {
 	wider := *e
-	for _, d := range dropped {
-		wider.dropped = append(wider.dropped, d.Policy)
-	}
+	wider.dropped = dropped
 	return &wider
 }
 
 func (e *Exception) equals(other *Exception) bool {
-	return e.compiled == other.compiled && slices.Equal(e.dropped, other.dropped)
+	same := func(a, b droppedName) bool { return a.Policy == b.Policy && slices.Equal(a.Namespaces, b.Namespaces) }
+	return e.compiled == other.compiled && slices.EqualFunc(e.dropped, other.dropped, same)
 }

@@ -27,7 +27,7 @@ type Exception struct {
 
 	spec v1.PolicyExceptionSpec
 	// dropped are no longer among its policyRefs, and count as if they were.
-	dropped []v1.ExceptedPolicy
+	dropped []droppedName
 	// rules stand in for policyRefs in a legacy one.
 	rules    []convert.Excepted
 	selector labels.Selector
@@ -87,7 +87,7 @@ func (e *Exception) Expiry() time.Time {
 // Names reports whether the exception is for a policy.
 func (e *Exception) Names(policy v1.PolicyReference) bool {
 	if e.rules == nil {
-		return slices.Contains(e.spec.PolicyRefs, exceptedAs(policy)) || slices.Contains(e.dropped, exceptedAs(policy))
+		return slices.Contains(e.spec.PolicyRefs, exceptedAs(policy)) || slices.ContainsFunc(e.dropped, func(d droppedName) bool { return d.covers(policy) })
 	}
 	rule, isRule := legacy.RuleOf(policy)
 	return isRule && slices.ContainsFunc(e.rules, func(excepted convert.Excepted) bool { return excepted.Covers(rule) })

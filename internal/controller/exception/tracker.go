@@ -2,7 +2,6 @@ package exception
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -182,7 +181,7 @@ func (t *tracker) take(ctx context.Context, last *state) (Survey, error) {
 	t.secret = stored.secret.UID
 
 	found, failure := list(ctx, t.live, slices.Concat(stored.exceptions, t.kept), t.now())
-	failure = errors.Join(failure, t.endDropped(ctx, found))
+	t.endDropped(ctx, found)
 	var survey Survey
 	survey, t.kept = surveyOf(found, t.now(), func(object *unstructured.Unstructured) (*Exception, error) { return t.compile(ctx, object) })
 	if t.stores {
@@ -194,17 +193,20 @@ func (t *tracker) take(ctx context.Context, last *state) (Survey, error) {
 	return survey, failure
 }
 
-// endDropped takes from some exceptions the dropped names for which they no longer hold.
-func (t *tracker) endDropped(ctx context.Context, exceptions []kept) error {
+// endDropped takes from some exceptions the dropped names for which they no longer hold. While a kind of policy cannot be
+// listed the names stay, and the rest of the survey goes on.
+func (t *tracker) endDropped(ctx context.Context, exceptions []kept) {
 	if !slices.ContainsFunc(exceptions, func(k kept) bool { return len(k.Dropped) > 0 }) {
-		return nil
+		return
 	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
 	policies, err := t.policies(ctx)
 	if err != nil {
-		return fmt.Errorf("list the policies that they named: %w", err)
+		ctrl.Log.Error(err, "Cannot list the policies that exceptions no longer name; retrying")
+		return
 	}
 	for i, k := range exceptions {
 		exceptions[i].Dropped = k.stillHeld(policies, t.now())
 	}
-	return nil
 }

@@ -70,7 +70,10 @@ func TestExceptionFollowsARename(t *testing.T) {
 }
 
 func TestExceptionMayBeRenamedInOneCommitWithItsPolicy(t *testing.T) {
+	// Each letter is a step: the exception names both policies, or the new one alone; the new one is applied; the old one is
+	// deleted; the hub crashes; time passes.
 	steps := map[rune]func(*scenario){
+		'b': func(s *scenario) { s.addToException("new") },
 		'e': func(s *scenario) { s.editException("policyRefs", references("new")) },
 		'n': func(s *scenario) {
 			s.set("new", specOf("policy", "true", 25, annotated(`"a"`, `"wanted"`), func(spec *v1.PolicySpec) { spec.Replaces = []string{"policy"} }))
@@ -83,7 +86,7 @@ func TestExceptionMayBeRenamedInOneCommitWithItsPolicy(t *testing.T) {
 			s.set("new", specOf("policy", "(", 25, func(spec *v1.PolicySpec) { spec.Replaces = []string{"policy"} }))
 		},
 	}
-	for _, order := range []string{"end", "edn", "ned", "nde", "den", "dne", "ecnd", "exwcwnd", "exdwcwn"} {
+	for _, order := range []string{"end", "edn", "ned", "nde", "den", "dne", "bend", "ecnd", "exwcwnd", "exdwcwn"} {
 		t.Run(order, func(t *testing.T) {
 			play(t, func(s *scenario) {
 				s.editUnderAnException()
@@ -104,24 +107,13 @@ func TestExceptionMayBeRenamedInOneCommitWithItsPolicy(t *testing.T) {
 }
 
 func TestExceptionEndsForAPolicyThatItDropsAndThatStays(t *testing.T) {
-	for name, c := range map[string]struct {
-		before []any
-		within time.Duration
-	}{
-		"for another name": {references("policy"), 15 * time.Second},
-		"for none":         {references("policy", "other"), time.Second},
-	} {
-		t.Run(name, func(t *testing.T) {
-			play(t, func(s *scenario) {
-				s.editUnderAnException()
-				s.editException("policyRefs", c.before)
-				s.apply("other", "true", 25)
-				s.editException("policyRefs", references("other"))
-				time.Sleep(c.within)
-				s.requireValue("a", "wanted")
-			})
-		})
-	}
+	play(t, func(s *scenario) {
+		s.editUnderAnException()
+		s.apply("other", "true", 25)
+		s.editException("policyRefs", references("other"))
+		time.Sleep(15 * time.Second)
+		s.requireValue("a", "wanted")
+	})
 }
 
 func TestChangeThatWouldEndAnExceptionForAFormerNameWaitsForAnAnswer(t *testing.T) {
