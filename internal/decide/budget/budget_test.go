@@ -145,9 +145,9 @@ func TestSetThatIsAskedForAgainIsGrantedOnceItsOldPermitHasGone(t *testing.T) {
 
 func TestPermissionToLeaveEndsWhenThePolicyIsToStay(t *testing.T) {
 	a := quiet(Idle)
-	a.Budget.Permits = []v1.Permit{{ID: "a", Type: v1.PermitApprove, Leaving: true}, {ID: "b", Type: v1.PermitGrant, Count: 3, Leaving: true}}
+	a.Budget.Permits = []v1.Permit{{ID: "a", Type: v1.PermitApprove, Leaving: true}, {ID: "b", Type: v1.PermitGrant, Count: 3, Filter: []byte{255}, Leaving: true}}
 	Settle(limits, []*Account{a}, 0, now)
-	assert.Equal(t, []v1.Permit{{ID: "b", Type: v1.PermitGrant, Count: 3}}, a.Budget.Permits)
+	assert.Equal(t, []v1.Permit{{ID: "b", Type: v1.PermitGrant, Count: 3}}, a.Budget.Permits, "the grant counts on, and covers no object")
 }
 
 func TestHoldOfTheSecondReleaseIsKeptUntilALimitIsRaised(t *testing.T) {

@@ -138,12 +138,15 @@ func (a *Account) dropFinished(now time.Time) {
 }
 
 // revokeLeaving takes back the permission to leave the member. A grant goes on counting, since some of it may have been used.
+// It covers nothing more, or what has been deleted and is made again could be deleted a second time for free.
 func (a *Account) revokeLeaving() {
 	var permits []v1.Permit
 	for _, permit := range a.Budget.Permits {
-		if !permit.Leaving || permit.Type == v1.PermitGrant {
-			permit.Leaving = false
+		switch {
+		case !permit.Leaving:
 			permits = append(permits, permit)
+		case permit.Type == v1.PermitGrant:
+			permits = append(permits, v1.Permit{ID: permit.ID, Type: permit.Type, Count: permit.Count})
 		}
 	}
 	a.Budget.Permits = permits
