@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	v1 "github.com/fleetgen/fleetgen/api/v1"
 	"github.com/fleetgen/fleetgen/internal/cli/enroll"
 	"github.com/fleetgen/fleetgen/internal/cli/report"
+	"github.com/fleetgen/fleetgen/internal/controller/hosting"
 	"github.com/fleetgen/fleetgen/internal/controller/policy"
 	"github.com/fleetgen/fleetgen/internal/telemetry/words"
 )
@@ -39,10 +39,7 @@ func newSuspension(verb, short string, suspend bool) *cobra.Command {
 	}
 	target := newTarget(cmd)
 	namespace, member := target.policyArgument(cmd), target.memberFlag(cmd, verb+" this member, for all policies")
-	timeout := new(time.Duration)
-	if suspend {
-		cmd.Flags().DurationVar(timeout, "timeout", 30*time.Second, "how long to wait for the hub to confirm, or 0 not to")
-	}
+	timeout := cmd.Flags().Duration("timeout", 30*time.Second, "how long to wait for the hub to confirm, or 0 not to")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if (len(args) == 1) == (*member != "") {
 			return errors.New("name either a policy or a --member")
@@ -68,8 +65,8 @@ type suspension struct {
 	timeout time.Duration
 }
 
-// setPolicies sets all that a name stands for. It then looks again, since the hub may meanwhile have made the policy of a
-// legacy rule that was just added.
+// setPolicies sets all that a name stands for. It then looks again, since the hub may be making the policy of a legacy rule
+// that was just added, and have that start as the others were.
 func (s suspension) setPolicies(cmd *cobra.Command, snapshot *report.Snapshot, name, namespace string) error {
 	done := sets.New[v1.PolicyReference]()
 	for {
@@ -90,10 +87,34 @@ func (s suspension) setPolicies(cmd *cobra.Command, snapshot *report.Snapshot, n
 		if err := s.setAll(cmd, left); err != nil {
 			return err
 		}
+		if err := s.awaitRules(cmd.Context(), named.Legacy); err != nil {
+			return fmt.Errorf("that is done for the rules which have a policy, but %w", err)
+		}
 		if snapshot, err = report.Read(cmd.Context(), s.hub); err != nil {
 			return err
 		}
 	}
+}
+
+// awaitRules returns once each rule of a legacy policy, which may be nil, has a policy or is refused one.
+func (s suspension) awaitRules(ctx context.Context, legacy *v1.GeneratingPolicy) error {
+	if legacy == nil || s.timeout == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	return enroll.Await(ctx, func(ctx context.Context) (string, error) {
+		object := &unstructured.Unstructured{}
+		object.SetGroupVersionKind(legacy.GroupVersionKind())
+		if err := s.hub.Get(ctx, client.ObjectKeyFromObject(legacy), object); err != nil {
+			return "", err
+		}
+		snapshot, err := report.Read(ctx, s.hub)
+		if err != nil {
+			return "", err
+		}
+		return hosting.Awaited(object, snapshot.RulesOf(legacy.Namespace, legacy.Name))
+	})
 }
 
 // setAll sets every one before it waits for any.
@@ -127,7 +148,7 @@ func (s suspension) set(ctx context.Context, of v1.PolicyReference) error {
 }
 
 func (s suspension) confirm(cmd *cobra.Command, of v1.PolicyReference) error {
-	if s.timeout > 0 {
+	if s.suspend && s.timeout > 0 {
 		ctx, cancel := context.WithTimeout(cmd.Context(), s.timeout)
 		defer cancel()
 		if err := awaitSuspension(ctx, s.hub, of); err != nil {

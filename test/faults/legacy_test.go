@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -103,6 +104,25 @@ func TestLegacyRulesComeAndGoWithoutTouchingEachOther(t *testing.T) {
 	other.AwaitGone(other.output("a"))
 	s.deleteLegacy()
 	m.VerifyAbsent(m.output("a"))
+}
+
+func TestSuspendWaitsForThePolicyOfARuleThatWasJustAdded(t *testing.T) {
+	s := begin(t)
+	proxy := s.proxyHubCluster()
+	out, more := dataRule("out", "synchronize: true"), dataRule("more", "synchronize: true")
+	s.join(east, "east")
+	s.applyRules(testbed.Ready, out)
+	heal := proxy.Inject(func(r *http.Request) bool {
+		return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/generatingpolicies")
+	}, testbed.Fail(http.StatusInternalServerError))
+	s.applyRules(testbed.NotReady(v1.ReasonRequestFailed), out, more)
+	s.command("suspend", s.id+".out.rule")
+
+	_, err := s.try("resume", s.id, "--timeout=3s")
+	require.ErrorContains(t, err, "done for the rules which have a policy, but gave up waiting")
+	heal()
+	s.command("suspend", s.id)
+	s.hub.Verify(testbed.Policy(s.id+".more.rule"), testbed.Has("spec: {suspend: true}"))
 }
 
 // diffOf returns what `hub diff` prints of changes that there must be.

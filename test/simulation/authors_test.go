@@ -405,7 +405,12 @@ func (r *run) suspend(p *policy, suspend bool) {
 		}
 	} else {
 		if p.family.legacy {
-			time.Sleep(time.Second) // A rule that has just been added may take after this one.
+			time.Sleep(time.Second)
+			// Until the hub has seen this rule leave, one that has just been added takes after it.
+			if stored := r.readStatuses().policies[p.name]; stored != nil && stored.DeletionTimestamp == nil {
+				r.say("the user waits with that")
+				return
+			}
 		}
 		enter(suspend)
 		r.world.Hub.Edit(world.Policies, "", p.name, setSpec)

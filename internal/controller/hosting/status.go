@@ -43,6 +43,27 @@ type RuleStatus struct {
 	Message string `json:"message,omitempty"`
 }
 
+// Awaited says why more policies may be coming for the rules of a legacy one, and is empty if none is. hosted are those that
+// it has, which must have been read after it.
+func Awaited(object *unstructured.Unstructured, hosted []v1.GeneratingPolicy) (string, error) {
+	stored, err := optional.Decode[struct {
+		Status Status `json:"status"`
+	}](object)
+	if err != nil {
+		return "", err
+	}
+	if stored.Status.ObservedGeneration != object.GetGeneration() {
+		return "the hub to take up the latest edit of policy " + object.GetName(), nil
+	}
+	for _, rule := range stored.Status.Rules {
+		isMade := slices.ContainsFunc(hosted, func(p v1.GeneratingPolicy) bool { return p.Name == rule.Policy })
+		if !isMade && (rule.Reason == v1.ReasonProgressing || rule.Reason == v1.ReasonRequestFailed) {
+			return "the hub to make the policy of rule " + rule.Name, nil
+		}
+	}
+	return "", nil
+}
+
 // ruleState is a RuleStatus with the status of the rule's policy, if it has one.
 type ruleState struct {
 	RuleStatus
