@@ -263,10 +263,12 @@ func (i *inspection) inspectLeftover(m *member, p *policy, o *object, what strin
 func (r *run) patchesClash(m *member, p *policy, told *statuses) bool {
 	fromSecret, allReady := sets.New[bool](), true
 	for _, other := range r.living(p.family) {
-		if p.family.shape == podPatch && slices.Contains(other.latest.parts, "x") && m.mayRun(other) {
-			fromSecret.Insert(other.latest.takesFromSecret())
-			ready, _ := told.ready(other)
-			allReady = allReady && ready
+		for _, v := range other.in[m].versions { // A rollout may have left the member on an earlier one.
+			if v != nil && p.family.shape == podPatch && slices.Contains(v.parts, "x") && m.mayRun(other) {
+				fromSecret.Insert(v.takesFromSecret())
+				ready, _ := told.ready(other)
+				allReady = allReady && ready
+			}
 		}
 	}
 	return fromSecret.Len() > 1 && !allReady
