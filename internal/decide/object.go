@@ -74,6 +74,8 @@ type Claim struct {
 	TakesUp bool
 	// Early is true if another trigger, which has yet to be evaluated, may turn out to want the object.
 	Early bool
+	// Outdated is true if several triggers have wanted the object, and some wishes may be those of an earlier revision.
+	Outdated bool
 	// Protected is true if the object is Owned, and marked as protected. Exempt is true if no trigger wishes for it, and
 	// an exception keeps it.
 	Protected, Exempt bool
@@ -187,7 +189,8 @@ func forWhole(c Claim, all []Claim) Verdict {
 	if found && c.compares(winner) {
 		return Verdict{Step: Compare, Wishes: Wishes{winner}}
 	}
-	if !found && c.Early && c.Protected && c.Policy.Protects() && c.Policy.Leaving == "" { // It stays protected if any trigger wants it.
+	// Whether it stays protected depends on what all its triggers want.
+	if !found && c.Outdated && c.Protected && c.Policy.Protects() && c.Policy.Leaving == "" {
 		return Verdict{Step: Wait}
 	}
 	if !found || !c.writes(winner) {

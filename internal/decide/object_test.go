@@ -145,7 +145,7 @@ func TestForObject(t *testing.T) {
 		"protected":                  {[]Claim{{Policy: protector, Wishes: wants, Ownership: Owned, Protected: true}}, []Verdict{write}},
 		"protected, and then exempt": {[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true}}, []Verdict{unprotect}},
 		"exempt, but another trigger may want it": {
-			[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true, Early: true}}, []Verdict{{Step: Wait}},
+			[]Claim{{Policy: protector, Wishes: exempt, Ownership: Owned, Protected: true, Outdated: true}}, []Verdict{{Step: Wait}},
 		},
 		"protected, and its part fails": {[]Claim{{Policy: protector, Wishes: excepted, Ownership: Owned, Protected: true}}, []Verdict{leave}},
 	} {

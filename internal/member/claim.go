@@ -118,9 +118,10 @@ func (c *claim) facts(entry *index.Entry) decide.Claim {
 	if entry != nil && entry.Summary.Owner != (index.Owner{}) && slices.ContainsFunc(c.wishes, decide.Wish.IsDormant) {
 		facts.TakesUp = decide.WrittenBy(p.Spec, p.View.Owner(), &downstream.Marks{Owner: entry.Summary.Owner.Value(), OneShot: entry.Summary.OneShot})
 	}
-	if index.Owned(entry, p.Owner) && !c.memory.Confirmed() && !c.a.pass.evaluated {
+	if index.Owned(entry, p.Owner) && !c.a.pass.evaluated {
 		winner, found := c.wishes.Winner()
-		facts.Early = entry.Summary.Shared || found && entry.Summary.Trigger != index.DigestOf(winner.Trigger.Key)
+		facts.Outdated = entry.Summary.Shared
+		facts.Early = !c.memory.Confirmed() && (entry.Summary.Shared || found && entry.Summary.Trigger != index.DigestOf(winner.Trigger.Key))
 	}
 	return facts
 }

@@ -204,3 +204,19 @@ func TestExceptionThatEndedDuringASuspensionTakesNoProtectionOff(t *testing.T) {
 		}
 	})
 }
+
+func TestSharedObjectIsNotUnprotectedForWhatAnExemptTriggerWantedBeforeAnEdit(t *testing.T) {
+	play(t, func(s *scenario) {
+		protecting := func(spec *v1.PolicySpec) { spec.Mode = v1.ModeProtect }
+		require.NoError(t, s.member.Put(memory.Secrets.New(namespace, "foreign")))
+		s.exempt(`object.metadata.name != "t0000"`)
+		s.apply("policy", "true", 25, protecting, annotated(`"shared"`, `"wanted"`))
+		s.addTriggers("policy", numbered(30)...)
+		for range 20 { // The triggers are evaluated in any order.
+			// The old object stays, since the new one cannot be written.
+			s.apply("policy", "true", 25, protecting, annotated(`"foreign"`, `"wanted"`))
+			require.Contains(t, s.member.Object(memory.Secrets, namespace, "shared").GetLabels(), v1.LabelProtected)
+			s.apply("policy", "true", 25, protecting, annotated(`"shared"`, `"wanted"`))
+		}
+	})
+}
