@@ -134,8 +134,11 @@ func (r *run) judgeProtection(m *member, k key, before, after *object) {
 		}
 	case p != nil && onlyUnprotects(before, after):
 		r.tally["protections taken off"]++
-		// A successor that observes lifts the protection of what a deleted policy has left, even if that one is suspended.
-		isInherited := p.deleted && slices.ContainsFunc(r.policies, func(next *policy) bool { return next.replaces == p && m.mayRun(next) && m.mayObserve(next) })
+		// A successor lifts the protection of what a deleted policy has left, even if that one is suspended. It writes nothing else
+		// if it observes, or the object is exempt.
+		isInherited := p.deleted && slices.ContainsFunc(r.policies, func(next *policy) bool {
+			return next.replaces == p && m.mayRun(next) && (m.mayObserve(next) || m.mayBeExempt(next, after))
+		})
 		if p.in[m].suspended.always(isTrue) && !isInherited || m.surelyProtects(p) && m.surelyRuns(p) && !m.mayBeExempt(p, after) {
 			r.violate(modes, p, "the hub took the protection off %s in %s, and nobody asked for that", k, m.name)
 		}

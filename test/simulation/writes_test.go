@@ -329,9 +329,14 @@ func (r *run) judgePatch(m *member, k key, before, after *object) {
 	var withdrawn *policy
 	for _, name := range before.fields.changed(after.fields) {
 		value, last := after.fields[name], m.patchedBy[k][name]
-		setter := slices.IndexFunc(wishes, func(w *wish) bool {
+		mayHaveSet := func(w *wish) bool {
 			return w.maySet(name, value) && !w.paused && !w.policy.in[m].suspended.always(isTrue) && !m.surelyObserves(w.policy)
-		})
+		}
+		// Of two that want the value, one that may be exempt need not have a share in it.
+		setter := slices.IndexFunc(wishes, func(w *wish) bool { return mayHaveSet(w) && !w.mayPause })
+		if setter < 0 {
+			setter = slices.IndexFunc(wishes, mayHaveSet)
+		}
 		switch {
 		case name == "image" && !strings.HasSuffix("/"+value, "/"+owners[name]):
 			r.violate(noLoss, last, "the hub set the image of %s in %s to %s, though its owner has released %s", k, m.name, value, owners[name])
