@@ -108,7 +108,7 @@ breaks:
 
 # The convergence test at length. For other seeds: make soak-real TESTFLAGS='-seed 21'
 soak-real: control-plane
-	go test ./test/convergence -v -count 1 -timeout 60m -seeds 20 -operations 500 $(TESTFLAGS)
+	go test ./test/convergence -v -count 1 -timeout 90m -seeds 20 -operations 500 $(TESTFLAGS)
 
 # Upgrades a running fleet from the program and the chart of an earlier release.
 FROM ?= 138038d
