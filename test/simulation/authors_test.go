@@ -163,7 +163,7 @@ func (r *run) addRule(f *family) {
 		if p.latest.parts[0] == part && p.name == f.legacyPolicy+"."+p.rule+".rule" {
 			suspended := r.rulesOf(f)[0].suspended
 			r.change(func() {
-				p.deleted, p.suspended, p.spent = false, suspended, nil
+				p.deleted, p.putBack, p.suspended, p.spent = false, true, suspended, nil
 				for m, in := range p.in {
 					in.suspended = append(in.suspended, !suspended, suspended)
 					if m.away || suspended { // The rule's policy is made anew, and learns of these objects only once it runs there.
@@ -229,7 +229,7 @@ func (r *run) markDeleted(p *policy) {
 		witnessing = 400 * time.Millisecond
 	}
 	r.change(func() {
-		p.deleted, p.unwitnessed = true, time.Since(p.applied) < witnessing
+		p.deleted, p.unwitnessed = true, time.Since(p.applied) < witnessing || p.putBack
 		for _, in := range p.in {
 			in.versions = append(in.versions, nil)
 		}

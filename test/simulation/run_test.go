@@ -263,6 +263,9 @@ func (r *run) beginRound(found *inspection) {
 	r.crashed = r.crashed && r.anyAway()
 	if !r.anyAway() {
 		r.policies = slices.DeleteFunc(r.policies, func(p *policy) bool { return p.deleted && found.told.policies[p.name] == nil })
+		for _, p := range r.policies {
+			p.putBack = false
+		}
 	}
 }
 

@@ -90,7 +90,9 @@ type policy struct {
 	applied time.Time
 	// unwitnessed is true if it was deleted before the hub could store its PolicyRecords.
 	deleted, unwitnessed, suspended bool
-	in                              map[*member]*presence
+	// putBack is true if a rule has been removed and put back in the window. Its earlier policy may still be releasing its objects.
+	putBack bool
+	in      map[*member]*presence
 	// spent has the deletions that count against the limits.
 	spent []spending
 }
