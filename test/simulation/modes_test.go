@@ -206,7 +206,9 @@ func (i *inspection) inspectCounts(m *member, p *policy) {
 				sure.Missing++
 			case anyPart(func(part *wish) bool { return shortfall(part, o) != "" }):
 				sure.Different++
-			case isPatch && m.unreleased.Has(p.family), !isPatch && !o.labelled: // A clone has its source's labels too.
+			case isPatch && m.unreleased.Has(p.family), !isPatch && !o.labelled:
+				unsure++
+			case p.family.shape.clones() && o.fields["label/list"] == "": // A policy that leaves puts back its marks, but not its source's labels.
 				unsure++
 			default:
 				sure.Compliant++
