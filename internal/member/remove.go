@@ -2,6 +2,7 @@ package member
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,15 +23,17 @@ type removal struct {
 }
 
 // removeStrays inspects the strays that a review has queued, judges them on what it has seen, and removes the ones that may
-// go. The withdrawals of other policies that have been refused are tried along with this one's, since an object may be
-// valid only once both are done.
+// go. Withdrawals that await a retry are tried along with those, even other policies', since a patch may be written, or
+// the object be valid, only once all are done.
 func (c *claim) removeStrays() {
 	a := c.a
-	removals := c.inspect(func(s *strays.Stray) bool { return s.Inquiry != nil })
+	isQueued := func(s *strays.Stray) bool { return s.Inquiry != nil }
+	anyIsQueued := slices.ContainsFunc(slices.Collect(maps.Values(c.strays)), isQueued)
+	removals := c.inspect(func(s *strays.Stray) bool { return isQueued(s) || anyIsQueued && s.AwaitsRetry() })
 	for _, other := range a.loop.table.claims[c.id] {
 		if len(removals) > 0 && other != c && c.writesWith(other) {
 			defer other.a.beginWork()()
-			removals = append(removals, other.inspect((*strays.Stray).WasRefused)...)
+			removals = append(removals, other.inspect((*strays.Stray).AwaitsRetry)...)
 		}
 	}
 	claims, verdicts := a.loop.table.decide(c.id, queue.Horizon{})

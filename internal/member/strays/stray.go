@@ -182,8 +182,8 @@ func (s *Stray) IsExempt() bool {
 	return s != nil && (s.Evidence != nil && s.Evidence.Exempts() || s.Trigger == decide.ExemptAndFailing)
 }
 
-// WasRefused reports whether the stray would have gone by now, had its last try not failed.
-func (s *Stray) WasRefused() bool { return s.problem != nil && s.MayGo() }
+// AwaitsRetry reports whether the stray would have gone by now, had its last try not ended in a problem or in doubt.
+func (s *Stray) AwaitsRetry() bool { return s.failures > 0 && s.Marks != nil && s.MayGo() }
 
 // Inspected takes in what an inspection has seen. One that failed does not replace one that did not, since a passing
 // error should not change what is held.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -141,6 +142,31 @@ func TestEditedPatchIsWrittenWithAnApprovedWithdrawalWhileAnotherIsHeld(t *testi
 		time.Sleep(time.Minute)
 		require.Equal(t, "2", s.dataOf("registry")["kept"])
 		require.NotContains(t, s.dataOf("registry"), "first")
+	})
+}
+
+func TestTwoWithdrawalsThatMustBeWrittenTogetherAreTriedAgainTogether(t *testing.T) {
+	play(t, func(s *scenario) {
+		s.addTriggers("none", "registry")
+		setData := func(data string) {
+			s.apply("policy", "true", 25, patching(`"registry"`, data), func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways })
+		}
+		setData(`{"kept": "1", "first": "1", "second": "1"}`)
+		s.addTriggers("policy", "a")
+		setData(`{"kept": "1", "second": "1"}`)
+		setData(`{"kept": "2"}`)
+		require.Len(t, s.dataOf("registry"), 3)
+
+		// Each withdrawal backs off by itself, so that their retries drift apart.
+		changed := apierrors.NewConflict(memory.ConfigMaps.Resource.GroupResource(), "a", errors.New("it has changed"))
+		s.spoil(func(request memory.Request) bool { return request.Verb == "get" && request.Name == "a" }, memory.Treatment{Refusal: changed})
+		s.answer("approve", "policy")
+		time.Sleep(5 * time.Minute)
+		require.Len(t, s.dataOf("registry"), 3)
+		s.heal()
+		time.Sleep(15 * time.Second)
+		require.Equal(t, map[string]string{"kept": "2"}, s.dataOf("registry"))
+		s.requireReason("policy", v1.ReasonEnforced)
 	})
 }
 
