@@ -118,15 +118,22 @@ func TestPatchesOfOneObjectAreWithdrawnAsOneDeletion(t *testing.T) {
 	})
 }
 
+// patchRegistry has a policy whose withdrawals all need approval set the data of one ConfigMap.
+func (s *scenario) patchRegistry(data string) {
+	s.apply("policy", "true", 25, patching(`"registry"`, data), func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways })
+}
+
+// holdAWithdrawal patches three keys into that ConfigMap, and then gives up the one named first.
+func (s *scenario) holdAWithdrawal() {
+	s.addTriggers("none", "registry")
+	s.patchRegistry(`{"kept": "1", "first": "1", "second": "1"}`)
+	s.addTriggers("policy", "a")
+	s.patchRegistry(`{"kept": "1", "second": "1"}`)
+}
+
 func TestEditedPatchIsWrittenWithAnApprovedWithdrawalWhileAnotherIsHeld(t *testing.T) {
 	play(t, func(s *scenario) {
-		s.addTriggers("none", "registry")
-		setData := func(data string) {
-			s.apply("policy", "true", 25, patching(`"registry"`, data), func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways })
-		}
-		setData(`{"kept": "1", "first": "1", "second": "1"}`)
-		s.addTriggers("policy", "a")
-		setData(`{"kept": "1", "second": "1"}`)
+		s.holdAWithdrawal()
 		s.requireReason("policy", v1.ReasonDeletionsHeld)
 
 		s.inject(func(request memory.Request) memory.Treatment {
@@ -136,7 +143,7 @@ func TestEditedPatchIsWrittenWithAnApprovedWithdrawalWhileAnotherIsHeld(t *testi
 			return memory.Treatment{}
 		})
 		s.answer("approve", "policy")
-		setData(`{"kept": "2"}`)
+		s.patchRegistry(`{"kept": "2"}`)
 		require.Contains(t, s.dataOf("registry"), "first", "the approved withdrawal is still due")
 		s.heal()
 		time.Sleep(time.Minute)
@@ -147,18 +154,12 @@ func TestEditedPatchIsWrittenWithAnApprovedWithdrawalWhileAnotherIsHeld(t *testi
 
 func TestTwoWithdrawalsThatMustBeWrittenTogetherAreTriedAgainTogether(t *testing.T) {
 	play(t, func(s *scenario) {
-		s.addTriggers("none", "registry")
-		setData := func(data string) {
-			s.apply("policy", "true", 25, patching(`"registry"`, data), func(spec *v1.PolicySpec) { spec.Prune.Approval = v1.ApprovalAlways })
-		}
-		setData(`{"kept": "1", "first": "1", "second": "1"}`)
-		s.addTriggers("policy", "a")
-		setData(`{"kept": "1", "second": "1"}`)
-		setData(`{"kept": "2"}`)
+		s.holdAWithdrawal()
+		s.patchRegistry(`{"kept": "2"}`)
 		require.Len(t, s.dataOf("registry"), 3)
 
 		// Each withdrawal backs off by itself, so that their retries drift apart.
-		changed := apierrors.NewConflict(memory.ConfigMaps.Resource.GroupResource(), "a", errors.New("it has changed"))
+		changed := apierrors.NewConflict(memory.ConfigMaps.GroupResource(), "a", errors.New("it has changed"))
 		s.spoil(func(request memory.Request) bool { return request.Verb == "get" && request.Name == "a" }, memory.Treatment{Refusal: changed})
 		s.answer("approve", "policy")
 		time.Sleep(5 * time.Minute)
